@@ -1,0 +1,3 @@
+//! The `shaderopt` command.
+
+fn main() {}

@@ -1,0 +1,1 @@
+//! Checks, links and optimizes GLSL shaders.
