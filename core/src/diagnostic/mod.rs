@@ -1,0 +1,135 @@
+//! Errors and warnings: [`Problem`] while compiling, [`Diagnostic`] for users.
+
+mod render;
+mod suggest;
+
+use std::fmt;
+
+use crate::source::Span;
+
+pub use suggest::nearest;
+
+/// Whether a diagnostic fails the build.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Severity {
+    /// The shader is refused.
+    Error,
+    /// The shader is compiled all the same.
+    Warning,
+}
+
+/// An error or a warning about a shader. It displays as plain text, with the source lines.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Diagnostic {
+    /// Whether it fails the build.
+    pub severity: Severity,
+    /// What is wrong, in one line.
+    pub message: String,
+    /// The path or name of the source that it points at, if it points at one.
+    pub file: Option<String>,
+    /// The line in that file, counted from 1.
+    pub line: Option<u32>,
+    /// The column in that line, in characters counted from 1.
+    pub column: Option<u32>,
+    plain: String,
+    colored: String,
+}
+
+impl Diagnostic {
+    /// The message with its source lines, notes and help, as rustc would print it.
+    pub fn rendered(&self) -> &str {
+        &self.plain
+    }
+
+    /// The same with ANSI colors.
+    pub fn rendered_colored(&self) -> &str {
+        &self.colored
+    }
+
+    /// The same without the leading `error: ` or `warning: `, for a tool that adds its own.
+    pub fn rendered_without_severity(&self) -> &str {
+        self.plain
+            .split_once(": ")
+            .map_or(&self.plain, |(_, rest)| rest)
+    }
+}
+
+impl fmt::Display for Diagnostic {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.plain)
+    }
+}
+
+impl std::error::Error for Diagnostic {}
+
+/// A diagnostic that still points into [`Sources`](crate::source::Sources).
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Problem {
+    pub severity: Severity,
+    pub message: String,
+    /// The first is where the problem is; the others are the other parties.
+    pub labels: Vec<Label>,
+    pub footers: Vec<Footer>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Label {
+    pub span: Span,
+    pub text: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Footer {
+    Note(String),
+    Help(String),
+}
+
+impl Problem {
+    pub fn error(message: impl Into<String>) -> Self {
+        Problem {
+            severity: Severity::Error,
+            message: message.into(),
+            labels: Vec::new(),
+            footers: Vec::new(),
+        }
+    }
+
+    pub fn warning(message: impl Into<String>) -> Self {
+        Problem {
+            severity: Severity::Warning,
+            ..Problem::error(message)
+        }
+    }
+
+    /// Points at a place without a word.
+    pub fn at(self, span: Span) -> Self {
+        self.label(span, "")
+    }
+
+    /// Points at a place. The first one is the problem's own.
+    pub fn label(mut self, span: Span, text: impl Into<String>) -> Self {
+        if !span.is_none() {
+            self.labels.push(Label {
+                span,
+                text: text.into(),
+            });
+        }
+        self
+    }
+
+    pub fn note(mut self, text: impl Into<String>) -> Self {
+        self.footers.push(Footer::Note(text.into()));
+        self
+    }
+
+    pub fn help(mut self, text: impl Into<String>) -> Self {
+        self.footers.push(Footer::Help(text.into()));
+        self
+    }
+
+    pub fn is_error(&self) -> bool {
+        self.severity == Severity::Error
+    }
+}

@@ -1,0 +1,84 @@
+//! From bytes as people save them to clean text.
+
+use std::fmt;
+use std::io::{self, Read};
+use std::path::Path;
+use std::sync::Arc;
+
+use crate::limits;
+
+/// Why a file gave no text. It displays as the end of "cannot read `x`: ...".
+#[derive(Debug)]
+pub enum ReadError {
+    Io(io::Error),
+    Utf16,
+    TooLarge,
+}
+
+impl From<io::Error> for ReadError {
+    fn from(error: io::Error) -> Self {
+        ReadError::Io(error)
+    }
+}
+
+impl fmt::Display for ReadError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            ReadError::Io(error) => error.fmt(f),
+            ReadError::Utf16 => f.write_str("it is saved as UTF-16; save it as UTF-8"),
+            ReadError::TooLarge => {
+                write!(
+                    f,
+                    "it is over the source size limit of {} MiB",
+                    limits::SOURCE_BYTES >> 20
+                )
+            }
+        }
+    }
+}
+
+pub fn read(path: &Path) -> Result<Arc<str>, ReadError> {
+    let file = std::fs::File::open(path)?;
+    let most = limits::SOURCE_BYTES as u64 + 1;
+    let mut bytes = Vec::with_capacity(file.metadata()?.len().min(most) as usize);
+    file.take(most).read_to_end(&mut bytes)?;
+    decode(&bytes)
+}
+
+/// Bytes that are not UTF-8 become U+FFFD, which the tokenizer takes in comments only.
+pub fn decode(bytes: &[u8]) -> Result<Arc<str>, ReadError> {
+    if bytes.len() > limits::SOURCE_BYTES {
+        return Err(ReadError::TooLarge);
+    }
+    if matches!(
+        bytes,
+        [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..] | [_, 0, _, 0, ..] | [0, _, 0, _, ..]
+    ) {
+        return Err(ReadError::Utf16);
+    }
+    let text = String::from_utf8_lossy(bytes);
+    let text = text.strip_prefix('\u{feff}').unwrap_or(&text);
+    if text.as_bytes().contains(&b'\r') {
+        return Ok(text.replace("\r\n", "\n").replace('\r', "\n").into());
+    }
+    Ok(text.into())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn saved_files_become_clean_text() {
+        assert_eq!(
+            &*decode(b"\xEF\xBB\xBFa\r\nb\rc // \xE9").unwrap(),
+            "a\nb\nc // \u{fffd}"
+        );
+    }
+
+    #[test]
+    fn utf16_is_named() {
+        assert!(matches!(decode(b"\xFF\xFE#\0"), Err(ReadError::Utf16)));
+        assert!(matches!(decode(b"#\0v\0"), Err(ReadError::Utf16)));
+    }
+}

@@ -1,0 +1,183 @@
+//! The decoded files of one compilation, and places in them.
+
+mod decode;
+mod span;
+
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+pub use decode::ReadError;
+pub use span::{FileId, Span, Step, StepKind, Trace};
+
+/// One decoded text: no byte order mark, and every line ends in `\n`.
+#[derive(Debug)]
+pub struct File {
+    /// What messages call it.
+    pub name: String,
+    /// Its absolute path, if it was read from disk.
+    pub path: Option<PathBuf>,
+    pub text: Arc<str>,
+}
+
+/// A line and a column in characters, both counted from 1.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Position {
+    pub line: u32,
+    pub column: u32,
+}
+
+/// Why an `#include` gave no file.
+#[derive(Debug)]
+pub enum IncludeError {
+    NotFound { searched: Vec<PathBuf> },
+    Unreadable { path: PathBuf, error: ReadError },
+}
+
+/// Every text that a compilation has seen. A file on disk is read once.
+#[derive(Debug, Default)]
+pub struct Sources {
+    files: Vec<File>,
+    steps: Vec<Step>,
+}
+
+impl Sources {
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Adds a text that is not on disk.
+    pub fn add_text(&mut self, name: &str, text: &str) -> Result<FileId, ReadError> {
+        let text = decode::decode(text.as_bytes())?;
+        Ok(self.push(name.to_owned(), None, text))
+    }
+
+    /// Reads a file, which messages will call `path`.
+    pub fn load(&mut self, path: &Path) -> Result<FileId, ReadError> {
+        let absolute = std::path::absolute(path)?;
+        let known = self
+            .files
+            .iter()
+            .position(|file| file.path.as_ref() == Some(&absolute));
+        if let Some(index) = known {
+            return Ok(FileId(index as u32));
+        }
+        let text = decode::read(path)?;
+        Ok(self.push(path.display().to_string(), Some(absolute), text))
+    }
+
+    /// Finds an included file: next to the file `beside`, if given, and then in each of `folders`.
+    pub fn include(
+        &mut self,
+        name: &str,
+        beside: Option<FileId>,
+        folders: &[PathBuf],
+    ) -> Result<FileId, IncludeError> {
+        let includer = beside
+            .map(|id| self.file(id))
+            .filter(|file| file.path.is_some());
+        let own_folder = includer.and_then(|file| Path::new(&file.name).parent());
+        let folders = own_folder
+            .into_iter()
+            .chain(folders.iter().map(PathBuf::as_path));
+        let searched: Vec<PathBuf> = folders.map(|folder| folder.join(name)).collect();
+        for path in &searched {
+            match self.load(path) {
+                Ok(id) => return Ok(id),
+                Err(ReadError::Io(error)) if is_absent(&error) => {}
+                Err(error) => {
+                    return Err(IncludeError::Unreadable {
+                        path: path.clone(),
+                        error,
+                    });
+                }
+            }
+        }
+        Err(IncludeError::NotFound { searched })
+    }
+
+    fn push(&mut self, name: String, path: Option<PathBuf>, text: Arc<str>) -> FileId {
+        self.files.push(File { name, path, text });
+        FileId(self.files.len() as u32 - 1)
+    }
+
+    pub fn file(&self, id: FileId) -> &File {
+        &self.files[id.0 as usize]
+    }
+
+    /// The absolute paths of the files that were read, in that order.
+    pub fn paths(&self) -> impl Iterator<Item = &Path> {
+        self.files.iter().filter_map(|file| file.path.as_deref())
+    }
+
+    /// The text that a span covers.
+    pub fn text(&self, span: Span) -> &str {
+        &self.file(span.file).text[span.range()]
+    }
+
+    /// Where a span starts.
+    pub fn position(&self, span: Span) -> Position {
+        let before = &self.file(span.file).text[..span.start as usize];
+        let line_start = before.rfind('\n').map_or(0, |newline| newline + 1);
+        Position {
+            line: before.matches('\n').count() as u32 + 1,
+            column: before[line_start..].chars().count() as u32 + 1,
+        }
+    }
+
+    /// Records a macro use or an `#include`, for the spans that it brings in.
+    pub fn add_step(&mut self, step: Step) -> Trace {
+        self.steps.push(step);
+        Trace(self.steps.len() as u32)
+    }
+
+    /// The macro use or `#include` that brought a span in.
+    pub fn step(&self, trace: Trace) -> Option<Step> {
+        Some(self.steps[trace.0.checked_sub(1)? as usize])
+    }
+
+    /// The smallest span that covers both, widened to macro uses where only one is inside.
+    pub fn join(&self, mut first: Span, mut last: Span) -> Span {
+        // A step is always recorded after the one that encloses it.
+        while first.trace != last.trace {
+            let inner = if first.trace.0 > last.trace.0 {
+                &mut first
+            } else {
+                &mut last
+            };
+            match self.step(inner.trace) {
+                Some(step) if step.kind == StepKind::Macro => *inner = step.at,
+                _ => return first,
+            }
+        }
+        if first.file != last.file {
+            return first;
+        }
+        Span {
+            start: first.start.min(last.start),
+            end: first.end.max(last.end),
+            ..first
+        }
+    }
+}
+
+fn is_absent(error: &io::Error) -> bool {
+    matches!(
+        error.kind(),
+        io::ErrorKind::NotFound | io::ErrorKind::NotADirectory
+    )
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn positions_count_characters_and_any_line_end() {
+        let mut sources = Sources::new();
+        let file = sources.add_text("a", "\u{feff}a\r\nb\r/*é*/c").unwrap();
+        let start = sources.file(file).text.find('c').unwrap() as u32;
+        let position = sources.position(Span::new(file, start, start + 1));
+        assert_eq!(position, Position { line: 3, column: 6 });
+    }
+}

@@ -1,0 +1,67 @@
+//! Places in source text.
+
+use std::ops::Range;
+
+/// A file in [`Sources`](super::Sources).
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct FileId(pub(super) u32);
+
+/// The chain of macro uses and includes that led to a span.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Trace(pub(super) u32);
+
+impl Trace {
+    /// Written in one of the stage's own files, outside any macro.
+    pub const DIRECT: Trace = Trace(0);
+}
+
+/// The last link of a [`Trace`]. The span `at` has the rest.
+#[derive(Clone, Copy, Debug)]
+pub struct Step {
+    pub kind: StepKind,
+    /// The macro's name where it is used, or the included path.
+    pub at: Span,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum StepKind {
+    Macro,
+    Include,
+}
+
+/// A range of bytes in a file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Span {
+    pub file: FileId,
+    pub start: u32,
+    pub end: u32,
+    pub trace: Trace,
+}
+
+impl Span {
+    /// For what nobody wrote, such as a built-in variable. Diagnostics leave it out.
+    pub const NONE: Span = Span::new(FileId(u32::MAX), 0, 0);
+
+    pub const fn new(file: FileId, start: u32, end: u32) -> Self {
+        Span {
+            file,
+            start,
+            end,
+            trace: Trace::DIRECT,
+        }
+    }
+
+    pub fn is_none(self) -> bool {
+        self.file == Span::NONE.file
+    }
+
+    pub fn range(self) -> Range<usize> {
+        self.start as usize..self.end as usize
+    }
+}
+
+impl Default for Span {
+    fn default() -> Self {
+        Span::NONE
+    }
+}
