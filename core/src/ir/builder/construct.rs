@@ -1,0 +1,130 @@
+//! Constructors.
+
+use super::{Builder, Lane};
+use crate::ir::{Op, Value, fold};
+use crate::language::{Precision, Shape, Type};
+
+impl Builder<'_> {
+    /// See [`Op::Construct`] for what the parts may be.
+    pub fn construct(&mut self, ty: Type, parts: &[Value]) -> Value {
+        self.build(Op::Construct, ty, Precision::None, parts)
+    }
+
+    /// A scalar, vector or matrix from the checked arguments of a GLSL constructor, which converts,
+    /// repeats, fills a diagonal, resizes and drops what is left over. Each argument comes with
+    /// the precision at which it is converted.
+    pub fn constructor(&mut self, shape: Shape, arguments: &[(Value, Precision)]) -> Value {
+        let ty = Type::Basic(shape);
+        if let [(matrix, precision)] = *arguments
+            && ty.is_matrix()
+            && self.ty(matrix).is_matrix()
+        {
+            let converted = self.convert(matrix, shape.scalar, precision);
+            return self.build(Op::Resize, ty, precision, &[converted]);
+        }
+        let mut lanes = Vec::new();
+        for &(argument, precision) in arguments {
+            for column in self.columns(argument) {
+                let converted = self.convert(column, shape.scalar, precision);
+                lanes.extend(self.lanes(converted));
+            }
+        }
+        let rows = shape.rows as usize;
+        if let [scalar] = lanes[..] {
+            let on_diagonal = |index| !ty.is_matrix() || index / rows == index % rows;
+            let fill = |index| match on_diagonal(index) {
+                true => scalar,
+                false => Lane::Constant(0),
+            };
+            lanes = (0..shape.components()).map(fill).collect();
+        }
+        let columns = lanes.chunks(rows).take(shape.columns.into());
+        let columns: Vec<Value> = columns.map(|run| self.gather(shape.scalar, run)).collect();
+        match columns[..] {
+            [vector] => vector,
+            _ => self.construct(ty, &columns),
+        }
+    }
+
+    /// The columns of a matrix, or else the value alone.
+    pub fn columns(&mut self, value: Value) -> Vec<Value> {
+        match self.ty(value) {
+            Type::Basic(shape) if shape.columns > 1 => {
+                let columns = 0..u32::from(shape.columns);
+                columns.map(|column| self.part(value, column)).collect()
+            }
+            _ => vec![value],
+        }
+    }
+
+    pub(super) fn fold_construct(&mut self, construct: Value) -> Option<Value> {
+        let ty = self.ty(construct);
+        if ty.width().is_some() {
+            return self.fold_vector(construct);
+        }
+        let all_are = |op| (self.operands(construct).iter()).all(|&part| self.op(part) == op);
+        if let Some(op) = [Op::Uninitialized, Op::Unused]
+            .into_iter()
+            .find(|&op| all_are(op))
+        {
+            return Some(self.leaf(op, ty));
+        }
+        self.reassembled(construct)
+    }
+
+    /// The composite whose parts a constructor puts back together.
+    fn reassembled(&mut self, construct: Value) -> Option<Value> {
+        let mut whole = None;
+        for (index, &part) in self.operands(construct).iter().enumerate() {
+            let access = match self.op(part) {
+                Op::Unused => continue,
+                Op::Load if self.is_read_only(self.root(self.operand(part, 0))) => {
+                    self.operand(part, 0)
+                }
+                _ => part,
+            };
+            if self.fixed_index(access)? as usize != index {
+                return None;
+            }
+            let base = self.operand(access, 0);
+            if *whole.get_or_insert(base) != base || self.ty(base) != self.ty(construct) {
+                return None;
+            }
+        }
+        let whole = whole?;
+        match self.op(whole).is_place() {
+            true => Some(self.load(whole)),
+            false => Some(whole),
+        }
+    }
+
+    pub(super) fn fold_resize(&mut self, resize: Value) -> Option<Value> {
+        let (source, ty) = (self.operand(resize, 0), self.ty(resize));
+        if self.ty(source) == ty {
+            return Some(source);
+        }
+        if !matches!(
+            self.op(source),
+            Op::Construct | Op::Constant(_) | Op::Uninitialized | Op::Unused
+        ) {
+            return None;
+        }
+        let columns = (0..ty.shape()?.columns).map(|column| self.resized_column(resize, column));
+        let columns: Vec<Value> = columns.collect();
+        Some(self.construct(ty, &columns))
+    }
+
+    pub(super) fn resized_column(&mut self, resize: Value, column: u8) -> Value {
+        let (source, scalar) = (self.operand(resize, 0), self.scalar(resize));
+        let mut lanes = match self.columns(source).get(column as usize) {
+            Some(&vector) => self.lanes(vector),
+            None => Vec::new(),
+        };
+        let rows = self.ty(resize).shape().map_or(0, |shape| shape.rows);
+        for row in lanes.len() as u8..rows {
+            let identity = fold::from_number(scalar, f64::from(row == column));
+            lanes.push(Lane::Constant(identity));
+        }
+        self.gather(scalar, &lanes[..rows as usize])
+    }
+}

@@ -1,0 +1,298 @@
+//! Builds code, folding constants and reusing equal values as it goes.
+//!
+//! Everything that the builder does on its own is exact, so it may run before exactness is known.
+
+mod access;
+mod blocks;
+mod construct;
+mod lanes;
+
+use std::ops::{Deref, DerefMut};
+
+pub use lanes::Lane;
+
+use super::fold::{self, Operand};
+use super::value_table::ValueTable;
+use super::{Bits, FunctionId, Module, Op, Stmt, Value, Variable, VariableId};
+use crate::language::{Intrinsic, Math, Name, Precision, Scalar, Storage, Type};
+use blocks::OpenBlock;
+
+/// Floating expressions print in full at each use, so their size is bounded.
+const MAX_FLOATING_SIZE: usize = 200;
+
+pub struct Builder<'m> {
+    pub module: &'m mut Module,
+    /// Whether new arithmetic is marked exact.
+    pub exact: bool,
+    current: OpenBlock,
+    outer: Vec<OpenBlock>,
+    /// The pure instructions that are visible at this point.
+    available: ValueTable,
+}
+
+impl Deref for Builder<'_> {
+    type Target = Module;
+
+    #[inline(always)]
+    fn deref(&self) -> &Module {
+        self.module
+    }
+}
+
+impl DerefMut for Builder<'_> {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut Module {
+        self.module
+    }
+}
+
+impl<'m> Builder<'m> {
+    /// What is built outside [`Builder::open`] is dropped, unless it floats.
+    pub fn new(module: &'m mut Module) -> Self {
+        Builder {
+            module,
+            exact: false,
+            current: OpenBlock::default(),
+            outer: Vec::new(),
+            available: ValueTable::default(),
+        }
+    }
+
+    pub fn boolean(&mut self, value: bool) -> Value {
+        self.add_constant(Type::BOOL, &[value.into()])
+    }
+
+    pub fn int(&mut self, value: i32) -> Value {
+        self.add_constant(Type::INT, &[Bits::from(value as u32)])
+    }
+
+    /// A constant of a basic type with `number` in every component.
+    pub fn number(&mut self, ty: Type, number: f64) -> Value {
+        let shape = ty.shape().expect("a number has a basic type");
+        let bits = fold::from_number(shape.scalar, number);
+        self.add_constant(ty, &vec![bits; shape.components()])
+    }
+
+    /// Zero in every component of any type whose components can be counted.
+    pub fn zero(&mut self, ty: Type) -> Option<Value> {
+        let count = self.types.components(ty)?;
+        Some(self.add_constant(ty, &vec![0; count]))
+    }
+
+    pub fn uninitialized(&mut self, ty: Type) -> Value {
+        self.leaf(Op::Uninitialized, ty)
+    }
+
+    pub fn unused(&mut self, ty: Type) -> Value {
+        self.leaf(Op::Unused, ty)
+    }
+
+    /// A new nameless local variable.
+    pub fn temporary(&mut self, ty: Type, precision: Precision) -> VariableId {
+        let variable = Variable::new(Name::default(), ty, Storage::Local, precision);
+        self.variables.push(variable)
+    }
+
+    /// Suggests a name for a value that has none. Scalar and vector literals are shared by all
+    /// who write them, and take none.
+    pub fn suggest_name(&mut self, value: Value, name: Option<VariableId>) {
+        let inst = &self.module[value];
+        if inst.name.is_none()
+            && let Some(variable) = name
+            && !self.module[variable].name.is_empty()
+            && (inst.floating_size == 0 || inst.ty.width().is_none())
+        {
+            self.module[value].name = name;
+        }
+    }
+
+    /// Operands must already have the scalar types that `math` takes.
+    pub fn math(&mut self, math: Math, operands: &[Value], precision: Precision) -> Value {
+        let mut types = [Type::Void; 4];
+        for (index, &operand) in operands.iter().enumerate() {
+            types[index] = self.ty(operand);
+        }
+        let ty = math.result_type(&types[..operands.len()]);
+        self.build(Op::Math(math), ty, precision, operands)
+    }
+
+    pub fn not(&mut self, condition: Value) -> Value {
+        self.math(Math::Not, &[condition], Precision::None)
+    }
+
+    pub fn convert(&mut self, value: Value, scalar: Scalar, precision: Precision) -> Value {
+        let ty = self.ty(value).with_scalar(scalar);
+        self.build(Op::Convert, ty, precision, &[value])
+    }
+
+    /// Both values are already computed. Where one must not be, build an `if`.
+    pub fn select(&mut self, condition: Value, then: Value, otherwise: Value) -> Value {
+        let precision = self[then].precision.max(self[otherwise].precision);
+        let operands = [condition, then, otherwise];
+        self.build(Op::Select, self.ty(then), precision, &operands)
+    }
+
+    pub fn intrinsic(
+        &mut self,
+        intrinsic: Intrinsic,
+        operands: &[Value],
+        ty: Type,
+        precision: Precision,
+    ) -> Value {
+        self.build(Op::Intrinsic(intrinsic), ty, precision, operands)
+    }
+
+    pub fn call(&mut self, function: FunctionId, arguments: &[Value]) -> Value {
+        let (ty, precision) = (self[function].result, self[function].precision);
+        self.build(Op::Call(function), ty, precision, arguments)
+    }
+
+    /// Builds any instruction that has operands or effects.
+    pub fn build(&mut self, op: Op, ty: Type, precision: Precision, operands: &[Value]) -> Value {
+        let value = self.module.add(op, ty, precision, operands);
+        self.module[value].exact = self.exact && matches!(op, Op::Math(_));
+        self.insert(value)
+    }
+
+    /// Puts an instruction that stands nowhere at the end of the current block, or gives the
+    /// simpler or earlier value that equals it.
+    pub fn insert(&mut self, value: Value) -> Value {
+        match self.fold(value) {
+            Some(folded) => folded,
+            None => self.append(value),
+        }
+    }
+
+    /// The visible instruction that equals `value`, which stands nowhere.
+    pub fn find(&self, value: Value) -> Option<Value> {
+        let hash = ValueTable::hash(self.module, value);
+        self.available.find(self.module, value, hash)
+    }
+
+    /// Like [`Builder::insert`], for an instruction that [`Builder::fold`] has left alone.
+    pub fn append(&mut self, value: Value) -> Value {
+        if self.module.effects(value).is_pure() {
+            let hash = ValueTable::hash(self.module, value);
+            if let Some(twin) = self.available.find(self.module, value, hash) {
+                return twin;
+            }
+            self.available.insert(value, hash);
+        }
+        self.push(Stmt::Inst(value));
+        value
+    }
+
+    /// The canonical form of an instruction that stands nowhere, if it is not in that form.
+    pub fn fold(&mut self, value: Value) -> Option<Value> {
+        let simpler = match self.op(value) {
+            Op::Swizzle(_) => self.fold_swizzle(value),
+            Op::Construct => self.fold_construct(value),
+            Op::Field(_) | Op::Element => self.fold_part(value),
+            Op::Resize => self.fold_resize(value),
+            Op::Select => self.fold_select(value),
+            Op::Math(_) | Op::Convert => self.fold_arithmetic(value),
+            Op::ElementPlace => return self.keep_index_in_range(value),
+            Op::Load => return self.fold_load(value),
+            _ => return None,
+        };
+        if simpler.is_none() && self.op(value).is_move() {
+            self.module[value].precision = self.moved_precision(value);
+        }
+        simpler.or_else(|| self.fold_constants(value))
+    }
+
+    /// A move has the precision of what it moves.
+    fn moved_precision(&self, value: Value) -> Precision {
+        let source = self.operand(value, 0);
+        match self.op(value) {
+            Op::Field(index) => self.field_precision(source, index),
+            Op::Construct if matches!(self.ty(value), Type::Struct(_)) => Precision::None,
+            Op::Construct => {
+                let mut precision = Precision::None;
+                for &operand in self.operands(value) {
+                    precision = precision.max(self[operand].precision);
+                }
+                precision
+            }
+            // An element of a constant table keeps the precision that the table was declared with.
+            Op::Element if self.is_floating(source) => self[value].precision,
+            _ => self[source].precision,
+        }
+    }
+
+    fn fold_select(&mut self, value: Value) -> Option<Value> {
+        let (then, otherwise) = (self.operand(value, 1), self.operand(value, 2));
+        match self.constant_bool(self.operand(value, 0)) {
+            Some(true) => Some(then),
+            Some(false) => Some(otherwise),
+            None if then == otherwise || self.op(otherwise) == Op::Unused => Some(then),
+            None => (self.op(then) == Op::Unused).then_some(otherwise),
+        }
+    }
+
+    /// Reads what is uninitialized as zero, and a repeated scalar as that scalar.
+    fn fold_arithmetic(&mut self, value: Value) -> Option<Value> {
+        let (op, ty) = (self.op(value), self.ty(value));
+        if matches!(op, Op::Convert) && self.ty(self.operand(value, 0)) == ty {
+            return Some(self.operand(value, 0));
+        }
+        let broadcasts = ty.is_vector() && !matches!(op, Op::Math(m) if !m.is_componentwise());
+        let mut all_scalars = broadcasts;
+        for index in 0..self.operand_count(value) {
+            let mut operand = self.operand(value, index);
+            if matches!(self.op(operand), Op::Uninitialized | Op::Unused) {
+                operand = self.zero(self.ty(operand)).unwrap_or(operand);
+            }
+            if broadcasts {
+                operand = self.repeated_scalar(operand).unwrap_or(operand);
+                all_scalars &= self.ty(operand).is_scalar();
+            }
+            self.set_operand(value, index, operand);
+        }
+        if !all_scalars {
+            return None;
+        }
+        let scalar = self.duplicate(value);
+        self.module[scalar].ty = ty.with_width(1);
+        let scalar = self.insert(scalar);
+        Some(self.construct(ty, &[scalar]))
+    }
+
+    /// A copy of an instruction, which stands nowhere.
+    pub fn duplicate(&mut self, value: Value) -> Value {
+        let (inst, operands) = (self.module[value], self.operands(value).to_vec());
+        let copy = self.module.add(inst.op, inst.ty, inst.precision, &operands);
+        self.module[copy].exact = inst.exact;
+        self.module[copy].name = inst.name;
+        copy
+    }
+
+    /// Computes an operation on constants. Where the result is undefined, depends on the driver
+    /// or has no literal, the expression floats as it is.
+    fn fold_constants(&mut self, value: Value) -> Option<Value> {
+        let mut size = 1;
+        for &operand in self.operands(value) {
+            if !self.is_constant_expression(operand) {
+                return None;
+            }
+            size += self[operand].floating_size as usize;
+        }
+        if let Some(bits) = self.compute(value) {
+            return Some(self.module.add_constant(self.ty(value), &bits));
+        }
+        (size <= MAX_FLOATING_SIZE).then(|| self.module.float(value, size as u8))
+    }
+
+    fn compute(&self, value: Value) -> Option<Vec<Bits>> {
+        let mut operands = Vec::new();
+        for &operand in self.operands(value) {
+            let (ty, bits) = (self.ty(operand), self.constant(operand)?);
+            operands.push(Operand { ty, bits });
+        }
+        let (op, ty) = (self.op(value), self.ty(value));
+        let result = fold::apply(&self.types, op, ty, &operands)?;
+        let computed = ty.scalar().filter(|_| !op.is_move() && op != Op::Select);
+        let has_literal = |scalar| result.iter().all(|&bits| fold::has_literal(scalar, bits));
+        computed.is_none_or(has_literal).then_some(result)
+    }
+}

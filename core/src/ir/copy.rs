@@ -1,0 +1,99 @@
+//! Copies of blocks, for inlining and unrolling. A copy must then pass through the rewriter.
+
+use std::collections::BTreeMap;
+
+use super::{Block, Builder, Case, Edge, Exit, If, Label, Loop, Stmt, Switch, Value};
+
+/// Remembers what stands for each value and label in the copy. All others stand for themselves.
+#[derive(Default)]
+pub struct Copier {
+    values: BTreeMap<Value, Value>,
+    labels: BTreeMap<Label, Label>,
+}
+
+impl Copier {
+    /// An instruction that has a substitute is left out of the copy.
+    pub fn substitute(&mut self, old: Value, new: Value) {
+        self.values.insert(old, new);
+    }
+
+    pub fn value(&self, old: Value) -> Value {
+        *self.values.get(&old).unwrap_or(&old)
+    }
+
+    pub fn block(&mut self, b: &mut Builder, block: &Block) -> Block {
+        let mut stmts = Vec::with_capacity(block.stmts.len());
+        for stmt in &block.stmts {
+            if !matches!(stmt, Stmt::Inst(value) if self.values.contains_key(value)) {
+                stmts.push(self.stmt(b, stmt));
+            }
+        }
+        let exit = match block.exit {
+            Exit::Jump(edge) => Exit::Jump(self.edge(b, edge)),
+            Exit::Return(result) => Exit::Return(result.map(|value| self.value(value))),
+            exit => exit,
+        };
+        Block { stmts, exit }
+    }
+
+    /// A new label with the same parameters, to which the copy's jumps go.
+    pub fn label(&mut self, b: &mut Builder, old: Label) -> Label {
+        let new = b.add_label();
+        for param in b[old].params.clone() {
+            let copy = b.duplicate(param);
+            b[new].params.push(copy);
+            self.substitute(param, copy);
+        }
+        self.labels.insert(old, new);
+        new
+    }
+
+    fn stmt(&mut self, b: &mut Builder, stmt: &Stmt) -> Stmt {
+        match stmt {
+            Stmt::Inst(value) => Stmt::Inst(self.inst(b, *value)),
+            Stmt::If(branch) => Stmt::If(Box::new(If {
+                condition: self.value(branch.condition),
+                merge: self.label(b, branch.merge),
+                then: self.block(b, &branch.then),
+                otherwise: self.block(b, &branch.otherwise),
+            })),
+            Stmt::Loop(repeat) => Stmt::Loop(Box::new(Loop {
+                header: self.label(b, repeat.header),
+                next: self.label(b, repeat.next),
+                merge: self.label(b, repeat.merge),
+                entry: self.edge(b, repeat.entry),
+                body: self.block(b, &repeat.body),
+                continuing: self.block(b, &repeat.continuing),
+            })),
+            Stmt::Switch(switch) => Stmt::Switch(Box::new(Switch {
+                selector: self.value(switch.selector),
+                merge: self.label(b, switch.merge),
+                cases: switch.cases.iter().map(|case| self.case(b, case)).collect(),
+            })),
+        }
+    }
+
+    fn case(&mut self, b: &mut Builder, case: &Case) -> Case {
+        Case {
+            values: case.values.clone(),
+            is_default: case.is_default,
+            body: self.block(b, &case.body),
+        }
+    }
+
+    fn inst(&mut self, b: &mut Builder, old: Value) -> Value {
+        let new = b.duplicate(old);
+        for index in 0..b.operand_count(new) {
+            let operand = self.value(b.operand(new, index));
+            b.set_operand(new, index, operand);
+        }
+        self.substitute(old, new);
+        new
+    }
+
+    fn edge(&mut self, b: &mut Builder, old: Edge) -> Edge {
+        let target = b[old].target;
+        let args = b[old].args.iter().map(|&arg| self.value(arg)).collect();
+        b.add_unlisted_edge(*self.labels.get(&target).unwrap_or(&target), args)
+    }
+}

@@ -1,0 +1,153 @@
+//! The IR as text, for people.
+
+use super::{Block, Edge, Exit, Label, Mask, Module, Op, Stmt, Value, VariableId, fold};
+use crate::arena::Handle;
+
+impl Module {
+    /// The functions that can run.
+    pub fn dump(&self) -> String {
+        self.dump_with_remarks(&[])
+    }
+
+    /// Each remark stands beside the instruction that defines its value.
+    pub(super) fn dump_with_remarks(&self, remarks: &[(Value, String)]) -> String {
+        let mut dump = Dump {
+            module: self,
+            remarks,
+            text: String::new(),
+        };
+        for function in self.reachable_functions() {
+            let function = &self[function];
+            let params = function.params.iter().map(|&param| dump.variable(param));
+            let params = params.collect::<Vec<_>>().join(", ");
+            let result = self.types.name(function.result);
+            dump.line(0, &format!("{result} {}({params})", function.name));
+            dump.block(1, &function.body);
+        }
+        dump.text
+    }
+}
+
+struct Dump<'a> {
+    module: &'a Module,
+    remarks: &'a [(Value, String)],
+    text: String,
+}
+
+impl Dump<'_> {
+    fn line(&mut self, depth: usize, line: &str) {
+        self.text += &format!("{}{line}\n", "  ".repeat(depth));
+    }
+
+    fn block(&mut self, depth: usize, block: &Block) {
+        for stmt in &block.stmts {
+            self.stmt(depth, stmt);
+        }
+        let exit = match block.exit {
+            Exit::Jump(edge) => self.edge(edge),
+            Exit::Return(result) => format!("return({})", self.values(result.as_slice())),
+            other => format!("{other:?}").to_lowercase(),
+        };
+        self.line(depth, &exit);
+    }
+
+    fn stmt(&mut self, depth: usize, stmt: &Stmt) {
+        match stmt {
+            Stmt::Inst(value) => self.inst(depth, *value),
+            Stmt::If(branch) => {
+                self.line(depth, &format!("if {}", self.value(branch.condition)));
+                self.block(depth + 1, &branch.then);
+                self.line(depth, "else");
+                self.block(depth + 1, &branch.otherwise);
+            }
+            Stmt::Loop(repeat) => {
+                self.line(depth, &format!("loop {}", self.edge(repeat.entry)));
+                self.label(depth, repeat.header);
+                self.block(depth + 1, &repeat.body);
+                self.label(depth, repeat.next);
+                self.block(depth + 1, &repeat.continuing);
+            }
+            Stmt::Switch(switch) => {
+                self.line(depth, &format!("switch {}", self.value(switch.selector)));
+                for case in &switch.cases {
+                    let default = if case.is_default { " default" } else { "" };
+                    self.line(depth, &format!("case {:?}{default}", case.values));
+                    self.block(depth + 1, &case.body);
+                }
+            }
+        }
+        if let Some(merge) = stmt.merge() {
+            self.label(depth, merge);
+        }
+    }
+
+    fn inst(&mut self, depth: usize, value: Value) {
+        let mut line = format!("{} = {}", self.definition(value), self.operation(value));
+        for (_, remark) in self.remarks.iter().filter(|(at, _)| *at == value) {
+            line += &format!("    <-- {remark}");
+        }
+        self.line(depth, &line);
+    }
+
+    fn label(&mut self, depth: usize, label: Label) {
+        let params = self.module[label].params.iter();
+        let params: Vec<_> = params.map(|&param| self.definition(param)).collect();
+        self.line(
+            depth,
+            &format!("L{}({}):", label.index(), params.join(", ")),
+        );
+    }
+
+    fn edge(&self, edge: Edge) -> String {
+        let edge = &self.module[edge];
+        format!("-> L{}({})", edge.target.index(), self.values(&edge.args))
+    }
+
+    fn definition(&self, value: Value) -> String {
+        let inst = &self.module[value];
+        let (name, ty) = (self.value(value), self.module.types.name(inst.ty));
+        let words = [inst.exact.then_some("exact"), inst.precision.keyword()];
+        let words: Vec<&str> = words.into_iter().flatten().chain([&*ty, &*name]).collect();
+        words.join(" ")
+    }
+
+    fn operation(&self, value: Value) -> String {
+        let name = match self.module.op(value) {
+            Op::Math(math) => format!("{math:?}"),
+            Op::Intrinsic(intrinsic) => intrinsic.name.to_owned(),
+            Op::Call(function) => format!("Call {}", self.module[function].name),
+            Op::Argument(param) => format!("Argument {}", self.variable(param)),
+            Op::Swizzle(swizzle) => format!("Swizzle.{}", swizzle.letters()),
+            Op::Store(Mask::ALL) => "Store".to_owned(),
+            Op::Store(mask) => format!("Store.{}", mask.swizzle().letters()),
+            other => format!("{other:?}"),
+        };
+        format!("{name}({})", self.values(self.module.operands(value)))
+    }
+
+    fn values(&self, values: &[Value]) -> String {
+        let values: Vec<_> = values.iter().map(|&value| self.value(value)).collect();
+        values.join(", ")
+    }
+
+    fn value(&self, value: Value) -> String {
+        let (module, inst) = (self.module, &self.module[value]);
+        match (inst.op, module.constant(value), inst.ty.scalar()) {
+            (Op::Variable(variable), ..) => self.variable(variable),
+            (_, Some(bits), Some(scalar)) => {
+                let numbers = bits.iter().map(|&bits| fold::number(scalar, bits));
+                format!("{:?}", numbers.collect::<Vec<_>>())
+            }
+            (_, Some(bits), None) => format!("{}{bits:x?}", module.types.name(inst.ty)),
+            _ if module.is_floating(value) => self.operation(value),
+            _ => {
+                let name = inst.name.map_or("", |variable| &module[variable].name);
+                format!("{name}%{}", value.index())
+            }
+        }
+    }
+
+    fn variable(&self, variable: VariableId) -> String {
+        format!("{}@{}", self.module[variable].name, variable.index())
+    }
+}

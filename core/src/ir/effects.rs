@@ -1,0 +1,270 @@
+//! What an operation does besides giving a value. Code motion consults only this.
+
+use super::{Block, Exit, Module, Op, Stmt, Value, VariableId};
+use crate::language::{Behavior, Direction, Stage, Storage};
+
+/// A set of storage classes, narrowed to one variable where that is known.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+struct Access {
+    classes: u8,
+    variable: Option<VariableId>,
+}
+
+impl Access {
+    const NONE: Access = Access::of(0);
+    /// Locals and parameters.
+    const LOCAL: Access = Access::of(1);
+    const PRIVATE: Access = Access::of(2);
+    const OUTPUT: Access = Access::of(4);
+    /// Buffers, images, shared variables and tessellation control outputs, which may all alias.
+    const MEMORY: Access = Access::of(8);
+    const GLOBAL: Access = Access::of(2 | 4 | 8);
+
+    const fn of(classes: u8) -> Access {
+        Access {
+            classes,
+            variable: None,
+        }
+    }
+
+    fn overlaps(self, other: Access) -> bool {
+        self.classes & other.classes != 0
+            && !matches!((self.variable, other.variable), (Some(a), Some(b)) if a != b)
+    }
+
+    fn add(&mut self, other: Access) {
+        if self.classes == 0 {
+            *self = other;
+        } else if other.classes != 0 && *self != other {
+            *self = Access::of(self.classes | other.classes);
+        }
+    }
+
+    fn without_locals(self) -> Access {
+        match self.classes & !Access::LOCAL.classes {
+            0 => Access::NONE,
+            classes => Access { classes, ..self },
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Effects {
+    reads: Access,
+    writes: Access,
+    /// Takes derivatives, so the neighbouring invocations must get here too.
+    pub convergent: bool,
+    /// May end the invocation.
+    pub ends: bool,
+    /// Emits, waits for others or is `volatile`: it keeps its place among such operations.
+    pub ordered: bool,
+    /// Indexes by a value that a surrounding test may be guarding.
+    pub guarded: bool,
+}
+
+impl Effects {
+    pub const NONE: Effects = Effects {
+        reads: Access::NONE,
+        writes: Access::NONE,
+        convergent: false,
+        ends: false,
+        ordered: false,
+        guarded: false,
+    };
+
+    /// What code that we cannot see may do.
+    pub const ALL: Effects = Effects {
+        reads: Access::GLOBAL,
+        writes: Access::GLOBAL,
+        convergent: true,
+        ends: true,
+        ordered: true,
+        guarded: true,
+    };
+
+    /// Must happen even if nothing uses its value.
+    #[inline(always)]
+    pub fn is_observable(&self) -> bool {
+        self.writes.classes != 0 || self.ends || self.ordered
+    }
+
+    /// Gives the same value for the same operands, and does nothing else.
+    #[inline(always)]
+    pub fn is_pure(&self) -> bool {
+        self.reads.classes == 0 && !self.is_observable()
+    }
+
+    /// May run on a path that did not run it before.
+    pub fn can_speculate(&self) -> bool {
+        self.is_pure() && !self.guarded && !self.convergent
+    }
+
+    /// Whether swapping two operations could change what either does.
+    pub fn conflicts_with(&self, other: &Effects) -> bool {
+        self.disturbs(other) || other.disturbs(self)
+    }
+
+    /// Whether this may change what `reader` reads.
+    pub fn clobbers(&self, reader: &Effects) -> bool {
+        self.writes.overlaps(reader.reads)
+    }
+
+    fn disturbs(&self, other: &Effects) -> bool {
+        self.clobbers(other)
+            || self.writes.overlaps(other.writes)
+            || (self.ordered && other.ordered)
+            || (self.ends && (other.is_observable() || other.convergent || other.guarded))
+    }
+
+    pub fn add(&mut self, other: &Effects) {
+        self.reads.add(other.reads);
+        self.writes.add(other.writes);
+        self.convergent |= other.convergent;
+        self.ends |= other.ends;
+        self.ordered |= other.ordered;
+        self.guarded |= other.guarded;
+    }
+
+    /// What the caller of a function with this body notices.
+    pub fn seen_from_caller(self) -> Effects {
+        Effects {
+            reads: self.reads.without_locals(),
+            writes: self.writes.without_locals(),
+            ..self
+        }
+    }
+}
+
+impl Module {
+    pub fn effects(&self, value: Value) -> Effects {
+        let mut effects = Effects::NONE;
+        match self.op(value) {
+            Op::Load => self.touch(&mut effects, self.operand(value, 0), Direction::In),
+            Op::Store(_) => self.touch(&mut effects, self.operand(value, 0), Direction::Out),
+            Op::Element => effects.guarded = self.constant(self.operand(value, 1)).is_none(),
+            Op::Intrinsic(intrinsic) => return self.intrinsic_effects(value, intrinsic.behavior),
+            Op::Call(function) => {
+                effects = self[function].effects;
+                self.touch_places(&mut effects, value, Direction::InOut);
+            }
+            Op::CallSubroutine => {
+                effects = Effects::ALL;
+                self.touch_places(&mut effects, value, Direction::InOut);
+            }
+            _ => {}
+        }
+        effects
+    }
+
+    /// The effects of everything inside a statement. Jumps and returns are not among them.
+    pub fn stmt_effects(&self, stmt: &Stmt) -> Effects {
+        if let Stmt::Inst(value) = stmt {
+            return self.effects(*value);
+        }
+        let mut effects = Effects::NONE;
+        for block in stmt.blocks() {
+            effects.add(&self.block_effects(block));
+        }
+        effects
+    }
+
+    pub fn block_effects(&self, block: &Block) -> Effects {
+        let mut effects = Effects::NONE;
+        effects.ends = block.exit == Exit::Discard;
+        for stmt in &block.stmts {
+            effects.add(&self.stmt_effects(stmt));
+        }
+        effects
+    }
+
+    /// Whether nothing can change a variable while the stage runs.
+    pub fn is_read_only(&self, variable: VariableId) -> bool {
+        self.access(variable).classes == 0
+    }
+
+    /// Whether other invocations, or other names, can reach a variable.
+    pub fn is_memory(&self, variable: VariableId) -> bool {
+        self.access(variable) == Access::MEMORY
+    }
+
+    fn intrinsic_effects(&self, value: Value, behavior: Behavior) -> Effects {
+        let mut effects = Effects::NONE;
+        self.touch_places(&mut effects, value, Direction::InOut);
+        match behavior {
+            Behavior::Query | Behavior::WritesArguments => {}
+            Behavior::Lookup => effects.guarded = true,
+            Behavior::ImplicitLookup | Behavior::Derivative | Behavior::Interpolate => {
+                effects.convergent = matches!(self.target.stage, Stage::Fragment | Stage::Compute);
+                effects.guarded |= behavior == Behavior::ImplicitLookup;
+            }
+            Behavior::ReadsMemory | Behavior::WritesMemory => {
+                effects.reads.add(Access::MEMORY);
+                effects.guarded = true;
+                if behavior == Behavior::WritesMemory {
+                    effects.writes.add(Access::MEMORY);
+                }
+            }
+            Behavior::Barrier => {
+                effects.writes.add(Access::MEMORY);
+                effects.ordered = true;
+                effects.convergent = true;
+            }
+            Behavior::EmitVertex | Behavior::EndPrimitive => {
+                effects.reads.add(Access::OUTPUT);
+                effects.writes.add(Access::OUTPUT);
+                effects.ordered = true;
+            }
+        }
+        effects
+    }
+
+    fn touch_places(&self, effects: &mut Effects, value: Value, direction: Direction) {
+        for &operand in self.operands(value) {
+            if self.op(operand).is_place() {
+                self.touch(effects, operand, direction);
+            }
+        }
+    }
+
+    fn touch(&self, effects: &mut Effects, mut place: Value, direction: Direction) {
+        let variable = loop {
+            match self.op(place) {
+                Op::Variable(variable) => break variable,
+                Op::FieldPlace(index) => {
+                    let fields = self.types.fields(self.ty(self.operand(place, 0)));
+                    let memory = fields[index as usize].qualifiers.memory;
+                    effects.ordered |= memory.volatile || memory.coherent;
+                }
+                _ => effects.guarded |= !self.is_floating(self.operand(place, 1)),
+            }
+            place = self.operand(place, 0);
+        };
+        let memory = self[variable].qualifiers.memory;
+        effects.ordered |= memory.volatile || memory.coherent;
+        let access = self.access(variable);
+        if !matches!(direction, Direction::Out) {
+            effects.reads.add(access);
+        }
+        if !matches!(direction, Direction::In) {
+            effects.writes.add(access);
+        }
+    }
+
+    fn access(&self, variable: VariableId) -> Access {
+        let class = match self[variable].storage {
+            Storage::Input | Storage::Uniform => return Access::NONE,
+            Storage::Parameter(_) if self.types.contains_opaque(self[variable].ty) => {
+                return Access::NONE;
+            }
+            Storage::Buffer | Storage::Shared => return Access::MEMORY,
+            Storage::Output if self.target.stage == Stage::TessControl => return Access::MEMORY,
+            Storage::Local | Storage::Parameter(_) => Access::LOCAL,
+            Storage::Private => Access::PRIVATE,
+            Storage::Output | Storage::Framebuffer => Access::OUTPUT,
+        };
+        Access {
+            variable: Some(variable),
+            ..class
+        }
+    }
+}

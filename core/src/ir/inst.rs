@@ -1,0 +1,225 @@
+//! Instructions.
+
+use super::{FunctionId, VariableId};
+use crate::arena::handle;
+use crate::language::{Intrinsic, Math, Precision, Type};
+
+handle! {
+    /// An instruction, and the value or place that it defines.
+    Value
+}
+
+/// One scalar: 0 or 1 for a boolean, otherwise its bit pattern, zero-extended.
+pub type Bits = u64;
+
+/// A run of items in one of the module's pools.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Run {
+    pub(super) start: u32,
+    pub(super) len: u32,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Inst {
+    pub op: Op,
+    /// For a place, the type of what it holds.
+    pub ty: Type,
+    pub precision: Precision,
+    /// Feeds a `precise` or `invariant` value, so its rounding must not change.
+    pub exact: bool,
+    /// The author's variable that held this value: a hint for naming it.
+    pub name: Option<VariableId>,
+    /// For a floating instruction, the size of its expression; otherwise 0.
+    pub(super) floating_size: u8,
+    pub(super) operands: Run,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Op {
+    /// Any type whose scalars can be counted, flattened. See [`super::Module::constant`].
+    Constant(Run),
+    /// A `gl_Max*` or `gl_Min*` constant, whose value only the driver knows.
+    Limit(&'static str),
+    /// Read before any write. It may become zero but nothing else, as WebGL guarantees zero.
+    Uninitialized,
+    /// Never looked at, so any value will do.
+    Unused,
+    /// A label's parameter: the argument of whichever jump arrived.
+    Merge,
+    /// What a parameter held when its function was entered.
+    Argument(VariableId),
+
+    /// The place of a variable.
+    Variable(VariableId),
+    /// `[place]`: the place of a field.
+    FieldPlace(u32),
+    /// `[place, index]`: the place of an element, column or component.
+    ElementPlace,
+    /// `[place]`
+    Load,
+    /// `[place, value]`. A partial mask takes a value of just those components.
+    Store(Mask),
+    /// `[place]`: `.length()` of an array whose length is not a known number.
+    ArrayLength,
+
+    /// `[struct]`
+    Field(u32),
+    /// `[array, matrix or vector, index]`
+    Element,
+    /// `[vector]`
+    Swizzle(Swizzle),
+    /// A vector from scalars and vectors, or from one scalar repeated; a matrix from its columns;
+    /// an array or a struct from its parts. Nothing is converted.
+    Construct,
+    /// `[matrix]`: cut down, or extended with the identity.
+    Resize,
+    /// `[value]`: to another scalar type, in the same shape.
+    Convert,
+    /// `[condition, if true, if false]`
+    Select,
+    /// `[value]`: held in a variable of its own, at this instruction's precision. Only in `emit`.
+    Copy,
+
+    Math(Math),
+    Intrinsic(Intrinsic),
+    /// Values for `in` parameters; places for `out`, `inout` and those that hold an opaque type.
+    Call(FunctionId),
+    /// `[place of a subroutine uniform, arguments...]`
+    CallSubroutine,
+}
+
+impl Op {
+    pub fn is_place(self) -> bool {
+        matches!(self, Op::Variable(_) | Op::FieldPlace(_) | Op::ElementPlace)
+    }
+
+    /// Only picks or arranges its operands, and so computes and rounds nothing.
+    pub fn is_move(self) -> bool {
+        use Op::*;
+        matches!(self, Field(_) | Element | Swizzle(_) | Construct | Resize)
+    }
+}
+
+/// A choice of one to four components of a vector.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Swizzle {
+    lanes: [u8; 4],
+    len: u8,
+}
+
+impl Swizzle {
+    pub fn new(lanes: &[u8]) -> Swizzle {
+        let mut swizzle = Swizzle::default();
+        for &lane in lanes {
+            swizzle.push(lane);
+        }
+        swizzle
+    }
+
+    pub fn push(&mut self, lane: u8) {
+        self.lanes[self.len as usize] = lane;
+        self.len += 1;
+    }
+
+    #[inline(always)]
+    pub fn lanes(&self) -> &[u8] {
+        self.lanes.split_at(self.len as usize).0
+    }
+
+    pub fn width(self) -> u8 {
+        self.len
+    }
+
+    /// Whether this takes all of a vector of `width` components, in order.
+    pub fn is_identity(self, width: u8) -> bool {
+        self.len == width && self == Mask::first(width).swizzle()
+    }
+
+    /// `v.self.outer` as one swizzle.
+    pub fn then(self, outer: Swizzle) -> Swizzle {
+        let mut result = Swizzle::default();
+        for &lane in outer.lanes() {
+            result.push(self.lanes[lane as usize]);
+        }
+        result
+    }
+
+    pub fn mask(self) -> Mask {
+        let mut mask = Mask::NONE;
+        for &lane in self.lanes() {
+            mask |= Mask::lane(lane);
+        }
+        mask
+    }
+
+    pub fn letters(self) -> String {
+        let letter = |&lane: &u8| ['x', 'y', 'z', 'w'][lane as usize];
+        self.lanes().iter().map(letter).collect()
+    }
+}
+
+/// A set of a vector's components.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Mask(u8);
+
+impl Mask {
+    pub const NONE: Mask = Mask(0);
+    /// The whole value, whatever its type.
+    pub const ALL: Mask = Mask(0b1111);
+
+    #[inline(always)]
+    pub fn lane(lane: u8) -> Mask {
+        Mask(1 << lane)
+    }
+
+    #[inline(always)]
+    pub fn first(count: u8) -> Mask {
+        Mask((1 << count) - 1)
+    }
+
+    #[inline(always)]
+    pub fn has(self, lane: u8) -> bool {
+        self.0 & (1 << lane) != 0
+    }
+
+    #[inline(always)]
+    pub fn is_empty(self) -> bool {
+        self.0 == 0
+    }
+
+    #[inline(always)]
+    pub fn covers(self, other: Mask) -> bool {
+        other.0 & !self.0 == 0
+    }
+
+    pub fn count(self) -> u8 {
+        self.0.count_ones() as u8
+    }
+
+    /// The components of the set, in ascending order.
+    pub fn swizzle(self) -> Swizzle {
+        let mut swizzle = Swizzle::default();
+        for lane in [0, 1, 2, 3] {
+            if self.has(lane) {
+                swizzle.push(lane);
+            }
+        }
+        swizzle
+    }
+}
+
+impl std::ops::BitOrAssign for Mask {
+    #[inline(always)]
+    fn bitor_assign(&mut self, other: Mask) {
+        self.0 |= other.0;
+    }
+}
+
+impl std::ops::BitAnd for Mask {
+    type Output = Mask;
+
+    #[inline(always)]
+    fn bitand(self, other: Mask) -> Mask {
+        Mask(self.0 & other.0)
+    }
+}

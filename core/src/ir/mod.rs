@@ -1,0 +1,27 @@
+//! The intermediate representation: typed SSA under a tree of control flow.
+//!
+//! A [`Module`] is one stage. Its instructions live in one arena, and each is named by the
+//! [`Value`] that it defines. A value is visible from its definition to the end of its [`Block`],
+//! and leaves the block only as an argument of a jump to a [`Label`]. Constants and variables
+//! *float*: they stand in no block and are visible everywhere.
+
+mod builder;
+mod control;
+mod copy;
+mod dump;
+mod effects;
+pub mod fold;
+mod inst;
+mod module;
+mod rewrite;
+mod value_table;
+mod verify;
+pub mod visit;
+
+pub use builder::{Builder, Lane};
+pub use control::{Block, Case, Edge, Exit, If, Label, Loop, Stmt, Switch};
+pub use copy::Copier;
+pub use effects::Effects;
+pub use inst::{Bits, Inst, Mask, Op, Swizzle, Value};
+pub use module::{Function, FunctionId, FunctionKind, Global, Module, Variable, VariableId};
+pub use rewrite::{Action, Rewrite, Rewriter};

@@ -1,0 +1,388 @@
+//! One stage: its declarations, and the arenas that hold its code.
+
+use std::ops::{Index, IndexMut};
+
+use super::control::{EdgeData, LabelData};
+use super::inst::Run;
+use super::value_table::ValueTable;
+use super::{Bits, Block, Edge, Effects, Exit, Inst, Label, Op, Value};
+use crate::arena::{Arena, handle};
+use crate::language::{
+    Direction, Layout, Name, Precision, Qualifiers, Storage, SubroutineId, Target, Type, Types,
+};
+use crate::source::Span;
+
+handle!(VariableId);
+handle!(FunctionId);
+
+#[derive(Clone, Debug)]
+pub struct Variable {
+    /// Empty for a block without an instance name, and for a temporary.
+    pub name: Name,
+    pub ty: Type,
+    pub storage: Storage,
+    pub qualifiers: Qualifiers,
+    /// A constant expression, for a uniform or a private variable. Any other initializer of a
+    /// global is a store at the start of `main`.
+    pub initializer: Option<Value>,
+    /// Declared by the language. It is printed only if it is listed in [`Module::globals`].
+    pub is_builtin: bool,
+    /// Stays declared even if nothing uses it.
+    pub keep: bool,
+    pub span: Span,
+}
+
+impl Variable {
+    pub fn new(name: Name, ty: Type, storage: Storage, precision: Precision) -> Variable {
+        Variable {
+            name,
+            ty,
+            storage,
+            qualifiers: Qualifiers {
+                precision,
+                ..Qualifiers::default()
+            },
+            initializer: None,
+            is_builtin: false,
+            keep: false,
+            span: Span::NONE,
+        }
+    }
+}
+
+/// A declaration that the host or another stage can see. Their order is the author's.
+#[derive(Clone, Debug)]
+pub enum Global {
+    /// An input, output, uniform, buffer or shared variable, or a redeclared built-in.
+    Variable(VariableId),
+    /// `layout(triangles) in;`
+    Layout(Storage, Layout),
+    /// `layout(binding = 0, offset = 4) uniform atomic_uint;`
+    AtomicLayout(Layout),
+    /// `invariant gl_Position;`. The variable or field is marked as well.
+    Invariant(Name),
+    /// `precise gl_Position;`. The variable or field is marked as well.
+    Precise(Name),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum FunctionKind {
+    Defined,
+    /// Defined in another compilation unit.
+    External,
+    /// `subroutine float Shade(vec3);`
+    SubroutineType(SubroutineId),
+    /// `layout(index = 1) subroutine(Shade) float f(vec3 n) { ... }`
+    Subroutine(Vec<SubroutineId>, Layout),
+}
+
+#[derive(Clone, Debug)]
+pub struct Function {
+    pub name: Name,
+    pub kind: FunctionKind,
+    /// Variables whose storage is [`Storage::Parameter`].
+    pub params: Vec<VariableId>,
+    pub result: Type,
+    pub precision: Precision,
+    /// The result is declared `precise`.
+    pub precise: bool,
+    pub body: Block,
+    /// What a call does besides writing its arguments. `opt` narrows it down.
+    pub effects: Effects,
+}
+
+impl Function {
+    pub fn new(name: Name, params: Vec<VariableId>, result: Type, precision: Precision) -> Self {
+        Function {
+            name,
+            kind: FunctionKind::Defined,
+            params,
+            result,
+            precision,
+            precise: false,
+            body: Block::default(),
+            effects: Effects::ALL,
+        }
+    }
+
+    pub fn has_body(&self) -> bool {
+        use FunctionKind::*;
+        matches!(self.kind, Defined | Subroutine(..))
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Module {
+    pub target: Target,
+    /// The `#extension` and `#pragma` lines, each whole and without its newline.
+    pub directives: Vec<String>,
+    pub types: Types,
+    pub variables: Arena<VariableId, Variable>,
+    pub functions: Arena<FunctionId, Function>,
+    pub globals: Vec<Global>,
+    /// `main`. Only a module under construction has none.
+    pub entry: Option<FunctionId>,
+    pub(super) insts: Arena<Value, Inst>,
+    pub(super) floating: ValueTable,
+    labels: Arena<Label, LabelData>,
+    edges: Arena<Edge, EdgeData>,
+    operands: Vec<Value>,
+    constants: Vec<Bits>,
+}
+
+macro_rules! index_by {
+    ($($handle:ty => $arena:ident: $item:ty,)*) => {$(
+        impl Index<$handle> for Module {
+            type Output = $item;
+
+            #[inline(always)]
+            fn index(&self, handle: $handle) -> &$item {
+                &self.$arena[handle]
+            }
+        }
+
+        impl IndexMut<$handle> for Module {
+            #[inline(always)]
+            fn index_mut(&mut self, handle: $handle) -> &mut $item {
+                &mut self.$arena[handle]
+            }
+        }
+    )*};
+}
+
+index_by! {
+    Value => insts: Inst,
+    Label => labels: LabelData,
+    Edge => edges: EdgeData,
+    VariableId => variables: Variable,
+    FunctionId => functions: Function,
+}
+
+impl Module {
+    pub fn new(target: Target) -> Module {
+        Module {
+            target,
+            directives: Vec::new(),
+            types: Types::default(),
+            variables: Arena::default(),
+            functions: Arena::default(),
+            globals: Vec::new(),
+            entry: None,
+            insts: Arena::default(),
+            floating: ValueTable::default(),
+            labels: Arena::default(),
+            edges: Arena::default(),
+            operands: Vec::new(),
+            constants: Vec::new(),
+        }
+    }
+
+    pub fn main(&self) -> FunctionId {
+        self.entry.expect("a lowered module has a main function")
+    }
+
+    #[inline(always)]
+    pub fn op(&self, value: Value) -> Op {
+        self.insts[value].op
+    }
+
+    #[inline(always)]
+    pub fn ty(&self, value: Value) -> Type {
+        self.insts[value].ty
+    }
+
+    #[inline(always)]
+    pub fn operands(&self, value: Value) -> &[Value] {
+        let run = self.insts[value].operands;
+        let from_start = self.operands.as_slice().split_at(run.start as usize).1;
+        from_start.split_at(run.len as usize).0
+    }
+
+    #[inline(always)]
+    pub fn operand_count(&self, value: Value) -> usize {
+        self.insts[value].operands.len as usize
+    }
+
+    #[inline(always)]
+    pub fn operand(&self, value: Value, index: usize) -> Value {
+        self.operands.as_slice()[self.insts[value].operands.start as usize + index]
+    }
+
+    #[inline(always)]
+    pub fn set_operand(&mut self, value: Value, index: usize, operand: Value) {
+        self.operands.as_mut_slice()[self.insts[value].operands.start as usize + index] = operand;
+    }
+
+    /// The scalars of a constant.
+    pub fn constant(&self, value: Value) -> Option<&[Bits]> {
+        match self.insts[value].op {
+            Op::Constant(run) => Some(&self.constants[run.start as usize..][..run.len as usize]),
+            _ => None,
+        }
+    }
+
+    /// The value of a constant scalar of an integer type.
+    pub fn constant_integer(&self, value: Value) -> Option<i64> {
+        let (bits, shape) = (self.constant(value)?, self.ty(value).shape()?);
+        let is_integer = shape.rows == 1 && shape.scalar.is_integer();
+        is_integer.then(|| super::fold::integer(shape.scalar, bits[0]) as i64)
+    }
+
+    pub fn constant_bool(&self, value: Value) -> Option<bool> {
+        let bits = self.constant(value)?;
+        (self.ty(value) == Type::BOOL).then_some(bits[0] != 0)
+    }
+
+    /// Stands in no block, and is visible everywhere.
+    #[inline(always)]
+    pub fn is_floating(&self, value: Value) -> bool {
+        self.insts[value].floating_size != 0
+    }
+
+    /// A constant, or an expression that only the driver can fold, such as `gl_MaxLights + 1`.
+    #[inline(always)]
+    pub fn is_constant_expression(&self, value: Value) -> bool {
+        self.is_floating(value)
+            && !matches!(
+                self.op(value),
+                Op::Variable(_) | Op::Uninitialized | Op::Unused
+            )
+    }
+
+    /// The variable that a place is part of.
+    pub fn root(&self, mut place: Value) -> VariableId {
+        loop {
+            match self.op(place) {
+                Op::Variable(variable) => return variable,
+                _ => place = self.operand(place, 0),
+            }
+        }
+    }
+
+    /// Whether every index on the way to a place is a constant.
+    pub fn is_fixed_place(&self, place: Value) -> bool {
+        match self.op(place) {
+            Op::Variable(_) => true,
+            Op::ElementPlace if self.constant(self.operand(place, 1)).is_none() => false,
+            _ => self.is_fixed_place(self.operand(place, 0)),
+        }
+    }
+
+    /// Whether a call hands this parameter a value rather than a place.
+    pub fn is_passed_by_value(&self, param: VariableId) -> bool {
+        let param = &self[param];
+        param.storage == Storage::Parameter(Direction::In) && !self.types.contains_opaque(param.ty)
+    }
+
+    /// Gives a variable another type, as when an implicit array size becomes known.
+    pub fn set_variable_type(&mut self, variable: VariableId, ty: Type) {
+        self[variable].ty = ty;
+        let place = self.place_of(variable);
+        self[place].ty = ty;
+    }
+
+    /// The place of a whole variable.
+    pub fn place_of(&mut self, variable: VariableId) -> Value {
+        let (ty, precision) = (self[variable].ty, self[variable].qualifiers.precision);
+        let place = self.leaf(Op::Variable(variable), ty);
+        self[place].precision = precision;
+        place
+    }
+
+    /// The floating instruction without operands that has this operation and type.
+    pub fn leaf(&mut self, op: Op, ty: Type) -> Value {
+        let value = self.add(op, ty, Precision::None, &[]);
+        let shared = self.float(value, 1);
+        if shared != value {
+            self.insts.retract(value);
+        }
+        shared
+    }
+
+    pub fn add_constant(&mut self, ty: Type, bits: &[Bits]) -> Value {
+        let run = Run {
+            start: self.constants.len() as u32,
+            len: bits.len() as u32,
+        };
+        self.constants.extend_from_slice(bits);
+        self.leaf(Op::Constant(run), ty)
+    }
+
+    /// A new instruction that stands nowhere yet. Most code wants a [`super::Builder`].
+    pub fn add(&mut self, op: Op, ty: Type, precision: Precision, operands: &[Value]) -> Value {
+        let run = Run {
+            start: self.operands.len() as u32,
+            len: operands.len() as u32,
+        };
+        self.operands.extend_from_slice(operands);
+        self.insts.push(Inst {
+            op,
+            ty,
+            precision,
+            exact: false,
+            name: None,
+            floating_size: 0,
+            operands: run,
+        })
+    }
+
+    /// Makes `value` float, or finds the floating instruction that equals it.
+    pub(super) fn float(&mut self, value: Value, size: u8) -> Value {
+        let hash = ValueTable::hash(self, value);
+        if let Some(twin) = self.floating.find(self, value, hash) {
+            return twin;
+        }
+        self.floating.insert(value, hash);
+        self[value].floating_size = size;
+        value
+    }
+
+    pub fn add_label(&mut self) -> Label {
+        self.labels.push(LabelData::default())
+    }
+
+    /// Adds a parameter. The caller adds an argument to each of the label's edges.
+    pub fn add_param(&mut self, label: Label, ty: Type, precision: Precision) -> Value {
+        let param = self.add(Op::Merge, ty, precision, &[]);
+        self[label].params.push(param);
+        param
+    }
+
+    pub fn add_edge(&mut self, target: Label, args: Vec<Value>) -> Edge {
+        let edge = self.add_unlisted_edge(target, args);
+        self[target].edges.push(edge);
+        edge
+    }
+
+    /// An edge in code that has yet to pass through the rewriter, which lists it with its label.
+    pub fn add_unlisted_edge(&mut self, target: Label, args: Vec<Value>) -> Edge {
+        self.edges.push(EdgeData { target, args })
+    }
+
+    /// Where an exit jumps to.
+    pub fn jump_target(&self, exit: Exit) -> Option<Label> {
+        match exit {
+            Exit::Jump(edge) => Some(self[edge].target),
+            _ => None,
+        }
+    }
+
+    /// What each jump passes for the parameter at `position`.
+    pub fn incoming(&self, label: Label, position: usize) -> impl Iterator<Item = Value> {
+        let edges = self[label].edges.iter();
+        edges.map(move |&edge| self[edge].args[position])
+    }
+
+    /// Drops the parameters at whose position `keep` is false, with their arguments.
+    pub fn retain_params(&mut self, label: Label, keep: &[bool]) {
+        let retain = |values: &mut Vec<Value>| {
+            let mut keep = keep.iter();
+            values.retain(|_| keep.next() == Some(&true));
+        };
+        let label = &mut self.labels[label];
+        retain(&mut label.params);
+        for &edge in &label.edges {
+            retain(&mut self.edges[edge].args);
+        }
+    }
+}

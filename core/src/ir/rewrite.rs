@@ -1,0 +1,335 @@
+//! The one walk that changes code.
+//!
+//! The rewriter takes a function apart and feeds it back through the [`Builder`] in order,
+//! replacing every operand on the way. A pass implements [`Rewrite`] to step in. Whatever the pass,
+//! constants fold, equal values merge, and unreachable code and untaken arms are dropped.
+
+use std::ops::{Deref, DerefMut};
+
+use super::{Block, Builder, Edge, Exit, FunctionId, If, Label, Loop, Module, Stmt, Switch, Value};
+use crate::arena::Table;
+
+/// What becomes of an instruction.
+pub enum Action {
+    Keep,
+    Remove,
+    Replace(Value),
+}
+
+/// The points at which a pass can step in. What it is handed stands nowhere, and already has the
+/// operands that it uses directly replaced; what it builds goes where that stood.
+pub trait Rewrite: Sized {
+    /// Before the first statement of a function.
+    fn start(&mut self, _: &mut Rewriter) {}
+
+    /// Whether to drop a statement before anything is done with it.
+    fn skips(&mut self, _: &Rewriter, _: &Stmt) -> bool {
+        false
+    }
+
+    fn inst(&mut self, _: &mut Rewriter, _: Value) -> Action {
+        Action::Keep
+    }
+
+    /// An `if` whose condition is not a constant.
+    fn branch(&mut self, r: &mut Rewriter, branch: If) {
+        r.walk_if(self, branch);
+    }
+
+    fn repeat(&mut self, r: &mut Rewriter, repeat: Loop) {
+        r.walk_loop(self, repeat);
+    }
+
+    fn switch(&mut self, r: &mut Rewriter, switch: Switch) {
+        r.walk_switch(self, switch);
+    }
+
+    /// A block inside a construct.
+    fn block(&mut self, r: &mut Rewriter, block: Block) -> Block {
+        r.walk_block(self, block)
+    }
+
+    /// Before an edge is taken, the entry of a loop included.
+    fn edge(&mut self, _: &mut Rewriter, _: Edge) {}
+
+    /// When all edges to a label are known. A loop's header is finished last.
+    fn join(&mut self, _: &mut Rewriter, _: Label) {}
+
+    /// Before a return.
+    fn leave(&mut self, _: &mut Rewriter) {}
+}
+
+/// A callback on instructions is a pass.
+impl<F: FnMut(&mut Rewriter, Value) -> Action> Rewrite for F {
+    fn inst(&mut self, r: &mut Rewriter, value: Value) -> Action {
+        self(r, value)
+    }
+}
+
+pub struct Rewriter<'m> {
+    builder: Builder<'m>,
+    /// The function being rewritten. Its body is empty meanwhile.
+    pub function: FunctionId,
+    pub changed: bool,
+    /// Folds even the instructions whose operands stay: for code that was copied, not built.
+    pub refolds: bool,
+    replacements: Table<Value, Option<Value>>,
+}
+
+impl<'m> Deref for Rewriter<'m> {
+    type Target = Builder<'m>;
+
+    #[inline(always)]
+    fn deref(&self) -> &Builder<'m> {
+        &self.builder
+    }
+}
+
+impl DerefMut for Rewriter<'_> {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut Self::Target {
+        &mut self.builder
+    }
+}
+
+impl Module {
+    /// Runs a pass over the functions that can run, callees first. Says whether anything changed.
+    pub fn rewrite(&mut self, pass: &mut impl Rewrite) -> bool {
+        let functions = self.reachable_functions();
+        let mut rewriter = Rewriter::new(self);
+        for function in functions {
+            rewriter.rewrite(pass, function);
+        }
+        rewriter.changed
+    }
+}
+
+impl<'m> Rewriter<'m> {
+    pub fn new(module: &'m mut Module) -> Self {
+        Rewriter {
+            function: module.main(),
+            builder: Builder::new(module),
+            changed: false,
+            refolds: false,
+            replacements: Table::default(),
+        }
+    }
+
+    pub fn rewrite(&mut self, pass: &mut impl Rewrite, function: FunctionId) {
+        if !self[function].has_body() {
+            return;
+        }
+        self.function = function;
+        let body = std::mem::take(&mut self[function].body);
+        self.open();
+        pass.start(self);
+        self.splice(pass, body, None);
+        self[function].body = self.close();
+    }
+
+    /// From here on, every use of `old` becomes a use of `new`.
+    pub fn replace(&mut self, old: Value, new: Value) {
+        if old != new {
+            self.replacements[old] = Some(new);
+            let name = self[old].name;
+            self.suggest_name(new, name);
+            self.changed = true;
+        }
+    }
+
+    #[inline(always)]
+    pub fn resolve(&self, mut value: Value) -> Value {
+        while let Some(new) = self.replacements[value] {
+            value = new;
+        }
+        value
+    }
+
+    pub fn walk_block(&mut self, pass: &mut impl Rewrite, block: Block) -> Block {
+        self.open();
+        self.splice(pass, block, None);
+        self.close()
+    }
+
+    /// Rewrites a block into the current one. If it ends with a jump to `merge`, control goes on
+    /// here and the arguments stand for the label's parameters.
+    pub fn splice(&mut self, pass: &mut impl Rewrite, block: Block, merge: Option<Label>) {
+        for stmt in block.stmts {
+            self.stmt(pass, stmt);
+        }
+        if !self.is_reachable() {
+            return;
+        }
+        match block.exit {
+            Exit::Jump(edge) if Some(self[edge].target) == merge => self.dissolve(edge),
+            Exit::Jump(edge) => {
+                self.resolve_args(edge);
+                pass.edge(self, edge);
+                self.rejoin(edge);
+            }
+            Exit::Return(result) => {
+                pass.leave(self);
+                let result = result.map(|value| self.resolve(value));
+                self.exit(Exit::Return(result));
+            }
+            exit => self.exit(exit),
+        }
+    }
+
+    pub fn stmt(&mut self, pass: &mut impl Rewrite, stmt: Stmt) {
+        if !self.is_reachable() || pass.skips(self, &stmt) {
+            self.changed = true;
+            return;
+        }
+        match stmt {
+            Stmt::Inst(value) => self.inst(pass, value),
+            Stmt::If(branch) => self.branch(pass, *branch),
+            Stmt::Loop(repeat) => {
+                self.resolve_args(repeat.entry);
+                pass.repeat(self, *repeat);
+            }
+            Stmt::Switch(mut switch) => {
+                switch.selector = self.resolve(switch.selector);
+                pass.switch(self, *switch);
+            }
+        }
+    }
+
+    fn inst(&mut self, pass: &mut impl Rewrite, value: Value) {
+        if let Some(folded) = self.refresh(value) {
+            return self.replace(value, folded);
+        }
+        let new = match pass.inst(self, value) {
+            Action::Keep => self.builder.append(value),
+            Action::Replace(new) => new,
+            Action::Remove => return self.changed = true,
+        };
+        self.replace(value, new);
+    }
+
+    /// Replaces the operands of an instruction, and folds it if that may help.
+    fn refresh(&mut self, value: Value) -> Option<Value> {
+        let mut is_stale = self.refolds;
+        let mut index = self.builder.module.operand_count(value);
+        while index > 0 {
+            index -= 1;
+            if let Some(new) = self.replacements[self.builder.module.operand(value, index)] {
+                let new = self.resolve(new);
+                self.builder.module.set_operand(value, index, new);
+                is_stale = true;
+            }
+        }
+        if !is_stale {
+            return None;
+        }
+        self.builder.exact = self[value].exact;
+        self.builder.fold(value)
+    }
+
+    fn branch(&mut self, pass: &mut impl Rewrite, mut branch: If) {
+        branch.condition = self.resolve(branch.condition);
+        match self.constant_bool(branch.condition) {
+            Some(taken) => self.take_arm(pass, branch, taken),
+            None => self.unnest_guard(pass, branch),
+        }
+    }
+
+    /// Replaces an `if` by one of its arms.
+    pub fn take_arm(&mut self, pass: &mut impl Rewrite, branch: If, taken: bool) {
+        self.changed = true;
+        let arm = if taken { branch.then } else { branch.otherwise };
+        self.splice(pass, arm, Some(branch.merge));
+    }
+
+    /// Where one arm leaves, the other needs no block of its own:
+    ///
+    /// ```text
+    /// if (c) { A; return; } else { B }   =>   if (c) { A; return; }  B
+    /// ```
+    fn unnest_guard(&mut self, pass: &mut impl Rewrite, mut branch: If) {
+        let merge = branch.merge;
+        let stays = |arm: &Block| self.jump_target(arm.exit) == Some(merge);
+        let rest = match (stays(&branch.then), stays(&branch.otherwise)) {
+            (true, true) => return pass.branch(self, branch),
+            (true, false) => &mut branch.then,
+            (false, true) => &mut branch.otherwise,
+            (false, false) if branch.otherwise.stmts.len() < branch.then.stmts.len() => {
+                &mut branch.then
+            }
+            (false, false) => &mut branch.otherwise,
+        };
+        if stays(rest) && rest.stmts.is_empty() && self[merge].params.is_empty() {
+            return pass.branch(self, branch);
+        }
+        self.changed = true;
+        branch.merge = self.add_label();
+        let rest = std::mem::replace(rest, self.block_to(branch.merge, Vec::new()));
+        pass.branch(self, branch);
+        self.splice(pass, rest, Some(merge));
+    }
+
+    /// An empty block that jumps, for code that has yet to be rewritten.
+    pub fn block_to(&mut self, label: Label, args: Vec<Value>) -> Block {
+        Block {
+            stmts: Vec::new(),
+            exit: Exit::Jump(self.add_unlisted_edge(label, args)),
+        }
+    }
+
+    pub fn walk_if(&mut self, pass: &mut impl Rewrite, mut branch: If) {
+        self[branch.merge].edges.clear();
+        branch.then = pass.block(self, branch.then);
+        branch.otherwise = pass.block(self, branch.otherwise);
+        self.finish(pass, Stmt::If(Box::new(branch)));
+    }
+
+    pub fn walk_switch(&mut self, pass: &mut impl Rewrite, mut switch: Switch) {
+        self[switch.merge].edges.clear();
+        for case in &mut switch.cases {
+            case.body = pass.block(self, std::mem::take(&mut case.body));
+        }
+        self.finish(pass, Stmt::Switch(Box::new(switch)));
+    }
+
+    pub fn walk_loop(&mut self, pass: &mut impl Rewrite, mut repeat: Loop) {
+        pass.edge(self, repeat.entry);
+        self[repeat.header].edges = vec![repeat.entry];
+        self[repeat.next].edges.clear();
+        self[repeat.merge].edges.clear();
+        repeat.body = pass.block(self, repeat.body);
+        if self[repeat.next].edges.is_empty() {
+            repeat.continuing = Block::default();
+        } else {
+            pass.join(self, repeat.next);
+            repeat.continuing = pass.block(self, repeat.continuing);
+        }
+        pass.join(self, repeat.header);
+        self.finish(pass, Stmt::Loop(Box::new(repeat)));
+    }
+
+    /// Adds a construct whose blocks are rewritten.
+    pub fn finish(&mut self, pass: &mut impl Rewrite, construct: Stmt) {
+        let merge = construct.merge();
+        self.push(construct);
+        if let Some(merge) = merge
+            && self.is_reachable()
+        {
+            pass.join(self, merge);
+        }
+    }
+
+    fn resolve_args(&mut self, edge: Edge) {
+        for position in 0..self[edge].args.len() {
+            self[edge].args[position] = self.resolve(self[edge].args[position]);
+        }
+    }
+
+    /// Lets the arguments of the only edge to a label stand for its parameters.
+    pub fn dissolve(&mut self, edge: Edge) {
+        self.resolve_args(edge);
+        let label = self[edge].target;
+        for position in 0..self[label].params.len() {
+            self.replace(self[label].params[position], self[edge].args[position]);
+        }
+    }
+}

@@ -1,0 +1,119 @@
+//! A hash set of instructions that compares them by content, and forgets the newest first.
+
+use super::{Module, Op, Value};
+use crate::arena::Handle;
+
+#[derive(Clone, Copy, Debug)]
+struct Entry {
+    value: Value,
+    hash: u32,
+    /// The entry before this one in its bucket, counted from 1.
+    previous: u32,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct ValueTable {
+    /// The newest entry of each bucket, counted from 1. The length is a power of two.
+    buckets: Vec<u32>,
+    entries: Vec<Entry>,
+}
+
+#[inline(always)]
+fn mix(hash: u32, word: u32) -> u32 {
+    (hash.rotate_left(5) ^ word).wrapping_mul(0x9E37_79B9)
+}
+
+impl ValueTable {
+    pub fn hash(module: &Module, value: Value) -> u32 {
+        let mut hash = match module.op(value) {
+            Op::Math(math) => 16 + math as u32,
+            Op::Variable(variable) | Op::Argument(variable) => mix(1, variable.index() as u32),
+            Op::Field(index) | Op::FieldPlace(index) => mix(2, index),
+            Op::Swizzle(swizzle) => mix(3, swizzle.lanes()[0].into()),
+            Op::Call(function) => mix(4, function.index() as u32),
+            _ => 0,
+        };
+        if let Some(scalars) = module.constant(value) {
+            for &bits in scalars {
+                hash = mix(hash, bits as u32 ^ (bits >> 32) as u32);
+            }
+        }
+        let (operands, mut index) = (module.operands(value), 0);
+        while index < operands.len() {
+            hash = mix(hash, operands[index].index() as u32);
+            index += 1;
+        }
+        hash ^ hash >> 16
+    }
+
+    pub fn find(&self, module: &Module, value: Value, hash: u32) -> Option<Value> {
+        if self.buckets.is_empty() {
+            return None;
+        }
+        let mut next = self.buckets.as_slice()[self.bucket(hash)];
+        while next != 0 {
+            let entry = self.entries.as_slice()[next as usize - 1];
+            if entry.hash == hash && module.is_same(entry.value, value) {
+                return Some(entry.value);
+            }
+            next = entry.previous;
+        }
+        None
+    }
+
+    pub fn insert(&mut self, value: Value, hash: u32) {
+        if self.entries.len() >= self.buckets.len() {
+            self.buckets = vec![0; (self.buckets.len() * 4).max(256)];
+            for entry in std::mem::take(&mut self.entries) {
+                self.insert(entry.value, entry.hash);
+            }
+        }
+        let bucket = self.bucket(hash);
+        let newest = &mut self.buckets.as_mut_slice()[bucket];
+        self.entries.push(Entry {
+            value,
+            hash,
+            previous: *newest,
+        });
+        *newest = self.entries.len() as u32;
+    }
+
+    pub fn len(&self) -> usize {
+        self.entries.len()
+    }
+
+    /// Forgets all but the `len` oldest entries.
+    pub fn truncate(&mut self, len: usize) {
+        while self.entries.len() > len
+            && let Some(entry) = self.entries.pop()
+        {
+            let bucket = self.bucket(entry.hash);
+            self.buckets.as_mut_slice()[bucket] = entry.previous;
+        }
+    }
+
+    #[inline(always)]
+    fn bucket(&self, hash: u32) -> usize {
+        hash as usize & (self.buckets.len() - 1)
+    }
+}
+
+impl Module {
+    /// Whether two instructions are the same operation on the same operands.
+    pub fn is_same(&self, a: Value, b: Value) -> bool {
+        let (first, second) = (&self[a], &self[b]);
+        match (first.op, second.op) {
+            (Op::Constant(_), Op::Constant(_)) => {
+                first.ty == second.ty && self.constant(a) == self.constant(b)
+            }
+            (Op::Variable(first), Op::Variable(second)) => first == second,
+            _ => {
+                first.op == second.op
+                    && first.ty == second.ty
+                    && first.precision == second.precision
+                    && first.exact == second.exact
+                    && self.operands(a) == self.operands(b)
+            }
+        }
+    }
+}

@@ -1,0 +1,118 @@
+//! What a declaration says besides its type.
+
+use super::Name;
+
+/// Ordered from least to most precise. Only ES gives operations a precision.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Precision {
+    /// Literals, booleans, structs, and everything in desktop GLSL.
+    #[default]
+    None,
+    Low,
+    Medium,
+    High,
+}
+
+impl Precision {
+    pub fn keyword(self) -> Option<&'static str> {
+        match self {
+            Precision::None => None,
+            Precision::Low => Some("lowp"),
+            Precision::Medium => Some("mediump"),
+            Precision::High => Some("highp"),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Direction {
+    In,
+    Out,
+    InOut,
+}
+
+/// Where a variable lives.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Storage {
+    /// In one function.
+    Local,
+    Parameter(Direction),
+    /// At global scope, with no storage qualifier.
+    Private,
+    Input,
+    Output,
+    /// A fragment output that starts with the framebuffer's value.
+    Framebuffer,
+    Uniform,
+    Buffer,
+    Shared,
+}
+
+/// How the direction of a stage's input or output was spelled.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Keyword {
+    /// `in` or `out`.
+    #[default]
+    Direction,
+    /// `attribute` or `varying`.
+    Legacy,
+    /// `varying in` or `varying out`.
+    LegacyWithDirection,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Interpolation {
+    Smooth,
+    Flat,
+    NoPerspective,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Sampling {
+    Centroid,
+    Sample,
+    Patch,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct MemoryQualifiers {
+    pub coherent: bool,
+    pub volatile: bool,
+    pub restrict: bool,
+    pub readonly: bool,
+    pub writeonly: bool,
+}
+
+/// `name` or `name = value` inside `layout(...)`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct LayoutItem {
+    pub name: Name,
+    pub value: Option<i64>,
+}
+
+/// The items of a declaration's `layout(...)`, as written. A later item overrides an earlier one.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Layout(pub Vec<LayoutItem>);
+
+impl Layout {
+    pub fn has(&self, name: &str) -> bool {
+        self.0.iter().any(|item| item.name == name)
+    }
+
+    pub fn value(&self, name: &str) -> Option<i64> {
+        self.0.iter().rfind(|item| item.name == name)?.value
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Qualifiers {
+    /// In ES, the precision in force, written or not.
+    pub precision: Precision,
+    pub interpolation: Option<Interpolation>,
+    pub sampling: Option<Sampling>,
+    pub invariant: bool,
+    pub precise: bool,
+    pub memory: MemoryQualifiers,
+    pub layout: Layout,
+    pub keyword: Keyword,
+}

@@ -1,0 +1,395 @@
+//! Types. A [`Type`] is a small copyable value; arrays and structs are described in [`Types`].
+
+use super::{Qualifiers, Storage};
+use crate::arena::{Arena, handle};
+
+/// An identifier. Short ones are stored inline, and all are cheap to clone.
+pub type Name = lang_util::SmolStr;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Scalar {
+    Bool,
+    Int,
+    Uint,
+    Int64,
+    Uint64,
+    Float,
+    Double,
+    /// `yuvCscStandardEXT`. Its values index [`Scalar::YUV_STANDARDS`].
+    YuvStandard,
+}
+
+impl Scalar {
+    pub const YUV_STANDARDS: [&str; 3] = ["itu_601", "itu_601_full_range", "itu_709"];
+
+    pub fn is_float(self) -> bool {
+        matches!(self, Scalar::Float | Scalar::Double)
+    }
+
+    pub fn is_signed_integer(self) -> bool {
+        matches!(self, Scalar::Int | Scalar::Int64)
+    }
+
+    pub fn is_integer(self) -> bool {
+        self.is_signed_integer() || matches!(self, Scalar::Uint | Scalar::Uint64)
+    }
+
+    pub fn is_64_bit(self) -> bool {
+        matches!(self, Scalar::Int64 | Scalar::Uint64 | Scalar::Double)
+    }
+
+    /// The type's own name, and what its vectors, matrices and samplers start with.
+    fn spelling(self) -> (&'static str, &'static str) {
+        match self {
+            Scalar::Bool => ("bool", "b"),
+            Scalar::Int => ("int", "i"),
+            Scalar::Uint => ("uint", "u"),
+            Scalar::Int64 => ("int64_t", "i64"),
+            Scalar::Uint64 => ("uint64_t", "u64"),
+            Scalar::Float => ("float", ""),
+            Scalar::Double => ("double", "d"),
+            Scalar::YuvStandard => ("yuvCscStandardEXT", ""),
+        }
+    }
+}
+
+/// A scalar, a vector (one column) or a matrix.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Shape {
+    pub scalar: Scalar,
+    pub columns: u8,
+    pub rows: u8,
+}
+
+impl Shape {
+    pub fn components(self) -> usize {
+        self.columns as usize * self.rows as usize
+    }
+
+    pub fn name(self) -> String {
+        let (name, prefix) = self.scalar.spelling();
+        match (self.columns, self.rows) {
+            (1, 1) => name.to_owned(),
+            (1, rows) => format!("{prefix}vec{rows}"),
+            (columns, rows) if columns == rows => format!("{prefix}mat{rows}"),
+            (columns, rows) => format!("{prefix}mat{columns}x{rows}"),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum OpaqueClass {
+    Sampler,
+    Image,
+    AtomicCounter,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Dimension {
+    D1,
+    D2,
+    D3,
+    Cube,
+    Rect,
+    Buffer,
+    Multisample,
+    External,
+    ExternalYuv,
+}
+
+/// A sampler, an image or an atomic counter.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Opaque {
+    pub class: OpaqueClass,
+    pub texel: Scalar,
+    pub dimension: Dimension,
+    pub arrayed: bool,
+    pub shadow: bool,
+}
+
+impl Opaque {
+    pub fn name(self) -> String {
+        let class = match self.class {
+            OpaqueClass::Sampler => "sampler",
+            OpaqueClass::Image => "image",
+            OpaqueClass::AtomicCounter => return "atomic_uint".to_owned(),
+        };
+        let dimension = match self.dimension {
+            Dimension::D1 => "1D",
+            Dimension::D2 => "2D",
+            Dimension::D3 => "3D",
+            Dimension::Cube => "Cube",
+            Dimension::Rect => "2DRect",
+            Dimension::Buffer => "Buffer",
+            Dimension::Multisample => "2DMS",
+            Dimension::External => "ExternalOES",
+            Dimension::ExternalYuv => return "__samplerExternal2DY2YEXT".to_owned(),
+        };
+        let arrayed = if self.arrayed { "Array" } else { "" };
+        let shadow = if self.shadow { "Shadow" } else { "" };
+        [self.texel.spelling().1, class, dimension, arrayed, shadow].concat()
+    }
+}
+
+handle!(ArrayId);
+handle!(StructId);
+handle!(SubroutineId);
+
+/// Within one [`Types`], equal types compare equal.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Type {
+    Void,
+    Basic(Shape),
+    Opaque(Opaque),
+    Array(ArrayId),
+    /// A struct or an interface block.
+    Struct(StructId),
+    Subroutine(SubroutineId),
+}
+
+impl Type {
+    pub const BOOL: Type = Type::vector(Scalar::Bool, 1);
+    pub const INT: Type = Type::vector(Scalar::Int, 1);
+    pub const UINT: Type = Type::vector(Scalar::Uint, 1);
+    pub const FLOAT: Type = Type::vector(Scalar::Float, 1);
+
+    /// A vector, or a scalar where `width` is 1.
+    pub const fn vector(scalar: Scalar, width: u8) -> Type {
+        Type::matrix(scalar, 1, width)
+    }
+
+    pub const fn matrix(scalar: Scalar, columns: u8, rows: u8) -> Type {
+        Type::Basic(Shape {
+            scalar,
+            columns,
+            rows,
+        })
+    }
+
+    pub fn shape(self) -> Option<Shape> {
+        match self {
+            Type::Basic(shape) => Some(shape),
+            _ => None,
+        }
+    }
+
+    /// The type of the components of a scalar, vector or matrix.
+    pub fn scalar(self) -> Option<Scalar> {
+        match self {
+            Type::Basic(shape) => Some(shape.scalar),
+            _ => None,
+        }
+    }
+
+    /// The number of components of a scalar or vector.
+    pub fn width(self) -> Option<u8> {
+        match self {
+            Type::Basic(shape) if shape.columns == 1 => Some(shape.rows),
+            _ => None,
+        }
+    }
+
+    pub fn is_scalar(self) -> bool {
+        matches!(self, Type::Basic(shape) if shape.rows == 1)
+    }
+
+    pub fn is_vector(self) -> bool {
+        matches!(self, Type::Basic(shape) if shape.columns == 1 && shape.rows > 1)
+    }
+
+    pub fn is_matrix(self) -> bool {
+        matches!(self, Type::Basic(shape) if shape.columns > 1)
+    }
+
+    pub fn is_float(self) -> bool {
+        matches!(self, Type::Basic(shape) if shape.scalar.is_float())
+    }
+
+    pub fn is_aggregate(self) -> bool {
+        matches!(self, Type::Array(_) | Type::Struct(_))
+    }
+
+    /// The same shape with other components.
+    pub fn with_scalar(self, scalar: Scalar) -> Type {
+        match self {
+            Type::Basic(shape) => Type::Basic(Shape { scalar, ..shape }),
+            other => other,
+        }
+    }
+
+    /// A scalar or vector of the same components.
+    pub fn with_width(self, width: u8) -> Type {
+        match self {
+            Type::Basic(shape) => Type::vector(shape.scalar, width),
+            other => other,
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Length {
+    Known(u32),
+    /// Decided by the linker or at run time.
+    Unsized,
+    /// An expression over `gl_Max*` constants, as it is to be printed.
+    Symbolic(Name),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Array {
+    pub element: Type,
+    pub length: Length,
+}
+
+#[derive(Clone, Debug)]
+pub struct Field {
+    pub name: Name,
+    pub ty: Type,
+    pub qualifiers: Qualifiers,
+    /// Set where a block's member repeats the block's storage qualifier.
+    pub storage: Option<Storage>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Struct {
+    /// Empty for `struct { ... } s;`.
+    pub name: Name,
+    pub fields: Vec<Field>,
+    pub is_block: bool,
+    /// Built in, like `gl_LightSourceParameters`, and so never declared.
+    pub is_builtin: bool,
+}
+
+/// The arrays, structs and subroutine types of one stage.
+#[derive(Clone, Debug, Default)]
+pub struct Types {
+    pub arrays: Arena<ArrayId, Array>,
+    pub structs: Arena<StructId, Struct>,
+    pub subroutines: Arena<SubroutineId, Name>,
+}
+
+impl Types {
+    pub fn array(&mut self, element: Type, length: Length) -> Type {
+        let array = Array { element, length };
+        let known = self.arrays.iter().find(|(_, other)| **other == array);
+        let known = known.map(|(id, _)| id);
+        Type::Array(known.unwrap_or_else(|| self.arrays.push(array)))
+    }
+
+    /// What indexing `ty` gives: an element, a column or a component.
+    pub fn element(&self, ty: Type) -> Option<Type> {
+        match ty {
+            Type::Array(array) => Some(self.arrays[array].element),
+            Type::Basic(shape) if shape.columns > 1 => Some(ty.with_width(shape.rows)),
+            Type::Basic(shape) if shape.rows > 1 => Some(ty.with_width(1)),
+            _ => None,
+        }
+    }
+
+    /// `ty` without its array dimensions.
+    pub fn innermost(&self, mut ty: Type) -> Type {
+        while let Type::Array(array) = ty {
+            ty = self.arrays[array].element;
+        }
+        ty
+    }
+
+    pub fn fields(&self, ty: Type) -> &[Field] {
+        match ty {
+            Type::Struct(id) => &self.structs[id].fields,
+            _ => &[],
+        }
+    }
+
+    /// How many fields, elements, columns or components `ty` has, if that is known.
+    pub fn part_count(&self, ty: Type) -> Option<u32> {
+        match ty {
+            Type::Struct(id) => Some(self.structs[id].fields.len() as u32),
+            Type::Array(array) => match self.arrays[array].length {
+                Length::Known(length) => Some(length),
+                _ => None,
+            },
+            Type::Basic(shape) if shape.columns > 1 => Some(shape.columns.into()),
+            Type::Basic(shape) if shape.rows > 1 => Some(shape.rows.into()),
+            _ => None,
+        }
+    }
+
+    /// The type of a field, element, column or component.
+    pub fn part(&self, ty: Type, index: u32) -> Type {
+        match self.element(ty) {
+            Some(element) => element,
+            None => self.fields(ty)[index as usize].ty,
+        }
+    }
+
+    /// The number of scalars in `ty`. Opaque types and unknown lengths have none to count.
+    pub fn components(&self, ty: Type) -> Option<usize> {
+        match ty {
+            Type::Basic(shape) => Some(shape.components()),
+            Type::Array(array) => {
+                let each = self.components(self.arrays[array].element)?;
+                each.checked_mul(self.part_count(ty)? as usize)
+            }
+            Type::Struct(_) => self.part_offset(ty, self.part_count(ty)?),
+            _ => None,
+        }
+    }
+
+    /// The number of scalars that come before a part.
+    pub fn part_offset(&self, ty: Type, index: u32) -> Option<usize> {
+        if let Some(element) = self.element(ty) {
+            return self.components(element)?.checked_mul(index as usize);
+        }
+        let mut offset = 0usize;
+        for field in &self.fields(ty)[..index as usize] {
+            offset = offset.checked_add(self.components(field.ty)?)?;
+        }
+        Some(offset)
+    }
+
+    /// Whether `test` holds for `ty`, or for an element or field at any depth.
+    pub fn contains(&self, ty: Type, test: &dyn Fn(Type) -> bool) -> bool {
+        test(ty)
+            || match ty {
+                Type::Array(array) => self.contains(self.arrays[array].element, test),
+                _ => (self.fields(ty).iter()).any(|field| self.contains(field.ty, test)),
+            }
+    }
+
+    pub fn contains_opaque(&self, ty: Type) -> bool {
+        self.contains(ty, &|ty| {
+            matches!(ty, Type::Opaque(_) | Type::Subroutine(_))
+        })
+    }
+
+    pub fn contains_array(&self, ty: Type) -> bool {
+        self.contains(ty, &|ty| matches!(ty, Type::Array(_)))
+    }
+
+    /// The dimensions of an array as they follow a name: `[2][3]`.
+    pub fn dimensions(&self, mut ty: Type) -> String {
+        let mut text = String::new();
+        while let Type::Array(array) = ty {
+            text += &match &self.arrays[array].length {
+                Length::Known(length) => format!("[{length}]"),
+                Length::Unsized => "[]".to_owned(),
+                Length::Symbolic(expression) => format!("[{expression}]"),
+            };
+            ty = self.arrays[array].element;
+        }
+        text
+    }
+
+    /// The type as GLSL spells it: `vec2[3]`.
+    pub fn name(&self, ty: Type) -> String {
+        match ty {
+            Type::Void => "void".to_owned(),
+            Type::Basic(shape) => shape.name(),
+            Type::Opaque(opaque) => opaque.name(),
+            Type::Array(_) => self.name(self.innermost(ty)) + &self.dimensions(ty),
+            Type::Struct(id) => self.structs[id].name.to_string(),
+            Type::Subroutine(id) => self.subroutines[id].to_string(),
+        }
+    }
+}
