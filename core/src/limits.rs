@@ -2,3 +2,6 @@
 
 /// Bytes in one file.
 pub const SOURCE_BYTES: usize = 16 << 20;
+
+/// Variants of one program, in the macro and in a build script.
+pub const VARIANTS: usize = 4096;

@@ -1,0 +1,168 @@
+//! The programs that the arguments name.
+
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use clap::ArgMatches;
+use shaderopt_build::support::find_programs;
+use shaderopt_core::embed::stages;
+use shaderopt_core::{Source, Stage};
+
+use crate::Failure;
+use crate::arguments::{Arguments, is_standard_stream, with_positions};
+
+const STANDARD_INPUT: &str = "stdin";
+
+/// One program.
+pub struct Job {
+    pub name: String,
+    pub sources: Vec<Source>,
+    /// Where its files go, below the output folder.
+    folder: PathBuf,
+}
+
+impl Job {
+    fn new(sources: Vec<Source>) -> Job {
+        let last = sources.last().map_or(Path::new(""), |s| s.input.name());
+        let stem = last.file_stem().unwrap_or_default();
+        Job {
+            name: stem.to_string_lossy().into_owned(),
+            sources,
+            folder: PathBuf::new(),
+        }
+    }
+
+    /// In pipeline order.
+    pub fn stages(&self) -> Vec<Stage> {
+        let mut stages: Vec<Stage> = self.sources.iter().map(|source| source.stage).collect();
+        stages.sort();
+        stages.dedup();
+        stages
+    }
+
+    /// A stage is named after its last file. If that name is not its alone, the stage's extension
+    /// follows.
+    pub fn output_name(&self, stage: Stage) -> PathBuf {
+        let last_name = |stage| {
+            let last = self.sources.iter().rfind(|source| source.stage == stage);
+            last.and_then(|source| source.input.name().file_name())
+        };
+        let name = last_name(stage).unwrap_or_default();
+        let stages = self.stages().into_iter();
+        let is_shared = stages
+            .filter(|&other| last_name(other) == Some(name))
+            .count()
+            > 1;
+        let mut path = self.folder.join(name);
+        if is_shared || name == STANDARD_INPUT {
+            path.add_extension(stage.extension());
+        }
+        path
+    }
+}
+
+pub fn collect(arguments: &Arguments, matches: &ArgMatches) -> Result<Vec<Job>, Failure> {
+    let flags = with_positions(matches, "stage", &arguments.stage);
+    let inputs = with_positions(matches, "inputs", &arguments.inputs);
+    let mut jobs = Vec::new();
+    let mut sources = Vec::new();
+    let mut standard_input = None;
+    let mut has_flagged_file = false;
+    for &(position, path) in &inputs {
+        if path.is_dir() {
+            jobs.extend(folder(path, arguments.out_dir.as_deref())?);
+            continue;
+        }
+        let flagged = flagged_stage(position, &flags, &inputs);
+        has_flagged_file |= flagged.is_some();
+        let stage = flagged.map_or_else(|| stage_of(path), Ok)?;
+        sources.push(match is_standard_stream(path) {
+            true => Source::text(stage, STANDARD_INPUT, read_once(&mut standard_input)?),
+            false => Source::file(stage, path),
+        });
+    }
+    match same_stage(&sources) {
+        Some(_) if !has_flagged_file && arguments.no_link => {
+            jobs.extend(sources.into_iter().map(|source| Job::new(vec![source])));
+        }
+        Some(clash) if !has_flagged_file => {
+            return Err(Failure::Usage(format!(
+                "{clash}; give their folder to build each program, --no-link to optimize each \
+                 file alone, or -S to join them"
+            )));
+        }
+        _ if sources.is_empty() => {}
+        _ => jobs.push(Job::new(sources)),
+    }
+    Ok(jobs)
+}
+
+fn flagged_stage(
+    position: usize,
+    flags: &[(usize, &Stage)],
+    inputs: &[(usize, &PathBuf)],
+) -> Option<Stage> {
+    match flags {
+        [(only, stage)] if inputs.iter().all(|(input, _)| input < only) => Some(**stage),
+        _ => flags
+            .iter()
+            .rfind(|(at, _)| *at < position)
+            .map(|(_, stage)| **stage),
+    }
+}
+
+fn stage_of(path: &Path) -> Result<Stage, Failure> {
+    if let Some((_, stage)) = stages::of_file(path) {
+        return Ok(stage);
+    }
+    let (shown, extensions) = (path.display(), stages::USUAL_EXTENSIONS);
+    Err(if is_standard_stream(path) {
+        Failure::Usage("standard input needs its stage, such as `-S frag`".to_owned())
+    } else if let Err(error) = path.metadata() {
+        Failure::Io(format!("cannot read `{shown}`: {error}"))
+    } else {
+        Failure::Usage(format!(
+            "cannot tell the stage of `{shown}`; end its name in {extensions}, or give -S"
+        ))
+    })
+}
+
+fn folder(path: &Path, out_dir: Option<&Path>) -> Result<Vec<Job>, Failure> {
+    let mut jobs = Vec::new();
+    for found in find_programs(path, out_dir).map_err(Failure::Io)? {
+        let source = |file: &PathBuf| Ok(Source::file(stage_of(file)?, file));
+        let sources: Vec<Source> = found.files.iter().map(source).collect::<Result<_, _>>()?;
+        if let Some(clash) = same_stage(&sources) {
+            return Err(Failure::Usage(clash));
+        }
+        let below = found.files[0]
+            .parent()
+            .and_then(|own| own.strip_prefix(path).ok());
+        jobs.push(Job {
+            folder: below.map(Path::to_owned).unwrap_or_default(),
+            name: found.name,
+            sources,
+        });
+    }
+    Ok(jobs)
+}
+
+/// Names two sources that have one stage.
+fn same_stage(sources: &[Source]) -> Option<String> {
+    sources.iter().enumerate().find_map(|(index, second)| {
+        let first = sources[..index].iter().find(|s| s.stage == second.stage)?;
+        let (a, b) = (first.input.name().display(), second.input.name().display());
+        Some(format!("`{a}` and `{b}` are both {} stages", first.stage))
+    })
+}
+
+/// Several stages may read standard input, as they may read one file.
+fn read_once(text: &mut Option<String>) -> Result<String, Failure> {
+    if text.is_none() {
+        let mut bytes = Vec::new();
+        let read = std::io::stdin().read_to_end(&mut bytes);
+        read.map_err(|error| Failure::Io(format!("cannot read standard input: {error}")))?;
+        *text = Some(String::from_utf8_lossy(&bytes).into_owned());
+    }
+    Ok(text.clone().unwrap_or_default())
+}

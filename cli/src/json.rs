@@ -1,0 +1,160 @@
+//! Diagnostics and reports as JSON. `docs/command.md` describes both.
+
+use serde_json::{Value, json};
+use shaderopt_core::embed::stages;
+use shaderopt_core::{
+    Block, BlockKind, Change, ConstantValue, Diagnostic, InterfaceReport, Member, Output,
+    Reflection, Removal, Severity, Slot, Stage, StageReport, Variable,
+};
+
+use crate::jobs::Job;
+
+pub fn diagnostic(diagnostic: &Diagnostic) -> String {
+    let is_warning = diagnostic.severity == Severity::Warning;
+    let object = json!({
+        "severity": if is_warning { "warning" } else { "error" },
+        "message": diagnostic.message,
+        "file": diagnostic.file,
+        "line": diagnostic.line,
+        "column": diagnostic.column,
+        "rendered": diagnostic.rendered(),
+    });
+    format!("{object}\n")
+}
+
+pub fn error(message: &str) -> String {
+    let object = json!({
+        "severity": "error",
+        "message": message,
+        "file": null,
+        "line": null,
+        "column": null,
+        "rendered": format!("error: {message}"),
+    });
+    format!("{object}\n")
+}
+
+pub fn report(jobs: &[Job], outputs: &[Output]) -> String {
+    let programs = jobs.iter().zip(outputs);
+    let programs: Value = programs.map(|(job, output)| program(job, output)).collect();
+    format!("{:#}\n", json!({ "programs": programs }))
+}
+
+fn program(job: &Job, output: &Output) -> Value {
+    let report = &output.report;
+    json!({
+        "name": job.name,
+        "stages": list(&report.stages, stage),
+        "interfaces": list(&report.interfaces, interface),
+        "removed": list(&report.removed, removal),
+        "open_macros": report.open_macros,
+        "undefined_macros": report.undefined_macros,
+        "reflection": reflection(&output.reflection),
+    })
+}
+
+fn list<T>(items: &[T], item: fn(&T) -> Value) -> Value {
+    items.iter().map(item).collect()
+}
+
+fn keyword(stage: Stage) -> &'static str {
+    stages::names(stage).keyword
+}
+
+fn change(change: Change) -> Value {
+    json!({ "before": change.before, "after": change.after })
+}
+
+fn stage(report: &StageReport) -> Value {
+    json!({
+        "stage": keyword(report.stage),
+        "operations": change(report.operations),
+        "bytes": change(report.bytes),
+    })
+}
+
+fn interface(report: &InterfaceReport) -> Value {
+    json!({
+        "producer": keyword(report.producer),
+        "consumer": keyword(report.consumer),
+        "slots": change(report.slots),
+        "fewest_slots": report.fewest_slots,
+        "layout": list(&report.layout, slot),
+    })
+}
+
+fn slot(slot: &Slot) -> Value {
+    json!({
+        "name": slot.name,
+        "qualifiers": slot.qualifiers,
+        "components": slot.components,
+        "held": slot.held,
+    })
+}
+
+fn removal(removal: &Removal) -> Value {
+    json!({ "kind": removal.kind, "name": removal.name, "reason": removal.reason })
+}
+
+fn reflection(reflection: &Reflection) -> Value {
+    let constants = reflection.constants.iter();
+    let constants: Value = constants
+        .map(|one| (&one.name, constant(&one.value)))
+        .collect();
+    json!({
+        "uniforms": list(&reflection.uniforms, variable),
+        "attributes": list(&reflection.attributes, variable),
+        "outputs": list(&reflection.outputs, variable),
+        "blocks": list(&reflection.blocks, block),
+        "constants": constants,
+        "work_group_size": reflection.work_group_size,
+    })
+}
+
+fn variable(variable: &Variable) -> Value {
+    json!({
+        "name": variable.name,
+        "glsl_type": variable.glsl_type,
+        "array_size": variable.array_size,
+        "location": variable.location,
+        "binding": variable.binding,
+        "active": variable.active,
+    })
+}
+
+fn block(block: &Block) -> Value {
+    json!({
+        "name": block.name,
+        "kind": if block.kind == BlockKind::Uniform { "uniform" } else { "storage" },
+        "array_size": block.array_size,
+        "binding": block.binding,
+        "size": block.size,
+        "members": list(&block.members, member),
+        "active": block.active,
+    })
+}
+
+fn member(member: &Member) -> Value {
+    json!({
+        "name": member.name,
+        "glsl_type": member.glsl_type,
+        "offset": member.offset,
+        "array_sizes": member.array_sizes,
+        "stride": member.stride,
+        "matrix_stride": member.matrix_stride,
+        "row_major": member.row_major,
+        "members": list(&member.members, self::member),
+    })
+}
+
+fn constant(value: &ConstantValue) -> Value {
+    match value {
+        ConstantValue::Bool(value) => json!(value),
+        ConstantValue::Int(value) => json!(value),
+        ConstantValue::Uint(value) => json!(value),
+        ConstantValue::Float(value) => json!(value),
+        ConstantValue::Double(value) => json!(value),
+        ConstantValue::List(elements) => list(elements, constant),
+        _ => Value::Null,
+    }
+}

@@ -1,0 +1,97 @@
+//! Where the GLSL goes.
+
+use std::collections::{BTreeSet, HashSet};
+use std::path::{Path, PathBuf};
+
+use shaderopt_build::support::write_all;
+use shaderopt_core::Output;
+
+use crate::arguments::Arguments;
+use crate::jobs::Job;
+use crate::{Failure, depfile, terminal};
+
+/// Refuses a destination that cannot take the results, before any work is done.
+pub fn check_destination(arguments: &Arguments, jobs: &[Job]) -> Result<(), Failure> {
+    let stages: usize = jobs.iter().map(|job| job.stages().len()).sum();
+    let fault = if arguments.output.is_some() && stages > 1 {
+        "--output takes one stage; give --out-dir for several"
+    } else if arguments.prints_glsl() && arguments.has_folder() {
+        "a folder needs --out-dir or --check"
+    } else if arguments.prints_glsl() && arguments.depfile.is_some() {
+        "--depfile needs --out-dir or --output"
+    } else {
+        return Ok(());
+    };
+    Err(Failure::Usage(fault.to_owned()))
+}
+
+pub fn write(arguments: &Arguments, jobs: &[Job], outputs: &[Output]) -> Result<(), Failure> {
+    if arguments.check {
+        return Ok(());
+    }
+    let mut files = Vec::new();
+    for (job, output) in jobs.iter().zip(outputs) {
+        for shader in &output.shaders {
+            let name = job.output_name(shader.stage);
+            let path = match (&arguments.output, &arguments.out_dir) {
+                (Some(file), _) => file.clone(),
+                (None, Some(folder)) => folder.join(name),
+                (None, None) => name,
+            };
+            files.push((path, shader.text.clone()));
+        }
+    }
+    if arguments.prints_glsl() {
+        return terminal::print(&joined(&files));
+    }
+    let read = outputs.iter().flat_map(|output| &output.files);
+    let read: BTreeSet<&Path> = read.map(PathBuf::as_path).collect();
+    if let Some(path) = &arguments.depfile {
+        let targets: Vec<&Path> = files.iter().map(|(path, _)| path.as_path()).collect();
+        let rule = depfile::rule(&targets, &read).map_err(Failure::Usage)?;
+        files.push((path.clone(), rule));
+    }
+    protect(&files, &read)?;
+    write_all(&files).map_err(Failure::Io)
+}
+
+/// One stage as it is, or each below a comment with its name.
+fn joined(files: &[(PathBuf, String)]) -> String {
+    if let [(_, text)] = files {
+        return text.clone();
+    }
+    let part = |(path, text): &(PathBuf, String)| format!("// {path:?}\n{}\n", text.trim_end());
+    files.iter().map(part).collect::<Vec<_>>().join("\n")
+}
+
+/// No output may replace an input, or another output.
+fn protect(files: &[(PathBuf, String)], read: &BTreeSet<&Path>) -> Result<(), Failure> {
+    let inputs: HashSet<PathBuf> = read.iter().map(|path| resolved(path)).collect();
+    let mut written = HashSet::new();
+    for (path, _) in files {
+        let place = resolved(path);
+        let fault = if inputs.contains(&place) {
+            "is an input, and would be overwritten"
+        } else if !written.insert(place) {
+            "would be written twice"
+        } else {
+            continue;
+        };
+        return Err(Failure::Usage(format!("`{}` {fault}", path.display())));
+    }
+    Ok(())
+}
+
+/// Where `path` leads once its missing folders are made.
+fn resolved(path: &Path) -> PathBuf {
+    let mut place = PathBuf::new();
+    for component in std::path::absolute(path).unwrap_or_default().components() {
+        if component == std::path::Component::ParentDir {
+            place.pop();
+        } else {
+            place.push(component);
+        }
+        place = place.canonicalize().unwrap_or(place);
+    }
+    place
+}

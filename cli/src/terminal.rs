@@ -1,0 +1,99 @@
+//! Standard output and standard error.
+
+use std::io::{self, IsTerminal, Write};
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use anstream::AutoStream;
+use clap::ColorChoice;
+use shaderopt_core::Diagnostic;
+
+use crate::arguments::{Arguments, Format};
+use crate::{Failure, json};
+
+const CLEAR_LINE: &str = "\r\x1b[2K";
+
+/// Prints errors and warnings in the form that the user chose.
+pub struct Terminal {
+    format: Format,
+    color: anstream::ColorChoice,
+}
+
+impl Terminal {
+    pub fn new(arguments: &Arguments) -> Terminal {
+        let color = match arguments.color {
+            ColorChoice::Auto => anstream::ColorChoice::Auto,
+            ColorChoice::Always => anstream::ColorChoice::Always,
+            ColorChoice::Never => anstream::ColorChoice::Never,
+        };
+        let format = arguments.message_format;
+        Terminal { format, color }
+    }
+
+    pub fn diagnostic(&self, diagnostic: &Diagnostic) {
+        match self.format {
+            Format::Text => self.styled(&format!("{}\n\n", diagnostic.rendered_colored())),
+            Format::Json => eprint(&json::diagnostic(diagnostic)),
+        }
+    }
+
+    /// An error that is not about a place in a shader.
+    pub fn error(&self, message: &str) {
+        match self.format {
+            Format::Text => self.styled(&format!("\x1b[1;91merror\x1b[39m: {message}\x1b[0m\n")),
+            Format::Json => eprint(&json::error(message)),
+        }
+    }
+
+    fn styled(&self, text: &str) {
+        let _ = AutoStream::new(io::stderr(), self.color).write_all(text.as_bytes());
+    }
+}
+
+/// A line that shows the current program, if there are several and someone is watching.
+pub struct Progress {
+    started: AtomicUsize,
+    total: usize,
+    is_shown: bool,
+}
+
+impl Progress {
+    pub fn new(total: usize, quiet: bool) -> Progress {
+        Progress {
+            started: AtomicUsize::new(0),
+            total,
+            is_shown: total > 1 && !quiet && io::stderr().is_terminal(),
+        }
+    }
+
+    pub fn start(&self, name: &str) {
+        if self.is_shown {
+            let number = self.started.fetch_add(1, Ordering::Relaxed) + 1;
+            eprint(&format!("{CLEAR_LINE}[{number}/{}] {name:.60}", self.total));
+        }
+    }
+
+    pub fn finish(self) {
+        if self.is_shown {
+            eprint(CLEAR_LINE);
+        }
+    }
+}
+
+/// A reader that leaves early, as `head` does, is no failure.
+pub fn print(text: &str) -> Result<(), Failure> {
+    let mut stdout = io::stdout().lock();
+    match stdout
+        .write_all(text.as_bytes())
+        .and_then(|()| stdout.flush())
+    {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(Failure::Io(format!(
+            "cannot write to standard output: {error}"
+        ))),
+        _ => Ok(()),
+    }
+}
+
+/// Unlike `eprint!`, this does not panic where standard error is closed.
+pub fn eprint(text: &str) {
+    let _ = io::stderr().write_all(text.as_bytes());
+}

@@ -1,0 +1,14 @@
+//! What goes into a compilation and what comes out of it.
+
+mod options;
+mod output;
+mod reflection;
+mod source;
+
+pub use options::{Define, Mode, OpenMacro, Options};
+pub use output::{Error, Output, Shader};
+pub(crate) use reflection::Numeric;
+pub use reflection::{
+    Block, BlockKind, Constant, ConstantValue, Member, Primitive, Reflection, Variable,
+};
+pub use source::{Input, Source};

@@ -1,0 +1,74 @@
+//! The result of a compilation.
+
+use std::fmt;
+use std::path::PathBuf;
+
+use super::Reflection;
+use crate::{Diagnostic, Report, Stage};
+
+/// A compiled program.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Output {
+    /// The text of each stage, in pipeline order.
+    pub shaders: Vec<Shader>,
+    /// What the host can set and bind.
+    pub reflection: Reflection,
+    /// What the optimizer did.
+    pub report: Report,
+    /// What looks wrong but does not stop the build.
+    pub warnings: Vec<Diagnostic>,
+    /// Every file that was read, once each.
+    pub files: Vec<PathBuf>,
+    /// Where `#include` looked and found nothing. A new file there would change the output.
+    pub absent_files: Vec<PathBuf>,
+    /// The dumps that [`Options::dump_ir`](super::Options::dump_ir) asked for.
+    pub ir: String,
+}
+
+impl Output {
+    /// The text of one stage, if the program has it.
+    pub fn text(&self, stage: Stage) -> Option<&str> {
+        let shader = self.shaders.iter().find(|shader| shader.stage == stage)?;
+        Some(&shader.text)
+    }
+}
+
+/// One compiled stage.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Shader {
+    /// The stage.
+    pub stage: Stage,
+    /// Its GLSL, ready for `glShaderSource`.
+    pub text: String,
+}
+
+/// Why a program was refused. It displays as its rendered diagnostics.
+#[derive(Clone)]
+#[non_exhaustive]
+pub struct Error {
+    /// At least one error, and any warnings found on the way.
+    pub diagnostics: Vec<Diagnostic>,
+    /// Every file that was read, once each.
+    pub files: Vec<PathBuf>,
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        for (index, diagnostic) in self.diagnostics.iter().enumerate() {
+            let separator = if index == 0 { "" } else { "\n\n" };
+            write!(f, "{separator}{diagnostic}")?;
+        }
+        Ok(())
+    }
+}
+
+// `unwrap`, and `?` in a build script's `main`, print this form.
+impl fmt::Debug for Error {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "\n{self}")
+    }
+}
+
+impl std::error::Error for Error {}

@@ -1,0 +1,169 @@
+//! A compiled program with its variants, ready to be written in any language.
+
+use std::collections::{BTreeSet, HashMap};
+use std::hash::Hasher;
+use std::path::Path;
+
+use siphasher::sip128::{Hasher128, SipHasher13};
+
+use super::names::{Case, Scope, identifier};
+use super::{Combination, Interface, Recipe, stages};
+use crate::{Output, Reflection, Stage, reflect};
+
+/// All that is generated for one program.
+#[derive(Debug)]
+pub struct Embedding<'a> {
+    /// The files that were read, relative to the crate where they lie in it.
+    pub files: Vec<String>,
+    /// Each distinct GLSL text, once.
+    pub texts: Vec<&'a str>,
+    /// The parts of a variant's key. None if the program has no variants.
+    pub dimensions: Vec<Dimension>,
+    /// Every variant, or the one compilation of a program without any.
+    pub variants: Vec<Compiled<'a>>,
+    /// What the variants declare, less any layout or value on which they disagree.
+    pub interface: Interface,
+}
+
+/// The named variants, or one axis.
+#[derive(Debug)]
+pub struct Dimension {
+    /// The macro of an axis.
+    pub axis: Option<String>,
+    /// The field of the key.
+    pub field: String,
+    /// The name of its enum.
+    pub type_name: String,
+    /// The enum's variants, each with the text that it stands for. None for a `bool`.
+    pub values: Vec<(String, String)>,
+}
+
+impl Dimension {
+    /// How many values it has.
+    pub fn choices(&self) -> usize {
+        match self.values.len() {
+            0 => 2,
+            count => count,
+        }
+    }
+}
+
+/// One compiled variant.
+#[derive(Debug)]
+pub struct Compiled<'a> {
+    /// The choices that it was compiled with.
+    pub combination: &'a Combination,
+    /// The name of its module.
+    pub module: String,
+    /// Its stages, each with a position in [`Embedding::texts`].
+    pub shaders: Vec<(Stage, usize)>,
+    /// A hash of its stages.
+    pub digest: String,
+    /// The layouts and values that [`Embedding::interface`] leaves out.
+    pub interface: Interface,
+}
+
+impl<'a> Embedding<'a> {
+    /// Takes each combination of `recipe` with its output. `root` is the crate's folder.
+    pub fn new(recipe: &Recipe, outputs: &[(&'a Combination, &'a Output)], root: &Path) -> Self {
+        let reflections: Vec<&Reflection> = outputs.iter().map(|(_, o)| &o.reflection).collect();
+        let shared = reflect::union(&reflections);
+        let mut texts = Texts::default();
+        let mut modules = Scope::default();
+        let mut variants = Vec::new();
+        for &(combination, output) in outputs {
+            let label = spell_out(&combination.label);
+            let shaders = output.shaders.iter();
+            variants.push(Compiled {
+                combination,
+                module: modules.add(identifier(&label, Case::Snake)),
+                shaders: shaders.map(|s| (s.stage, texts.add(&s.text))).collect(),
+                digest: digest_of_stages(output),
+                interface: Interface::new(reflect::beyond(&output.reflection, &shared)),
+            });
+        }
+        let files = outputs.iter().flat_map(|(_, output)| &output.files);
+        let files: BTreeSet<String> = files.map(|file| portable(file, root)).collect();
+        Embedding {
+            files: files.into_iter().collect(),
+            texts: texts.list,
+            dimensions: dimensions(recipe),
+            variants,
+            interface: Interface::new(shared),
+        }
+    }
+}
+
+#[derive(Default)]
+struct Texts<'a> {
+    list: Vec<&'a str>,
+    positions: HashMap<&'a str, usize>,
+}
+
+impl<'a> Texts<'a> {
+    fn add(&mut self, text: &'a str) -> usize {
+        *self.positions.entry(text).or_insert_with(|| {
+            self.list.push(text);
+            self.list.len() - 1
+        })
+    }
+}
+
+fn dimensions(recipe: &Recipe) -> Vec<Dimension> {
+    let mut fields = Scope::default();
+    let mut types = Scope::with(&["Key", "Program", "Variable", "Block"]);
+    let mut dimension = |name: &str, axis: Option<String>, values: Vec<String>| {
+        let spelled: Vec<String> = values.iter().map(|value| spell_out(value)).collect();
+        let spelled: Vec<&str> = spelled.iter().map(String::as_str).collect();
+        let names = Scope::default().add_all(&spelled, Case::Camel);
+        Dimension {
+            axis,
+            field: fields.add(identifier(name, Case::Snake)),
+            type_name: types.add(identifier(name, Case::Camel)),
+            values: names.into_iter().zip(values).collect(),
+        }
+    };
+    let mut dimensions = Vec::new();
+    if !recipe.variants.is_empty() {
+        let names = recipe.variants.iter().map(|variant| variant.name.clone());
+        dimensions.push(dimension("variant", None, names.collect()));
+    }
+    for axis in &recipe.axes {
+        let name = Some(axis.name.clone());
+        dimensions.push(dimension(&axis.name, name, axis.values.clone()));
+    }
+    dimensions
+}
+
+/// Puts in words the signs that an identifier would lose.
+fn spell_out(label: &str) -> String {
+    let label = label.replace('!', "no ").replace("=-", " minus ");
+    match label.strip_prefix('-') {
+        Some(magnitude) => format!("minus {magnitude}"),
+        None => label,
+    }
+}
+
+fn portable(file: &Path, root: &Path) -> String {
+    let relative = file.strip_prefix(root).unwrap_or(file).to_string_lossy();
+    relative.replace(std::path::MAIN_SEPARATOR, "/")
+}
+
+fn digest_of_stages(output: &Output) -> String {
+    let mut parts = Vec::new();
+    for shader in &output.shaders {
+        parts.push(stages::names(shader.stage).keyword.as_bytes());
+        parts.push(shader.text.as_bytes());
+    }
+    digest(&parts)
+}
+
+/// A 128-bit hash in hexadecimal, the same on every machine.
+pub fn digest(parts: &[&[u8]]) -> String {
+    let mut hasher = SipHasher13::new();
+    for part in parts {
+        hasher.write(&(part.len() as u64).to_le_bytes());
+        hasher.write(part);
+    }
+    format!("{:032x}", hasher.finish128().as_u128())
+}

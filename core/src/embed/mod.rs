@@ -1,0 +1,24 @@
+//! What the macro, the build helper and the command share, so that they agree.
+//!
+//! A [`Recipe`] is what the user wrote. Its compiled [`Combination`]s make an [`Embedding`], which
+//! has every name and layout decided, and [`rust`] turns that into tokens.
+//!
+//! None of this is public API: it changes with any release.
+
+mod embedding;
+mod interface;
+mod messages;
+pub mod names;
+mod recipe;
+pub mod rust;
+pub mod stages;
+mod structs;
+
+pub use crate::diagnostic::nearest;
+pub use embedding::{Compiled, Dimension, Embedding, digest};
+pub use interface::{Interface, Named};
+pub use messages::{Message, messages, with_note};
+pub use recipe::{Axis, Combination, Recipe, Setting, Variant};
+pub use structs::{Element, Field, Struct};
+
+pub use crate::api::Primitive;

@@ -1,0 +1,116 @@
+//! The Rust items for a program.
+//!
+//! They need only `core`, have no `unsafe`, and are valid in every edition from 2018 on: that is
+//! why C strings are made by a function.
+
+mod reflection;
+mod structs;
+mod variants;
+
+use proc_macro2::{Ident, Literal, Span, TokenStream};
+use quote::quote;
+
+use super::{Compiled, Embedding, stages};
+use crate::Stage;
+
+/// The attribute for the module around [`items`]. No host uses every item, and the other lints are
+/// about names and numbers that the shader's author chose.
+pub fn allowed_lints() -> TokenStream {
+    quote! {
+        #[allow(
+            dead_code, non_camel_case_types, non_snake_case, non_upper_case_globals,
+            clippy::approx_constant, clippy::enum_variant_names, clippy::excessive_precision,
+            clippy::large_const_arrays, clippy::large_stack_arrays, clippy::module_inception,
+            clippy::pub_underscore_fields, clippy::struct_excessive_bools,
+            clippy::struct_field_names, clippy::unreadable_literal, clippy::upper_case_acronyms
+        )]
+    }
+}
+
+/// The documentation attribute for the module of the program `name`.
+pub fn module_doc(name: &str) -> TokenStream {
+    let doc = format!("The shader program {}.", code(name));
+    quote!(#[doc = #doc])
+}
+
+/// The contents of a program's module.
+pub fn items(embedding: &Embedding) -> TokenStream {
+    let shaders = if embedding.dimensions.is_empty() {
+        let text = |index: usize| {
+            let text = embedding.texts[index];
+            quote!(#text)
+        };
+        shader_constants(&embedding.variants[0], &text)
+    } else {
+        variants::items(embedding)
+    };
+    let files = files(&embedding.files);
+    let types = reflection::types(&embedding.interface);
+    let interface = reflection::items(&embedding.interface, &quote!(super));
+    quote!(#shaders #files #types #interface)
+}
+
+/// Items of the right types for a program that did not compile.
+pub fn placeholders(stages: &[Stage]) -> TokenStream {
+    let shaders: Vec<_> = stages.iter().map(|&stage| (stage, quote!(""))).collect();
+    let constants = stage_constants(&shaders, "");
+    let files = files(&[]);
+    quote!(#constants #files)
+}
+
+fn shader_constants(variant: &Compiled, text: &dyn Fn(usize) -> TokenStream) -> TokenStream {
+    let shaders = variant.shaders.iter();
+    let shaders: Vec<_> = shaders.map(|&(stage, at)| (stage, text(at))).collect();
+    stage_constants(&shaders, &variant.digest)
+}
+
+fn stage_constants(shaders: &[(Stage, TokenStream)], digest: &str) -> TokenStream {
+    let mut constants = TokenStream::new();
+    let mut pairs = Vec::new();
+    for (stage, text) in shaders {
+        let name = stage_constant(*stage);
+        let doc = stage_doc(*stage);
+        constants.extend(quote! {
+            #[doc = #doc]
+            pub const #name: &str = #text;
+        });
+        let gl_enum = number(stages::names(*stage).gl_enum);
+        pairs.push(quote!((#gl_enum, #name)));
+    }
+    let count = Literal::usize_unsuffixed(shaders.len());
+    quote! {
+        #constants
+        #[doc = "Each stage as its argument to `glCreateShader` and its GLSL, in pipeline order."]
+        pub const STAGES: [(u32, &str); #count] = [#(#pairs),*];
+        #[doc = "A hash of all stages, such as for the key of a cached program binary."]
+        pub const DIGEST: &str = #digest;
+    }
+}
+
+fn files(files: &[String]) -> TokenStream {
+    quote! {
+        #[doc = "Every file that the program is made from."]
+        pub const FILES: &[&str] = &[#(#files),*];
+    }
+}
+
+fn stage_constant(stage: Stage) -> Ident {
+    ident(&stages::names(stage).keyword.to_ascii_uppercase())
+}
+
+fn stage_doc(stage: Stage) -> String {
+    format!("The GLSL of the `{}` stage.", stages::names(stage).keyword)
+}
+
+fn ident(name: &str) -> Ident {
+    Ident::new(name, Span::call_site())
+}
+
+fn number(value: u32) -> Literal {
+    Literal::u32_unsuffixed(value)
+}
+
+/// A user's text as inline code. A line break or a backtick could otherwise start a doctest.
+fn code(text: &str) -> String {
+    format!("`{}`", text.escape_debug().to_string().replace('`', "'"))
+}

@@ -1,0 +1,140 @@
+//! `#[repr(C)]` structs for blocks.
+
+use proc_macro2::TokenStream;
+use quote::quote;
+
+use super::{code, ident, number};
+use crate::embed::{Element, Field, Primitive, Struct};
+
+pub fn item(layout: &Struct) -> TokenStream {
+    let name = ident(&layout.name);
+    let doc = format!("The memory layout of {}.", code(&layout.glsl_name));
+    let size = number(layout.size);
+    let fields = layout.fields.iter().map(field);
+    let names = layout.fields.iter().map(|field| ident(&field.name));
+    let zeros = layout.fields.iter().map(zero);
+    let to_bytes = to_bytes(layout);
+    let assertions = assertions(layout);
+    quote! {
+        #[doc = #doc]
+        #[derive(Clone, Copy, Debug, PartialEq)]
+        #[repr(C)]
+        pub struct #name { #(#fields),* }
+        impl #name {
+            #[doc = "Zero in every field."]
+            pub const ZERO: Self = Self { #(#names: #zeros),* };
+            #[doc = "The bytes to put in a buffer."]
+            #[must_use]
+            pub fn to_bytes(self) -> [u8; #size] { #to_bytes }
+        }
+        impl ::core::default::Default for #name {
+            fn default() -> Self { Self::ZERO }
+        }
+        const _: () = { #assertions };
+    }
+}
+
+fn field(field: &Field) -> TokenStream {
+    let name = ident(&field.name);
+    let offset = field.offset;
+    let declaration = code(&field.declaration);
+    let doc = match field.element {
+        Element::Padding => "Unused bytes.".to_owned(),
+        _ if field.is_unsized() => {
+            format!("{declaration}, whose elements follow from byte {offset}.")
+        }
+        _ => format!("{declaration}, at byte {offset}."),
+    };
+    let element = ident(match &field.element {
+        Element::Padding => "u8",
+        Element::Primitive(Primitive::I32) => "i32",
+        Element::Primitive(Primitive::U32) => "u32",
+        Element::Primitive(Primitive::I64) => "i64",
+        Element::Primitive(Primitive::U64) => "u64",
+        Element::Primitive(Primitive::F32) => "f32",
+        Element::Primitive(Primitive::F64) => "f64",
+        Element::Struct(name) => name,
+    });
+    let ty = repeated(quote!(#element), field);
+    quote!(#[doc = #doc] pub #name: #ty)
+}
+
+fn zero(field: &Field) -> TokenStream {
+    if field.is_unsized() {
+        return quote!([]);
+    }
+    let element = match &field.element {
+        Element::Primitive(Primitive::F32 | Primitive::F64) => quote!(0.0),
+        Element::Primitive(_) | Element::Padding => quote!(0),
+        Element::Struct(name) => {
+            let name = ident(name);
+            quote!(#name::ZERO)
+        }
+    };
+    repeated(element, field)
+}
+
+/// `[[element; 4]; 3]`, which is both a type and a value.
+fn repeated(mut element: TokenStream, field: &Field) -> TokenStream {
+    for &length in field.dimensions.iter().rev() {
+        let length = number(length);
+        element = quote!([#element; #length]);
+    }
+    element
+}
+
+fn to_bytes(layout: &Struct) -> TokenStream {
+    let sized = layout.fields.iter().filter(|field| !field.is_unsized());
+    let writes: TokenStream = sized.map(write).collect();
+    if writes.is_empty() {
+        return quote!(let _ = self; []);
+    }
+    let size = number(layout.size);
+    quote! {
+        let mut bytes = [0; #size];
+        let mut end = 0;
+        let mut put = |part: &[u8]| {
+            bytes[end..end + part.len()].copy_from_slice(part);
+            end += part.len();
+        };
+        #writes
+        bytes
+    }
+}
+
+fn write(field: &Field) -> TokenStream {
+    let name = ident(&field.name);
+    let method = match field.element {
+        Element::Padding => return quote!(put(&self.#name);),
+        Element::Primitive(_) => quote!(to_ne_bytes),
+        Element::Struct(_) => quote!(to_bytes),
+    };
+    if field.dimensions.is_empty() {
+        return quote!(put(&self.#name.#method()););
+    }
+    let flatten = field.dimensions[1..]
+        .iter()
+        .map(|_| quote!(.as_flattened()));
+    quote! {
+        for element in self.#name #(#flatten)* {
+            put(&element.#method());
+        }
+    }
+}
+
+fn assertions(layout: &Struct) -> TokenStream {
+    let name = ident(&layout.name);
+    let mut assertions = TokenStream::new();
+    for field in &layout.fields {
+        let (field, offset) = (ident(&field.name), number(field.offset));
+        assertions.extend(quote! {
+            ::core::assert!(::core::mem::offset_of!(#name, #field) == #offset);
+        });
+    }
+    // Rust may pad after the start of a run-time array.
+    if !layout.is_unsized() {
+        let size = number(layout.size);
+        assertions.extend(quote!(::core::assert!(::core::mem::size_of::<#name>() == #size);));
+    }
+    assertions
+}

@@ -1,0 +1,158 @@
+//! The key, the list and the modules of a program's variants.
+
+use proc_macro2::{Literal, TokenStream};
+use quote::quote;
+
+use super::{code, ident, reflection, shader_constants, stage_constant, stage_doc};
+use crate::embed::{Compiled, Dimension, Embedding, stages};
+
+pub fn items(embedding: &Embedding) -> TokenStream {
+    let names = (0..embedding.texts.len()).map(text_name);
+    let texts = &embedding.texts;
+    let key = key_type(&embedding.dimensions);
+    let program = program_type(&embedding.variants[0]);
+    let modules = embedding.variants.iter().map(module);
+    let entries = embedding.variants.iter();
+    let entries = entries.map(|variant| entry(variant, &embedding.dimensions));
+    let count = Literal::usize_unsuffixed(embedding.variants.len());
+    let index = index(&embedding.dimensions);
+    quote! {
+        #(const #names: &str = #texts;)*
+        #key
+        #program
+        #[doc = "Every variant."]
+        pub static VARIANTS: [Program; #count] = [#(#entries),*];
+        #[doc = "The variant with this key."]
+        #[must_use]
+        pub const fn get(key: Key) -> &'static Program {
+            &VARIANTS[#index]
+        }
+        #[doc = "Each variant as constants, with the layouts and values that are its own."]
+        pub mod variants {
+            #(#modules)*
+        }
+    }
+}
+
+fn text_name(index: usize) -> proc_macro2::Ident {
+    ident(&format!("TEXT_{index}"))
+}
+
+fn key_type(dimensions: &[Dimension]) -> TokenStream {
+    let derive = quote!(#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]);
+    let mut enums = TokenStream::new();
+    let mut fields = Vec::new();
+    for dimension in dimensions {
+        let field = ident(&dimension.field);
+        let doc = match &dimension.axis {
+            None => "The named variant.".to_owned(),
+            Some(name) if dimension.values.is_empty() => {
+                format!("Whether {} is defined.", code(name))
+            }
+            Some(name) => format!("The value of {}.", code(name)),
+        };
+        if dimension.values.is_empty() {
+            fields.push(quote!(#[doc = #doc] pub #field: bool));
+            continue;
+        }
+        let name = ident(&dimension.type_name);
+        let values = dimension.values.iter().map(|(value, _)| ident(value));
+        let docs = dimension.values.iter().map(|(_, text)| code(text));
+        enums.extend(quote! {
+            #[doc = #doc]
+            #derive
+            pub enum #name { #(#[doc = #docs] #values),* }
+        });
+        fields.push(quote!(#[doc = #doc] pub #field: #name));
+    }
+    quote! {
+        #enums
+        #[doc = "Selects one variant."]
+        #derive
+        pub struct Key { #(#fields),* }
+    }
+}
+
+fn program_type(any: &Compiled) -> TokenStream {
+    let stages = || any.shaders.iter().map(|&(stage, _)| stage);
+    let fields = stages().map(|stage| ident(stages::names(stage).keyword));
+    let docs = stages().map(stage_doc);
+    let count = Literal::usize_unsuffixed(any.shaders.len());
+    quote! {
+        #[doc = "One variant of the program."]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub struct Program {
+            #[doc = "What selects it."]
+            pub key: Key,
+            #[doc = "The key as text."]
+            pub name: &'static str,
+            #(#[doc = #docs] pub #fields: &'static str,)*
+            #[doc = "Each stage as its argument to `glCreateShader` and its GLSL."]
+            pub stages: [(u32, &'static str); #count],
+            #[doc = "A hash of all stages."]
+            pub digest: &'static str,
+        }
+    }
+}
+
+fn module(variant: &Compiled) -> TokenStream {
+    let name = ident(&variant.module);
+    let doc = format!("The variant {}.", code(&variant.combination.label));
+    let text = |index| {
+        let text = text_name(index);
+        quote!(super::super::#text)
+    };
+    let constants = shader_constants(variant, &text);
+    let interface = reflection::items(&variant.interface, &quote!(super::super::super));
+    quote! {
+        #[doc = #doc]
+        pub mod #name { #constants #interface }
+    }
+}
+
+fn entry(variant: &Compiled, dimensions: &[Dimension]) -> TokenStream {
+    let module = ident(&variant.module);
+    let choices = dimensions.iter().zip(&variant.combination.choices);
+    let key = choices.map(|(dimension, &choice)| key_field(dimension, choice));
+    let label = &variant.combination.label;
+    let stages = || variant.shaders.iter().map(|&(stage, _)| stage);
+    let fields = stages().map(|stage| ident(stages::names(stage).keyword));
+    let constants = stages().map(stage_constant);
+    quote! {
+        Program {
+            key: Key { #(#key),* },
+            name: #label,
+            #(#fields: variants::#module::#constants,)*
+            stages: variants::#module::STAGES,
+            digest: variants::#module::DIGEST,
+        }
+    }
+}
+
+fn key_field(dimension: &Dimension, choice: usize) -> TokenStream {
+    let field = ident(&dimension.field);
+    match dimension.values.get(choice) {
+        Some((value, _)) => {
+            let (name, value) = (ident(&dimension.type_name), ident(value));
+            quote!(#field: #name::#value)
+        }
+        None => {
+            let defined = choice == 1;
+            quote!(#field: #defined)
+        }
+    }
+}
+
+/// The position of `key` in the list, where the last dimension runs fastest.
+fn index(dimensions: &[Dimension]) -> TokenStream {
+    let mut terms = Vec::new();
+    let mut stride = 1;
+    for dimension in dimensions.iter().rev() {
+        let field = ident(&dimension.field);
+        let factor = (stride > 1).then(|| Literal::usize_unsuffixed(stride));
+        let factor = factor.iter();
+        terms.push(quote!(#(#factor *)* key.#field as usize));
+        stride *= dimension.choices();
+    }
+    quote!(#(#terms)+*)
+}

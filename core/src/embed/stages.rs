@@ -1,0 +1,95 @@
+//! How users and GL name the stages.
+
+use std::path::Path;
+
+use crate::Stage;
+
+/// The names of one stage.
+#[derive(Debug)]
+pub struct StageNames {
+    /// The stage.
+    pub stage: Stage,
+    /// Its name as a macro option and, in upper case, as a constant.
+    pub keyword: &'static str,
+    /// Its file extensions, the usual one first.
+    pub extensions: &'static [&'static str],
+    /// What `glCreateShader` takes.
+    pub gl_enum: u32,
+}
+
+/// Every stage, in pipeline order.
+pub static ALL: [StageNames; 6] = [
+    StageNames {
+        stage: Stage::Vertex,
+        keyword: "vertex",
+        extensions: &["vert", "vs", "vsh", "glslv"],
+        gl_enum: 0x8B31,
+    },
+    StageNames {
+        stage: Stage::TessControl,
+        keyword: "tess_control",
+        extensions: &["tesc", "tcs"],
+        gl_enum: 0x8E88,
+    },
+    StageNames {
+        stage: Stage::TessEvaluation,
+        keyword: "tess_evaluation",
+        extensions: &["tese", "tes"],
+        gl_enum: 0x8E87,
+    },
+    StageNames {
+        stage: Stage::Geometry,
+        keyword: "geometry",
+        extensions: &["geom", "gs", "gsh", "glslg"],
+        gl_enum: 0x8DD9,
+    },
+    StageNames {
+        stage: Stage::Fragment,
+        keyword: "fragment",
+        extensions: &["frag", "fs", "fsh", "glslf"],
+        gl_enum: 0x8B30,
+    },
+    StageNames {
+        stage: Stage::Compute,
+        keyword: "compute",
+        extensions: &["comp", "csh"],
+        gl_enum: 0x91B9,
+    },
+];
+
+/// For messages about a file whose stage is unknown.
+pub const USUAL_EXTENSIONS: &str = ".vert, .tesc, .tese, .geom, .frag or .comp";
+
+/// The names of `stage`.
+pub fn names(stage: Stage) -> &'static StageNames {
+    let found = ALL.iter().find(|names| names.stage == stage);
+    found.expect("every stage is listed")
+}
+
+/// The stage that has this keyword or extension.
+pub fn by_name(name: &str) -> Option<Stage> {
+    let is_named = |names: &&StageNames| names.keyword == name || names.extensions.contains(&name);
+    ALL.iter().find(is_named).map(|names| names.stage)
+}
+
+/// The program name and the stage in a file name such as `blur.frag` or `blur.frag.glsl`.
+pub fn of_file(path: &Path) -> Option<(&str, Stage)> {
+    let name = path.file_name()?.to_str()?;
+    let name = name.strip_suffix(".glsl").unwrap_or(name);
+    let (stem, extension) = name.rsplit_once('.')?;
+    Some((stem, by_name(extension)?))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_file_name_gives_its_stem_and_stage() {
+        let of = |name| of_file(Path::new(name));
+        assert_eq!(of("a/blur.x.frag"), Some(("blur.x", Stage::Fragment)));
+        assert_eq!(of("sky.vs.glsl"), Some(("sky", Stage::Vertex)));
+        assert_eq!(of("common.glsl"), None);
+        assert_eq!(of("frag"), None);
+    }
+}

@@ -1,0 +1,5 @@
+//! What a program declares for its host.
+
+mod union;
+
+pub use union::{beyond, union};

@@ -1,0 +1,149 @@
+//! The entry point of a build script.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+
+use shaderopt_core::embed::Setting;
+use shaderopt_core::embed::names::{Case, identifier};
+use shaderopt_core::{Define, Input, OpenMacro, Options, Stage};
+
+use crate::generate::{Generated, Generator, Unit};
+use crate::settings::option_methods;
+use crate::support::{find_programs, write_all};
+use crate::{Error, Program, c, cargo};
+
+/// A set of programs, and the options that they share.
+///
+/// Relative paths start at the crate's `Cargo.toml`, where Cargo runs a build script.
+#[derive(Clone, Debug, Default)]
+pub struct Build {
+    settings: Vec<Setting>,
+    folders: Vec<PathBuf>,
+    programs: Vec<Program>,
+    out_dir: Option<PathBuf>,
+    c_library: bool,
+}
+
+impl Build {
+    /// A build without programs.
+    pub fn new() -> Build {
+        Build::default()
+    }
+
+    /// Adds every program in a folder and below it.
+    ///
+    /// Files that differ only in their stage extension form one program: `post/blur.vert` and
+    /// `post/blur.frag` give the module `post_blur`. Libraries are skipped, and so is a program
+    /// with the name of one given to [`Build::program`].
+    pub fn dir(&mut self, folder: impl Into<PathBuf>) -> &mut Build {
+        self.folders.push(folder.into());
+        self
+    }
+
+    /// Adds one program.
+    pub fn program(&mut self, program: Program) -> &mut Build {
+        self.programs.push(program);
+        self
+    }
+
+    option_methods!(self, [&mut self] -> &mut Self);
+
+    /// Writes to this folder instead of Cargo's `OUT_DIR`.
+    pub fn out_dir(&mut self, folder: impl Into<PathBuf>) -> &mut Build {
+        self.out_dir = Some(folder.into());
+        self
+    }
+
+    /// Whether to write the same constants to `NAME.h` and `NAME.c` too, compile them with the `cc`
+    /// crate, and link the crate with the result. Default: `false`.
+    pub fn c_library(&mut self, on: bool) -> &mut Build {
+        self.c_library = on;
+        self
+    }
+
+    /// Compiles every program and writes `NAME.rs`, or prints every error and ends the process.
+    pub fn compile(&self, name: &str) {
+        if let Err(error) = self.try_compile(name) {
+            eprintln!("{error}");
+            std::process::exit(1);
+        }
+    }
+
+    /// Like [`Build::compile`], but returns the errors.
+    ///
+    /// # Errors
+    /// If any program is refused, in which case `NAME.rs` stays as it was, or if a file cannot be
+    /// written.
+    pub fn try_compile(&self, name: &str) -> Result<(), Error> {
+        let out_dir = self.output_folder(name)?;
+        let defaults = Options::from_env().map_err(|e| Error::new(&e.diagnostics[0].message))?;
+        let generator = Generator {
+            defaults,
+            cache_folder: out_dir.join(format!("{name}.cache")),
+            c_prefix: self.c_library.then_some(name),
+        };
+        let generated = generator.run(&self.units(&out_dir)?)?;
+        self.write(&generated, &out_dir, name)?;
+        cargo::print_directives(&generated, &self.folders, &out_dir);
+        Ok(())
+    }
+
+    fn output_folder(&self, name: &str) -> Result<PathBuf, Error> {
+        let is_plain = |c: char| c.is_ascii_alphanumeric() || c == '_' || c == '-';
+        if name.is_empty() || !name.chars().all(is_plain) {
+            return Err(Error::new(format!(
+                "{name:?} cannot name the output: use letters, digits, `_` and `-`, as in \"shaders\""
+            )));
+        }
+        let from_cargo = || std::env::var_os("OUT_DIR").map(PathBuf::from);
+        let folder = self.out_dir.clone().or_else(from_cargo);
+        let unset = "OUT_DIR is not set; outside a build script, call `Build::out_dir`";
+        std::path::absolute(folder.ok_or_else(|| Error::new(unset))?).map_err(Error::new)
+    }
+
+    fn units(&self, out_dir: &Path) -> Result<Vec<Unit>, Error> {
+        let module = |name: &str| identifier(name, Case::Snake);
+        let mut programs = self.programs.clone();
+        for folder in &self.folders {
+            for found in find_programs(folder, Some(out_dir)).map_err(Error::new)? {
+                let is_replaced = |given: &Program| module(&given.name) == module(&found.name);
+                if !self.programs.iter().any(is_replaced) {
+                    programs.push(Program::new(found.name).files(found.files));
+                }
+            }
+        }
+        let mut names = HashMap::new();
+        let mut units = Vec::new();
+        for program in &programs {
+            let (name, module) = (&program.name, module(&program.name));
+            let recipe = match names.insert(module.clone(), name) {
+                Some(other) => Err(format!("`{other}` already has the module name `{module}`")),
+                None => program.recipe(&self.settings),
+            };
+            let name = name.clone();
+            units.push(Unit {
+                name,
+                module,
+                recipe,
+            });
+        }
+        Ok(units)
+    }
+
+    fn write(&self, generated: &[Generated], out_dir: &Path, name: &str) -> Result<(), Error> {
+        let path = |extension| out_dir.join(format!("{name}.{extension}"));
+        let rust = generated.iter().map(|program| program.rust.as_str());
+        let mut files = vec![(path("rs"), rust.collect())];
+        if self.c_library {
+            files.push((path("h"), c::header_file(name, generated)));
+            files.push((path("c"), c::source_file(name, generated)));
+        }
+        write_all(&files).map_err(Error::new)?;
+        if self.c_library {
+            let mut compiler = cc::Build::new();
+            let compiler = compiler.file(path("c")).out_dir(out_dir);
+            compiler.try_compile(name).map_err(Error::new)?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,137 @@
+//! Descriptions of a program and of its variants.
+
+use std::path::PathBuf;
+
+use shaderopt_core::embed::{self, Axis, Recipe, Setting, stages};
+use shaderopt_core::{Define, Input, OpenMacro, Source, Stage};
+
+use crate::settings::option_methods;
+
+/// Stages that are linked together, or one stage alone.
+///
+/// Its options add to those of the [`Build`](crate::Build), or replace them.
+#[derive(Clone, Debug)]
+#[must_use = "pass it to `Build::program`"]
+pub struct Program {
+    pub(crate) name: String,
+    files: Vec<PathBuf>,
+    sources: Vec<Source>,
+    settings: Vec<Setting>,
+    variants: Vec<embed::Variant>,
+    axes: Vec<Axis>,
+}
+
+impl Program {
+    /// A program without stages, whose module is `name` in snake case.
+    pub fn new(name: impl Into<String>) -> Program {
+        Program {
+            name: name.into(),
+            files: Vec::new(),
+            sources: Vec::new(),
+            settings: Vec::new(),
+            variants: Vec::new(),
+            axes: Vec::new(),
+        }
+    }
+
+    /// Adds one stage for each file, known by its extension.
+    pub fn files(mut self, files: impl IntoIterator<Item = impl Into<PathBuf>>) -> Program {
+        self.files.extend(files.into_iter().map(Into::into));
+        self
+    }
+
+    /// Adds a file with any extension to a stage, after what the stage already has.
+    pub fn stage(mut self, stage: Stage, file: impl Into<PathBuf>) -> Program {
+        self.sources.push(Source::file(stage, file));
+        self
+    }
+
+    /// Adds GLSL text to a stage, after what the stage already has.
+    pub fn source(mut self, stage: Stage, text: impl Into<String>) -> Program {
+        let name = format!("<{stage} source of {}>", self.name);
+        self.sources.push(Source::text(stage, name, text));
+        self
+    }
+
+    /// Adds a named variant: a [`Variant`], or only its defines, as in `[("SKINNED", "1")]`.
+    ///
+    /// A program with named variants has just those. For one with no defines, pass `[]`.
+    pub fn variant(mut self, name: impl Into<String>, variant: impl Into<Variant>) -> Program {
+        self.variants.push(embed::Variant {
+            name: name.into(),
+            settings: variant.into().settings,
+        });
+        self
+    }
+
+    /// Builds every variant once for each value of the macro `name`.
+    pub fn axis(mut self, name: &str, values: impl IntoIterator<Item = impl ToString>) -> Program {
+        self.axes.push(Axis {
+            name: name.to_owned(),
+            values: values.into_iter().map(|value| value.to_string()).collect(),
+        });
+        self
+    }
+
+    /// Builds every variant once without the macro `name`, and once with it defined.
+    pub fn toggle(self, name: &str) -> Program {
+        self.axis(name, [""; 0])
+    }
+
+    option_methods!(self, [mut self] -> Self);
+
+    /// What to compile, with `shared` before the program's own settings.
+    pub(crate) fn recipe(&self, shared: &[Setting]) -> Result<Recipe, String> {
+        let mut sources: Vec<Source> = Vec::new();
+        for file in &self.files {
+            let Some((_, stage)) = stages::of_file(file) else {
+                return Err(format!(
+                    "cannot tell the stage of `{}`: end its name in {}, or use `Program::stage`",
+                    file.display(),
+                    stages::USUAL_EXTENSIONS,
+                ));
+            };
+            if let Some(other) = sources.iter().find(|source| source.stage == stage) {
+                return Err(format!(
+                    "`{}` and `{}` are both {stage} stages; to join them, use `Program::stage`",
+                    other.input.name().display(),
+                    file.display(),
+                ));
+            }
+            sources.push(Source::file(stage, file));
+        }
+        sources.extend(self.sources.iter().cloned());
+        if sources.is_empty() {
+            return Err("the program has no stage".to_owned());
+        }
+        Ok(Recipe {
+            sources,
+            settings: [shared, &self.settings].concat(),
+            variants: self.variants.clone(),
+            axes: self.axes.clone(),
+        })
+    }
+}
+
+/// The options of a named variant. They add to those of its [`Program`], or replace them.
+#[derive(Clone, Debug, Default)]
+#[must_use = "pass it to `Program::variant`"]
+pub struct Variant {
+    settings: Vec<Setting>,
+}
+
+impl Variant {
+    /// A variant that changes nothing.
+    pub fn new() -> Variant {
+        Variant::default()
+    }
+
+    option_methods!(self, [mut self] -> Self);
+}
+
+impl<const N: usize> From<[(&str, &str); N]> for Variant {
+    fn from(defines: [(&str, &str); N]) -> Variant {
+        let define = |variant: Variant, (name, value)| variant.define(name, value);
+        defines.into_iter().fold(Variant::new(), define)
+    }
+}

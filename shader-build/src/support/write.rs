@@ -1,0 +1,50 @@
+//! Writes files so that nobody ever reads a part of one.
+
+use std::fs;
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use super::failure;
+
+/// Writes every file beside its place, and only then moves each into it.
+pub fn write_all(files: &[(PathBuf, String)]) -> Result<(), String> {
+    let mut drafts = Vec::new();
+    for (path, text) in files {
+        let draft = Draft::new(path, text).map_err(|error| failure("write", path, &error))?;
+        drafts.push((draft, path));
+    }
+    for (draft, path) in &drafts {
+        fs::rename(&draft.path, path).map_err(|error| failure("write", path, &error))?;
+    }
+    Ok(())
+}
+
+/// A temporary file, which is removed unless it has been moved.
+struct Draft {
+    path: PathBuf,
+}
+
+impl Draft {
+    fn new(place: &Path, text: &str) -> io::Result<Draft> {
+        static COUNT: AtomicUsize = AtomicUsize::new(0);
+        // The move would put the draft in place of a device such as `/dev/null`.
+        if fs::metadata(place).is_ok_and(|existing| !existing.is_file()) {
+            return Err(io::Error::other("it is not a regular file"));
+        }
+        if let Some(folder) = place.parent() {
+            fs::create_dir_all(folder)?;
+        }
+        let (process, count) = (std::process::id(), COUNT.fetch_add(1, Ordering::Relaxed));
+        let path = place.with_file_name(format!(".shaderopt-{process}-{count}"));
+        let draft = Draft { path };
+        fs::write(&draft.path, text)?;
+        Ok(draft)
+    }
+}
+
+impl Drop for Draft {
+    fn drop(&mut self) {
+        let _ = fs::remove_file(&self.path);
+    }
+}

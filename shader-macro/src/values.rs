@@ -1,0 +1,173 @@
+//! The values that arguments take.
+
+use proc_macro2::{Ident, Span};
+use syn::ext::IdentExt;
+use syn::parse::ParseStream;
+use syn::{Error, Lit, LitBool, LitStr, Result, Token, token};
+
+/// A string, with the place where it is written.
+pub struct Text {
+    pub value: String,
+    pub span: Span,
+}
+
+/// Reads values, and remembers the environment variables that they depend on.
+#[derive(Default)]
+pub struct Values {
+    pub variables: Vec<String>,
+}
+
+impl Values {
+    /// A string literal, or `concat!` or `env!`, which a macro is handed unexpanded.
+    pub fn string(&mut self, input: ParseStream) -> Result<Text> {
+        let span = input.span();
+        let value = if input.peek(LitStr) {
+            input.parse::<LitStr>()?.value()
+        } else if is_macro_call(input) {
+            self.macro_call(input)?
+        } else {
+            return Err(input.error("expected a string"));
+        };
+        Ok(Text { value, span })
+    }
+
+    pub fn strings(&mut self, input: ParseStream) -> Result<Vec<String>> {
+        one_or_list(input, |input| Ok(self.string(input)?.value))
+    }
+
+    /// The replacement text of a GLSL macro: a number, a `bool`, a name or a string.
+    pub fn replacement(&mut self, input: ParseStream) -> Result<String> {
+        if input.peek(LitStr) || is_macro_call(input) {
+            return Ok(self.string(input)?.value);
+        }
+        if input.peek(Ident::peek_any) {
+            return Ok(name(input)?.value);
+        }
+        let span = input.span();
+        match input.parse() {
+            Ok(Lit::Int(number)) => Ok(number.to_string()),
+            Ok(Lit::Float(number)) => Ok(number.to_string()),
+            _ => Err(Error::new(span, "expected a number, a name or a string")),
+        }
+    }
+
+    /// `{ NAME, NAME = [value, ...] }`
+    pub fn choices(&mut self, input: ParseStream) -> Result<Vec<(String, Vec<String>)>> {
+        entries(input, |input| {
+            if input.parse::<Option<Token![=]>>()?.is_none() {
+                return Ok(Vec::new());
+            }
+            let span = input.span();
+            let values = one_or_list(input, |input| self.replacement(input))?;
+            if values.is_empty() {
+                return Err(Error::new(span, "expected at least one value"));
+            }
+            Ok(values)
+        })
+    }
+
+    fn macro_call(&mut self, input: ParseStream) -> Result<String> {
+        let span = input.span();
+        let call: syn::Macro = input.parse()?;
+        let name = call.path.segments.last().map(|last| last.ident.to_string());
+        match name.as_deref() {
+            Some("concat") => {
+                let part = |input: ParseStream| self.replacement(input);
+                let parts = call.parse_body_with(|input: ParseStream| separated(input, part))?;
+                Ok(parts.concat())
+            }
+            Some("env") => {
+                let part = |input: ParseStream| self.string(input);
+                let parts = call.parse_body_with(|input: ParseStream| separated(input, part))?;
+                let missing = || Error::new(span, "`env!` needs the name of a variable");
+                self.variable(parts.first().ok_or_else(missing)?)
+            }
+            _ => Err(Error::new(span, "only `concat!` and `env!` work here")),
+        }
+    }
+
+    fn variable(&mut self, name: &Text) -> Result<String> {
+        let Text { value: name, span } = name;
+        self.variables.push(name.clone());
+        std::env::var(name).map_err(|_| {
+            let message = format!("the environment variable `{name}` is not set at compile time");
+            Error::new(*span, message)
+        })
+    }
+}
+
+pub fn is_macro_call(input: ParseStream) -> bool {
+    let ahead = input.fork();
+    ahead.call(syn::Path::parse_mod_style).is_ok() && ahead.peek(Token![!])
+}
+
+pub fn boolean(input: ParseStream) -> Result<bool> {
+    if !input.peek(LitBool) {
+        return Err(input.error("expected `true` or `false`"));
+    }
+    Ok(input.parse::<LitBool>()?.value)
+}
+
+/// An identifier, which may be a Rust keyword.
+pub fn name(input: ParseStream) -> Result<Text> {
+    let name = input.call(Ident::parse_any)?;
+    Ok(Text {
+        value: name.unraw().to_string(),
+        span: name.span(),
+    })
+}
+
+/// Items with commas between them, to the end of `input`.
+pub fn separated<T>(
+    input: ParseStream,
+    mut item: impl FnMut(ParseStream) -> Result<T>,
+) -> Result<Vec<T>> {
+    let mut items = Vec::new();
+    while !input.is_empty() {
+        items.push(item(input)?);
+        if !input.is_empty() {
+            input.parse::<Token![,]>()?;
+        }
+    }
+    Ok(items)
+}
+
+/// `item` or `[item, ...]`
+pub fn one_or_list<T>(
+    input: ParseStream,
+    mut item: impl FnMut(ParseStream) -> Result<T>,
+) -> Result<Vec<T>> {
+    if !input.peek(token::Bracket) {
+        return Ok(vec![item(input)?]);
+    }
+    let list;
+    syn::bracketed!(list in input);
+    separated(&list, item)
+}
+
+/// `{ NAME rest, ... }`, with each name once.
+pub fn entries<T>(
+    input: ParseStream,
+    mut rest: impl FnMut(ParseStream) -> Result<T>,
+) -> Result<Vec<(String, T)>> {
+    if !input.peek(token::Brace) {
+        return Err(input.error("expected names in braces, such as `{ NAME }`"));
+    }
+    let body;
+    syn::braced!(body in input);
+    let mut seen = Vec::new();
+    separated(&body, |input| {
+        let name = name(input)?;
+        only_once(&name, &mut seen)?;
+        Ok((name.value, rest(input)?))
+    })
+}
+
+pub fn only_once(name: &Text, seen: &mut Vec<String>) -> Result<()> {
+    if seen.contains(&name.value) {
+        let message = format!("`{}` is given twice", name.value);
+        return Err(Error::new(name.span, message));
+    }
+    seen.push(name.value.clone());
+    Ok(())
+}
