@@ -1,5 +1,108 @@
 //! What a program declares for its host.
+//!
+//! A program's reflection is the [`union`] of what each stage of each outcome [`declared`] when it
+//! was lowered, and of what is [`active`] in it once it is optimized.
 
+mod constants;
+mod layout;
 mod union;
+mod variables;
 
+pub use constants::constant;
 pub use union::{beyond, union};
+
+use crate::ir::{Global, Module, Variable, VariableId};
+use crate::language::{Layout, Storage, Type};
+use crate::{Block, BlockKind, Reflection, Stage};
+use layout::Rules;
+
+/// All that a stage declares, with nothing active.
+pub fn declared(module: &Module) -> Reflection {
+    reflect(module, &|_| false)
+}
+
+/// All that a stage declares, with what its code uses as active.
+pub fn active(module: &Module) -> Reflection {
+    let used = module.used_variables();
+    reflect(module, &|variable| used[variable])
+}
+
+fn reflect(module: &Module, is_active: &dyn Fn(VariableId) -> bool) -> Reflection {
+    let mut reflection = Reflection::default();
+    let (mut uniform_rules, mut buffer_rules) = (Rules::default(), Rules::default());
+    for global in &module.globals {
+        match *global {
+            Global::Layout(Storage::Uniform, ref layout) => {
+                uniform_rules = uniform_rules.with(layout)
+            }
+            Global::Layout(Storage::Buffer, ref layout) => buffer_rules = buffer_rules.with(layout),
+            Global::Layout(Storage::Input, ref layout) => {
+                reflection.work_group_size = work_group_size(layout).or(reflection.work_group_size);
+            }
+            Global::Variable(id) if !module[id].is_builtin => {
+                let (variable, active) = (&module[id], is_active(id));
+                let is_buffer = variable.storage == Storage::Buffer;
+                let rules = if is_buffer {
+                    buffer_rules
+                } else {
+                    uniform_rules
+                };
+                if let Some(block) = block(module, variable, rules, active) {
+                    reflection.blocks.push(block);
+                } else if let Some(list) = list_for(&mut reflection, module, variable) {
+                    list.extend(variables::flatten(&module.types, variable, active));
+                }
+            }
+            _ => {}
+        }
+    }
+    reflection
+}
+
+fn list_for<'a>(
+    reflection: &'a mut Reflection,
+    module: &Module,
+    variable: &Variable,
+) -> Option<&'a mut Vec<crate::Variable>> {
+    match (variable.storage, module.target.stage) {
+        (Storage::Uniform, _) => Some(&mut reflection.uniforms),
+        (Storage::Input, Stage::Vertex) => Some(&mut reflection.attributes),
+        (Storage::Output | Storage::Framebuffer, Stage::Fragment) => Some(&mut reflection.outputs),
+        _ => None,
+    }
+}
+
+fn block(module: &Module, variable: &Variable, rules: Rules, active: bool) -> Option<Block> {
+    let kind = match variable.storage {
+        Storage::Uniform => BlockKind::Uniform,
+        Storage::Buffer => BlockKind::Storage,
+        _ => return None,
+    };
+    let types = &module.types;
+    let ty = types.innermost(variable.ty);
+    let declaration = match ty {
+        Type::Struct(id) if types.structs[id].is_block => &types.structs[id],
+        _ => return None,
+    };
+    let qualifiers = &variable.qualifiers.layout;
+    let layout = layout::of_block(types, &declaration.fields, rules.with(qualifiers));
+    let is_array = ty != variable.ty;
+    Some(Block {
+        name: declaration.name.to_string(),
+        kind,
+        array_size: is_array.then(|| types.part_count(variable.ty).unwrap_or(0)),
+        binding: number(qualifiers, "binding"),
+        size: layout.as_ref().map(|layout| layout.size),
+        members: layout.map_or(Vec::new(), |layout| layout.members),
+        active,
+    })
+}
+
+fn work_group_size(layout: &Layout) -> Option<[u32; 3]> {
+    let size = ["local_size_x", "local_size_y", "local_size_z"].map(|name| number(layout, name));
+    (size != [None; 3]).then(|| size.map(|length| length.unwrap_or(1)))
+}
+
+fn number(layout: &Layout, name: &str) -> Option<u32> {
+    layout.value(name)?.try_into().ok()
+}

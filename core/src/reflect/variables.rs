@@ -1,0 +1,70 @@
+//! Variables under the names that GL gives them.
+
+use super::number;
+use crate::language::{Type, Types};
+use crate::{Variable, ir, limits};
+
+/// One entry for each part of `variable` that is not a struct or an array of aggregates.
+pub fn flatten(types: &Types, variable: &ir::Variable, active: bool) -> Vec<Variable> {
+    let mut parts = Parts {
+        types,
+        list: Vec::new(),
+        location: number(&variable.qualifiers.layout, "location"),
+        binding: number(&variable.qualifiers.layout, "binding"),
+        active,
+    };
+    parts.add(variable.name.to_string(), variable.ty);
+    parts.list
+}
+
+struct Parts<'a> {
+    types: &'a Types,
+    list: Vec<Variable>,
+    /// That of the next part.
+    location: Option<u32>,
+    binding: Option<u32>,
+    active: bool,
+}
+
+impl Parts<'_> {
+    fn add(&mut self, name: String, ty: Type) {
+        let types = self.types;
+        if self.list.len() >= limits::REFLECTED_PARTS {
+            return;
+        }
+        match ty {
+            Type::Struct(_) => {
+                for field in types.fields(ty) {
+                    self.add(format!("{name}.{}", field.name), field.ty);
+                }
+            }
+            Type::Array(array) => {
+                let (element, length) = (types.arrays[array].element, types.part_count(ty));
+                if !element.is_aggregate() {
+                    return self.add_leaf(name, element, Some(length.unwrap_or(0)));
+                }
+                for index in (0..length.unwrap_or(1)).take(limits::REFLECTED_PARTS) {
+                    self.add(format!("{name}[{index}]"), element);
+                }
+            }
+            _ => self.add_leaf(name, ty, None),
+        }
+    }
+
+    fn add_leaf(&mut self, name: String, ty: Type, array_size: Option<u32>) {
+        self.list.push(Variable {
+            name,
+            glsl_type: self.types.name(ty),
+            array_size,
+            location: self.location,
+            binding: self.binding,
+            active: self.active,
+        });
+        let after = |first: u32| first.checked_add(array_size.unwrap_or(1));
+        self.location = self.location.and_then(after);
+        // The elements of an array of counters share one buffer.
+        if self.types.name(ty) != "atomic_uint" {
+            self.binding = self.binding.and_then(after);
+        }
+    }
+}
