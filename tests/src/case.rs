@@ -1,0 +1,145 @@
+//! Golden cases: small text files with stages, options and what must come out.
+//!
+//! `tests/README.md` describes the format.
+
+use std::path::{Path, PathBuf};
+use std::{env, fs};
+
+use shaderopt_core::{Diagnostic, Error, Options, Output, Source, Stage};
+
+use crate::program::Program;
+use crate::{files_in, flags};
+
+const INPUT_MARK: &str = "--- ";
+const EXPECTED_MARK: &str = "=== ";
+
+/// One golden file.
+#[derive(Debug)]
+pub struct Case {
+    /// Where it is.
+    pub path: PathBuf,
+    /// Its stages.
+    pub program: Program,
+    /// Its options.
+    pub options: Options,
+    /// Whether it says why neither glslang nor the driver can take its input.
+    pub unchecked: bool,
+    /// The text of the file up to the expectations.
+    pub input: String,
+    /// The rest of the file.
+    pub expected: String,
+}
+
+impl Case {
+    /// Every case with its name, or those whose path holds the variable `CASE`.
+    pub fn all() -> Vec<(String, Case)> {
+        let filter = env::var("CASE").unwrap_or_default();
+        let named = |path: PathBuf| (path.display().to_string(), path);
+        let files = files_in(Path::new("golden"), "txt").into_iter().map(named);
+        let chosen = files.filter(|(name, _)| name.contains(&filter));
+        chosen
+            .map(|(name, path)| (name, Case::read(path)))
+            .collect()
+    }
+
+    fn read(path: PathBuf) -> Case {
+        let text = fs::read_to_string(&path)
+            .expect("a readable case")
+            .replace("\r\n", "\n");
+        let end = text
+            .find(&format!("\n{EXPECTED_MARK}"))
+            .map_or(text.len(), |at| at + 1);
+        let (input, expected) = text.split_at(end);
+        let mut case = Case {
+            path,
+            program: Program::default(),
+            options: Options::default(),
+            unchecked: false,
+            input: input.to_owned(),
+            expected: expected.to_owned(),
+        };
+        for (title, body) in sections(input) {
+            match (title, Stage::from_extension(title)) {
+                (_, Some(stage)) => case.program.stages.push((stage, body)),
+                ("options", _) => case.options = flags::parse(&body),
+                ("unchecked", _) => case.unchecked = true,
+                _ => panic!("{}: unknown section `{title}`", case.path.display()),
+            }
+        }
+        case
+    }
+
+    /// Its stages as sources called `a.vert` and so on.
+    pub fn sources(&self) -> Vec<Source> {
+        sources(&self.program)
+    }
+
+    /// Compiles it.
+    pub fn compile(&self) -> Result<Output, Error> {
+        shaderopt_core::optimize(&self.sources(), &self.options)
+    }
+
+    /// What [`expected`](Case::expected) would have to be.
+    pub fn actual(&self) -> String {
+        let output = match self.compile() {
+            Ok(output) => output,
+            Err(error) => return section("errors", &rendered(&error.diagnostics)),
+        };
+        let mut text =
+            section("warnings", &rendered(&output.warnings)) + &section("ir", &output.ir);
+        for shader in &output.shaders {
+            text += &section(shader.stage.extension(), &shader.text);
+        }
+        if self
+            .expected
+            .lines()
+            .any(|line| line.strip_prefix(EXPECTED_MARK) == Some("report"))
+        {
+            text += &section("report", &output.report.to_string());
+        }
+        text
+    }
+}
+
+/// The stages of `program` as sources called `a.vert` and so on.
+pub fn sources(program: &Program) -> Vec<Source> {
+    let source = |(stage, text): &(Stage, String)| {
+        Source::text(*stage, format!("a.{}", stage.extension()), text)
+    };
+    program.stages.iter().map(source).collect()
+}
+
+/// The stages of `output`.
+pub fn texts(output: &Output) -> Program {
+    Program::new(
+        output
+            .shaders
+            .iter()
+            .map(|shader| (shader.stage, &shader.text)),
+    )
+}
+
+fn sections(input: &str) -> Vec<(&str, String)> {
+    let mut sections: Vec<(&str, String)> = Vec::new();
+    for line in input.lines() {
+        if let Some(title) = line.strip_prefix(INPUT_MARK) {
+            sections.push((title.trim(), String::new()));
+        } else if let Some((_, body)) = sections.last_mut() {
+            body.push_str(line);
+            body.push('\n');
+        }
+    }
+    sections
+}
+
+fn section(title: &str, body: &str) -> String {
+    if body.is_empty() {
+        return String::new();
+    }
+    format!("{EXPECTED_MARK}{title}\n{}\n", body.trim_end())
+}
+
+fn rendered(diagnostics: &[Diagnostic]) -> String {
+    let texts: Vec<&str> = diagnostics.iter().map(Diagnostic::rendered).collect();
+    texts.join("\n\n")
+}

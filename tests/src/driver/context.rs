@@ -1,0 +1,148 @@
+//! A headless OpenGL or OpenGL ES context.
+
+use std::sync::LazyLock;
+
+use glow::HasContext;
+use khronos_egl as egl;
+use shaderopt_core::Stage;
+
+use crate::program::Program;
+
+const PLATFORM_SURFACELESS: egl::Enum = 0x31DD;
+const ADVICE: &str = "the `driver` feature needs EGL with surfaceless contexts \
+    (on Debian: libegl1, libegl-mesa0 and libgl1-mesa-dri)";
+
+static EGL: LazyLock<egl::DynamicInstance<egl::EGL1_5>> = LazyLock::new(|| {
+    // SAFETY: the library found under EGL's name implements EGL.
+    unsafe { egl::DynamicInstance::<egl::EGL1_5>::load_required() }.expect(ADVICE)
+});
+
+/// A context that is current on this thread, and owns every object made in it.
+/// A thread holds one at a time.
+pub struct Gpu {
+    /// The GL functions.
+    pub gl: glow::Context,
+    display: egl::Display,
+    context: egl::Context,
+}
+
+impl Gpu {
+    /// An ES 3 context, or a desktop context of the compatibility profile.
+    ///
+    /// # Panics
+    /// If there is no driver.
+    pub fn new(es: bool) -> Self {
+        let (api, attributes): (_, &[egl::Int]) = if es {
+            let attributes = &[egl::CONTEXT_MAJOR_VERSION, 3, egl::NONE];
+            (egl::OPENGL_ES_API, attributes)
+        } else {
+            (egl::OPENGL_API, &[egl::NONE])
+        };
+        // SAFETY: the surfaceless platform takes no native display, and its contexts no config.
+        let (display, no_config) = unsafe {
+            let native = egl::DEFAULT_DISPLAY;
+            let display =
+                EGL.get_platform_display(PLATFORM_SURFACELESS, native, &[egl::ATTRIB_NONE]);
+            let no_config = egl::Config::from_ptr(std::ptr::null_mut());
+            (display.expect(ADVICE), no_config)
+        };
+        EGL.initialize(display).expect(ADVICE);
+        EGL.bind_api(api).expect(ADVICE);
+        let context = EGL.create_context(display, no_config, None, attributes);
+        let context = context.expect(ADVICE);
+        EGL.make_current(display, None, None, Some(context))
+            .expect(ADVICE);
+
+        let address = |name: &str| match EGL.get_proc_address(name) {
+            Some(function) => function as *const _,
+            None => std::ptr::null(),
+        };
+        // SAFETY: the context is current, and the addresses are its driver's.
+        let gl = unsafe { glow::Context::from_loader_function(address) };
+        Self {
+            gl,
+            display,
+            context,
+        }
+    }
+
+    /// Compiles one stage. The error is the driver's log.
+    pub fn compile(&self, stage: Stage, text: &str) -> Result<glow::Shader, String> {
+        let gl = &self.gl;
+        let kind = match stage {
+            Stage::Vertex => glow::VERTEX_SHADER,
+            Stage::TessControl => glow::TESS_CONTROL_SHADER,
+            Stage::TessEvaluation => glow::TESS_EVALUATION_SHADER,
+            Stage::Geometry => glow::GEOMETRY_SHADER,
+            Stage::Fragment => glow::FRAGMENT_SHADER,
+            _ => glow::COMPUTE_SHADER,
+        };
+        // SAFETY: the context is current.
+        unsafe {
+            let shader = gl.create_shader(kind)?;
+            gl.shader_source(shader, text);
+            gl.compile_shader(shader);
+            if gl.get_shader_compile_status(shader) {
+                return Ok(shader);
+            }
+            let log = gl.get_shader_info_log(shader);
+            Err(format!("the driver refuses the {stage} stage: {log}"))
+        }
+    }
+
+    /// Compiles and links, with transform feedback of the outputs in `capture`.
+    /// The error is the driver's log.
+    pub fn link(&self, program: &Program, capture: &[&str]) -> Result<glow::Program, String> {
+        let gl = &self.gl;
+        // SAFETY: the context is current.
+        unsafe {
+            let linked = gl.create_program()?;
+            for (stage, text) in &program.stages {
+                gl.attach_shader(linked, self.compile(*stage, text)?);
+            }
+            gl.transform_feedback_varyings(linked, capture, glow::INTERLEAVED_ATTRIBS);
+            gl.link_program(linked);
+            if gl.get_program_link_status(linked) {
+                return Ok(linked);
+            }
+            let log = gl.get_program_info_log(linked);
+            Err(format!("the driver does not link it: {log}"))
+        }
+    }
+
+    /// The location, type and array size of each active output of the last stage.
+    pub(super) fn outputs(&self, linked: glow::Program) -> Vec<[i32; 3]> {
+        // glow's wrapper first asks for no values, to which Mesa answers that there are none.
+        type Query =
+            extern "system" fn(u32, u32, u32, i32, &[u32; 3], i32, &mut i32, &mut [i32; 3]);
+        let address = EGL
+            .get_proc_address("glGetProgramResourceiv")
+            .expect(ADVICE);
+        // SAFETY: this is the function's signature.
+        let query = unsafe { std::mem::transmute::<extern "system" fn(), Query>(address) };
+        let properties = [glow::LOCATION, glow::TYPE, glow::ARRAY_SIZE];
+        let output = |index| {
+            let (mut count, mut values) = (0, [0; 3]);
+            query(
+                linked.0.get(),
+                glow::PROGRAM_OUTPUT,
+                index,
+                3,
+                &properties,
+                3,
+                &mut count,
+                &mut values,
+            );
+            (count == 3).then_some(values)
+        };
+        (0..).map_while(output).collect()
+    }
+}
+
+impl Drop for Gpu {
+    fn drop(&mut self) {
+        // A failure here could only hide the one that a test is reporting.
+        let _ = EGL.make_current(self.display, None, None, None);
+        let _ = EGL.destroy_context(self.display, self.context);
+    }
+}

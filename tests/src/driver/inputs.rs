@@ -1,0 +1,344 @@
+//! Made-up uniforms, textures, blocks and attributes.
+//!
+//! Each value depends only on the seed and the input's name.
+
+use glow::{HasContext, PixelUnpackData};
+
+use crate::random::Random;
+
+/// How many vertices are drawn: two triangles, or one with adjacency.
+pub(super) const VERTICES: usize = 6;
+/// The size of each storage buffer.
+pub(super) const STORAGE_BYTES: usize = 4096;
+const TEXELS: i32 = 8;
+
+/// A triangle over the whole picture, with unequal `w` so that perspective correction shows,
+/// and a smaller one that faces the other way.
+const CORNERS: [[f32; 4]; VERTICES] = [
+    [-1.0, -1.0, 0.0, 1.0],
+    [4.5, -1.5, 0.25, 1.5],
+    [-2.0, 6.0, -0.5, 2.0],
+    [-0.75, -0.5, 0.0, 1.0],
+    [0.25, 1.0, 0.5, 1.25],
+    [0.75, -0.25, 0.0, 1.0],
+];
+
+#[derive(Clone, Copy, PartialEq)]
+enum Kind {
+    Float,
+    Int,
+    Uint,
+    Bool,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Shape {
+    kind: Kind,
+    columns: usize,
+    pub rows: usize,
+}
+
+pub(super) fn shape(gl_type: u32) -> Option<Shape> {
+    use glow::*;
+    let families = [
+        (Kind::Float, 1, [FLOAT, FLOAT_VEC2, FLOAT_VEC3, FLOAT_VEC4]),
+        (Kind::Int, 1, [INT, INT_VEC2, INT_VEC3, INT_VEC4]),
+        (
+            Kind::Uint,
+            1,
+            [
+                UNSIGNED_INT,
+                UNSIGNED_INT_VEC2,
+                UNSIGNED_INT_VEC3,
+                UNSIGNED_INT_VEC4,
+            ],
+        ),
+        (Kind::Bool, 1, [BOOL, BOOL_VEC2, BOOL_VEC3, BOOL_VEC4]),
+        (
+            Kind::Float,
+            2,
+            [NONE, FLOAT_MAT2, FLOAT_MAT2x3, FLOAT_MAT2x4],
+        ),
+        (
+            Kind::Float,
+            3,
+            [NONE, FLOAT_MAT3x2, FLOAT_MAT3, FLOAT_MAT3x4],
+        ),
+        (
+            Kind::Float,
+            4,
+            [NONE, FLOAT_MAT4x2, FLOAT_MAT4x3, FLOAT_MAT4],
+        ),
+    ];
+    families.into_iter().find_map(|(kind, columns, types)| {
+        let rows = types.iter().position(|&known| known == gl_type)? + 1;
+        Some(Shape {
+            kind,
+            columns,
+            rows,
+        })
+    })
+}
+
+/// The texture target and texel kind of the samplers that get a texture. Others read as black.
+fn sampler(gl_type: u32) -> Option<(u32, Kind)> {
+    Some(match gl_type {
+        glow::SAMPLER_2D => (glow::TEXTURE_2D, Kind::Float),
+        glow::SAMPLER_2D_RECT => (glow::TEXTURE_RECTANGLE, Kind::Float),
+        glow::SAMPLER_2D_ARRAY => (glow::TEXTURE_2D_ARRAY, Kind::Float),
+        glow::SAMPLER_3D => (glow::TEXTURE_3D, Kind::Float),
+        glow::SAMPLER_CUBE => (glow::TEXTURE_CUBE_MAP, Kind::Float),
+        glow::INT_SAMPLER_2D => (glow::TEXTURE_2D, Kind::Int),
+        glow::UNSIGNED_INT_SAMPLER_2D => (glow::TEXTURE_2D, Kind::Uint),
+        _ => return None,
+    })
+}
+
+fn bytes(words: &[u32]) -> Vec<u8> {
+    words.iter().flat_map(|word| word.to_ne_bytes()).collect()
+}
+
+/// The inputs of one draw.
+pub(super) struct Inputs<'a> {
+    pub gl: &'a glow::Context,
+    pub program: glow::Program,
+    pub seed: u64,
+}
+
+// SAFETY, for the whole block: the context is current, and every slice is as long as GL reads.
+impl Inputs<'_> {
+    pub fn bind(&self) {
+        unsafe { self.gl.use_program(Some(self.program)) };
+        self.bind_uniforms();
+        self.bind_blocks();
+        self.bind_attributes();
+    }
+
+    /// Fills the storage buffer at `binding`.
+    pub fn bind_storage(&self, binding: u32) -> glow::Buffer {
+        let words = self.words(
+            &format!("storage {binding}"),
+            Kind::Float,
+            STORAGE_BYTES / 4,
+        );
+        let buffer = self.buffer(glow::SHADER_STORAGE_BUFFER, &words);
+        unsafe {
+            self.gl
+                .bind_buffer_base(glow::SHADER_STORAGE_BUFFER, binding, Some(buffer))
+        };
+        buffer
+    }
+
+    fn words(&self, name: &str, kind: Kind, count: usize) -> Vec<u32> {
+        let mut random = Random::named(self.seed, name);
+        let (low, high) = [(0.1, 1.0), (-1.0, 1.0), (0.0, 4.0)][self.seed as usize % 3];
+        let mut word = || match kind {
+            Kind::Float => random.float(low, high).to_bits(),
+            Kind::Int | Kind::Uint => random.below(4) as u32,
+            Kind::Bool => random.below(2) as u32,
+        };
+        (0..count).map(|_| word()).collect()
+    }
+
+    fn buffer(&self, target: u32, words: &[u32]) -> glow::Buffer {
+        unsafe {
+            let buffer = self.gl.create_buffer().expect("a buffer");
+            self.gl.bind_buffer(target, Some(buffer));
+            self.gl
+                .buffer_data_u8_slice(target, &bytes(words), glow::STATIC_DRAW);
+            buffer
+        }
+    }
+
+    fn uniforms(&self) -> Vec<glow::ActiveUniform> {
+        let count = unsafe { self.gl.get_active_uniforms(self.program) };
+        let uniform = |index| unsafe { self.gl.get_active_uniform(self.program, index) };
+        (0..count).filter_map(uniform).collect()
+    }
+
+    fn bind_uniforms(&self) {
+        let mut unit = 0;
+        for uniform in self.uniforms() {
+            for element in 0..uniform.size {
+                let name = match uniform.name.strip_suffix("[0]") {
+                    Some(array) => format!("{array}[{element}]"),
+                    None => uniform.name.clone(),
+                };
+                let location = unsafe { self.gl.get_uniform_location(self.program, &name) };
+                let Some(location) = location else { continue };
+                if let Some(shape) = shape(uniform.utype) {
+                    self.set_uniform(&location, &name, shape);
+                } else if let Some((target, kind)) = sampler(uniform.utype) {
+                    // Unit 0 is left to the samplers that get no texture.
+                    unit += 1;
+                    unsafe {
+                        self.gl.uniform_1_i32(Some(&location), unit as i32);
+                        self.gl.active_texture(glow::TEXTURE0 + unit);
+                    }
+                    self.bind_texture(&name, target, kind);
+                }
+            }
+        }
+    }
+
+    fn set_uniform(&self, location: &glow::UniformLocation, name: &str, shape: Shape) {
+        let (gl, at) = (self.gl, Some(location));
+        let words = self.words(name, shape.kind, shape.columns * shape.rows);
+        let floats: Vec<f32> = words.iter().copied().map(f32::from_bits).collect();
+        let ints: Vec<i32> = words.iter().copied().map(u32::cast_signed).collect();
+        unsafe {
+            match (shape.kind, shape.columns, shape.rows) {
+                (Kind::Float, 1, 1) => gl.uniform_1_f32_slice(at, &floats),
+                (Kind::Float, 1, 2) => gl.uniform_2_f32_slice(at, &floats),
+                (Kind::Float, 1, 3) => gl.uniform_3_f32_slice(at, &floats),
+                (Kind::Float, 1, _) => gl.uniform_4_f32_slice(at, &floats),
+                (Kind::Float, 2, 2) => gl.uniform_matrix_2_f32_slice(at, false, &floats),
+                (Kind::Float, 2, 3) => gl.uniform_matrix_2x3_f32_slice(at, false, &floats),
+                (Kind::Float, 2, _) => gl.uniform_matrix_2x4_f32_slice(at, false, &floats),
+                (Kind::Float, 3, 2) => gl.uniform_matrix_3x2_f32_slice(at, false, &floats),
+                (Kind::Float, 3, 3) => gl.uniform_matrix_3_f32_slice(at, false, &floats),
+                (Kind::Float, 3, _) => gl.uniform_matrix_3x4_f32_slice(at, false, &floats),
+                (Kind::Float, _, 2) => gl.uniform_matrix_4x2_f32_slice(at, false, &floats),
+                (Kind::Float, _, 3) => gl.uniform_matrix_4x3_f32_slice(at, false, &floats),
+                (Kind::Float, _, _) => gl.uniform_matrix_4_f32_slice(at, false, &floats),
+                (Kind::Uint, _, 1) => gl.uniform_1_u32_slice(at, &words),
+                (Kind::Uint, _, 2) => gl.uniform_2_u32_slice(at, &words),
+                (Kind::Uint, _, 3) => gl.uniform_3_u32_slice(at, &words),
+                (Kind::Uint, _, _) => gl.uniform_4_u32_slice(at, &words),
+                (Kind::Int | Kind::Bool, _, 1) => gl.uniform_1_i32_slice(at, &ints),
+                (Kind::Int | Kind::Bool, _, 2) => gl.uniform_2_i32_slice(at, &ints),
+                (Kind::Int | Kind::Bool, _, 3) => gl.uniform_3_i32_slice(at, &ints),
+                (Kind::Int | Kind::Bool, _, _) => gl.uniform_4_i32_slice(at, &ints),
+            }
+        }
+    }
+
+    fn bind_texture(&self, name: &str, target: u32, kind: Kind) {
+        let gl = self.gl;
+        let (internal, format, scalar, filter) = match kind {
+            Kind::Int => (glow::RGBA32I, glow::RGBA_INTEGER, glow::INT, glow::NEAREST),
+            Kind::Uint => (
+                glow::RGBA32UI,
+                glow::RGBA_INTEGER,
+                glow::UNSIGNED_INT,
+                glow::NEAREST,
+            ),
+            _ => (glow::RGBA32F, glow::RGBA, glow::FLOAT, glow::LINEAR),
+        };
+        let (internal, size) = (internal as i32, TEXELS);
+        let layer = (4 * size * size) as usize;
+        let texels = bytes(&self.words(name, kind, 6 * layer));
+        let from_layer = |first: usize| PixelUnpackData::Slice(Some(&texels[4 * first * layer..]));
+        unsafe {
+            gl.bind_texture(target, gl.create_texture().ok());
+            gl.tex_parameter_i32(target, glow::TEXTURE_MIN_FILTER, filter as i32);
+            gl.tex_parameter_i32(target, glow::TEXTURE_MAG_FILTER, filter as i32);
+            let (first, faces) = match target {
+                glow::TEXTURE_3D | glow::TEXTURE_2D_ARRAY => {
+                    let data = from_layer(0);
+                    gl.tex_image_3d(target, 0, internal, size, size, 2, 0, format, scalar, data);
+                    return;
+                }
+                glow::TEXTURE_CUBE_MAP => (glow::TEXTURE_CUBE_MAP_POSITIVE_X, 6),
+                _ => (target, 1),
+            };
+            for face in 0..faces {
+                let data = from_layer(face as usize);
+                gl.tex_image_2d(
+                    first + face,
+                    0,
+                    internal,
+                    size,
+                    size,
+                    0,
+                    format,
+                    scalar,
+                    data,
+                );
+            }
+        }
+    }
+
+    fn bind_blocks(&self) {
+        let (gl, program) = (self.gl, self.program);
+        let count = unsafe { gl.get_program_parameter_i32(program, glow::ACTIVE_UNIFORM_BLOCKS) };
+        for block in 0..count as u32 {
+            let buffer = self.buffer(glow::UNIFORM_BUFFER, &self.block_words(block));
+            unsafe {
+                gl.uniform_block_binding(program, block, block);
+                gl.bind_buffer_base(glow::UNIFORM_BUFFER, block, Some(buffer));
+            }
+        }
+    }
+
+    /// Floats everywhere, and small numbers where the block has integers.
+    fn block_words(&self, block: u32) -> Vec<u32> {
+        let (gl, program) = (self.gl, self.program);
+        let name = unsafe { gl.get_active_uniform_block_name(program, block) };
+        let size = unsafe {
+            gl.get_active_uniform_block_parameter_i32(program, block, glow::UNIFORM_BLOCK_DATA_SIZE)
+        };
+        let mut words = self.words(&name, Kind::Float, size as usize / 4);
+        for (index, member) in self.uniforms().iter().enumerate() {
+            let query = |what| unsafe {
+                gl.get_active_uniforms_parameter(program, &[index as u32], what)[0]
+            };
+            let Some(shape) = shape(member.utype) else {
+                continue;
+            };
+            if shape.kind == Kind::Float || query(glow::UNIFORM_BLOCK_INDEX) != block as i32 {
+                continue;
+            }
+            for element in 0..member.size {
+                let offset =
+                    query(glow::UNIFORM_OFFSET) + element * query(glow::UNIFORM_ARRAY_STRIDE);
+                let values = self.words(&format!("{name} {offset}"), shape.kind, shape.rows);
+                words[offset as usize / 4..][..shape.rows].copy_from_slice(&values);
+            }
+        }
+        words
+    }
+
+    /// An attribute whose name holds `pos`, and `gl_Vertex`, cover the picture.
+    fn bind_attributes(&self) {
+        let (gl, program) = (self.gl, self.program);
+        unsafe { gl.bind_vertex_array(gl.create_vertex_array().ok()) };
+        let corners: Vec<u32> = CORNERS.as_flattened().iter().map(|x| x.to_bits()).collect();
+        // Attribute 0 stands for `gl_Vertex` until another takes its place.
+        self.bind_attribute(0, Kind::Float, &corners);
+        for index in 0..unsafe { gl.get_active_attributes(program) } {
+            let attribute = unsafe { gl.get_active_attribute(program, index) };
+            let attribute = attribute.expect("an active attribute");
+            let location = unsafe { gl.get_attrib_location(program, &attribute.name) };
+            let (Some(location), Some(shape)) = (location, shape(attribute.atype)) else {
+                continue;
+            };
+            let is_position = attribute.name.to_lowercase().contains("pos");
+            for column in 0..shape.columns as u32 * attribute.size as u32 {
+                let words = if is_position && shape.kind == Kind::Float {
+                    corners.clone()
+                } else {
+                    self.words(
+                        &format!("{} {column}", attribute.name),
+                        shape.kind,
+                        4 * VERTICES,
+                    )
+                };
+                self.bind_attribute(location + column, shape.kind, &words);
+            }
+        }
+    }
+
+    fn bind_attribute(&self, location: u32, kind: Kind, words: &[u32]) {
+        let gl = self.gl;
+        self.buffer(glow::ARRAY_BUFFER, words);
+        unsafe {
+            gl.enable_vertex_attrib_array(location);
+            match kind {
+                Kind::Float => gl.vertex_attrib_pointer_f32(location, 4, glow::FLOAT, false, 0, 0),
+                Kind::Uint => gl.vertex_attrib_pointer_i32(location, 4, glow::UNSIGNED_INT, 0, 0),
+                _ => gl.vertex_attrib_pointer_i32(location, 4, glow::INT, 0, 0),
+            }
+        }
+    }
+}

@@ -1,0 +1,148 @@
+//! Checks from outside: glslang validates, and a real driver draws on headless EGL.
+//!
+//! A missing driver or validator is a panic, never a skipped test.
+#![allow(unsafe_code, reason = "calls OpenGL")]
+
+mod context;
+mod draw;
+mod glslang;
+mod inputs;
+mod partner;
+
+pub use context::Gpu;
+pub use draw::{BACKGROUND, Observation, SIZE};
+pub use glslang::validate;
+use shaderopt_core::Stage;
+
+use crate::program::Program;
+
+const SEEDS: u64 = 6;
+
+/// How far a comparison got. Each step includes those before it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Evidence {
+    /// Neither glslang nor the driver takes the original.
+    None,
+    /// The output compiles wherever the original does.
+    Compiled,
+    /// Both ran, and gave the same pixels and buffers.
+    Ran,
+    /// And some pixel was drawn.
+    Drawn,
+}
+
+/// Checks that `after` is valid wherever `before` is, and gives the same pixels and the same
+/// values for `gl_Position` and the outputs in `capture`. A lone vertex or fragment stage gets a
+/// made-up partner.
+pub fn compare(before: &Program, after: &Program, capture: &[&str]) -> Result<Evidence, String> {
+    let gpu = Gpu::new(before.is_es());
+    let mut evidence = Evidence::Compiled;
+    for (stage, old) in &before.stages {
+        let new = after.text(*stage).ok_or("a stage is missing")?;
+        let (validates, compiles) = (
+            validate(*stage, old).is_ok(),
+            gpu.compile(*stage, old).is_ok(),
+        );
+        if validates {
+            validate(*stage, new)?;
+        }
+        if compiles {
+            gpu.compile(*stage, new)?;
+        }
+        if !validates && !compiles {
+            evidence = Evidence::None;
+        }
+    }
+    Ok(evidence.max(run_both(&gpu, before, after, capture)?))
+}
+
+/// Like [`compare`] without glslang, which is most of its time.
+pub fn compare_runs(
+    before: &Program,
+    after: &Program,
+    capture: &[&str],
+) -> Result<Evidence, String> {
+    run_both(&Gpu::new(before.is_es()), before, after, capture)
+}
+
+fn run_both(
+    gpu: &Gpu,
+    before: &Program,
+    after: &Program,
+    capture: &[&str],
+) -> Result<Evidence, String> {
+    let (mut before, mut after) = (before.clone(), after.clone());
+    let mut wanted: Vec<String> = capture.iter().map(|&name| name.to_owned()).collect();
+    wanted.push("gl_Position".to_owned());
+    let partner = match before.stages.as_slice() {
+        [(Stage::Fragment, text)] => Some((Stage::Vertex, partner::vertex_for(text))),
+        [(Stage::Vertex, text)] => {
+            wanted.extend(
+                partner::varyings(Stage::Vertex, text)
+                    .into_iter()
+                    .map(|varying| varying.name),
+            );
+            Some((Stage::Fragment, partner::fragment_for(text)))
+        }
+        _ => None,
+    };
+    before.stages.extend(partner.clone());
+    after.stages.extend(partner);
+
+    wanted.sort();
+    wanted.dedup();
+    let mut wanted: Vec<&str> = wanted.iter().map(String::as_str).collect();
+    if gpu.link(&before, &wanted).is_err() {
+        // A uniform name in `capture`, or an output under a false `#if`, cannot be captured.
+        wanted.retain(|&name| gpu.link(&before, &[name]).is_ok());
+    }
+    let Ok(expected) = gpu.observe(&before, &wanted, SEEDS) else {
+        return Ok(Evidence::None);
+    };
+    let actual = gpu.observe(&after, &wanted, SEEDS)?;
+
+    let tolerance = if has_reduced_precision(&before) {
+        3e-2
+    } else {
+        2e-3
+    };
+    for (seed, (expected, actual)) in expected.iter().zip(&actual).enumerate() {
+        // A change of rounding may move an edge in the picture by a pixel or two, in each target.
+        let pixels = same(&expected.pixels, &actual.pixels, tolerance, 2 * SIZE);
+        pixels.map_err(|fault| format!("the picture differs for seed {seed}: {fault}"))?;
+        let buffers = same(&expected.buffers, &actual.buffers, tolerance, 0);
+        buffers.map_err(|fault| format!("the buffers differ for seed {seed}: {fault}"))?;
+    }
+    let mut pixels = expected.iter().flat_map(|observation| &observation.pixels);
+    Ok(if pixels.any(|&value| value != BACKGROUND) {
+        Evidence::Drawn
+    } else {
+        Evidence::Ran
+    })
+}
+
+fn has_reduced_precision(program: &Program) -> bool {
+    let mut texts = program.stages.iter().map(|(_, text)| text);
+    program.is_es() && texts.any(|text| text.contains("mediump") || text.contains("lowp"))
+}
+
+fn same(expected: &[f32], actual: &[f32], tolerance: f32, allowed: usize) -> Result<(), String> {
+    let differs = |&index: &usize| !close(expected[index], actual[index], tolerance);
+    let wrong: Vec<usize> = (0..expected.len()).filter(differs).collect();
+    if wrong.len() <= allowed {
+        return Ok(());
+    }
+    let (count, first) = (wrong.len(), wrong[0]);
+    let (was, is) = (expected[first], actual[first]);
+    Err(format!(
+        "{count} values; number {first} was {was:e} and is {is:e}"
+    ))
+}
+
+fn close(expected: f32, actual: f32, tolerance: f32) -> bool {
+    // The bits of a small positive integer are a subnormal float.
+    if expected.is_subnormal() || actual.is_subnormal() {
+        return expected.to_bits() == actual.to_bits();
+    }
+    !expected.is_finite() || (expected - actual).abs() <= tolerance * expected.abs().max(1.0)
+}

@@ -1,0 +1,139 @@
+//! The ways in which a host and its driver can settle what was left open.
+
+use shaderopt_core::{Options, Stage};
+
+use crate::program::{Program, version};
+
+/// One run-time situation.
+#[derive(Clone, Debug, Default)]
+pub struct Host {
+    /// The `#version` that it prepends.
+    version: Option<String>,
+    /// The `#define` lines that it adds, and the one stage that gets them if not all do.
+    defines: Vec<(String, Option<Stage>)>,
+    /// Macros that this machine's driver defines and the host's does not.
+    missing: Vec<String>,
+}
+
+impl Host {
+    /// Every situation that `options` and the conditions in `program` allow for. An open macro is
+    /// defined only in the stages that name it.
+    pub fn all(program: &Program, options: &Options) -> Vec<Host> {
+        let mut hosts: Vec<Host> = Vec::new();
+        for version in versions(program, options) {
+            hosts.push(Host {
+                version,
+                ..Host::default()
+            });
+        }
+        for open in &options.open {
+            let mut choices: Vec<Option<&str>> = open
+                .values
+                .iter()
+                .map(|value| Some(value.as_str()))
+                .collect();
+            if choices.is_empty() {
+                choices = vec![None, Some("1")];
+            }
+            let mut users = program
+                .stages
+                .iter()
+                .filter(|(_, text)| text.contains(&open.name));
+            let only = users
+                .next()
+                .filter(|_| users.next().is_none())
+                .map(|(stage, _)| *stage);
+            hosts = fork(&hosts, &choices, |host, value| {
+                let line = value.map(|value| format!("#define {} {value}\n", open.name));
+                host.defines.extend(line.map(|line| (line, only)));
+            });
+        }
+        for name in driver_macros(program, options) {
+            hosts = fork(&hosts, &[None, Some(&name)], |host, name| {
+                host.missing.extend(name.cloned())
+            });
+        }
+        hosts
+    }
+
+    /// `program` as this host's driver gets it.
+    pub fn prepare(&self, program: &Program) -> Program {
+        program.map(|stage, text| {
+            let mut defines = String::new();
+            for (line, only) in &self.defines {
+                if only.is_none_or(|only| only == stage) {
+                    defines += line;
+                }
+            }
+            let mut result = match &self.version {
+                Some(version) => format!("#version {version}\n{defines}"),
+                None if version(text).is_none() => defines.clone(),
+                None => String::new(),
+            };
+            for line in text.lines() {
+                result += &self.without_missing(line);
+                result.push('\n');
+                if version(line).is_some() {
+                    result += &defines;
+                }
+            }
+            result
+        })
+    }
+
+    fn without_missing(&self, line: &str) -> String {
+        let mut line = line.to_owned();
+        for name in self
+            .missing
+            .iter()
+            .filter(|_| is_condition(&line))
+            .collect::<Vec<_>>()
+        {
+            line = line.replace(name, "NOT_DEFINED");
+        }
+        line
+    }
+}
+
+fn fork<T: Copy>(hosts: &[Host], choices: &[T], apply: impl Fn(&mut Host, T)) -> Vec<Host> {
+    let mut forked = Vec::new();
+    for host in hosts {
+        for &choice in choices {
+            let mut host = host.clone();
+            apply(&mut host, choice);
+            forked.push(host);
+        }
+    }
+    forked
+}
+
+fn versions(program: &Program, options: &Options) -> Vec<Option<String>> {
+    let written = program.stages.iter().find_map(|(_, text)| version(text));
+    match (written, options.version.is_empty()) {
+        (None, true) => vec![None, Some("100".to_owned())],
+        _ if options.emit_version => vec![None],
+        (Some(version), true) => vec![Some(version.to_owned())],
+        (_, false) => options.version.iter().cloned().map(Some).collect(),
+    }
+}
+
+fn is_condition(line: &str) -> bool {
+    let directive = line.trim_start().strip_prefix('#').map(str::trim_start);
+    directive.is_some_and(|directive| directive.starts_with("if") || directive.starts_with("elif"))
+}
+
+fn driver_macros(program: &Program, options: &Options) -> Vec<String> {
+    let lines = program.stages.iter().flat_map(|(_, text)| text.lines());
+    let mut names: Vec<String> = Vec::new();
+    for line in lines.filter(|line| is_condition(line)) {
+        for word in line.split(|c: char| !c.is_alphanumeric() && c != '_') {
+            let is_pinned = options.defines.iter().any(|define| define.name == word);
+            if word.starts_with("GL_") && word != "GL_ES" && !is_pinned {
+                names.push(word.to_owned());
+            }
+        }
+    }
+    names.sort();
+    names.dedup();
+    names
+}

@@ -1,0 +1,56 @@
+//! The texts of a program's stages, as a driver gets them.
+
+use shaderopt_core::Stage;
+
+/// One text for each stage.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Program {
+    /// The stages, in any order.
+    pub stages: Vec<(Stage, String)>,
+}
+
+impl Program {
+    /// A program of these stages.
+    pub fn new<T: Into<String>>(stages: impl IntoIterator<Item = (Stage, T)>) -> Self {
+        let stages = stages.into_iter().map(|(stage, text)| (stage, text.into()));
+        Self {
+            stages: stages.collect(),
+        }
+    }
+
+    /// The text of one stage.
+    pub fn text(&self, stage: Stage) -> Option<&str> {
+        let found = self.stages.iter().find(|(own, _)| *own == stage);
+        found.map(|(_, text)| text.as_str())
+    }
+
+    /// The program with every text passed through `edit`.
+    pub fn map(&self, edit: impl Fn(Stage, &str) -> String) -> Self {
+        let stages = self.stages.iter();
+        Self::new(stages.map(|(stage, text)| (*stage, edit(*stage, text))))
+    }
+
+    /// Whether the program is written in GLSL ES.
+    pub fn is_es(&self) -> bool {
+        let mut versions = self.stages.iter().filter_map(|(_, text)| version(text));
+        versions.any(|version| version == "100" || version.ends_with("es"))
+    }
+}
+
+impl std::fmt::Display for Program {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        for (stage, text) in &self.stages {
+            writeln!(f, "--- {}\n{}", stage.extension(), text.trim_end())?;
+        }
+        Ok(())
+    }
+}
+
+/// What follows `#version` in `text`, such as `300 es`.
+pub fn version(text: &str) -> Option<&str> {
+    text.lines().find_map(|line| {
+        let directive = line.trim_start().strip_prefix('#')?;
+        let rest = directive.trim_start().strip_prefix("version")?;
+        rest.split('/').next().map(str::trim)
+    })
+}

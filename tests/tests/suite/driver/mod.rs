@@ -1,0 +1,63 @@
+//! Tests that validate with glslang and draw on a real driver.
+
+mod harness;
+mod linking;
+mod piglit;
+
+use shaderopt_core::{Mode, Options};
+use shaderopt_tests::case::{Case, sources, texts};
+use shaderopt_tests::check_all;
+use shaderopt_tests::driver::{Evidence, compare};
+use shaderopt_tests::hosts::Host;
+use shaderopt_tests::program::Program;
+
+fn compile(program: &Program, options: &Options) -> Result<Program, String> {
+    let output = shaderopt_core::optimize(&sources(program), options);
+    output
+        .map(|output| texts(&output))
+        .map_err(|error| error.to_string())
+}
+
+/// Compares `program` with its output for every host, and gives the best evidence that any had.
+fn compare_for_every_host(program: &Program, options: &Options) -> Result<Evidence, String> {
+    let mut verbatim = options.clone();
+    verbatim.mode = Mode::Verbatim;
+    let (before, after) = (compile(program, &verbatim)?, compile(program, options)?);
+    let capture: Vec<&str> = options.keep.iter().map(String::as_str).collect();
+    let mut evidence = Evidence::None;
+    for host in Host::all(program, options) {
+        let after = host.prepare(&after);
+        let found = compare(&host.prepare(&before), &after, &capture);
+        evidence = evidence.max(found.map_err(|fault| format!("{fault}\n{after}"))?);
+    }
+    Ok(evidence)
+}
+
+#[test]
+fn golden_cases_are_valid_and_draw_the_same() {
+    check_all(Case::all(), |case| {
+        if case.expected.starts_with("=== errors") {
+            return Ok(());
+        }
+        match compare_for_every_host(&case.program, &case.options)? {
+            Evidence::None if !case.unchecked => Err(
+                "neither glslang nor the driver takes the input; say why under `--- unchecked`"
+                    .to_owned(),
+            ),
+            _ => Ok(()),
+        }
+    });
+}
+
+#[test]
+fn pitfalls_draw_the_same() {
+    check_all(crate::pitfalls::programs(), |program| {
+        for flags in ["", "--no-link", "--minify"] {
+            let evidence = compare_for_every_host(&program, &shaderopt_tests::flags::parse(flags))?;
+            if evidence != Evidence::Drawn {
+                return Err(format!("nothing was drawn with `{flags}`"));
+            }
+        }
+        Ok(())
+    });
+}

@@ -1,0 +1,41 @@
+//! Every file in `golden/` gives the output that it states.
+
+use std::{env, fs};
+
+use shaderopt_tests::case::Case;
+use shaderopt_tests::check_all;
+
+#[test]
+fn cases_give_their_expected_output() {
+    let bless = env::var_os("BLESS").is_some();
+    check_all(Case::all(), |case| {
+        let actual = case.actual();
+        if actual == case.expected {
+            Ok(())
+        } else if bless {
+            fs::write(&case.path, case.input + &actual).map_err(|error| error.to_string())
+        } else {
+            Err(difference(&case.expected, &actual))
+        }
+    });
+}
+
+/// The lines between the common start and the common end.
+fn difference(expected: &str, actual: &str) -> String {
+    let (old, new): (Vec<&str>, Vec<&str>) = (expected.lines().collect(), actual.lines().collect());
+    let start = old.iter().zip(&new).take_while(|(a, b)| a == b).count();
+    let (old, new) = (&old[start..], &new[start..]);
+    let end = old
+        .iter()
+        .rev()
+        .zip(new.iter().rev())
+        .take_while(|(a, b)| a == b)
+        .count();
+    let removed = old[..old.len() - end]
+        .iter()
+        .map(|line| format!("- {line}\n"));
+    let added = new[..new.len() - end]
+        .iter()
+        .map(|line| format!("+ {line}\n"));
+    removed.chain(added).collect::<String>() + "If this is right, run again with BLESS=1."
+}

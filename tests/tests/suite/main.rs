@@ -1,0 +1,7 @@
+//! Every test of this crate, in one binary because each binary costs link time.
+
+#[cfg(feature = "driver")]
+mod driver;
+mod golden;
+mod packing;
+mod pitfalls;

@@ -1,0 +1,81 @@
+//! Generated interfaces reach the fewest slots that their live components allow.
+
+use std::env;
+
+use shaderopt_core::{Options, Output};
+use shaderopt_tests::case::{sources, texts};
+use shaderopt_tests::check_all;
+use shaderopt_tests::interfaces::{Generated, Values, generate};
+use shaderopt_tests::program::Program;
+
+/// `count` programs, or as many as the variable `SEEDS` says.
+pub fn programs(values: Values, count: u64) -> impl Iterator<Item = (String, Generated)> {
+    let count = env::var("SEEDS").map_or(count, |count| count.parse().expect("SEEDS is a number"));
+    (0..count).map(move |seed| (format!("{values:?} {seed}"), generate(seed, values)))
+}
+
+fn compile(program: &Program) -> Result<Output, String> {
+    let output = shaderopt_core::optimize(&sources(program), &Options::default());
+    output.map_err(|error| format!("{error}\n{program}"))
+}
+
+/// The slots that the fragment stage declares, counted in the printed text.
+fn declared_slots(output: &Output) -> Result<usize, String> {
+    let again = compile(&texts(output))?;
+    let declared = again
+        .report
+        .interfaces
+        .last()
+        .map_or(0, |last| last.slots.before);
+    let reported = output
+        .report
+        .interfaces
+        .last()
+        .map_or(0, |last| last.slots.after);
+    if declared != reported {
+        return Err(format!(
+            "{declared} slots are declared, but {reported} reported"
+        ));
+    }
+    Ok(declared)
+}
+
+#[test]
+fn distinct_values_take_exactly_the_fewest_slots() {
+    check_all(
+        programs(Values::Distinct, 200),
+        |Generated {
+             program,
+             fewest_slots,
+         }| {
+            let output = compile(&program)?;
+            match declared_slots(&output)? {
+                slots if slots == fewest_slots => Ok(()),
+                slots => Err(format!(
+                    "{slots} slots, not {fewest_slots}\n{program}\n{}",
+                    output.report
+                )),
+            }
+        },
+    );
+}
+
+#[test]
+fn moved_arithmetic_costs_no_slot() {
+    check_all(
+        programs(Values::Redundant, 200),
+        |Generated {
+             program,
+             fewest_slots,
+         }| {
+            let output = compile(&program)?;
+            match declared_slots(&output)? {
+                slots if slots <= fewest_slots => Ok(()),
+                slots => Err(format!(
+                    "{slots} slots, over {fewest_slots}\n{program}\n{}",
+                    output.report
+                )),
+            }
+        },
+    );
+}
