@@ -8,7 +8,7 @@ use siphasher::sip128::{Hasher128, SipHasher13};
 
 use super::names::{Case, Scope, identifier};
 use super::{Combination, Interface, Recipe, stages};
-use crate::{Output, Reflection, Stage, reflect};
+use crate::{Output, Reflection, Report, Stage, reflect};
 
 /// All that is generated for one program.
 #[derive(Debug)]
@@ -59,6 +59,8 @@ pub struct Compiled<'a> {
     pub shaders: Vec<(Stage, usize)>,
     /// A hash of its stages.
     pub digest: String,
+    /// What the optimizer did.
+    pub report: &'a Report,
     /// The layouts and values that [`Embedding::interface`] leaves out.
     pub interface: Interface,
 }
@@ -79,6 +81,7 @@ impl<'a> Embedding<'a> {
                 module: modules.add(identifier(&label, Case::Snake)),
                 shaders: shaders.map(|s| (s.stage, texts.add(&s.text))).collect(),
                 digest: digest_of_stages(output),
+                report: &output.report,
                 interface: Interface::new(reflect::beyond(&output.reflection, &shared)),
             });
         }

@@ -53,7 +53,7 @@ pub fn items(embedding: &Embedding) -> TokenStream {
 /// Items of the right types for a program that did not compile.
 pub fn placeholders(stages: &[Stage]) -> TokenStream {
     let shaders: Vec<_> = stages.iter().map(|&stage| (stage, quote!(""))).collect();
-    let constants = stage_constants(&shaders, "");
+    let constants = stage_constants(&shaders, "", "");
     let files = files(&[]);
     quote!(#constants #files)
 }
@@ -61,10 +61,10 @@ pub fn placeholders(stages: &[Stage]) -> TokenStream {
 fn shader_constants(variant: &Compiled, text: &dyn Fn(usize) -> TokenStream) -> TokenStream {
     let shaders = variant.shaders.iter();
     let shaders: Vec<_> = shaders.map(|&(stage, at)| (stage, text(at))).collect();
-    stage_constants(&shaders, &variant.digest)
+    stage_constants(&shaders, &variant.digest, &variant.report.to_string())
 }
 
-fn stage_constants(shaders: &[(Stage, TokenStream)], digest: &str) -> TokenStream {
+fn stage_constants(shaders: &[(Stage, TokenStream)], digest: &str, report: &str) -> TokenStream {
     let mut constants = TokenStream::new();
     let mut pairs = Vec::new();
     for (stage, text) in shaders {
@@ -84,6 +84,8 @@ fn stage_constants(shaders: &[(Stage, TokenStream)], digest: &str) -> TokenStrea
         pub const STAGES: [(u32, &str); #count] = [#(#pairs),*];
         #[doc = "A hash of all stages, such as for the key of a cached program binary."]
         pub const DIGEST: &str = #digest;
+        #[doc = "What the optimizer did, for people to read."]
+        pub const REPORT: &str = #report;
     }
 }
 
