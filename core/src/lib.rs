@@ -12,6 +12,7 @@ mod program;
 mod reflect;
 mod report;
 mod source;
+mod syntax;
 
 pub use api::{
     Block, BlockKind, Constant, ConstantValue, Define, Error, Input, Member, Mode, OpenMacro,

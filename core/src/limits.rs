@@ -1,6 +1,6 @@
 //! The limits that `docs/limits.md` states. Past one comes an error that names it.
 
-/// Bytes in one file.
+/// Bytes in one file, and in all that one stage reads.
 pub const SOURCE_BYTES: usize = 16 << 20;
 
 /// Variants of one program, in the macro and in a build script.
@@ -8,3 +8,24 @@ pub const VARIANTS: usize = 4096;
 
 /// Parts of one uniform or block that are reflected. The compiler itself takes more.
 pub const REFLECTED_PARTS: usize = 4096;
+
+/// Tokens in one stage, after preprocessing.
+pub const TOKENS: usize = 1 << 20;
+/// Files open at once.
+pub const INCLUDE_DEPTH: usize = 64;
+/// `#include` lines that one stage follows.
+pub const INCLUDES: usize = 10_000;
+/// Tokens that the macros of one stage take and give.
+pub const MACRO_TOKENS: usize = 1 << 20;
+/// Open brackets of any kind, and macro calls inside each other's arguments.
+pub const BRACKET_DEPTH: usize = 256;
+/// Statements inside each other. Each `else if` counts as one.
+pub const STATEMENT_DEPTH: usize = 1024;
+/// Operators in one expression.
+pub const EXPRESSION_OPERATORS: usize = 4096;
+/// Scalars in one array or struct.
+pub const TYPE_SCALARS: usize = 1 << 24;
+/// Arrays and structs inside each other.
+pub const TYPE_DEPTH: usize = 64;
+/// Errors that one stage reports before it stops.
+pub const ERRORS: usize = 20;

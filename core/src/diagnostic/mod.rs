@@ -72,6 +72,8 @@ pub struct Problem {
     /// The first is where the problem is; the others are the other parties.
     pub labels: Vec<Label>,
     pub footers: Vec<Footer>,
+    /// A driver may well take the shader, so no outcome may become an `#error` for this.
+    pub is_unsupported: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -93,6 +95,7 @@ impl Problem {
             message: message.into(),
             labels: Vec::new(),
             footers: Vec::new(),
+            is_unsupported: false,
         }
     }
 
@@ -127,6 +130,12 @@ impl Problem {
     pub fn help(mut self, text: impl Into<String>) -> Self {
         self.footers.push(Footer::Help(text.into()));
         self
+    }
+
+    /// Marks this as a gap of ours rather than a fault of the shader, and offers the way around it.
+    pub fn unsupported(mut self) -> Self {
+        self.is_unsupported = true;
+        self.help("`optimize = false` (`--no-optimize`) passes the shader on as it is written")
     }
 
     pub fn is_error(&self) -> bool {

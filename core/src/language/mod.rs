@@ -1,13 +1,24 @@
 //! What GLSL is: its types and operations, and what each version, stage and extension offers.
 
+mod availability;
+mod extension;
+mod feature;
+mod functions;
 mod intrinsic;
 mod math;
+mod name_table;
 mod qualifiers;
 mod stage;
 mod target;
+mod type_names;
 mod types;
 mod version;
+mod words;
 
+pub use availability::{Availability, NEVER};
+pub use extension::{Extension, ExtensionSet};
+pub use feature::Feature;
+pub use functions::{BuiltinFunction, BuiltinParameter, Operation, Passing, ResultPrecision};
 pub use intrinsic::{Behavior, Intrinsic};
 pub use math::{Broadcast, Math, Notation};
 pub use qualifiers::{
@@ -15,9 +26,11 @@ pub use qualifiers::{
     Sampling, Storage,
 };
 pub use stage::Stage;
-pub use target::{Feature, Target, is_reserved};
+pub use target::{Target, is_reserved};
+pub use type_names::is_vulkan_type;
 pub use types::{
     Array, ArrayId, Dimension, Field, Length, Name, Opaque, OpaqueClass, Scalar, Shape, Struct,
     StructId, SubroutineId, Type, Types,
 };
 pub use version::{Profile, Version};
+pub use words::{QualifierWord, Word, WordEntry};

@@ -1,43 +1,69 @@
 //! What one stage may use, given its version and extensions.
 
-use super::{Math, Scalar, Stage, Version};
+use super::{Availability, ExtensionSet, Feature, Math, Scalar, Stage, Version, Word, functions};
 
 #[derive(Clone, Debug)]
 pub struct Target {
     pub stage: Stage,
     pub version: Version,
-}
-
-/// A part of the language that some targets lack.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Feature {
-    /// Arrays can be constructed, assigned and compared.
-    ArrayValues,
-    /// A matrix can be constructed from another matrix.
-    MatrixFromMatrix,
-    /// Integers convert to floats without a constructor.
-    ImplicitConversions,
+    /// The extensions that the source turns on.
+    pub enabled: ExtensionSet,
+    /// Those of them without which it does not compile, so that every driver in question has them.
+    pub required: ExtensionSet,
 }
 
 impl Target {
-    pub fn offers(&self, feature: Feature) -> bool {
-        match feature {
-            Feature::ArrayValues => self.version.number >= 120,
-            Feature::MatrixFromMatrix => self.version.number != 110,
-            Feature::ImplicitConversions => !self.version.is_es() && self.version.number >= 120,
+    /// A target without `#extension` lines.
+    pub fn new(stage: Stage, version: Version) -> Target {
+        let enabled = ExtensionSet::initial(version);
+        Target {
+            stage,
+            version,
+            enabled,
+            required: ExtensionSet::EMPTY,
         }
+    }
+
+    /// Whether the author may use what has this availability.
+    pub fn has(&self, availability: &Availability) -> bool {
+        availability.holds(self.stage, self.version, self.enabled)
+    }
+
+    /// Whether the author may use a feature.
+    pub fn accepts(&self, feature: Feature) -> bool {
+        self.has(feature.availability())
+    }
+
+    /// Whether a rewrite or the printer may introduce a feature.
+    pub fn offers(&self, feature: Feature) -> bool {
+        self.guarantees(feature.availability())
     }
 
     /// Whether a rewrite may introduce `math` on operands of `scalar` type: what the
     /// specification offers, without what only some drivers accept.
     pub fn offers_math(&self, math: Math, scalar: Scalar) -> bool {
-        let operator = matches!(math, Math::Add | Math::Sub | Math::Mul | Math::Div);
-        operator || scalar == Scalar::Float || self.version.number >= 130
+        use Math::*;
+        match math.notation() {
+            super::Notation::Function(name) => functions::offers(self, name, math, scalar),
+            _ if matches!(math, Rem | Shl | Shr | BitAnd | BitOr | BitXor | BitNot) => {
+                self.offers(Feature::IntegerOperators)
+            }
+            _ => true,
+        }
+    }
+
+    pub(super) fn guarantees(&self, availability: &Availability) -> bool {
+        !availability.is_tolerated && availability.holds(self.stage, self.version, self.required)
+    }
+
+    /// Why this target lacks something, as the end of a sentence.
+    pub fn lack(&self, availability: &Availability) -> String {
+        availability.lack(self.stage, self.version)
     }
 }
 
 /// Whether any version or extension gives `name` a meaning: a keyword, a reserved word, a type or
 /// a built-in function.
 pub fn is_reserved(name: &str) -> bool {
-    name.starts_with("gl_") || matches!(name, "do" | "if" | "in" | "for" | "int" | "out")
+    name.starts_with("gl_") || Word::entry(name).is_some() || functions::exists(name)
 }

@@ -39,6 +39,7 @@ pub enum IncludeError {
 pub struct Sources {
     files: Vec<File>,
     steps: Vec<Step>,
+    missing: Vec<PathBuf>,
 }
 
 impl Sources {
@@ -73,10 +74,7 @@ impl Sources {
         beside: Option<FileId>,
         folders: &[PathBuf],
     ) -> Result<FileId, IncludeError> {
-        let includer = beside
-            .map(|id| self.file(id))
-            .filter(|file| file.path.is_some());
-        let own_folder = includer.and_then(|file| Path::new(&file.name).parent());
+        let own_folder = beside.and_then(|id| Path::new(&self.file(id).name).parent());
         let folders = own_folder
             .into_iter()
             .chain(folders.iter().map(PathBuf::as_path));
@@ -84,7 +82,7 @@ impl Sources {
         for path in &searched {
             match self.load(path) {
                 Ok(id) => return Ok(id),
-                Err(ReadError::Io(error)) if is_absent(&error) => {}
+                Err(ReadError::Io(error)) if is_absent(&error) => self.note_missing(path),
                 Err(error) => {
                     return Err(IncludeError::Unreadable {
                         path: path.clone(),
@@ -94,6 +92,13 @@ impl Sources {
             }
         }
         Err(IncludeError::NotFound { searched })
+    }
+
+    fn note_missing(&mut self, path: &Path) {
+        let absolute = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
+        if !self.missing.contains(&absolute) {
+            self.missing.push(absolute);
+        }
     }
 
     fn push(&mut self, name: String, path: Option<PathBuf>, text: Arc<str>) -> FileId {
@@ -108,6 +113,11 @@ impl Sources {
     /// The absolute paths of the files that were read, in that order.
     pub fn paths(&self) -> impl Iterator<Item = &Path> {
         self.files.iter().filter_map(|file| file.path.as_deref())
+    }
+
+    /// The absolute paths that an `#include` tried in vain. A new file there changes the result.
+    pub fn missing_paths(&self) -> &[PathBuf] {
+        &self.missing
     }
 
     /// The text that a span covers.

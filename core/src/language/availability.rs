@@ -1,0 +1,142 @@
+//! Where a part of the language exists: the column that every table has.
+
+use super::{Extension, ExtensionSet, Profile, Stage, Version};
+
+/// In place of a version number, for what a family of versions never has.
+pub const NEVER: u16 = u16::MAX;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Availability {
+    desktop: u16,
+    es: u16,
+    /// The first desktop version whose core profile lacks it again.
+    core_end: u16,
+    /// The first ES version that lacks it again.
+    es_end: u16,
+    /// Each of these adds it to an earlier version.
+    extensions: ExtensionSet,
+    /// One bit for each stage.
+    stages: u8,
+    /// Vertex shaders have it in earlier versions too.
+    is_early_in_vertex: bool,
+    /// No specification has it, but drivers take it and shaders rely on that.
+    pub(super) is_tolerated: bool,
+}
+
+pub const ALWAYS: Availability = since(110, 100);
+pub const NOWHERE: Availability = since(NEVER, NEVER);
+/// The fixed-function pipeline, which only the compatibility profile keeps.
+pub const FIXED_FUNCTION: Availability = desktop(110).until(150, NEVER);
+
+pub const fn since(desktop: u16, es: u16) -> Availability {
+    Availability {
+        desktop,
+        es,
+        core_end: NEVER,
+        es_end: NEVER,
+        extensions: ExtensionSet::EMPTY,
+        stages: u8::MAX,
+        is_early_in_vertex: false,
+        is_tolerated: false,
+    }
+}
+
+pub const fn desktop(number: u16) -> Availability {
+    since(number, NEVER)
+}
+
+pub const fn with(extension: Extension) -> Availability {
+    NOWHERE.or(extension)
+}
+
+impl Availability {
+    pub const fn or(mut self, extension: Extension) -> Self {
+        self.extensions = self.extensions.with(extension);
+        self
+    }
+
+    pub const fn or_in_vertex(self) -> Self {
+        Availability {
+            is_early_in_vertex: true,
+            ..self
+        }
+    }
+
+    pub const fn until(self, core_end: u16, es_end: u16) -> Self {
+        Availability {
+            core_end,
+            es_end,
+            ..self
+        }
+    }
+
+    pub const fn only(mut self, stages: &[Stage]) -> Self {
+        self.stages = 0;
+        let mut index = 0;
+        while index < stages.len() {
+            self.stages |= 1 << stages[index] as u8;
+            index += 1;
+        }
+        self
+    }
+
+    pub const fn tolerated(self) -> Self {
+        Availability {
+            is_tolerated: true,
+            ..self
+        }
+    }
+
+    fn in_stage(&self, stage: Stage) -> bool {
+        self.stages & 1 << stage as u8 != 0
+    }
+
+    pub fn holds(&self, stage: Stage, version: Version, extensions: ExtensionSet) -> bool {
+        let has_begun = version.at_least(self.desktop, self.es)
+            || extensions.intersects(self.extensions)
+            || self.is_early_in_vertex && stage == Stage::Vertex;
+        has_begun && self.in_stage(stage) && !self.is_removed(version, extensions)
+    }
+
+    fn is_removed(&self, version: Version, extensions: ExtensionSet) -> bool {
+        match version.profile {
+            Profile::Es => version.number >= self.es_end,
+            Profile::Compatibility => false,
+            _ => version.number >= self.core_end && !extensions.contains(Extension::Compatibility),
+        }
+    }
+
+    /// Why a stage lacks it, as the end of a sentence: "needs GLSL 4.00 or ...".
+    pub fn lack(&self, stage: Stage, version: Version) -> String {
+        if !self.in_stage(stage) {
+            return format!("is not available in a {stage} shader");
+        }
+        let first = if version.is_es() {
+            self.es
+        } else {
+            self.desktop
+        };
+        let mut ways = Vec::new();
+        if self.is_removed(version, ExtensionSet::EMPTY) {
+            if !version.is_es() && first != NEVER {
+                ways.push("the compatibility profile".to_owned());
+            }
+        } else {
+            if first != NEVER {
+                ways.push(
+                    Version {
+                        number: first,
+                        ..version
+                    }
+                    .title(),
+                );
+            }
+            let names = self.extensions.names(version);
+            ways.extend(names.iter().map(|name| format!("`#extension {name}`")));
+        }
+        match ways.is_empty() {
+            true => format!("is not available in {}", version.title()),
+            false => format!("needs {}", ways.join(" or ")),
+        }
+    }
+}

@@ -1,0 +1,80 @@
+//! The parts of the grammar and of the type rules that some targets lack.
+
+use super::Extension::*;
+use super::availability::{Availability, NEVER, desktop, since, with};
+
+macro_rules! features {
+    ($($name:ident: $description:literal, $availability:expr;)*) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub enum Feature {
+            $(#[doc = $description] $name,)*
+        }
+
+        impl Feature {
+            /// The subject of a sentence such as "... needs GLSL 1.30".
+            pub fn description(self) -> &'static str {
+                match self {
+                    $(Feature::$name => $description,)*
+                }
+            }
+
+            pub fn availability(self) -> &'static Availability {
+                match self {
+                    $(Feature::$name => &const { $availability },)*
+                }
+            }
+        }
+    };
+}
+
+features! {
+    GeometryStage: "a geometry shader", since(150, 320).or(GeometryShader);
+    TessellationStages: "a tessellation shader", since(400, 320).or(Tessellation).or(TessellationEs);
+    ComputeStage: "a compute shader", since(430, 310).or(ComputeShader);
+
+    FloatSuffix: "the suffix `f`", since(110, 300);
+    UnsignedIntegers: "an unsigned integer", since(130, 300).or(GpuShader4);
+    Doubles: "a `double`", desktop(400).or(GpuShaderFp64);
+    Integers64: "a 64-bit integer", with(GpuShaderInt64);
+    IntegerOperators: "this operator", since(130, 300).or(GpuShader4);
+    ImplicitConversions: "an implicit conversion", desktop(120).or(ImplicitConversions);
+    IntToUint: "converting `int` to `uint` implicitly", desktop(400).or(GpuShader5).or(IntegerFunctions).or(ImplicitConversions);
+    RankedOverloads: "choosing among inexact overloads", desktop(400).or(GpuShader5).or(GpuShaderFp64).or(IntegerFunctions).or(ImplicitConversions);
+    ReturnConversions: "converting a returned value", desktop(420).or(Pack420).or(ImplicitConversions);
+    MatrixFromMatrix: "constructing a matrix from a matrix", since(120, 100);
+    ScalarSwizzles: "swizzling a scalar", desktop(420).or(Pack420);
+    ArrayValues: "using an array as a value", since(120, 300);
+    ArrayTypes: "an array size before the name", since(120, 100);
+    ArrayLength: "`.length()`", since(120, 300);
+    VectorLength: "`.length()` of a vector or matrix", since(420, 310).or(Pack420);
+    ArraysOfArrays: "an array of arrays", since(430, 310).or(ArraysOfArrays);
+    ImplicitArraySizes: "an array without a size", desktop(110);
+    InitializerLists: "an initializer list", desktop(420).or(Pack420);
+    NestedStructDefinitions: "defining a struct inside another", desktop(110).until(120, NEVER);
+    UniformInitializers: "initializing a uniform", desktop(120);
+    VariableGlobalInitializers: "a global initializer that is not constant", desktop(110).or(NonConstantGlobals);
+    VariableConstInitializers: "a `const` initializer that is not constant", desktop(420).or(Pack420);
+    VariableSamplerIndex: "indexing samplers by a variable", since(400, 320).or(GpuShader5).or(GpuShader5Es);
+    VariableBlockIndex: "indexing blocks by a variable", since(400, 320).or(GpuShader5).or(GpuShader5Es);
+    VariableGatherOffsets: "a variable gather offset", since(400, 320).or(GpuShader5).or(GpuShader5Es);
+    LoopAttributes: "an attribute such as `[[unroll]]`", with(ControlFlowAttributes);
+
+    InOutGlobals: "`in` or `out` on a global variable", since(130, 300).or(GpuShader4);
+    AnyQualifierOrder: "this order of qualifiers", since(420, 310).or(Pack420);
+    RepeatedLayouts: "a second `layout`", since(420, 310).or(Pack420).or(EnhancedLayouts);
+    IntegerVaryings: "an integer input or output", since(130, 300).or(GpuShader4);
+    StructVaryings: "a struct as input or output", since(150, 300);
+    ArrayAttributes: "an array as vertex input", desktop(150);
+    DoubleAttributes: "a `double` as vertex input", desktop(410).or(VertexAttrib64);
+    UniformBlocks: "a uniform block", since(140, 300).or(UniformBuffers);
+    BlockInstanceNames: "an instance name on a block", since(150, 300);
+    IoBlocks: "an input or output block", since(150, 320).or(IoBlocks).or(GeometryShader).or(TessellationEs);
+    LayoutExpressions: "an expression in a layout qualifier", desktop(440).or(EnhancedLayouts);
+    AttributeLocations: "`location` on a vertex input or fragment output", since(330, 300).or(ExplicitAttribLocation);
+    VaryingLocations: "`location` on a varying", since(410, 310).or(SeparateShaderObjects);
+    UniformLocations: "`location` on a uniform", since(430, 310).or(ExplicitUniformLocation);
+    MemberLocations: "`location` on a block or its member", since(440, 320).or(EnhancedLayouts).or(IoBlocks).or(GeometryShader).or(TessellationEs);
+    MemberOffsets: "`offset` on a block member", desktop(440).or(EnhancedLayouts);
+    FramebufferOutputs: "`inout` on a global variable", with(FramebufferFetch).or(FramebufferFetchNonCoherent);
+    UnformattedImageLoads: "a readable image without a format", with(ImageLoadFormatted);
+}

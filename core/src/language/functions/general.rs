@@ -1,0 +1,466 @@
+//! The built-in functions that take no sampler or image.
+
+use super::{
+    BuiltinFunction, BuiltinParameter, Operation, Overloads, Passing, ResultPrecision,
+    scalar_availability,
+};
+use crate::language::Behavior::{self, *};
+use crate::language::Extension::*;
+use crate::language::Math::{self, *};
+use crate::language::Scalar::{self, Bool, Double, Float, Int, Int64, Uint, Uint64};
+use crate::language::Stage::{Compute, Fragment, Geometry, TessControl, Vertex};
+use crate::language::availability::{ALWAYS, Availability, FIXED_FUNCTION, desktop, since, with};
+use crate::language::name_table::NameTable;
+use crate::language::type_names::ATOMIC_UINT;
+use crate::language::{Intrinsic, Precision, Shape, Type};
+
+/// The overloads that differ only in the shape and the scalar of their generic type `T`.
+pub struct Family {
+    kind: Kind,
+    scalars: &'static [Scalar],
+    /// Columns and rows.
+    shapes: &'static [(u8, u8)],
+    parameters: &'static [Slot],
+    result: Slot,
+    precision: ResultPrecision,
+    pub availability: Availability,
+}
+
+#[derive(Clone, Copy)]
+enum Kind {
+    Computes(Math),
+    Behaves(Behavior),
+}
+use Kind::{Behaves, Computes};
+
+#[derive(Clone, Copy)]
+struct Slot {
+    pattern: Pattern,
+    passing: Passing,
+}
+
+/// A type, in terms of `T`.
+#[derive(Clone, Copy)]
+enum Pattern {
+    Same,
+    Component,
+    Column,
+    Row,
+    Transposed,
+    WithScalar(Scalar),
+    Fixed(Type),
+}
+
+impl Family {
+    pub fn computes(&self, math: Math, scalar: Scalar) -> bool {
+        matches!(self.kind, Computes(own) if own == math) && self.scalars.contains(&scalar)
+    }
+
+    pub(super) fn spell_out(&'static self, name: &'static str, overloads: &mut Overloads) {
+        let operation = match self.kind {
+            Computes(math) => Operation::Math(math),
+            Behaves(behavior) => Operation::Intrinsic(Intrinsic { name, behavior }),
+        };
+        for &scalar in self.scalars {
+            let lacks = overloads.lack(&[&self.availability, scalar_availability(scalar)]);
+            if overloads.skips(lacks) {
+                continue;
+            }
+            for &(columns, rows) in self.shapes {
+                let shape = Shape {
+                    scalar,
+                    columns,
+                    rows,
+                };
+                let mut parameters = Vec::with_capacity(self.parameters.len());
+                for slot in self.parameters {
+                    parameters.push(BuiltinParameter {
+                        ty: slot.pattern.of(shape),
+                        passing: slot.passing,
+                    });
+                }
+                let (result, precision) = (self.result.pattern.of(shape), self.precision);
+                overloads.found.push(BuiltinFunction {
+                    operation,
+                    result,
+                    precision,
+                    parameters,
+                    lacks,
+                });
+            }
+        }
+    }
+}
+
+impl Pattern {
+    fn of(self, shape: Shape) -> Type {
+        let Shape {
+            scalar,
+            columns,
+            rows,
+        } = shape;
+        match self {
+            Pattern::Same => Type::Basic(shape),
+            Pattern::Component => Type::vector(scalar, 1),
+            Pattern::Column => Type::vector(scalar, rows),
+            Pattern::Row => Type::vector(scalar, columns),
+            Pattern::Transposed => Type::matrix(scalar, rows, columns),
+            Pattern::WithScalar(scalar) => Type::vector(scalar, rows),
+            Pattern::Fixed(ty) => ty,
+        }
+    }
+}
+
+const fn slot(pattern: Pattern) -> Slot {
+    Slot {
+        pattern,
+        passing: Passing::In,
+    }
+}
+
+const fn fixed(scalar: Scalar, width: u8) -> Slot {
+    slot(Pattern::Fixed(Type::vector(scalar, width)))
+}
+
+const fn like(scalar: Scalar) -> Slot {
+    slot(Pattern::WithScalar(scalar))
+}
+
+const fn out(slot: Slot) -> Slot {
+    Slot {
+        passing: Passing::Out,
+        ..slot
+    }
+}
+
+const T: Slot = slot(Pattern::Same);
+const S: Slot = slot(Pattern::Component);
+const COLUMN: Slot = slot(Pattern::Column);
+const ROW: Slot = slot(Pattern::Row);
+const TRANSPOSED: Slot = slot(Pattern::Transposed);
+const MEMORY: Slot = Slot {
+    passing: Passing::Memory,
+    ..T
+};
+const INPUT: Slot = Slot {
+    passing: Passing::Interpolant,
+    ..T
+};
+const STREAM: Slot = Slot {
+    passing: Passing::Constant,
+    ..INT
+};
+const VOID: Slot = slot(Pattern::Fixed(Type::Void));
+const COUNTER: Slot = slot(Pattern::Fixed(Type::Opaque(ATOMIC_UINT)));
+const BOOL: Slot = fixed(Bool, 1);
+const INT: Slot = fixed(Int, 1);
+const UINT: Slot = fixed(Uint, 1);
+const YUV: Slot = fixed(Scalar::YuvStandard, 1);
+
+const ANY: &[(u8, u8)] = &[(1, 1), (1, 2), (1, 3), (1, 4)];
+const VEC: &[(u8, u8)] = &[(1, 2), (1, 3), (1, 4)];
+const ONE: &[(u8, u8)] = &[(1, 1)];
+const TWO: &[(u8, u8)] = &[(1, 2)];
+const THREE: &[(u8, u8)] = &[(1, 3)];
+const FOUR: &[(u8, u8)] = &[(1, 4)];
+const SQUARE: &[(u8, u8)] = &[(2, 2), (3, 3), (4, 4)];
+const OBLONG: &[(u8, u8)] = &[(2, 3), (2, 4), (3, 2), (3, 4), (4, 2), (4, 3)];
+const MAT: &[(u8, u8)] = &[
+    (2, 2),
+    (3, 3),
+    (4, 4),
+    (2, 3),
+    (2, 4),
+    (3, 2),
+    (3, 4),
+    (4, 2),
+    (4, 3),
+];
+
+const F: &[Scalar] = &[Float];
+const D: &[Scalar] = &[Double];
+const B: &[Scalar] = &[Bool];
+const I: &[Scalar] = &[Int];
+const U: &[Scalar] = &[Uint];
+const I64: &[Scalar] = &[Int64];
+const U64: &[Scalar] = &[Uint64];
+const FD: &[Scalar] = &[Float, Double];
+const IU: &[Scalar] = &[Int, Uint];
+const FIU: &[Scalar] = &[Float, Int, Uint];
+const IU64: &[Scalar] = &[Int64, Uint64];
+const SIGNED: &[Scalar] = &[Int, Int64];
+const INTEGERS: &[Scalar] = &[Int, Uint, Int64, Uint64];
+const NUMBERS: &[Scalar] = &[Float, Int, Uint, Double, Int64, Uint64];
+const EVERY: &[Scalar] = &[Float, Int, Uint, Bool, Double, Int64, Uint64];
+
+const FIRST: ResultPrecision = ResultPrecision::FirstArgument;
+const HIGH: ResultPrecision = ResultPrecision::Fixed(Precision::High);
+const MEDIUM: ResultPrecision = ResultPrecision::Fixed(Precision::Medium);
+const LOW: ResultPrecision = ResultPrecision::Fixed(Precision::Low);
+
+const V130: Availability = since(130, 300);
+const INTEGER: Availability = V130.or(GpuShader4);
+const BEFORE_INTEGER: Availability = desktop(110).tolerated();
+const INTEGER_MIX: Availability = since(450, 310).or(IntegerMix).or(Es31Compatibility);
+const FP64: Availability = desktop(400).or(GpuShaderFp64);
+const INT64: Availability = with(GpuShaderInt64);
+const BIT_CASTS: Availability = since(330, 300).or(BitEncoding).or(GpuShader5);
+const BITS: Availability = since(400, 310).or(GpuShader5).or(IntegerFunctions);
+const PACK_4X8: Availability = since(400, 310).or(Packing).or(GpuShader5);
+const PACK_UNORM: Availability = since(400, 300).or(Packing).or(GpuShader5);
+const PACK_2X16: Availability = since(420, 300).or(Packing);
+const DERIVATIVES: Availability = since(110, 300).or(StandardDerivatives).only(&[Fragment]);
+const FINE_DERIVATIVES: Availability = desktop(450).or(DerivativeControl).only(&[Fragment]);
+const INTERPOLATION: Availability = since(400, 320)
+    .or(GpuShader5)
+    .or(MultisampleInterpolation)
+    .only(&[Fragment]);
+const EMIT: Availability = ALWAYS.only(&[Geometry]);
+const STREAMS: Availability = desktop(400).or(GpuShader5).only(&[Geometry]);
+const COUNTERS: Availability = since(420, 310).or(AtomicCounters);
+const ATOMICS: Availability = since(430, 310).or(StorageBuffers).or(ComputeShader);
+const BARRIERS: Availability = since(430, 310).or(ComputeShader);
+
+/// A row is: name, what it does, the scalars and shapes of `T`, signature, availability and, where
+/// ES does not take it from the arguments, the precision of the result.
+macro_rules! families {
+    ($($name:literal $kind:expr, $scalars:ident $shapes:ident
+        ($($parameter:expr),*) -> $result:expr, $availability:expr $(, $precision:expr)?;)*) => {
+        NameTable::new(&[$(($name, Family {
+            kind: $kind,
+            scalars: $scalars,
+            shapes: $shapes,
+            parameters: &[$($parameter),*],
+            result: $result,
+            precision: [$($precision,)? ResultPrecision::Arguments][0],
+            availability: $availability,
+        }),)*])
+    };
+}
+
+pub static FAMILIES: NameTable<Family> = families! {
+    "radians" Computes(Radians), F ANY (T) -> T, ALWAYS;
+    "degrees" Computes(Degrees), F ANY (T) -> T, ALWAYS;
+    "sin" Computes(Sin), F ANY (T) -> T, ALWAYS;
+    "cos" Computes(Cos), F ANY (T) -> T, ALWAYS;
+    "tan" Computes(Tan), F ANY (T) -> T, ALWAYS;
+    "asin" Computes(Asin), F ANY (T) -> T, ALWAYS;
+    "acos" Computes(Acos), F ANY (T) -> T, ALWAYS;
+    "atan" Computes(Atan), F ANY (T) -> T, ALWAYS;
+    "atan" Computes(Atan2), F ANY (T, T) -> T, ALWAYS;
+    "sinh" Computes(Sinh), F ANY (T) -> T, V130;
+    "cosh" Computes(Cosh), F ANY (T) -> T, V130;
+    "tanh" Computes(Tanh), F ANY (T) -> T, V130;
+    "asinh" Computes(Asinh), F ANY (T) -> T, V130;
+    "acosh" Computes(Acosh), F ANY (T) -> T, V130;
+    "atanh" Computes(Atanh), F ANY (T) -> T, V130;
+    "pow" Computes(Pow), F ANY (T, T) -> T, ALWAYS;
+    "exp" Computes(Exp), F ANY (T) -> T, ALWAYS;
+    "log" Computes(Log), F ANY (T) -> T, ALWAYS;
+    "exp2" Computes(Exp2), F ANY (T) -> T, ALWAYS;
+    "log2" Computes(Log2), F ANY (T) -> T, ALWAYS;
+    "sqrt" Computes(Sqrt), FD ANY (T) -> T, ALWAYS;
+    "inversesqrt" Computes(InverseSqrt), FD ANY (T) -> T, ALWAYS;
+
+    "abs" Computes(Abs), FD ANY (T) -> T, ALWAYS;
+    "abs" Computes(Abs), SIGNED ANY (T) -> T, INTEGER;
+    "sign" Computes(Sign), FD ANY (T) -> T, ALWAYS;
+    "sign" Computes(Sign), SIGNED ANY (T) -> T, INTEGER;
+    "floor" Computes(Floor), FD ANY (T) -> T, ALWAYS;
+    "ceil" Computes(Ceil), FD ANY (T) -> T, ALWAYS;
+    "fract" Computes(Fract), FD ANY (T) -> T, ALWAYS;
+    "trunc" Computes(Trunc), FD ANY (T) -> T, V130;
+    "truncate" Behaves(Query), F ANY (T) -> T, with(GpuShader4);
+    "round" Computes(Round), FD ANY (T) -> T, INTEGER;
+    "roundEven" Computes(RoundEven), FD ANY (T) -> T, V130;
+    "mod" Computes(Mod), FD ANY (T, T) -> T, ALWAYS;
+    "mod" Computes(Mod), FD VEC (T, S) -> T, ALWAYS;
+    "modf" Behaves(WritesArguments), FD ANY (T, out(T)) -> T, V130, FIRST;
+    "min" Computes(Min), FD ANY (T, T) -> T, ALWAYS;
+    "min" Computes(Min), FD VEC (T, S) -> T, ALWAYS;
+    "min" Computes(Min), INTEGERS ANY (T, T) -> T, INTEGER;
+    "min" Computes(Min), INTEGERS VEC (T, S) -> T, INTEGER;
+    "min" Computes(Min), I ANY (T, T) -> T, BEFORE_INTEGER;
+    "min" Computes(Min), I VEC (T, S) -> T, BEFORE_INTEGER;
+    "max" Computes(Max), FD ANY (T, T) -> T, ALWAYS;
+    "max" Computes(Max), FD VEC (T, S) -> T, ALWAYS;
+    "max" Computes(Max), INTEGERS ANY (T, T) -> T, INTEGER;
+    "max" Computes(Max), INTEGERS VEC (T, S) -> T, INTEGER;
+    "max" Computes(Max), I ANY (T, T) -> T, BEFORE_INTEGER;
+    "max" Computes(Max), I VEC (T, S) -> T, BEFORE_INTEGER;
+    "clamp" Computes(Clamp), FD ANY (T, T, T) -> T, ALWAYS;
+    "clamp" Computes(Clamp), FD VEC (T, S, S) -> T, ALWAYS;
+    "clamp" Computes(Clamp), INTEGERS ANY (T, T, T) -> T, INTEGER;
+    "clamp" Computes(Clamp), INTEGERS VEC (T, S, S) -> T, INTEGER;
+    "min3" Behaves(Query), FIU ANY (T, T, T) -> T, with(TrinaryMinMax);
+    "max3" Behaves(Query), FIU ANY (T, T, T) -> T, with(TrinaryMinMax);
+    "mid3" Behaves(Query), FIU ANY (T, T, T) -> T, with(TrinaryMinMax);
+    "mix" Computes(Mix), FD ANY (T, T, T) -> T, ALWAYS;
+    "mix" Computes(Mix), FD VEC (T, T, S) -> T, ALWAYS;
+    "mix" Computes(Choose), FD ANY (T, T, like(Bool)) -> T, V130;
+    "mix" Computes(Choose), IU ANY (T, T, like(Bool)) -> T, INTEGER_MIX;
+    "mix" Computes(Choose), B ANY (T, T, T) -> T, INTEGER_MIX;
+    "mix" Computes(Choose), IU64 ANY (T, T, like(Bool)) -> T, INT64;
+    "step" Computes(Step), FD ANY (T, T) -> T, ALWAYS;
+    "step" Computes(Step), FD VEC (S, T) -> T, ALWAYS;
+    "smoothstep" Computes(SmoothStep), FD ANY (T, T, T) -> T, ALWAYS;
+    "smoothstep" Computes(SmoothStep), FD VEC (S, S, T) -> T, ALWAYS;
+    "isnan" Computes(IsNan), FD ANY (T) -> like(Bool), V130;
+    "isinf" Computes(IsInf), FD ANY (T) -> like(Bool), V130;
+    "fma" Computes(Fma), F ANY (T, T, T) -> T, since(400, 320).or(GpuShader5).or(GpuShader5Es);
+    "fma" Computes(Fma), D ANY (T, T, T) -> T, FP64;
+    "frexp" Behaves(WritesArguments), F ANY (T, out(like(Int))) -> T, BITS, HIGH;
+    "frexp" Behaves(WritesArguments), D ANY (T, out(like(Int))) -> T, FP64;
+    "ldexp" Computes(Ldexp), F ANY (T, like(Int)) -> T, BITS, HIGH;
+    "ldexp" Computes(Ldexp), D ANY (T, like(Int)) -> T, FP64;
+
+    "floatBitsToInt" Computes(FloatBitsToInt), F ANY (T) -> like(Int), BIT_CASTS, HIGH;
+    "floatBitsToUint" Computes(FloatBitsToUint), F ANY (T) -> like(Uint), BIT_CASTS, HIGH;
+    "intBitsToFloat" Computes(IntBitsToFloat), I ANY (T) -> like(Float), BIT_CASTS, HIGH;
+    "uintBitsToFloat" Computes(UintBitsToFloat), U ANY (T) -> like(Float), BIT_CASTS, HIGH;
+    "doubleBitsToInt64" Computes(DoubleBitsToInt64), D ANY (T) -> like(Int64), INT64;
+    "doubleBitsToUint64" Computes(DoubleBitsToUint64), D ANY (T) -> like(Uint64), INT64;
+    "int64BitsToDouble" Computes(Int64BitsToDouble), I64 ANY (T) -> like(Double), INT64;
+    "uint64BitsToDouble" Computes(Uint64BitsToDouble), U64 ANY (T) -> like(Double), INT64;
+    "packUnorm2x16" Computes(PackUnorm2x16), F TWO (T) -> UINT, PACK_UNORM, HIGH;
+    "unpackUnorm2x16" Computes(UnpackUnorm2x16), U ONE (T) -> fixed(Float, 2), PACK_UNORM, HIGH;
+    "packSnorm2x16" Computes(PackSnorm2x16), F TWO (T) -> UINT, PACK_2X16, HIGH;
+    "unpackSnorm2x16" Computes(UnpackSnorm2x16), U ONE (T) -> fixed(Float, 2), PACK_2X16, HIGH;
+    "packHalf2x16" Computes(PackHalf2x16), F TWO (T) -> UINT, PACK_2X16, HIGH;
+    "unpackHalf2x16" Computes(UnpackHalf2x16), U ONE (T) -> fixed(Float, 2), PACK_2X16, MEDIUM;
+    "packUnorm4x8" Computes(PackUnorm4x8), F FOUR (T) -> UINT, PACK_4X8, HIGH;
+    "unpackUnorm4x8" Computes(UnpackUnorm4x8), U ONE (T) -> fixed(Float, 4), PACK_4X8, MEDIUM;
+    "packSnorm4x8" Computes(PackSnorm4x8), F FOUR (T) -> UINT, PACK_4X8, HIGH;
+    "unpackSnorm4x8" Computes(UnpackSnorm4x8), U ONE (T) -> fixed(Float, 4), PACK_4X8, MEDIUM;
+    "packDouble2x32" Computes(PackDouble2x32), U TWO (T) -> fixed(Double, 1), FP64;
+    "unpackDouble2x32" Computes(UnpackDouble2x32), D ONE (T) -> fixed(Uint, 2), FP64;
+    "packInt2x32" Computes(PackInt2x32), I TWO (T) -> fixed(Int64, 1), INT64;
+    "unpackInt2x32" Computes(UnpackInt2x32), I64 ONE (T) -> fixed(Int, 2), INT64;
+    "packUint2x32" Computes(PackUint2x32), U TWO (T) -> fixed(Uint64, 1), INT64;
+    "unpackUint2x32" Computes(UnpackUint2x32), U64 ONE (T) -> fixed(Uint, 2), INT64;
+
+    "length" Computes(Length), FD ANY (T) -> S, ALWAYS;
+    "distance" Computes(Distance), FD ANY (T, T) -> S, ALWAYS;
+    "dot" Computes(Dot), FD ANY (T, T) -> S, ALWAYS;
+    "normalize" Computes(Normalize), FD ANY (T) -> T, ALWAYS;
+    "reflect" Computes(Reflect), FD ANY (T, T) -> T, ALWAYS;
+    "refract" Computes(Refract), FD ANY (T, T, S) -> T, ALWAYS;
+    "faceforward" Computes(FaceForward), FD ANY (T, T, T) -> T, ALWAYS;
+    "cross" Computes(Cross), FD THREE (T, T) -> T, ALWAYS;
+    "ftransform" Behaves(Query), F FOUR () -> T, FIXED_FUNCTION.only(&[Vertex]);
+    "matrixCompMult" Computes(Mul), FD SQUARE (T, T) -> T, ALWAYS;
+    "matrixCompMult" Computes(Mul), FD OBLONG (T, T) -> T, since(120, 300);
+    "outerProduct" Computes(OuterProduct), FD MAT (COLUMN, ROW) -> T, since(120, 300);
+    "transpose" Computes(Transpose), FD MAT (T) -> TRANSPOSED, since(120, 300);
+    "determinant" Computes(Determinant), FD SQUARE (T) -> S, since(150, 300);
+    "inverse" Computes(Inverse), FD SQUARE (T) -> T, since(140, 300);
+
+    "lessThan" Computes(Less), NUMBERS VEC (T, T) -> like(Bool), ALWAYS;
+    "lessThanEqual" Computes(LessEqual), NUMBERS VEC (T, T) -> like(Bool), ALWAYS;
+    "greaterThan" Computes(Greater), NUMBERS VEC (T, T) -> like(Bool), ALWAYS;
+    "greaterThanEqual" Computes(GreaterEqual), NUMBERS VEC (T, T) -> like(Bool), ALWAYS;
+    "equal" Computes(Equal), EVERY VEC (T, T) -> like(Bool), ALWAYS;
+    "notEqual" Computes(NotEqual), EVERY VEC (T, T) -> like(Bool), ALWAYS;
+    "any" Computes(AnyTrue), B VEC (T) -> BOOL, ALWAYS;
+    "all" Computes(AllTrue), B VEC (T) -> BOOL, ALWAYS;
+    "not" Computes(Not), B VEC (T) -> T, ALWAYS;
+
+    "uaddCarry" Behaves(WritesArguments), U ANY (T, T, out(T)) -> T, BITS, HIGH;
+    "usubBorrow" Behaves(WritesArguments), U ANY (T, T, out(T)) -> T, BITS, HIGH;
+    "umulExtended" Behaves(WritesArguments), U ANY (T, T, out(T), out(T)) -> VOID, BITS, HIGH;
+    "imulExtended" Behaves(WritesArguments), I ANY (T, T, out(T), out(T)) -> VOID, BITS, HIGH;
+    "bitfieldExtract" Computes(BitfieldExtract), IU ANY (T, INT, INT) -> T, BITS, FIRST;
+    "bitfieldInsert" Computes(BitfieldInsert), IU ANY (T, T, INT, INT) -> T, BITS;
+    "bitfieldReverse" Computes(BitfieldReverse), IU ANY (T) -> T, BITS, HIGH;
+    "bitCount" Computes(BitCount), IU ANY (T) -> like(Int), BITS, LOW;
+    "findLSB" Computes(FindLsb), IU ANY (T) -> like(Int), BITS, LOW;
+    "findMSB" Computes(FindMsb), IU ANY (T) -> like(Int), BITS, LOW;
+
+    "dFdx" Behaves(Derivative), F ANY (T) -> T, DERIVATIVES;
+    "dFdy" Behaves(Derivative), F ANY (T) -> T, DERIVATIVES;
+    "fwidth" Behaves(Derivative), F ANY (T) -> T, DERIVATIVES;
+    "dFdxFine" Behaves(Derivative), F ANY (T) -> T, FINE_DERIVATIVES;
+    "dFdyFine" Behaves(Derivative), F ANY (T) -> T, FINE_DERIVATIVES;
+    "fwidthFine" Behaves(Derivative), F ANY (T) -> T, FINE_DERIVATIVES;
+    "dFdxCoarse" Behaves(Derivative), F ANY (T) -> T, FINE_DERIVATIVES;
+    "dFdyCoarse" Behaves(Derivative), F ANY (T) -> T, FINE_DERIVATIVES;
+    "fwidthCoarse" Behaves(Derivative), F ANY (T) -> T, FINE_DERIVATIVES;
+    "interpolateAtCentroid" Behaves(Interpolate), F ANY (INPUT) -> T, INTERPOLATION, FIRST;
+    "interpolateAtSample" Behaves(Interpolate), F ANY (INPUT, INT) -> T, INTERPOLATION, FIRST;
+    "interpolateAtOffset" Behaves(Interpolate), F ANY (INPUT, fixed(Float, 2)) -> T, INTERPOLATION, FIRST;
+    "noise1" Behaves(Query), F ANY (T) -> fixed(Float, 1), desktop(110);
+    "noise2" Behaves(Query), F ANY (T) -> fixed(Float, 2), desktop(110);
+    "noise3" Behaves(Query), F ANY (T) -> fixed(Float, 3), desktop(110);
+    "noise4" Behaves(Query), F ANY (T) -> fixed(Float, 4), desktop(110);
+    "rgb_2_yuv" Behaves(Query), F THREE (T, YUV) -> T, with(YuvTarget);
+    "yuv_2_rgb" Behaves(Query), F THREE (T, YUV) -> T, with(YuvTarget);
+
+    "EmitVertex" Behaves(EmitVertex), F ONE () -> VOID, EMIT;
+    "EndPrimitive" Behaves(EndPrimitive), F ONE () -> VOID, EMIT;
+    "EmitStreamVertex" Behaves(EmitVertex), F ONE (STREAM) -> VOID, STREAMS;
+    "EndStreamPrimitive" Behaves(EndPrimitive), F ONE (STREAM) -> VOID, STREAMS;
+
+    "atomicCounter" Behaves(ReadsMemory), U ONE (COUNTER) -> T, COUNTERS, HIGH;
+    "atomicCounterIncrement" Behaves(WritesMemory), U ONE (COUNTER) -> T, COUNTERS, HIGH;
+    "atomicCounterDecrement" Behaves(WritesMemory), U ONE (COUNTER) -> T, COUNTERS, HIGH;
+    "atomicCounterAdd" Behaves(WritesMemory), U ONE (COUNTER, T) -> T, desktop(460);
+    "atomicCounterSubtract" Behaves(WritesMemory), U ONE (COUNTER, T) -> T, desktop(460);
+    "atomicCounterMin" Behaves(WritesMemory), U ONE (COUNTER, T) -> T, desktop(460);
+    "atomicCounterMax" Behaves(WritesMemory), U ONE (COUNTER, T) -> T, desktop(460);
+    "atomicCounterAnd" Behaves(WritesMemory), U ONE (COUNTER, T) -> T, desktop(460);
+    "atomicCounterOr" Behaves(WritesMemory), U ONE (COUNTER, T) -> T, desktop(460);
+    "atomicCounterXor" Behaves(WritesMemory), U ONE (COUNTER, T) -> T, desktop(460);
+    "atomicCounterExchange" Behaves(WritesMemory), U ONE (COUNTER, T) -> T, desktop(460);
+    "atomicCounterCompSwap" Behaves(WritesMemory), U ONE (COUNTER, T, T) -> T, desktop(460);
+    "atomicCounterAddARB" Behaves(WritesMemory), U ONE (COUNTER, T) -> T, with(AtomicCounterOps);
+    "atomicCounterSubtractARB" Behaves(WritesMemory), U ONE (COUNTER, T) -> T, with(AtomicCounterOps);
+    "atomicCounterMinARB" Behaves(WritesMemory), U ONE (COUNTER, T) -> T, with(AtomicCounterOps);
+    "atomicCounterMaxARB" Behaves(WritesMemory), U ONE (COUNTER, T) -> T, with(AtomicCounterOps);
+    "atomicCounterAndARB" Behaves(WritesMemory), U ONE (COUNTER, T) -> T, with(AtomicCounterOps);
+    "atomicCounterOrARB" Behaves(WritesMemory), U ONE (COUNTER, T) -> T, with(AtomicCounterOps);
+    "atomicCounterXorARB" Behaves(WritesMemory), U ONE (COUNTER, T) -> T, with(AtomicCounterOps);
+    "atomicCounterExchangeARB" Behaves(WritesMemory), U ONE (COUNTER, T) -> T, with(AtomicCounterOps);
+    "atomicCounterCompSwapARB" Behaves(WritesMemory), U ONE (COUNTER, T, T) -> T, with(AtomicCounterOps);
+    "atomicAdd" Behaves(WritesMemory), IU ONE (MEMORY, T) -> T, ATOMICS, HIGH;
+    "atomicAdd" Behaves(WritesMemory), IU64 ONE (MEMORY, T) -> T, with(AtomicInt64);
+    "atomicAdd" Behaves(WritesMemory), F ONE (MEMORY, T) -> T, with(AtomicFloat);
+    "atomicMin" Behaves(WritesMemory), IU ONE (MEMORY, T) -> T, ATOMICS, HIGH;
+    "atomicMin" Behaves(WritesMemory), IU64 ONE (MEMORY, T) -> T, with(AtomicInt64);
+    "atomicMin" Behaves(WritesMemory), F ONE (MEMORY, T) -> T, with(AtomicFloatMinMax);
+    "atomicMax" Behaves(WritesMemory), IU ONE (MEMORY, T) -> T, ATOMICS, HIGH;
+    "atomicMax" Behaves(WritesMemory), IU64 ONE (MEMORY, T) -> T, with(AtomicInt64);
+    "atomicMax" Behaves(WritesMemory), F ONE (MEMORY, T) -> T, with(AtomicFloatMinMax);
+    "atomicAnd" Behaves(WritesMemory), IU ONE (MEMORY, T) -> T, ATOMICS, HIGH;
+    "atomicAnd" Behaves(WritesMemory), IU64 ONE (MEMORY, T) -> T, with(AtomicInt64);
+    "atomicOr" Behaves(WritesMemory), IU ONE (MEMORY, T) -> T, ATOMICS, HIGH;
+    "atomicOr" Behaves(WritesMemory), IU64 ONE (MEMORY, T) -> T, with(AtomicInt64);
+    "atomicXor" Behaves(WritesMemory), IU ONE (MEMORY, T) -> T, ATOMICS, HIGH;
+    "atomicXor" Behaves(WritesMemory), IU64 ONE (MEMORY, T) -> T, with(AtomicInt64);
+    "atomicExchange" Behaves(WritesMemory), IU ONE (MEMORY, T) -> T, ATOMICS, HIGH;
+    "atomicExchange" Behaves(WritesMemory), IU64 ONE (MEMORY, T) -> T, with(AtomicInt64);
+    "atomicExchange" Behaves(WritesMemory), F ONE (MEMORY, T) -> T, with(AtomicFloat).or(AtomicFloatMinMax);
+    "atomicCompSwap" Behaves(WritesMemory), IU ONE (MEMORY, T, T) -> T, ATOMICS, HIGH;
+    "atomicCompSwap" Behaves(WritesMemory), IU64 ONE (MEMORY, T, T) -> T, with(AtomicInt64);
+    "atomicCompSwap" Behaves(WritesMemory), F ONE (MEMORY, T, T) -> T, with(AtomicFloatMinMax);
+
+    "barrier" Behaves(Barrier), F ONE () -> VOID, ALWAYS.only(&[TessControl, Compute]);
+    "memoryBarrier" Behaves(Barrier), F ONE () -> VOID, since(400, 310).or(ImageLoadStore).or(ComputeShader);
+    "memoryBarrierAtomicCounter" Behaves(Barrier), F ONE () -> VOID, BARRIERS;
+    "memoryBarrierBuffer" Behaves(Barrier), F ONE () -> VOID, BARRIERS;
+    "memoryBarrierImage" Behaves(Barrier), F ONE () -> VOID, BARRIERS;
+    "memoryBarrierShared" Behaves(Barrier), F ONE () -> VOID, BARRIERS.only(&[Compute]);
+    "groupMemoryBarrier" Behaves(Barrier), F ONE () -> VOID, BARRIERS.only(&[Compute]);
+    "beginInvocationInterlockARB" Behaves(Barrier), F ONE () -> VOID, with(Interlock).only(&[Fragment]);
+    "endInvocationInterlockARB" Behaves(Barrier), F ONE () -> VOID, with(Interlock).only(&[Fragment]);
+    "anyInvocation" Behaves(Barrier), B ONE (T) -> T, desktop(460);
+    "allInvocations" Behaves(Barrier), B ONE (T) -> T, desktop(460);
+    "allInvocationsEqual" Behaves(Barrier), B ONE (T) -> T, desktop(460);
+    "anyInvocationARB" Behaves(Barrier), B ONE (T) -> T, with(GroupVote);
+    "allInvocationsARB" Behaves(Barrier), B ONE (T) -> T, with(GroupVote);
+    "allInvocationsEqualARB" Behaves(Barrier), B ONE (T) -> T, with(GroupVote);
+    "ballotARB" Behaves(Barrier), B ONE (T) -> fixed(Uint64, 1), with(Ballot);
+    "readInvocationARB" Behaves(Barrier), FIU ANY (T, UINT) -> T, with(Ballot);
+    "readFirstInvocationARB" Behaves(Barrier), FIU ANY (T) -> T, with(Ballot);
+    "clock2x32ARB" Behaves(Barrier), U TWO () -> T, with(Clock);
+    "clockARB" Behaves(Barrier), U64 ONE () -> T, with(Clock);
+};

@@ -1,0 +1,186 @@
+//! Built-in functions. The tables hold families; overloads are spelled out only for a name in use.
+
+mod general;
+mod texture_names;
+mod textures;
+
+use super::availability::{ALWAYS, Availability};
+use super::{Feature, Intrinsic, Math, Precision, Scalar, Target, Type, Types};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Operation {
+    Math(Math),
+    Intrinsic(Intrinsic),
+}
+
+/// What an argument must be, besides having the right type.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Passing {
+    In,
+    Out,
+    /// A constant expression.
+    Constant,
+    /// A buffer or shared variable that is changed atomically.
+    Memory,
+    /// An input of a fragment shader.
+    Interpolant,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct BuiltinParameter {
+    pub ty: Type,
+    pub passing: Passing,
+}
+
+/// Where the result of a call gets its ES precision.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ResultPrecision {
+    Arguments,
+    FirstArgument,
+    Fixed(Precision),
+}
+
+/// One overload.
+#[derive(Clone, Debug)]
+pub struct BuiltinFunction {
+    pub operation: Operation,
+    pub result: Type,
+    pub precision: ResultPrecision,
+    pub parameters: Vec<BuiltinParameter>,
+    /// Set where the target does not have this overload.
+    pub lacks: Option<&'static Availability>,
+}
+
+/// Collects the overloads of one name.
+struct Overloads<'a> {
+    target: &'a Target,
+    types: &'a mut Types,
+    keeps_lacking: bool,
+    found: Vec<BuiltinFunction>,
+}
+
+impl Overloads<'_> {
+    /// The first of `needs` that the target lacks.
+    fn lack(&self, needs: &[&'static Availability]) -> Option<&'static Availability> {
+        let mut index = 0;
+        while index < needs.len() {
+            if !self.target.has(needs[index]) {
+                return Some(needs[index]);
+            }
+            index += 1;
+        }
+        None
+    }
+
+    fn skips(&self, lacks: Option<&Availability>) -> bool {
+        !self.keeps_lacking && lacks.is_some()
+    }
+}
+
+fn collect(
+    name: &str,
+    target: &Target,
+    types: &mut Types,
+    keeps_lacking: bool,
+) -> Vec<BuiltinFunction> {
+    let mut overloads = Overloads {
+        target,
+        types,
+        keeps_lacking,
+        found: Vec::new(),
+    };
+    for (name, family) in general::FAMILIES.all(name) {
+        family.spell_out(name, &mut overloads);
+    }
+    for (name, family) in texture_names::FAMILIES.all(name) {
+        family.spell_out(name, &mut overloads);
+    }
+    overloads.found
+}
+
+impl BuiltinFunction {
+    /// The overloads of `name` that `target` has.
+    pub fn overloads(name: &str, target: &Target, types: &mut Types) -> Vec<BuiltinFunction> {
+        collect(name, target, types, false)
+    }
+
+    /// The overloads of `name` that only other targets have.
+    pub fn lacking(name: &str, target: &Target, types: &mut Types) -> Vec<BuiltinFunction> {
+        let mut overloads = collect(name, target, types, true);
+        overloads.retain(|overload| overload.lacks.is_some());
+        overloads
+    }
+
+    /// The names that `target` may have, some more than once.
+    pub fn names(target: &Target) -> impl Iterator<Item = &'static str> {
+        let general = general::FAMILIES
+            .rows
+            .iter()
+            .map(|(name, row)| (*name, &row.availability));
+        let textures = texture_names::FAMILIES
+            .rows
+            .iter()
+            .map(|(name, row)| (*name, row.availability));
+        general
+            .chain(textures)
+            .filter(|(_, needs)| target.has(needs))
+            .map(|(name, _)| name)
+    }
+}
+
+pub(super) fn exists(name: &str) -> bool {
+    general::FAMILIES.get(name).is_some() || texture_names::FAMILIES.get(name).is_some()
+}
+
+pub(super) fn offers(target: &Target, name: &str, math: Math, scalar: Scalar) -> bool {
+    let mut families = general::FAMILIES.all(name).iter();
+    families
+        .any(|(_, family)| family.computes(math, scalar) && target.guarantees(&family.availability))
+}
+
+fn scalar_availability(scalar: Scalar) -> &'static Availability {
+    match scalar {
+        Scalar::Uint => Feature::UnsignedIntegers.availability(),
+        Scalar::Double => Feature::Doubles.availability(),
+        Scalar::Int64 | Scalar::Uint64 => Feature::Integers64.availability(),
+        _ => &ALWAYS,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::language::{Stage, Version};
+
+    fn target(version: &str) -> Target {
+        Target::new(Stage::Fragment, Version::parse(version).unwrap())
+    }
+
+    #[test]
+    fn rows_of_one_name_follow_each_other() {
+        assert!(general::FAMILIES.is_grouped());
+        assert!(texture_names::FAMILIES.is_grouped());
+    }
+
+    #[test]
+    fn the_tables_agree_with_the_ir_on_result_types() {
+        let target = target("460");
+        for (name, _) in general::FAMILIES.rows {
+            for overload in collect(name, &target, &mut Types::default(), true) {
+                if let Operation::Math(math) = overload.operation {
+                    let operands: Vec<Type> = overload.parameters.iter().map(|p| p.ty).collect();
+                    assert_eq!(math.result_type(&operands), overload.result, "{name}");
+                }
+            }
+        }
+    }
+
+    #[test]
+    fn what_is_only_tolerated_is_not_offered() {
+        assert!(target("120").offers_math(Math::Min, Scalar::Float));
+        assert!(!target("120").offers_math(Math::Min, Scalar::Int));
+        assert!(target("130").offers_math(Math::Min, Scalar::Int));
+        assert!(!target("150").offers_math(Math::FloatBitsToInt, Scalar::Float));
+        assert!(target("300 es").offers_math(Math::IntBitsToFloat, Scalar::Int));
+    }
+}

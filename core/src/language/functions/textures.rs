@@ -1,0 +1,412 @@
+//! The signatures of texture and image functions, which follow from the access and the sampler.
+
+use super::{BuiltinFunction, BuiltinParameter, Operation, Overloads, Passing, ResultPrecision};
+use crate::language::Dimension::{
+    self, Buffer, Cube, D1, D2, D3, External, ExternalYuv, Multisample, Rect,
+};
+use crate::language::Extension::{ExternalImageEssl3, GpuShader4, GpuShader5, ShadowLod};
+use crate::language::availability::{ALWAYS, Availability, desktop, since, with};
+use crate::language::type_names::TYPE_NAMES;
+use crate::language::{
+    Behavior, Feature, Intrinsic, Length, Opaque, OpaqueClass, Precision, Scalar, Stage, Type, Word,
+};
+
+/// The overloads that differ only in their sampler or image.
+pub struct Family {
+    pub access: Access,
+    pub samplers: Samplers,
+    pub availability: &'static Availability,
+}
+
+#[derive(Clone, Copy)]
+pub enum Samplers {
+    Any,
+    /// The kind that the function's name tells, as in `shadow2D`, and where such names exist.
+    Named(Opaque, &'static Availability),
+}
+
+#[derive(Clone, Copy)]
+pub enum Access {
+    Lookup(Lookup),
+    Fetch {
+        has_offset: bool,
+    },
+    Gather(Offset),
+    Size,
+    QueryLod,
+    Levels,
+    Samples,
+    SamplesIdentical,
+    ImageSize,
+    ImageSamples,
+    ImageLoad,
+    ImageStore,
+    ImageAtomic {
+        operands: usize,
+        floats: &'static Availability,
+    },
+}
+
+#[derive(Clone, Copy)]
+pub struct Lookup {
+    pub level: Level,
+    pub projects: bool,
+    pub has_offset: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Level {
+    Implicit,
+    Explicit,
+    Gradients,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Offset {
+    None,
+    One,
+    Four,
+}
+
+const BIAS: Availability = ALWAYS.only(&[Stage::Fragment]);
+const SHADOW_LOD: Availability = with(ShadowLod);
+const SHADOW_BIAS: Availability = SHADOW_LOD.only(&[Stage::Fragment]);
+const SHADOW_ARRAY_OFFSET: Availability = desktop(130).or(ShadowLod).or(GpuShader4);
+const FULL_GATHER: Availability = since(400, 310).or(GpuShader5);
+const OLD_INTEGER_LOOKUPS: Availability = with(GpuShader4);
+const NEW_EXTERNAL_LOOKUPS: Availability = with(ExternalImageEssl3);
+
+impl Family {
+    pub(super) fn spell_out(&self, name: &'static str, overloads: &mut Overloads) {
+        let class = self.access.class();
+        for (_, entry) in TYPE_NAMES.rows {
+            let Word::Type(Type::Opaque(opaque)) = entry.word else {
+                continue;
+            };
+            if opaque.class as u8 != class as u8 {
+                continue;
+            }
+            let Some(sampler_needs) = self.takes(name, opaque) else {
+                continue;
+            };
+            let lacks = overloads.lack(&[self.availability, sampler_needs, &entry.keyword]);
+            if overloads.skips(lacks) {
+                continue;
+            }
+            // The old shadow lookups of desktop GLSL return a whole vector.
+            let is_old = matches!(self.samplers, Samplers::Named(..)) && !name.ends_with("EXT");
+            let width = if opaque.shadow && !is_old { 1 } else { 4 };
+            let intrinsic = Intrinsic {
+                name,
+                behavior: self.access.behavior(),
+            };
+            let function = BuiltinFunction {
+                operation: Operation::Intrinsic(intrinsic),
+                result: Type::vector(opaque.texel, width),
+                precision: ResultPrecision::FirstArgument,
+                parameters: vec![input(Type::Opaque(opaque))],
+                lacks,
+            };
+            Draft { function, opaque }.complete(self.access, overloads);
+        }
+    }
+
+    /// What it takes for this family to have overloads for `opaque`, if it can.
+    fn takes(&self, name: &str, opaque: Opaque) -> Option<&'static Availability> {
+        let is_external = matches!(opaque.dimension, External);
+        match self.samplers {
+            Samplers::Any if is_external => Some(&NEW_EXTERNAL_LOOKUPS),
+            Samplers::Any => Some(&ALWAYS),
+            Samplers::Named(..) if is_external => {
+                matches!(name, "texture2D" | "texture2DProj").then_some(&ALWAYS)
+            }
+            Samplers::Named(kind, needs) if kind == opaque => Some(needs),
+            Samplers::Named(kind, _) => {
+                let is_integer_twin = kind
+                    == Opaque {
+                        texel: Scalar::Float,
+                        ..opaque
+                    };
+                is_integer_twin.then_some(&OLD_INTEGER_LOOKUPS)
+            }
+        }
+    }
+}
+
+impl Access {
+    fn class(self) -> OpaqueClass {
+        use Access::*;
+        match self {
+            ImageSize | ImageSamples | ImageLoad | ImageStore | ImageAtomic { .. } => {
+                OpaqueClass::Image
+            }
+            _ => OpaqueClass::Sampler,
+        }
+    }
+
+    fn behavior(self) -> Behavior {
+        use Access::*;
+        match self {
+            Lookup(lookup) if lookup.level == Level::Implicit => Behavior::ImplicitLookup,
+            QueryLod => Behavior::ImplicitLookup,
+            Lookup(_) | Fetch { .. } | Gather(_) | SamplesIdentical => Behavior::Lookup,
+            Size | Levels | Samples | ImageSize | ImageSamples => Behavior::Query,
+            ImageLoad => Behavior::ReadsMemory,
+            ImageStore | ImageAtomic { .. } => Behavior::WritesMemory,
+        }
+    }
+}
+
+impl Dimension {
+    /// The number of coordinates, without a layer.
+    fn coordinates(self) -> u8 {
+        match self {
+            D1 | Buffer => 1,
+            D2 | Rect | Multisample | External | ExternalYuv => 2,
+            D3 | Cube => 3,
+        }
+    }
+
+    fn has_levels(self) -> bool {
+        !matches!(self, Rect | Buffer | Multisample)
+    }
+
+    fn is_external(self) -> bool {
+        matches!(self, External | ExternalYuv)
+    }
+}
+
+fn input(ty: Type) -> BuiltinParameter {
+    BuiltinParameter {
+        ty,
+        passing: Passing::In,
+    }
+}
+
+/// An overload whose parameters are being added from left to right.
+#[derive(Clone)]
+struct Draft {
+    function: BuiltinFunction,
+    opaque: Opaque,
+}
+
+impl Draft {
+    fn complete(mut self, access: Access, overloads: &mut Overloads) {
+        let Opaque {
+            dimension, texel, ..
+        } = self.opaque;
+        let is_mipmapped = dimension.has_levels() && !dimension.is_external();
+        match access {
+            Access::Lookup(lookup) => return self.lookup(lookup, overloads),
+            Access::Fetch { has_offset } => return self.fetch(has_offset, overloads),
+            Access::Gather(offset) => return self.gather(offset, overloads),
+            Access::Size | Access::ImageSize => self.size(),
+            Access::QueryLod if is_mipmapped => {
+                self.take(Scalar::Float, dimension.coordinates());
+                self.function.result = Type::vector(Scalar::Float, 2);
+            }
+            Access::Levels if is_mipmapped => self.function.result = Type::INT,
+            Access::Samples | Access::ImageSamples if dimension == Multisample => {
+                self.function.result = Type::INT;
+            }
+            Access::SamplesIdentical if dimension == Multisample => {
+                self.take(Scalar::Int, self.layered_width());
+                self.function.result = Type::BOOL;
+            }
+            Access::ImageLoad => self.take_texel_address(),
+            Access::ImageStore => {
+                self.take_texel_address();
+                self.take(texel, 4);
+                self.function.result = Type::Void;
+            }
+            Access::ImageAtomic { operands, floats } => {
+                self.take_texel_address();
+                (0..operands).for_each(|_| self.take(texel, 1));
+                self.function.result = Type::vector(texel, 1);
+                self.function.precision = ResultPrecision::Fixed(Precision::High);
+                if texel == Scalar::Float {
+                    self.need(floats, overloads);
+                }
+            }
+            _ => return,
+        }
+        self.finish(overloads);
+    }
+
+    fn lookup(mut self, lookup: Lookup, overloads: &mut Overloads) {
+        let Opaque {
+            dimension,
+            arrayed,
+            shadow,
+            ..
+        } = self.opaque;
+        let is_impossible = matches!(dimension, Buffer | Multisample)
+            || lookup.projects && (arrayed || dimension == Cube)
+            || lookup.has_offset && dimension == Cube
+            || dimension.is_external() && (lookup.has_offset || lookup.level != Level::Implicit)
+            || lookup.level == Level::Explicit && dimension == Rect
+            || lookup.level == Level::Gradients && shadow && arrayed && dimension == Cube;
+        if is_impossible {
+            return;
+        }
+        let width = self.layered_width();
+        if lookup.projects && !shadow && width < 3 {
+            let mut narrow = self.clone();
+            narrow.take(Scalar::Float, width + 1);
+            narrow.after_coordinates(lookup, overloads);
+        }
+        if lookup.projects {
+            self.take(Scalar::Float, 4);
+        } else if shadow && width < 4 {
+            self.take(Scalar::Float, width.max(2) + 1);
+        } else {
+            self.take(Scalar::Float, width);
+            if shadow {
+                self.take(Scalar::Float, 1);
+            }
+        }
+        self.after_coordinates(lookup, overloads);
+    }
+
+    fn after_coordinates(mut self, lookup: Lookup, overloads: &mut Overloads) {
+        let Opaque {
+            dimension,
+            arrayed,
+            shadow,
+            ..
+        } = self.opaque;
+        let is_wide_shadow = shadow && self.layered_width() >= 3;
+        match lookup.level {
+            Level::Explicit if is_wide_shadow => self.need(&SHADOW_LOD, overloads),
+            Level::Implicit if is_wide_shadow && lookup.has_offset => {
+                self.need(&SHADOW_ARRAY_OFFSET, overloads);
+            }
+            _ => {}
+        }
+        match lookup.level {
+            Level::Implicit => {}
+            Level::Explicit => self.take(Scalar::Float, 1),
+            Level::Gradients => {
+                (0..2).for_each(|_| self.take(Scalar::Float, dimension.coordinates()))
+            }
+        }
+        if lookup.has_offset {
+            self.take_constant(Type::vector(Scalar::Int, dimension.coordinates()));
+        }
+        if lookup.level == Level::Implicit && dimension != Rect {
+            let mut biased = self.clone();
+            biased.need(
+                if is_wide_shadow && arrayed {
+                    &SHADOW_BIAS
+                } else {
+                    &BIAS
+                },
+                overloads,
+            );
+            biased.take(Scalar::Float, 1);
+            biased.finish(overloads);
+        }
+        self.finish(overloads);
+    }
+
+    fn fetch(mut self, has_offset: bool, overloads: &mut Overloads) {
+        let Opaque {
+            dimension, shadow, ..
+        } = self.opaque;
+        let takes_offsets = matches!(dimension, D1 | D2 | D3 | Rect);
+        if shadow || dimension == Cube || has_offset && !takes_offsets {
+            return;
+        }
+        self.take_texel_address();
+        if dimension.has_levels() {
+            self.take(Scalar::Int, 1);
+        }
+        if has_offset {
+            self.take_constant(Type::vector(Scalar::Int, dimension.coordinates()));
+        }
+        self.finish(overloads);
+    }
+
+    fn gather(mut self, offset: Offset, overloads: &mut Overloads) {
+        let Opaque {
+            dimension,
+            shadow,
+            texel,
+            ..
+        } = self.opaque;
+        if !(matches!(dimension, D2 | Rect) || dimension == Cube && offset == Offset::None) {
+            return;
+        }
+        if shadow || dimension == Rect {
+            self.need(&FULL_GATHER, overloads);
+        }
+        self.function.result = Type::vector(texel, 4);
+        self.take(Scalar::Float, self.layered_width());
+        if shadow {
+            self.take(Scalar::Float, 1);
+        }
+        let pair = Type::vector(Scalar::Int, 2);
+        match offset {
+            Offset::None => {}
+            Offset::One if overloads.target.accepts(Feature::VariableGatherOffsets) => {
+                self.take(Scalar::Int, 2)
+            }
+            Offset::One => self.take_constant(pair),
+            Offset::Four => self.take_constant(overloads.types.array(pair, Length::Known(4))),
+        }
+        if !shadow {
+            let mut with_component = self.clone();
+            with_component.need(&FULL_GATHER, overloads);
+            with_component.take_constant(Type::INT);
+            with_component.finish(overloads);
+        }
+        self.finish(overloads);
+    }
+
+    fn size(&mut self) {
+        let Opaque {
+            class, dimension, ..
+        } = self.opaque;
+        if class == OpaqueClass::Sampler && dimension.has_levels() {
+            self.take(Scalar::Int, 1);
+        }
+        let width = self.layered_width() - u8::from(dimension == Cube);
+        self.function.result = Type::vector(Scalar::Int, width);
+        self.function.precision = ResultPrecision::Fixed(Precision::High);
+    }
+
+    fn layered_width(&self) -> u8 {
+        self.opaque.dimension.coordinates() + self.opaque.arrayed as u8
+    }
+
+    /// The layer and the face of a cube array share one coordinate.
+    fn take_texel_address(&mut self) {
+        self.take(Scalar::Int, self.layered_width().min(3));
+        if self.opaque.dimension == Multisample {
+            self.take(Scalar::Int, 1);
+        }
+    }
+
+    fn take(&mut self, scalar: Scalar, width: u8) {
+        self.function
+            .parameters
+            .push(input(Type::vector(scalar, width)));
+    }
+
+    fn take_constant(&mut self, ty: Type) {
+        self.function.parameters.push(BuiltinParameter {
+            ty,
+            passing: Passing::Constant,
+        });
+    }
+
+    fn need(&mut self, availability: &'static Availability, overloads: &Overloads) {
+        self.function.lacks = self.function.lacks.or(overloads.lack(&[availability]));
+    }
+
+    fn finish(self, overloads: &mut Overloads) {
+        if !overloads.skips(self.function.lacks) {
+            overloads.found.push(self.function);
+        }
+    }
+}

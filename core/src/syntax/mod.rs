@@ -1,0 +1,114 @@
+//! From the text of one stage, in one outcome, to a syntax tree.
+//!
+//! Our own preprocessor gives tokens, glsl-lang parses them, and its tree is copied into the
+//! smaller one of [`tree`], whose names are interned.
+
+mod directives;
+mod lexer;
+mod number;
+mod open;
+mod parse;
+mod preprocess;
+mod symbols;
+mod token;
+pub mod tree;
+
+use std::path::PathBuf;
+
+use crate::diagnostic::Problem;
+use crate::language::{Stage, Target, Version};
+use crate::source::{FileId, Sources, Span};
+
+pub use directives::{directives, find_version};
+pub use open::{Answer, Question, Tested};
+pub use symbols::{Symbol, Symbols};
+
+/// What one stage is made from.
+#[derive(Clone, Copy, Debug)]
+pub struct Input<'a> {
+    pub stage: Stage,
+    /// Takes the place of any `#version` in the files.
+    pub version: Version,
+    /// Read one after another.
+    pub files: &'a [FileId],
+    /// A name without a value is pinned as not defined.
+    pub defines: &'a [(&'a str, Option<&'a str>)],
+    /// The user's open macros. Those of the driver are open without being listed.
+    pub open: &'a [Question],
+    pub include_folders: &'a [PathBuf],
+}
+
+#[derive(Debug)]
+pub struct Parse {
+    pub result: Result<Unit, Stop>,
+    pub tested: Tested,
+}
+
+#[derive(Debug)]
+pub enum Stop {
+    /// The text depends on an open macro that the outcome has not decided.
+    Ask(Question),
+    Errors(Vec<Problem>),
+}
+
+/// A parsed stage.
+#[derive(Debug)]
+pub struct Unit {
+    pub header: Header,
+    pub declarations: Vec<tree::Declaration>,
+    pub symbols: Symbols,
+    /// Ends with a token that marks the end of the text.
+    tokens: Vec<token::Token>,
+}
+
+/// What the directives of a stage leave behind.
+#[derive(Debug)]
+pub struct Header {
+    pub target: Target,
+    /// The `#extension` and `#pragma` lines that the output keeps.
+    pub lines: Vec<String>,
+    /// Extensions that are turned on and that we do not know.
+    pub unknown_extensions: Vec<String>,
+    /// Where `#pragma STDGL invariant(all)` stands.
+    pub invariant_all: Option<Span>,
+    pub warnings: Vec<Problem>,
+}
+
+impl Header {
+    /// Marks a problem with an unknown name as ours, if an unknown extension may have defined it.
+    pub fn blame_extensions(&self, problem: Problem) -> Problem {
+        match self.unknown_extensions.as_slice() {
+            [] => problem,
+            names => {
+                let names = names.join("` or `");
+                problem
+                    .note(format!(
+                        "it may come from `{names}`, which shaderopt does not know"
+                    ))
+                    .unsupported()
+            }
+        }
+    }
+}
+
+impl Unit {
+    pub fn span(&self, at: tree::At, sources: &Sources) -> Span {
+        let first = self.tokens[at.first as usize].span;
+        if at.end <= at.first + 1 {
+            return first;
+        }
+        sources.join(first, self.tokens[at.end as usize - 1].span)
+    }
+
+    /// The end of the text.
+    pub fn end(&self) -> tree::At {
+        tree::At::token(self.tokens.len() - 1)
+    }
+}
+
+/// Preprocesses and parses one stage.
+pub fn parse(sources: &mut Sources, input: &Input, outcome: &[(Question, Answer)]) -> Parse {
+    let (text, tested) = preprocess::run(sources, input, outcome);
+    let result = text.and_then(|text| parse::run(text, sources).map_err(Stop::Errors));
+    Parse { result, tested }
+}

@@ -1,0 +1,105 @@
+//! The values of numeric literals.
+
+use super::tree::Literal;
+use crate::language::{Feature, Scalar, Target};
+
+/// Reads a literal as `target` does. The error is a message.
+pub fn literal(text: &str, target: &Target) -> Result<Literal, String> {
+    let is_hex = matches!(text.as_bytes(), [b'0', b'x' | b'X', ..]);
+    let is_float = !is_hex && text.bytes().any(|byte| matches!(byte, b'.' | b'e' | b'E'));
+    let read = if is_float { float(text) } else { integer(text) };
+    let (literal, feature) = read.ok_or_else(|| format!("`{text}` is not a valid number"))?;
+    if let Some(feature) = feature.filter(|&feature| !target.accepts(feature)) {
+        return Err(format!(
+            "{} {}",
+            feature.description(),
+            target.lack(feature.availability())
+        ));
+    }
+    if literal.scalar.is_64_bit() || literal.bits <= u64::from(u32::MAX) {
+        return Ok(literal);
+    }
+    // Early versions leave the range of an integer open.
+    match target.version.at_least(130, 300) {
+        true => Err(format!("`{text}` does not fit in 32 bits")),
+        false => Ok(Literal {
+            bits: literal.bits & u64::from(u32::MAX),
+            ..literal
+        }),
+    }
+}
+
+fn float(text: &str) -> Option<(Literal, Option<Feature>)> {
+    if let Some(digits) = text.strip_suffix("lf").or_else(|| text.strip_suffix("LF")) {
+        let bits = digits.parse::<f64>().ok()?.to_bits();
+        return Some((
+            Literal {
+                scalar: Scalar::Double,
+                bits,
+            },
+            Some(Feature::Doubles),
+        ));
+    }
+    let digits = text.strip_suffix(['f', 'F']);
+    let bits = digits.unwrap_or(text).parse::<f32>().ok()?.to_bits().into();
+    Some((
+        Literal {
+            scalar: Scalar::Float,
+            bits,
+        },
+        digits.map(|_| Feature::FloatSuffix),
+    ))
+}
+
+/// Also for the preprocessor, which takes any integer at 64 bits.
+pub fn integer(text: &str) -> Option<(Literal, Option<Feature>)> {
+    let digits = text.trim_end_matches(['u', 'U', 'l', 'L']);
+    let (scalar, feature) = match &text[digits.len()..] {
+        "" => (Scalar::Int, None),
+        "u" | "U" => (Scalar::Uint, Some(Feature::UnsignedIntegers)),
+        "l" | "L" => (Scalar::Int64, Some(Feature::Integers64)),
+        "ul" | "UL" => (Scalar::Uint64, Some(Feature::Integers64)),
+        _ => return None,
+    };
+    let bits = match digits.as_bytes() {
+        [b'0', b'x' | b'X', ..] => u64::from_str_radix(&digits[2..], 16),
+        [b'0', ..] => u64::from_str_radix(digits, 8),
+        _ => digits.parse(),
+    };
+    Some((
+        Literal {
+            scalar,
+            bits: bits.ok()?,
+        },
+        feature,
+    ))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::language::{Stage, Version};
+
+    fn read(text: &str) -> Option<(Scalar, u64)> {
+        let target = Target::new(Stage::Vertex, Version::parse("400").unwrap());
+        literal(text, &target)
+            .ok()
+            .map(|literal| (literal.scalar, literal.bits))
+    }
+
+    #[test]
+    fn every_base_and_suffix_is_read() {
+        assert_eq!(read("0xFFFFFFFF"), Some((Scalar::Int, 0xFFFF_FFFF)));
+        assert_eq!(read("0x1e"), Some((Scalar::Int, 30)));
+        assert_eq!(read("017u"), Some((Scalar::Uint, 15)));
+        assert_eq!(read("1e1f"), Some((Scalar::Float, 10f32.to_bits().into())));
+        assert_eq!(read(".1lf"), Some((Scalar::Double, 0.1f64.to_bits())));
+    }
+
+    #[test]
+    fn malformed_numbers_are_refused() {
+        for text in ["08", "1f", "0x", "1e", "1.0u", "4294967296", "1l", "1.0ff"] {
+            assert_eq!(read(text), None, "{text}");
+        }
+    }
+}

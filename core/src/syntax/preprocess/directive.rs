@@ -1,0 +1,359 @@
+//! Directives, and the regions that conditionals skip.
+
+use super::Preprocessor;
+use super::macros::Meaning;
+use crate::diagnostic::{Problem, nearest};
+use crate::limits;
+use crate::source::{IncludeError, Span, Step, StepKind};
+use crate::syntax::lexer::skip_blanks;
+use crate::syntax::token::{Kind, Token};
+
+const NAMES: [&str; 14] = [
+    "define",
+    "undef",
+    "if",
+    "ifdef",
+    "ifndef",
+    "elif",
+    "else",
+    "endif",
+    "error",
+    "pragma",
+    "extension",
+    "version",
+    "line",
+    "include",
+];
+
+/// An `#if` whose `#endif` has not come yet.
+pub struct Conditional {
+    pub span: Span,
+    has_taken_branch: bool,
+    has_else: bool,
+}
+
+impl Preprocessor<'_> {
+    pub(super) fn directive(&mut self, hash: Token) {
+        let name = self.directive_name();
+        let span = Span {
+            end: name.span.end,
+            ..hash.span
+        };
+        match name.spelling(&self.symbols).as_bytes() {
+            b"" => {}
+            b"define" => self.define_directive(),
+            b"undef" => self.undef(),
+            b"if" => {
+                let holds = self.condition();
+                self.begin_conditional(span, holds);
+            }
+            word @ (b"ifdef" | b"ifndef") => {
+                let holds = (word == b"ifdef") == self.defined_condition();
+                self.begin_conditional(span, holds);
+            }
+            b"elif" | b"else" | b"endif" => {
+                if !self.continue_conditional(name, span) {
+                    self.skip_branches();
+                }
+            }
+            b"error" => {
+                let text = self.lexer.rest_of_line();
+                self.fail(Problem::error(format!("#error {text}").trim_end()).at(span));
+            }
+            b"pragma" => self.pragma(span),
+            b"extension" => self.extension(span),
+            b"version" => self.version(span),
+            b"line" => self.line_directive(),
+            b"include" => self.include(),
+            _ => self.refuse_unknown(name),
+        }
+        self.lexer.in_directive = false;
+    }
+
+    fn directive_name(&mut self) -> Token {
+        self.lexer.in_directive = true;
+        self.lexer.next(&mut self.symbols)
+    }
+
+    /// The rest of a directive. Its last token is [`Kind::EndOfLine`].
+    pub(super) fn line(&mut self) -> Vec<Token> {
+        let mut tokens = Vec::with_capacity(8);
+        loop {
+            let token = self.lexer.next(&mut self.symbols);
+            match token.kind {
+                Kind::UnclosedComment => self.refuse_stray(token),
+                Kind::End | Kind::EndOfLine => {
+                    tokens.push(Token {
+                        kind: Kind::EndOfLine,
+                        ..token
+                    });
+                    return tokens;
+                }
+                _ => tokens.push(token),
+            }
+        }
+    }
+
+    pub(super) fn expected(&mut self, what: &str, found: Token) {
+        let message = format!("expected {what}, found {}", found.describe(&self.symbols));
+        self.report(Problem::error(message).at(found.span));
+    }
+
+    pub(super) fn expect_end(&mut self, token: Token) {
+        if token.kind != Kind::EndOfLine {
+            self.expected("the end of the line", token);
+        }
+    }
+
+    fn refuse_unknown(&mut self, name: Token) {
+        let text = name.spelling(&self.symbols);
+        let mut problem = Problem::error(format!("unknown directive `#{text}`")).at(name.span);
+        if let Some(meant) = nearest(text, NAMES) {
+            problem = problem.help(format!("did you mean `#{meant}`?"));
+        }
+        self.report(problem);
+        self.lexer.skip_line();
+    }
+
+    fn define_directive(&mut self) {
+        let line = self.line();
+        if self.may_change(line[0], "defined") {
+            self.define(&line);
+        }
+    }
+
+    fn undef(&mut self) {
+        let line = self.line();
+        if self.may_change(line[0], "undefined") {
+            self.expect_end(line[1]);
+            self.macros[line[0].symbol].meaning = Meaning::Undefined;
+        }
+    }
+
+    fn may_change(&mut self, name: Token, verb: &str) -> bool {
+        if name.kind != Kind::Identifier {
+            self.expected("the name of a macro", name);
+            return false;
+        }
+        let text = self.symbols.text(name.symbol);
+        let is_reserved = matches!(
+            text.as_bytes(),
+            [b'G', b'L', b'_', ..] | b"defined" | b"__LINE__" | b"__FILE__" | b"__VERSION__"
+        );
+        if is_reserved {
+            self.report(
+                Problem::error(format!("`{text}` is reserved, and cannot be {verb}")).at(name.span),
+            );
+        }
+        !is_reserved
+    }
+
+    fn begin_conditional(&mut self, span: Span, holds: bool) {
+        if self.has_stopped {
+            return;
+        }
+        self.conditionals.push(Conditional {
+            span,
+            has_taken_branch: holds,
+            has_else: false,
+        });
+        if !holds {
+            self.skip_branches();
+        }
+    }
+
+    /// Handles `#elif`, `#else` or `#endif`, and says whether the text after it counts.
+    fn continue_conditional(&mut self, name: Token, span: Span) -> bool {
+        let word = self.symbols.text(name.symbol);
+        let (is_end, is_else) = (word == "endif", word == "else");
+        let mut conditional = match self.conditionals.pop() {
+            Some(conditional) if is_end || !conditional.has_else => conditional,
+            other => {
+                let fault = if other.is_some() {
+                    "follows `#else`"
+                } else {
+                    "has no `#if`"
+                };
+                self.fail(Problem::error(format!("this `#{word}` {fault}")).at(span));
+                return true;
+            }
+        };
+        let holds = if is_end || is_else {
+            let next = self.line()[0];
+            self.expect_end(next);
+            is_end || !conditional.has_taken_branch
+        } else if conditional.has_taken_branch {
+            self.lexer.skip_line();
+            false
+        } else {
+            self.condition()
+        };
+        if !is_end && !self.has_stopped {
+            conditional.has_taken_branch |= holds;
+            conditional.has_else = is_else;
+            self.conditionals.push(conditional);
+        }
+        holds
+    }
+
+    /// Skips to the next branch that counts, or past `#endif`, without making tokens of the rest.
+    fn skip_branches(&mut self) {
+        let mut depth = 0usize;
+        loop {
+            self.lexer.in_directive = false;
+            self.lexer.skip_to_directive();
+            let hash = self.lexer.next(&mut self.symbols);
+            if hash.kind == Kind::End {
+                return;
+            }
+            let name = self.directive_name();
+            match name.spelling(&self.symbols).as_bytes() {
+                b"if" | b"ifdef" | b"ifndef" => depth += 1,
+                b"endif" if depth > 0 => depth -= 1,
+                b"elif" | b"else" | b"endif" if depth == 0 => {
+                    if self.continue_conditional(
+                        name,
+                        Span {
+                            end: name.span.end,
+                            ..hash.span
+                        },
+                    ) {
+                        return;
+                    }
+                }
+                _ => {}
+            }
+            self.lexer.skip_line();
+        }
+    }
+
+    /// The line itself is read by [`find_version`](crate::syntax::find_version).
+    fn version(&mut self, span: Span) {
+        self.lexer.skip_line();
+        let text = &self.sources.file(span.file).text;
+        if !self.includers.is_empty() {
+            self.report(Problem::error("`#version` cannot stand in an included file").at(span));
+        } else if skip_blanks(text.as_bytes(), 0) != span.start as usize {
+            self.report(
+                Problem::error("`#version` must come before everything but comments").at(span),
+            );
+        }
+    }
+
+    fn line_directive(&mut self) {
+        let line = self.line();
+        let (end, written) = (line[line.len() - 1], &line[..line.len() - 1]);
+        let mut tokens = self.expand_all(written, end);
+        if tokens.len() > 1 && tokens[tokens.len() - 1].kind == Kind::Quoted {
+            tokens.pop();
+        }
+        let Some((number, file_number)) = self.line_numbers(&tokens, end) else {
+            return;
+        };
+        // Before GLSL 3.30, the number is that of the directive's own line.
+        let is_of_next_line = self.input.version.at_least(330, 100);
+        self.lexer
+            .set_line(i64::from(number as i32) - i64::from(is_of_next_line));
+        self.file_number = file_number.unwrap_or(self.file_number);
+    }
+
+    fn include(&mut self) {
+        let line = self.line();
+        let Some((path, span, is_quoted)) = self.included_path(&line) else {
+            return;
+        };
+        let beside = is_quoted.then(|| self.lexer.file());
+        let file = match self
+            .sources
+            .include(&path, beside, self.input.include_folders)
+        {
+            Ok(file) => file,
+            Err(error) => return self.fail(include_problem(&path, error).at(span)),
+        };
+        if self.has_stopped || self.included_once.contains(&file) {
+            return;
+        }
+        let trace = self.sources.add_step(Step {
+            kind: StepKind::Include,
+            at: span,
+        });
+        let lexer = self.open(file, trace);
+        self.lexer.in_directive = false;
+        let includer = std::mem::replace(&mut self.lexer, lexer);
+        self.includers
+            .push((includer, std::mem::take(&mut self.conditionals)));
+        self.spent.includes += 1;
+        if let Some(problem) = self.include_limit() {
+            self.fail(problem.at(span));
+        }
+    }
+
+    /// The path, where it stands, and whether it is in quotes rather than angle brackets.
+    fn included_path(&mut self, line: &[Token]) -> Option<(String, Span, bool)> {
+        let (end, written) = (line[line.len() - 1], &line[..line.len() - 1]);
+        if let [open, .., close] = written
+            && (open.kind, close.kind) == (Kind::Less, Kind::Greater)
+        {
+            let inside = Span {
+                start: open.span.end,
+                end: close.span.start,
+                ..open.span
+            };
+            return Some((self.sources.text(inside).to_owned(), inside, false));
+        }
+        match self.expand_all(written, end)[..] {
+            [path] if path.kind == Kind::Quoted => Some((
+                self.symbols.text(path.symbol).trim_matches('"').to_owned(),
+                path.span,
+                true,
+            )),
+            _ => {
+                self.expected("one path, in `\"...\"` or `<...>`", line[0]);
+                None
+            }
+        }
+    }
+
+    fn include_limit(&self) -> Option<Problem> {
+        let (depth, count, bytes) = (
+            limits::INCLUDE_DEPTH,
+            limits::INCLUDES,
+            limits::SOURCE_BYTES,
+        );
+        if self.includers.len() > depth {
+            let problem = Problem::error(format!("includes are over the depth limit of {depth}"));
+            return Some(
+                problem.help("if files include each other, start them with `#pragma once`"),
+            );
+        }
+        if self.spent.includes > count {
+            return Some(Problem::error(format!(
+                "the shader is over the limit of {count} includes"
+            )));
+        }
+        let message = || {
+            format!(
+                "with its includes, the shader is over the source size limit of {} MiB",
+                bytes >> 20
+            )
+        };
+        (self.spent.bytes > bytes).then(|| Problem::error(message()))
+    }
+}
+
+fn include_problem(path: &str, error: IncludeError) -> Problem {
+    match error {
+        IncludeError::Unreadable { path, error } => {
+            Problem::error(format!("cannot read `{}`: {error}", path.display()))
+        }
+        IncludeError::NotFound { searched } => {
+            let problem = Problem::error(format!("cannot find the included file `{path}`"));
+            let tried = searched
+                .iter()
+                .map(|path| format!("there is no `{}`", path.display()));
+            tried
+                .fold(problem, Problem::note)
+                .help("add its folder to the include folders")
+        }
+    }
+}

@@ -1,0 +1,281 @@
+//! Macro expansion.
+//!
+//! A replacement is pushed onto the pending tokens above a marker. Until the marker is read, the
+//! macro is active, and its name is painted wherever it turns up so that it never expands again.
+
+use super::Preprocessor;
+use super::macros::{Macro, Meaning};
+use crate::diagnostic::Problem;
+use crate::limits;
+use crate::source::{Step, StepKind};
+use crate::syntax::lexer::scan;
+use crate::syntax::token::{Kind, Token};
+
+struct Argument {
+    written: Vec<Token>,
+    expanded: Option<Vec<Token>>,
+}
+
+impl Preprocessor<'_> {
+    /// Takes a pending token, unless it is a marker.
+    pub(super) fn next_pending(&mut self) -> Option<Token> {
+        let mut token = self.pending.pop()?;
+        match token.kind {
+            Kind::EndOfMacro => {
+                self.macros[token.symbol].is_active = false;
+                return None;
+            }
+            Kind::Identifier => token.is_painted |= self.macros[token.symbol].is_active,
+            _ => {}
+        }
+        Some(token)
+    }
+
+    pub(super) fn next_expanded(&mut self) -> Token {
+        loop {
+            let token = self.next_raw();
+            if token.kind != Kind::Identifier || token.is_painted || !self.expand(token) {
+                return token;
+            }
+        }
+    }
+
+    /// Makes `tokens` the next to be read, followed by [`Kind::End`].
+    pub(super) fn read_next(&mut self, tokens: &[Token], end: Token) {
+        self.pending.push(Token {
+            kind: Kind::End,
+            ..end
+        });
+        let mut index = tokens.len();
+        while index > 0 {
+            index -= 1;
+            self.pending.push(tokens[index]);
+        }
+    }
+
+    /// Expands `tokens` by themselves. `end` is where they stop.
+    pub(super) fn expand_all(&mut self, tokens: &[Token], end: Token) -> Vec<Token> {
+        self.read_next(tokens, end);
+        let mut expanded = Vec::with_capacity(tokens.len());
+        loop {
+            let token = self.next_expanded();
+            if token.kind == Kind::End {
+                return expanded;
+            }
+            expanded.push(token);
+        }
+    }
+
+    /// Whether `name` is used up: either replaced, or put back to be read again.
+    fn expand(&mut self, name: Token) -> bool {
+        let number = match &self.macros[name.symbol].meaning {
+            Meaning::Undefined => return false,
+            Meaning::Macro(definition) => return self.call(name, &definition.clone()),
+            Meaning::Unseen => {
+                self.look_at(name.symbol);
+                return self.expand(name);
+            }
+            Meaning::Open(_) if self.in_condition => return false,
+            Meaning::Open(question) => {
+                self.settle(&question.clone());
+                return self.expand(name);
+            }
+            &Meaning::OfVersion(value) => {
+                self.tested.version = true;
+                let Some(value) = value else { return false };
+                value
+            }
+            Meaning::Line => self.lexer.line(),
+            Meaning::File => self.file_number,
+        };
+        let symbol = self.symbols.intern(&number.to_string());
+        self.pending.push(Token {
+            kind: Kind::Number,
+            symbol,
+            ..name
+        });
+        true
+    }
+
+    fn call(&mut self, name: Token, definition: &Macro) -> bool {
+        let mut arguments = Vec::new();
+        if let Some(parameters) = &definition.parameters {
+            let next = self.next_raw();
+            if next.kind != Kind::LeftParen {
+                self.pending.push(next);
+                return false;
+            }
+            arguments = self.arguments(name);
+            if parameters.is_empty() && matches!(&arguments[..], [only] if only.written.is_empty())
+            {
+                arguments.clear();
+            }
+            if arguments.len() != parameters.len() {
+                self.refuse_argument_count(name, definition, parameters.len(), arguments.len());
+                return true;
+            }
+        }
+        let replacement = self.substitute(name, definition, &mut arguments);
+        if self.spend(replacement.len() + 1, name) {
+            self.macros[name.symbol].is_active = true;
+            let marker = self.pending.len();
+            self.read_next(&replacement, name);
+            self.pending[marker].kind = Kind::EndOfMacro;
+        }
+        true
+    }
+
+    fn refuse_argument_count(
+        &mut self,
+        name: Token,
+        definition: &Macro,
+        wanted: usize,
+        given: usize,
+    ) {
+        let plural = if wanted == 1 { "" } else { "s" };
+        let text = self.symbols.text(name.symbol);
+        let message = format!("the macro `{text}` takes {wanted} argument{plural}, not {given}");
+        self.report(
+            Problem::error(message)
+                .at(name.span)
+                .label(definition.name, "defined here"),
+        );
+    }
+
+    /// Reads up to the `)` that closes a call.
+    fn arguments(&mut self, name: Token) -> Vec<Argument> {
+        let (mut arguments, mut written, mut depth) = (Vec::new(), Vec::new(), 0);
+        loop {
+            let token = self.next_raw();
+            match token.kind {
+                Kind::End => {
+                    self.fail(Problem::error("this macro call has no closing `)`").at(name.span));
+                    return arguments;
+                }
+                Kind::Comma | Kind::RightParen if depth == 0 => {
+                    self.spend(written.len(), name);
+                    arguments.push(Argument {
+                        written: std::mem::take(&mut written),
+                        expanded: None,
+                    });
+                    if token.kind == Kind::RightParen {
+                        return arguments;
+                    }
+                    continue;
+                }
+                Kind::LeftParen => depth += 1,
+                Kind::RightParen => depth -= 1,
+                _ => {}
+            }
+            written.push(token);
+        }
+    }
+
+    fn substitute(
+        &mut self,
+        name: Token,
+        definition: &Macro,
+        arguments: &mut [Argument],
+    ) -> Vec<Token> {
+        let trace = self.sources.add_step(Step {
+            kind: StepKind::Macro,
+            at: name.span,
+        });
+        let body = definition.body.as_slice();
+        let parameters = definition.parameters.as_deref().unwrap_or(&[]);
+        let mut result: Vec<Token> = Vec::with_capacity(body.len());
+        // Where the left operand of a `##` would start; an empty argument leaves none.
+        let mut operand = 0;
+        let mut index = 0;
+        while index < body.len() && !self.has_stopped {
+            let mut token = body[index];
+            let is_right_operand = index > 0 && body[index - 1].kind == Kind::HashHash;
+            let is_left_operand = index + 1 < body.len() && body[index + 1].kind == Kind::HashHash;
+            index += 1;
+            if token.kind == Kind::HashHash {
+                continue;
+            }
+            let start = result.len();
+            token.span.trace = trace;
+            match parameters
+                .iter()
+                .position(|&parameter| parameter == token.symbol)
+            {
+                Some(position) => {
+                    let is_pasted = is_left_operand || is_right_operand;
+                    self.append_argument(&mut arguments[position], is_pasted, name, &mut result);
+                }
+                None => result.push(token),
+            }
+            if !is_right_operand {
+                operand = start;
+            } else if operand < start && start < result.len() {
+                let right = result.remove(start);
+                result[start - 1] = self.paste(result[start - 1], right);
+            }
+        }
+        result
+    }
+
+    fn append_argument(
+        &mut self,
+        argument: &mut Argument,
+        is_pasted: bool,
+        name: Token,
+        result: &mut Vec<Token>,
+    ) {
+        if !is_pasted && argument.expanded.is_none() {
+            if self.argument_depth == limits::BRACKET_DEPTH {
+                let message = format!(
+                    "macro calls are over the nesting limit of {}",
+                    limits::BRACKET_DEPTH
+                );
+                return self.fail(Problem::error(message).at(name.span));
+            }
+            self.argument_depth += 1;
+            argument.expanded = Some(self.expand_all(&argument.written, name));
+            self.argument_depth -= 1;
+        }
+        match &argument.expanded {
+            Some(expanded) if !is_pasted => result.extend_from_slice(expanded),
+            _ => result.extend_from_slice(&argument.written),
+        }
+        if result.len() > limits::MACRO_TOKENS {
+            self.spend(result.len(), name);
+        }
+    }
+
+    fn paste(&mut self, left: Token, right: Token) -> Token {
+        let text = [left.spelling(&self.symbols), right.spelling(&self.symbols)].concat();
+        let (kind, length) = scan(text.as_bytes(), 0);
+        if length < text.len() || matches!(kind, Kind::LineComment | Kind::BlockComment) {
+            self.report(
+                Problem::error(format!("`##` gives `{text}`, which is not one token"))
+                    .at(left.span),
+            );
+            return left;
+        }
+        self.spend(text.len(), left);
+        let has_spelling = matches!(kind, Kind::Identifier | Kind::Number);
+        let symbol = self.symbols.intern(if has_spelling { &text } else { "" });
+        Token {
+            kind,
+            symbol,
+            is_painted: false,
+            ..left
+        }
+    }
+
+    /// Whether expansion may go on.
+    fn spend(&mut self, tokens: usize, name: Token) -> bool {
+        self.spent.macro_tokens += tokens;
+        if self.spent.macro_tokens > limits::MACRO_TOKENS {
+            let message = format!(
+                "macro expansion is over the limit of {} tokens",
+                limits::MACRO_TOKENS
+            );
+            self.fail(Problem::error(message).at(name.span));
+        }
+        !self.has_stopped
+    }
+}

@@ -1,0 +1,128 @@
+//! `#extension` and `#pragma`, the directives that outlive preprocessing.
+
+use super::Preprocessor;
+use super::macros::Meaning;
+use crate::diagnostic::Problem;
+use crate::language::{Extension, ExtensionSet};
+use crate::source::Span;
+use crate::syntax::token::{Kind, Token};
+
+/// What these add is done with once the text is preprocessed, and no driver knows them.
+const PREPROCESSOR_EXTENSIONS: [&str; 2] = [
+    "GL_GOOGLE_include_directive",
+    "GL_GOOGLE_cpp_style_line_directive",
+];
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Behavior {
+    Require,
+    Enable,
+    Disable,
+}
+
+impl Preprocessor<'_> {
+    pub(super) fn pragma(&mut self, span: Span) {
+        let text = self.lexer.rest_of_line();
+        if text == "once" {
+            return self.included_once.push(self.lexer.file());
+        }
+        if text.split_whitespace().collect::<String>() == "STDGLinvariant(all)" {
+            self.header.invariant_all = Some(span);
+        }
+        self.keep_line(format!("#pragma {text}").trim_end().to_owned());
+    }
+
+    fn keep_line(&mut self, line: String) {
+        if self.header.lines.last() != Some(&line) {
+            self.header.lines.push(line);
+        }
+    }
+
+    pub(super) fn extension(&mut self, span: Span) {
+        let line = self.line();
+        let Some(behavior) = self.extension_behavior(&line) else {
+            return;
+        };
+        let name = self.symbols.text(line[0].symbol).to_owned();
+        let is_late = !self.tokens.is_empty();
+        if is_late && self.input.version.is_es() && self.input.version.number >= 300 {
+            self.report(
+                Problem::error("in GLSL ES, `#extension` must come before all code").at(span),
+            );
+        }
+        // The output has these lines at its top, where a late `disable` would undo too much.
+        if is_late && behavior == Behavior::Disable
+            || PREPROCESSOR_EXTENSIONS.contains(&name.as_str())
+        {
+            return;
+        }
+        self.keep_line(format!(
+            "#extension {name} : {}",
+            self.symbols.text(line[2].symbol)
+        ));
+        match (name.as_str(), behavior) {
+            ("all", Behavior::Disable) => {
+                self.header.target.enabled = ExtensionSet::EMPTY;
+                self.header.target.required = ExtensionSet::EMPTY;
+            }
+            ("all", _) if self.symbols.text(line[2].symbol) == "warn" => {
+                self.header.target.enabled = ExtensionSet::all(self.input.version);
+            }
+            ("all", _) => {
+                self.report(Problem::error("`all` takes only `warn` or `disable`").at(line[2].span))
+            }
+            _ => self.set_extension(name, line[0], behavior),
+        }
+    }
+
+    fn extension_behavior(&mut self, line: &[Token]) -> Option<Behavior> {
+        let (what, found) = match line {
+            [name, ..] if name.kind != Kind::Identifier => ("the name of an extension", name),
+            [_, colon, ..] if colon.kind != Kind::Colon => ("`:`", colon),
+            _ => {
+                let behavior = match line[2].spelling(&self.symbols) {
+                    "require" => Some(Behavior::Require),
+                    "enable" | "warn" => Some(Behavior::Enable),
+                    "disable" => Some(Behavior::Disable),
+                    _ => None,
+                };
+                if behavior.is_some() {
+                    self.expect_end(line[3]);
+                    return behavior;
+                }
+                ("`require`, `enable`, `warn` or `disable`", &line[2])
+            }
+        };
+        self.expected(what, *found);
+        None
+    }
+
+    fn set_extension(&mut self, name: String, token: Token, behavior: Behavior) {
+        let meaning = &self.macros[token.symbol].meaning;
+        let is_certain = behavior == Behavior::Require || matches!(meaning, Meaning::Macro(_));
+        // Past `require`, every driver that still reads on has the macro.
+        if behavior == Behavior::Require && matches!(meaning, Meaning::Unseen | Meaning::Open(_)) {
+            self.pin(&name, Some("1"));
+        }
+        let target = &mut self.header.target;
+        match (Extension::named(&name, target.version), behavior) {
+            (Some(extension), Behavior::Disable) => {
+                target.enabled = target.enabled.without(extension);
+                target.required = target.required.without(extension);
+            }
+            (Some(Extension::Bindless), _) => {
+                let problem = Problem::error("bindless textures are not supported");
+                self.fail(problem.at(token.span).unsupported());
+            }
+            (Some(extension), _) => {
+                target.enabled = target.enabled.with(extension);
+                if is_certain {
+                    target.required = target.required.with(extension);
+                }
+            }
+            (None, Behavior::Disable) => {}
+            (None, _) if Extension::is_known(&name) => {}
+            (None, _) => self.header.unknown_extensions.push(name),
+        }
+    }
+}

@@ -1,0 +1,247 @@
+//! What names mean to the preprocessor, and how they come to mean it.
+
+use std::rc::Rc;
+
+use super::Preprocessor;
+use crate::diagnostic::Problem;
+use crate::language::{Extension, Profile};
+use crate::source::{Span, Trace};
+use crate::syntax::lexer::Lexer;
+use crate::syntax::token::{Kind, Token};
+use crate::syntax::{Answer, Question, Symbol};
+
+#[derive(Clone, Default)]
+pub struct Entry {
+    pub meaning: Meaning,
+    /// Its replacement is being read.
+    pub is_active: bool,
+    pub was_defined: bool,
+    pub was_found_undefined: bool,
+}
+
+#[derive(Clone, Default)]
+pub enum Meaning {
+    /// Not looked at yet: it may be one of the driver's macros.
+    #[default]
+    Unseen,
+    Undefined,
+    Macro(Rc<Macro>),
+    /// Becomes `Undefined` or a `Macro` when its answer is needed.
+    Open(Rc<Question>),
+    /// Decided by the version: a number, or not defined.
+    OfVersion(Option<i64>),
+    Line,
+    File,
+}
+
+pub struct Macro {
+    pub name: Span,
+    /// `None` for a macro without parentheses.
+    pub parameters: Option<Vec<Symbol>>,
+    pub body: Vec<Token>,
+}
+
+impl Macro {
+    /// Drivers ignore differences in white space, which C does not.
+    fn is_same_as(&self, other: &Macro) -> bool {
+        let spelling = |token: &Token| (token.kind, token.symbol);
+        self.parameters == other.parameters
+            && self
+                .body
+                .iter()
+                .map(spelling)
+                .eq(other.body.iter().map(spelling))
+    }
+}
+
+const PRECISION_HIGH: &str = "GL_FRAGMENT_PRECISION_HIGH";
+
+impl Preprocessor<'_> {
+    pub(super) fn predefine(&mut self) {
+        let version = self.input.version;
+        let flag = |is_set: bool| Meaning::OfVersion(is_set.then_some(1));
+        let is_compatibility = version.profile == Profile::Compatibility;
+        self.set("__LINE__", Meaning::Line);
+        self.set("__FILE__", Meaning::File);
+        self.set(
+            "__VERSION__",
+            Meaning::OfVersion(Some(version.number.into())),
+        );
+        self.set("GL_ES", flag(version.is_es()));
+        self.set("GL_compatibility_profile", flag(is_compatibility));
+        if !is_compatibility {
+            self.set(
+                "GL_core_profile",
+                flag(!version.is_es() && version.number >= 150),
+            );
+        }
+        if version.number != 100 {
+            self.set(PRECISION_HIGH, flag(version.number >= 130));
+        }
+        for question in self.input.open {
+            self.set(&question.name, Meaning::Open(Rc::new(question.clone())));
+        }
+        for &(name, value) in self.input.defines {
+            self.pin(name, value);
+        }
+    }
+
+    fn set(&mut self, name: &str, meaning: Meaning) {
+        let entry = &mut self.macros[self.symbols.intern(name)];
+        (entry.meaning, entry.was_defined) = (meaning, true);
+    }
+
+    /// Defines or undefines a macro from outside the text. `name` may have parameters.
+    pub(super) fn pin(&mut self, name: &str, value: Option<&str>) {
+        let bare_name = name.split('(').next().unwrap_or(name);
+        self.set(bare_name, Meaning::Undefined);
+        let Some(value) = value else { return };
+        let text = format!("{name} {value}");
+        let file = match self.sources.add_text("<define>", &text) {
+            Ok(file) if !text.contains(['\n', '\r']) && !name.contains('\\') => file,
+            _ => {
+                return self.report(Problem::error(format!(
+                    "the definition of {name:?} must be one line of text"
+                )));
+            }
+        };
+        let lexer = Lexer::new(text.into(), file, Trace::DIRECT);
+        let interrupted = std::mem::replace(&mut self.lexer, lexer);
+        self.lexer.in_directive = true;
+        let line = self.line();
+        if !self.has_stopped {
+            self.lexer = interrupted;
+        }
+        match line[0].kind == Kind::Identifier && self.symbols.text(line[0].symbol) == bare_name {
+            true => self.define(&line),
+            false => self.report(Problem::error(format!(
+                "`{name}` is not a valid macro name"
+            ))),
+        }
+    }
+
+    /// Defines a macro from the tokens after `#define`, the first of which is an identifier.
+    pub(super) fn define(&mut self, line: &[Token]) {
+        let (name, mut rest) = (line[0], &line[1..line.len() - 1]);
+        let mut parameters = None;
+        if matches!(rest, [open, ..] if open.kind == Kind::LeftParen && !open.follows_space) {
+            let Some((names, length)) = self.parameters(&line[2..]) else {
+                return;
+            };
+            (parameters, rest) = (Some(names), &rest[1 + length..]);
+        }
+        if let [
+            paste @ Token {
+                kind: Kind::HashHash,
+                ..
+            },
+            ..,
+        ]
+        | [
+            ..,
+            paste @ Token {
+                kind: Kind::HashHash,
+                ..
+            },
+        ] = rest
+        {
+            return self.report(Problem::error("`##` needs a token on each side").at(paste.span));
+        }
+        let new = Macro {
+            name: name.span,
+            parameters,
+            body: rest.to_vec(),
+        };
+        if let Meaning::Macro(old) = &self.macros[name.symbol].meaning
+            && !old.is_same_as(&new)
+        {
+            let message = format!(
+                "the macro `{}` is defined again, differently",
+                self.symbols.text(name.symbol)
+            );
+            let problem = Problem::error(message)
+                .at(name.span)
+                .label(old.name, "the first definition");
+            self.report(problem.help("use `#undef` first"));
+        }
+        let entry = &mut self.macros[name.symbol];
+        (entry.meaning, entry.was_defined) = (Meaning::Macro(Rc::new(new)), true);
+    }
+
+    /// The names up to `)`, and how many tokens that was.
+    fn parameters(&mut self, tokens: &[Token]) -> Option<(Vec<Symbol>, usize)> {
+        let mut names = Vec::new();
+        if tokens[0].kind == Kind::RightParen {
+            return Some((names, 1));
+        }
+        loop {
+            let name = tokens[2 * names.len()];
+            if name.kind != Kind::Identifier {
+                self.expected("the name of a parameter", name);
+                return None;
+            }
+            if names.contains(&name.symbol) {
+                let message = format!(
+                    "the macro has two parameters named `{}`",
+                    self.symbols.text(name.symbol)
+                );
+                self.report(Problem::error(message).at(name.span));
+            }
+            names.push(name.symbol);
+            let length = 2 * names.len();
+            match tokens[length - 1].kind {
+                Kind::Comma => {}
+                Kind::RightParen => return Some((names, length)),
+                _ => {
+                    self.expected("`,` or `)`", tokens[length - 1]);
+                    return None;
+                }
+            }
+        }
+    }
+
+    /// Finds out whether a name that nothing has defined is one that a driver may define. In a
+    /// condition, that is also any name that looks like an extension's.
+    pub(super) fn look_at(&mut self, symbol: Symbol) {
+        let name = self.symbols.text(symbol);
+        let is_open = match name.as_bytes() {
+            [b'G', b'L', b'_', rest @ ..] => {
+                let looks_like_extension =
+                    rest.contains(&b'_') && rest.iter().any(u8::is_ascii_lowercase);
+                name == PRECISION_HIGH
+                    || Extension::is_known(name)
+                    || self.in_condition && looks_like_extension
+            }
+            _ => false,
+        };
+        self.macros[symbol].meaning = match is_open {
+            true => Meaning::Open(Rc::new(Question {
+                name: name.to_owned(),
+                values: Vec::new(),
+            })),
+            false => Meaning::Undefined,
+        };
+    }
+
+    /// Gives an open macro the meaning that it has in this outcome, or stops to ask for it.
+    pub(super) fn settle(&mut self, question: &Question) {
+        let Some((_, answer)) = self
+            .outcome
+            .iter()
+            .find(|(asked, _)| asked.name == question.name)
+        else {
+            if !self.has_stopped {
+                self.question = Some(question.clone());
+            }
+            self.set(&question.name, Meaning::Undefined);
+            return self.stop();
+        };
+        self.tested.questions.push(question.clone());
+        let value = match answer {
+            Answer::Defined => Some("1"),
+            Answer::Undefined => None,
+            Answer::Value(value) => Some(value.as_str()),
+        };
+        self.pin(&question.name, value);
+    }
+}

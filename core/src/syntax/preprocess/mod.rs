@@ -1,0 +1,246 @@
+//! The preprocessor.
+//!
+//! Nothing here returns an error. A problem is recorded; one that ends the run also empties the
+//! input, so that every loop comes to its end by itself.
+
+mod condition;
+mod directive;
+mod expand;
+mod header;
+mod macros;
+#[cfg(test)]
+mod tests;
+
+use super::lexer::Lexer;
+use super::token::{Kind, Token};
+use super::{Answer, Header, Input, Question, Stop, Symbol, Symbols, Tested};
+use crate::arena::Table;
+use crate::diagnostic::Problem;
+use crate::language::Target;
+use crate::limits;
+use crate::source::{FileId, Sources, Span, Trace};
+use directive::Conditional;
+use macros::Entry;
+
+/// A stage after preprocessing.
+pub struct Text {
+    pub header: Header,
+    pub symbols: Symbols,
+    /// The last is [`Kind::End`].
+    pub tokens: Vec<Token>,
+}
+
+pub fn run(
+    sources: &mut Sources,
+    input: &Input,
+    outcome: &[(Question, Answer)],
+) -> (Result<Text, Stop>, Tested) {
+    let mut preprocessor = Preprocessor::new(sources, input, outcome);
+    preprocessor.predefine();
+    let mut end = Span::NONE;
+    for &file in input.files {
+        end = preprocessor.read(file);
+    }
+    preprocessor
+        .tokens
+        .push(Token::new(Kind::End, Symbol::NONE, end));
+    preprocessor.finish()
+}
+
+struct Preprocessor<'a> {
+    sources: &'a mut Sources,
+    input: &'a Input<'a>,
+    outcome: &'a [(Question, Answer)],
+    symbols: Symbols,
+    macros: Table<Symbol, Entry>,
+
+    lexer: Lexer,
+    /// The files that wait for an `#include` to end, each with its open conditionals.
+    includers: Vec<(Lexer, Vec<Conditional>)>,
+    conditionals: Vec<Conditional>,
+    included_once: Vec<FileId>,
+    /// What `__FILE__` stands for.
+    file_number: i64,
+
+    /// Tokens to read before the lexer's, last first.
+    pending: Vec<Token>,
+    /// Open macros stay as they are, since the condition may not need them.
+    in_condition: bool,
+    argument_depth: usize,
+    spent: Spent,
+
+    tokens: Vec<Token>,
+    header: Header,
+    tested: Tested,
+    found_undefined: Vec<Symbol>,
+    problems: Vec<Problem>,
+    question: Option<Question>,
+    has_stopped: bool,
+}
+
+/// What counts towards a limit.
+#[derive(Default)]
+struct Spent {
+    bytes: usize,
+    includes: usize,
+    macro_tokens: usize,
+}
+
+impl<'a> Preprocessor<'a> {
+    fn new(sources: &'a mut Sources, input: &'a Input, outcome: &'a [(Question, Answer)]) -> Self {
+        Preprocessor {
+            sources,
+            input,
+            outcome,
+            symbols: Symbols::new(),
+            macros: Table::default(),
+            lexer: Lexer::new("".into(), Span::NONE.file, Trace::DIRECT),
+            includers: Vec::new(),
+            conditionals: Vec::new(),
+            included_once: Vec::new(),
+            file_number: 0,
+            pending: Vec::new(),
+            in_condition: false,
+            argument_depth: 0,
+            spent: Spent::default(),
+            tokens: Vec::new(),
+            header: Header {
+                target: Target::new(input.stage, input.version),
+                lines: Vec::new(),
+                unknown_extensions: Vec::new(),
+                invariant_all: None,
+                warnings: Vec::new(),
+            },
+            tested: Tested::default(),
+            found_undefined: Vec::new(),
+            problems: Vec::new(),
+            question: None,
+            has_stopped: false,
+        }
+    }
+
+    /// Reads one of the stage's own files, and returns where it ends.
+    fn read(&mut self, file: FileId) -> Span {
+        if self.has_stopped || self.included_once.contains(&file) {
+            return Span::NONE;
+        }
+        self.lexer = self.open(file, Trace::DIRECT);
+        loop {
+            let token = self.next_expanded();
+            match token.kind {
+                Kind::End => return token.span,
+                Kind::Stray | Kind::Quoted | Kind::Hash | Kind::HashHash => {
+                    self.refuse_stray(token)
+                }
+                _ => self.tokens.push(token),
+            }
+            if self.tokens.len() > limits::TOKENS {
+                let message = format!("the shader is over the limit of {} tokens", limits::TOKENS);
+                self.fail(Problem::error(message).at(token.span));
+            }
+        }
+    }
+
+    fn open(&mut self, file: FileId, trace: Trace) -> Lexer {
+        let text = self.sources.file(file).text.clone();
+        self.spent.bytes += text.len();
+        Lexer::new(text, file, trace)
+    }
+
+    /// The next token that is not part of a directive, with its macros unexpanded.
+    fn next_raw(&mut self) -> Token {
+        loop {
+            if !self.pending.is_empty() {
+                match self.next_pending() {
+                    Some(token) => return token,
+                    None => continue,
+                }
+            }
+            let token = self.lexer.next(&mut self.symbols);
+            match token.kind {
+                Kind::Directive => self.directive(token),
+                Kind::UnclosedComment => self.refuse_stray(token),
+                Kind::End if self.leave_file() => {}
+                _ => return token,
+            }
+        }
+    }
+
+    /// Whether an including file goes on.
+    fn leave_file(&mut self) -> bool {
+        if let Some(conditional) = self.conditionals.pop() {
+            self.fail(Problem::error("this conditional has no `#endif`").at(conditional.span));
+        }
+        let Some(includer) = self.includers.pop() else {
+            return false;
+        };
+        (self.lexer, self.conditionals) = includer;
+        true
+    }
+
+    fn refuse_stray(&mut self, token: Token) {
+        let spelling = token.spelling(&self.symbols);
+        let problem = match (token.kind, spelling.chars().next()) {
+            (Kind::UnclosedComment, _) => Problem::error("this comment is never closed"),
+            (Kind::Quoted, _) => Problem::error("GLSL has no strings"),
+            (Kind::Hash, _) => {
+                Problem::error("unexpected `#`").note("a directive must start its line")
+            }
+            (_, Some(char::REPLACEMENT_CHARACTER)) => {
+                Problem::error("a byte that is not UTF-8 stands outside a comment")
+            }
+            (_, Some(character)) if !character.is_ascii_graphic() => {
+                let code = u32::from(character);
+                Problem::error(format!(
+                    "the character U+{code:04X} can stand only in a comment"
+                ))
+            }
+            _ => Problem::error(format!("unexpected `{spelling}`")),
+        };
+        self.report(problem.at(token.span));
+    }
+
+    fn report(&mut self, problem: Problem) {
+        if !self.has_stopped {
+            self.problems.push(problem);
+        }
+        if self.problems.len() >= limits::ERRORS {
+            self.stop();
+        }
+    }
+
+    /// Reports a problem after which the rest would only be noise.
+    fn fail(&mut self, problem: Problem) {
+        self.report(problem);
+        self.stop();
+    }
+
+    fn stop(&mut self) {
+        self.has_stopped = true;
+        self.lexer.stop();
+        self.lexer.in_directive = false;
+        self.includers.clear();
+        self.conditionals.clear();
+        self.pending.clear();
+    }
+
+    fn finish(mut self) -> (Result<Text, Stop>, Tested) {
+        for &symbol in &self.found_undefined {
+            if !self.macros[symbol].was_defined {
+                self.tested
+                    .never_defined
+                    .push(self.symbols.text(symbol).to_owned());
+            }
+        }
+        let result = match self.question {
+            _ if !self.problems.is_empty() => Err(Stop::Errors(self.problems)),
+            Some(question) => Err(Stop::Ask(question)),
+            None => Ok(Text {
+                header: self.header,
+                symbols: self.symbols,
+                tokens: self.tokens,
+            }),
+        };
+        (result, self.tested)
+    }
+}

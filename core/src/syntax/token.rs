@@ -1,0 +1,113 @@
+//! Tokens.
+
+use super::{Symbol, Symbols};
+use crate::source::Span;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Token {
+    pub kind: Kind,
+    pub follows_space: bool,
+    /// Names a macro that was being expanded when it was read, and so never expands.
+    pub is_painted: bool,
+    /// The spelling, unless the kind has only one.
+    pub symbol: Symbol,
+    pub span: Span,
+}
+
+impl Token {
+    pub fn new(kind: Kind, symbol: Symbol, span: Span) -> Token {
+        Token {
+            kind,
+            follows_space: false,
+            is_painted: false,
+            symbol,
+            span,
+        }
+    }
+
+    pub fn spelling<'a>(&self, symbols: &'a Symbols) -> &'a str {
+        self.kind
+            .spelling()
+            .unwrap_or_else(|| symbols.text(self.symbol))
+    }
+
+    /// For "found ..." in a message.
+    pub fn describe(&self, symbols: &Symbols) -> String {
+        match self.kind {
+            Kind::End => "the end of the text".to_owned(),
+            Kind::EndOfLine => "the end of the line".to_owned(),
+            _ => format!("`{}`", self.spelling(symbols)),
+        }
+    }
+}
+
+macro_rules! kinds {
+    ($($(#[$doc:meta])* $name:ident $($spelling:literal)?,)*) => {
+        #[derive(Clone, Copy, Debug, Eq)]
+        pub enum Kind {
+            $($(#[$doc])* $name,)*
+        }
+
+        impl Kind {
+            fn spelling(self) -> Option<&'static str> {
+                match self {
+                    $($(Kind::$name => Some($spelling),)?)*
+                    _ => None,
+                }
+            }
+        }
+    };
+}
+
+impl PartialEq for Kind {
+    /// A derived comparison would be a call in an unoptimized build.
+    #[inline(always)]
+    fn eq(&self, other: &Kind) -> bool {
+        *self as u8 == *other as u8
+    }
+}
+
+kinds! {
+    Identifier,
+    Number,
+    /// `"text"`, which only `#include` and `#line` take.
+    Quoted,
+    /// A character that GLSL does not have.
+    Stray,
+    UnclosedComment,
+    /// The `#` that starts a directive.
+    Directive "#",
+    /// The end of a directive.
+    EndOfLine,
+    End,
+
+    LeftParen "(", RightParen ")", LeftBracket "[", RightBracket "]", LeftBrace "{", RightBrace "}",
+    Dot ".", Comma ",", Colon ":", Semicolon ";", Question "?", Hash "#", HashHash "##",
+    Plus "+", Minus "-", Star "*", Slash "/", Percent "%", Bang "!", Tilde "~",
+    Increment "++", Decrement "--", ShiftLeft "<<", ShiftRight ">>",
+    Less "<", Greater ">", LessEqual "<=", GreaterEqual ">=", Equal "==", NotEqual "!=",
+    Ampersand "&", Caret "^", Bar "|", And "&&", Xor "^^", Or "||",
+    Assign "=", PlusAssign "+=", MinusAssign "-=", StarAssign "*=", SlashAssign "/=",
+    PercentAssign "%=", ShiftLeftAssign "<<=", ShiftRightAssign ">>=",
+    AmpersandAssign "&=", CaretAssign "^=", BarAssign "|=",
+
+    /// `//`, which never leaves the lexer.
+    LineComment,
+    /// `/*`, which never leaves the lexer.
+    BlockComment,
+    /// Follows the replacement of a macro, inside the preprocessor.
+    EndOfMacro,
+
+    // What identifiers become on their way to the parser.
+    Keyword,
+    Qualifier,
+    /// A literal that is a word, such as `true`.
+    WordLiteral,
+    BuiltinType,
+    /// An identifier in a place where only a type can stand.
+    TypeName,
+    /// The first name in `invariant a, b;`.
+    Requalified,
+    /// Hidden from the parser.
+    Skipped,
+}

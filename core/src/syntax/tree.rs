@@ -1,0 +1,220 @@
+//! The syntax tree.
+
+use super::Symbol;
+use crate::language::{Math, Precision, QualifierWord, Scalar, Type};
+
+/// A run of tokens. [`Unit::span`](super::Unit::span) finds it in the source.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct At {
+    pub(super) first: u32,
+    pub(super) end: u32,
+}
+
+impl At {
+    pub(super) fn token(index: usize) -> At {
+        At {
+            first: index as u32,
+            end: index as u32 + 1,
+        }
+    }
+
+    /// From the start of this to the end of `last`.
+    pub fn to(self, last: At) -> At {
+        At {
+            first: self.first,
+            end: last.end,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Ident {
+    pub symbol: Symbol,
+    pub at: At,
+}
+
+#[derive(Debug)]
+pub enum Declaration {
+    Variables(Variables),
+    Block(Box<Block>),
+    Function(Box<Function>),
+    /// `precision highp float;`
+    Precision(Precision, TypeSpec),
+    /// `layout(triangles) in;`
+    Defaults(Vec<Qualifier>),
+    /// `invariant a, b;`
+    Requalify(Vec<Qualifier>, Vec<Ident>),
+}
+
+/// Variables or members of one type. There may be none, as in `struct S { ... };`.
+#[derive(Debug)]
+pub struct Variables {
+    pub qualifiers: Vec<Qualifier>,
+    pub ty: TypeSpec,
+    pub declarators: Vec<Declarator>,
+}
+
+#[derive(Debug)]
+pub struct Declarator {
+    pub name: Ident,
+    pub sizes: Vec<ArraySize>,
+    pub initializer: Option<Expr>,
+}
+
+#[derive(Debug)]
+pub struct Block {
+    pub qualifiers: Vec<Qualifier>,
+    pub name: Ident,
+    pub members: Vec<Variables>,
+    pub instance: Option<Declarator>,
+}
+
+#[derive(Debug)]
+pub struct Function {
+    pub qualifiers: Vec<Qualifier>,
+    pub result: TypeSpec,
+    pub name: Ident,
+    pub parameters: Vec<Parameter>,
+    pub body: Option<Vec<Stmt>>,
+}
+
+#[derive(Debug)]
+pub struct Parameter {
+    pub qualifiers: Vec<Qualifier>,
+    pub ty: TypeSpec,
+    pub declarator: Option<Declarator>,
+}
+
+#[derive(Debug)]
+pub struct Qualifier {
+    pub kind: QualifierKind,
+    pub at: At,
+}
+
+#[derive(Debug)]
+pub enum QualifierKind {
+    Word(QualifierWord),
+    Layout(Vec<(Ident, Option<Expr>)>),
+    /// With the types in its parentheses, if it has any.
+    Subroutine(Vec<Ident>),
+}
+
+#[derive(Debug)]
+pub struct TypeSpec {
+    pub base: BaseType,
+    pub sizes: Vec<ArraySize>,
+    pub at: At,
+}
+
+#[derive(Debug)]
+pub enum BaseType {
+    Builtin(Type),
+    Named(Ident),
+    Struct(Option<Ident>, Vec<Variables>),
+}
+
+/// `[size]` or `[]`.
+#[derive(Debug)]
+pub struct ArraySize {
+    pub size: Option<Expr>,
+    pub at: At,
+}
+
+#[derive(Debug)]
+pub struct Stmt {
+    pub kind: StmtKind,
+    pub at: At,
+}
+
+#[derive(Debug)]
+pub enum StmtKind {
+    Empty,
+    Declaration(Box<Declaration>),
+    Expr(Expr),
+    Compound(Vec<Stmt>),
+    If(Expr, Box<Stmt>, Option<Box<Stmt>>),
+    Switch(Expr, Vec<Stmt>),
+    /// `default` has no value.
+    Case(Option<Expr>),
+    /// `for` or `while`.
+    Loop(Box<Loop>),
+    DoWhile(Box<Stmt>, Expr),
+    Break,
+    Continue,
+    Discard,
+    Return(Option<Expr>),
+}
+
+#[derive(Debug)]
+pub struct Loop {
+    pub initializer: Option<Stmt>,
+    pub condition: Option<Condition>,
+    pub step: Option<Expr>,
+    pub body: Stmt,
+}
+
+#[derive(Debug)]
+pub struct Condition {
+    /// The variable of `while (bool b = ...)`, which `test` then names.
+    pub declaration: Option<Variables>,
+    pub test: Expr,
+}
+
+#[derive(Debug)]
+pub struct Expr {
+    pub kind: ExprKind,
+    pub at: At,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Literal {
+    pub scalar: Scalar,
+    pub bits: u64,
+}
+
+#[derive(Debug)]
+pub enum ExprKind {
+    Name(Symbol),
+    Literal(Literal),
+    Unary(UnaryOp, Box<Expr>),
+    Binary(BinaryOp, Box<Expr>, Box<Expr>),
+    /// `=`, or an operator followed by it.
+    Assign(Option<Math>, Box<Expr>, Box<Expr>),
+    /// `++` with [`Math::Add`], `--` with [`Math::Sub`].
+    Step(Math, Fixity, Box<Expr>),
+    Conditional(Box<Expr>, Box<Expr>, Box<Expr>),
+    Index(Box<Expr>, Box<Expr>),
+    Field(Box<Expr>, Ident),
+    /// Of a function, a struct or a subroutine uniform.
+    Call(Ident, Vec<Expr>),
+    /// Of a built-in or an array type. `s[i](x)` also arrives as this where `s` holds subroutines.
+    Construct(Box<TypeSpec>, Vec<Expr>),
+    /// `a.length()`
+    Method(Box<Expr>, Ident),
+    /// `{ a, b }`, in an initializer.
+    List(Vec<Expr>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum UnaryOp {
+    Plus,
+    Minus,
+    Not,
+    Complement,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum BinaryOp {
+    /// As it reads on scalars.
+    Math(Math),
+    And,
+    Or,
+    Xor,
+    Comma,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Fixity {
+    Prefix,
+    Postfix,
+}
