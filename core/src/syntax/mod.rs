@@ -9,6 +9,7 @@ mod number;
 mod open;
 mod parse;
 mod preprocess;
+mod splice;
 mod symbols;
 mod token;
 pub mod tree;
@@ -21,6 +22,7 @@ use crate::source::{FileId, Sources, Span};
 
 pub use directives::{directives, find_version};
 pub use open::{Answer, Question, Tested};
+pub use splice::author_text;
 pub use symbols::{Symbol, Symbols};
 
 /// What one stage is made from.

@@ -283,7 +283,8 @@ impl Preprocessor<'_> {
         self.includers
             .push((includer, std::mem::take(&mut self.conditionals)));
         self.spent.includes += 1;
-        if let Some(problem) = self.include_limit() {
+        let depth = self.includers.len();
+        if let Some(problem) = include_limit(depth, self.spent.includes, self.spent.bytes) {
             self.fail(problem.at(span));
         }
     }
@@ -313,35 +314,29 @@ impl Preprocessor<'_> {
             }
         }
     }
-
-    fn include_limit(&self) -> Option<Problem> {
-        let (depth, count, bytes) = (
-            limits::INCLUDE_DEPTH,
-            limits::INCLUDES,
-            limits::SOURCE_BYTES,
-        );
-        if self.includers.len() > depth {
-            let problem = Problem::error(format!("includes are over the depth limit of {depth}"));
-            return Some(
-                problem.help("if files include each other, start them with `#pragma once`"),
-            );
-        }
-        if self.spent.includes > count {
-            return Some(Problem::error(format!(
-                "the shader is over the limit of {count} includes"
-            )));
-        }
-        let message = || {
-            format!(
-                "with its includes, the shader is over the source size limit of {} MiB",
-                bytes >> 20
-            )
-        };
-        (self.spent.bytes > bytes).then(|| Problem::error(message()))
-    }
 }
 
-fn include_problem(path: &str, error: IncludeError) -> Problem {
+/// The limit, if any, that a stage is over once it has followed `count` includes.
+pub fn include_limit(depth: usize, count: usize, bytes: usize) -> Option<Problem> {
+    use limits::{INCLUDE_DEPTH, INCLUDES, SOURCE_BYTES};
+    if depth > INCLUDE_DEPTH {
+        let message = format!("includes are over the depth limit of {INCLUDE_DEPTH}");
+        let help = "if files include each other, start them with `#pragma once`";
+        return Some(Problem::error(message).help(help));
+    }
+    if count > INCLUDES {
+        let message = format!("the shader is over the limit of {INCLUDES} includes");
+        return Some(Problem::error(message));
+    }
+    (bytes > SOURCE_BYTES).then(|| {
+        Problem::error(format!(
+            "with its includes, the shader is over the source size limit of {} MiB",
+            SOURCE_BYTES >> 20
+        ))
+    })
+}
+
+pub fn include_problem(path: &str, error: IncludeError) -> Problem {
     match error {
         IncludeError::Unreadable { path, error } => {
             Problem::error(format!("cannot read `{}`: {error}", path.display()))

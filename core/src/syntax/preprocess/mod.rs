@@ -11,6 +11,8 @@ mod macros;
 #[cfg(test)]
 mod tests;
 
+pub use directive::{include_limit, include_problem};
+
 use super::lexer::Lexer;
 use super::token::{Kind, Token};
 use super::{Answer, Header, Input, Question, Stop, Symbol, Symbols, Tested};

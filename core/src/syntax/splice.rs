@@ -1,0 +1,192 @@
+//! The author's own text of a stage, made fit for a driver without preprocessing it.
+//!
+//! Includes are spliced in and defines are written after `#version`. Conditions are left for the
+//! driver, so `#pragma once` becomes an include guard, and a file that is missing under a condition
+//! becomes an `#error`.
+
+use super::directives::{Directive, directives};
+use super::preprocess::{include_limit, include_problem};
+use crate::diagnostic::Problem;
+use crate::source::{FileId, IncludeError, Sources, Span};
+use crate::{Define, Options, Stage};
+
+/// What the names of our macros start with.
+const PREFIX: &str = "SHADEROPT_";
+
+/// They only allow `#include`, and most drivers refuse them.
+const INCLUDE_EXTENSIONS: [&str; 2] = [
+    "GL_GOOGLE_include_directive",
+    "GL_ARB_shading_language_include",
+];
+
+/// The text of the stage that is made of `files`.
+pub fn author_text(
+    sources: &mut Sources,
+    stage: Stage,
+    files: &[FileId],
+    options: &Options,
+) -> Result<String, Problem> {
+    let mut splicer = Splicer {
+        sources,
+        options,
+        defines: options.defines_of(stage),
+        text: String::new(),
+        version: None,
+        open: Vec::new(),
+        guarded: Vec::new(),
+        conditions: 0,
+        includes: 0,
+    };
+    for &file in files {
+        splicer.file(file)?;
+    }
+    Ok(splicer.header() + &splicer.text)
+}
+
+struct Splicer<'a> {
+    sources: &'a mut Sources,
+    options: &'a Options,
+    defines: Vec<&'a Define>,
+    text: String,
+    /// What follows the first `#version`.
+    version: Option<String>,
+    /// The files that are being spliced, outermost first.
+    open: Vec<FileId>,
+    /// The files with `#pragma once`. A position here is the number of a guard.
+    guarded: Vec<FileId>,
+    /// How many conditions enclose the current line.
+    conditions: usize,
+    includes: usize,
+}
+
+impl Splicer<'_> {
+    fn header(&self) -> String {
+        let mut header = String::new();
+        let version = self.options.version.first().or(self.version.as_ref());
+        if let Some(version) = version.filter(|_| self.options.emit_version) {
+            header = format!("#version {}\n", one_line(version));
+        }
+        for define in &self.defines {
+            if let Some(value) = &define.value {
+                let name = self.stand_in(&define.name);
+                header += &format!("#define {} {}\n", one_line(&name), one_line(value));
+            }
+        }
+        header
+    }
+
+    fn file(&mut self, file: FileId) -> Result<(), Problem> {
+        let text = self.sources.file(file).text.clone();
+        let directives: Vec<Directive> = directives(&text).collect();
+        let guard = directives.iter().any(is_once).then(|| self.guard(file));
+        if let Some(guard) = &guard {
+            self.text += &format!("#ifndef {guard}\n#define {guard}\n");
+        }
+        self.open.push(file);
+        let mut copied = 0;
+        for directive in &directives {
+            self.text += &text[copied..directive.line.start];
+            copied = directive.line.start;
+            if self.replace(directive, file)? {
+                copied = text.len().min(directive.line.end + 1);
+            }
+        }
+        self.open.pop();
+        self.text += &text[copied..];
+        if !self.text.is_empty() && !self.text.ends_with('\n') {
+            self.text.push('\n');
+        }
+        if guard.is_some() {
+            self.text += "#endif\n";
+        }
+        Ok(())
+    }
+
+    /// Writes what stands for a directive, if that is not the directive itself.
+    fn replace(&mut self, directive: &Directive, file: FileId) -> Result<bool, Problem> {
+        let Directive { name, rest, line } = directive;
+        match name.as_str() {
+            "version" => {
+                self.version.get_or_insert_with(|| rest.clone());
+            }
+            "include" => self.include(rest, Span::new(file, line.start as u32, line.end as u32))?,
+            "extension" => return Ok(INCLUDE_EXTENSIONS.iter().any(|e| rest.starts_with(e))),
+            "if" | "ifdef" | "ifndef" | "elif" => {
+                self.conditions += usize::from(name != "elif");
+                let condition = self.with_stand_ins(rest);
+                if condition == *rest {
+                    return Ok(false);
+                }
+                self.text += &format!("#{name} {condition}\n");
+            }
+            "endif" => {
+                self.conditions = self.conditions.saturating_sub(1);
+                return Ok(false);
+            }
+            _ => return Ok(is_once(directive)),
+        }
+        Ok(true)
+    }
+
+    fn include(&mut self, written: &str, at: Span) -> Result<(), Problem> {
+        let between = |open, close| written.strip_prefix(open)?.strip_suffix(close);
+        let (path, beside) = match (between('"', '"'), between('<', '>')) {
+            (Some(path), _) => (path, Some(at.file)),
+            (_, Some(path)) => (path, None),
+            _ => {
+                let message = "without optimization, `#include` needs a path, not a macro";
+                return Err(Problem::error(message).at(at));
+            }
+        };
+        self.includes += 1;
+        if let Some(problem) = include_limit(self.open.len(), self.includes, self.text.len()) {
+            return Err(problem.at(at));
+        }
+        match self.sources.include(path, beside, &self.options.include) {
+            // In a valid shader, a guard stops a file that includes itself.
+            Ok(file) if self.open.contains(&file) => Ok(()),
+            Ok(file) => self.file(file),
+            Err(IncludeError::NotFound { .. }) if self.conditions > 0 => {
+                self.text += "#error an included file was not found\n";
+                Ok(())
+            }
+            Err(error) => Err(include_problem(path, error).at(at)),
+        }
+    }
+
+    fn guard(&mut self, file: FileId) -> String {
+        let known = self.guarded.iter().position(|&other| other == file);
+        let number = known.unwrap_or_else(|| {
+            self.guarded.push(file);
+            self.guarded.len() - 1
+        });
+        format!("{PREFIX}ONCE_{number}")
+    }
+
+    /// A shader may not define or undefine a driver's macro, so a pinned one gets another name.
+    fn stand_in(&self, name: &str) -> String {
+        let is_pinned = name.starts_with("GL_") && self.defines.iter().any(|d| d.name == name);
+        format!("{}{name}", if is_pinned { PREFIX } else { "" })
+    }
+
+    fn with_stand_ins(&self, condition: &str) -> String {
+        let is_break = |c: char| !c.is_ascii_alphanumeric() && c != '_';
+        let mut text = String::new();
+        for piece in condition.split_inclusive(is_break) {
+            let word = piece.trim_end_matches(is_break);
+            text += &self.stand_in(word);
+            text += &piece[word.len()..];
+        }
+        text
+    }
+}
+
+fn is_once(directive: &Directive) -> bool {
+    directive.name == "pragma" && directive.rest == "once"
+}
+
+/// A user's text that cannot reach into the next line.
+fn one_line(text: &str) -> String {
+    let after = if text.ends_with('\\') { " " } else { "" };
+    text.replace(['\n', '\r'], " ") + after
+}
