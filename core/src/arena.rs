@@ -66,6 +66,10 @@ impl<H: Handle, T> Arena<H, T> {
         self.items.len()
     }
 
+    pub fn into_items(self) -> Vec<T> {
+        self.items
+    }
+
     /// The handles given out so far. The arena may grow while they are visited.
     pub fn handles(&self) -> impl DoubleEndedIterator<Item = H> + use<H, T> {
         (0..self.items.len()).map(H::from_index)

@@ -29,3 +29,5 @@ pub const TYPE_SCALARS: usize = 1 << 24;
 pub const TYPE_DEPTH: usize = 64;
 /// Errors that one stage reports before it stops.
 pub const ERRORS: usize = 20;
+/// Outcomes of the open conditions and versions of one stage.
+pub const OUTCOMES: usize = 64;

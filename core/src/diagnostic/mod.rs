@@ -1,6 +1,7 @@
 //! Errors and warnings: [`Problem`] while compiling, [`Diagnostic`] for users.
 
 mod render;
+pub mod step;
 mod suggest;
 
 use std::fmt;
@@ -103,6 +104,14 @@ impl Problem {
         Problem {
             severity: Severity::Warning,
             ..Problem::error(message)
+        }
+    }
+
+    /// The same problem where it does not fail the build.
+    pub fn into_warning(self) -> Self {
+        Problem {
+            severity: Severity::Warning,
+            ..self
         }
     }
 

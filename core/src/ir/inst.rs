@@ -192,6 +192,10 @@ impl Mask {
         other.0 & !self.0 == 0
     }
 
+    pub fn without(self, other: Mask) -> Mask {
+        Mask(self.0 & !other.0)
+    }
+
     pub fn count(self) -> u8 {
         self.0.count_ones() as u8
     }

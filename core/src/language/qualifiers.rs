@@ -67,11 +67,31 @@ pub enum Interpolation {
     NoPerspective,
 }
 
+impl Interpolation {
+    pub fn keyword(self) -> &'static str {
+        match self {
+            Interpolation::Smooth => "smooth",
+            Interpolation::Flat => "flat",
+            Interpolation::NoPerspective => "noperspective",
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Sampling {
     Centroid,
     Sample,
     Patch,
+}
+
+impl Sampling {
+    pub fn keyword(self) -> &'static str {
+        match self {
+            Sampling::Centroid => "centroid",
+            Sampling::Sample => "sample",
+            Sampling::Patch => "patch",
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -1,5 +1,7 @@
 //! Macros whose definition is known only at run time.
 
+use crate::source::FileId;
+
 /// An open macro.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Question {
@@ -33,4 +35,6 @@ pub struct Tested {
     pub never_defined: Vec<String>,
     /// Whether it used `GL_ES`, `__VERSION__` or another macro that the version decides.
     pub version: bool,
+    /// The files that it included.
+    pub included: Vec<FileId>,
 }

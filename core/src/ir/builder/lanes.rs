@@ -6,7 +6,7 @@ use crate::ir::{Bits, Module, Op, Swizzle, Value};
 use crate::language::{Precision, Scalar, Type};
 
 /// Where one component of a vector comes from.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Lane {
     /// A component of a value that is neither a swizzle nor a constructor; 0 for a scalar.
     Of(Value, u8),

@@ -273,6 +273,7 @@ impl Preprocessor<'_> {
         if self.has_stopped || self.included_once.contains(&file) {
             return;
         }
+        self.tested.included.push(file);
         let trace = self.sources.add_step(Step {
             kind: StepKind::Include,
             at: span,

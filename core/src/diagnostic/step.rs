@@ -1,0 +1,15 @@
+//! Which step of the compiler this thread is in, so that an internal error can name it.
+
+use std::cell::Cell;
+
+thread_local! {
+    static STEP: Cell<&'static str> = const { Cell::new("start") };
+}
+
+pub fn enter(step: &'static str) {
+    STEP.set(step);
+}
+
+pub fn current() -> &'static str {
+    STEP.get()
+}
