@@ -5,19 +5,13 @@
 //! becomes an `#error`.
 
 use super::directives::{Directive, directives};
-use super::preprocess::{include_limit, include_problem};
+use super::preprocess::{PREPROCESSOR_EXTENSIONS, include_limit, include_problem};
 use crate::diagnostic::Problem;
 use crate::source::{FileId, IncludeError, Sources, Span};
 use crate::{Define, Options, Stage};
 
 /// What the names of our macros start with.
 const PREFIX: &str = "SHADEROPT_";
-
-/// They only allow `#include`, and most drivers refuse them.
-const INCLUDE_EXTENSIONS: [&str; 2] = [
-    "GL_GOOGLE_include_directive",
-    "GL_ARB_shading_language_include",
-];
 
 /// The text of the stage that is made of `files`.
 pub fn author_text(
@@ -110,7 +104,7 @@ impl Splicer<'_> {
                 self.version.get_or_insert_with(|| rest.clone());
             }
             "include" => self.include(rest, Span::new(file, line.start as u32, line.end as u32))?,
-            "extension" => return Ok(INCLUDE_EXTENSIONS.iter().any(|e| rest.starts_with(e))),
+            "extension" => return Ok(PREPROCESSOR_EXTENSIONS.iter().any(|e| rest.starts_with(e))),
             "if" | "ifdef" | "ifndef" | "elif" => {
                 self.conditions += usize::from(name != "elif");
                 let condition = self.with_stand_ins(rest);

@@ -8,7 +8,7 @@ use crate::source::Span;
 use crate::syntax::token::{Kind, Token};
 
 /// What these add is done with once the text is preprocessed, and no driver knows them.
-const PREPROCESSOR_EXTENSIONS: [&str; 2] = [
+pub const PREPROCESSOR_EXTENSIONS: [&str; 2] = [
     "GL_GOOGLE_include_directive",
     "GL_GOOGLE_cpp_style_line_directive",
 ];

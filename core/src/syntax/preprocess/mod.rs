@@ -12,6 +12,7 @@ mod macros;
 mod tests;
 
 pub use directive::{include_limit, include_problem};
+pub use header::PREPROCESSOR_EXTENSIONS;
 
 use super::lexer::Lexer;
 use super::token::{Kind, Token};
