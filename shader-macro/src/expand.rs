@@ -30,10 +30,12 @@ fn expression(tokens: TokenStream) -> TokenStream {
             let (_, output) = &compiled[0];
             stages.iter().filter_map(|&s| output.text(s)).collect()
         }
-        // The number of stages may not be known, and this value has any type.
+        // The number of stages may not be known. An error has any type, and so has `unreachable!`.
         Err(error) => {
             let errors = program.errors(error);
-            return quote!({ #dependencies #errors ::core::unreachable!() });
+            let is_hidden = program.arguments.is_guesswork;
+            let value = is_hidden.then(|| quote!(::core::unreachable!()));
+            return quote!({ #dependencies #errors #value });
         }
     };
     match texts.as_slice() {
