@@ -4,12 +4,13 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use shaderopt_core::embed::Setting;
+use shaderopt_core::embed::disk::write_all;
 use shaderopt_core::embed::names::{Case, identifier};
 use shaderopt_core::{Define, Input, OpenMacro, Options, Stage};
 
 use crate::generate::{Generated, Generator, Unit};
 use crate::settings::option_methods;
-use crate::support::{find_programs, write_all};
+use crate::support::find_programs;
 use crate::{Error, Program, c, cargo};
 
 /// A set of programs, and the options that they share.

@@ -1,12 +1,11 @@
 //! From programs to their generated text, through the cache and in parallel.
 
-use std::collections::BTreeSet;
 use std::path::PathBuf;
 
+use shaderopt_core::embed::disk::{Cache, Entry};
 use shaderopt_core::embed::{self, Combination, Embedding, Recipe};
 use shaderopt_core::{Options, Output, Severity};
 
-use crate::cache::Cache;
 use crate::support::Threads;
 use crate::{Error, c, rust};
 
@@ -18,15 +17,27 @@ pub struct Unit {
     pub recipe: Result<Recipe, String>,
 }
 
-/// All that a build needs from one program. This is what the cache holds.
-#[derive(Clone, Debug, Default, PartialEq)]
+/// All that a build needs from one program.
 pub struct Generated {
     pub rust: String,
     pub c_header: String,
     pub c_source: String,
     pub warnings: String,
-    /// The files that it read, and those that it would have read had they been there.
+    /// The files that it depends on, some of which may be absent.
     pub files: Vec<PathBuf>,
+}
+
+impl From<Entry<4>> for Generated {
+    fn from(Entry { texts, files }: Entry<4>) -> Generated {
+        let [rust, c_header, c_source, warnings] = texts;
+        Generated {
+            rust,
+            c_header,
+            c_source,
+            warnings,
+            files,
+        }
+    }
 }
 
 pub struct Generator<'a> {
@@ -48,8 +59,13 @@ impl Generator<'_> {
     /// The text of every unit, in order, or the errors of all.
     pub fn run(&self, units: &[Unit]) -> Result<Vec<Generated>, Error> {
         let threads = Threads::from_cargo();
-        let cache = Cache::new(&self.cache_folder, &(&self.defaults, self.c_prefix));
-        let mut generated = threads.map(units, &|unit| cache.load(unit));
+        let cache = Cache::open(self.cache_folder.clone());
+        // The compiler is part of the build script, and can change without a new version number.
+        let script = std::env::current_exe().and_then(|script| script.metadata()?.modified());
+        let shared = (script.ok(), &self.defaults, self.c_prefix);
+        let key = |unit: &Unit| Cache::key(&(shared, &unit.name, &unit.recipe));
+        let load = |unit: &Unit| cache.load(&unit.module, &key(unit)).map(Generated::from);
+        let mut generated = threads.map(units, &load);
 
         let mut error = Error::default();
         let mut jobs = Vec::new();
@@ -67,8 +83,8 @@ impl Generator<'_> {
 
         let results = threads.map(&jobs, &|job| {
             let fresh = self.generate(job)?;
-            cache.store(job.unit, &fresh);
-            Ok(fresh)
+            cache.store(&job.unit.module, &key(job.unit), &fresh);
+            Ok(Generated::from(fresh))
         });
         let gaps = generated.iter_mut().filter(|hit| hit.is_none());
         for (gap, result) in gaps.zip(results) {
@@ -90,26 +106,17 @@ impl Generator<'_> {
         })
     }
 
-    fn generate(&self, job: &Job) -> Result<Generated, Error> {
-        let mut generated = Generated {
-            warnings: warnings(job)?,
-            ..Generated::default()
-        };
-        let outputs = job.results.iter().flatten();
-        let files = outputs
-            .clone()
-            .flat_map(|o| o.files.iter().chain(&o.absent_files));
-        generated.files = Vec::from_iter(files.cloned().collect::<BTreeSet<_>>());
-
-        let outputs: Vec<_> = job.combinations.iter().zip(outputs).collect();
+    fn generate(&self, job: &Job) -> Result<Entry<4>, Error> {
+        let warnings = warnings(job)?;
+        let outputs: Vec<&Output> = job.results.iter().flatten().collect();
         let root = std::env::current_dir().unwrap_or_default();
-        let embedding = Embedding::new(job.recipe, &outputs, &root);
-        generated.rust = rust::module(&job.unit.name, &job.unit.module, &embedding);
-        if let Some(prefix) = self.c_prefix {
-            (generated.c_header, generated.c_source) =
-                c::program(prefix, &job.unit.module, &embedding);
-        }
-        Ok(generated)
+        let embedding = Embedding::new(job.recipe, &job.combinations, &outputs, &root);
+        let rust = rust::module(&job.unit.name, &job.unit.module, &embedding);
+        let c = self
+            .c_prefix
+            .map(|prefix| c::program(prefix, &job.unit.module, &embedding));
+        let (c_header, c_source) = c.unwrap_or_default();
+        Ok(Entry::new([rust, c_header, c_source, warnings], &outputs))
     }
 }
 

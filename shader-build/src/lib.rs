@@ -22,7 +22,6 @@
 
 mod build;
 mod c;
-mod cache;
 mod cargo;
 mod error;
 mod generate;

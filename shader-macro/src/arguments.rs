@@ -19,7 +19,7 @@ const OPTIONS: &[&str] = &[
 ];
 const NEED_A_MODULE: &[&str] = &["axes", "constants", "variants"];
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Hash)]
 pub enum Form {
     Expression,
     Module,
@@ -34,7 +34,7 @@ pub struct Arguments {
     pub values: Values,
     /// Whether a path had to be looked for without knowing the calling file.
     pub is_guesswork: bool,
-    form: Form,
+    pub form: Form,
 }
 
 impl Arguments {

@@ -1,11 +1,11 @@
 //! Compiles the programs of a call, and gives the tokens that replace it.
 
-use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use proc_macro2::{Span, TokenStream};
 use quote::quote;
-use shaderopt_core::embed::{self, Combination, Embedding, Message, rust};
+use shaderopt_core::embed::disk::{Cache, Entry};
+use shaderopt_core::embed::{self, Embedding, Message, rust};
 use shaderopt_core::{Options, Output, Severity};
 use syn::Error;
 
@@ -20,28 +20,18 @@ pub fn invocation(invocation: Invocation) -> TokenStream {
     }
 }
 
-fn expression(tokens: TokenStream) -> TokenStream {
+fn expression(arguments: TokenStream) -> TokenStream {
     let mut program = Program::new(Form::Expression, Span::call_site());
-    let compiled = program.compile(tokens);
+    // The number of stages may not be known. An error has any type, and so has `unreachable!`.
+    let value = program.expand(arguments).unwrap_or_else(|error| {
+        let mut errors = program.errors(&error);
+        if program.arguments.is_guesswork {
+            errors.extend(quote!(::core::unreachable!()));
+        }
+        errors
+    });
     let dependencies = program.dependencies();
-    let stages = &program.arguments.stages;
-    let texts: Vec<&str> = match &compiled {
-        Ok(compiled) => {
-            let (_, output) = &compiled[0];
-            stages.iter().filter_map(|&s| output.text(s)).collect()
-        }
-        // The number of stages may not be known. An error has any type, and so has `unreachable!`.
-        Err(error) => {
-            let errors = program.errors(error);
-            let is_hidden = program.arguments.is_guesswork;
-            let value = is_hidden.then(|| quote!(::core::unreachable!()));
-            return quote!({ #dependencies #errors #value });
-        }
-    };
-    match texts.as_slice() {
-        [text] => quote!({ #dependencies #text }),
-        _ => quote!({ #dependencies [#(#texts),*] }),
-    }
+    quote!({ #dependencies #value })
 }
 
 fn module(module: Module) -> TokenStream {
@@ -52,19 +42,12 @@ fn module(module: Module) -> TokenStream {
         arguments,
     } = module;
     let mut program = Program::new(Form::Module, name.span());
-    let items = match program.compile(arguments) {
-        Ok(compiled) => {
-            let outputs: Vec<_> = compiled.iter().map(|(c, output)| (c, output)).collect();
-            let root = paths::manifest_folder();
-            rust::items(&Embedding::new(&program.arguments.recipe, &outputs, &root))
-        }
-        // rustc does not report the names that are missing from a module with an error in it.
-        Err(error) => {
-            let mut items = rust::placeholders(&program.arguments.stages);
-            items.extend(program.errors(&error));
-            items
-        }
-    };
+    // rustc does not report the names that are missing from a module with an error in it.
+    let items = program.expand(arguments).unwrap_or_else(|error| {
+        let mut items = rust::placeholders(&program.arguments.stages);
+        items.extend(program.errors(&error));
+        items
+    });
     let dependencies = program.dependencies();
     let has_doc = attributes.iter().any(|one| one.path().is_ident("doc"));
     let doc = (!has_doc).then(|| rust::module_doc(&name.to_string()));
@@ -79,7 +62,7 @@ struct Program {
     arguments: Arguments,
     /// Where an error points if it is not about one source.
     span: Span,
-    files: BTreeSet<PathBuf>,
+    files: Vec<PathBuf>,
 }
 
 impl Program {
@@ -87,34 +70,72 @@ impl Program {
         Program {
             arguments: Arguments::new(form),
             span,
-            files: BTreeSet::new(),
+            files: Vec::new(),
         }
     }
 
-    fn compile(&mut self, tokens: TokenStream) -> syn::Result<Vec<(Combination, Output)>> {
-        self.arguments.parse(tokens, self.span)?;
-        let recipe = &self.arguments.recipe;
+    /// The value of an expression, or the items of a module.
+    fn expand(&mut self, arguments: TokenStream) -> syn::Result<TokenStream> {
+        self.arguments.parse(arguments, self.span)?;
         let defaults = Options::from_env();
         let defaults = defaults.map_err(|e| Error::new(self.span, &e.diagnostics[0].message))?;
-        let combinations = recipe.combinations(&defaults);
-        let combinations = combinations.map_err(|message| Error::new(self.span, message))?;
 
+        let cache = Cache::open(Path::new(env!("OUT_DIR")).join("cache"));
+        let Arguments { recipe, form, .. } = &self.arguments;
+        let key = Cache::key(&(recipe, form, &defaults, paths::manifest_folder()));
+        let entry = match cache.load(&key, &key) {
+            Some(entry) => entry,
+            None => {
+                let entry = self.compile(&defaults)?;
+                cache.store(&key, &key, &entry);
+                entry
+            }
+        };
+        self.files = entry.files;
+        let [code, warnings] = entry.texts;
+        // A macro cannot raise a warning on stable Rust.
+        eprint!("{warnings}");
+        Ok(code.parse()?)
+    }
+
+    /// The code and the warnings.
+    fn compile(&mut self, defaults: &Options) -> syn::Result<Entry<2>> {
+        let recipe = &self.arguments.recipe;
+        let combinations = recipe.combinations(defaults);
+        let combinations = combinations.map_err(|message| Error::new(self.span, message))?;
         let mut results = Vec::new();
         for combination in &combinations {
             let result = shaderopt_core::optimize(&recipe.sources, &combination.options);
-            self.files.extend(match &result {
-                Ok(output) => output.files.clone(),
-                Err(error) => error.files.clone(),
-            });
+            if let Err(error) = &result {
+                self.files.clone_from(&error.files);
+            }
             results.push(result);
         }
-        self.report(&embed::messages(&combinations, &results))?;
-        let outputs = results.into_iter().flatten();
-        Ok(combinations.into_iter().zip(outputs).collect())
+        let warnings = self.warnings(&embed::messages(&combinations, &results))?;
+
+        let outputs: Vec<&Output> = results.iter().flatten().collect();
+        let code = match self.arguments.form {
+            Form::Expression => self.value(outputs[0]),
+            Form::Module => {
+                let root = paths::manifest_folder();
+                rust::items(&Embedding::new(recipe, &combinations, &outputs, &root))
+            }
+        };
+        Ok(Entry::new([code.to_string(), warnings], &outputs))
     }
 
-    /// Prints the warnings, since a stable macro cannot raise one, and returns the errors.
-    fn report(&self, messages: &[Message]) -> syn::Result<()> {
+    fn value(&self, output: &Output) -> TokenStream {
+        let stages = self.arguments.stages.iter();
+        let texts: Vec<&str> = stages.filter_map(|&stage| output.text(stage)).collect();
+        match texts.as_slice() {
+            [text] => quote!(#text),
+            _ => quote!([#(#texts),*]),
+        }
+    }
+
+    /// The rendered warnings of a program that has no errors.
+    fn warnings(&self, messages: &[Message]) -> syn::Result<String> {
+        let mut warnings = String::new();
         let mut errors: Option<Error> = None;
         for message in messages {
             let mut text = message.diagnostic.rendered_without_severity().to_owned();
@@ -122,7 +143,7 @@ impl Program {
                 text = embed::with_note(&text, &format!("in {variants}"));
             }
             if message.diagnostic.severity == Severity::Warning {
-                eprintln!("warning: {text}\n");
+                warnings += &format!("warning: {text}\n\n");
                 continue;
             }
             let error = Error::new(self.origin(message.diagnostic.file.as_deref()), text);
@@ -131,7 +152,7 @@ impl Program {
                 None => errors = Some(error),
             }
         }
-        errors.map_or(Ok(()), Err)
+        errors.map_or(Ok(warnings), Err)
     }
 
     fn origin(&self, file: Option<&str>) -> Span {
@@ -151,7 +172,8 @@ impl Program {
 
     /// Items that make Cargo build again when a file or a variable changes, and cost no bytes.
     fn dependencies(&self) -> TokenStream {
-        let files = self.files.iter().filter_map(|file| file.to_str());
+        let files = self.files.iter().filter(|file| file.is_file());
+        let files = files.filter_map(|file| file.to_str());
         let variables = &self.arguments.values.variables;
         quote! {
             #(const _: &[u8] = ::core::include_bytes!(#files);)*

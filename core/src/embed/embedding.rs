@@ -67,13 +67,18 @@ pub struct Compiled<'a> {
 
 impl<'a> Embedding<'a> {
     /// Takes each combination of `recipe` with its output. `root` is the crate's folder.
-    pub fn new(recipe: &Recipe, outputs: &[(&'a Combination, &'a Output)], root: &Path) -> Self {
-        let reflections: Vec<&Reflection> = outputs.iter().map(|(_, o)| &o.reflection).collect();
+    pub fn new(
+        recipe: &Recipe,
+        combinations: &'a [Combination],
+        outputs: &[&'a Output],
+        root: &Path,
+    ) -> Self {
+        let reflections: Vec<&Reflection> = outputs.iter().map(|o| &o.reflection).collect();
         let shared = reflect::union(&reflections);
         let mut texts = Texts::default();
         let mut modules = Scope::default();
         let mut variants = Vec::new();
-        for &(combination, output) in outputs {
+        for (combination, &output) in combinations.iter().zip(outputs) {
             let label = spell_out(&combination.label);
             let shaders = output.shaders.iter();
             variants.push(Compiled {
@@ -85,7 +90,7 @@ impl<'a> Embedding<'a> {
                 interface: Interface::new(reflect::beyond(&output.reflection, &shared)),
             });
         }
-        let files = outputs.iter().flat_map(|(_, output)| &output.files);
+        let files = outputs.iter().flat_map(|output| &output.files);
         let files: BTreeSet<String> = files.map(|file| portable(file, root)).collect();
         Embedding {
             files: files.into_iter().collect(),

@@ -5,6 +5,7 @@
 //!
 //! None of this is public API: it changes with any release.
 
+pub mod disk;
 mod embedding;
 mod interface;
 mod messages;

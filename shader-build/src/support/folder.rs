@@ -6,8 +6,6 @@ use std::path::{Path, PathBuf};
 
 use shaderopt_core::embed::stages;
 
-use super::failure;
-
 /// Files that differ only in their stage extension.
 #[derive(Debug)]
 pub struct Found {
@@ -61,8 +59,9 @@ fn collect(
     skipped: Option<&Path>,
     files: &mut Vec<(String, PathBuf)>,
 ) -> Result<(), String> {
+    let failure = |error| format!("cannot read `{}`: {error}", folder.display());
     let entries = fs::read_dir(folder).and_then(Iterator::collect);
-    let mut entries: Vec<fs::DirEntry> = entries.map_err(|e| failure("read", folder, &e))?;
+    let mut entries: Vec<fs::DirEntry> = entries.map_err(failure)?;
     entries.sort_by_key(fs::DirEntry::file_name);
     for entry in entries {
         let (name, path) = (entry.file_name(), entry.path());

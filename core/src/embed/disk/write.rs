@@ -5,17 +5,17 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use super::failure;
-
 /// Writes every file beside its place, and only then moves each into it.
 pub fn write_all(files: &[(PathBuf, String)]) -> Result<(), String> {
+    let failure =
+        |path: &Path, error: &io::Error| format!("cannot write `{}`: {error}", path.display());
     let mut drafts = Vec::new();
     for (path, text) in files {
-        let draft = Draft::new(path, text).map_err(|error| failure("write", path, &error))?;
+        let draft = Draft::new(path, text).map_err(|error| failure(path, &error))?;
         drafts.push((draft, path));
     }
     for (draft, path) in &drafts {
-        fs::rename(&draft.path, path).map_err(|error| failure("write", path, &error))?;
+        fs::rename(&draft.path, path).map_err(|error| failure(path, &error))?;
     }
     Ok(())
 }

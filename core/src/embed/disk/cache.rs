@@ -1,0 +1,111 @@
+//! Generated text, kept with hashes of the files that it came from.
+//!
+//! An entry is a list of fields with zero bytes between them: a hash of all the others, the key,
+//! the texts, and then the path and hash of each file. Whatever does not match is a miss.
+
+use std::collections::{BTreeSet, HashMap};
+use std::fs;
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::path::{Path, PathBuf};
+use std::sync::Mutex;
+use std::time::SystemTime;
+
+use super::write_all;
+use crate::Output;
+use crate::embed::digest;
+
+/// What was generated for one program.
+#[derive(Clone, Debug)]
+pub struct Entry<const N: usize> {
+    /// Texts without zero bytes.
+    pub texts: [String; N],
+    /// The files that it read, and those that it would have read had they been there.
+    pub files: Vec<PathBuf>,
+}
+
+impl<const N: usize> Entry<N> {
+    /// The `texts` that were made from `outputs`.
+    pub fn new(texts: [String; N], outputs: &[&Output]) -> Self {
+        let mut files = BTreeSet::new();
+        for output in outputs {
+            files.extend(output.files.iter().chain(&output.absent_files));
+        }
+        let files = files.into_iter().cloned().collect();
+        Entry { texts, files }
+    }
+}
+
+/// A folder of entries. Open it before the compiler reads any file.
+#[derive(Debug)]
+pub struct Cache {
+    folder: PathBuf,
+    opened: SystemTime,
+    /// Many programs include the same files.
+    digests: Mutex<HashMap<PathBuf, String>>,
+}
+
+impl Cache {
+    /// The folder need not exist.
+    pub fn open(folder: PathBuf) -> Cache {
+        Cache {
+            folder,
+            opened: SystemTime::now(),
+            digests: Mutex::default(),
+        }
+    }
+
+    /// The key for a `description` of all that decides an entry, but for its files' contents.
+    pub fn key(description: &impl Hash) -> String {
+        let mut hasher = DefaultHasher::new();
+        (description, std::env::current_dir().ok()).hash(&mut hasher);
+        format!("{:016x}", hasher.finish())
+    }
+
+    /// The entry called `name`, if it has this key and none of its files has changed.
+    pub fn load<const N: usize>(&self, name: &str, key: &str) -> Option<Entry<N>> {
+        let stored = fs::read_to_string(self.folder.join(name)).ok()?;
+        let (checksum, rest) = stored.split_once('\0')?;
+        let mut fields = rest.split('\0');
+        if fields.next()? != key || checksum != digest(&[rest.as_bytes()]) {
+            return None;
+        }
+        let texts: Vec<String> = fields.by_ref().take(N).map(str::to_owned).collect();
+        let mut files = Vec::new();
+        while let Some(file) = fields.next() {
+            if fields.next()? != self.digest_of(Path::new(file)) {
+                return None;
+            }
+            files.push(file.into());
+        }
+        let texts = texts.try_into().ok()?;
+        Some(Entry { texts, files })
+    }
+
+    /// Tries to keep an entry. Without it, the next build is only slower.
+    pub fn store<const N: usize>(&self, name: &str, key: &str, entry: &Entry<N>) {
+        let mut text = format!("{key}\0{}", entry.texts.join("\0"));
+        for file in &entry.files {
+            let hash = self.digest_of(file);
+            // If it was saved during the build, the compiler may have read other bytes.
+            let modified = fs::metadata(file).and_then(|file| file.modified());
+            let is_unsettled = modified.is_ok_and(|time| time > self.opened);
+            match file.to_str() {
+                Some(file) if !is_unsettled => text.push_str(&format!("\0{file}\0{hash}")),
+                _ => return,
+            }
+        }
+        let text = format!("{}\0{text}", digest(&[text.as_bytes()]));
+        let _ = write_all(&[(self.folder.join(name), text)]);
+    }
+
+    /// Empty for a file that is not there.
+    fn digest_of(&self, file: &Path) -> String {
+        let digests = || self.digests.lock().expect("no holder of the lock panics");
+        if let Some(known) = digests().get(file) {
+            return known.clone();
+        }
+        let hash = fs::read(file).map_or(String::new(), |bytes| digest(&[&bytes]));
+        digests().insert(file.to_owned(), hash.clone());
+        hash
+    }
+}
