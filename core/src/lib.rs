@@ -8,6 +8,7 @@ pub mod embed;
 mod ir;
 mod language;
 mod limits;
+mod lower;
 mod program;
 mod reflect;
 mod report;

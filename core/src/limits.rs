@@ -23,8 +23,10 @@ pub const BRACKET_DEPTH: usize = 256;
 pub const STATEMENT_DEPTH: usize = 1024;
 /// Operators in one expression.
 pub const EXPRESSION_OPERATORS: usize = 4096;
-/// Scalars in one array or struct.
-pub const TYPE_SCALARS: usize = 1 << 24;
+/// Scalars in one variable that is not a block.
+pub const VARIABLE_SCALARS: usize = 1 << 22;
+/// Fields in one struct, with those of the structs inside it.
+pub const STRUCT_FIELDS: usize = 1 << 14;
 /// Arrays and structs inside each other.
 pub const TYPE_DEPTH: usize = 64;
 /// Errors that one stage reports before it stops.

@@ -27,6 +27,8 @@ pub struct Variable {
     pub initializer: Option<Value>,
     /// Declared by the language. It is printed only if it is listed in [`Module::globals`].
     pub is_builtin: bool,
+    /// An array whose size the author left to its highest index. Another stage may need more.
+    pub has_implicit_size: bool,
     /// Stays declared even if nothing uses it.
     pub keep: bool,
     pub span: Span,
@@ -44,6 +46,7 @@ impl Variable {
             },
             initializer: None,
             is_builtin: false,
+            has_implicit_size: false,
             keep: false,
             span: Span::NONE,
         }

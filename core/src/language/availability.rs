@@ -87,7 +87,7 @@ impl Availability {
         }
     }
 
-    fn in_stage(&self, stage: Stage) -> bool {
+    pub fn in_stage(&self, stage: Stage) -> bool {
         self.stages & 1 << stage as u8 != 0
     }
 

@@ -57,9 +57,11 @@ features! {
     VariableSamplerIndex: "indexing samplers by a variable", since(400, 320).or(GpuShader5).or(GpuShader5Es);
     VariableBlockIndex: "indexing blocks by a variable", since(400, 320).or(GpuShader5).or(GpuShader5Es);
     VariableGatherOffsets: "a variable gather offset", since(400, 320).or(GpuShader5).or(GpuShader5Es);
+    LocalPrototypes: "declaring a function inside another", desktop(110).until(120, NEVER);
     LoopAttributes: "an attribute such as `[[unroll]]`", with(ControlFlowAttributes);
 
-    InOutGlobals: "`in` or `out` on a global variable", since(130, 300).or(GpuShader4);
+    InOutGlobals: "`in` or `out` on a global variable", since(130, 300).or(ExplicitAttribLocation).or(SeparateShaderObjects).or(FragCoordConventions);
+    DirectedVaryings: "`varying` with a direction", with(GpuShader4);
     AnyQualifierOrder: "this order of qualifiers", since(420, 310).or(Pack420);
     RepeatedLayouts: "a second `layout`", since(420, 310).or(Pack420).or(EnhancedLayouts);
     IntegerVaryings: "an integer input or output", since(130, 300).or(GpuShader4);
@@ -70,11 +72,7 @@ features! {
     BlockInstanceNames: "an instance name on a block", since(150, 300);
     IoBlocks: "an input or output block", since(150, 320).or(IoBlocks).or(GeometryShader).or(TessellationEs);
     LayoutExpressions: "an expression in a layout qualifier", desktop(440).or(EnhancedLayouts);
-    AttributeLocations: "`location` on a vertex input or fragment output", since(330, 300).or(ExplicitAttribLocation);
-    VaryingLocations: "`location` on a varying", since(410, 310).or(SeparateShaderObjects);
-    UniformLocations: "`location` on a uniform", since(430, 310).or(ExplicitUniformLocation);
-    MemberLocations: "`location` on a block or its member", since(440, 320).or(EnhancedLayouts).or(IoBlocks).or(GeometryShader).or(TessellationEs);
-    MemberOffsets: "`offset` on a block member", desktop(440).or(EnhancedLayouts);
     FramebufferOutputs: "`inout` on a global variable", with(FramebufferFetch).or(FramebufferFetchNonCoherent);
+    CoherentFramebufferOutputs: "`inout` without `noncoherent`", with(FramebufferFetch);
     UnformattedImageLoads: "a readable image without a format", with(ImageLoadFormatted);
 }

@@ -5,6 +5,7 @@ mod extension;
 mod feature;
 mod functions;
 mod intrinsic;
+mod layouts;
 mod math;
 mod name_table;
 mod qualifiers;
@@ -12,14 +13,16 @@ mod stage;
 mod target;
 mod type_names;
 mod types;
+mod variables;
 mod version;
 mod words;
 
 pub use availability::{Availability, NEVER};
 pub use extension::{Extension, ExtensionSet};
 pub use feature::Feature;
-pub use functions::{BuiltinFunction, BuiltinParameter, Operation, Passing, ResultPrecision};
+pub use functions::{BuiltinFunction, Operation, Parameter, Passing, ResultPrecision};
 pub use intrinsic::{Behavior, Intrinsic};
+pub use layouts::{Form, LayoutRule, Site};
 pub use math::{Broadcast, Math, Notation};
 pub use qualifiers::{
     Direction, Interpolation, Keyword, Layout, LayoutItem, MemoryQualifiers, Precision, Qualifiers,
@@ -32,5 +35,6 @@ pub use types::{
     Array, ArrayId, Dimension, Field, Length, Name, Opaque, OpaqueClass, Scalar, Shape, Struct,
     StructId, SubroutineId, Type, Types,
 };
+pub use variables::{BuiltinVariable, Element, PER_VERTEX, Role, Size};
 pub use version::{Profile, Version};
 pub use words::{QualifierWord, Word, WordEntry};

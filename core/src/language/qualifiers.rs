@@ -58,6 +58,8 @@ pub enum Keyword {
     Legacy,
     /// `varying in` or `varying out`.
     LegacyWithDirection,
+    /// Not at all, as in a redeclaration of `gl_LastFragData`.
+    Absent,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -73,7 +73,6 @@ pub struct Header {
     pub unknown_extensions: Vec<String>,
     /// Where `#pragma STDGL invariant(all)` stands.
     pub invariant_all: Option<Span>,
-    pub warnings: Vec<Problem>,
 }
 
 impl Header {
@@ -102,7 +101,15 @@ impl Unit {
         sources.join(first, self.tokens[at.end as usize - 1].span)
     }
 
-    /// The end of the text.
+    /// The spelling of the token that `at` starts with.
+    pub fn first_word(&self, at: tree::At) -> &str {
+        self.tokens[at.first as usize].spelling(&self.symbols)
+    }
+
+    pub fn start(&self) -> tree::At {
+        tree::At::token(0)
+    }
+
     pub fn end(&self) -> tree::At {
         tree::At::token(self.tokens.len() - 1)
     }

@@ -1,8 +1,7 @@
 //! The built-in functions that take no sampler or image.
 
 use super::{
-    BuiltinFunction, BuiltinParameter, Operation, Overloads, Passing, ResultPrecision,
-    scalar_availability,
+    BuiltinFunction, Operation, Overloads, Parameter, Passing, ResultPrecision, scalar_availability,
 };
 use crate::language::Behavior::{self, *};
 use crate::language::Extension::*;
@@ -74,7 +73,7 @@ impl Family {
                 };
                 let mut parameters = Vec::with_capacity(self.parameters.len());
                 for slot in self.parameters {
-                    parameters.push(BuiltinParameter {
+                    parameters.push(Parameter {
                         ty: slot.pattern.of(shape),
                         passing: slot.passing,
                     });

@@ -18,6 +18,7 @@ pub enum Operation {
 pub enum Passing {
     In,
     Out,
+    InOut,
     /// A constant expression.
     Constant,
     /// A buffer or shared variable that is changed atomically.
@@ -27,7 +28,7 @@ pub enum Passing {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct BuiltinParameter {
+pub struct Parameter {
     pub ty: Type,
     pub passing: Passing,
 }
@@ -46,7 +47,7 @@ pub struct BuiltinFunction {
     pub operation: Operation,
     pub result: Type,
     pub precision: ResultPrecision,
-    pub parameters: Vec<BuiltinParameter>,
+    pub parameters: Vec<Parameter>,
     /// Set where the target does not have this overload.
     pub lacks: Option<&'static Availability>,
 }

@@ -1,6 +1,6 @@
 //! The signatures of texture and image functions, which follow from the access and the sampler.
 
-use super::{BuiltinFunction, BuiltinParameter, Operation, Overloads, Passing, ResultPrecision};
+use super::{BuiltinFunction, Operation, Overloads, Parameter, Passing, ResultPrecision};
 use crate::language::Dimension::{
     self, Buffer, Cube, D1, D2, D3, External, ExternalYuv, Multisample, Rect,
 };
@@ -176,8 +176,8 @@ impl Dimension {
     }
 }
 
-fn input(ty: Type) -> BuiltinParameter {
-    BuiltinParameter {
+fn input(ty: Type) -> Parameter {
+    Parameter {
         ty,
         passing: Passing::In,
     }
@@ -394,7 +394,7 @@ impl Draft {
     }
 
     fn take_constant(&mut self, ty: Type) {
-        self.function.parameters.push(BuiltinParameter {
+        self.function.parameters.push(Parameter {
             ty,
             passing: Passing::Constant,
         });

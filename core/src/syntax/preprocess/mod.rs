@@ -112,7 +112,6 @@ impl<'a> Preprocessor<'a> {
                 lines: Vec::new(),
                 unknown_extensions: Vec::new(),
                 invariant_all: None,
-                warnings: Vec::new(),
             },
             tested: Tested::default(),
             found_undefined: Vec::new(),

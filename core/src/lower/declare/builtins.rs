@@ -1,0 +1,347 @@
+//! Built-in variables: declared when they are first mentioned, and sometimes again by the author.
+
+use super::blocks::member_names;
+use super::qualifiers::{Class, Written};
+use crate::ir::{Bits, Global, Op, Variable, VariableId};
+use crate::language::{
+    BuiltinVariable, Element, Field, Keyword, Length, PER_VERTEX, Precision, Qualifiers, Role,
+    Sampling, Scalar, Site, Size, Stage, Storage, Struct, Target, Type,
+};
+use crate::lower::expr::Operand;
+use crate::lower::report::Expected;
+use crate::lower::scope::Binding;
+use crate::lower::{Checked, Lowerer, Reported};
+use crate::syntax::tree::{At, Block, Declarator, Ident};
+
+impl Lowerer<'_> {
+    /// Declares the built-in variable or constant with this name, if there is one.
+    pub(in crate::lower) fn builtin_variable(&mut self, name: Ident) -> Checked<Option<Binding>> {
+        let Some((text, builtin)) = BuiltinVariable::find(self.text(name.symbol), self.target)
+        else {
+            return Ok(None);
+        };
+        if builtin.role == Role::Output
+            && PER_VERTEX.contains(text)
+            && self.redeclared_outputs().is_some()
+        {
+            return self.error(
+                name.at,
+                format!("`{text}` is left out of this shader's `gl_PerVertex`"),
+            );
+        }
+        let (ty, precision) = (self.builtin_type(builtin), self.builtin_precision(builtin));
+        let constant = |value| {
+            Binding::Constant(Operand {
+                value,
+                ty,
+                precision,
+                is_constant: true,
+            })
+        };
+        let binding = match (builtin.role, self.layout.local_size) {
+            (Role::Limit, _) => constant(self.b.leaf(Op::Limit(text), ty)),
+            (Role::WorkGroupSize, Some(size)) => {
+                constant(self.b.add_constant(ty, &size.map(|count| count as Bits)))
+            }
+            (Role::WorkGroupSize, None) => {
+                return self.error(
+                    name.at,
+                    "`gl_WorkGroupSize` can be used only after `layout(local_size_x = ...) in;`",
+                );
+            }
+            (role, _) => {
+                let storage = match role {
+                    Role::Input | Role::PatchInput => Storage::Input,
+                    Role::Output | Role::PatchOutput => Storage::Output,
+                    _ => Storage::Uniform,
+                };
+                let mut variable = Variable {
+                    is_builtin: true,
+                    ..Variable::new((*text).into(), ty, storage, precision)
+                };
+                variable.qualifiers.sampling =
+                    matches!(role, Role::PatchInput | Role::PatchOutput).then_some(Sampling::Patch);
+                let variable = self.b.variables.push(variable);
+                self.builtins.push(variable);
+                if matches!(builtin.element, Element::PerVertex) {
+                    self.check_per_vertex(variable, name.at)?;
+                }
+                Binding::Variable(variable)
+            }
+        };
+        self.scopes.bind_global(name, binding);
+        Ok(Some(binding))
+    }
+
+    fn builtin_precision(&self, builtin: &BuiltinVariable) -> Precision {
+        match builtin.element {
+            Element::Basic(ty) if self.is_es() && ty.scalar() != Some(Scalar::Bool) => {
+                builtin.precision
+            }
+            _ => Precision::None,
+        }
+    }
+
+    fn builtin_type(&mut self, builtin: &BuiltinVariable) -> Type {
+        let element = match builtin.element {
+            Element::Basic(ty) => ty,
+            Element::Struct(name, groups) => {
+                let fields = groups
+                    .iter()
+                    .flat_map(|&(ty, names)| names.iter().map(move |name| (*name, ty)));
+                self.builtin_struct(name, fields.collect(), false)
+            }
+            Element::PerVertex => {
+                let members = PER_VERTEX
+                    .iter()
+                    .filter_map(|name| Some((*name, self.per_vertex_member(name)?)))
+                    .collect();
+                self.builtin_struct("gl_PerVertex", members, true)
+            }
+        };
+        let length = match builtin.size {
+            Size::Single => return element,
+            Size::Fixed(length) => Length::Known(length),
+            Size::Implicit => Length::Unsized,
+            Size::Limit(text) => Length::Symbolic(text.into()),
+        };
+        self.b.types.array(element, length)
+    }
+
+    fn builtin_struct(&mut self, name: &str, fields: Vec<(&str, Type)>, is_block: bool) -> Type {
+        let known = self
+            .b
+            .types
+            .structs
+            .iter()
+            .find(|(_, known)| known.is_builtin && known.name == name);
+        if let Some((id, _)) = known {
+            return Type::Struct(id);
+        }
+        let precision = if self.is_es() {
+            Precision::High
+        } else {
+            Precision::None
+        };
+        let qualifiers = Qualifiers {
+            precision,
+            ..Qualifiers::default()
+        };
+        let field = |(name, ty): (&str, Type)| Field {
+            name: name.into(),
+            ty,
+            qualifiers: qualifiers.clone(),
+            storage: None,
+        };
+        let fields = fields.into_iter().map(field).collect();
+        Type::Struct(self.b.types.structs.push(Struct {
+            name: name.into(),
+            fields,
+            is_block,
+            is_builtin: true,
+        }))
+    }
+
+    /// The type of a member of `gl_PerVertex`, if this stage has it.
+    fn per_vertex_member(&mut self, name: &str) -> Option<Type> {
+        let stage = if self.target.stage == Stage::TessControl {
+            Stage::TessEvaluation
+        } else {
+            self.target.stage
+        };
+        let (_, builtin) = BuiltinVariable::find(
+            name,
+            &Target {
+                stage,
+                ..*self.target
+            },
+        )
+        .filter(|_| PER_VERTEX.contains(&name))?;
+        Some(self.builtin_type(builtin))
+    }
+
+    /// The author's `out gl_PerVertex { ... };`
+    fn redeclared_outputs(&self) -> Option<VariableId> {
+        self.builtins
+            .iter()
+            .copied()
+            .find(|&variable| self.b[variable].name.is_empty())
+    }
+
+    /// Whether a redeclaration may give a built-in of type `own` the type `stated`.
+    fn may_become(&self, own: Type, stated: Type) -> bool {
+        let has_open_size = matches!(own, Type::Array(_)) && self.b.types.part_count(own).is_none();
+        own == stated
+            || has_open_size
+                && matches!(stated, Type::Array(_))
+                && self.b.types.element(own) == self.b.types.element(stated)
+    }
+
+    pub(super) fn redeclare_builtin(
+        &mut self,
+        written: &Written,
+        ty: Type,
+        declarator: &Declarator,
+    ) -> Checked<()> {
+        let (name, at) = (declarator.name, declarator.name.at);
+        let text = self.text(name.symbol);
+        let Some(availability) = BuiltinVariable::redeclarable(text) else {
+            return self.check_name(name);
+        };
+        let variable = match self
+            .scopes
+            .get(name.symbol)
+            .map_or_else(|| self.builtin_variable(name), |known| Ok(Some(known)))?
+        {
+            Some(Binding::Variable(variable)) => variable,
+            Some(Binding::Poisoned) => return Err(Reported),
+            Some(_) => {
+                return self.error(
+                    at,
+                    format!("`{text}` is already declared in `gl_PerVertex`"),
+                );
+            }
+            None => return self.unknown(name, Expected::Variable),
+        };
+        if !self.target.has(availability) {
+            return self.lacking(&format!("declaring `{text}` again"), availability, at);
+        }
+        self.ensure(
+            declarator.initializer.is_none(),
+            at,
+            "a built-in variable cannot have an initializer",
+        )?;
+        let own = self.b[variable].ty;
+        if !self.may_become(own, ty) {
+            return self.mismatch(own, ty, at);
+        }
+        let qualifiers = self.redeclared_qualifiers(variable, written, at)?;
+        if self.is_unsized(own) {
+            self.set_size(variable, ty, at)?;
+        }
+        let is_listed = self
+            .b
+            .globals
+            .iter()
+            .any(|global| matches!(*global, Global::Variable(listed) if listed == variable));
+        if is_listed {
+            let (old, new) = (&self.b[variable].qualifiers.layout.0, &qualifiers.layout.0);
+            let agrees = old.iter().all(|item| new.contains(item))
+                && new.iter().all(|item| old.contains(item));
+            return self.ensure(agrees, at, "this differs from the earlier declaration");
+        }
+        if let (Some(used), false) = (self.usage[variable].first_use, self.is_unsized(own)) {
+            let problem = self.problem(
+                at,
+                format!("`{text}` cannot be declared again after it is used"),
+            );
+            return self.report(problem.label(self.span(used), "used here"));
+        }
+        self.b[variable].qualifiers = qualifiers;
+        self.b[variable].span = self.span(at);
+        self.b.globals.push(Global::Variable(variable));
+        Ok(())
+    }
+
+    fn redeclared_qualifiers(
+        &mut self,
+        variable: VariableId,
+        written: &Written,
+        at: At,
+    ) -> Checked<Qualifiers> {
+        let Variable {
+            name,
+            ty,
+            storage,
+            qualifiers: own,
+            ..
+        } = self.b[variable].clone();
+        let mut qualifiers = written.qualifiers.clone();
+        if name.starts_with("gl_LastFrag") {
+            self.allow_only(
+                written,
+                &[Class::Precision, Class::Layout],
+                &format!("`{name}`"),
+            )?;
+            qualifiers.keyword = Keyword::Absent;
+        } else {
+            let stated = self.storage_of(written, at)?;
+            self.ensure(
+                stated == storage,
+                at,
+                "a built-in variable must keep its storage qualifier",
+            )?;
+        }
+        let site = match (name.as_str(), storage) {
+            ("gl_FragCoord", _) => Site::FragCoord,
+            ("gl_FragDepth", _) => Site::FragDepth,
+            ("gl_LastFragData", _) => Site::LastFragData,
+            (_, Storage::Input) => Site::Input,
+            _ => Site::Output,
+        };
+        self.check_layout(written, site, ty)?;
+        qualifiers.invariant |= own.invariant;
+        qualifiers.precise |= own.precise;
+        if !self.is_es() || qualifiers.precision == Precision::None {
+            qualifiers.precision = own.precision;
+        }
+        Ok(qualifiers)
+    }
+
+    /// Checks a block whose name starts with `gl_`.
+    pub(super) fn redeclare_per_vertex(
+        &mut self,
+        variable: VariableId,
+        block: &Block,
+    ) -> Checked<()> {
+        let at = block.name.at;
+        if self.text(block.name.symbol) != "gl_PerVertex" || self.target.stage == Stage::Fragment {
+            return self.check_name(block.name);
+        }
+        let instance = match (self.b[variable].storage, self.target.stage) {
+            (Storage::Input, _) => "gl_in",
+            (Storage::Output, Stage::TessControl) => "gl_out",
+            (Storage::Output, _) => "",
+            _ => return self.check_name(block.name),
+        };
+        if self.b[variable].name != instance {
+            let needs = if instance.is_empty() {
+                "no instance name".to_owned()
+            } else {
+                format!("the instance name `{instance}`")
+            };
+            return self.error(at, format!("this `gl_PerVertex` must have {needs}"));
+        }
+        let is_replaced = |other: &Variable| {
+            other.name == instance
+                || instance.is_empty() && PER_VERTEX.contains(&other.name.as_str())
+        };
+        let is_late = self
+            .builtins
+            .iter()
+            .any(|&other| is_replaced(&self.b[other]));
+        self.ensure(
+            !is_late,
+            at,
+            "`gl_PerVertex` can be declared once, before any of its members is mentioned",
+        )?;
+        for (index, name) in member_names(block).enumerate() {
+            let stated = self
+                .b
+                .types
+                .part(self.b.types.innermost(self.b[variable].ty), index as u32);
+            match self.per_vertex_member(self.text(name.symbol)) {
+                Some(own) if self.may_become(own, stated) => {}
+                Some(own) => return self.mismatch(own, stated, name.at),
+                None => {
+                    return self.error(
+                        name.at,
+                        format!("`gl_PerVertex` has no member `{}`", self.text(name.symbol)),
+                    );
+                }
+            }
+        }
+        self.builtins.push(variable);
+        Ok(())
+    }
+}

@@ -1,0 +1,376 @@
+//! Function prototypes and definitions, and subroutines.
+
+use std::rc::Rc;
+
+use super::qualifiers::{Class, Written};
+use crate::ir::{self, Exit, FunctionId, FunctionKind, Variable, VariableId};
+use crate::language::{
+    Direction, Feature, Name, OpaqueClass, Parameter, Passing, Site, Storage, Type,
+};
+use crate::lower::scope::Binding;
+use crate::lower::stmt::Body;
+use crate::lower::{Checked, Lowerer, Reported};
+use crate::syntax::tree::{self, At, BaseType, Function, Ident, Stmt};
+
+/// What the checks need to know about a function beyond its IR.
+#[derive(Clone)]
+pub struct Declared {
+    pub parameters: Rc<[Parameter]>,
+    pub at: At,
+    pub first_call: Option<At>,
+    pub calls: Vec<(FunctionId, At)>,
+}
+
+impl Lowerer<'_> {
+    pub(in crate::lower) fn declared(&self, function: FunctionId) -> &Declared {
+        self.functions[function]
+            .as_ref()
+            .expect("every function has been declared")
+    }
+
+    pub(in crate::lower) fn declared_mut(&mut self, function: FunctionId) -> &mut Declared {
+        self.functions[function]
+            .as_mut()
+            .expect("every function has been declared")
+    }
+
+    pub(super) fn function(&mut self, function: &Function) -> Checked<()> {
+        let Ok(id) = self.prototype(function) else {
+            self.scopes.bind(function.name, Binding::Poisoned);
+            return Err(Reported);
+        };
+        match &function.body {
+            Some(statements) => self.define(id, function, statements),
+            None => Ok(()),
+        }
+    }
+
+    fn prototype(&mut self, function: &Function) -> Checked<FunctionId> {
+        let (name, written) = (function.name, self.written(&function.qualifiers)?);
+        if !self.scopes.is_global() {
+            self.require(Feature::LocalPrototypes, name.at)?;
+        }
+        let result = self.result_type(function, &written)?;
+        let precision = self.precision_of(result, &written, function.result.at)?;
+        let listed = listed_parameters(function);
+        let (mut variables, mut parameters) = (
+            Vec::with_capacity(listed.len()),
+            Vec::with_capacity(listed.len()),
+        );
+        for parameter in listed {
+            let (variable, passing) = self.parameter(parameter)?;
+            parameters.push(Parameter {
+                ty: self.b[variable].ty,
+                passing,
+            });
+            variables.push(variable);
+        }
+        let mut new = ir::Function::new(
+            Name::new(self.text(name.symbol)),
+            variables,
+            result,
+            precision,
+        );
+        new.precise = written.qualifiers.precise;
+        new.kind = self.function_kind(function, &written, &new)?;
+        self.check_signature(&new, &parameters, name)?;
+        let has_same_types =
+            |&&other: &&FunctionId| same_types(&self.declared(other).parameters, &parameters);
+        if let Some(&earlier) = self.overloads[name.symbol].iter().find(has_same_types) {
+            return self
+                .redeclare_function(earlier, new, name)
+                .map(|()| earlier);
+        }
+        let binding = match new.kind {
+            FunctionKind::SubroutineType(id) => Binding::Type(Type::Subroutine(id)),
+            _ => Binding::Function,
+        };
+        self.declare(name, binding)?;
+        let id = self.b.functions.push(new);
+        self.functions[id] = Some(Declared {
+            parameters: parameters.into(),
+            at: name.at,
+            first_call: None,
+            calls: Vec::new(),
+        });
+        if matches!(binding, Binding::Function) {
+            self.overloads[name.symbol].push(id);
+        }
+        Ok(id)
+    }
+
+    fn result_type(&mut self, function: &Function, written: &Written) -> Checked<Type> {
+        let at = function.result.at;
+        self.allow_only(
+            written,
+            &[
+                Class::Precision,
+                Class::Precise,
+                Class::Subroutine,
+                Class::Layout,
+            ],
+            "a function",
+        )?;
+        let result = self.type_of(&function.result)?;
+        if !matches!(result, Type::Void | Type::Basic(_)) {
+            if matches!(result, Type::Array(_))
+                || self.is_es() && self.b.types.contains_array(result)
+            {
+                self.require(Feature::ArrayValues, at)?;
+            }
+            self.ensure_sized(result, at)?;
+            self.check_scalar_count(result, at)?;
+            self.ensure(
+                !self.b.types.contains_opaque(result),
+                at,
+                "a function cannot return an opaque type",
+            )?;
+        }
+        Ok(result)
+    }
+
+    fn parameter(&mut self, parameter: &tree::Parameter) -> Checked<(VariableId, Passing)> {
+        let (written, at) = (self.written(&parameter.qualifiers)?, parameter.ty.at);
+        let classes = [
+            Class::Const,
+            Class::Storage,
+            Class::Precision,
+            Class::Precise,
+            Class::Memory,
+        ];
+        self.allow_only(&written, &classes, "a parameter")?;
+        let mut ty = self.type_of(&parameter.ty)?;
+        self.ensure(
+            !matches!(ty, Type::Void),
+            at,
+            "`void` can stand only alone, for no parameters",
+        )?;
+        if let Some(declarator) = &parameter.declarator {
+            ty = self.array_of(ty, &declarator.sizes)?;
+        }
+        let direction = self.parameter_direction(&written, ty, at)?;
+        let (qualifiers, storage) = (
+            self.qualifiers_of(ty, &written, at)?,
+            Storage::Parameter(direction),
+        );
+        let variable = match &parameter.declarator {
+            Some(declarator) => self.add_variable(declarator.name, ty, storage, qualifiers),
+            None => {
+                let plain = Variable::new(Name::default(), ty, storage, qualifiers.precision);
+                self.b.variables.push(Variable {
+                    qualifiers,
+                    ..plain
+                })
+            }
+        };
+        self.usage[variable].is_const = written.is_const;
+        let passing = match direction {
+            Direction::In => Passing::In,
+            Direction::Out => Passing::Out,
+            Direction::InOut => Passing::InOut,
+        };
+        Ok((variable, passing))
+    }
+
+    fn parameter_direction(&mut self, written: &Written, ty: Type, at: At) -> Checked<Direction> {
+        if written.direction().is_none() {
+            self.forbid(written, Class::Storage, "a parameter")?;
+        }
+        if !matches!(self.b.types.innermost(ty), Type::Opaque(opaque) if opaque.class == OpaqueClass::Image)
+        {
+            self.forbid(written, Class::Memory, "a parameter that is not an image")?;
+        }
+        if ty.is_aggregate() {
+            self.ensure_sized(ty, at)?;
+            self.check_scalar_count(ty, at)?;
+        }
+        let direction = written.direction().unwrap_or(Direction::In);
+        if direction != Direction::In {
+            self.forbid(written, Class::Const, "an `out` or `inout` parameter")?;
+            self.ensure(
+                !self.b.types.contains_opaque(ty),
+                at,
+                "an opaque type cannot be an `out` or `inout` parameter",
+            )?;
+        }
+        Ok(direction)
+    }
+
+    fn function_kind(
+        &mut self,
+        function: &Function,
+        written: &Written,
+        new: &ir::Function,
+    ) -> Checked<FunctionKind> {
+        let (at, has_body) = (function.name.at, function.body.is_some());
+        if written.subroutine.is_none_or(<[Ident]>::is_empty) {
+            self.forbid(written, Class::Layout, "this function")?;
+        }
+        match written.subroutine {
+            None if has_body => Ok(FunctionKind::Defined),
+            None => Ok(FunctionKind::External),
+            Some([]) => {
+                self.ensure(!has_body, at, "a subroutine type has no body")?;
+                Ok(FunctionKind::SubroutineType(
+                    self.b.types.subroutines.push(new.name.clone()),
+                ))
+            }
+            Some(names) => {
+                self.ensure(has_body, at, "a subroutine needs a body")?;
+                self.check_layout(written, Site::Subroutine, new.result)?;
+                let mut types = Vec::new();
+                for &name in names {
+                    let Type::Subroutine(id) = self.named_type(name)? else {
+                        return self.error(name.at, "this is not a subroutine type");
+                    };
+                    let model = &self.b[self.subroutine_type(id)];
+                    self.ensure(
+                        self.have_same_shape(model, new),
+                        at,
+                        "this function does not match its subroutine type",
+                    )?;
+                    types.push(id);
+                }
+                Ok(FunctionKind::Subroutine(
+                    types,
+                    written.qualifiers.layout.clone(),
+                ))
+            }
+        }
+    }
+
+    /// The same result, and the same types and qualifiers of parameters.
+    fn have_same_shape(&self, a: &ir::Function, b: &ir::Function) -> bool {
+        let shape = |&parameter: &VariableId| {
+            let variable = &self.b[parameter];
+            (
+                variable.ty,
+                variable.storage,
+                variable.qualifiers.precision,
+                variable.qualifiers.memory,
+                self.usage[parameter].is_const,
+            )
+        };
+        (a.result, a.precision) == (b.result, b.precision)
+            && a.params.iter().map(shape).eq(b.params.iter().map(shape))
+    }
+
+    fn check_signature(
+        &mut self,
+        new: &ir::Function,
+        parameters: &[Parameter],
+        name: Ident,
+    ) -> Checked<()> {
+        if new.name == "main" {
+            let is_proper = new.result == Type::Void && parameters.is_empty();
+            return self.ensure(
+                is_proper,
+                name.at,
+                "`main` must be declared as `void main()`",
+            );
+        }
+        if self.is_es() {
+            let (builtins, may_overload) = (
+                self.builtin_overloads(name),
+                self.target.version.number == 100,
+            );
+            let clashes = builtins
+                .iter()
+                .any(|builtin| !may_overload || same_types(&builtin.parameters, parameters));
+            if clashes {
+                return self.error(
+                    name.at,
+                    format!(
+                        "in GLSL ES, the built-in function `{}` cannot be declared again",
+                        new.name
+                    ),
+                );
+            }
+        }
+        Ok(())
+    }
+
+    fn redeclare_function(
+        &mut self,
+        earlier: FunctionId,
+        new: ir::Function,
+        name: Ident,
+    ) -> Checked<()> {
+        let old = &self.b[earlier];
+        let fault = match (old.has_body(), new.has_body()) {
+            _ if !self.have_same_shape(old, &new) => {
+                "is declared again with another result or other qualifiers"
+            }
+            (true, true) => "is defined twice",
+            (false, false) if self.target.version.number == 100 => "is declared twice",
+            (_, false) => return Ok(()),
+            (false, true) => {
+                self.b[earlier] = new;
+                self.declared_mut(earlier).at = name.at;
+                return Ok(());
+            }
+        };
+        let problem = self.problem(name.at, format!("the function `{}` {fault}", new.name));
+        self.report(problem.label(self.span(self.declared(earlier).at), "the earlier one"))
+    }
+
+    fn define(&mut self, id: FunctionId, function: &Function, statements: &[Stmt]) -> Checked<()> {
+        self.scopes.enter();
+        for (index, parameter) in listed_parameters(function).iter().enumerate() {
+            if let Some(declarator) = &parameter.declarator {
+                let _ = self.declare(declarator.name, Binding::Variable(self.b[id].params[index]));
+            }
+        }
+        // Only ES 1.00 lets the body hide a parameter.
+        match self.target.version.number {
+            100 => self.scopes.enter(),
+            _ => self.scopes.extend(),
+        }
+        self.body = Some(Body::new(id));
+        self.b.open();
+        self.statements(statements);
+        let result = self.b[id].result;
+        let nothing = (result != Type::Void).then(|| self.b.uninitialized(result));
+        self.b.exit(Exit::Return(nothing));
+        self.b[id].body = self.b.close();
+        self.scopes.leave();
+        self.scopes.leave();
+        if self.b[id].name == "main" {
+            self.b.entry = Some(id);
+        }
+        let has_return = self.body.take().is_some_and(|body| body.has_return);
+        match has_return || result == Type::Void {
+            true => Ok(()),
+            false => self.error(
+                function.name.at,
+                format!(
+                    "this function must return {}, and has no `return`",
+                    self.show(result)
+                ),
+            ),
+        }
+    }
+}
+
+/// None for `f(void)`.
+fn listed_parameters(function: &Function) -> &[tree::Parameter] {
+    match function.parameters.as_slice() {
+        [
+            tree::Parameter {
+                qualifiers,
+                ty,
+                declarator: None,
+            },
+        ] if qualifiers.is_empty()
+            && ty.sizes.is_empty()
+            && matches!(ty.base, BaseType::Builtin(Type::Void)) =>
+        {
+            &[]
+        }
+        all => all,
+    }
+}
+
+fn same_types(a: &[Parameter], b: &[Parameter]) -> bool {
+    a.len() == b.len() && a.iter().zip(b).all(|(a, b)| a.ty == b.ty)
+}

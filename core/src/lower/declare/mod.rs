@@ -1,0 +1,34 @@
+//! Declarations.
+
+mod blocks;
+mod builtins;
+mod functions;
+mod interface;
+mod layout;
+mod qualifiers;
+mod sizes;
+mod stage_layout;
+mod types;
+mod variables;
+
+pub use functions::Declared;
+pub use sizes::ImplicitSizes;
+pub use stage_layout::StageLayout;
+pub use types::StructSize;
+
+use super::Lowerer;
+use crate::syntax::tree::Declaration;
+
+impl Lowerer<'_> {
+    pub(super) fn declaration(&mut self, declaration: &Declaration) {
+        // An error is on record by now, and the next declaration does not depend on it.
+        let _ = match declaration {
+            Declaration::Variables(variables) => return self.variables(variables),
+            Declaration::Block(block) => return self.block(block),
+            Declaration::Function(function) => self.function(function),
+            Declaration::Precision(precision, ty) => self.default_precision(*precision, ty),
+            Declaration::Defaults(qualifiers) => self.defaults(qualifiers),
+            Declaration::Requalify(qualifiers, names) => self.requalify(qualifiers, names),
+        };
+    }
+}

@@ -1,0 +1,292 @@
+//! Arrays that are declared without a size.
+//!
+//! Such an array gets its size from its highest index, from a second declaration or, if it has an
+//! element for each vertex, from the stage's layout. The last member of a buffer never gets one.
+
+use std::collections::BTreeMap;
+
+use super::interface::is_patch;
+use crate::ir::{Op, Value, VariableId};
+use crate::language::{Length, Stage, Storage, StructId, Type};
+use crate::lower::expr::Place;
+use crate::lower::scope::Binding;
+use crate::lower::{Checked, Lowerer};
+use crate::syntax::tree::{At, Ident};
+
+#[derive(Default)]
+pub struct ImplicitSizes {
+    /// One more than the highest index so far.
+    needed: BTreeMap<Holder, u32>,
+    /// The places of members without a size, whose types change with them.
+    member_places: Vec<Value>,
+    per_vertex: Vec<VariableId>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Holder {
+    Variable(VariableId),
+    Member(StructId, u32),
+}
+
+impl ImplicitSizes {
+    pub fn note_member_place(&mut self, place: Value) {
+        self.member_places.push(place);
+    }
+
+    fn needed(&self, holder: Holder) -> u32 {
+        self.needed.get(&holder).copied().unwrap_or(1)
+    }
+}
+
+impl Lowerer<'_> {
+    pub(in crate::lower) fn is_unsized(&self, ty: Type) -> bool {
+        matches!(ty, Type::Array(array) if matches!(self.b.types.arrays[array].length, Length::Unsized))
+    }
+
+    /// In every dimension.
+    pub(super) fn ensure_sized(&mut self, mut ty: Type, at: At) -> Checked<()> {
+        while let Type::Array(array) = ty {
+            self.ensure(!self.is_unsized(ty), at, "this array needs a size")?;
+            ty = self.b.types.arrays[array].element;
+        }
+        Ok(())
+    }
+
+    fn holder(&self, place: Value) -> Option<Holder> {
+        match self.b.op(place) {
+            Op::Variable(variable) => Some(Holder::Variable(variable)),
+            Op::FieldPlace(index) => match self.b.ty(self.b.operand(place, 0)) {
+                Type::Struct(block) => Some(Holder::Member(block, index)),
+                _ => None,
+            },
+            _ => None,
+        }
+    }
+
+    /// For an array without a size.
+    pub(in crate::lower) fn is_runtime_sized(&self, array: Place) -> bool {
+        self.b[array.root].storage == Storage::Buffer
+            && matches!(self.b.op(array.value), Op::FieldPlace(_))
+    }
+
+    fn is_per_vertex(&self, array: Place) -> bool {
+        self.usage[array.root].is_per_vertex && matches!(self.b.op(array.value), Op::Variable(_))
+    }
+
+    pub(in crate::lower) fn note_index(
+        &mut self,
+        array: Place,
+        known: Option<i64>,
+        is_constant: bool,
+        at: At,
+    ) -> Checked<()> {
+        if !self.is_unsized(array.ty) || self.is_runtime_sized(array) {
+            return Ok(());
+        }
+        if let (Some(index), Some(holder)) = (known, self.holder(array.value)) {
+            let count = u32::try_from(index + 1).unwrap_or(u32::MAX);
+            let needed = self.implicit.needed.entry(holder).or_default();
+            *needed = count.max(*needed);
+            let sized = self.resized(array.ty, Length::Known(count));
+            return self.check_scalar_count(sized, at);
+        }
+        let is_open_ended =
+            self.target.stage != Stage::Geometry || self.layout.input_vertices().is_some();
+        match is_constant {
+            _ if self.is_per_vertex(array) && is_open_ended => Ok(()),
+            true if self.b[array.root].is_builtin => Ok(()),
+            true => self.driver_only(at),
+            false => self.error(
+                at,
+                "an array without a size can be indexed only by a constant",
+            ),
+        }
+    }
+
+    fn resized(&mut self, array: Type, length: Length) -> Type {
+        let element = self.b.types.part(array, 0);
+        self.b.types.array(element, length)
+    }
+
+    /// Whether this declaration only gives an earlier array its size.
+    pub(super) fn resize(&mut self, name: Ident, ty: Type, storage: Storage) -> Checked<bool> {
+        let Some(Binding::Variable(earlier)) =
+            self.scopes.own(name.symbol).map(|entry| entry.binding)
+        else {
+            return Ok(false);
+        };
+        let old = self.b[earlier].ty;
+        let is_same_array =
+            matches!(ty, Type::Array(_)) && self.b.types.element(old) == self.b.types.element(ty);
+        if !(self.is_unsized(old) && is_same_array && self.b[earlier].storage == storage) {
+            return Ok(false);
+        }
+        self.set_size(earlier, ty, name.at)?;
+        self.check_vertex_counts(name.at).map(|()| true)
+    }
+
+    pub(super) fn set_size(&mut self, variable: VariableId, ty: Type, at: At) -> Checked<()> {
+        let needed = self.implicit.needed(Holder::Variable(variable));
+        if self
+            .b
+            .types
+            .part_count(ty)
+            .is_some_and(|count| count < needed)
+        {
+            return self.error(
+                at,
+                format!(
+                    "this size is too small: the index {} has been used",
+                    needed - 1
+                ),
+            );
+        }
+        self.b.set_variable_type(variable, ty);
+        self.check_scalar_count(ty, at)
+    }
+
+    /// Takes note of an input or output that has an element for each vertex.
+    pub(super) fn check_per_vertex(&mut self, variable: VariableId, at: At) -> Checked<()> {
+        let declared = &self.b[variable];
+        let is_per_vertex = !is_patch(&declared.qualifiers)
+            && matches!(
+                (self.target.stage, declared.storage),
+                (Stage::TessControl, _) | (Stage::TessEvaluation | Stage::Geometry, Storage::Input)
+            );
+        if !is_per_vertex {
+            return Ok(());
+        }
+        self.ensure(
+            matches!(declared.ty, Type::Array(_)),
+            at,
+            "this must be an array, with an element for each vertex",
+        )?;
+        self.usage[variable].is_per_vertex = true;
+        self.implicit.per_vertex.push(variable);
+        self.check_vertex_counts(at)
+    }
+
+    /// The length of per-vertex arrays with this storage, as far as the layout has told it.
+    fn vertex_length(&self, storage: Storage) -> Length {
+        let count = match (self.target.stage, storage) {
+            (Stage::Geometry, _) => self.layout.input_vertices(),
+            (_, Storage::Input) => return Length::Symbolic("gl_MaxPatchVertices".into()),
+            _ => self
+                .layout
+                .value(Storage::Output, "vertices")
+                .map(|count| count as u32),
+        };
+        count.map_or(Length::Unsized, Length::Known)
+    }
+
+    pub(in crate::lower) fn length_by_layout(&self, array: Place) -> Length {
+        match self.is_per_vertex(array) {
+            true => self.vertex_length(self.b[array.root].storage),
+            false => Length::Unsized,
+        }
+    }
+
+    pub(in crate::lower) fn vertex_count_of(&self, array: Place) -> Option<u32> {
+        match self.length_by_layout(array) {
+            Length::Known(count) => Some(count),
+            _ => None,
+        }
+    }
+
+    /// Writes out the size of a per-vertex array, so that it can be used as a whole.
+    pub(in crate::lower) fn size_by_layout(&mut self, array: Place) -> Option<Type> {
+        let length =
+            Some(self.length_by_layout(array)).filter(|length| *length != Length::Unsized)?;
+        let ty = self.resized(array.ty, length);
+        self.b.set_variable_type(array.root, ty);
+        Some(ty)
+    }
+
+    /// Per-vertex arrays must agree with each other and with the layout, whichever came first.
+    pub(super) fn check_vertex_counts(&mut self, at: At) -> Checked<()> {
+        let mut first_size = None;
+        for &variable in &self.implicit.per_vertex {
+            let declared = &self.b[variable];
+            let (size, needed) = (
+                self.b.types.part_count(declared.ty),
+                self.implicit.needed(Holder::Variable(variable)),
+            );
+            let fault = match (self.vertex_length(declared.storage), size) {
+                (Length::Known(count), Some(size)) if size != count => {
+                    format!("has {size} vertices, where the layout has {count}")
+                }
+                (Length::Known(count), None) if needed > count => format!(
+                    "is indexed by {}, past the layout's {count} vertices",
+                    needed - 1
+                ),
+                (Length::Unsized, Some(size)) if *first_size.get_or_insert(size) != size => {
+                    "differs in size from an earlier one".to_owned()
+                }
+                (Length::Symbolic(limit), Some(..LEAST_MAX_PATCH_VERTICES)) => {
+                    format!("must have no size, or the size `{limit}`")
+                }
+                _ => continue,
+            };
+            let problem = self.problem(
+                at,
+                format!("the per-vertex array `{}` {fault}", declared.name),
+            );
+            let is_elsewhere = declared.span != self.span(at);
+            let problem = if is_elsewhere {
+                problem.label(declared.span, "declared here")
+            } else {
+                problem
+            };
+            self.implicit.per_vertex.retain(|&other| other != variable);
+            return self.report(problem);
+        }
+        Ok(())
+    }
+
+    /// Gives the user's arrays the sizes that their indices need, before any use is optimized away.
+    pub(in crate::lower) fn fix_implicit_sizes(&mut self) {
+        for variable in self.b.variables.handles() {
+            let (ty, is_builtin) = (self.b[variable].ty, self.b[variable].is_builtin);
+            if is_builtin || matches!(ty, Type::Basic(_)) {
+                continue;
+            }
+            if self.is_unsized(ty) && !self.usage[variable].is_per_vertex {
+                let sized = self.resized(
+                    ty,
+                    Length::Known(self.implicit.needed(Holder::Variable(variable))),
+                );
+                self.b.set_variable_type(variable, sized);
+                self.b[variable].has_implicit_size = true;
+            }
+            if let Type::Struct(block) = self.b.types.innermost(ty)
+                && self.b.types.structs[block].is_block
+                && self.b[variable].storage != Storage::Buffer
+            {
+                self.b[variable].has_implicit_size |= self.fix_member_sizes(block);
+            }
+        }
+        for place in std::mem::take(&mut self.implicit.member_places) {
+            if let Some(Holder::Member(block, index)) = self.holder(place) {
+                self.b[place].ty = self.b.types.part(Type::Struct(block), index);
+            }
+        }
+    }
+
+    /// Whether there were any.
+    fn fix_member_sizes(&mut self, block: StructId) -> bool {
+        let mut has_any = false;
+        for index in 0..self.b.types.structs[block].fields.len() {
+            let ty = self.b.types.structs[block].fields[index].ty;
+            if self.is_unsized(ty) {
+                let needed = self.implicit.needed(Holder::Member(block, index as u32));
+                self.b.types.structs[block].fields[index].ty =
+                    self.resized(ty, Length::Known(needed));
+                has_any = true;
+            }
+        }
+        has_any
+    }
+}
+
+/// Every driver's `gl_MaxPatchVertices` is at least this.
+const LEAST_MAX_PATCH_VERTICES: u32 = 32;

@@ -1,0 +1,310 @@
+//! Type specifiers, struct definitions and precision.
+
+use std::collections::BTreeMap;
+
+use super::qualifiers::{Class, Written};
+use crate::language::{
+    Feature, Field, Length, Name, Opaque, OpaqueClass, Precision, Qualifiers, Scalar, Struct, Type,
+};
+use crate::limits;
+use crate::lower::report::Expected;
+use crate::lower::scope::Binding;
+use crate::lower::{Checked, Lowerer, Reported};
+use crate::syntax::Symbol;
+use crate::syntax::tree::{ArraySize, At, BaseType, Declarator, Ident, TypeSpec, Variables};
+
+/// How much work a walk over a type is.
+#[derive(Clone, Copy, Default)]
+pub struct StructSize {
+    fields: usize,
+    depth: usize,
+}
+
+impl Lowerer<'_> {
+    pub(in crate::lower) fn type_of(&mut self, spec: &TypeSpec) -> Checked<Type> {
+        let base = match &spec.base {
+            BaseType::Builtin(ty) => *ty,
+            BaseType::Named(name) => self.named_type(*name)?,
+            BaseType::Struct(name, members) => {
+                let defined = self.struct_type(*name, members, spec.at);
+                if let (Err(_), Some(name)) = (defined, name) {
+                    self.poison(*name);
+                }
+                defined?
+            }
+        };
+        if !spec.sizes.is_empty() {
+            self.require(Feature::ArrayTypes, spec.at)?;
+        }
+        self.array_of(base, &spec.sizes)
+    }
+
+    pub(super) fn named_type(&mut self, name: Ident) -> Checked<Type> {
+        match self.scopes.get(name.symbol) {
+            Some(Binding::Type(ty)) => Ok(ty),
+            Some(Binding::Poisoned) => Err(Reported),
+            Some(_) => self.error(
+                name.at,
+                format!("`{}` is not a type", self.text(name.symbol)),
+            ),
+            None => self.unknown(name, Expected::Type),
+        }
+    }
+
+    /// `sizes` are outermost first.
+    pub(super) fn array_of(&mut self, mut ty: Type, sizes: &[ArraySize]) -> Checked<Type> {
+        let mut remaining = sizes;
+        while let [outer @ .., size] = remaining {
+            match ty {
+                Type::Void => self.error(size.at, "there are no arrays of `void`")?,
+                Type::Array(_) => self.require(Feature::ArraysOfArrays, size.at)?,
+                _ => {}
+            }
+            let length = match &size.size {
+                Some(size) => self.array_length(size)?,
+                None => Length::Unsized,
+            };
+            ty = self.b.types.array(ty, length);
+            self.check_size(self.size_of(ty), size.at)?;
+            remaining = outer;
+        }
+        Ok(ty)
+    }
+
+    /// The type of one declared name.
+    pub(super) fn declared_type(&mut self, base: Type, declarator: &Declarator) -> Checked<Type> {
+        self.ensure(
+            !matches!(base, Type::Void),
+            declarator.name.at,
+            "only a function can be `void`",
+        )?;
+        self.array_of(base, &declarator.sizes)
+    }
+
+    fn struct_type(&mut self, name: Option<Ident>, members: &[Variables], at: At) -> Checked<Type> {
+        let mut fields = Fields::default();
+        for member in members {
+            if matches!(member.ty.base, BaseType::Struct(..)) {
+                self.require(Feature::NestedStructDefinitions, member.ty.at)?;
+            }
+            let written = self.written(&member.qualifiers)?;
+            self.allow_only(&written, &[Class::Precision], "a member of a struct")?;
+            let base = self.type_of(&member.ty)?;
+            for declarator in &member.declarators {
+                let field = self.field_of(base, &written, declarator)?;
+                self.ensure_sized(field.ty, declarator.name.at)?;
+                let is_counter = matches!(
+                    self.b.types.innermost(base),
+                    Type::Opaque(Opaque {
+                        class: OpaqueClass::AtomicCounter,
+                        ..
+                    })
+                );
+                self.ensure(
+                    !is_counter,
+                    member.ty.at,
+                    "a struct cannot hold an atomic counter",
+                )?;
+                self.check_name(declarator.name)?;
+                self.add_field(&mut fields, field, declarator.name)?;
+            }
+        }
+        let text = name.map_or("", |name| self.text(name.symbol));
+        let ty = self.define_struct(
+            Struct {
+                name: text.into(),
+                fields: fields.list,
+                is_block: false,
+                is_builtin: false,
+            },
+            at,
+        )?;
+        if let Some(name) = name {
+            self.declare(name, Binding::Type(ty))?;
+        }
+        Ok(ty)
+    }
+
+    pub(super) fn field_of(
+        &mut self,
+        base: Type,
+        written: &Written,
+        declarator: &Declarator,
+    ) -> Checked<Field> {
+        let ty = self.declared_type(base, declarator)?;
+        let qualifiers = self.qualifiers_of(ty, written, declarator.name.at)?;
+        Ok(Field {
+            name: Name::new(self.text(declarator.name.symbol)),
+            ty,
+            qualifiers,
+            storage: None,
+        })
+    }
+
+    pub(super) fn add_field(
+        &mut self,
+        fields: &mut Fields,
+        field: Field,
+        name: Ident,
+    ) -> Checked<()> {
+        if let Some(earlier) = fields.names.insert(name.symbol, name.at) {
+            return self.redeclared(name, earlier);
+        }
+        fields.list.push(field);
+        Ok(())
+    }
+
+    pub(super) fn define_struct(&mut self, definition: Struct, at: At) -> Checked<Type> {
+        let mut size = StructSize::default();
+        for field in &definition.fields {
+            let own = self.size_of(field.ty);
+            size = StructSize {
+                fields: size.fields + own.fields + 1,
+                depth: size.depth.max(own.depth + 1),
+            };
+        }
+        self.check_size(size, at)?;
+        let id = self.b.types.structs.push(definition);
+        self.struct_sizes[id] = size;
+        Ok(Type::Struct(id))
+    }
+
+    fn size_of(&self, ty: Type) -> StructSize {
+        match ty {
+            Type::Struct(id) => self.struct_sizes[id],
+            Type::Array(array) => {
+                let element = self.size_of(self.b.types.arrays[array].element);
+                StructSize {
+                    depth: element.depth + 1,
+                    ..element
+                }
+            }
+            _ => StructSize::default(),
+        }
+    }
+
+    fn check_size(&mut self, size: StructSize, at: At) -> Checked<()> {
+        if size.depth > limits::TYPE_DEPTH {
+            return self.error(
+                at,
+                format!(
+                    "this type is over the nesting limit of {}",
+                    limits::TYPE_DEPTH
+                ),
+            );
+        }
+        if size.fields > limits::STRUCT_FIELDS {
+            return self.error(
+                at,
+                format!(
+                    "this struct is over the limit of {} fields",
+                    limits::STRUCT_FIELDS
+                ),
+            );
+        }
+        Ok(())
+    }
+
+    /// The written qualifiers, with the precision that is in force for `ty`.
+    pub(super) fn qualifiers_of(
+        &mut self,
+        ty: Type,
+        written: &Written,
+        at: At,
+    ) -> Checked<Qualifiers> {
+        let precision = self.precision_of(ty, written, at)?;
+        Ok(Qualifiers {
+            precision,
+            ..written.qualifiers.clone()
+        })
+    }
+
+    pub(super) fn precision_of(
+        &mut self,
+        ty: Type,
+        written: &Written,
+        at: At,
+    ) -> Checked<Precision> {
+        let (key, stated) = (
+            precision_key(self.b.types.innermost(ty)),
+            written.qualifiers.precision,
+        );
+        let is_stated = !matches!(stated, Precision::None);
+        match key {
+            None if is_stated => {
+                self.forbid(written, Class::Precision, &self.show(ty))?;
+                Ok(Precision::None)
+            }
+            Some(_) if !self.is_es() => Ok(Precision::None),
+            Some(key) if is_stated => self
+                .check_counter_precision(key, stated, at)
+                .map(|()| stated),
+            Some(key) => match self.scopes.precision(key) {
+                Some(precision) => Ok(precision),
+                None => Ok(self.missing_precision(key, at)),
+            },
+            None => Ok(Precision::None),
+        }
+    }
+
+    /// Reports it once, and goes on as if the advice had been taken.
+    fn missing_precision(&mut self, key: Type, at: At) -> Precision {
+        let name = self.b.types.name(key);
+        let problem = self.problem(
+            at,
+            format!("this needs a precision, as `{name}` has no default one here"),
+        );
+        let _ =
+            self.report::<()>(problem.help(format!("add `precision mediump {name};` before it")));
+        self.scopes.assume_precision(key, Precision::Medium);
+        Precision::Medium
+    }
+
+    fn check_counter_precision(&mut self, ty: Type, precision: Precision, at: At) -> Checked<()> {
+        let is_counter = matches!(
+            ty,
+            Type::Opaque(Opaque {
+                class: OpaqueClass::AtomicCounter,
+                ..
+            })
+        );
+        self.ensure(
+            !is_counter || !self.is_es() || precision == Precision::High,
+            at,
+            "an atomic counter is always `highp`",
+        )
+    }
+
+    pub(super) fn default_precision(
+        &mut self,
+        precision: Precision,
+        spec: &TypeSpec,
+    ) -> Checked<()> {
+        let ty = self.type_of(spec)?;
+        let message = "a default precision is for `float`, `int` or an opaque type";
+        self.ensure(precision_key(ty) == Some(ty), spec.at, message)?;
+        self.check_counter_precision(ty, precision, spec.at)?;
+        self.scopes.set_precision(ty, precision);
+        Ok(())
+    }
+}
+
+/// The fields of a struct or block that is being defined.
+#[derive(Default)]
+pub struct Fields {
+    pub list: Vec<Field>,
+    names: BTreeMap<Symbol, At>,
+}
+
+/// The type whose default precision counts for `ty`, if it has a precision.
+fn precision_key(ty: Type) -> Option<Type> {
+    match ty {
+        Type::Basic(shape) => match shape.scalar {
+            Scalar::Float => Some(Type::FLOAT),
+            Scalar::Int | Scalar::Uint => Some(Type::INT),
+            _ => None,
+        },
+        Type::Opaque(_) => Some(ty),
+        _ => None,
+    }
+}

@@ -1,0 +1,411 @@
+//! Calls: finding the function, and passing arguments in and out.
+
+use std::rc::Rc;
+
+use super::overload::Choice;
+use super::{Operand, Place, Term};
+use crate::ir::{FunctionId, FunctionKind, Op, Value, VariableId};
+use crate::language::{
+    BuiltinFunction, Feature, OpaqueClass, Parameter, Passing, Precision, SubroutineId, Type,
+};
+use crate::lower::report::Expected;
+use crate::lower::scope::Binding;
+use crate::lower::{Checked, Lowerer, Reported};
+use crate::syntax::tree::{At, BaseType, Expr, Ident, TypeSpec};
+
+/// How many overloads a message lists.
+const LISTED_OVERLOADS: usize = 12;
+
+#[derive(Clone, Copy)]
+pub struct Argument {
+    pub term: Term,
+    /// Its value, read in its turn, if some overload takes it in.
+    pub read: Option<Operand>,
+    pub at: At,
+}
+
+/// The operands of a call, and what must happen after it.
+#[derive(Default)]
+pub struct Passed {
+    pub values: Vec<Value>,
+    /// Each temporary that stands in for an `out` argument, with that argument.
+    copies: Vec<(VariableId, Place)>,
+}
+
+impl Lowerer<'_> {
+    pub(super) fn call(&mut self, name: Ident, arguments: &[Expr], at: At) -> Checked<Operand> {
+        match self.scopes.get(name.symbol) {
+            None | Some(Binding::Function) => {}
+            Some(Binding::Type(ty)) => return self.construct(ty, arguments, at),
+            Some(Binding::Poisoned) => return Err(Reported),
+            Some(Binding::Variable(variable))
+                if matches!(self.b[variable].ty, Type::Subroutine(_)) =>
+            {
+                let place = self.place_of(variable, name.at);
+                return self.call_subroutine(Term::Place(place), name, arguments, at);
+            }
+            Some(_) if self.target.version.number == 110 => {}
+            Some(_) => {
+                return self.error(
+                    name.at,
+                    format!(
+                        "`{}` is a variable here, not a function",
+                        self.text(name.symbol)
+                    ),
+                );
+            }
+        }
+        let (own, builtins) = (
+            self.overloads[name.symbol].clone(),
+            self.builtin_overloads(name),
+        );
+        if own.is_empty() && builtins.is_empty() {
+            return self.unknown(name, Expected::Function);
+        }
+        let signatures: Vec<Rc<[Parameter]>> = own
+            .iter()
+            .map(|&function| self.declared(function).parameters.clone())
+            .collect();
+        let mut candidates: Vec<&[Parameter]> = Vec::with_capacity(own.len() + builtins.len());
+        candidates.extend(signatures.iter().map(|signature| &**signature));
+        // In early desktop versions, a function hides every built-in one of its name.
+        if own.is_empty() || self.target.version.at_least(130, 100) {
+            candidates.extend(builtins.iter().map(|builtin| builtin.parameters.as_slice()));
+        }
+        let (arguments, types) = self.arguments(arguments, &candidates)?;
+        let may_rank = own.is_empty() || self.target.accepts(Feature::RankedOverloads);
+        let mut choice = self.choose_overload(&candidates[..own.len()], &types, may_rank);
+        if matches!(choice, Choice::None) || self.is_es() {
+            choice = self.choose_overload(&candidates, &types, may_rank);
+        }
+        match choice {
+            Choice::One(index) if index < own.len() => {
+                self.call_function(own[index], &arguments, at)
+            }
+            Choice::One(index) => self.call_builtin(&builtins[index - own.len()], &arguments, at),
+            Choice::None => self.no_overload(name, &candidates, &types, at),
+            Choice::Ambiguous(viable) => {
+                let viable: Vec<&[Parameter]> =
+                    viable.iter().map(|&index| candidates[index]).collect();
+                let message = format!("the call `{}` is ambiguous", self.spell_call(name, &types));
+                self.report(self.problem(at, message).note(self.list_overloads(
+                    "it could be",
+                    name,
+                    &viable,
+                )))
+            }
+        }
+    }
+
+    pub(in crate::lower) fn builtin_overloads(&mut self, name: Ident) -> Rc<[BuiltinFunction]> {
+        if let Some(known) = &self.builtin_overloads[name.symbol] {
+            return known.clone();
+        }
+        let overloads =
+            BuiltinFunction::overloads(self.text(name.symbol), self.target, &mut self.b.types);
+        self.builtin_overloads[name.symbol]
+            .insert(overloads.into())
+            .clone()
+    }
+
+    /// A constructor, or a call through an array of subroutines, which looks like one.
+    pub(super) fn typed_call(
+        &mut self,
+        spec: &TypeSpec,
+        arguments: &[Expr],
+        at: At,
+    ) -> Checked<Operand> {
+        if let BaseType::Named(name) = spec.base
+            && let Some(Binding::Variable(variable)) = self.scopes.get(name.symbol)
+        {
+            let mut term = Term::Place(self.place_of(variable, name.at));
+            for size in &spec.sizes {
+                let Some(index) = &size.size else {
+                    return self.error(size.at, "expected an index");
+                };
+                term = self.indexed(Ok(term), name.at, index)?;
+            }
+            return self.call_subroutine(term, name, arguments, at);
+        }
+        self.ensure(
+            !matches!(spec.base, BaseType::Struct(..)),
+            spec.at,
+            "a struct cannot be defined in a constructor",
+        )?;
+        let ty = self.type_of(spec)?;
+        self.construct(ty, arguments, at)
+    }
+
+    /// Evaluates arguments from left to right, and gives their types as well.
+    fn arguments(
+        &mut self,
+        exprs: &[Expr],
+        candidates: &[&[Parameter]],
+    ) -> Checked<(Vec<Argument>, Vec<Type>)> {
+        let (mut arguments, mut types) = (
+            Vec::with_capacity(exprs.len()),
+            Vec::with_capacity(exprs.len()),
+        );
+        for (position, expr) in exprs.iter().enumerate() {
+            if let Ok(argument) = self.argument(expr, is_taken_in(candidates, position)) {
+                types.push(argument.term.ty());
+                arguments.push(argument);
+            }
+        }
+        if arguments.len() == exprs.len() {
+            Ok((arguments, types))
+        } else {
+            Err(Reported)
+        }
+    }
+
+    fn argument(&mut self, expr: &Expr, is_taken_in: bool) -> Checked<Argument> {
+        let (mut term, at) = (self.term(expr)?, expr.at);
+        let mut has_value = true;
+        if let Term::Place(place) = term
+            && !matches!(place.ty, Type::Basic(_))
+        {
+            term = Term::Place(self.whole(place, at)?);
+            has_value = !self.b.types.contains_opaque(place.ty);
+        }
+        let read = if is_taken_in && has_value {
+            Some(self.read_term(term, at)?)
+        } else {
+            None
+        };
+        Ok(Argument { term, read, at })
+    }
+
+    fn call_function(
+        &mut self,
+        function: FunctionId,
+        arguments: &[Argument],
+        at: At,
+    ) -> Checked<Operand> {
+        if let Some(caller) = self.body.as_ref().map(|body| body.function) {
+            self.declared_mut(caller).calls.push((function, at));
+        }
+        self.declared_mut(function).first_call.get_or_insert(at);
+        let passed = self.pass_to(function, arguments)?;
+        let value = self.b.call(function, &passed.values);
+        self.copy_out(passed);
+        Ok(self.result(value, self.b[function].precision, false))
+    }
+
+    fn call_subroutine(
+        &mut self,
+        uniform: Term,
+        name: Ident,
+        arguments: &[Expr],
+        at: At,
+    ) -> Checked<Operand> {
+        let (Term::Place(place), Type::Subroutine(id)) = (uniform, uniform.ty()) else {
+            return self.error(at, format!("{} cannot be called", self.show(uniform.ty())));
+        };
+        let function = self.subroutine_type(id);
+        let parameters = self.declared(function).parameters.clone();
+        let (arguments, types) = self.arguments(arguments, &[&parameters])?;
+        if !self.is_viable(&parameters, &types) {
+            return self.no_overload(name, &[&parameters], &types, at);
+        }
+        let mut passed = self.pass_to(function, &arguments)?;
+        passed.values.insert(0, place.value);
+        let value = self.b.build(
+            Op::CallSubroutine,
+            self.b[function].result,
+            Precision::None,
+            &passed.values,
+        );
+        self.copy_out(passed);
+        Ok(self.result(value, Precision::None, false))
+    }
+
+    pub(in crate::lower) fn subroutine_type(&self, id: SubroutineId) -> FunctionId {
+        let mut functions = self.b.functions.iter();
+        let found =
+            functions.find(|(_, function)| function.kind == FunctionKind::SubroutineType(id));
+        found
+            .expect("a subroutine type is declared as a function")
+            .0
+    }
+
+    fn pass_to(&mut self, function: FunctionId, arguments: &[Argument]) -> Checked<Passed> {
+        let parameters = self.declared(function).parameters.clone();
+        let mut passed = Passed::default();
+        for (index, argument) in arguments.iter().enumerate() {
+            if let Type::Opaque(opaque) = self.b.types.innermost(argument.term.ty())
+                && opaque.class == OpaqueClass::Image
+            {
+                self.check_image_argument(self.b[function].params[index], argument)?;
+            }
+            self.pass(parameters[index], argument, &mut passed)?;
+        }
+        Ok(passed)
+    }
+
+    fn check_image_argument(&mut self, parameter: VariableId, argument: &Argument) -> Checked<()> {
+        let Term::Place(place) = argument.term else {
+            return Ok(());
+        };
+        let (has, keeps) = (
+            self.memory_qualifiers(place.value),
+            self.b[parameter].qualifiers.memory,
+        );
+        let lost = [
+            ("coherent", has.coherent && !keeps.coherent),
+            ("volatile", has.volatile && !keeps.volatile),
+            ("readonly", has.readonly && !keeps.readonly),
+            ("writeonly", has.writeonly && !keeps.writeonly),
+        ];
+        let Some((word, _)) = lost.iter().find(|(_, is_lost)| *is_lost) else {
+            return Ok(());
+        };
+        let problem = self.problem(
+            argument.at,
+            format!("this image is `{word}`, and the parameter is not"),
+        );
+        self.report(problem.label(self.b[parameter].span, "the parameter"))
+    }
+
+    /// Passes an argument that goes in, out or both.
+    pub(super) fn pass(
+        &mut self,
+        parameter: Parameter,
+        argument: &Argument,
+        passed: &mut Passed,
+    ) -> Checked<()> {
+        let value = match (parameter.passing, argument.read, argument.term) {
+            (Passing::Out | Passing::InOut, _, term) => {
+                self.pass_out(parameter, term, argument.at, passed)?
+            }
+            (_, Some(operand), _) | (_, _, Term::Value(operand)) => {
+                self.coerce(operand, parameter.ty, argument.at)?.value
+            }
+            (_, None, Term::Place(place)) => place.value,
+        };
+        passed.values.push(value);
+        Ok(())
+    }
+
+    fn pass_out(
+        &mut self,
+        parameter: Parameter,
+        term: Term,
+        at: At,
+        passed: &mut Passed,
+    ) -> Checked<Value> {
+        let place = self.writable(term, at)?;
+        if matches!(place.ty, Type::Array(_)) && self.target.version.number == 110 {
+            self.require(Feature::ArrayValues, at)?;
+        }
+        if place.swizzle.is_none() && place.ty == parameter.ty {
+            return Ok(place.value);
+        }
+        let precision = self.b[place.value].precision;
+        let temporary = self.b.temporary(parameter.ty, precision);
+        let start = match parameter.passing {
+            Passing::InOut => self.read(place, at)?.value,
+            _ => self.b.uninitialized(parameter.ty),
+        };
+        self.b.store_variable(temporary, start);
+        passed.copies.push((temporary, place));
+        Ok(self.b.place_of(temporary))
+    }
+
+    pub(super) fn copy_out(&mut self, passed: Passed) {
+        for (temporary, place) in passed.copies {
+            let mut value = self.b.load_variable(temporary);
+            if let Some(scalar) = place.ty.scalar() {
+                let precision = self.b[value].precision;
+                value = self.b.convert(value, scalar, precision);
+            }
+            self.write(place, value);
+        }
+    }
+
+    fn no_overload<T>(
+        &mut self,
+        name: Ident,
+        candidates: &[&[Parameter]],
+        types: &[Type],
+        at: At,
+    ) -> Checked<T> {
+        let call = self.spell_call(name, types);
+        let lacking =
+            BuiltinFunction::lacking(self.text(name.symbol), self.target, &mut self.b.types);
+        let is_exact = |overload: &&BuiltinFunction| {
+            overload
+                .parameters
+                .iter()
+                .map(|parameter| &parameter.ty)
+                .eq(types)
+        };
+        if let Some(availability) = lacking
+            .iter()
+            .find(is_exact)
+            .and_then(|overload| overload.lacks)
+        {
+            return self.lacking(&format!("`{call}`"), availability, at);
+        }
+        // The overloads that agree with the call for longest come first.
+        let mut listed = candidates.to_vec();
+        listed.sort_by_key(|parameters| {
+            let agreeing = parameters
+                .iter()
+                .zip(types)
+                .take_while(|(parameter, ty)| parameter.ty == **ty);
+            (
+                usize::MAX - agreeing.count(),
+                parameters.len().abs_diff(types.len()),
+            )
+        });
+        let problem = self.problem(at, format!("there is no function `{call}`"));
+        let problem = problem.note(self.list_overloads("there is", name, &listed));
+        self.report(self.unit.header.blame_extensions(problem))
+    }
+
+    fn spell_call(&self, name: Ident, types: &[Type]) -> String {
+        let types: Vec<String> = types.iter().map(|&ty| self.b.types.name(ty)).collect();
+        format!("{}({})", self.text(name.symbol), types.join(", "))
+    }
+
+    fn list_overloads(&self, heading: &str, name: Ident, overloads: &[&[Parameter]]) -> String {
+        let mut lines: Vec<String> = Vec::new();
+        for parameters in overloads {
+            let spell = |parameter: &Parameter| match (
+                parameter.passing,
+                self.b.types.name(parameter.ty),
+            ) {
+                (Passing::Out, ty) => format!("out {ty}"),
+                (Passing::InOut | Passing::Memory, ty) => format!("inout {ty}"),
+                (_, ty) => ty,
+            };
+            let parameters: Vec<String> = parameters.iter().map(spell).collect();
+            let line = format!("{}({})", self.text(name.symbol), parameters.join(", "));
+            if lines.len() == LISTED_OVERLOADS {
+                lines.push("and others".to_owned());
+                break;
+            } else if !lines.contains(&line) {
+                lines.push(line);
+            }
+        }
+        format!("{heading}:\n{}", lines.join("\n"))
+    }
+}
+
+fn is_taken_in(candidates: &[&[Parameter]], position: usize) -> bool {
+    let mut index = 0;
+    while index < candidates.len() {
+        let parameters = candidates[index];
+        if position < parameters.len()
+            && matches!(
+                parameters[position].passing,
+                Passing::In | Passing::Constant
+            )
+        {
+            return true;
+        }
+        index += 1;
+    }
+    false
+}

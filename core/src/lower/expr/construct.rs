@@ -1,0 +1,179 @@
+//! Constructors and initializers.
+
+use super::Operand;
+use crate::language::{Feature, Length, Precision, Scalar, Shape, Type};
+use crate::lower::{Checked, Lowerer, Reported};
+use crate::syntax::tree::{At, Expr, ExprKind};
+
+impl Lowerer<'_> {
+    pub(super) fn construct(&mut self, ty: Type, arguments: &[Expr], at: At) -> Checked<Operand> {
+        let mut operands = Vec::with_capacity(arguments.len());
+        for argument in arguments {
+            if let Ok(operand) = self.value(argument) {
+                operands.push((operand, argument.at));
+            }
+        }
+        if operands.len() < arguments.len() {
+            return Err(Reported);
+        }
+        match ty {
+            _ if arguments.is_empty() => self.error(at, "a constructor needs an argument"),
+            Type::Basic(shape) if shape.scalar != Scalar::YuvStandard => {
+                self.construct_basic(shape, &operands, at)
+            }
+            Type::Array(_) | Type::Struct(_) if !self.b.types.contains_opaque(ty) => {
+                if matches!(ty, Type::Array(_)) {
+                    self.require(Feature::ArrayValues, at)?;
+                }
+                self.assemble(ty, &operands, at)
+            }
+            _ => self.error(at, format!("{} has no constructor", self.show(ty))),
+        }
+    }
+
+    fn construct_basic(
+        &mut self,
+        shape: Shape,
+        operands: &[(Operand, At)],
+        at: At,
+    ) -> Checked<Operand> {
+        let (mut precision, mut is_constant, mut given) = (Precision::None, true, 0);
+        let mut arguments = Vec::with_capacity(operands.len());
+        for &(operand, at) in operands {
+            let Some(own) = operand
+                .ty
+                .shape()
+                .filter(|own| own.scalar != Scalar::YuvStandard)
+            else {
+                return self.error(
+                    at,
+                    format!(
+                        "`{}` cannot be constructed from {}",
+                        shape.name(),
+                        self.show(operand.ty)
+                    ),
+                );
+            };
+            if given >= shape.components() {
+                return self.error(
+                    at,
+                    format!("`{}` is complete before this argument", shape.name()),
+                );
+            }
+            if shape.columns > 1 && own.columns > 1 {
+                self.require(Feature::MatrixFromMatrix, at)?;
+                self.ensure(
+                    operands.len() == 1,
+                    at,
+                    "a matrix must be the only argument of a matrix constructor",
+                )?;
+                given = shape.components();
+            }
+            given += own.components();
+            precision = precision.max(operand.precision);
+            is_constant &= operand.is_constant;
+            arguments.push((operand.value, operand.precision));
+        }
+        if given < shape.components() && given > 1 {
+            let message = format!(
+                "`{}` needs {} components, and has {given}",
+                shape.name(),
+                shape.components()
+            );
+            return self.error(at, message);
+        }
+        let value = self.b.constructor(shape, &arguments);
+        Ok(self.result(value, precision, is_constant))
+    }
+
+    /// Makes `ty` from exactly its elements, fields, columns or components, which also give any
+    /// size that it lacks.
+    fn assemble(&mut self, mut ty: Type, parts: &[(Operand, At)], at: At) -> Checked<Operand> {
+        if let Type::Array(array) = ty {
+            let length = match self.b.types.arrays[array].length.clone() {
+                Length::Unsized => Length::Known(parts.len() as u32),
+                Length::Symbolic(_) => return self.driver_only(at),
+                known => known,
+            };
+            let element = self.sized_like(self.b.types.arrays[array].element, parts[0].0.ty);
+            ty = self.b.types.array(element, length);
+        }
+        self.check_part_count(ty, parts.len(), at)?;
+        let (mut precision, mut is_constant) = (Precision::None, true);
+        let mut values = Vec::with_capacity(parts.len());
+        for (index, &(part, at)) in parts.iter().enumerate() {
+            values.push(
+                self.coerce(part, self.b.types.part(ty, index as u32), at)?
+                    .value,
+            );
+            precision = precision.max(part.precision);
+            is_constant &= part.is_constant;
+        }
+        if matches!(ty, Type::Struct(_)) {
+            precision = Precision::None;
+        }
+        Ok(Operand {
+            value: self.b.construct(ty, &values),
+            ty,
+            precision,
+            is_constant,
+        })
+    }
+
+    fn check_part_count(&mut self, ty: Type, given: usize, at: At) -> Checked<()> {
+        match self.b.types.part_count(ty) {
+            Some(count) if count as usize != given => {
+                let plural = if count == 1 { "" } else { "s" };
+                self.error(
+                    at,
+                    format!("{} takes {count} value{plural}, not {given}", self.show(ty)),
+                )
+            }
+            None if !matches!(ty, Type::Array(_)) => self.error(
+                at,
+                format!("{} cannot be initialized with a list", self.show(ty)),
+            ),
+            _ => Ok(()),
+        }
+    }
+
+    /// `declared`, with the sizes that it lacks taken from `given`.
+    fn sized_like(&mut self, declared: Type, given: Type) -> Type {
+        let (Type::Array(declared), Type::Array(given)) = (declared, given) else {
+            return declared;
+        };
+        let (declared, given) = (
+            self.b.types.arrays[declared].clone(),
+            self.b.types.arrays[given].clone(),
+        );
+        let element = self.sized_like(declared.element, given.element);
+        let length = if declared.length == Length::Unsized {
+            given.length
+        } else {
+            declared.length
+        };
+        self.b.types.array(element, length)
+    }
+
+    /// The value that a variable of type `ty` starts with. Its type has every size.
+    pub(in crate::lower) fn initializer(&mut self, ty: Type, expr: &Expr) -> Checked<Operand> {
+        let ExprKind::List(items) = &expr.kind else {
+            let operand = self.value(expr)?;
+            if matches!(ty, Type::Array(_)) {
+                self.require(Feature::ArrayValues, expr.at)?;
+            }
+            let ty = self.sized_like(ty, operand.ty);
+            return self.coerce(operand, ty, expr.at);
+        };
+        self.require(Feature::InitializerLists, expr.at)?;
+        self.check_part_count(ty, items.len(), expr.at)?;
+        let mut parts = Vec::with_capacity(items.len());
+        for (index, item) in items.iter().enumerate() {
+            parts.push((
+                self.initializer(self.b.types.part(ty, index as u32), item)?,
+                item.at,
+            ));
+        }
+        self.assemble(ty, &parts, expr.at)
+    }
+}

@@ -1,0 +1,100 @@
+//! Implicit conversions.
+
+use super::Operand;
+use crate::language::{Feature, Scalar, Type};
+use crate::lower::{Checked, Lowerer};
+use crate::syntax::tree::At;
+
+impl Lowerer<'_> {
+    /// Whether a value of type `from` may stand where `to` is expected.
+    pub(super) fn converts(&self, from: Type, to: Type) -> bool {
+        match (from, to) {
+            (Type::Basic(a), Type::Basic(b)) => {
+                a.columns == b.columns
+                    && a.rows == b.rows
+                    && self.scalar_converts(a.scalar, b.scalar)
+            }
+            _ => from == to,
+        }
+    }
+
+    fn scalar_converts(&self, from: Scalar, to: Scalar) -> bool {
+        from as u8 == to as u8
+            || conversion_feature(from, to).is_some_and(|feature| self.target.accepts(feature))
+    }
+
+    pub(in crate::lower) fn coerce(
+        &mut self,
+        operand: Operand,
+        ty: Type,
+        at: At,
+    ) -> Checked<Operand> {
+        match ty {
+            _ if operand.ty == ty => Ok(operand),
+            Type::Basic(shape) if self.converts(operand.ty, ty) => {
+                Ok(self.converted(operand, shape.scalar))
+            }
+            _ => self.mismatch(ty, operand.ty, at),
+        }
+    }
+
+    pub(in crate::lower) fn mismatch<T>(
+        &mut self,
+        expected: Type,
+        found: Type,
+        at: At,
+    ) -> Checked<T> {
+        let mut problem = self.problem(
+            at,
+            format!(
+                "expected {}, found {}",
+                self.show(expected),
+                self.show(found)
+            ),
+        );
+        if let (Some(from), Some(to)) = (found.shape(), expected.shape())
+            && (from.components() >= to.components() || found.is_scalar())
+        {
+            problem = problem.help(format!("convert it with `{}(...)`", to.name()));
+        }
+        self.report(problem)
+    }
+
+    pub(super) fn converted(&mut self, operand: Operand, scalar: Scalar) -> Operand {
+        let value = self.b.convert(operand.value, scalar, operand.precision);
+        Operand {
+            value,
+            ty: operand.ty.with_scalar(scalar),
+            ..operand
+        }
+    }
+
+    /// Gives two operands of basic types the same scalar type, if one converts to the other's.
+    pub(super) fn balance(&mut self, left: Operand, right: Operand) -> Option<(Operand, Operand)> {
+        let (Type::Basic(a), Type::Basic(b)) = (left.ty, right.ty) else {
+            return None;
+        };
+        if a.scalar as u8 == b.scalar as u8 {
+            Some((left, right))
+        } else if self.scalar_converts(b.scalar, a.scalar) {
+            Some((left, self.converted(right, a.scalar)))
+        } else if self.scalar_converts(a.scalar, b.scalar) {
+            Some((self.converted(left, b.scalar), right))
+        } else {
+            None
+        }
+    }
+}
+
+/// What a target needs for an implicit conversion, if any has it.
+fn conversion_feature(from: Scalar, to: Scalar) -> Option<Feature> {
+    use Scalar::*;
+    match (from, to) {
+        (Int, Uint) => Some(Feature::IntToUint),
+        (Int | Uint, Float)
+        | (Int | Uint | Int64 | Uint64 | Float, Double)
+        | (Int, Int64)
+        | (Int | Uint | Int64, Uint64) => Some(Feature::ImplicitConversions),
+        _ => None,
+    }
+}

@@ -1,0 +1,191 @@
+//! Expressions.
+
+mod access;
+mod builtin_call;
+mod call;
+mod choice;
+mod constant;
+mod construct;
+mod convert;
+mod operators;
+mod overload;
+mod place;
+
+use super::report::Expected;
+use super::scope::Binding;
+use super::{Checked, Lowerer, Reported};
+use crate::ir::{Swizzle, Value, VariableId};
+use crate::language::{Precision, Scalar, Type};
+use crate::syntax::tree::{BinaryOp, Expr, ExprKind, Ident};
+
+/// A value, with what the language knows of it. The IR may know less: a constant has no precision
+/// there, and folding makes constants of what GLSL does not count as one.
+#[derive(Clone, Copy)]
+pub struct Operand {
+    pub value: Value,
+    pub ty: Type,
+    pub precision: Precision,
+    pub is_constant: bool,
+}
+
+/// An expression that has not been read yet, and so can still be written or picked apart.
+#[derive(Clone, Copy)]
+pub enum Term {
+    Value(Operand),
+    Place(Place),
+}
+
+#[derive(Clone, Copy)]
+pub struct Place {
+    pub value: Value,
+    pub root: VariableId,
+    /// After the swizzle.
+    pub ty: Type,
+    pub swizzle: Option<Swizzle>,
+}
+
+impl Term {
+    pub fn ty(&self) -> Type {
+        match self {
+            Term::Value(operand) => operand.ty,
+            Term::Place(place) => place.ty,
+        }
+    }
+}
+
+impl Lowerer<'_> {
+    pub(super) fn value(&mut self, expr: &Expr) -> Checked<Operand> {
+        match self.term(expr) {
+            Ok(Term::Value(operand)) => Ok(operand),
+            Ok(Term::Place(place)) => self.read(place, expr.at),
+            Err(reported) => Err(reported),
+        }
+    }
+
+    /// For an expression whose result is not used.
+    pub(super) fn effects(&mut self, expr: &Expr) -> Checked<()> {
+        self.term(expr).map(drop)
+    }
+
+    pub(super) fn condition(&mut self, expr: &Expr) -> Checked<Operand> {
+        let operand = self.value(expr)?;
+        if operand.ty == Type::BOOL {
+            return Ok(operand);
+        }
+        let problem = self.problem(
+            expr.at,
+            format!("expected `bool`, found {}", self.show(operand.ty)),
+        );
+        self.report(match operand.ty.scalar() {
+            Some(Scalar::Bool) => problem.help("use `any(...)` or `all(...)`"),
+            Some(_) if operand.ty.is_scalar() => problem.help("compare it with zero"),
+            _ => problem,
+        })
+    }
+
+    fn term(&mut self, expr: &Expr) -> Checked<Term> {
+        let at = expr.at;
+        let operand = match &expr.kind {
+            &ExprKind::Name(symbol) => return self.name(Ident { symbol, at }),
+            ExprKind::Index(base, index) => return self.index(base, index),
+            &ExprKind::Field(ref base, name) => return self.field(base, name),
+            ExprKind::Literal(literal) => {
+                let ty = Type::vector(literal.scalar, 1);
+                let value = self.b.add_constant(ty, &[literal.bits]);
+                Ok(Operand {
+                    value,
+                    ty,
+                    precision: Precision::None,
+                    is_constant: true,
+                })
+            }
+            ExprKind::Unary(op, operand) => self.unary(*op, operand, at),
+            ExprKind::Binary(BinaryOp::Math(math), left, right) => {
+                self.binary(*math, left, right, at)
+            }
+            ExprKind::Binary(BinaryOp::Comma, left, right) => self.sequence(left, right),
+            ExprKind::Binary(op, left, right) => self.logical(*op, left, right),
+            ExprKind::Assign(math, left, right) => self.assign(*math, left, right, at),
+            ExprKind::Step(math, fixity, operand) => self.step(*math, *fixity, operand, at),
+            ExprKind::Conditional(test, then, otherwise) => {
+                self.conditional(test, then, otherwise, at)
+            }
+            ExprKind::Call(name, arguments) => self.call(*name, arguments, at),
+            ExprKind::Construct(ty, arguments) => self.typed_call(ty, arguments, at),
+            ExprKind::Method(base, name) => self.method(base, *name, at),
+            ExprKind::List(_) => unreachable!("a list is parsed only as an initializer"),
+        };
+        match operand {
+            Ok(operand) => Ok(Term::Value(operand)),
+            Err(reported) => Err(reported),
+        }
+    }
+
+    fn name(&mut self, name: Ident) -> Checked<Term> {
+        let binding = match self.scopes.get(name.symbol) {
+            Some(binding) => binding,
+            None => match self.builtin_variable(name)? {
+                Some(binding) => binding,
+                None => return self.unknown(name, Expected::Variable),
+            },
+        };
+        let kind = match binding {
+            Binding::Variable(variable) => {
+                return Ok(Term::Place(self.place_of(variable, name.at)));
+            }
+            Binding::Constant(operand) => return Ok(Term::Value(operand)),
+            Binding::Member(block, index) => {
+                let block = self.place_of(block, name.at);
+                return Ok(Term::Place(self.field_place(block, index)));
+            }
+            Binding::Poisoned => return Err(Reported),
+            Binding::Type(_) => "a type",
+            Binding::Function => "a function",
+            Binding::Block => "the name of a block",
+        };
+        self.error(
+            name.at,
+            format!("`{}` is {kind}, not a variable", self.text(name.symbol)),
+        )
+    }
+
+    fn sequence(&mut self, left: &Expr, right: &Expr) -> Checked<Operand> {
+        let left = self.term(left);
+        let right = self.value(right)?;
+        let is_constant = matches!(
+            left?,
+            Term::Value(Operand {
+                is_constant: true,
+                ..
+            })
+        );
+        let may_be_constant = !self.target.version.at_least(430, 300);
+        Ok(Operand {
+            is_constant: is_constant && right.is_constant && may_be_constant,
+            ..right
+        })
+    }
+
+    /// Checks both, so that an error in the first does not hide one in the second.
+    fn values(&mut self, left: &Expr, right: &Expr) -> Checked<(Operand, Operand)> {
+        match (self.value(left), self.value(right)) {
+            (Ok(left), Ok(right)) => Ok((left, right)),
+            _ => Err(Reported),
+        }
+    }
+
+    /// What an instruction gives that computes at `precision`. A boolean has none.
+    fn result(&self, value: Value, precision: Precision, is_constant: bool) -> Operand {
+        let ty = self.b.ty(value);
+        let precision = match ty {
+            Type::Basic(shape) if matches!(shape.scalar, Scalar::Bool) => Precision::None,
+            _ => precision,
+        };
+        Operand {
+            value,
+            ty,
+            precision,
+            is_constant,
+        }
+    }
+}

@@ -1,0 +1,226 @@
+//! Reading and writing variables and their parts.
+
+use super::{Operand, Place, Term};
+use crate::ir::{Op, Value, VariableId};
+use crate::language::{Feature, Math, MemoryQualifiers, Stage, Storage, Type};
+use crate::lower::{Checked, Lowerer};
+use crate::syntax::tree::{At, Expr, Fixity};
+
+impl Lowerer<'_> {
+    pub(super) fn place_of(&mut self, root: VariableId, at: At) -> Place {
+        let usage = &mut self.usage[root];
+        if usage.first_use.is_none() {
+            usage.first_use = Some(at);
+        }
+        let value = self.b.place_of(root);
+        Place {
+            value,
+            root,
+            ty: self.b[root].ty,
+            swizzle: None,
+        }
+    }
+
+    pub(super) fn read(&mut self, mut place: Place, at: At) -> Checked<Operand> {
+        if !matches!(place.ty, Type::Basic(_)) {
+            place = self.whole(place, at)?;
+            if self.b.types.contains_opaque(place.ty) {
+                return self.error(
+                    at,
+                    format!("{} can only be passed to a function", self.show(place.ty)),
+                );
+            }
+        }
+        if matches!(self.b[place.root].storage, Storage::Buffer)
+            && self.memory_qualifiers(place.value).writeonly
+        {
+            return self.error(at, "this is `writeonly`, and cannot be read");
+        }
+        let (precision, mut value) = (self.b[place.value].precision, self.b.load(place.value));
+        if let Some(swizzle) = place.swizzle {
+            value = self.b.swizzle(value, swizzle);
+        }
+        Ok(Operand {
+            value,
+            ty: place.ty,
+            precision,
+            is_constant: false,
+        })
+    }
+
+    pub(super) fn read_term(&mut self, term: Term, at: At) -> Checked<Operand> {
+        match term {
+            Term::Value(operand) => Ok(operand),
+            Term::Place(place) => self.read(place, at),
+        }
+    }
+
+    /// Checks that an array or struct can be used as a whole.
+    pub(super) fn whole(&mut self, place: Place, at: At) -> Checked<Place> {
+        if let Type::Struct(id) = self.b.types.innermost(place.ty)
+            && self.b.types.structs[id].is_block
+        {
+            return self.error(at, "a block can be used only through its members");
+        }
+        if !self.is_unsized(place.ty) {
+            return Ok(place);
+        }
+        match self.size_by_layout(place) {
+            Some(ty) => Ok(Place { ty, ..place }),
+            None => self.error(at, "an array without a size cannot be used as a whole"),
+        }
+    }
+
+    pub(super) fn write(&mut self, place: Place, value: Value) {
+        match place.swizzle {
+            Some(swizzle) => self.b.store_swizzled(place.value, swizzle, value),
+            None => self.b.store(place.value, value),
+        }
+    }
+
+    pub(super) fn writable(&mut self, term: Term, at: At) -> Checked<Place> {
+        let mut place = match term {
+            Term::Place(place) => place,
+            Term::Value(operand) if operand.is_constant => {
+                return self.error(at, "a constant cannot be changed");
+            }
+            Term::Value(_) => {
+                return self.error(at, "only a variable, or a part of one, can be changed");
+            }
+        };
+        if let Some(reason) = self.why_read_only(place) {
+            let problem = self.problem(at, format!("{reason} cannot be changed"));
+            return self.report(problem.label(self.b[place.root].span, "declared here"));
+        }
+        if let Some(swizzle) = place.swizzle {
+            self.ensure(
+                swizzle.mask().count() == swizzle.width(),
+                at,
+                "a swizzle that repeats a component cannot be written",
+            )?;
+        }
+        if !matches!(place.ty, Type::Basic(_)) {
+            place = self.whole(place, at)?;
+            self.ensure(
+                !self.b.types.contains_opaque(place.ty),
+                at,
+                "an opaque value, such as a sampler, cannot be changed",
+            )?;
+        }
+        if self.usage[place.root].is_per_vertex && self.target.stage == Stage::TessControl {
+            let message =
+                "a tessellation control shader may write only the vertex `[gl_InvocationID]`";
+            self.ensure(self.is_own_vertex(place.value), at, message)?;
+        }
+        self.usage[place.root].first_write.get_or_insert(at);
+        Ok(place)
+    }
+
+    fn why_read_only(&self, place: Place) -> Option<&'static str> {
+        match self.b[place.root].storage {
+            _ if self.usage[place.root].is_const => Some("a `const` variable"),
+            Storage::Input => Some("an input"),
+            Storage::Uniform => Some("a uniform"),
+            Storage::Buffer if self.memory_qualifiers(place.value).readonly => {
+                Some("what is `readonly`")
+            }
+            _ => None,
+        }
+    }
+
+    fn is_own_vertex(&self, place: Value) -> bool {
+        if matches!(self.b.op(place), Op::Variable(_)) {
+            return false;
+        }
+        let base = self.b.operand(place, 0);
+        if !matches!(self.b.op(base), Op::Variable(_)) {
+            return self.is_own_vertex(base);
+        }
+        let index = self.b.operand(place, 1);
+        self.b.op(index) == Op::Load
+            && self.b[self.b.root(self.b.operand(index, 0))].name == "gl_InvocationID"
+    }
+
+    /// Those of a place's variable and of every member on the way to it.
+    pub(super) fn memory_qualifiers(&self, place: Value) -> MemoryQualifiers {
+        if let Op::Variable(variable) = self.b.op(place) {
+            return self.b[variable].qualifiers.memory;
+        }
+        let base = self.b.operand(place, 0);
+        let outer = self.memory_qualifiers(base);
+        let Op::FieldPlace(index) = self.b.op(place) else {
+            return outer;
+        };
+        let own = self.b.types.fields(self.b.ty(base))[index as usize]
+            .qualifiers
+            .memory;
+        MemoryQualifiers {
+            coherent: outer.coherent || own.coherent,
+            volatile: outer.volatile || own.volatile,
+            restrict: outer.restrict || own.restrict,
+            readonly: outer.readonly || own.readonly,
+            writeonly: outer.writeonly || own.writeonly,
+        }
+    }
+
+    pub(super) fn assign(
+        &mut self,
+        math: Option<Math>,
+        left: &Expr,
+        right: &Expr,
+        at: At,
+    ) -> Checked<Operand> {
+        let (target, source) = (self.term(left), self.value(right));
+        let (place, mut source) = (self.writable(target?, left.at)?, source?);
+        if let Some(math) = math {
+            let old = self.read(place, left.at)?;
+            source = self.operate(math, old, source, at)?;
+        }
+        if matches!(place.ty, Type::Array(_))
+            || self.is_es() && self.b.types.contains_array(place.ty)
+        {
+            self.require(Feature::ArrayValues, at)?;
+        }
+        let value = self
+            .coerce(source, place.ty, if math.is_some() { at } else { right.at })?
+            .value;
+        self.write(place, value);
+        Ok(Operand {
+            value,
+            ty: place.ty,
+            precision: self.b[place.value].precision,
+            is_constant: false,
+        })
+    }
+
+    pub(super) fn step(
+        &mut self,
+        math: Math,
+        fixity: Fixity,
+        operand: &Expr,
+        at: At,
+    ) -> Checked<Operand> {
+        let term = self.term(operand)?;
+        let place = self.writable(term, operand.at)?;
+        if !place
+            .ty
+            .scalar()
+            .is_some_and(|scalar| scalar.is_float() || scalar.is_integer())
+        {
+            let sign = if math == Math::Add { "++" } else { "--" };
+            return self.error(
+                at,
+                format!("`{sign}` cannot be applied to {}", self.show(place.ty)),
+            );
+        }
+        let old = self.read(place, operand.at)?;
+        let one = self.b.number(place.ty.with_width(1), 1.0);
+        let value = self.b.math(math, &[old.value, one], old.precision);
+        self.write(place, value);
+        Ok(if fixity == Fixity::Postfix {
+            old
+        } else {
+            Operand { value, ..old }
+        })
+    }
+}

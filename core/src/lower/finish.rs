@@ -1,0 +1,166 @@
+//! The checks that need the whole stage, and the last touches to its module.
+
+use super::{Checked, Lowerer};
+use crate::arena::Table;
+use crate::diagnostic::Problem;
+use crate::ir::{FunctionId, FunctionKind, Global, VariableId};
+use crate::language::{Stage, Storage};
+use crate::syntax::tree::At;
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+enum Visit {
+    #[default]
+    New,
+    Open,
+    Done,
+}
+
+impl Lowerer<'_> {
+    pub(super) fn finish(&mut self) {
+        let _ = self.check_recursion();
+        let _ = self.check_color_outputs();
+        let _ = self.check_invariant_all();
+        if self.settings.linked {
+            let _ = self.check_complete();
+        }
+        let Some(main) = self.b.entry else {
+            let message = format!("the {} shader has no `main` function", self.target.stage);
+            let _ = self.error::<()>(self.unit.end(), message);
+            return;
+        };
+        self.fix_implicit_sizes();
+        let prologue = std::mem::take(&mut self.prologue);
+        self.b[main].body.stmts.splice(..0, prologue);
+    }
+
+    fn check_recursion(&mut self) -> Checked<()> {
+        let mut visits: Table<FunctionId, Visit> = Table::default();
+        for root in self.b.functions.handles() {
+            // Each function on the path, with how many of its calls have been followed.
+            let mut path = vec![(root, 0)];
+            while let Some((caller, followed)) = path.pop() {
+                let Some(&(callee, at)) = self
+                    .declared(caller)
+                    .calls
+                    .get(followed)
+                    .filter(|_| visits[caller] != Visit::Done)
+                else {
+                    visits[caller] = Visit::Done;
+                    continue;
+                };
+                visits[caller] = Visit::Open;
+                path.push((caller, followed + 1));
+                match visits[callee] {
+                    Visit::New => path.push((callee, 0)),
+                    Visit::Open => return self.refuse_cycle(&path, callee, at),
+                    Visit::Done => {}
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn refuse_cycle(
+        &mut self,
+        path: &[(FunctionId, usize)],
+        callee: FunctionId,
+        at: At,
+    ) -> Checked<()> {
+        let cycle = path
+            .iter()
+            .map(|&(function, _)| function)
+            .skip_while(|&function| function != callee);
+        let names: Vec<String> = cycle
+            .chain([callee])
+            .map(|function| format!("`{}`", self.b[function].name))
+            .collect();
+        self.report(
+            self.problem(at, "GLSL does not allow recursion")
+                .note(names.join(" calls ")),
+        )
+    }
+
+    /// A fragment shader writes its colors in one of three ways.
+    fn check_color_outputs(&mut self) -> Checked<()> {
+        if self.target.stage != Stage::Fragment {
+            return Ok(());
+        }
+        let own = self.b.globals.iter().filter_map(|global| match *global {
+            Global::Variable(variable) if !self.b[variable].is_builtin => Some(variable),
+            _ => None,
+        });
+        let way =
+            |variable: VariableId| match (self.b[variable].name.as_str(), self.b[variable].storage)
+            {
+                ("gl_FragColor" | "gl_SecondaryFragColorEXT", _) => Some("one color"),
+                ("gl_FragData" | "gl_SecondaryFragDataEXT", _) => Some("an array"),
+                (_, Storage::Output | Storage::Framebuffer) if !self.b[variable].is_builtin => {
+                    Some("declared")
+                }
+                _ => None,
+            };
+        let all = self.builtins.iter().copied().chain(own);
+        let mut written = all.filter_map(|variable| {
+            Some((
+                way(variable)?,
+                &self.b[variable].name,
+                self.usage[variable].first_write?,
+            ))
+        });
+        let Some((first_way, first, first_at)) = written.next() else {
+            return Ok(());
+        };
+        let Some((_, second, at)) = written.find(|&(way, ..)| way != first_way) else {
+            return Ok(());
+        };
+        let problem = self.problem(
+            at,
+            format!("a shader cannot write both `{first}` and `{second}`"),
+        );
+        self.report(problem.label(self.span(first_at), "the other write"))
+    }
+
+    fn check_invariant_all(&mut self) -> Checked<()> {
+        let version = self.target.version;
+        match self.unit.header.invariant_all {
+            Some(span)
+                if self.target.stage == Stage::Fragment
+                    && version.is_es()
+                    && version.number >= 300 =>
+            {
+                self.report(
+                    Problem::error("this pragma is not allowed in a fragment shader").at(span),
+                )
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// In a linked program, no other compilation unit can supply what is missing.
+    fn check_complete(&mut self) -> Checked<()> {
+        for function in self.b.functions.handles() {
+            let (declared, called) = (
+                self.declared(function).at,
+                self.declared(function).first_call,
+            );
+            if let (FunctionKind::External, Some(at)) = (&self.b[function].kind, called) {
+                let problem = self.problem(
+                    at,
+                    format!("the function `{}` is never defined", self.b[function].name),
+                );
+                let _ = self.report::<()>(problem.label(self.span(declared), "declared here"));
+            }
+        }
+        let Some(example) = self.layout.missing(self.target.stage) else {
+            return Ok(());
+        };
+        let problem = self.problem(
+            self.unit.start(),
+            format!(
+                "this {} shader lacks a layout declaration",
+                self.target.stage
+            ),
+        );
+        self.report(problem.help(format!("add one such as `{example}`")))
+    }
+}

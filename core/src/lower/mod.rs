@@ -1,0 +1,170 @@
+//! From a syntax tree to IR: resolves names, checks types and qualifiers, and builds the code.
+//!
+//! Every GLSL variable becomes an IR variable that is loaded and stored; `opt` builds SSA later.
+//! An error ends only the statement or declaration that it is in. What that would have declared
+//! is poisoned, so that using it reports nothing more.
+
+mod declare;
+mod expr;
+mod finish;
+mod report;
+mod scope;
+mod stmt;
+
+use std::rc::Rc;
+
+use crate::arena::Table;
+use crate::diagnostic::Problem;
+use crate::ir::{self, Builder, FunctionId, Module, Value, VariableId};
+use crate::language::{BuiltinFunction, Feature, Name, Stage, StructId, Target};
+use crate::limits;
+use crate::source::Sources;
+use crate::syntax::tree::At;
+use crate::syntax::{Symbol, Unit};
+use declare::{Declared, ImplicitSizes, StageLayout, StructSize};
+use report::{Checked, Reported};
+use scope::Scopes;
+use stmt::Body;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Settings {
+    /// The stage is all of its kind in a complete program, so nothing may be left for another
+    /// compilation unit to supply.
+    pub linked: bool,
+}
+
+#[derive(Debug)]
+pub struct Lowered {
+    pub module: Module,
+    /// The global `const` variables that have constant expressions as their values.
+    pub constants: Vec<(Name, Value)>,
+}
+
+pub fn lower(unit: &Unit, sources: &Sources, settings: Settings) -> Result<Lowered, Vec<Problem>> {
+    let mut module = Module::new(unit.header.target.clone());
+    module.directives = unit.header.lines.clone();
+    let mut lowerer = Lowerer::new(&mut module, unit, sources, settings);
+    lowerer.unit();
+    let Lowerer {
+        problems,
+        constants,
+        ..
+    } = lowerer;
+    match problems.is_empty() {
+        true => Ok(Lowered { module, constants }),
+        false => Err(problems),
+    }
+}
+
+struct Lowerer<'a> {
+    b: Builder<'a>,
+    unit: &'a Unit,
+    sources: &'a Sources,
+    target: &'a Target,
+    settings: Settings,
+    problems: Vec<Problem>,
+
+    scopes: Scopes,
+    usage: Table<VariableId, Usage>,
+    struct_sizes: Table<StructId, StructSize>,
+    /// The user's functions of each name.
+    overloads: Table<Symbol, Vec<FunctionId>>,
+    functions: Table<FunctionId, Option<Declared>>,
+    builtin_overloads: Table<Symbol, Option<Rc<[BuiltinFunction]>>>,
+    /// The built-in variables that have been mentioned.
+    builtins: Vec<VariableId>,
+    /// The values behind symbolic array lengths.
+    lengths: Vec<(Name, Value)>,
+    implicit: ImplicitSizes,
+    layout: StageLayout,
+
+    /// The function that is being defined.
+    body: Option<Body>,
+    /// Initializers of globals, which run at the start of `main`.
+    prologue: Vec<ir::Stmt>,
+    constants: Vec<(Name, Value)>,
+}
+
+/// What the checks need to know about a variable beyond its declaration.
+#[derive(Clone, Copy, Default)]
+struct Usage {
+    is_const: bool,
+    /// An array with an element for each vertex of a primitive or patch.
+    is_per_vertex: bool,
+    first_use: Option<At>,
+    first_write: Option<At>,
+}
+
+impl<'a> Lowerer<'a> {
+    fn new(
+        module: &'a mut Module,
+        unit: &'a Unit,
+        sources: &'a Sources,
+        settings: Settings,
+    ) -> Self {
+        Lowerer {
+            b: Builder::new(module),
+            unit,
+            sources,
+            target: &unit.header.target,
+            settings,
+            problems: Vec::new(),
+            scopes: Scopes::new(&unit.header.target),
+            usage: Table::default(),
+            struct_sizes: Table::default(),
+            overloads: Table::default(),
+            functions: Table::default(),
+            builtin_overloads: Table::default(),
+            builtins: Vec::new(),
+            lengths: Vec::new(),
+            implicit: ImplicitSizes::default(),
+            layout: StageLayout::default(),
+            body: None,
+            prologue: Vec::new(),
+            constants: Vec::new(),
+        }
+    }
+
+    fn unit(&mut self) {
+        if self.check_stage().is_err() {
+            return;
+        }
+        for declaration in &self.unit.declarations {
+            let (_, code) = self.detached(|this| this.declaration(declaration));
+            self.prologue.extend(code);
+            if self.problems.len() >= limits::ERRORS {
+                return self.problems.truncate(limits::ERRORS);
+            }
+        }
+        if self.problems.is_empty() {
+            self.finish();
+        }
+    }
+
+    fn check_stage(&mut self) -> Checked<()> {
+        let start = self.unit.start();
+        match self.target.stage {
+            Stage::Geometry => self.require(Feature::GeometryStage, start),
+            Stage::TessControl | Stage::TessEvaluation => {
+                self.require(Feature::TessellationStages, start)
+            }
+            Stage::Compute => self.require(Feature::ComputeStage, start),
+            Stage::Vertex | Stage::Fragment => Ok(()),
+        }
+    }
+
+    /// Builds code that has no jump out of it, for the caller to place.
+    fn detached<T>(&mut self, build: impl FnOnce(&mut Self) -> T) -> (T, Vec<ir::Stmt>) {
+        self.b.open();
+        let result = build(self);
+        (result, self.b.close().stmts)
+    }
+
+    fn text(&self, symbol: Symbol) -> &'a str {
+        self.unit.symbols.text(symbol)
+    }
+
+    fn is_es(&self) -> bool {
+        self.target.version.is_es()
+    }
+}

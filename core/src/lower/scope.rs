@@ -1,0 +1,202 @@
+//! What names mean, and the default precisions, scope by scope.
+
+use super::expr::Operand;
+use super::{Checked, Lowerer};
+use crate::arena::Table;
+use crate::ir::VariableId;
+use crate::language::{Dimension, Opaque, OpaqueClass, Precision, Scalar, Stage, Target, Type};
+use crate::syntax::Symbol;
+use crate::syntax::tree::{At, Ident};
+
+#[derive(Clone, Copy)]
+pub enum Binding {
+    Variable(VariableId),
+    Constant(Operand),
+    /// A member of a block that has no instance name.
+    Member(VariableId, u32),
+    Type(Type),
+    Function,
+    Block,
+    /// Its declaration was refused.
+    Poisoned,
+}
+
+#[derive(Clone, Copy)]
+pub struct Entry {
+    pub binding: Binding,
+    pub at: At,
+    depth: usize,
+}
+
+pub struct Scopes {
+    entries: Table<Symbol, Option<Entry>>,
+    /// What the names of the open scopes meant before.
+    shadowed: Vec<(Symbol, Option<Entry>)>,
+    precisions: Vec<(Type, Precision)>,
+    /// The lengths of those two lists, and the depth, when each scope was opened.
+    marks: Vec<(usize, usize, usize)>,
+    depth: usize,
+}
+
+impl Scopes {
+    pub fn new(target: &Target) -> Scopes {
+        let precisions = match target.stage {
+            Stage::Fragment => vec![(Type::INT, Precision::Medium)],
+            _ => vec![(Type::INT, Precision::High), (Type::FLOAT, Precision::High)],
+        };
+        Scopes {
+            entries: Table::default(),
+            shadowed: Vec::new(),
+            precisions,
+            marks: Vec::new(),
+            depth: 0,
+        }
+    }
+
+    pub fn enter(&mut self) {
+        self.extend();
+        self.depth += 1;
+    }
+
+    /// Opens a scope whose names may not hide those of the current one.
+    pub fn extend(&mut self) {
+        self.marks
+            .push((self.shadowed.len(), self.precisions.len(), self.depth));
+    }
+
+    pub fn leave(&mut self) {
+        let (names, precisions, depth) = self.marks.pop().expect("a scope is open");
+        self.depth = depth;
+        self.precisions.truncate(precisions);
+        while self.shadowed.len() > names
+            && let Some((symbol, entry)) = self.shadowed.pop()
+        {
+            self.entries[symbol] = entry;
+        }
+    }
+
+    pub fn is_global(&self) -> bool {
+        self.depth == 0
+    }
+
+    pub fn get(&self, symbol: Symbol) -> Option<Binding> {
+        match &self.entries[symbol] {
+            Some(entry) => Some(entry.binding),
+            None => None,
+        }
+    }
+
+    /// The meaning of a name, if the innermost scope gave it.
+    pub fn own(&self, symbol: Symbol) -> Option<Entry> {
+        match self.entries[symbol] {
+            Some(entry) if entry.depth == self.depth => Some(entry),
+            _ => None,
+        }
+    }
+
+    pub fn bind(&mut self, name: Ident, binding: Binding) {
+        let entry = Entry {
+            binding,
+            at: name.at,
+            depth: self.depth,
+        };
+        let before = self.entries[name.symbol].replace(entry);
+        self.shadowed.push((name.symbol, before));
+    }
+
+    /// Binds, for good, a name that no open scope has.
+    pub fn bind_global(&mut self, name: Ident, binding: Binding) {
+        self.entries[name.symbol] = Some(Entry {
+            binding,
+            at: name.at,
+            depth: 0,
+        });
+    }
+
+    pub fn set_precision(&mut self, ty: Type, precision: Precision) {
+        self.precisions.push((ty, precision));
+    }
+
+    /// Sets a default that outlives the open scopes.
+    pub fn assume_precision(&mut self, ty: Type, precision: Precision) {
+        self.precisions.insert(0, (ty, precision));
+        self.marks.iter_mut().for_each(|mark| mark.1 += 1);
+    }
+
+    /// The default for `float`, `int` or an opaque type.
+    pub fn precision(&self, ty: Type) -> Option<Precision> {
+        let mut index = self.precisions.len();
+        while index > 0 {
+            index -= 1;
+            if self.precisions[index].0 == ty {
+                return Some(self.precisions[index].1);
+            }
+        }
+        match ty {
+            Type::Opaque(Opaque {
+                class: OpaqueClass::AtomicCounter,
+                ..
+            }) => Some(Precision::High),
+            Type::Opaque(Opaque {
+                class: OpaqueClass::Sampler,
+                texel: Scalar::Float,
+                dimension:
+                    Dimension::D2
+                    | Dimension::Cube
+                    | Dimension::External
+                    | Dimension::ExternalYuv
+                    | Dimension::Rect,
+                arrayed: false,
+                shadow: false,
+            }) => Some(Precision::Low),
+            _ => None,
+        }
+    }
+}
+
+impl Lowerer<'_> {
+    /// Gives a name its meaning in the innermost scope.
+    pub(super) fn declare(&mut self, name: Ident, binding: Binding) -> Checked<()> {
+        self.check_name(name)?;
+        if let Some(earlier) = self.scopes.own(name.symbol) {
+            use Binding::{Block, Constant, Function, Poisoned, Variable};
+            // In GLSL 1.10, functions have a name space of their own.
+            let are_apart = self.target.version.number == 110;
+            match (earlier.binding, binding) {
+                (Function, Function) | (Block, Block) | (Poisoned, _) => {}
+                (Variable(_) | Constant(_), Function) if are_apart => return Ok(()),
+                (Function, Variable(_) | Constant(_)) if are_apart => {}
+                _ => return self.redeclared(name, earlier.at),
+            }
+        }
+        self.scopes.bind(name, binding);
+        Ok(())
+    }
+
+    pub(super) fn redeclared<T>(&mut self, name: Ident, earlier: At) -> Checked<T> {
+        let problem = self.problem(
+            name.at,
+            format!("`{}` is declared twice", self.text(name.symbol)),
+        );
+        self.report(problem.label(self.span(earlier), "first declared here"))
+    }
+
+    pub(super) fn check_name(&mut self, name: Ident) -> Checked<()> {
+        match self.text(name.symbol).as_bytes() {
+            [b'g', b'l', b'_', ..] => {
+                self.error(name.at, "names that start with `gl_` are reserved")
+            }
+            text if text.len() > 1024 && self.is_es() => {
+                self.error(name.at, "in GLSL ES, a name has at most 1024 characters")
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Keeps uses of a name whose declaration failed from being reported.
+    pub(super) fn poison(&mut self, name: Ident) {
+        if self.scopes.own(name.symbol).is_none() {
+            self.scopes.bind(name, Binding::Poisoned);
+        }
+    }
+}
