@@ -5,10 +5,12 @@ mod arena;
 mod diagnostic;
 #[doc(hidden)]
 pub mod embed;
+mod emit;
 mod ir;
 mod language;
 mod limits;
 mod lower;
+mod opt;
 mod program;
 mod reflect;
 mod report;

@@ -2,7 +2,7 @@
 //!
 //! Every point where paths join is a [`Label`], whose parameters take the place of phi nodes.
 
-use super::{Bits, Value};
+use super::{Bits, Module, Value};
 use crate::arena::handle;
 
 handle! {
@@ -108,6 +108,14 @@ impl Stmt {
         }
     }
 
+    /// The labels that a construct owns.
+    pub fn labels(&self) -> Vec<Label> {
+        match self {
+            Stmt::Loop(repeat) => vec![repeat.header, repeat.next, repeat.merge],
+            _ => self.merge().into_iter().collect(),
+        }
+    }
+
     /// The value that a construct decides by.
     pub fn tested(&self) -> Option<Value> {
         match self {
@@ -134,5 +142,70 @@ impl Stmt {
             Stmt::Loop(repeat) => vec![&mut repeat.body, &mut repeat.continuing],
             Stmt::Switch(switch) => switch.cases.iter_mut().map(|case| &mut case.body).collect(),
         }
+    }
+}
+
+/// An `if` that opens a loop's body and does nothing but leave the loop.
+#[derive(Clone, Copy)]
+pub struct LoopTest {
+    /// Where it stands in the body, after the instructions that compute its condition.
+    pub position: usize,
+    pub condition: Value,
+    /// The value of the condition for which the loop goes on.
+    pub stays_if: bool,
+    pub exit: Edge,
+}
+
+impl Module {
+    pub fn loop_test(&self, repeat: &Loop) -> Option<LoopTest> {
+        let stmts = &repeat.body.stmts;
+        let position = stmts.iter().position(|stmt| stmt.merge().is_some())?;
+        let Stmt::If(branch) = &stmts[position] else {
+            return None;
+        };
+        let stays_if = self.jump_target(branch.then.exit) == Some(branch.merge);
+        let (stay, leave) = (branch.arm(stays_if), branch.arm(!stays_if));
+        let Exit::Jump(exit) = leave.exit else {
+            return None;
+        };
+        let is_bare = stay.stmts.is_empty() && leave.stmts.is_empty();
+        let stays = self.jump_target(stay.exit) == Some(branch.merge);
+        (is_bare && stays && self[exit].target == repeat.merge).then_some(LoopTest {
+            position,
+            condition: branch.condition,
+            stays_if,
+            exit,
+        })
+    }
+
+    /// The edge from a loop's continuing block to its header, if the loop can repeat.
+    pub fn back_edge(&self, repeat: &Loop) -> Option<Edge> {
+        match repeat.continuing.exit {
+            Exit::Jump(edge) if self[edge].target == repeat.header => Some(edge),
+            _ => None,
+        }
+    }
+
+    /// The parameters of a loop's header that its continuing block steps, such as the `i` of a `for`.
+    pub fn counters(&self, repeat: &Loop) -> Vec<Value> {
+        let Some(back) = self.back_edge(repeat) else {
+            return Vec::new();
+        };
+        let pairs = self[repeat.header].params.iter().zip(&self[back].args);
+        let stepped = pairs.filter(|(_, next)| repeat.continuing.defines(**next));
+        stepped.map(|(&param, _)| param).collect()
+    }
+}
+
+impl If {
+    pub fn arm(&self, condition: bool) -> &Block {
+        if condition { &self.then } else { &self.otherwise }
+    }
+}
+
+impl Block {
+    /// Whether `value` is one of this block's own instructions.
+    pub fn defines(&self, value: Value) -> bool {
+        (self.stmts.iter()).any(|stmt| matches!(stmt, Stmt::Inst(other) if *other == value))
     }
 }

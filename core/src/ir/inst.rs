@@ -77,7 +77,8 @@ pub enum Op {
     Convert,
     /// `[condition, if true, if false]`
     Select,
-    /// `[value]`: held in a variable of its own, at this instruction's precision. Only in `emit`.
+    /// `[value]`: held in a variable of its own, at this instruction's precision, and declared
+    /// `precise` if this instruction is exact.
     Copy,
 
     Math(Math),

@@ -271,6 +271,10 @@ impl Module {
         }
     }
 
+    pub fn is_block(&self, ty: Type) -> bool {
+        matches!(ty, Type::Struct(id) if self.types.structs[id].is_block)
+    }
+
     /// Whether a call hands this parameter a value rather than a place.
     pub fn is_passed_by_value(&self, param: VariableId) -> bool {
         let param = &self[param];

@@ -22,6 +22,9 @@ pub trait Rewrite: Sized {
     /// Before the first statement of a function.
     fn start(&mut self, _: &mut Rewriter) {}
 
+    /// When a function has its body back.
+    fn end(&mut self, _: &mut Rewriter) {}
+
     /// Whether to drop a statement before anything is done with it.
     fn skips(&mut self, _: &Rewriter, _: &Stmt) -> bool {
         false
@@ -125,6 +128,7 @@ impl<'m> Rewriter<'m> {
         pass.start(self);
         self.splice(pass, body, None);
         self[function].body = self.close();
+        pass.end(self);
     }
 
     /// From here on, every use of `old` becomes a use of `new`.
@@ -219,10 +223,10 @@ impl<'m> Rewriter<'m> {
                 is_stale = true;
             }
         }
+        self.builder.exact = self.builder.module[value].exact;
         if !is_stale {
             return None;
         }
-        self.builder.exact = self[value].exact;
         self.builder.fold(value)
     }
 

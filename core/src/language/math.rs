@@ -198,6 +198,23 @@ impl Math {
             || matches!(self, Equal | NotEqual | AllEqual | AnyNotEqual)
     }
 
+    /// The comparison that holds where this one does not. An ordering has none if NaN matters.
+    pub fn opposite(self, minds_nan: bool) -> Option<Math> {
+        use Math::*;
+        Some(match self {
+            Equal => NotEqual,
+            NotEqual => Equal,
+            AllEqual => AnyNotEqual,
+            AnyNotEqual => AllEqual,
+            _ if minds_nan => return None,
+            Less => GreaterEqual,
+            LessEqual => Greater,
+            Greater => LessEqual,
+            GreaterEqual => Less,
+            _ => return None,
+        })
+    }
+
     /// The function that stands for an operator when its operands are vectors.
     pub fn vector_function(self) -> Option<&'static str> {
         Some(match self {

@@ -150,7 +150,7 @@ impl<'m> Builder<'m> {
     /// Builds any instruction that has operands or effects.
     pub fn build(&mut self, op: Op, ty: Type, precision: Precision, operands: &[Value]) -> Value {
         let value = self.module.add(op, ty, precision, operands);
-        self.module[value].exact = self.exact && matches!(op, Op::Math(_));
+        self.module[value].exact = self.exact && matches!(op, Op::Math(_) | Op::Copy);
         self.insert(value)
     }
 

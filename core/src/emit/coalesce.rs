@@ -1,0 +1,283 @@
+//! Leaves SSA: joins values into *webs*, each of which becomes one variable.
+//!
+//! Two webs join where that saves a copy or a declaration, and no member of one interferes with a
+//! member of the other.
+
+use super::interference::{self, Holders};
+use super::schedule::{Placement, Schedule};
+use crate::arena::Table;
+use crate::ir::visit::each_inst;
+use crate::ir::{Block, Edge, Exit, FunctionId, Lane, Loop, Module, Op, Stmt, Value, VariableId};
+use crate::language::{Direction, Feature, Stage, Storage};
+
+/// How many earlier values are tried for a variable to reuse.
+const REUSE_ATTEMPTS: usize = 12;
+
+/// Why two values should share a variable, the most pressing reason first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Reason {
+    /// A copy here would not fit in the header of a `for`.
+    LoopHeader,
+    Jump,
+    Home,
+    /// One is the other with some components replaced.
+    Update,
+    /// It saves a declaration.
+    Reuse,
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Web {
+    /// The parameter or output whose variable this is.
+    pub fixed: Option<VariableId>,
+    pub name: Option<VariableId>,
+    /// A loop's counter, which nothing else may assign.
+    is_counter: bool,
+}
+
+#[derive(Default)]
+pub struct Webs {
+    parents: Table<Value, Option<Value>>,
+    webs: Table<Value, Option<Web>>,
+    neighbours: Table<Value, Vec<Value>>,
+}
+
+impl Webs {
+    pub fn of(module: &Module, schedule: &Schedule, minify: bool) -> Webs {
+        let mut webs = Webs::default();
+        for (function, homes) in find_homes(module) {
+            let holders = Holders {
+                module,
+                schedule,
+                homes: &homes,
+            };
+            let body = &module[function].body;
+            interference::find(holders, body, &mut webs.neighbours);
+            let mut wishes = Wishes {
+                holders,
+                minify,
+                webs: &mut webs,
+                visible: Vec::new(),
+                list: Vec::new(),
+            };
+            wishes.block(body);
+            let mut list = wishes.list;
+            list.sort_by_key(|&(reason, ..)| reason);
+            for (reason, a, b) in list {
+                webs.join(module, reason, a, b);
+            }
+        }
+        webs
+    }
+
+    /// The member that stands for a value's web.
+    pub fn leader(&self, mut value: Value) -> Value {
+        while let Some(parent) = self.parents[value] {
+            value = parent;
+        }
+        value
+    }
+
+    pub fn web(&self, module: &Module, leader: Value) -> Web {
+        self.webs[leader].unwrap_or(Web {
+            fixed: match module.op(leader) {
+                Op::Argument(variable) | Op::Variable(variable) => Some(variable),
+                _ => None,
+            },
+            name: module[leader].name,
+            is_counter: false,
+        })
+    }
+
+    fn join(&mut self, module: &Module, reason: Reason, a: Value, b: Value) {
+        let (mut a, mut b) = (self.leader(a), self.leader(b));
+        let (first, second) = (self.web(module, a), self.web(module, b));
+        if a == b || !can_hold_both(module, a, b) || !may_join(module, reason, first, second) {
+            return;
+        }
+        if self.neighbours[a].len() < self.neighbours[b].len() {
+            (a, b) = (b, a);
+        }
+        if self.neighbours[b].iter().any(|&n| self.leader(n) == a) {
+            return;
+        }
+        let moved = std::mem::take(&mut self.neighbours[b]);
+        self.neighbours[a].extend(moved);
+        self.parents[b] = Some(a);
+        self.webs[a] = Some(Web {
+            fixed: first.fixed.or(second.fixed),
+            name: first.name.or(second.name),
+            is_counter: first.is_counter || second.is_counter,
+        });
+    }
+}
+
+pub fn is_precise(module: &Module, value: Value) -> bool {
+    module.op(value) == Op::Copy && module[value].exact
+}
+
+fn can_hold_both(module: &Module, a: Value, b: Value) -> bool {
+    let ty = module.ty(a);
+    let has_precision = module.target.version.is_es() && module.takes_precision(ty);
+    // Element by element, an array could overwrite what it has yet to read.
+    let assigns_at_once =
+        module.target.offers(Feature::ArrayValues) || !module.types.contains_array(ty);
+    ty == module.ty(b)
+        && (!has_precision || module[a].precision == module[b].precision)
+        && is_precise(module, a) == is_precise(module, b)
+        && assigns_at_once
+}
+
+fn may_join(module: &Module, reason: Reason, a: Web, b: Web) -> bool {
+    // An output holds only what the author computed in it.
+    let intrudes = |home: Web, other: Web| {
+        let output = home.fixed.filter(|&v| module[v].storage == Storage::Output);
+        output.is_some() && other.name != output && (other.name.is_some() || reason == Reason::Reuse)
+    };
+    let is_sealed = (a.is_counter || b.is_counter) && reason != Reason::LoopHeader;
+    let both_fixed = a.fixed.is_some() && b.fixed.is_some();
+    !(both_fixed || is_sealed || intrudes(a, b) || intrudes(b, a))
+}
+
+/// For each function, the places of the outputs and `out` parameters that it alone touches, and
+/// only by loads and stores of the whole place.
+fn find_homes(module: &Module) -> Vec<(FunctionId, Vec<Value>)> {
+    let functions = module.reachable_functions();
+    let owns_outputs = !module.is_open(&functions)
+        && !matches!(module.target.stage, Stage::Geometry | Stage::TessControl);
+    let mut excluded: Table<Value, bool> = Table::default();
+    let mut homes = Vec::new();
+    for function in functions {
+        let mut places = Vec::new();
+        each_inst(&module[function].body, &mut |user| {
+            for &place in module.operands(user) {
+                let Op::Variable(variable) = module.op(place) else {
+                    continue;
+                };
+                let is_own = match module[variable].storage {
+                    Storage::Output => owns_outputs && function == module.main(),
+                    Storage::Parameter(direction) => direction != Direction::In,
+                    _ => false,
+                };
+                excluded[place] |= !is_own || !matches!(module.op(user), Op::Load | Op::Store(_));
+                if !excluded[place] && !places.contains(&place) {
+                    places.push(place);
+                }
+            }
+        });
+        places.retain(|&place| !excluded[place]);
+        homes.push((function, places));
+    }
+    homes
+}
+
+/// Lists the pairs that should share a variable.
+struct Wishes<'a> {
+    holders: Holders<'a>,
+    minify: bool,
+    webs: &'a mut Webs,
+    visible: Vec<Value>,
+    list: Vec<(Reason, Value, Value)>,
+}
+
+impl Wishes<'_> {
+    fn block(&mut self, block: &Block) {
+        let module = self.holders.module;
+        let outer = self.visible.len();
+        for stmt in &block.stmts {
+            match stmt {
+                Stmt::Inst(value) => self.inst(*value),
+                Stmt::Loop(repeat) => self.repeat(repeat),
+                _ => stmt.blocks().into_iter().for_each(|inner| self.block(inner)),
+            }
+            for &param in stmt.merge().iter().flat_map(|&merge| &module[merge].params) {
+                self.define(param);
+            }
+        }
+        if let Exit::Jump(edge) = block.exit {
+            self.edge(Reason::Jump, edge);
+        }
+        self.visible.truncate(outer);
+    }
+
+    fn repeat(&mut self, repeat: &Loop) {
+        let module = self.holders.module;
+        for counter in module.counters(repeat) {
+            let mut web = self.webs.web(module, counter);
+            web.is_counter = module.target.version.number == 100;
+            self.webs.webs[counter] = Some(web);
+        }
+        let test = module.loop_test(repeat).map(|test| test.exit);
+        for edge in module.back_edge(repeat).into_iter().chain(test) {
+            self.edge(Reason::LoopHeader, edge);
+        }
+        let outer = self.visible.len();
+        self.visible.extend(&module[repeat.header].params);
+        self.block(&repeat.body);
+        self.block(&repeat.continuing);
+        self.visible.truncate(outer);
+        self.edge(Reason::Jump, repeat.entry);
+    }
+
+    fn edge(&mut self, reason: Reason, edge: Edge) {
+        let module = self.holders.module;
+        let params = &module[module[edge].target].params;
+        for (&param, &arg) in params.iter().zip(&module[edge].args) {
+            match self.holders.source(arg) {
+                Some(source) => self.list.push((reason, param, source)),
+                None => self.update(param, arg),
+            }
+        }
+    }
+
+    fn inst(&mut self, value: Value) {
+        if let Some((home, true)) = self.holders.stored_home(value) {
+            let stored = self.holders.module.operand(value, 1);
+            match self.holders.source(stored) {
+                Some(source) => self.list.push((Reason::Home, home, source)),
+                None => self.update(home, stored),
+            }
+        }
+        if self.holders.schedule.placement(value) != Placement::Variable {
+            return;
+        }
+        if let Some(home) = self.holders.loaded_home(value) {
+            self.list.push((Reason::Home, home, value));
+        }
+        self.update(value, value);
+        if self.holders.module.op(value) != Op::Uninitialized {
+            self.define(value);
+        }
+    }
+
+    /// `holder` is assigned `value`, which may keep components of another vector in place.
+    fn update(&mut self, holder: Value, value: Value) {
+        let module = self.holders.module;
+        if module.op(value) != Op::Construct || !module.ty(value).is_vector() {
+            return;
+        }
+        for (position, lane) in module.lanes(value).into_iter().enumerate() {
+            if let Lane::Of(vector, component) = lane
+                && component as usize == position
+                && let Some(source) = self.holders.source(vector)
+            {
+                self.list.push((Reason::Update, source, holder));
+            }
+        }
+    }
+
+    /// A new value may take over the variable of an earlier one of the same name.
+    fn define(&mut self, value: Value) {
+        let module = self.holders.module;
+        let name = |value: Value| module[value].name.map(|variable| &module[variable].name);
+        let fits = |&&earlier: &&Value| {
+            module.ty(earlier) == module.ty(value)
+                && (self.minify || (name(value).is_some() && name(earlier) == name(value)))
+        };
+        let recent = self.visible.iter().rev().take(16 * REUSE_ATTEMPTS);
+        for &earlier in recent.filter(fits).take(REUSE_ATTEMPTS) {
+            self.list.push((Reason::Reuse, earlier, value));
+        }
+        self.visible.push(value);
+    }
+}

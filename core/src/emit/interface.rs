@@ -1,0 +1,45 @@
+//! Decides which declarations that nothing uses may go.
+
+use crate::ir::{Global, Module, Variable};
+use crate::language::{Opaque, OpaqueClass, Stage, Storage, Type};
+
+pub fn drop_unused(module: &mut Module) {
+    if module.is_open(&module.reachable_functions()) {
+        return;
+    }
+    let used = module.used_variables();
+    let mut globals = std::mem::take(&mut module.globals);
+    globals.retain(|global| match *global {
+        Global::Variable(id) => used[id] || matters_unused(module, &module[id]),
+        _ => true,
+    });
+    module.globals = globals;
+}
+
+/// Whether the host or another stage could tell that an unused declaration is gone.
+fn matters_unused(module: &Module, variable: &Variable) -> bool {
+    if variable.keep || variable.is_builtin {
+        return true;
+    }
+    let layout = &variable.qualifiers.layout;
+    match (variable.storage, module.types.innermost(variable.ty)) {
+        (Storage::Output | Storage::Framebuffer, _) => true,
+        // Separable programs match their interfaces exactly, unused inputs included.
+        (Storage::Input, _) => module.target.stage != Stage::Vertex && may_be_separable(module),
+        // A block is active whether it is used or not, unless it is `packed`.
+        (_, Type::Struct(id)) if module.types.structs[id].is_block => !layout.has("packed"),
+        // These number the declarations that follow them.
+        (_, Type::Subroutine(_)) => true,
+        (_, Type::Opaque(Opaque { class, .. })) if class == OpaqueClass::AtomicCounter => true,
+        // Another stage may use the uniform, and rely on what only this one says about it.
+        (Storage::Uniform, _) => variable.initializer.is_some() || !layout.0.is_empty(),
+        _ => false,
+    }
+}
+
+fn may_be_separable(module: &Module) -> bool {
+    let version = module.target.version;
+    let first = if version.is_es() { 310 } else { 410 };
+    let enables = |line: &String| line.contains("separate_shader_objects");
+    version.number >= first || module.directives.iter().any(enables)
+}

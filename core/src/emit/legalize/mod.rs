@@ -1,0 +1,83 @@
+//! Bends the IR to what the stage's version can write.
+
+mod indices;
+mod loops;
+mod precision;
+
+use crate::arena::Table;
+use crate::ir::{Action, Edge, Module, Op, Rewrite, Rewriter, Stmt, Value};
+use crate::language::{Feature, Precision};
+
+/// Gives the values that must be written out at each use rather than kept in a variable.
+pub fn legalize(module: &mut Module) -> Table<Value, bool> {
+    module.rewrite(&mut Legalize::default());
+    let repeated = indices::constant_index_expressions(module);
+    if module.target.version.is_es() {
+        precision::preserve(module, &repeated);
+    }
+    repeated
+}
+
+#[derive(Default)]
+struct Legalize {
+    /// Stand-ins for the uninitialized values that reach a label.
+    blanks: Vec<Value>,
+}
+
+impl Rewrite for Legalize {
+    /// Without array constructors, such a value is put together in a variable.
+    fn inst(&mut self, r: &mut Rewriter, value: Value) -> Action {
+        if r.target.offers(Feature::ArrayValues) {
+            return Action::Keep;
+        }
+        for index in 0..r.operand_count(value) {
+            let operand = r.operand(value, index);
+            let is_constructed = matches!(r.op(operand), Op::Construct | Op::Constant(_));
+            let is_part = r.op(value) == Op::Construct;
+            if is_constructed && !is_part && r.types.contains_array(r.ty(operand)) {
+                let (ty, precision) = (r.ty(operand), r[operand].precision);
+                let copy = r.add(Op::Copy, ty, precision, &[operand]);
+                let copy = r.append(copy);
+                r.set_operand(value, index, copy);
+            }
+        }
+        Action::Keep
+    }
+
+    fn repeat(&mut self, r: &mut Rewriter, repeat: crate::ir::Loop) {
+        loops::keep_copies_out_of_header(r, &repeat);
+        r.walk_loop(self, repeat);
+    }
+
+    /// An uninitialized argument becomes a value that is defined when the function starts. It then
+    /// shares a variable with its parameter only if nothing else writes that variable first.
+    fn edge(&mut self, r: &mut Rewriter, edge: Edge) {
+        for position in 0..r[edge].args.len() {
+            if r.op(r[edge].args[position]) == Op::Uninitialized {
+                let param = r[r[r[edge].target].params[position]];
+                let blank = r.add(Op::Uninitialized, param.ty, param.precision, &[]);
+                r[edge].args[position] = blank;
+                self.blanks.push(blank);
+            }
+        }
+    }
+
+    fn end(&mut self, r: &mut Rewriter) {
+        let blanks = self.blanks.drain(..).map(Stmt::Inst);
+        let function = r.function;
+        r[function].body.stmts.splice(0..0, blanks);
+    }
+}
+
+/// The most precise that a variable may be without asking for what the driver may lack.
+pub fn best_precision(module: &Module) -> Precision {
+    let target = &module.target;
+    let may_lack_highp =
+        target.version.number == 100 && target.stage == crate::language::Stage::Fragment;
+    let mut declared = module.variables.iter().map(|(_, variable)| variable);
+    let uses_highp = declared.any(|v| !v.is_builtin && v.qualifiers.precision == Precision::High);
+    match may_lack_highp && !uses_highp {
+        true => Precision::Medium,
+        false => Precision::High,
+    }
+}

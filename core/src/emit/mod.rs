@@ -1,0 +1,43 @@
+//! From the IR back to GLSL.
+//!
+//! 1. `legalize` bends the IR to what the version can write.
+//! 2. `schedule` decides which values are printed inside their users, and which need a variable.
+//! 3. `interference` and `coalesce` let values share variables, which ends SSA.
+//! 4. `translate` builds a syntax `tree`; `tidy` shortens it and `declare` places declarations.
+//! 5. `names` chooses names and `print` writes the text.
+
+mod coalesce;
+mod declare;
+mod interface;
+mod interference;
+mod legalize;
+mod names;
+mod print;
+mod schedule;
+mod tidy;
+mod translate;
+mod tree;
+
+use crate::ir::Module;
+use crate::language::Name;
+
+#[derive(Clone, Debug, Default)]
+pub struct Settings {
+    pub minify: bool,
+    /// Names that the host may define as macros.
+    pub reserved: Vec<Name>,
+}
+
+/// The text that follows the `#version` line.
+pub fn emit(mut module: Module, settings: &Settings) -> String {
+    interface::drop_unused(&mut module);
+    let repeated = legalize::legalize(&mut module);
+    let schedule = schedule::Schedule::of(&module, &repeated, settings.minify);
+    let mut unit = translate::translate(&module, &schedule, settings.minify);
+    for function in &mut unit.functions {
+        tidy::tidy(&mut function.body, &mut unit.symbols);
+        declare::declare(&mut function.body, &unit.symbols);
+    }
+    let structs = names::choose(&module, &mut unit, settings);
+    print::print(&module, &unit, &structs, settings.minify)
+}

@@ -1,0 +1,243 @@
+//! The one place that chooses names: the author's where possible, or the shortest.
+//!
+//! A local never hides anything that its function mentions, so no use can be captured.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::Settings;
+use super::tree::{Expr, Function, Stmt, Symbol, SymbolKind, Symbols, Unit};
+use super::tree::{each_mention, each_stmt};
+use crate::arena::Table;
+use crate::ir::{Global, Module};
+use crate::language::{Name, StructId, Type, is_reserved};
+
+/// The structs that the output mentions, each after those that it contains.
+#[derive(Default)]
+pub struct Structs {
+    pub in_order: Vec<StructId>,
+    /// Empty for a struct that stays anonymous.
+    pub names: Table<StructId, Name>,
+    mentions: Table<StructId, u32>,
+}
+
+impl Structs {
+    fn add(&mut self, module: &Module, ty: Type) {
+        let Type::Struct(id) = module.types.innermost(ty) else {
+            return;
+        };
+        self.mentions[id] += 1;
+        if self.mentions[id] == 1 {
+            for field in &module.types.structs[id].fields {
+                self.add(module, field.ty);
+            }
+            self.in_order.push(id);
+        }
+    }
+
+    fn add_constructed(&mut self, module: &Module, expr: &Expr) {
+        expr.each(&mut |expr| {
+            if let Expr::Construct(ty, _) = expr {
+                self.add(module, *ty);
+            }
+        });
+    }
+}
+
+pub fn choose(module: &Module, unit: &mut Unit, settings: &Settings) -> Structs {
+    let mut namer = Namer {
+        minify: settings.minify,
+        taken: settings.reserved.iter().cloned().collect(),
+        suffixes: BTreeMap::new(),
+    };
+    namer.reserve_fixed(module, &unit.symbols);
+    let structs = namer.name_structs(module, unit);
+    let always_taken = namer.taken.clone();
+    for symbol in globals_by_use(unit) {
+        unit.symbols[symbol].name = namer.take(&unit.symbols[symbol].name);
+    }
+    let all_globals = std::mem::take(&mut namer.taken);
+    for function in &unit.functions {
+        namer.taken = match settings.minify {
+            true => visible_globals(function, &unit.symbols, &always_taken),
+            false => all_globals.clone(),
+        };
+        namer.suffixes.clear();
+        for &param in &function.params {
+            unit.symbols[param].name = namer.take(&unit.symbols[param].name);
+        }
+        namer.name_locals(&function.body, &mut unit.symbols);
+    }
+    structs
+}
+
+/// The most used first, so that they get the shortest names.
+fn globals_by_use(unit: &Unit) -> Vec<Symbol> {
+    let mut uses: Table<Symbol, u32> = Table::default();
+    for function in &unit.functions {
+        each_mention(&function.body, &mut |symbol| uses[symbol] += 1);
+    }
+    let mut globals: Vec<Symbol> = unit.symbols.handles().collect();
+    globals.retain(|&symbol| unit.symbols[symbol].kind == SymbolKind::Global);
+    globals.sort_by_key(|&symbol| std::cmp::Reverse(uses[symbol]));
+    globals
+}
+
+fn visible_globals(function: &Function, symbols: &Symbols, fixed: &BTreeSet<Name>) -> BTreeSet<Name> {
+    let mut names = fixed.clone();
+    each_mention(&function.body, &mut |symbol| {
+        if symbols[symbol].kind == SymbolKind::Global {
+            names.insert(symbols[symbol].name.clone());
+        }
+    });
+    names
+}
+
+struct Namer {
+    minify: bool,
+    taken: BTreeSet<Name>,
+    /// For each stem, the number of the first candidate that may be free.
+    suffixes: BTreeMap<Name, usize>,
+}
+
+impl Namer {
+    fn reserve_fixed(&mut self, module: &Module, symbols: &Symbols) {
+        for (_, symbol) in symbols.iter() {
+            if symbol.kind == SymbolKind::Fixed {
+                self.taken.insert(symbol.name.clone());
+            }
+        }
+        for global in &module.globals {
+            if let Global::Variable(variable) = *global
+                && module[variable].name.is_empty()
+            {
+                let members = module.types.fields(module[variable].ty);
+                self.taken.extend(members.iter().map(|m| m.name.clone()));
+            }
+        }
+    }
+
+    /// A struct keeps its name if it is part of something that is visible from outside.
+    fn name_structs(&mut self, module: &Module, unit: &Unit) -> Structs {
+        let mut structs = Structs::default();
+        let is_fixed = |&symbol: &Symbol| unit.symbols[symbol].kind == SymbolKind::Fixed;
+        let fixed_functions = unit.functions.iter().filter(|f| is_fixed(&f.symbol));
+        let fixed_params = fixed_functions.flat_map(|function| function.params.iter().copied());
+        for symbol in unit.symbols.handles().filter(is_fixed).chain(fixed_params) {
+            structs.add(module, unit.symbols[symbol].ty);
+        }
+        let fixed_count = structs.in_order.len();
+        add_private_structs(module, unit, &mut structs);
+        for (position, &id) in structs.in_order.iter().enumerate() {
+            let name = &module.types.structs[id].name;
+            let is_anonymous = name.is_empty() && structs.mentions[id] > 1;
+            structs.names[id] = match position < fixed_count && !is_anonymous {
+                true => name.clone(),
+                false if name.is_empty() => self.take("Anonymous"),
+                false if module.types.structs[id].is_builtin => name.clone(),
+                false => self.take(name),
+            };
+            self.taken.insert(structs.names[id].clone());
+        }
+        structs
+    }
+
+    fn name_locals(&mut self, block: &[Stmt], symbols: &mut Symbols) {
+        let (outer_suffixes, mut declared) = (self.suffixes.clone(), Vec::new());
+        for stmt in block {
+            match stmt {
+                Stmt::Declare(symbol, _) => {
+                    symbols[*symbol].name = self.take(&symbols[*symbol].name);
+                    declared.push(*symbol);
+                }
+                Stmt::Loop(repeat) if let Some(Stmt::Declare(counter, _)) = repeat.init => {
+                    let suffixes = self.suffixes.clone();
+                    symbols[counter].name = self.take(&symbols[counter].name);
+                    self.name_locals(&repeat.body, symbols);
+                    self.taken.remove(&symbols[counter].name);
+                    self.suffixes = suffixes;
+                }
+                _ => (stmt.blocks().iter()).for_each(|inner| self.name_locals(inner, symbols)),
+            }
+        }
+        for symbol in declared {
+            self.taken.remove(&symbols[symbol].name);
+        }
+        self.suffixes = outer_suffixes;
+    }
+
+    /// A free name that is like `wish`, or else as short as can be.
+    fn take(&mut self, wish: &str) -> Name {
+        let stem = if self.minify { Name::default() } else { stem(wish) };
+        let mut number = self.suffixes.get(&stem).copied().unwrap_or(0);
+        loop {
+            let name = match self.minify {
+                true => short_name(number),
+                false => numbered(&stem, number),
+            };
+            number += 1;
+            if !self.taken.contains(&name) && !is_reserved(&name) {
+                if number > 1 {
+                    self.suffixes.insert(stem, number);
+                }
+                self.taken.insert(name.clone());
+                return name;
+            }
+        }
+    }
+}
+
+fn add_private_structs(module: &Module, unit: &Unit, structs: &mut Structs) {
+    for (_, symbol) in unit.symbols.iter() {
+        if symbol.kind != SymbolKind::Fixed {
+            structs.add(module, symbol.ty);
+        }
+    }
+    for expr in unit.globals.iter().flat_map(|global| &global.initializer) {
+        structs.add_constructed(module, expr);
+    }
+    for function in &unit.functions {
+        each_stmt(&function.body, &mut |stmt| {
+            stmt.each_own_expr(&mut |expr| structs.add_constructed(module, expr));
+        });
+    }
+}
+
+/// `wish` without what GLSL and WebGL reserve.
+fn stem(wish: &str) -> Name {
+    let mut stem = wish.to_owned();
+    while stem.contains("__") {
+        stem = stem.replace("__", "_");
+    }
+    let reserved = ["gl_", "GL_", "webgl_", "_webgl_"];
+    while let Some(rest) = reserved.iter().find_map(|prefix| stem.strip_prefix(prefix)) {
+        stem = rest.to_owned();
+    }
+    match stem.bytes().next() {
+        Some(first) if !first.is_ascii_digit() => stem.into(),
+        _ => format!("t{stem}").into(),
+    }
+}
+
+/// `color`, `color2`, `color3`; `uv0`, `uv0_2`.
+fn numbered(stem: &Name, number: usize) -> Name {
+    match number {
+        0 => stem.clone(),
+        _ if stem.ends_with(|last: char| last.is_ascii_digit()) => {
+            format!("{stem}_{}", number + 1).into()
+        }
+        _ => format!("{stem}{}", number + 1).into(),
+    }
+}
+
+fn short_name(mut number: usize) -> Name {
+    const LETTERS: &[u8] = b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
+    let mut name = String::new();
+    loop {
+        name.push(LETTERS[number % LETTERS.len()].into());
+        number /= LETTERS.len();
+        if number == 0 {
+            return name.into();
+        }
+        number -= 1;
+    }
+}

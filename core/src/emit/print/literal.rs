@@ -1,0 +1,110 @@
+//! Literals that read back as exactly the same bits.
+
+use crate::ir::{Bits, fold};
+use crate::language::Scalar;
+
+pub fn literal(scalar: Scalar, bits: Bits, minify: bool) -> String {
+    let integer = fold::integer(scalar, bits);
+    match scalar {
+        Scalar::Bool => (bits != 0).to_string(),
+        // The literal is read before its sign, and alone it does not fit.
+        Scalar::Int if integer == i32::MIN.into() => "(-2147483647 - 1)".to_owned(),
+        Scalar::Int64 if integer == i64::MIN.into() => "(-9223372036854775807l - 1l)".to_owned(),
+        Scalar::Int => integer.to_string(),
+        Scalar::Uint => format!("{integer}u"),
+        Scalar::Int64 => format!("{integer}l"),
+        Scalar::Uint64 => format!("{integer}ul"),
+        Scalar::Float => float(f32::from_bits(bits as u32), minify),
+        Scalar::Double => double(f64::from_bits(bits), minify) + "lf",
+        Scalar::YuvStandard => Scalar::YUV_STANDARDS[bits as usize].to_owned(),
+    }
+}
+
+/// A float as an integer literal, which a constructor converts back exactly.
+pub fn whole_number(bits: Bits) -> Option<String> {
+    let value = f32::from_bits(bits as u32);
+    let is_exact = (value as i16 as f32).to_bits() == value.to_bits();
+    is_exact.then(|| (value as i16).to_string())
+}
+
+fn float(value: f32, minify: bool) -> String {
+    if value.is_infinite() {
+        return spell(&format!("{}e39", value.signum()), minify);
+    }
+    // Some drivers read a double and round that, which the fewest digits do not always survive.
+    let fewest = format!("{value:e}");
+    match fewest.parse::<f64>() {
+        Ok(double) if double as f32 == value => spell(&fewest, minify),
+        _ => spell(&format!("{value:.8e}"), minify),
+    }
+}
+
+fn double(value: f64, minify: bool) -> String {
+    match value.is_infinite() {
+        true => spell(&format!("{}e309", value.signum()), minify),
+        false => spell(&format!("{value:e}"), minify),
+    }
+}
+
+/// Spells a number that is given in Rust's scientific notation, as `-1.25e-3`.
+fn spell(scientific: &str, minify: bool) -> String {
+    let (mantissa, exponent) = scientific.split_once('e').unwrap_or((scientific, "0"));
+    let exponent: i32 = exponent.parse().unwrap_or(0);
+    let sign = if mantissa.starts_with('-') { "-" } else { "" };
+    let digits = mantissa.replace(['-', '.'], "");
+    let (whole, fraction) = around_point(&digits, exponent + 1);
+    if minify {
+        let plain = format!("{sign}{}.{fraction}", if digits == "0" { "0" } else { &whole });
+        let scaled = format!("{sign}{digits}e{}", exponent + 1 - digits.len() as i32);
+        return if scaled.len() < plain.len() { scaled } else { plain };
+    }
+    let or_zero = |digits: String| if digits.is_empty() { "0".to_owned() } else { digits };
+    match exponent {
+        -4..=8 => format!("{sign}{}.{}", or_zero(whole), or_zero(fraction)),
+        _ => scientific.to_owned(),
+    }
+}
+
+/// The digits before and after the point, which stands behind `position` of them.
+fn around_point(digits: &str, position: i32) -> (String, String) {
+    match usize::try_from(position) {
+        Ok(position) if position < digits.len() => {
+            (digits[..position].to_owned(), digits[position..].to_owned())
+        }
+        Ok(position) => (format!("{digits:0<position$}"), String::new()),
+        Err(_) => (String::new(), "0".repeat(-position as usize) + digits),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn floats_are_spelled_for_people_or_for_size() {
+        let cases = [
+            (0.0, "0.0", "0."),
+            (-0.5, "-0.5", "-.5"),
+            (1000.0, "1000.0", "1e3"),
+            (0.00025, "0.00025", "25e-5"),
+            (1.5e-7, "1.5e-7", "15e-8"),
+            (12.25, "12.25", "12.25"),
+        ];
+        for (value, readable, short) in cases {
+            assert_eq!(float(value, false), readable);
+            assert_eq!(float(value, true), short);
+        }
+    }
+
+    #[test]
+    fn floats_read_back_exactly_also_through_a_double() {
+        let rounds_twice = 7.038531e-26_f32.to_bits();
+        for bits in (0..0x7F80_0000).step_by(104_729).chain([rounds_twice]) {
+            for minify in [false, true] {
+                let text = float(f32::from_bits(bits), minify);
+                assert_eq!(text.parse::<f32>().unwrap().to_bits(), bits, "{text}");
+                assert_eq!((text.parse::<f64>().unwrap() as f32).to_bits(), bits, "{text}");
+            }
+        }
+    }
+}

@@ -1,0 +1,99 @@
+//! Writes the syntax tree as text.
+
+mod declaration;
+mod expr;
+mod literal;
+mod precision;
+mod stmt;
+
+use super::names::Structs;
+use super::tree::Unit;
+use crate::ir::Module;
+use precision::Defaults;
+
+const INDENT: &str = "  ";
+
+pub fn print(module: &Module, unit: &Unit, structs: &Structs, minify: bool) -> String {
+    let mut printer = Printer {
+        module,
+        unit,
+        structs,
+        minify,
+        defaults: Defaults::choose(module, unit, structs),
+        text: String::new(),
+        depth: 0,
+    };
+    for directive in &module.directives {
+        printer.text += directive;
+        printer.text.push('\n');
+    }
+    printer.unit();
+    printer.text
+}
+
+struct Printer<'a> {
+    module: &'a Module,
+    unit: &'a Unit,
+    structs: &'a Structs,
+    minify: bool,
+    defaults: Defaults,
+    text: String,
+    depth: usize,
+}
+
+impl Printer<'_> {
+    /// Writes a token, apart from the last one if the two would run together.
+    fn token(&mut self, token: &str) {
+        let is_word = |byte: u8| byte.is_ascii_alphanumeric() || byte == b'_';
+        match (self.text.as_bytes().last(), token.as_bytes().first()) {
+            (Some(b'\n'), _) => (0..self.depth).for_each(|_| self.text += INDENT),
+            (Some(&last), Some(&first)) => {
+                let doubles_sign = last == first && matches!(first, b'+' | b'-');
+                if doubles_sign || (is_word(last) && is_word(first)) {
+                    self.text.push(' ');
+                }
+            }
+            _ => {}
+        }
+        self.text += token;
+    }
+
+    fn space(&mut self) {
+        if !self.minify {
+            self.text.push(' ');
+        }
+    }
+
+    fn spaced(&mut self, token: &str) {
+        self.space();
+        self.token(token);
+        self.space();
+    }
+
+    fn comma(&mut self) {
+        self.token(",");
+        self.space();
+    }
+
+    fn newline(&mut self) {
+        if !self.minify {
+            self.text.push('\n');
+        }
+    }
+
+    fn end_statement(&mut self) {
+        self.token(";");
+        self.newline();
+    }
+
+    /// Writes `{`, the indented content, and `}`.
+    fn braces(&mut self, content: &mut dyn FnMut(&mut Self)) {
+        self.space();
+        self.token("{");
+        self.newline();
+        self.depth += usize::from(!self.minify);
+        content(self);
+        self.depth -= usize::from(!self.minify);
+        self.token("}");
+    }
+}

@@ -1,0 +1,191 @@
+//! Assignments: definitions, stores, and the copies that a jump makes.
+
+use super::Translator;
+use crate::emit::tree::{Expr, Stmt, Symbol, SymbolData, each_mention};
+use crate::ir::{Edge, Mask, Op, Value};
+use crate::language::{Feature, Scalar, Storage, Type};
+
+/// One of the copies of a jump, which all read before any writes.
+struct PendingCopy {
+    target: Symbol,
+    value: Value,
+    stmts: Vec<Stmt>,
+    /// The other copies' targets that it reads.
+    reads: Vec<Symbol>,
+}
+
+impl Translator<'_> {
+    pub(super) fn define(&mut self, value: Value, out: &mut Vec<Stmt>) {
+        let target = Expr::Symbol(self.holder(value));
+        match self.module.op(value) {
+            Op::Copy => self.assign(target, self.module.operand(value, 0), out),
+            _ => self.assign_operation(target, value, out),
+        }
+    }
+
+    pub(super) fn store(&mut self, store: Value, mask: Mask, out: &mut Vec<Stmt>) {
+        let module = self.module;
+        let (place, value) = (module.operand(store, 0), module.operand(store, 1));
+        // The declaration of a local that has no initializer.
+        if let (Op::Variable(variable), Op::Uninitialized | Op::Unused) =
+            (module.op(place), module.op(value))
+            && module[variable].storage == Storage::Local
+            && self.unit.variables[variable].is_none()
+        {
+            return out.push(Stmt::Scope(self.variable(variable)));
+        }
+        let target = match mask {
+            Mask::ALL => self.operand(place),
+            _ => self.operand(place).member(mask.swizzle().letters()),
+        };
+        self.assign(target, value, out);
+    }
+
+    fn assign(&mut self, target: Expr, value: Value, out: &mut Vec<Stmt>) {
+        let (op, ty) = (self.module.op(value), self.module.ty(value));
+        let is_computed_here = self.schedule.is_inline(self.module, value)
+            && (!matches!(op, Op::Constant(_)) || self.needs_parts(ty));
+        if op == Op::Unused {
+            return;
+        }
+        if is_computed_here {
+            return self.assign_operation(target, value, out);
+        }
+        let source = self.operand(value);
+        if op == Op::Uninitialized && source != target {
+            return self.assign_operation(target, value, out);
+        }
+        self.assign_expr(target, source, ty, out);
+    }
+
+    fn assign_operation(&mut self, target: Expr, value: Value, out: &mut Vec<Stmt>) {
+        let module = self.module;
+        let ty = module.ty(value);
+        match module.op(value) {
+            Op::Construct if ty.is_vector() => self.assign_changed_components(target, value, out),
+            Op::Construct if self.needs_parts(ty) => {
+                for (index, &part) in module.operands(value).iter().enumerate() {
+                    self.assign(self.part(target.clone(), ty, index as u32), part, out);
+                }
+            }
+            Op::Call(_) => out.push(Stmt::Assign(target, self.operation(value))),
+            _ => {
+                let source = self.operation(value);
+                self.assign_expr(target, source, ty, out);
+            }
+        }
+    }
+
+    /// GLSL 1.10 and ES 1.00 cannot assign an array as a whole.
+    fn needs_parts(&self, ty: Type) -> bool {
+        ty.is_aggregate()
+            && !self.module.target.offers(Feature::ArrayValues)
+            && self.module.types.contains_array(ty)
+    }
+
+    fn assign_expr(&mut self, target: Expr, source: Expr, ty: Type, out: &mut Vec<Stmt>) {
+        if target == source {
+            return;
+        }
+        let types = &self.module.types;
+        let Some(count) = types.part_count(ty).filter(|_| self.needs_parts(ty)) else {
+            return out.push(Stmt::Assign(target, source));
+        };
+        for index in 0..count {
+            let part = match &source {
+                Expr::Construct(_, parts) => parts[index as usize].clone(),
+                whole => self.part(whole.clone(), ty, index),
+            };
+            let target = self.part(target.clone(), ty, index);
+            self.assign_expr(target, part, types.part(ty, index), out);
+        }
+    }
+
+    fn part(&self, whole: Expr, ty: Type, index: u32) -> Expr {
+        match self.module.types.fields(ty).get(index as usize) {
+            Some(field) => whole.member(field.name.clone()),
+            None => whole.index(Expr::Literal(Scalar::Int, index.into())),
+        }
+    }
+
+    /// `v = vec4(a, v.zw)` is `v.xy = a`.
+    fn assign_changed_components(&mut self, target: Expr, vector: Value, out: &mut Vec<Stmt>) {
+        let module = self.module;
+        let (mut changed, mut parts, mut keeps_any) = (Mask::NONE, Vec::new(), false);
+        let mut start = 0;
+        for &part in module.operands(vector) {
+            let lanes = start..start + module.width(part);
+            start = lanes.end;
+            if self.is_in_place(part, lanes.start, &target) {
+                keeps_any = true;
+            } else if module.op(part) != Op::Unused {
+                lanes.for_each(|lane| changed |= Mask::lane(lane));
+                parts.push(part);
+            }
+        }
+        if !keeps_any {
+            return out.push(Stmt::Assign(target, self.operation(vector)));
+        }
+        let source = match parts[..] {
+            [] => return,
+            [part] => self.operand(part),
+            _ => self.construct(module.ty(vector).with_width(changed.count()), &parts),
+        };
+        out.push(Stmt::Assign(target.member(changed.swizzle().letters()), source));
+    }
+
+    /// Whether `part` reads the components of `target` from `start` on.
+    fn is_in_place(&mut self, part: Value, start: u8, target: &Expr) -> bool {
+        let (Op::Swizzle(swizzle), Expr::Symbol(_)) = (self.module.op(part), target) else {
+            return false;
+        };
+        let source = self.module.operand(part, 0);
+        let is_variable =
+            !self.schedule.is_inline(self.module, source) || self.module.op(source) == Op::Load;
+        (swizzle.lanes().iter().copied()).eq(start..start + swizzle.width())
+            && self.schedule.is_inline(self.module, part)
+            && is_variable
+            && self.operand(source) == *target
+    }
+
+    /// Orders the copies of a jump so that none overwrites what another has yet to read, with
+    /// `last` as late as it can be. A cycle is broken through a new variable.
+    pub(super) fn copies(&mut self, edge: Edge, last: Option<Symbol>, out: &mut Vec<Stmt>) {
+        let mut pending = self.pending_copies(edge);
+        pending.sort_by_key(|copy| Some(copy.target) == last);
+        let mut delayed = Vec::new();
+        while !pending.is_empty() {
+            let is_read = |target| pending.iter().any(|other| other.reads.contains(&target));
+            if let Some(ready) = pending.iter().position(|copy| !is_read(copy.target)) {
+                out.extend(pending.remove(ready).stmts);
+                continue;
+            }
+            let PendingCopy { target, value, .. } = pending.remove(0);
+            let SymbolData { ty, precision, .. } = self.unit.symbols[target];
+            let spare = Expr::Symbol(self.local("next", ty, precision));
+            self.assign(spare.clone(), value, out);
+            self.assign_expr(Expr::Symbol(target), spare, ty, &mut delayed);
+        }
+        out.extend(delayed);
+    }
+
+    fn pending_copies(&mut self, edge: Edge) -> Vec<PendingCopy> {
+        let edge = &self.module[edge];
+        let mut pending = Vec::new();
+        for (&param, &value) in self.module[edge.target].params.iter().zip(&edge.args) {
+            let (target, mut stmts, mut reads) = (self.holder(param), Vec::new(), Vec::new());
+            self.assign(Expr::Symbol(target), value, &mut stmts);
+            each_mention(&stmts, &mut |symbol| reads.push(symbol));
+            reads.retain(|&symbol| symbol != target);
+            if !stmts.is_empty() {
+                pending.push(PendingCopy {
+                    target,
+                    value,
+                    stmts,
+                    reads,
+                });
+            }
+        }
+        pending
+    }
+}
