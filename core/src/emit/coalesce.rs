@@ -132,7 +132,9 @@ fn may_join(module: &Module, reason: Reason, a: Web, b: Web) -> bool {
     // An output holds only what the author computed in it.
     let intrudes = |home: Web, other: Web| {
         let output = home.fixed.filter(|&v| module[v].storage == Storage::Output);
-        output.is_some() && other.name != output && (other.name.is_some() || reason == Reason::Reuse)
+        output.is_some()
+            && other.name != output
+            && (other.name.is_some() || reason == Reason::Reuse)
     };
     let is_sealed = (a.is_counter || b.is_counter) && reason != Reason::LoopHeader;
     let both_fixed = a.fixed.is_some() && b.fixed.is_some();
@@ -188,7 +190,10 @@ impl Wishes<'_> {
             match stmt {
                 Stmt::Inst(value) => self.inst(*value),
                 Stmt::Loop(repeat) => self.repeat(repeat),
-                _ => stmt.blocks().into_iter().for_each(|inner| self.block(inner)),
+                _ => stmt
+                    .blocks()
+                    .into_iter()
+                    .for_each(|inner| self.block(inner)),
             }
             for &param in stmt.merge().iter().flat_map(|&merge| &module[merge].params) {
                 self.define(param);

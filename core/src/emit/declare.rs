@@ -121,7 +121,9 @@ impl Placer {
 
 fn make_declaration(symbol: Symbol, stmt: &mut Stmt) -> bool {
     match stmt {
-        Stmt::Assign(Expr::Symbol(target), value) if *target == symbol && !value.mentions(symbol) => {
+        Stmt::Assign(Expr::Symbol(target), value)
+            if *target == symbol && !value.mentions(symbol) =>
+        {
             *stmt = Stmt::Declare(symbol, Some(std::mem::replace(value, Expr::boolean(false))));
             true
         }
@@ -135,9 +137,7 @@ fn take_default(symbol: Symbol, stmt: &mut Stmt) -> Option<Expr> {
         return None;
     };
     let assigns = |stmt: &Stmt| matches!(stmt, Stmt::Assign(..));
-    let mentions = |stmt: &Stmt| {
-        matches!(stmt, Stmt::Assign(target, value) if target.mentions(symbol) || value.mentions(symbol))
-    };
+    let mentions = |stmt: &Stmt| matches!(stmt, Stmt::Assign(target, value) if target.mentions(symbol) || value.mentions(symbol));
     let position = (otherwise.iter().take_while(|stmt| assigns(stmt))).position(mentions)?;
     match &otherwise[position] {
         Stmt::Assign(target, value) if *target == Expr::Symbol(symbol) && is_constant(value) => {

@@ -223,7 +223,11 @@ impl Walk<'_> {
         let module = self.holders.module;
         let (mut read, mut inside) = (Live::default(), Vec::new());
         let define_params = |stmt: &Stmt, inside: &mut Vec<Value>| {
-            inside.extend(stmt.labels().iter().flat_map(|&label| &module[label].params));
+            inside.extend(
+                stmt.labels()
+                    .iter()
+                    .flat_map(|&label| &module[label].params),
+            );
         };
         define_params(construct, &mut inside);
         for block in construct.blocks() {

@@ -19,13 +19,11 @@ mod translate;
 mod tree;
 
 use crate::ir::Module;
-use crate::language::Name;
 
-#[derive(Clone, Debug, Default)]
-pub struct Settings {
+pub struct Settings<'a> {
     pub minify: bool,
     /// Names that the host may define as macros.
-    pub reserved: Vec<Name>,
+    pub reserved: &'a [String],
 }
 
 /// The text that follows the `#version` line.

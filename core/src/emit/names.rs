@@ -46,7 +46,7 @@ impl Structs {
 pub fn choose(module: &Module, unit: &mut Unit, settings: &Settings) -> Structs {
     let mut namer = Namer {
         minify: settings.minify,
-        taken: settings.reserved.iter().cloned().collect(),
+        taken: settings.reserved.iter().map(Name::new).collect(),
         suffixes: BTreeMap::new(),
     };
     namer.reserve_fixed(module, &unit.symbols);
@@ -82,7 +82,11 @@ fn globals_by_use(unit: &Unit) -> Vec<Symbol> {
     globals
 }
 
-fn visible_globals(function: &Function, symbols: &Symbols, fixed: &BTreeSet<Name>) -> BTreeSet<Name> {
+fn visible_globals(
+    function: &Function,
+    symbols: &Symbols,
+    fixed: &BTreeSet<Name>,
+) -> BTreeSet<Name> {
     let mut names = fixed.clone();
     each_mention(&function.body, &mut |symbol| {
         if symbols[symbol].kind == SymbolKind::Global {
@@ -167,7 +171,11 @@ impl Namer {
 
     /// A free name that is like `wish`, or else as short as can be.
     fn take(&mut self, wish: &str) -> Name {
-        let stem = if self.minify { Name::default() } else { stem(wish) };
+        let stem = if self.minify {
+            Name::default()
+        } else {
+            stem(wish)
+        };
         let mut number = self.suffixes.get(&stem).copied().unwrap_or(0);
         loop {
             let name = match self.minify {

@@ -149,7 +149,8 @@ impl Scheduler<'_> {
     fn place_construct(&mut self, stmt: &Stmt, depth: u32) {
         let outer_loops = self.loops.len();
         if let Stmt::Loop(repeat) = stmt {
-            self.loops.push((self.loop_starts[repeat.header], self.position));
+            self.loops
+                .push((self.loop_starts[repeat.header], self.position));
         }
         for inner in stmt.blocks().into_iter().rev() {
             self.place_block(inner, depth + 1);

@@ -1,7 +1,7 @@
 //! Turns the plain statements of the translation into the ones that a person would write.
 
-use super::tree::{Expr, Loop, Operator, Stmt, Symbol, SymbolData, SymbolKind, Symbols};
 use super::tree::each_mention;
+use super::tree::{Expr, Loop, Operator, Stmt, Symbol, SymbolData, SymbolKind, Symbols};
 use crate::arena::Table;
 use crate::language::{Math, Precision, Scalar, Type};
 
@@ -53,7 +53,10 @@ impl Tidy<'_> {
                 if a == b && self.symbols[*a].ty == Type::BOOL =>
             {
                 self.mentions[*a] -= 1;
-                Stmt::Assign(Expr::Symbol(*a), choice(condition, take(first), take(second)))
+                Stmt::Assign(
+                    Expr::Symbol(*a),
+                    choice(condition, take(first), take(second)),
+                )
             }
             ([], [_, ..]) => Stmt::If(negated(condition), otherwise, then),
             _ => Stmt::If(condition, then, otherwise),
@@ -70,8 +73,9 @@ impl Tidy<'_> {
         if data.ty != Type::BOOL || data.kind != SymbolKind::Local || self.mentions[*symbol] != 2 {
             return;
         }
-        let (Stmt::If(first, ..) | Stmt::Return(Some(first)) | Stmt::Assign(Expr::Symbol(_), first)) =
-            stmt
+        let (Stmt::If(first, ..)
+        | Stmt::Return(Some(first))
+        | Stmt::Assign(Expr::Symbol(_), first)) = stmt
         else {
             return;
         };
@@ -133,9 +137,14 @@ fn take(expr: &mut Expr) -> Expr {
 fn evaluated_first(expr: &mut Expr) -> &mut Expr {
     match expr {
         Expr::Unary(_, first) | Expr::Conditional(first, ..) => evaluated_first(first),
-        Expr::Binary(Operator { math: Math::And | Math::Or, .. }, first, _) => {
-            evaluated_first(first)
-        }
+        Expr::Binary(
+            Operator {
+                math: Math::And | Math::Or,
+                ..
+            },
+            first,
+            _,
+        ) => evaluated_first(first),
         other => other,
     }
 }

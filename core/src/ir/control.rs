@@ -199,7 +199,11 @@ impl Module {
 
 impl If {
     pub fn arm(&self, condition: bool) -> &Block {
-        if condition { &self.then } else { &self.otherwise }
+        if condition {
+            &self.then
+        } else {
+            &self.otherwise
+        }
     }
 }
 

@@ -8,7 +8,8 @@ use super::value_table::ValueTable;
 use super::{Bits, Block, Edge, Effects, Exit, Inst, Label, Op, Value};
 use crate::arena::{Arena, handle};
 use crate::language::{
-    Direction, Layout, Name, Precision, Qualifiers, Storage, SubroutineId, Target, Type, Types,
+    Direction, Layout, Math, Name, Notation, Precision, Qualifiers, Scalar, Storage, SubroutineId,
+    Target, Type, Types,
 };
 use crate::source::Span;
 
@@ -260,6 +261,32 @@ impl Module {
                 _ => place = self.operand(place, 0),
             }
         }
+    }
+
+    /// The position that a `Field`, `Element` or their places pick, if it is a constant.
+    pub fn fixed_index(&self, access: Value) -> Option<u32> {
+        match self.op(access) {
+            Op::Field(index) | Op::FieldPlace(index) => Some(index),
+            Op::Element | Op::ElementPlace => {
+                Some(self.constant_integer(self.operand(access, 1))? as u32)
+            }
+            _ => None,
+        }
+    }
+
+    /// Whether a rewrite may introduce an operation: the target has it, and no name hides it.
+    pub fn may_introduce(&self, math: Math, scalar: Scalar) -> bool {
+        let Notation::Function(function) = math.notation() else {
+            return self.target.offers_math(math, scalar);
+        };
+        let hides = |global: &Global| match global {
+            Global::Variable(id) if self[*id].name.is_empty() => {
+                (self.types.fields(self[*id].ty).iter()).any(|field| field.name == function)
+            }
+            Global::Variable(id) => self[*id].name == function,
+            _ => false,
+        };
+        self.target.offers_math(math, scalar) && !self.globals.iter().any(hides)
     }
 
     /// Whether every index on the way to a place is a constant.

@@ -26,7 +26,7 @@ pub trait Rewrite: Sized {
     fn end(&mut self, _: &mut Rewriter) {}
 
     /// Whether to drop a statement before anything is done with it.
-    fn skips(&mut self, _: &Rewriter, _: &Stmt) -> bool {
+    fn skips(&mut self, _: &mut Rewriter, _: &Stmt) -> bool {
         false
     }
 
@@ -77,6 +77,8 @@ pub struct Rewriter<'m> {
     /// Folds even the instructions whose operands stay: for code that was copied, not built.
     pub refolds: bool,
     replacements: Table<Value, Option<Value>>,
+    /// An estimate, for passes that asked for it: the uses before the walk, moved by replacements.
+    uses: Table<Value, u32>,
 }
 
 impl<'m> Deref for Rewriter<'m> {
@@ -115,7 +117,26 @@ impl<'m> Rewriter<'m> {
             changed: false,
             refolds: false,
             replacements: Table::default(),
+            uses: Table::default(),
         }
+    }
+
+    /// A rewriter that can answer [`Rewriter::has_one_use`].
+    pub fn counting_uses(module: &'m mut Module) -> Self {
+        Rewriter {
+            uses: module.use_counts(),
+            ..Rewriter::new(module)
+        }
+    }
+
+    /// Whether replacing a value's user is likely to leave it dead. Good for costs, not for legality.
+    pub fn has_one_use(&self, value: Value) -> bool {
+        self.uses[value] <= 1
+    }
+
+    /// Replaces a value by a constant that it is known to equal, or with `None` stops doing so.
+    pub fn assume(&mut self, value: Value, constant: Option<Value>) {
+        self.replacements[value] = constant;
     }
 
     pub fn rewrite(&mut self, pass: &mut impl Rewrite, function: FunctionId) {
@@ -135,6 +156,9 @@ impl<'m> Rewriter<'m> {
     pub fn replace(&mut self, old: Value, new: Value) {
         if old != new {
             self.replacements[old] = Some(new);
+            if self.uses[old] > 0 {
+                self.uses[new] += self.uses[old];
+            }
             let name = self[old].name;
             self.suggest_name(new, name);
             self.changed = true;
@@ -322,7 +346,7 @@ impl<'m> Rewriter<'m> {
         }
     }
 
-    fn resolve_args(&mut self, edge: Edge) {
+    pub fn resolve_args(&mut self, edge: Edge) {
         for position in 0..self[edge].args.len() {
             self[edge].args[position] = self.resolve(self[edge].args[position]);
         }

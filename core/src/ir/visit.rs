@@ -46,6 +46,18 @@ pub fn each_block<'a>(block: &'a Block, visit: &mut dyn FnMut(&'a Block)) {
     }
 }
 
+/// Like [`each_block`], for passes that rearrange blocks without changing what they compute.
+pub fn each_block_mut(block: &mut Block, visit: &mut dyn FnMut(&mut Block)) {
+    visit(block);
+    for stmt in &mut block.stmts {
+        if !matches!(stmt, Stmt::Inst(_)) {
+            for inner in stmt.blocks_mut() {
+                each_block_mut(inner, visit);
+            }
+        }
+    }
+}
+
 impl Module {
     /// Visits every use of a value at any depth: operands, tests, arguments and results.
     pub fn each_use(&self, block: &Block, visit: &mut dyn FnMut(Value)) {

@@ -191,7 +191,7 @@ impl Math {
         )
     }
 
-    pub fn is_commutative(self) -> bool {
+    pub const fn is_commutative(self) -> bool {
         use Math::*;
         matches!(self, Add | Mul | Min | Max | Dot | Distance)
             || matches!(self, BitAnd | BitOr | BitXor | And | Or)

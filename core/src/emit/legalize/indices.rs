@@ -54,7 +54,12 @@ fn size(module: &Module, value: Value, sizes: &Table<Value, u32>) -> Option<u32>
     (total <= MAX_SIZE).then_some(total)
 }
 
-fn mark(module: &Module, value: Value, sizes: &Table<Value, u32>, repeated: &mut Table<Value, bool>) {
+fn mark(
+    module: &Module,
+    value: Value,
+    sizes: &Table<Value, u32>,
+    repeated: &mut Table<Value, bool>,
+) {
     if sizes[value] > 1 {
         repeated[value] = true;
         for &operand in module.operands(value) {
@@ -65,10 +70,14 @@ fn mark(module: &Module, value: Value, sizes: &Table<Value, u32>, repeated: &mut
 
 /// A counter, with the test and the step that use it.
 fn header_of(module: &Module, repeat: &Loop, counter: Value) -> Vec<Value> {
-    let steps = repeat.continuing.stmts.iter().filter_map(|stmt| match stmt {
-        Stmt::Inst(value) => Some(*value),
-        _ => None,
-    });
+    let steps = repeat
+        .continuing
+        .stmts
+        .iter()
+        .filter_map(|stmt| match stmt {
+            Stmt::Inst(value) => Some(*value),
+            _ => None,
+        });
     let test = module.loop_test(repeat).map(|test| test.condition);
     let users = steps.chain(test);
     let users = users.filter(|&user| module.operands(user).contains(&counter));

@@ -29,7 +29,9 @@ impl Module {
     /// Whether ES gives values of this type a precision.
     pub(in crate::emit) fn takes_precision(&self, ty: Type) -> bool {
         match self.types.innermost(ty) {
-            Type::Basic(shape) => matches!(shape.scalar, Scalar::Float | Scalar::Int | Scalar::Uint),
+            Type::Basic(shape) => {
+                matches!(shape.scalar, Scalar::Float | Scalar::Int | Scalar::Uint)
+            }
             other => matches!(other, Type::Opaque(_)),
         }
     }
@@ -84,7 +86,8 @@ fn convert(r: &mut Rewriter, value: Value) {
 
 /// A comparison rounds nothing, so only a constant that a lower precision cannot hold matters.
 fn is_same_at_any_precision(module: &Module, value: Value) -> bool {
-    let is_small = |&operand: &Value| match (module.constant(operand), module.ty(operand).scalar()) {
+    let is_small = |&operand: &Value| match (module.constant(operand), module.ty(operand).scalar())
+    {
         (Some(bits), Some(scalar)) => bits.iter().all(|&bits| {
             let number = fold::number(scalar, bits).abs();
             number.fract() == 0.0 && number <= if scalar.is_float() { 1.0 } else { 127.0 }
@@ -121,7 +124,11 @@ fn settle_unqualified(module: &mut Module) {
         });
         each_stmt(body, &mut |stmt| match stmt {
             Stmt::Inst(value) => values.push(*value),
-            _ => values.extend(stmt.labels().iter().flat_map(|&label| &module[label].params)),
+            _ => values.extend(
+                stmt.labels()
+                    .iter()
+                    .flat_map(|&label| &module[label].params),
+            ),
         });
     }
     for value in values.into_iter().rev() {

@@ -18,7 +18,8 @@ impl Printer<'_> {
         }
         for &id in &self.structs.in_order {
             let definition = &self.module.types.structs[id];
-            if !definition.is_block && !definition.is_builtin && !self.structs.names[id].is_empty() {
+            if !definition.is_block && !definition.is_builtin && !self.structs.names[id].is_empty()
+            {
                 self.members(id);
                 self.end_statement();
             }
@@ -194,6 +195,8 @@ impl Printer<'_> {
         match self.module.types.innermost(ty) {
             Type::Struct(id) if self.structs.names[id].is_empty() => self.members(id),
             Type::Struct(id) => self.token(&self.structs.names[id]),
+            // That is how `EXT_gpu_shader4` spells it.
+            Type::UINT if self.module.target.version.number < 130 => self.token("unsigned int"),
             other => self.token(&self.module.types.name(other)),
         }
     }
@@ -204,11 +207,13 @@ impl Printer<'_> {
         self.keywords(&[
             qualifiers.precise.then_some("precise"),
             qualifiers.invariant.then_some("invariant"),
-            qualifiers.interpolation.map(|interpolation| match interpolation {
-                Interpolation::Smooth => "smooth",
-                Interpolation::Flat => "flat",
-                Interpolation::NoPerspective => "noperspective",
-            }),
+            qualifiers
+                .interpolation
+                .map(|interpolation| match interpolation {
+                    Interpolation::Smooth => "smooth",
+                    Interpolation::Flat => "flat",
+                    Interpolation::NoPerspective => "noperspective",
+                }),
             qualifiers.sampling.map(|sampling| match sampling {
                 Sampling::Centroid => "centroid",
                 Sampling::Sample => "sample",
@@ -236,6 +241,7 @@ impl Printer<'_> {
     fn storage(&mut self, storage: Storage, keyword: Keyword) {
         let is_vertex = self.module.target.stage == Stage::Vertex;
         self.token(match (storage, keyword) {
+            (_, Keyword::Absent) => return,
             (Storage::Input, Keyword::Legacy) if is_vertex => "attribute",
             (Storage::Input | Storage::Output, Keyword::Legacy) => "varying",
             (Storage::Input, Keyword::LegacyWithDirection) => "varying in",

@@ -60,7 +60,8 @@ fn is_obscure(outer: Precedence, inner: Precedence) -> bool {
 }
 
 pub fn symbol_of(math: Math) -> &'static str {
-    let (Notation::Prefix(text) | Notation::Infix(text) | Notation::Function(text)) = math.notation();
+    let (Notation::Prefix(text) | Notation::Infix(text) | Notation::Function(text)) =
+        math.notation();
     text
 }
 
@@ -76,9 +77,15 @@ impl Printer<'_> {
             }
             Expr::Binary(operator, left, right) => {
                 let (own, first, second) = (precedence(expr), precedence(left), precedence(right));
-                self.nested(left, first < own || (!self.minify && is_obscure(own, first)));
+                self.nested(
+                    left,
+                    first < own || (!self.minify && is_obscure(own, first)),
+                );
                 self.spaced(symbol_of(operator.math));
-                self.nested(right, second <= own || (!self.minify && is_obscure(own, second)));
+                self.nested(
+                    right,
+                    second <= own || (!self.minify && is_obscure(own, second)),
+                );
             }
             Expr::Conditional(condition, then, otherwise) => {
                 let is_choice = |inner: &Expr| precedence(inner) == Precedence::Conditional;
@@ -128,7 +135,9 @@ impl Printer<'_> {
                 self.comma();
             }
             match *argument {
-                Expr::Literal(Scalar::Float, bits) if converts && let Some(text) = whole_number(bits) => {
+                Expr::Literal(Scalar::Float, bits)
+                    if converts && let Some(text) = whole_number(bits) =>
+                {
                     self.token(&text);
                 }
                 _ => self.expr(argument),

@@ -54,11 +54,24 @@ fn spell(scientific: &str, minify: bool) -> String {
     let digits = mantissa.replace(['-', '.'], "");
     let (whole, fraction) = around_point(&digits, exponent + 1);
     if minify {
-        let plain = format!("{sign}{}.{fraction}", if digits == "0" { "0" } else { &whole });
+        let plain = format!(
+            "{sign}{}.{fraction}",
+            if digits == "0" { "0" } else { &whole }
+        );
         let scaled = format!("{sign}{digits}e{}", exponent + 1 - digits.len() as i32);
-        return if scaled.len() < plain.len() { scaled } else { plain };
+        return if scaled.len() < plain.len() {
+            scaled
+        } else {
+            plain
+        };
     }
-    let or_zero = |digits: String| if digits.is_empty() { "0".to_owned() } else { digits };
+    let or_zero = |digits: String| {
+        if digits.is_empty() {
+            "0".to_owned()
+        } else {
+            digits
+        }
+    };
     match exponent {
         -4..=8 => format!("{sign}{}.{}", or_zero(whole), or_zero(fraction)),
         _ => scientific.to_owned(),
@@ -103,7 +116,11 @@ mod tests {
             for minify in [false, true] {
                 let text = float(f32::from_bits(bits), minify);
                 assert_eq!(text.parse::<f32>().unwrap().to_bits(), bits, "{text}");
-                assert_eq!((text.parse::<f64>().unwrap() as f32).to_bits(), bits, "{text}");
+                assert_eq!(
+                    (text.parse::<f64>().unwrap() as f32).to_bits(),
+                    bits,
+                    "{text}"
+                );
             }
         }
     }

@@ -27,9 +27,16 @@ impl Defaults {
         let mut choose = |ty: Type, given: Precision| {
             let count = |precision| declared.iter().filter(|&&d| d == (ty, precision)).count();
             let candidates = [Precision::Low, Precision::Medium, Precision::High];
-            let best = candidates.into_iter().max_by_key(|&p| count(p)).unwrap_or(given);
+            let best = candidates
+                .into_iter()
+                .max_by_key(|&p| count(p))
+                .unwrap_or(given);
             // Float arithmetic on literals alone takes the default, so it is never left without.
-            let threshold = if given == Precision::None { 0 } else { count(given) + STATEMENT_COST };
+            let threshold = if given == Precision::None {
+                0
+            } else {
+                count(given) + STATEMENT_COST
+            };
             if count(best) <= threshold {
                 return given;
             }

@@ -152,7 +152,10 @@ impl Printer<'_> {
         // ES 1.00 need not have `while`.
         let may_use_while = self.module.target.version.number != 100 && !self.minify;
         if may_use_while && repeat.init.is_none() && repeat.step.is_empty() {
-            self.header("while", repeat.condition.as_ref().unwrap_or(&Expr::boolean(true)));
+            self.header(
+                "while",
+                repeat.condition.as_ref().unwrap_or(&Expr::boolean(true)),
+            );
         } else {
             self.for_header(repeat);
         }

@@ -131,7 +131,10 @@ impl Translator<'_> {
             [part] => self.operand(part),
             _ => self.construct(module.ty(vector).with_width(changed.count()), &parts),
         };
-        out.push(Stmt::Assign(target.member(changed.swizzle().letters()), source));
+        out.push(Stmt::Assign(
+            target.member(changed.swizzle().letters()),
+            source,
+        ));
     }
 
     /// Whether `part` reads the components of `target` from `start` on.

@@ -99,7 +99,8 @@ impl Translator<'_> {
         let parts = match constant.ty {
             Type::Basic(shape) => {
                 let scalars = shortest_arguments(shape, constant.bits).iter();
-                let mut literals: Vec<_> = scalars.map(|&b| Expr::Literal(shape.scalar, b)).collect();
+                let mut literals: Vec<_> =
+                    scalars.map(|&b| Expr::Literal(shape.scalar, b)).collect();
                 if constant.ty.is_scalar() {
                     return literals.remove(0);
                 }
@@ -116,7 +117,9 @@ impl Translator<'_> {
 
     fn field(&mut self, base: Value, index: u32) -> Expr {
         let module = self.module;
-        let name = module.types.fields(module.ty(base))[index as usize].name.clone();
+        let name = module.types.fields(module.ty(base))[index as usize]
+            .name
+            .clone();
         let is_bare_block = matches!(module.op(base), Op::Variable(variable)
             if module[variable].name.is_empty() && module.is_block(module.ty(base)));
         match is_bare_block {
@@ -148,7 +151,12 @@ impl Translator<'_> {
         for &part in parts {
             match self.operand(part) {
                 Expr::Construct(inner, list) => {
-                    unwrap_into(&mut arguments, inner, list, self.module.op(part) == Op::Convert);
+                    unwrap_into(
+                        &mut arguments,
+                        inner,
+                        list,
+                        self.module.op(part) == Op::Convert,
+                    );
                 }
                 other => arguments.push(other),
             }
@@ -164,7 +172,9 @@ impl Translator<'_> {
         let function = match math.notation() {
             Notation::Function(name) => Some(name),
             _ if math == Math::Mul && operands.iter().all(is_matrix) => Some("matrixCompMult"),
-            _ => math.vector_function().filter(|_| module.ty(value).is_vector()),
+            _ => math
+                .vector_function()
+                .filter(|_| module.ty(value).is_vector()),
         };
         if let Some(name) = function {
             return Expr::call(name, arguments);

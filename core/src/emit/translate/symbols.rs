@@ -65,7 +65,9 @@ impl Translator<'_> {
 
     pub(super) fn local(&mut self, name: &str, ty: Type, precision: Precision) -> Symbol {
         let precision = self.declared(ty, precision);
-        self.unit.symbols.push(SymbolData::local(name, ty, precision))
+        self.unit
+            .symbols
+            .push(SymbolData::local(name, ty, precision))
     }
 
     /// A constant at global scope. It is as precise as the most precise `reader` of its elements.

@@ -110,17 +110,6 @@ impl Builder<'_> {
         None
     }
 
-    /// The position that a `Field`, `Element` or their places pick, if it is a constant.
-    pub fn fixed_index(&self, access: Value) -> Option<u32> {
-        match self.op(access) {
-            Op::Field(index) | Op::FieldPlace(index) => Some(index),
-            Op::Element | Op::ElementPlace => {
-                Some(self.constant_integer(self.operand(access, 1))? as u32)
-            }
-            _ => None,
-        }
-    }
-
     pub(super) fn fold_part(&mut self, access: Value) -> Option<Value> {
         if self.op(access) == Op::Element {
             self.keep_index_in_range(access);

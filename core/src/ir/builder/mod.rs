@@ -93,6 +93,12 @@ impl<'m> Builder<'m> {
         self.variables.push(variable)
     }
 
+    /// A variable that holds nothing, and only lends its name to values.
+    pub fn name_only(&mut self, name: &str) -> VariableId {
+        let variable = Variable::new(name.into(), Type::Void, Storage::Local, Precision::None);
+        self.variables.push(variable)
+    }
+
     /// Suggests a name for a value that has none. Scalar and vector literals are shared by all
     /// who write them, and take none.
     pub fn suggest_name(&mut self, value: Value, name: Option<VariableId>) {

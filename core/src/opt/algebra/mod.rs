@@ -1,0 +1,101 @@
+//! Replaces an operation by a cheaper one that gives the same result, or, where the operation is not
+//! exact, the same but for rounding.
+
+mod lanes;
+mod matrix;
+mod pattern;
+mod range;
+mod rules;
+mod select;
+
+pub use lanes::on_lanes;
+pub use matrix::product_on_rows;
+
+use crate::ir::{Op, Rewriter, Value};
+use crate::language::{Math, Precision, Scalar, Type};
+use pattern::Summary;
+
+/// A cheaper value for an instruction that stands nowhere. Some of those take more text.
+pub fn simplify(r: &mut Rewriter, value: Value, may_grow: bool) -> Option<Value> {
+    match r.op(value) {
+        Op::Math(math) => by_rule(r, math, value)
+            .or_else(|| range::simplify(r, math, value))
+            .or_else(|| may_grow.then(|| by_components(r, math, value))?),
+        Op::Select => select::simplify(r, value),
+        Op::Convert => skip_conversion(r, value),
+        _ => None,
+    }
+}
+
+fn by_rule(r: &mut Rewriter, math: Math, value: Value) -> Option<Value> {
+    let operands = Summary::of_operands(r, value);
+    for rule in rules::rules(math) {
+        if rule.has_chance(operands)
+            && let Some(result) = rule.apply(r, math, value)
+        {
+            return Some(result);
+        }
+    }
+    compare_with_boolean(r, math, value)
+}
+
+fn by_components(r: &mut Rewriter, math: Math, value: Value) -> Option<Value> {
+    match math {
+        Math::MatrixProduct => matrix::expand_sparse(r, value),
+        Math::Dot => lanes::shorten_dot(r, value),
+        _ if math.is_componentwise() => lanes::split_trivial(r, math, value),
+        _ => None,
+    }
+}
+
+/// Builds an operation, simplified at once.
+fn math(r: &mut Rewriter, math: Math, operands: &[Value], precision: Precision) -> Value {
+    let types: Vec<Type> = operands.iter().map(|&operand| r.ty(operand)).collect();
+    let value = r.add(
+        Op::Math(math),
+        math.result_type(&types),
+        precision,
+        operands,
+    );
+    r[value].exact = r.exact;
+    let simpler = r.fold(value).or_else(|| by_rule(r, math, value));
+    simpler.unwrap_or_else(|| r.append(value))
+}
+
+/// `b == true` is `b`, and so is `float(b) != 0.0`.
+fn compare_with_boolean(r: &mut Rewriter, comparison: Math, value: Value) -> Option<Value> {
+    if !matches!(comparison, Math::Equal | Math::NotEqual) || r.ty(value) != Type::BOOL {
+        return None;
+    }
+    let (left, right) = (r.operand(value, 0), r.operand(value, 1));
+    let (constant, mut test) = if r.is_floating(left) {
+        (left, right)
+    } else {
+        (right, left)
+    };
+    if r.op(test) == Op::Convert && r.ty(test) != Type::BOOL {
+        test = r.operand(test, 0);
+    }
+    let number = crate::ir::fold::number(r.scalar(constant), r.constant(constant)?[0]);
+    if r.ty(test) != Type::BOOL || (number != 0.0 && number != 1.0) {
+        return None;
+    }
+    Some(match (number == 1.0) == (comparison == Math::Equal) {
+        true => test,
+        false => math(r, Math::Not, &[test], Precision::None),
+    })
+}
+
+/// Of two conversions in a row, the first may lose nothing.
+fn skip_conversion(r: &mut Rewriter, outer: Value) -> Option<Value> {
+    let inner = r.operand(outer, 0);
+    let source = (r.op(inner) == Op::Convert).then(|| r.operand(inner, 0))?;
+    let (to, precision) = (r.scalar(outer), r[outer].precision);
+    let is_lossless = match (r.scalar(source), r.scalar(inner)) {
+        (Scalar::Bool, _) | (Scalar::Float, Scalar::Double) => true,
+        (Scalar::Int, Scalar::Uint) => to == Scalar::Int,
+        (Scalar::Uint, Scalar::Int) => to == Scalar::Uint,
+        _ => false,
+    };
+    is_lossless.then(|| r.convert(source, to, precision))
+}

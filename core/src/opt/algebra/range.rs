@@ -1,0 +1,218 @@
+//! Drops a `clamp`, `min`, `max`, `abs`, mask or comparison that the range of its operand decides.
+//!
+//! Authors also use these to be rid of a NaN, so an operation that may give one has no range, and
+//! functions that GPUs only approximate get some slack.
+
+use super::math;
+use crate::ir::{Lane, Module, Op, Rewriter, Value, fold};
+use crate::language::{Math, Precision, Scalar};
+
+const DEPTH: u32 = 5;
+const SLACK: f64 = 1.0 / 1024.0;
+
+/// Holds every component.
+#[derive(Clone, Copy, Debug)]
+struct Range {
+    low: f64,
+    high: f64,
+}
+
+impl Range {
+    const ANY: Range = Range::new(f64::NEG_INFINITY, f64::INFINITY);
+    const NOT_NEGATIVE: Range = Range::new(0.0, f64::INFINITY);
+    const UNIT: Range = Range::new(0.0, 1.0);
+
+    const fn new(low: f64, high: f64) -> Range {
+        Range { low, high }
+    }
+
+    fn union(self, other: Range) -> Range {
+        Range::new(self.low.min(other.low), self.high.max(other.high))
+    }
+
+    fn min(self, other: Range) -> Range {
+        Range::new(self.low.min(other.low), self.high.min(other.high))
+    }
+
+    fn max(self, other: Range) -> Range {
+        Range::new(self.low.max(other.low), self.high.max(other.high))
+    }
+
+    fn negated(self) -> Range {
+        Range::new(-self.high, -self.low)
+    }
+
+    fn abs(self) -> Range {
+        let low = self.low.max(-self.high).max(0.0);
+        Range::new(low, self.high.max(-self.low))
+    }
+
+    fn plus(self, other: Range) -> Range {
+        Range::new(self.low + other.low, self.high + other.high)
+    }
+
+    fn times(self, other: Range) -> Range {
+        let product = |a: f64, b: f64| if a == 0.0 || b == 0.0 { 0.0 } else { a * b };
+        let scaled = |by: f64| {
+            let (a, b) = (product(self.low, by), product(self.high, by));
+            Range::new(a.min(b), a.max(b))
+        };
+        scaled(other.low).union(scaled(other.high))
+    }
+
+    /// Rounding never carries a result past a small whole number, but may carry it past others.
+    fn rounded(self) -> Range {
+        let slack = |bound: f64| match bound.fract() == 0.0 && bound.abs() <= 1024.0 {
+            true => 0.0,
+            false => bound.abs().min(f64::MAX) * SLACK,
+        };
+        Range::new(self.low - slack(self.low), self.high + slack(self.high))
+    }
+}
+
+pub fn simplify(r: &mut Rewriter, op: Math, value: Value) -> Option<Value> {
+    use Math::*;
+    if !matches!(
+        op,
+        Abs | Min | Max | Clamp | BitAnd | Less | LessEqual | Greater | GreaterEqual
+    ) {
+        return None;
+    }
+    let operands = r.operands(value).to_vec();
+    if r[value].exact && r.ty(operands[0]).is_float() {
+        return None;
+    }
+    let ranges: Vec<Range> = operands.iter().map(|&v| range(r, v, DEPTH)).collect();
+    let (a, b, c) = (
+        ranges[0],
+        ranges[1 % ranges.len()],
+        ranges[ranges.len() - 1],
+    );
+    let (ty, precision) = (r.ty(value), r[value].precision);
+    let kept = match op {
+        Abs if a.low >= 0.0 => operands[0],
+        Min if a.high <= b.low => operands[0],
+        Min if b.high <= a.low => operands[1],
+        Max if a.low >= b.high => operands[0],
+        Max if b.low >= a.high => operands[1],
+        Clamp if a.low >= b.high && a.high <= c.low => operands[0],
+        // Clamping to 0..1 is free on most GPUs, which `min` and `max` alone are not.
+        Clamp if b.low == 0.0 && c.high == 1.0 && ty.is_float() => return None,
+        Clamp if a.low >= b.high => math(r, Min, &[operands[0], operands[2]], precision),
+        Clamp if a.high <= c.low => math(r, Max, &operands[..2], precision),
+        BitAnd if is_low_mask(b) && a.low >= 0.0 && a.high <= b.low => operands[0],
+        Less | GreaterEqual => r.number(ty, (is_less(a, b)? == (op == Less)).into()),
+        Greater | LessEqual => r.number(ty, (is_less(b, a)? == (op == Greater)).into()),
+        _ => return None,
+    };
+    Some(if r.ty(kept) == ty {
+        kept
+    } else {
+        r.construct(ty, &[kept])
+    })
+    .filter(|_| !ty.is_matrix())
+}
+
+fn is_less(a: Range, b: Range) -> Option<bool> {
+    (a.high < b.low || a.low >= b.high).then_some(a.high < b.low)
+}
+
+fn is_low_mask(range: Range) -> bool {
+    range.low == range.high && range.low >= 0.0 && (range.low as u64 + 1).is_power_of_two()
+}
+
+fn range(module: &Module, value: Value, depth: u32) -> Range {
+    let Some(scalar) = module
+        .ty(value)
+        .scalar()
+        .filter(|scalar| !scalar.is_64_bit())
+    else {
+        return Range::ANY;
+    };
+    let of = |index| range(module, module.operand(value, index), depth - 1);
+    let found = match module.op(value) {
+        Op::Constant(_) | Op::Construct | Op::Swizzle(_) if module.ty(value).width().is_some() => {
+            let lanes = module.lanes(value).into_iter();
+            let ranges = lanes.map(|lane| lane_range(module, scalar, lane, depth));
+            return ranges.reduce(Range::union).unwrap_or(Range::ANY);
+        }
+        _ if scalar == Scalar::Bool => Range::UNIT,
+        _ if depth == 0 => Range::ANY,
+        Op::Select => of(1).union(of(2)),
+        Op::Convert if scalar.is_float() => of(0).rounded(),
+        Op::Convert => Range::new(of(0).low.floor(), of(0).high.ceil()),
+        Op::Math(math) if scalar.is_float() => float_range(module, math, value, &of),
+        Op::Math(math) => integer_range(math, &of),
+        _ => Range::ANY,
+    };
+    // An integer that may wrap may be anything.
+    let limit = match module[value].precision {
+        Precision::None | Precision::High => f64::from(i32::MAX),
+        Precision::Medium | Precision::Low => f64::from(i8::MAX),
+    };
+    let floor = if scalar == Scalar::Uint { 0.0 } else { -limit };
+    match scalar.is_float() || (found.low >= floor && found.high <= limit) {
+        true if !found.low.is_nan() && !found.high.is_nan() => found,
+        _ => Range::ANY,
+    }
+}
+
+fn lane_range(module: &Module, scalar: Scalar, lane: Lane, depth: u32) -> Range {
+    match lane {
+        Lane::Constant(bits) => Range::new(fold::number(scalar, bits), fold::number(scalar, bits)),
+        Lane::Of(value, _) if depth > 0 => range(module, value, depth - 1),
+        _ => Range::ANY,
+    }
+}
+
+fn float_range(module: &Module, math: Math, value: Value, of: &dyn Fn(usize) -> Range) -> Range {
+    use Math::*;
+    let is_square = || module.operand(value, 0) == module.operand(value, 1);
+    match math {
+        Neg => of(0).negated(),
+        Abs => of(0).abs(),
+        Add => of(0).plus(of(1)).rounded(),
+        Sub => of(0).plus(of(1).negated()).rounded(),
+        Mul if is_square() => of(0).abs().times(of(0).abs()).rounded(),
+        Mul => of(0).times(of(1)).rounded(),
+        Min => of(0).min(of(1)),
+        Max => of(0).max(of(1)),
+        Clamp => of(0).max(of(1)).min(of(2)),
+        Fract | Step | SmoothStep => Range::UNIT,
+        Sign => Range::new(-1.0, 1.0),
+        Sin | Cos => Range::new(-1.0 - SLACK, 1.0 + SLACK),
+        Floor | Ceil | Round | RoundEven | Trunc => {
+            Range::new(of(0).low.floor(), of(0).high.ceil())
+        }
+        Exp | Exp2 | Length | Distance => Range::NOT_NEGATIVE,
+        Dot if is_square() => Range::NOT_NEGATIVE,
+        Sqrt | Pow if of(0).low >= 0.0 => Range::NOT_NEGATIVE,
+        _ => Range::ANY,
+    }
+}
+
+fn integer_range(math: Math, of: &dyn Fn(usize) -> Range) -> Range {
+    use Math::*;
+    match math {
+        Add => of(0).plus(of(1)),
+        Sub => of(0).plus(of(1).negated()),
+        Mul => of(0).times(of(1)),
+        Min => of(0).min(of(1)),
+        Max => of(0).max(of(1)),
+        Clamp => of(0).max(of(1)).min(of(2)),
+        BitAnd => {
+            let bound = |range: Range| {
+                if range.low >= 0.0 {
+                    range.high
+                } else {
+                    f64::INFINITY
+                }
+            };
+            Range::new(0.0, bound(of(0)).min(bound(of(1))))
+        }
+        Shr if of(0).low >= 0.0 && of(1).low >= 0.0 && of(1).high < 32.0 => {
+            Range::new(0.0, libm::ldexp(of(0).high, -of(1).low as i32).floor())
+        }
+        _ => Range::ANY,
+    }
+}

@@ -1,0 +1,150 @@
+//! Finds the operation that a choice between two values spells out: `a < b ? a : b` is `min(a, b)`.
+
+use super::lanes::{number_in, on_lanes};
+use super::math;
+use crate::ir::{Mask, Module, Op, Rewriter, Value};
+use crate::language::{Math, Precision, Type};
+
+pub fn simplify(r: &mut Rewriter, select: Value) -> Option<Value> {
+    let [test, then, otherwise] = [0, 1, 2].map(|index| r.operand(select, index));
+    if r.op(test) == Op::Math(Math::Not) {
+        let test = r.operand(test, 0);
+        return Some(r.select(test, otherwise, then));
+    }
+    r.exact = r[test].exact;
+    if r.ty(select) == Type::BOOL {
+        return logic(r, test, then, otherwise);
+    }
+    if r.ty(select).is_vector()
+        && let Some(narrowed) = keep_common_lanes(r, select)
+    {
+        return Some(narrowed);
+    }
+    let is_scalar = r.ty(select).is_scalar();
+    if is_scalar && (number_in(r, then, 0), number_in(r, otherwise, 0)) == (Some(1.0), Some(0.0)) {
+        let scalar = r.scalar(select);
+        return Some(r.convert(test, scalar, Precision::None));
+    }
+    by_comparison(r, test, then, otherwise).or_else(|| unnest(r, test, then, otherwise))
+}
+
+fn logic(r: &mut Rewriter, test: Value, then: Value, otherwise: Value) -> Option<Value> {
+    let (op, is_negated, rest) = match (r.constant_bool(then), r.constant_bool(otherwise)) {
+        (_, Some(false)) => (Math::And, false, then),
+        (Some(true), _) => (Math::Or, false, otherwise),
+        (Some(false), _) => (Math::And, true, otherwise),
+        (_, Some(true)) => (Math::Or, true, then),
+        (None, None) => return None,
+    };
+    let test = if is_negated {
+        math(r, Math::Not, &[test], Precision::None)
+    } else {
+        test
+    };
+    Some(math(r, op, &[test, rest], Precision::None))
+}
+
+/// `c ? vec4(a, v.w) : v` is `vec4(c ? a : v.xyz, v.w)`.
+fn keep_common_lanes(r: &mut Rewriter, select: Value) -> Option<Value> {
+    let (mut lanes, others) = (r.lanes(r.operand(select, 1)), r.lanes(r.operand(select, 2)));
+    let mut differing = Mask::NONE;
+    for lane in (0..r.width(select)).filter(|&lane| lanes[lane as usize] != others[lane as usize]) {
+        differing |= Mask::lane(lane);
+    }
+    if differing.is_empty() || differing.count() == r.width(select) {
+        return None;
+    }
+    let narrow = on_lanes(r, select, differing);
+    for (position, &lane) in differing.swizzle().lanes().iter().enumerate() {
+        lanes[lane as usize] = r.lane(narrow, position as u8);
+    }
+    let scalar = r.scalar(select);
+    Some(r.gather(scalar, &lanes))
+}
+
+fn by_comparison(r: &mut Rewriter, test: Value, then: Value, otherwise: Value) -> Option<Value> {
+    let Op::Math(comparison) = r.op(test) else {
+        return None;
+    };
+    if !comparison.is_comparison() {
+        return None;
+    }
+    let (a, b) = (r.operand(test, 0), r.operand(test, 1));
+    let (scalar, precision) = (r.scalar(a), r[test].precision);
+    if r[test].exact && scalar.is_float() {
+        return None;
+    }
+    let picks_operand = (then, otherwise) == (a, b) || (then, otherwise) == (b, a);
+    let (less, greater) = match comparison {
+        Math::Equal => return picks_operand.then_some(otherwise),
+        Math::NotEqual => return picks_operand.then_some(then),
+        Math::Less | Math::LessEqual => (a, b),
+        _ => (b, a),
+    };
+    let (op, operands) = match () {
+        _ if picks_operand && then == less => (Math::Min, vec![a, b]),
+        _ if picks_operand => (Math::Max, vec![a, b]),
+        _ if is_zero(r, greater) && otherwise == less && is_negation(r, then, less) => {
+            (Math::Abs, vec![less])
+        }
+        _ if is_zero(r, less) && then == greater && is_negation(r, otherwise, greater) => {
+            (Math::Abs, vec![greater])
+        }
+        _ => (
+            Math::Clamp,
+            clamp_operands(r, less, greater, then, otherwise)?,
+        ),
+    };
+    // Some drivers get the `abs` of an integer wrong.
+    let is_safe = r.may_introduce(op, scalar) && (op != Math::Abs || scalar.is_float());
+    is_safe.then(|| math(r, op, &operands, precision))
+}
+
+fn is_zero(module: &Module, value: Value) -> bool {
+    number_in(module, value, 0) == Some(0.0)
+}
+
+fn is_negation(module: &Module, value: Value, of: Value) -> bool {
+    module.op(value) == Op::Math(Math::Neg) && module.operand(value, 0) == of
+}
+
+/// `x < low ? low : min(x, high)` and `high < x ? high : max(x, low)`, for constants in order.
+fn clamp_operands(
+    m: &Module,
+    less: Value,
+    greater: Value,
+    then: Value,
+    rest: Value,
+) -> Option<Vec<Value>> {
+    let other_than = |x: Value| match *m.operands(rest) {
+        [first, second] if first == x => Some(second),
+        [first, second] => (second == x).then_some(first),
+        _ => None,
+    };
+    let (x, low, high) = match m.op(rest) {
+        Op::Math(Math::Min) if then == greater => (less, greater, other_than(less)?),
+        Op::Math(Math::Max) if then == less => (greater, other_than(greater)?, less),
+        _ => return None,
+    };
+    (number_in(m, low, 0)? <= number_in(m, high, 0)?).then(|| vec![x, low, high])
+}
+
+/// `c ? (d ? a : b) : b` is `c && d ? a : b`.
+fn unnest(r: &mut Rewriter, test: Value, then: Value, otherwise: Value) -> Option<Value> {
+    let inner = |r: &Rewriter, value: Value| {
+        let is_select = r.op(value) == Op::Select;
+        is_select.then(|| [0, 1, 2].map(|index| r.operand(value, index)))
+    };
+    let (test, then, otherwise) = match (inner(r, then), inner(r, otherwise)) {
+        (Some([same, a, _]), _) if same == test => (test, a, otherwise),
+        (_, Some([same, _, b])) if same == test => (test, then, b),
+        (Some([second, a, b]), _) if b == otherwise && r.has_one_use(then) => {
+            (math(r, Math::And, &[test, second], Precision::None), a, b)
+        }
+        (_, Some([second, a, b])) if a == then && r.has_one_use(otherwise) => {
+            (math(r, Math::Or, &[test, second], Precision::None), a, b)
+        }
+        _ => return None,
+    };
+    Some(r.select(test, then, otherwise))
+}

@@ -1,0 +1,85 @@
+//! A model of what code costs: scalar operations for the GPU, and instructions for the text.
+
+use crate::arena::Table;
+use crate::ir::visit::each_stmt;
+use crate::ir::{Block, FunctionId, Module, Op, Stmt, Value};
+use crate::language::{Math, Type};
+
+fn components(ty: Type) -> usize {
+    ty.shape().map_or(1, |shape| shape.components())
+}
+
+/// The scalar operations that `math` stands for.
+pub fn math_operations(math: Math, operands: &[Type], result: Type) -> usize {
+    let mut widest = components(result);
+    for &operand in operands {
+        widest = widest.max(components(operand));
+    }
+    let per_component = match math {
+        Math::Dot | Math::MatrixProduct => {
+            let terms = operands[1].shape().map_or(1, |shape| shape.rows.into());
+            return components(result) * (2 * terms - 1);
+        }
+        Math::Transpose => 0,
+        Math::Length | Math::Clamp | Math::Mod | Math::Fma => 2,
+        Math::Normalize | Math::Distance | Math::Mix | Math::Cross | Math::Determinant => 3,
+        Math::Reflect | Math::FaceForward => 4,
+        Math::Refract | Math::SmoothStep | Math::Inverse => 8,
+        _ => 1,
+    };
+    widest * per_component
+}
+
+/// The scalar operations of one instruction. Moves, loads and stores have none.
+pub fn operations(module: &Module, value: Value) -> usize {
+    match module.op(value) {
+        Op::Math(math) => {
+            let (mut types, operands) = ([Type::Void; 4], module.operands(value));
+            for (ty, &operand) in types.iter_mut().zip(operands) {
+                *ty = module.ty(operand);
+            }
+            math_operations(math, &types[..operands.len()], module.ty(value))
+        }
+        Op::Convert | Op::Intrinsic(_) => components(module.ty(value)),
+        Op::Select => 1,
+        Op::Element | Op::ElementPlace => {
+            usize::from(!module.is_floating(module.operand(value, 1)))
+        }
+        _ => 0,
+    }
+}
+
+/// The operations that `main` reaches: each call in full, each arm, and a loop's body once.
+pub fn operation_count(module: &Module) -> usize {
+    let mut totals: Table<FunctionId, usize> = Table::default();
+    for function in module.reachable_functions() {
+        let mut total = 0usize;
+        each_stmt(&module[function].body, &mut |stmt| {
+            total = total.saturating_add(match *stmt {
+                Stmt::Inst(value) if let Op::Call(callee) = module.op(value) => totals[callee],
+                Stmt::Inst(value) => operations(module, value),
+                _ => 1,
+            });
+        });
+        totals[function] = total;
+    }
+    totals[module.main()]
+}
+
+/// Roughly how many operators, calls and keywords a statement prints as, without what it holds.
+pub fn own_size(module: &Module, stmt: &Stmt) -> usize {
+    match *stmt {
+        Stmt::Inst(value) => match module.op(value) {
+            Op::Load | Op::FieldPlace(_) | Op::Field(_) | Op::Swizzle(_) | Op::Argument(_) => 0,
+            Op::Call(_) | Op::Intrinsic(_) => 2,
+            _ => 1,
+        },
+        _ => 3,
+    }
+}
+
+pub fn size(module: &Module, block: &Block) -> usize {
+    let mut size = 0;
+    each_stmt(block, &mut |stmt| size += own_size(module, stmt));
+    size
+}

@@ -1,0 +1,221 @@
+//! Which components of each value anything observable depends on.
+
+use crate::arena::Table;
+use crate::ir::visit::{each_block, each_inst};
+use crate::ir::{Block, Edge, Exit, Label, Loop, Mask, Module, Op, Stmt, Value, VariableId};
+use crate::language::{Direction, Math, Storage};
+
+/// The mask of a matrix is over its columns. That of a struct or array is empty or full.
+#[derive(Default)]
+pub struct Liveness {
+    masks: Table<Value, Mask>,
+    /// By their merges, the constructs that do something.
+    needed: Table<Label, bool>,
+    is_read: Table<VariableId, bool>,
+    is_open: bool,
+}
+
+impl Liveness {
+    pub fn of(module: &Module) -> Liveness {
+        let functions = module.reachable_functions();
+        let mut liveness = Liveness {
+            is_open: module.is_open(&functions),
+            ..Liveness::default()
+        };
+        for &function in &functions {
+            each_inst(&module[function].body, &mut |user| {
+                liveness.note_reads(module, user);
+            });
+        }
+        for function in functions {
+            liveness.block(module, &module[function].body, None);
+        }
+        liveness
+    }
+
+    #[inline(always)]
+    pub fn mask(&self, value: Value) -> Mask {
+        self.masks[value]
+    }
+
+    pub fn is_needed(&self, merge: Label) -> bool {
+        self.needed[merge]
+    }
+
+    fn note_reads(&mut self, module: &Module, user: Value) {
+        if let Op::Load | Op::Call(_) | Op::CallSubroutine | Op::Intrinsic(_) = module.op(user) {
+            for &operand in module.operands(user) {
+                if module.op(operand).is_place() {
+                    self.is_read[module.root(operand)] = true;
+                }
+            }
+        }
+    }
+
+    /// Whether an instruction must run even if nothing uses its value.
+    fn is_root(&self, module: &Module, value: Value) -> bool {
+        match module.op(value) {
+            Op::Store(_) => {
+                let variable = module.root(module.operand(value, 0));
+                match module[variable].storage {
+                    Storage::Local | Storage::Parameter(Direction::In) => self.is_read[variable],
+                    Storage::Private => self.is_read[variable] || self.is_open,
+                    _ => true,
+                }
+            }
+            Op::Load | Op::Call(_) | Op::CallSubroutine | Op::Intrinsic(_) => {
+                module.effects(value).is_observable()
+            }
+            _ => false,
+        }
+    }
+
+    /// Whether the block does anything but go to `merge`.
+    fn block(&mut self, module: &Module, block: &Block, merge: Option<Label>) -> bool {
+        let mut is_needed = match block.exit {
+            Exit::Jump(edge) => self.edge(module, edge) || Some(module[edge].target) != merge,
+            Exit::Return(result) => {
+                self.mark_all(result.as_slice());
+                true
+            }
+            exit => exit != Exit::FallThrough,
+        };
+        for stmt in block.stmts.iter().rev() {
+            is_needed |= match stmt {
+                Stmt::Inst(value) => self.inst(module, *value),
+                Stmt::Loop(repeat) => self.repeat(module, repeat),
+                _ => self.choice(module, stmt),
+            };
+        }
+        is_needed
+    }
+
+    fn edge(&mut self, module: &Module, edge: Edge) -> bool {
+        let (params, mut is_live) = (&module[module[edge].target].params, false);
+        for (&param, &arg) in params.iter().zip(&module[edge].args) {
+            let mask = self.masks[param];
+            self.masks[arg] |= mask;
+            is_live |= !mask.is_empty();
+        }
+        is_live
+    }
+
+    fn choice(&mut self, module: &Module, stmt: &Stmt) -> bool {
+        let mut is_needed = false;
+        for inner in stmt.blocks() {
+            is_needed |= self.block(module, inner, stmt.merge());
+        }
+        if let Some(merge) = stmt.merge().filter(|_| is_needed) {
+            self.needed[merge] = true;
+            self.mark_all(module.direct_uses(stmt));
+        }
+        is_needed
+    }
+
+    fn repeat(&mut self, module: &Module, repeat: &Loop) -> bool {
+        if !self.needed[repeat.merge] && !self.has_purpose(module, repeat) {
+            return false;
+        }
+        self.needed[repeat.merge] = true;
+        let carried = |liveness: &Liveness| -> Vec<Mask> {
+            let params = module[repeat.header].params.iter();
+            params.map(|&param| liveness.masks[param]).collect()
+        };
+        loop {
+            let before = carried(self);
+            self.block(module, &repeat.continuing, None);
+            self.block(module, &repeat.body, None);
+            if carried(self) == before {
+                self.edge(module, repeat.entry);
+                return true;
+            }
+        }
+    }
+
+    /// A loop that has an exit is taken to end.
+    fn has_purpose(&self, module: &Module, repeat: &Loop) -> bool {
+        let merge = &module[repeat.merge];
+        let mut has_purpose = merge.edges.is_empty()
+            || (merge.params.iter()).any(|&param| !self.masks[param].is_empty());
+        for part in [&repeat.body, &repeat.continuing] {
+            each_inst(part, &mut |value| {
+                has_purpose = has_purpose || self.is_root(module, value);
+            });
+            each_block(part, &mut |block| {
+                has_purpose |= matches!(block.exit, Exit::Return(_) | Exit::Discard);
+            });
+        }
+        has_purpose
+    }
+
+    fn mark_all(&mut self, values: &[Value]) {
+        for &value in values {
+            self.masks[value] = Mask::ALL;
+        }
+    }
+
+    fn inst(&mut self, module: &Module, value: Value) -> bool {
+        if self.is_root(module, value) {
+            self.masks[value] = Mask::ALL;
+        }
+        let (mask, operands) = (self.masks[value], module.operands(value));
+        if mask.is_empty() {
+            return false;
+        }
+        let ty = module.ty(value);
+        match module.op(value) {
+            Op::Swizzle(swizzle) => {
+                let read = swizzle.then((mask & Mask::first(swizzle.width())).swizzle());
+                self.masks[operands[0]] |= read.mask();
+            }
+            Op::Construct if !ty.is_aggregate() && operands.len() > 1 => {
+                self.parts(module, value, mask);
+            }
+            Op::Element
+                if module.ty(operands[0]).is_matrix()
+                    && let Some(column) = module.fixed_index(value) =>
+            {
+                self.masks[operands[0]] |= Mask::lane(column as u8);
+            }
+            op if ty.is_vector() && is_componentwise(op) => {
+                for &operand in operands {
+                    let is_vector = module.ty(operand).is_vector();
+                    self.masks[operand] |= if is_vector { mask } else { Mask::ALL };
+                }
+            }
+            _ => self.mark_all(operands),
+        }
+        true
+    }
+
+    fn parts(&mut self, module: &Module, construct: Value, mask: Mask) {
+        let is_matrix = module.ty(construct).is_matrix();
+        let mut position = 0;
+        for &part in module.operands(construct) {
+            for lane in 0..if is_matrix { 1 } else { module.width(part) } {
+                if mask.has(position) {
+                    self.masks[part] |= if is_matrix {
+                        Mask::ALL
+                    } else {
+                        Mask::lane(lane)
+                    };
+                }
+                position += 1;
+            }
+        }
+    }
+}
+
+/// Each component of the result depends on that component of the vector operands alone.
+pub fn is_componentwise(op: Op) -> bool {
+    match op {
+        Op::Math(math) => math.is_componentwise(),
+        Op::Convert | Op::Select | Op::Copy => true,
+        _ => false,
+    }
+}
+
+/// Whether an instruction is a product of a matrix and a vector, in either order.
+pub fn is_transform(module: &Module, value: Value) -> bool {
+    module.op(value) == Op::Math(Math::MatrixProduct) && module.ty(value).is_vector()
+}

@@ -1,0 +1,190 @@
+//! Removes what nothing observable depends on, and narrows vectors to their live components.
+//!
+//! ```text
+//! (a * b).xy   =>   a.xy * b.xy
+//! ```
+
+mod liveness;
+
+pub use liveness::Liveness;
+
+use super::algebra::{on_lanes, product_on_rows};
+use crate::arena::Table;
+use crate::ir::{
+    Action, Block, Edge, If, Label, Lane, Loop, Mask, Module, Op, Rewrite, Rewriter, Stmt, Switch,
+    Value,
+};
+use crate::language::Type;
+use liveness::{is_componentwise, is_transform};
+
+pub fn run(module: &mut Module, narrows: bool, minify: bool) -> bool {
+    module.rewrite(&mut Sweep {
+        liveness: Liveness::of(module),
+        narrows,
+        minify,
+        former: Table::default(),
+        opening: Vec::new(),
+        loops: Vec::new(),
+    })
+}
+
+struct Sweep {
+    liveness: Liveness,
+    narrows: bool,
+    minify: bool,
+    /// For a label that lost parameters or components: the parameters that it had.
+    former: Table<Label, Vec<Value>>,
+    /// The labels whose parameters are visible in the block that is opened next.
+    opening: Vec<Label>,
+    /// The header and the `next` of each loop around.
+    loops: Vec<(Label, Label)>,
+}
+
+impl Sweep {
+    /// The live components of a vector of which some are dead.
+    fn narrowed(&self, module: &Module, value: Value) -> Option<Mask> {
+        let (mask, all) = (self.liveness.mask(value), Mask::first(module.width(value)));
+        (self.narrows && !mask.covers(all) && module.ty(value).is_vector()).then_some(mask & all)
+    }
+
+    fn shrink_label(&mut self, r: &mut Rewriter, label: Label) {
+        let is_whole =
+            |&p: &Value| !self.liveness.mask(p).is_empty() && self.narrowed(r, p).is_none();
+        if r[label].params.iter().all(is_whole) {
+            return;
+        }
+        r.changed = true;
+        let former = std::mem::take(&mut r[label].params);
+        for &param in &former {
+            match self.narrowed(r, param) {
+                _ if self.liveness.mask(param).is_empty() => forget(r, param),
+                Some(mask) => {
+                    let narrow = r.duplicate(param);
+                    r[narrow].ty = r.ty(param).with_width(mask.count());
+                    r[label].params.push(narrow);
+                }
+                None => r[label].params.push(param),
+            }
+        }
+        self.former[label] = former;
+    }
+
+    /// Lets the narrowed parameters of a label stand for the former ones.
+    fn widen_params(&mut self, r: &mut Rewriter, label: Label) {
+        let live = self.former[label].iter();
+        let live = live.filter(|&&param| !self.liveness.mask(param).is_empty());
+        for (position, &param) in live.enumerate() {
+            if let Some(mask) = self.narrowed(r, param) {
+                let wide = spread(r, r[label].params[position], mask, r.ty(param));
+                r.replace(param, wide);
+            }
+        }
+    }
+}
+
+fn forget(r: &mut Rewriter, value: Value) {
+    let ty = r.ty(value);
+    let unused = r.unused(ty);
+    r.replace(value, unused);
+}
+
+/// A vector of type `ty` that has the components of `narrow` at the positions in `mask`.
+fn spread(r: &mut Rewriter, narrow: Value, mask: Mask, ty: Type) -> Value {
+    let mut lanes = vec![Lane::Unused; ty.width().unwrap_or(1).into()];
+    for (position, &lane) in mask.swizzle().lanes().iter().enumerate() {
+        lanes[lane as usize] = r.lane(narrow, position as u8);
+    }
+    let scalar = r.scalar(narrow);
+    r.gather(scalar, &lanes)
+}
+
+impl Rewrite for Sweep {
+    fn skips(&mut self, r: &mut Rewriter, stmt: &Stmt) -> bool {
+        let dead = match stmt {
+            Stmt::Inst(value) if self.liveness.mask(*value).is_empty() => vec![*value],
+            _ => match stmt.merge() {
+                Some(merge) if !self.liveness.is_needed(merge) => r[merge].params.clone(),
+                _ => return false,
+            },
+        };
+        for value in dead {
+            forget(r, value);
+        }
+        true
+    }
+
+    fn inst(&mut self, r: &mut Rewriter, value: Value) -> Action {
+        let Some(mask) = self.narrowed(r, value) else {
+            return Action::Keep;
+        };
+        let narrow = match r.op(value) {
+            Op::Construct if r.operand_count(value) > 1 => {
+                let is_stale = |lane| !mask.has(lane) && r.lane(value, lane) != Lane::Unused;
+                if !(0..r.width(value)).any(is_stale) {
+                    return Action::Keep;
+                }
+                r.swizzle(value, mask.swizzle())
+            }
+            op if is_componentwise(op) => on_lanes(r, value, mask),
+            _ if is_transform(r, value) && !self.minify && !r[value].exact => {
+                product_on_rows(r, value, mask)
+            }
+            _ => return Action::Keep,
+        };
+        let (name, ty) = (r[value].name, r.ty(value));
+        r.suggest_name(narrow, name);
+        Action::Replace(spread(r, narrow, mask, ty))
+    }
+
+    fn edge(&mut self, r: &mut Rewriter, edge: Edge) {
+        let former = &self.former[r[edge].target];
+        if former.is_empty() {
+            return;
+        }
+        for (&param, arg) in former.iter().zip(std::mem::take(&mut r[edge].args)) {
+            if !self.liveness.mask(param).is_empty() {
+                let arg = self
+                    .narrowed(r, param)
+                    .map_or(arg, |mask| r.swizzle(arg, mask.swizzle()));
+                r[edge].args.push(arg);
+            }
+        }
+    }
+
+    fn branch(&mut self, r: &mut Rewriter, branch: If) {
+        self.shrink_label(r, branch.merge);
+        r.walk_if(self, branch);
+    }
+
+    fn switch(&mut self, r: &mut Rewriter, switch: Switch) {
+        self.shrink_label(r, switch.merge);
+        r.walk_switch(self, switch);
+    }
+
+    fn repeat(&mut self, r: &mut Rewriter, repeat: Loop) {
+        for label in [repeat.header, repeat.next, repeat.merge] {
+            self.shrink_label(r, label);
+        }
+        self.opening = vec![repeat.header];
+        self.loops.push((repeat.header, repeat.next));
+        r.walk_loop(self, repeat);
+        self.loops.pop();
+    }
+
+    fn block(&mut self, r: &mut Rewriter, block: Block) -> Block {
+        r.open();
+        for label in std::mem::take(&mut self.opening) {
+            self.widen_params(r, label);
+        }
+        r.splice(self, block, None);
+        r.close()
+    }
+
+    fn join(&mut self, r: &mut Rewriter, label: Label) {
+        match self.loops.last() {
+            Some(&(header, next)) if label == next => self.opening = vec![header, next],
+            Some(&(header, _)) if label == header => {}
+            _ => self.widen_params(r, label),
+        }
+    }
+}

@@ -1,0 +1,236 @@
+//! Marks what feeds a `precise` or `invariant` value as exact, before any inexact rule runs.
+//!
+//! Exactness flows backwards through operands, variables, calls and the conditions that decide
+//! what is stored. A variable is exact as a whole, which may mark more than is needed.
+
+use crate::arena::Table;
+use crate::ir::visit::each_inst;
+use crate::ir::{
+    Action, Block, Edge, Exit, FunctionId, Module, Op, Rewriter, Stmt, Value, VariableId,
+};
+use crate::language::{Math, Qualifiers, Storage};
+
+pub fn mark_exact(module: &mut Module) {
+    let is_all_invariant = module
+        .directives
+        .iter()
+        .any(|line| line.split_whitespace().collect::<String>() == "#pragmaSTDGLinvariant(all)");
+    let is_seed = |&variable: &VariableId| {
+        let variable = &module[variable];
+        let demands =
+            |q: &Qualifiers| q.precise || (q.invariant && variable.storage != Storage::Input);
+        let has_such_field = |ty| {
+            module
+                .types
+                .fields(ty)
+                .iter()
+                .any(|f| demands(&f.qualifiers))
+        };
+        demands(&variable.qualifiers)
+            || module.types.contains(variable.ty, &has_such_field)
+            || (is_all_invariant && variable.storage == Storage::Output)
+    };
+    let seeds: Vec<VariableId> = module.variables.handles().filter(is_seed).collect();
+    let has_precise_result = module
+        .functions
+        .iter()
+        .any(|(_, function)| function.precise);
+    if !seeds.is_empty() || has_precise_result {
+        mark_exact_from(module, &seeds);
+        keep_precise_variables(module);
+    }
+    protect_nan_tests(module);
+}
+
+/// Marks what feeds these variables. A load of an input is marked too, for the linker to see.
+pub fn mark_exact_from(module: &mut Module, seeds: &[VariableId]) {
+    let functions = module.reachable_functions();
+    let mut flow = Flow {
+        module,
+        values: Table::default(),
+        variables: Table::default(),
+        results: Table::default(),
+        marked: Vec::new(),
+        changes: 0,
+    };
+    seeds.iter().for_each(|&seed| flow.variable(seed));
+    loop {
+        let before = flow.changes;
+        for &function in functions.iter().rev() {
+            flow.block(&module[function].body, function);
+        }
+        if flow.changes == before {
+            break;
+        }
+    }
+    for value in flow.marked {
+        module[value].exact |= match module.op(value) {
+            Op::Load => module[module.root(module.operand(value, 0))].storage == Storage::Input,
+            op => matches!(op, Op::Math(_)),
+        };
+    }
+}
+
+/// What `strict_math` asks for.
+pub fn mark_all_exact(module: &mut Module) {
+    mark_where(module, &|module, value| {
+        matches!(module.op(value), Op::Math(_)).then_some(value)
+    });
+}
+
+/// `!(x > 0.0)` is how one asks for "not positive, or NaN". It must not become `x <= 0.0`.
+fn protect_nan_tests(module: &mut Module) {
+    mark_where(module, &|module, value| {
+        let test = (module.op(value) == Op::Math(Math::Not)).then(|| module.operand(value, 0))?;
+        let is_ordering = matches!(module.op(test), Op::Math(math)
+            if math.is_comparison() && math.opposite(true).is_none());
+        (is_ordering && module.ty(module.operand(test, 0)).is_float()).then_some(test)
+    });
+}
+
+fn mark_where(module: &mut Module, choose: &dyn Fn(&Module, Value) -> Option<Value>) {
+    let mut chosen = Vec::new();
+    for function in module.reachable_functions() {
+        each_inst(&module[function].body, &mut |value| {
+            chosen.extend(choose(module, value));
+        });
+    }
+    for value in chosen {
+        module[value].exact = !module.is_floating(value);
+    }
+}
+
+/// The driver learns of exactness only from the `precise` qualifier, so a value that the author
+/// gave it must still pass through such a variable when the author's own is gone.
+fn keep_precise_variables(module: &mut Module) {
+    module.rewrite(&mut |r: &mut Rewriter, store| {
+        if let Op::Store(_) = r.op(store) {
+            let (variable, value) = (r.root(r.operand(store, 0)), r.operand(store, 1));
+            let may_go = matches!(
+                r[variable].storage,
+                Storage::Local | Storage::Private | Storage::Parameter(_)
+            );
+            if may_go && r[variable].qualifiers.precise {
+                let copy = precise_copy(r, value);
+                r.suggest_name(copy, Some(variable));
+                r.set_operand(store, 1, copy);
+            }
+        }
+        Action::Keep
+    });
+}
+
+pub fn precise_copy(r: &mut Rewriter, value: Value) -> Value {
+    if r.is_floating(value) {
+        return value;
+    }
+    let (ty, precision) = (r.ty(value), r[value].precision);
+    r.exact = true;
+    r.build(Op::Copy, ty, precision, &[value])
+}
+
+struct Flow<'a> {
+    module: &'a Module,
+    values: Table<Value, bool>,
+    variables: Table<VariableId, bool>,
+    results: Table<FunctionId, bool>,
+    marked: Vec<Value>,
+    changes: usize,
+}
+
+impl Flow<'_> {
+    fn value(&mut self, value: Value) {
+        if let Op::Variable(variable) | Op::Argument(variable) = self.module.op(value) {
+            self.variable(variable);
+        } else if !self.module.is_floating(value) && !self.values[value] {
+            self.values[value] = true;
+            self.marked.push(value);
+            self.changes += 1;
+        }
+    }
+
+    fn variable(&mut self, variable: VariableId) {
+        self.changes += usize::from(!std::mem::replace(&mut self.variables[variable], true));
+    }
+
+    /// Whether an exact value depends on control getting into, or out of, this block.
+    fn block(&mut self, block: &Block, function: FunctionId) -> bool {
+        let mut matters = match block.exit {
+            Exit::Jump(edge) => self.edge(edge),
+            Exit::Return(result) => {
+                if self.results[function] || self.module[function].precise {
+                    result.into_iter().for_each(|value| self.value(value));
+                }
+                true
+            }
+            _ => false,
+        };
+        for stmt in block.stmts.iter().rev() {
+            matters |= match stmt {
+                Stmt::Inst(value) => self.inst(*value),
+                _ => self.construct(stmt, function),
+            };
+        }
+        matters
+    }
+
+    fn construct(&mut self, stmt: &Stmt, function: FunctionId) -> bool {
+        let mut matters = false;
+        for inner in stmt.blocks() {
+            let jumps_out = matches!(stmt, Stmt::If(_))
+                && self
+                    .module
+                    .jump_target(inner.exit)
+                    .is_some_and(|to| Some(to) != stmt.merge());
+            matters |= self.block(inner, function) | jumps_out;
+        }
+        match stmt {
+            Stmt::Loop(repeat) => matters |= self.edge(repeat.entry),
+            _ if matters => stmt
+                .tested()
+                .into_iter()
+                .for_each(|value| self.value(value)),
+            _ => {}
+        }
+        matters
+    }
+
+    fn edge(&mut self, edge: Edge) -> bool {
+        let (module, mut matters) = (self.module, false);
+        let params = &module[module[edge].target].params;
+        for (&param, &arg) in params.iter().zip(&module[edge].args) {
+            if self.values[param] {
+                self.value(arg);
+                matters = true;
+            }
+        }
+        matters
+    }
+
+    fn inst(&mut self, value: Value) -> bool {
+        let (module, operands) = (self.module, self.module.operands(value));
+        let is_exact_place = |flow: &Self, place: Value| {
+            module.op(place).is_place() && flow.variables[module.root(place)]
+        };
+        if let Op::Call(callee) = module.op(value) {
+            if self.values[value] && !std::mem::replace(&mut self.results[callee], true) {
+                self.changes += 1;
+            }
+            for (&param, &argument) in module[callee].params.iter().zip(operands) {
+                if is_exact_place(self, argument) {
+                    self.variable(param);
+                }
+                if self.variables[param] {
+                    self.value(argument);
+                }
+            }
+            return self.values[value] || module.effects(value).is_observable();
+        }
+        let writes = matches!(module.op(value), Op::Store(_) | Op::Intrinsic(_));
+        let writes_exact = writes && operands.iter().any(|&place| is_exact_place(self, place));
+        if self.values[value] || writes_exact {
+            operands.iter().for_each(|&operand| self.value(operand));
+        }
+        writes_exact
+    }
+}

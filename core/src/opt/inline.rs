@@ -1,0 +1,324 @@
+//! Replaces calls by the bodies of their functions, where that pays: for the only call, for a small
+//! body, or where constant arguments will fold. A large function with many callers stays.
+//!
+//! `out` and `inout` arguments are copied in and out through locals, as GLSL defines them.
+
+use super::cost::{own_size, size};
+use super::exactness::precise_copy;
+use super::exits::enclose;
+use crate::arena::Table;
+use crate::ir::visit::{each_block, each_block_mut, each_inst, each_stmt};
+use crate::ir::{
+    Action, Block, Copier, Exit, FunctionId, Label, Loop, Mask, Module, Op, Rewrite, Rewriter,
+    Stmt, Switch, Value, Variable, VariableId,
+};
+use crate::language::{Direction, Precision, Storage, Type};
+
+/// By how much the copies of one function may grow the text.
+const GROWTH: usize = 100;
+/// The same, where the text is to be short.
+const GROWTH_MINIFIED: usize = 0;
+/// The size of a function's header and of a call, without their arguments.
+const OVERHEAD: usize = 2;
+/// Nothing more is inlined into a function of this size.
+const MAX_CALLER_SIZE: usize = 20_000;
+/// Each early return nests the code after it one level deeper.
+const MAX_RETURNS: usize = 32;
+
+pub fn run(module: &mut Module, minify: bool) -> bool {
+    let functions = module.reachable_functions();
+    if functions.len() == 1 {
+        return false;
+    }
+    let mut pass = Inline {
+        growth: if minify { GROWTH_MINIFIED } else { GROWTH },
+        ..Inline::default()
+    };
+    for &function in &functions {
+        each_inst(&module[function].body, &mut |value| {
+            if let Op::Call(callee) = module.op(value) {
+                pass.calls[callee] += 1;
+            }
+        });
+    }
+    let mut rewriter = Rewriter::new(module);
+    for function in functions {
+        let mut has_call = false;
+        each_inst(&rewriter[function].body, &mut |value| {
+            has_call |= matches!(rewriter.op(value), Op::Call(_));
+        });
+        if has_call {
+            pass.caller_size = size(&rewriter, &rewriter[function].body);
+            rewriter.rewrite(&mut pass, function);
+        }
+        pass.profiles[function] = Profile::of(&rewriter, function);
+    }
+    pass.has_inlined
+}
+
+#[derive(Clone, Default)]
+struct Profile {
+    size: usize,
+    returns: usize,
+    has_switch: bool,
+    has_control_flow: bool,
+    /// The parameters that a branch or a loop depends on.
+    deciding: Vec<VariableId>,
+    /// Its early returns would need a flag, which costs more than the call.
+    needs_flag: bool,
+}
+
+impl Profile {
+    fn of(module: &Module, function: FunctionId) -> Profile {
+        let (mut profile, body) = (Profile::default(), &module[function].body);
+        each_block(body, &mut |block| {
+            profile.returns += usize::from(matches!(block.exit, Exit::Return(_)));
+        });
+        each_stmt(body, &mut |stmt| {
+            profile.size += own_size(module, stmt);
+            profile.has_switch |= matches!(stmt, Stmt::Switch(_));
+            profile.has_control_flow |= !matches!(stmt, Stmt::Inst(_));
+            let tested = stmt
+                .tested()
+                .and_then(|test| sole_parameter(module, test, 3));
+            profile.deciding.extend(tested);
+        });
+        profile
+    }
+}
+
+/// The parameter that, with constants, determines `value`.
+fn sole_parameter(module: &Module, value: Value, depth: u32) -> Option<VariableId> {
+    if let Op::Argument(param) = module.op(value) {
+        return Some(param);
+    }
+    let mut variables = module
+        .operands(value)
+        .iter()
+        .filter(|&&v| !module.is_floating(v));
+    match (variables.next(), variables.next()) {
+        (Some(&only), None) if depth > 0 => sole_parameter(module, only, depth - 1),
+        _ => None,
+    }
+}
+
+#[derive(Default)]
+struct Inline {
+    growth: usize,
+    calls: Table<FunctionId, usize>,
+    profiles: Table<FunctionId, Profile>,
+    caller_size: usize,
+    in_switch: bool,
+    /// In the continuing block of a loop, which should stay an expression.
+    in_step: bool,
+    /// Inside a copy, whose calls were already judged in the function that it was made from.
+    in_copy: bool,
+    nexts: Vec<Label>,
+    has_inlined: bool,
+}
+
+impl Inline {
+    fn is_allowed(&self, module: &Module, callee: FunctionId) -> bool {
+        let profile = &self.profiles[callee];
+        module[callee].has_body()
+            && profile.returns <= MAX_RETURNS
+            && (self.calls[callee] == 1 || self.caller_size < MAX_CALLER_SIZE)
+            && !(profile.has_switch && self.in_switch)
+            && !(profile.has_control_flow && self.in_step)
+    }
+
+    /// Whether a constant argument decides a branch.
+    fn folds(&self, module: &Module, call: Value, callee: FunctionId) -> bool {
+        let mut pairs = module[callee].params.iter().zip(module.operands(call));
+        let deciding = &self.profiles[callee].deciding;
+        pairs.any(|(param, &argument)| module.is_floating(argument) && deciding.contains(param))
+    }
+
+    fn pays(&self, module: &Module, callee: FunctionId, folds: bool) -> bool {
+        let (profile, calls) = (&self.profiles[callee], self.calls[callee]);
+        let saved = OVERHEAD + (calls + 1) * module[callee].params.len().max(1) / 2;
+        let growth = if folds { 4 * self.growth } else { self.growth };
+        (calls - 1) * profile.size <= growth + saved && (folds || !profile.needs_flag)
+    }
+
+    fn expand(&mut self, r: &mut Rewriter, call: Value, callee: FunctionId, folds: bool) -> Action {
+        let mut copier = Copier::default();
+        let locals = substitute_variables(r, &mut copier, call, callee);
+        let original = std::mem::take(&mut r[callee].body);
+        let mut body = copier.block(r, &original);
+        r[callee].body = original;
+        let result = Outcome::collect(r, &mut body, callee, self.profiles[callee].returns);
+        if enclose(r, &mut body, result.label) && !folds {
+            self.profiles[callee].needs_flag = true;
+            return Action::Keep;
+        }
+        copy_in(r, &locals);
+        if let Some(variable) = result.variable {
+            let ty = r[variable].ty;
+            let unused = r.unused(ty);
+            r.store_variable(variable, unused);
+        }
+        (self.in_copy, r.refolds) = (true, true);
+        r.splice(self, body, Some(result.label));
+        (self.in_copy, r.refolds) = (false, false);
+        let action = result.action(r, callee);
+        copy_out(r, &locals);
+        self.caller_size += self.profiles[callee].size;
+        self.has_inlined = true;
+        action
+    }
+}
+
+impl Rewrite for Inline {
+    fn inst(&mut self, r: &mut Rewriter, value: Value) -> Action {
+        let Op::Call(callee) = r.op(value) else {
+            return Action::Keep;
+        };
+        let folds = self.folds(r, value, callee);
+        match !self.in_copy && self.is_allowed(r, callee) && self.pays(r, callee, folds) {
+            true => self.expand(r, value, callee, folds),
+            false => Action::Keep,
+        }
+    }
+
+    fn switch(&mut self, r: &mut Rewriter, switch: Switch) {
+        let outer = std::mem::replace(&mut self.in_switch, true);
+        r.walk_switch(self, switch);
+        self.in_switch = outer;
+    }
+
+    fn repeat(&mut self, r: &mut Rewriter, repeat: Loop) {
+        let outer = self.in_step;
+        self.nexts.push(repeat.next);
+        r.walk_loop(self, repeat);
+        self.nexts.pop();
+        self.in_step = outer;
+    }
+
+    fn join(&mut self, _: &mut Rewriter, label: Label) {
+        self.in_step |= self.nexts.last() == Some(&label);
+    }
+}
+
+/// The local that stands for a parameter, with the call's argument for it.
+struct Binding {
+    local: VariableId,
+    direction: Direction,
+    argument: Value,
+}
+
+/// Gives the copy the call's arguments, and its own twin of each local variable.
+fn substitute_variables(
+    r: &mut Rewriter,
+    copier: &mut Copier,
+    call: Value,
+    callee: FunctionId,
+) -> Vec<Binding> {
+    let (module, mut places) = (&*r.module, Vec::new());
+    let argument_for = |variable| {
+        let position = module[callee].params.iter().position(|&p| p == variable)?;
+        Some(module.operand(call, position))
+    };
+    each_inst(&module[callee].body, &mut |value| {
+        if let Op::Argument(param) = module.op(value) {
+            copier.substitute(value, argument_for(param).unwrap_or(value));
+        }
+        for &operand in module.operands(value) {
+            if let Op::Variable(variable) = module.op(operand) {
+                places.push((operand, variable, argument_for(variable)));
+            }
+        }
+    });
+    places.sort_unstable();
+    places.dedup();
+    let mut bindings = Vec::new();
+    for (place, variable, argument) in places {
+        match (r[variable].storage, argument) {
+            (_, Some(argument)) if r.types.contains_opaque(r[variable].ty) => {
+                copier.substitute(place, argument);
+            }
+            (Storage::Parameter(direction), Some(argument)) => bindings.push(Binding {
+                local: substitute_twin(r, copier, variable),
+                direction,
+                argument,
+            }),
+            (Storage::Local, _) => _ = substitute_twin(r, copier, variable),
+            _ => {}
+        }
+    }
+    let position = |argument| r.operands(call).iter().position(|&a| a == argument);
+    bindings.sort_by_key(|binding| position(binding.argument));
+    bindings
+}
+
+fn substitute_twin(r: &mut Rewriter, copier: &mut Copier, variable: VariableId) -> VariableId {
+    let twin = Variable {
+        storage: Storage::Local,
+        ..r[variable].clone()
+    };
+    let twin = r.variables.push(twin);
+    copier.substitute(r.place_of(variable), r.place_of(twin));
+    twin
+}
+
+fn copy_in(r: &mut Rewriter, bindings: &[Binding]) {
+    for binding in bindings {
+        let ty = r[binding.local].ty;
+        let value = match binding.direction {
+            Direction::In => binding.argument,
+            Direction::InOut => r.load(binding.argument),
+            Direction::Out => r.uninitialized(ty),
+        };
+        r.store_variable(binding.local, value);
+    }
+}
+
+fn copy_out(r: &mut Rewriter, bindings: &[Binding]) {
+    for binding in bindings.iter().filter(|b| b.direction != Direction::In) {
+        let value = r.load_variable(binding.local);
+        r.store(binding.argument, value);
+    }
+}
+
+/// Where the returns of a copy go, and how its result gets there.
+struct Outcome {
+    label: Label,
+    /// Holds a struct or array from several returns, so that it is split like any variable.
+    variable: Option<VariableId>,
+}
+
+impl Outcome {
+    fn collect(r: &mut Rewriter, body: &mut Block, callee: FunctionId, returns: usize) -> Outcome {
+        let (ty, precision, label) = (r[callee].result, r[callee].precision, r.add_label());
+        let variable = (ty.is_aggregate() && returns > 1).then(|| r.temporary(ty, precision));
+        if variable.is_none() && ty != Type::Void {
+            r.add_param(label, ty, precision);
+        }
+        each_block_mut(body, &mut |block| {
+            let Exit::Return(mut result) = block.exit else {
+                return;
+            };
+            if let Some(variable) = variable
+                && let Some(value) = result.take()
+            {
+                let operands = [r.place_of(variable), value];
+                let store = r.add(Op::Store(Mask::ALL), Type::Void, Precision::None, &operands);
+                block.stmts.push(Stmt::Inst(store));
+            }
+            block.exit = Exit::Jump(r.add_unlisted_edge(label, Vec::from_iter(result)));
+        });
+        Outcome { label, variable }
+    }
+
+    fn action(&self, r: &mut Rewriter, callee: FunctionId) -> Action {
+        let result = match (self.variable, r[self.label].params.first()) {
+            (Some(variable), _) => r.load_variable(variable),
+            (None, Some(&param)) => r.resolve(param),
+            (None, None) => return Action::Remove,
+        };
+        Action::Replace(match r[callee].precise {
+            true => precise_copy(r, result),
+            false => result,
+        })
+    }
+}

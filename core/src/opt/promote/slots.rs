@@ -1,0 +1,229 @@
+//! What each promoted variable holds at the point being rewritten, and how places read and write it.
+
+use std::ops::Range;
+
+use super::usage::{Form, leaf_count, leaves_before, tracked_parts};
+use crate::arena::Table;
+use crate::ir::{Builder, Lane, Mask, Module, Op, Value, VariableId};
+use crate::language::{Direction, Precision, Storage, Type};
+
+/// One leaf of a variable, or all of one that is not split.
+#[derive(Clone, Copy)]
+pub struct Slot {
+    pub variable: VariableId,
+    pub precision: Precision,
+    pub value: Value,
+}
+
+#[derive(Default)]
+pub struct Slots {
+    pub slots: Vec<Slot>,
+    starts: Table<VariableId, Option<(usize, Form)>>,
+    /// Every change with the value before it, so that leaving an arm can undo them.
+    history: Vec<(usize, Value)>,
+}
+
+impl Slots {
+    pub fn is_promoted(&self, module: &Module, place: Value) -> bool {
+        self.starts[module.root(place)].is_some()
+    }
+
+    pub fn clear(&mut self) {
+        for slot in self.slots.drain(..) {
+            self.starts[slot.variable] = None;
+        }
+        self.history.clear();
+    }
+
+    /// Starts tracking a variable, at the beginning of a function.
+    pub fn declare(&mut self, b: &mut Builder, variable: VariableId, form: Form) {
+        let (ty, precision) = (b[variable].ty, b[variable].qualifiers.precision);
+        let initial = match (b[variable].storage, b[variable].initializer) {
+            (_, Some(initializer)) => initializer,
+            (Storage::Parameter(Direction::In), _) => {
+                b.build(Op::Argument(variable), ty, precision, &[])
+            }
+            (Storage::Parameter(Direction::InOut), _) => b.place_of(variable),
+            _ => b.uninitialized(ty),
+        };
+        b.suggest_name(initial, Some(variable));
+        self.starts[variable] = Some((self.slots.len(), form));
+        self.declare_leaves(b, variable, form, initial, precision);
+    }
+
+    fn declare_leaves(
+        &mut self,
+        b: &mut Builder,
+        variable: VariableId,
+        form: Form,
+        initial: Value,
+        precision: Precision,
+    ) {
+        let ty = b.ty(initial);
+        if form == Form::Whole || !ty.is_aggregate() {
+            let value = if b.op(initial).is_place() {
+                b.load(initial)
+            } else {
+                initial
+            };
+            return self.slots.push(Slot {
+                variable,
+                precision,
+                value,
+            });
+        }
+        for index in 0..tracked_parts(&b.types, ty) {
+            let field = b.types.fields(ty).get(index as usize);
+            let precision = field.map_or(precision, |field| field.qualifiers.precision);
+            let part = b.part(initial, index);
+            self.declare_leaves(b, variable, form, part, precision);
+        }
+    }
+
+    pub fn set(&mut self, slot: usize, value: Value) {
+        let old = std::mem::replace(&mut self.slots[slot].value, value);
+        self.history.push((slot, old));
+    }
+
+    pub fn checkpoint(&self) -> usize {
+        self.history.len()
+    }
+
+    pub fn roll_back(&mut self, checkpoint: usize) {
+        for (slot, old) in self.history.drain(checkpoint..).rev() {
+            self.slots[slot].value = old;
+        }
+    }
+
+    /// The slots that were set since a checkpoint, in order, with what they hold now.
+    pub fn changes(&self, checkpoint: usize) -> Vec<(usize, Value)> {
+        let history = self.history[checkpoint..].iter();
+        let mut changes: Vec<_> = history
+            .map(|&(slot, _)| (slot, self.slots[slot].value))
+            .collect();
+        changes.sort_unstable_by_key(|&(slot, _)| slot);
+        changes.dedup();
+        changes
+    }
+
+    /// The first slot of a place, and whether it has one for each leaf. A place inside a slot has none.
+    fn locate(&self, module: &Module, place: Value) -> Option<(usize, Form)> {
+        if let Op::Variable(variable) = module.op(place) {
+            return self.starts[variable];
+        }
+        let base = module.operand(place, 0);
+        let (start, form) = self.locate(module, base)?;
+        if form == Form::Whole || !module.ty(base).is_aggregate() {
+            return None;
+        }
+        let before = leaves_before(&module.types, module.ty(base), module.fixed_index(place)?);
+        Some((start + before, form))
+    }
+
+    /// The slots that a store to a place changes.
+    pub fn covered(&self, module: &Module, place: Value) -> Range<usize> {
+        match self.locate(module, place) {
+            Some((start, Form::Whole)) => start..start + 1,
+            Some((start, Form::Split)) => {
+                start..start + leaf_count(&module.types, module.ty(place))
+            }
+            None => self.covered(module, module.operand(place, 0)),
+        }
+    }
+
+    pub fn read(&self, b: &mut Builder, place: Value) -> Value {
+        let (ty, precision) = (b.ty(place), b[place].precision);
+        if let Some((start, form)) = self.locate(b, place) {
+            return match form {
+                Form::Whole => self.slots[start].value,
+                Form::Split => self.assemble(b, start, ty),
+            };
+        }
+        let base = self.read(b, b.operand(place, 0));
+        match b.op(place) {
+            Op::FieldPlace(index) => b.field(base, index),
+            _ => b.build(Op::Element, ty, precision, &[base, b.operand(place, 1)]),
+        }
+    }
+
+    fn assemble(&self, b: &mut Builder, start: usize, ty: Type) -> Value {
+        if !ty.is_aggregate() {
+            return self.slots[start].value;
+        }
+        let mut parts = Vec::new();
+        for index in 0..tracked_parts(&b.types, ty) {
+            let (before, part) = (leaves_before(&b.types, ty, index), b.types.part(ty, index));
+            parts.push(self.assemble(b, start + before, part));
+        }
+        let whole = b.construct(ty, &parts);
+        b.suggest_name(whole, Some(self.slots[start].variable));
+        whole
+    }
+
+    pub fn write(&mut self, b: &mut Builder, place: Value, mask: Mask, mut value: Value) {
+        if mask != Mask::ALL {
+            let old = self.read(b, place);
+            let mut lanes = b.lanes(old);
+            for (position, &lane) in mask.swizzle().lanes().iter().enumerate() {
+                lanes[lane as usize] = b.lane(value, position as u8);
+            }
+            value = b.gather(b.scalar(old), &lanes);
+        }
+        if let Some((start, form)) = self.locate(b, place) {
+            return self.scatter(b, start, form, value);
+        }
+        let base = b.operand(place, 0);
+        let (old, ty) = (self.read(b, base), b.ty(base));
+        let mut parts = Vec::new();
+        for index in 0..tracked_parts(&b.types, ty) {
+            let is_written = b.fixed_index(place) == Some(index);
+            parts.push(if is_written {
+                value
+            } else {
+                b.part(old, index)
+            });
+        }
+        let new = b.construct(ty, &parts);
+        self.write(b, base, Mask::ALL, new);
+    }
+
+    fn scatter(&mut self, b: &mut Builder, start: usize, form: Form, value: Value) {
+        let (ty, variable) = (b.ty(value), self.slots[start].variable);
+        b.suggest_name(value, Some(variable));
+        if form == Form::Whole || !ty.is_aggregate() {
+            return self.set(start, value);
+        }
+        for index in 0..tracked_parts(&b.types, ty) {
+            let part = b.part(value, index);
+            self.scatter(b, start + leaves_before(&b.types, ty, index), form, part);
+        }
+    }
+
+    /// Stores to the variable itself all that has been written to its slots.
+    pub fn flush(&self, b: &mut Builder, place: Value) {
+        let slots = &self.slots[self.covered(b, place)];
+        if slots
+            .iter()
+            .all(|slot| b.op(slot.value) == Op::Uninitialized)
+        {
+            return;
+        }
+        let ty = b.ty(place);
+        if ty.is_aggregate() {
+            for index in 0..tracked_parts(&b.types, ty) {
+                let part = b.part(place, index);
+                self.flush(b, part);
+            }
+            return;
+        }
+        let value = slots[0].value;
+        let mut written = Mask::NONE;
+        for lane in 0..b.width(value) {
+            if !ty.is_vector() || b.lane(value, lane) != Lane::Uninitialized {
+                written |= Mask::lane(lane);
+            }
+        }
+        let value = b.swizzle(value, written.swizzle());
+        b.store_masked(place, written, value);
+    }
+}

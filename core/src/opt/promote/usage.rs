@@ -1,0 +1,219 @@
+//! Finds the variables that can become SSA values, and how.
+
+use crate::arena::Table;
+use crate::ir::{Block, Exit, FunctionId, Label, Mask, Module, Op, Stmt, Value, VariableId};
+use crate::language::{Behavior, Direction, Stage, Storage, Type, Types};
+
+/// A larger aggregate is not split.
+const MAX_LEAVES: usize = 64;
+/// How many elements are told apart in a built-in output such as `gl_TexCoord[]`.
+const OPEN_LENGTH: u32 = 16;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Form {
+    /// One value for each scalar, vector and matrix in it.
+    Split,
+    /// One value, which may be indexed dynamically. It is written once, as a whole.
+    Whole,
+}
+
+/// Positions count the statements of the module in the order of the text.
+#[derive(Clone, Copy, Default)]
+pub struct Extent {
+    pub first: u32,
+    pub last: u32,
+}
+
+#[derive(Clone, Default)]
+struct Usage {
+    functions: Vec<FunctionId>,
+    extent: Extent,
+    /// Its place is handed to something other than a load or a store.
+    escapes: bool,
+    resists_splitting: bool,
+    is_stored_in_part: bool,
+    stores: u32,
+}
+
+#[derive(Default)]
+pub struct Survey {
+    usages: Table<VariableId, Usage>,
+    /// In the order of their first mention.
+    mentioned: Vec<VariableId>,
+    /// For each label, the code from which it can be reached without leaving its construct.
+    pub regions: Table<Label, Extent>,
+    position: u32,
+    emits_outside_main: bool,
+    is_open: bool,
+}
+
+impl Survey {
+    pub fn of(module: &Module, functions: &[FunctionId]) -> Survey {
+        let mut survey = Survey {
+            is_open: module.is_open(functions),
+            ..Survey::default()
+        };
+        for &function in functions {
+            survey.block(module, &module[function].body, function, false);
+        }
+        survey
+    }
+
+    pub fn extent(&self, variable: VariableId) -> Extent {
+        self.usages[variable].extent
+    }
+
+    /// The variables to promote in each function.
+    pub fn candidates(&self, module: &Module) -> Table<FunctionId, Vec<(VariableId, Form)>> {
+        let mut candidates: Table<FunctionId, Vec<_>> = Table::default();
+        for &variable in &self.mentioned {
+            if let Some(form) = self.form(module, variable) {
+                for &function in &self.usages[variable].functions {
+                    candidates[function].push((variable, form));
+                }
+            }
+        }
+        candidates
+    }
+
+    fn form(&self, module: &Module, variable: VariableId) -> Option<Form> {
+        let (usage, ty) = (&self.usages[variable], module[variable].ty);
+        let only_in_main = usage.functions == [module.main()] && !self.is_open;
+        let (is_own, may_be_whole) = match module[variable].storage {
+            Storage::Local | Storage::Parameter(Direction::In) => (true, true),
+            Storage::Parameter(_) => (true, false),
+            Storage::Private => (only_in_main || (usage.stores == 0 && !self.is_open), true),
+            Storage::Output => {
+                let is_shared = module.target.stage == Stage::TessControl;
+                (
+                    only_in_main && !is_shared && !self.emits_outside_main,
+                    false,
+                )
+            }
+            _ => return None,
+        };
+        if !is_own || usage.escapes || module.types.contains_opaque(ty) {
+            return None;
+        }
+        let is_whole = may_be_whole && usage.stores <= 1 && !usage.is_stored_in_part;
+        let splits = !usage.resists_splitting && leaf_count(&module.types, ty) <= MAX_LEAVES;
+        match (splits, is_whole) {
+            (_, true) if usage.stores == 0 => Some(Form::Whole),
+            (true, _) => Some(Form::Split),
+            (false, is_whole) => is_whole.then_some(Form::Whole),
+        }
+    }
+
+    fn block(&mut self, module: &Module, block: &Block, function: FunctionId, falls: bool) {
+        let falls = falls || block.exit == Exit::FallThrough;
+        for stmt in &block.stmts {
+            self.position += 1;
+            if let Stmt::Inst(value) = *stmt {
+                self.inst(module, value, function, falls);
+                continue;
+            }
+            let (first, mut ends) = (self.position, Vec::new());
+            for inner in stmt.blocks() {
+                self.block(module, inner, function, falls);
+                ends.push(self.position);
+            }
+            let last = self.position;
+            for label in stmt.labels() {
+                self.regions[label] = Extent { first, last };
+            }
+            if let Stmt::Loop(repeat) = stmt {
+                self.regions[repeat.next].last = ends[0];
+            }
+        }
+    }
+
+    /// `falls`: in a case that runs into the next, and so cannot hand values on.
+    fn inst(&mut self, module: &Module, user: Value, function: FunctionId, falls: bool) {
+        match module.op(user) {
+            Op::Load | Op::Store(_) => {}
+            Op::Intrinsic(intrinsic) => {
+                let emits = intrinsic.behavior == Behavior::EmitVertex;
+                self.emits_outside_main |= emits && function != module.main();
+            }
+            Op::Call(_) | Op::CallSubroutine | Op::ArrayLength => {}
+            _ => return,
+        }
+        for &place in module.operands(user) {
+            if !module.op(place).is_place() {
+                continue;
+            }
+            let usage = self.mention(module.root(place), function);
+            match module.op(user) {
+                Op::Load => usage.resists_splitting |= !reaches_leaves(module, place),
+                Op::Store(mask) => {
+                    let is_declaration = module.op(module.operand(user, 1)) == Op::Uninitialized;
+                    usage.stores += u32::from(!is_declaration);
+                    usage.is_stored_in_part |=
+                        mask != Mask::ALL || !matches!(module.op(place), Op::Variable(_));
+                    usage.resists_splitting |=
+                        !module.is_fixed_place(place) || !reaches_leaves(module, place);
+                    usage.escapes |= falls;
+                }
+                _ => usage.escapes = true,
+            }
+        }
+    }
+
+    fn mention(&mut self, variable: VariableId, function: FunctionId) -> &mut Usage {
+        let usage = &mut self.usages[variable];
+        if usage.functions.is_empty() {
+            usage.extent.first = self.position;
+            self.mentioned.push(variable);
+        }
+        if usage.functions.last() != Some(&function) {
+            usage.functions.push(function);
+        }
+        usage.extent.last = self.position;
+        usage
+    }
+}
+
+/// Whether it is known which leaves of its variable a place covers.
+fn reaches_leaves(module: &Module, mut place: Value) -> bool {
+    let ty = module.ty(place);
+    if ty.is_aggregate() && module.types.components(ty).is_none() {
+        return false;
+    }
+    while !matches!(module.op(place), Op::Variable(_)) {
+        let base = module.operand(place, 0);
+        if let Type::Array(_) = module.ty(base) {
+            let index = module.constant_integer(module.operand(place, 1));
+            if index
+                .is_none_or(|index| index >= tracked_parts(&module.types, module.ty(base)).into())
+            {
+                return false;
+            }
+        }
+        place = base;
+    }
+    true
+}
+
+pub fn tracked_parts(types: &Types, aggregate: Type) -> u32 {
+    types.part_count(aggregate).unwrap_or(OPEN_LENGTH)
+}
+
+pub fn leaf_count(types: &Types, ty: Type) -> usize {
+    match ty.is_aggregate() {
+        true => leaves_before(types, ty, tracked_parts(types, ty)),
+        false => 1,
+    }
+}
+
+/// How many leaves of an aggregate come before one of its parts.
+pub fn leaves_before(types: &Types, aggregate: Type, part: u32) -> usize {
+    match types.element(aggregate) {
+        Some(element) => leaf_count(types, element).saturating_mul(part as usize),
+        None => {
+            let fields = types.fields(aggregate)[..part as usize].iter();
+            fields.fold(0, |sum, field| {
+                leaf_count(types, field.ty).saturating_add(sum)
+            })
+        }
+    }
+}

@@ -1,0 +1,182 @@
+//! Shrinks an `if` whose arms both reach its merge, and removes it where a select will do.
+//!
+//! ```text
+//! if (c) { t = f(u); x = t * a } else { t = f(u); x = t * b }   =>   x = f(u) * (c ? a : b)
+//! ```
+
+use super::merges::{drop_params, earlier_twin, is_defined_in, sole_value};
+use crate::ir::{Block, Edge, Exit, If, Module, Op, Rewrite, Rewriter, Stmt, Value};
+use crate::language::Type;
+use crate::opt::cost::operations;
+
+/// A select prints as `?:`, which evaluates one side only. Still, a driver may evaluate both.
+const MAX_SELECTED_OPERATIONS: usize = 24;
+/// What an arm needs more than once is computed ahead of the select, on both paths.
+const MAX_SPECULATED_OPERATIONS: usize = 2;
+/// How far into each arm equal instructions are looked for.
+const SEARCHED: usize = 64;
+
+/// Adds `branch`, whose arms are rewritten, or what replaces it.
+pub fn finish(r: &mut Rewriter, pass: &mut impl Rewrite, mut branch: If) {
+    let (Exit::Jump(then), Exit::Jump(otherwise)) = (branch.then.exit, branch.otherwise.exit)
+    else {
+        return;
+    };
+    let edges = [then, otherwise];
+    drop_needless_params(r, &branch, edges);
+    if hoist_common(r, &mut branch) {
+        return r.stmt(pass, Stmt::If(Box::new(branch)));
+    }
+    let tails = sink_common(r, &branch, edges);
+    if tails.is_empty() && becomes_select(r, &branch) {
+        for stmt in branch.then.stmts.into_iter().chain(branch.otherwise.stmts) {
+            r.stmt(pass, stmt);
+        }
+        r.changed = true;
+        if let Some(&param) = r[branch.merge].params.first() {
+            let operands = [branch.condition, r[then].args[0], r[otherwise].args[0]];
+            let select = select_for(r, param, operands.map(|value| r.resolve(value)));
+            r.replace(param, select);
+            r.stmt(pass, Stmt::Inst(select));
+        }
+        return;
+    }
+    r.finish(pass, Stmt::If(Box::new(branch)));
+    for tail in tails {
+        r.stmt(pass, Stmt::Inst(tail));
+    }
+}
+
+fn select_for(r: &mut Rewriter, param: Value, operands: [Value; 3]) -> Value {
+    let (ty, precision) = (r.ty(param), r[param].precision);
+    r.add(Op::Select, ty, precision, &operands)
+}
+
+fn drop_needless_params(r: &mut Rewriter, branch: &If, edges: [Edge; 2]) {
+    drop_params(r, branch.merge, &mut |r, position| {
+        let [then, otherwise] = edges.map(|edge| r[edge].args[position]);
+        if (r.constant_bool(then), r.constant_bool(otherwise)) == (Some(true), Some(false)) {
+            return Some(branch.condition);
+        }
+        let is_outside = |&value: &Value| {
+            then == otherwise
+                || !(is_defined_in(r, &branch.then, value)
+                    || is_defined_in(r, &branch.otherwise, value))
+        };
+        let sole = sole_value(
+            r,
+            [then, otherwise].into_iter(),
+            r[branch.merge].params[position],
+        );
+        sole.filter(is_outside)
+            .or(earlier_twin(r, branch.merge, position))
+    });
+}
+
+/// The pure instructions that an arm runs before anything can leave it.
+fn opening(module: &Module, arm: &Block) -> Vec<Value> {
+    let mut values = Vec::new();
+    for stmt in arm.stmts.iter().take(SEARCHED) {
+        match *stmt {
+            Stmt::Inst(value) if module.effects(value).is_pure() => values.push(value),
+            Stmt::Inst(value) if !module.effects(value).ends => {}
+            _ => break,
+        }
+    }
+    values
+}
+
+/// Moves ahead of the `if` what both arms compute from values outside it.
+fn hoist_common(r: &mut Rewriter, branch: &mut If) -> bool {
+    if branch.then.stmts.is_empty() || branch.otherwise.stmts.is_empty() {
+        return false;
+    }
+    let (mut others, mut hoisted) = (opening(r, &branch.otherwise), Vec::new());
+    for value in opening(r, &branch.then) {
+        let is_twin = |&other: &Value| {
+            let (a, b) = (&r[value], &r[other]);
+            let resolved = r.operands(other).iter().map(|&operand| r.resolve(operand));
+            (a.op, a.ty, a.precision, a.exact) == (b.op, b.ty, b.precision, b.exact)
+                && resolved.eq(r.operands(value).iter().copied())
+        };
+        if let Some(position) = others.iter().position(is_twin) {
+            let twin = others.remove(position);
+            let earlier = r.append(value);
+            r.replace(value, earlier);
+            r.replace(twin, earlier);
+            hoisted.extend([value, twin]);
+        }
+    }
+    for arm in [&mut branch.then, &mut branch.otherwise] {
+        arm.stmts
+            .retain(|stmt| !matches!(stmt, Stmt::Inst(value) if hoisted.contains(value)));
+    }
+    !hoisted.is_empty()
+}
+
+/// Where both arms end in the same operation but for one operand, merges that operand instead.
+/// Gives the operations, which are to follow the `if`.
+fn sink_common(r: &mut Rewriter, branch: &If, edges: [Edge; 2]) -> Vec<Value> {
+    let mut tails = Vec::new();
+    for position in 0..r[branch.merge].params.len() {
+        let [then, otherwise] = edges.map(|edge| r[edge].args[position]);
+        let Some(index) = sole_difference(r, then, otherwise) else {
+            continue;
+        };
+        if !branch.then.defines(then) || !branch.otherwise.defines(otherwise) {
+            continue;
+        }
+        let (tail, old) = (r.duplicate(then), r[branch.merge].params[position]);
+        let (ty, precision) = (r.ty(r.operand(then, index)), r[then].precision);
+        let param = r.add(Op::Merge, ty, precision, &[]);
+        r[branch.merge].params[position] = param;
+        r[edges[0]].args[position] = r.operand(then, index);
+        r[edges[1]].args[position] = r.operand(otherwise, index);
+        r.set_operand(tail, index, param);
+        r.replace(old, tail);
+        tails.push(tail);
+    }
+    tails
+}
+
+fn sole_difference(r: &Rewriter, a: Value, b: Value) -> Option<usize> {
+    let is_alike = matches!(r.op(a), Op::Math(math) if !math.has_fixed_precision())
+        && (r.op(a), r[a].precision, r[a].exact) == (r.op(b), r[b].precision, r[b].exact);
+    if !is_alike || !r.has_one_use(a) || !r.has_one_use(b) {
+        return None;
+    }
+    let mut differing = (0..r.operand_count(a)).filter(|&i| r.operand(a, i) != r.operand(b, i));
+    let index = differing.next().filter(|_| differing.next().is_none())?;
+    let ty = r.ty(r.operand(a, index));
+    let is_same_kind = ty.scalar() == r.ty(r.operand(a, 0)).scalar();
+    (ty == r.ty(r.operand(b, index)) && ty.width().is_some() && is_same_kind).then_some(index)
+}
+
+fn becomes_select(r: &Rewriter, branch: &If) -> bool {
+    let is_selectable = match r[branch.merge].params[..] {
+        [] => true,
+        [param] => {
+            let is_blank = |value| r.op(value) == Op::Uninitialized;
+            matches!(r.ty(param), Type::Basic(_)) && !r.incoming(branch.merge, 0).any(is_blank)
+        }
+        _ => false,
+    };
+    is_selectable && is_cheap(r, &branch.then) && is_cheap(r, &branch.otherwise)
+}
+
+fn is_cheap(r: &Rewriter, arm: &Block) -> bool {
+    let (mut total, mut speculated) = (0, 0);
+    for stmt in &arm.stmts {
+        let Stmt::Inst(value) = *stmt else {
+            return false;
+        };
+        if !r.effects(value).can_speculate() || matches!(r.op(value), Op::Call(_) | Op::Copy) {
+            return false;
+        }
+        total += operations(r, value);
+        if !r.has_one_use(value) && !matches!(r.op(value), Op::Load) && !r.op(value).is_place() {
+            speculated = total;
+        }
+    }
+    total <= MAX_SELECTED_OPERATIONS && speculated <= MAX_SPECULATED_OPERATIONS
+}

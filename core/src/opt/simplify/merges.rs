@@ -1,0 +1,107 @@
+//! Drops the parameters of a label that always receive the same value.
+
+use crate::ir::visit::each_stmt;
+use crate::ir::{Block, Label, Loop, Module, Op, Rewriter, Stmt, Value};
+
+/// The one value among `values`, leaving aside `own` and what is never looked at.
+pub fn sole_value(
+    module: &Module,
+    values: impl Iterator<Item = Value>,
+    own: Value,
+) -> Option<Value> {
+    let (mut sole, mut unused) = (None, None);
+    for value in values {
+        if module.op(value) == Op::Unused {
+            unused = Some(value);
+        } else if value != own && *sole.get_or_insert(value) != value {
+            return None;
+        }
+    }
+    sole.or(unused)
+}
+
+/// Whether `value` is defined at any depth of `block`.
+pub fn is_defined_in(module: &Module, block: &Block, value: Value) -> bool {
+    let mut is_defined = false;
+    if !module.is_floating(value) {
+        each_stmt(block, &mut |stmt| {
+            is_defined |= defines(module, stmt, value)
+        });
+    }
+    is_defined
+}
+
+fn defines(module: &Module, stmt: &Stmt, value: Value) -> bool {
+    match stmt {
+        Stmt::Inst(own) => *own == value,
+        _ => (stmt.labels().iter()).any(|&label| module[label].params.contains(&value)),
+    }
+}
+
+/// Replaces each parameter for which `stand_in` has a value.
+pub fn drop_params(
+    r: &mut Rewriter,
+    label: Label,
+    stand_in: &mut dyn FnMut(&mut Rewriter, usize) -> Option<Value>,
+) {
+    let mut keep = Vec::new();
+    for position in 0..r[label].params.len() {
+        let (param, value) = (r[label].params[position], stand_in(r, position));
+        keep.push(value.is_none());
+        if let Some(value) = value {
+            r.replace(param, value);
+        }
+    }
+    if keep.contains(&false) {
+        r.retain_params(label, &keep);
+    }
+}
+
+fn agreed(r: &Rewriter, label: Label, position: usize) -> Option<Value> {
+    let values = r.incoming(label, position).map(|value| r.resolve(value));
+    sole_value(r, values, r[label].params[position])
+}
+
+/// An earlier parameter that receives the same values.
+pub fn earlier_twin(module: &Module, label: Label, position: usize) -> Option<Value> {
+    let params = &module[label].params;
+    let is_twin = |&other: &usize| {
+        (module.incoming(label, other)).eq(module.incoming(label, position))
+            && module[params[other]].precision == module[params[position]].precision
+    };
+    (position.saturating_sub(32)..position)
+        .find(is_twin)
+        .map(|other| params[other])
+}
+
+/// For the merge of the construct that was built last.
+pub fn drop_agreeing(r: &mut Rewriter, merge: Label) {
+    if !r.is_reachable() || r[merge].params.is_empty() {
+        return;
+    }
+    let Some(construct) = r.built().pop() else {
+        return;
+    };
+    drop_params(r, merge, &mut |r, position| {
+        let is_outside = |&value: &Value| {
+            let inside = |block: &&Block| is_defined_in(r, block, value);
+            !defines(r, &construct, value) && !construct.blocks().iter().any(inside)
+        };
+        agreed(r, merge, position)
+            .filter(is_outside)
+            .or(earlier_twin(r, merge, position))
+    });
+    r.built().push(construct);
+}
+
+/// For the labels inside a loop that has yet to be rewritten.
+pub fn drop_unchanging(r: &mut Rewriter, repeat: &mut Loop) {
+    drop_params(r, repeat.next, &mut |r, position| {
+        let value = agreed(r, repeat.next, position)?;
+        (!is_defined_in(r, &repeat.body, value)).then_some(value)
+    });
+    drop_params(r, repeat.header, &mut |r, position| {
+        let first = r[repeat.entry].args[position];
+        agreed(r, repeat.header, position).filter(|&value| value == first)
+    });
+}

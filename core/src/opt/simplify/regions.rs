@@ -1,0 +1,42 @@
+//! Removes a loop that never repeats, and a `switch` whose case is known.
+
+use crate::ir::{Block, Exit, Loop, Rewrite, Rewriter, Switch};
+use crate::opt::exits::enclose;
+
+pub fn dissolve_loop(r: &mut Rewriter, pass: &mut impl Rewrite, repeat: Loop) {
+    r.changed = true;
+    r.dissolve(repeat.entry);
+    let mut region = repeat.body;
+    enclose(r, &mut region, repeat.next);
+    if let Exit::Jump(edge) = region.exit
+        && r[edge].target == repeat.next
+    {
+        r.dissolve(edge);
+        region.stmts.extend(repeat.continuing.stmts);
+        region.exit = repeat.continuing.exit;
+        // What follows compares values, so the parameters just dissolved must be gone from them.
+        if let Exit::Jump(last) = region.exit {
+            r.resolve_args(last);
+        }
+    }
+    enclose(r, &mut region, repeat.merge);
+    r.splice(pass, region, Some(repeat.merge));
+}
+
+pub fn dissolve_switch(r: &mut Rewriter, pass: &mut impl Rewrite, switch: Switch) {
+    r.changed = true;
+    let selector = r.constant(switch.selector).map(|bits| bits[0]);
+    let mut cases = switch.cases;
+    let selected = selector.and_then(|bits| cases.iter().position(|c| c.values.contains(&bits)));
+    let first = selected.or(cases.iter().position(|case| case.is_default));
+    let mut region = Block::default();
+    for case in cases.drain(first.unwrap_or(0)..) {
+        region.stmts.extend(case.body.stmts);
+        region.exit = case.body.exit;
+        if region.exit != Exit::FallThrough {
+            break;
+        }
+    }
+    enclose(r, &mut region, switch.merge);
+    r.splice(pass, region, Some(switch.merge));
+}
