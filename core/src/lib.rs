@@ -9,6 +9,7 @@ mod emit;
 mod ir;
 mod language;
 mod limits;
+mod link;
 mod lower;
 mod opt;
 mod program;

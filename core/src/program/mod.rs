@@ -1,17 +1,99 @@
 //! The pipeline from sources to output.
+//!
+//! Each stage is compiled once for every outcome of the conditions that stay open. The outcomes
+//! are linked with those that they can meet, optimized, printed, and merged into one text.
 
-use crate::diagnostic::Problem;
+mod align;
+mod attempts;
+mod compile;
+mod condition;
+mod constants;
+mod dialects;
+mod keep;
+mod merge;
+mod options;
+mod pairing;
+mod request;
+mod summary;
+
+use std::any::Any;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::thread;
+
+use crate::diagnostic::{Problem, step};
 use crate::source::Sources;
-use crate::{Error, Options, Output, Source};
+use crate::{Diagnostic, Error, Options, Output, Source};
+
+/// Enough for the deepest nesting that the limits allow, in an unoptimized build. Pages that are
+/// never touched cost nothing.
+const STACK_BYTES: usize = 256 << 20;
 
 /// Checks, links and optimizes one program. It prints nothing, and any thread may call it.
 ///
 /// # Errors
 /// If a source cannot be read or is not valid GLSL, or if the stages do not fit together.
-pub fn optimize(_sources: &[Source], _options: &Options) -> Result<Output, Error> {
-    let problem = Problem::error("the compiler is not connected yet");
-    Err(Error {
-        diagnostics: vec![problem.render(&Sources::new())],
-        files: Vec::new(),
+pub fn optimize(sources: &[Source], options: &Options) -> Result<Output, Error> {
+    let job = || run(sources, options);
+    thread::scope(|scope| {
+        let builder = thread::Builder::new().name("shaderopt".to_owned());
+        match builder.stack_size(STACK_BYTES).spawn_scoped(scope, job) {
+            Ok(worker) => worker
+                .join()
+                .unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
+            // Some targets have no threads.
+            Err(_) => job(),
+        }
     })
+}
+
+fn run(inputs: &[Source], options: &Options) -> Result<Output, Error> {
+    let (mut sources, mut warnings) = (Sources::new(), Vec::new());
+    let compile =
+        AssertUnwindSafe(|| compile::compile(&mut sources, inputs, options, &mut warnings));
+    let result =
+        catch_unwind(compile).unwrap_or_else(|panic| Err(vec![internal_error(inputs, &*panic)]));
+    let files = sources.paths().map(Into::into).collect();
+    match result {
+        Ok(output) => Ok(Output {
+            warnings: render(&warnings, &sources),
+            files,
+            ..output
+        }),
+        Err(errors) => Err(Error {
+            diagnostics: render(&[errors, warnings].concat(), &sources),
+            files,
+        }),
+    }
+}
+
+/// Several outcomes may find the same problem.
+fn render(problems: &[Problem], sources: &Sources) -> Vec<Diagnostic> {
+    let mut diagnostics = Vec::new();
+    for problem in problems {
+        let diagnostic = problem.render(sources);
+        if !diagnostics.contains(&diagnostic) {
+            diagnostics.push(diagnostic);
+        }
+    }
+    diagnostics
+}
+
+fn internal_error(inputs: &[Source], panic: &(dyn Any + Send)) -> Problem {
+    let owned = panic.downcast_ref::<String>().map(String::as_str);
+    let cause = owned
+        .or(panic.downcast_ref::<&str>().copied())
+        .unwrap_or("a panic");
+    let names: Vec<String> = inputs
+        .iter()
+        .map(|source| source.input.name().display().to_string())
+        .collect();
+    let message = format!(
+        "internal error in step `{}`, while compiling `{}`",
+        step::current(),
+        names.join("`, `")
+    );
+    Problem::error(message)
+        .note(cause)
+        .note("this is a fault of shaderopt, not of the shader; please report it")
+        .unsupported()
 }

@@ -1,0 +1,85 @@
+//! Fits vectors into the fewest four-component slots, splitting as few as it can.
+//!
+//! ```text
+//! a a a .        a a a d
+//! b b b .   =>   b b b d
+//! c c c .        c c c d
+//! d d d .
+//! ```
+
+use std::cmp::Reverse;
+
+pub const SLOT_WIDTH: usize = 4;
+
+/// A slot's components in order.
+pub type Bin<T> = Vec<T>;
+
+/// Places every vector whole. First fit, widest first, is optimal for bins of four.
+pub fn fit_whole<T: Copy>(vectors: &[Vec<T>]) -> Vec<Bin<T>> {
+    let mut widest_first: Vec<&Vec<T>> = vectors.iter().collect();
+    widest_first.sort_by_key(|vector| Reverse(vector.len()));
+    let mut bins: Vec<Bin<T>> = Vec::new();
+    // For each width, the bins before this one have no room for it.
+    let mut first_open = [0; SLOT_WIDTH + 1];
+    for vector in widest_first {
+        let open = &mut first_open[vector.len()];
+        while *open < bins.len() && bins[*open].len() + vector.len() > SLOT_WIDTH {
+            *open += 1;
+        }
+        match bins.get_mut(*open) {
+            Some(bin) => bin.extend(vector),
+            None => bins.push(vector.clone()),
+        }
+    }
+    bins
+}
+
+/// Pours the emptiest bins into the gaps of the others, until no further bin can be saved.
+pub fn split_to_limit<T: Copy>(bins: &mut Vec<Bin<T>>) {
+    let limit = bins
+        .iter()
+        .map(Vec::len)
+        .sum::<usize>()
+        .div_ceil(SLOT_WIDTH);
+    while bins.len() > limit {
+        let poured = bins.remove(emptiest(bins));
+        let mut rest = poured.as_slice();
+        while !rest.is_empty() {
+            let target = emptiest(bins);
+            let room = SLOT_WIDTH - bins[target].len();
+            let (taken, left) = rest.split_at(room.min(rest.len()));
+            bins[target].extend(taken);
+            rest = left;
+        }
+    }
+}
+
+fn emptiest<T>(bins: &[Bin<T>]) -> usize {
+    let last_first = (0..bins.len()).rev();
+    last_first
+        .min_by_key(|&index| bins[index].len())
+        .unwrap_or(0)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn packed(vectors: &[&str]) -> Vec<String> {
+        let vectors: Vec<Vec<char>> = vectors.iter().map(|text| text.chars().collect()).collect();
+        let mut bins = fit_whole(&vectors);
+        split_to_limit(&mut bins);
+        bins.into_iter().map(String::from_iter).collect()
+    }
+
+    #[test]
+    fn vectors_stay_whole_unless_a_split_saves_a_slot() {
+        assert_eq!(packed(&["a", "bb", "ccc", "dd"]), ["ccca", "bbdd"]);
+        assert_eq!(packed(&["aaa", "bbb", "ccc"]), ["aaa", "bbb", "ccc"]);
+        assert_eq!(packed(&["aaa", "bb", "ccc"]), ["aaab", "cccb"]);
+        assert_eq!(
+            packed(&["aaa", "bbb", "ccc", "ddd"]),
+            ["aaad", "bbbd", "cccd"]
+        );
+    }
+}

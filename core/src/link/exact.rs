@@ -1,0 +1,46 @@
+//! Carries exactness backwards across stages: what feeds an exact value through a varying is
+//! exact too.
+
+use super::varying::matched;
+use super::{Boundary, Modules};
+use crate::arena::Table;
+use crate::ir::visit::each_inst;
+use crate::ir::{Module, Op, VariableId};
+use crate::opt;
+
+pub fn mark(modules: &mut Modules, boundaries: &[Boundary]) {
+    for module in modules.handles() {
+        opt::mark_exact(&mut modules[module]);
+    }
+    for boundary in boundaries.iter().rev() {
+        for &consumer in &boundary.consumers {
+            let Some(inputs) = exactly_read(&modules[consumer]) else {
+                continue;
+            };
+            for varying in matched(modules, boundary) {
+                if !varying
+                    .port(consumer)
+                    .is_some_and(|port| inputs[port.variable])
+                {
+                    continue;
+                }
+                for port in &varying.outputs {
+                    opt::mark_exact_from(&mut modules[port.module], &[port.variable]);
+                }
+            }
+        }
+    }
+}
+
+/// The variables whose values feed something exact, if there are any.
+fn exactly_read(module: &Module) -> Option<Table<VariableId, bool>> {
+    let mut read: Option<Table<VariableId, bool>> = None;
+    for function in module.reachable_functions() {
+        each_inst(&module[function].body, &mut |value| {
+            if module[value].exact && module.op(value) == Op::Load {
+                read.get_or_insert_default()[module.root(module.operand(value, 0))] = true;
+            }
+        });
+    }
+    read
+}

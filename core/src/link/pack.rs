@@ -1,0 +1,243 @@
+//! Carries out a [`Plan`].
+//!
+//! ```text
+//! out vec2 uv; out float fog;         out vec3 uv_fog;
+//! uv = a; fog = b;              =>    uv_fog = vec3(a, b);
+//! ```
+//!
+//! A producer's old outputs become private variables that are copied out at each handover. In a
+//! consumer each load is rebuilt where it stands, so that it keeps its vertex index.
+
+use std::collections::HashMap;
+
+use super::access::is_per_vertex;
+use super::plan::{Component, Plan, Slot};
+use super::varying::{Hold, Port, Traits, Varying, block_name};
+use super::{Link, Linker, ModuleId, edit};
+use crate::ir::{Builder, Global, Lane, Mask, Module, Value, Variable, VariableId};
+use crate::language::{Layout, LayoutItem, Math, Name, Qualifiers, Scalar, Type};
+
+/// The names in the output.
+pub struct Named {
+    pub slots: Vec<Name>,
+    /// The new name of each varying that was only renamed.
+    pub renamed: HashMap<Name, Name>,
+}
+
+impl Linker<'_> {
+    pub(super) fn apply(&mut self, link: &Link, varyings: &[Varying], plan: &Plan) -> Named {
+        let slots: Vec<Name> = plan
+            .slots
+            .iter()
+            .map(|slot| self.slot_name(varyings, slot))
+            .collect();
+        for (side, id) in link.boundary.modules().enumerate() {
+            let packed = varyings
+                .iter()
+                .zip(&plan.is_packed)
+                .filter(|(_, is_packed)| **is_packed);
+            let old: Vec<VariableId> = packed
+                .filter_map(|(varying, _)| Some(varying.port(id)?.variable))
+                .collect();
+            if old.is_empty() {
+                continue;
+            }
+            let module = self.edit(id);
+            let mut new = Vec::new();
+            for (slot, name) in plan.slots.iter().zip(&slots) {
+                let model = slot
+                    .components
+                    .iter()
+                    .find_map(|component| varyings[component.varying].port(id));
+                let ty = Type::vector(slot.scalar, slot.width);
+                new.push(
+                    model
+                        .map(|model| declare(module, model.variable, name, ty, slot.class.0[side])),
+                );
+            }
+            let packing = Packing {
+                id,
+                varyings,
+                slots: &plan.slots,
+                variables: new,
+            };
+            if link.boundary.producers.contains(&id) {
+                packing.copy_out(module, &old);
+            } else {
+                packing.read_in(module, &old);
+            }
+        }
+        let mut renamed = HashMap::new();
+        for varying in plan.unpacked(varyings) {
+            if self.settings.minify && self.can_rename(varying) {
+                let name = self.names.shortest();
+                varying
+                    .ports()
+                    .for_each(|port| rename(&mut self.modules[port.module], port.variable, &name));
+                renamed.insert(varying.name.clone(), name);
+            }
+        }
+        Named { slots, renamed }
+    }
+
+    fn slot_name(&mut self, varyings: &[Varying], slot: &Slot) -> Name {
+        let mut parts: Vec<&str> = slot
+            .components
+            .iter()
+            .map(|own| own.leaf(varyings).name.as_str())
+            .collect();
+        parts.dedup();
+        self.names.joined(&parts, "packed")
+    }
+
+    fn can_rename(&self, varying: &Varying) -> bool {
+        let is_block =
+            |port: &Port| block_name(&self.modules[port.module], port.variable).is_some();
+        varying.name.len() > 1
+            && !varying.is_exposed
+            && varying.hold != Some(Hold::Location)
+            && !varying.ports().any(is_block)
+    }
+}
+
+/// Declares a varying just before `model`, with its direction, spelling and number of vertices.
+pub fn declare(
+    module: &mut Module,
+    model: VariableId,
+    name: &Name,
+    mut ty: Type,
+    traits: Traits,
+) -> VariableId {
+    if let (true, Type::Array(array)) = (is_per_vertex(module, model), module[model].ty) {
+        ty = module
+            .types
+            .array(ty, module.types.arrays[array].length.clone());
+    }
+    let stream = traits.stream.map(|stream| LayoutItem {
+        name: "stream".into(),
+        value: Some(stream),
+    });
+    let variable = module.variables.push(Variable {
+        qualifiers: Qualifiers {
+            precision: traits.precision,
+            interpolation: traits.interpolation,
+            sampling: traits.sampling,
+            invariant: traits.invariant,
+            precise: traits.precise,
+            layout: Layout(stream.into_iter().collect()),
+            keyword: module[model].qualifiers.keyword,
+            ..Qualifiers::default()
+        },
+        span: module[model].span,
+        ..Variable::new(name.clone(), ty, module[model].storage, traits.precision)
+    });
+    let is_model = |global: &Global| matches!(global, Global::Variable(other) if *other == model);
+    let position = module
+        .globals
+        .iter()
+        .position(is_model)
+        .unwrap_or(module.globals.len());
+    module.globals.insert(position, Global::Variable(variable));
+    variable
+}
+
+fn rename(module: &mut Module, variable: VariableId, new: &Name) {
+    let old = std::mem::replace(&mut module[variable].name, new.clone());
+    for global in &mut module.globals {
+        if let Global::Invariant(name) | Global::Precise(name) = global
+            && *name == old
+        {
+            *name = new.clone();
+        }
+    }
+}
+
+/// The new slots in one module.
+struct Packing<'a> {
+    id: ModuleId,
+    varyings: &'a [Varying],
+    slots: &'a [Slot],
+    /// `None` where the module declares nothing that the slot carries.
+    variables: Vec<Option<VariableId>>,
+}
+
+impl Packing<'_> {
+    fn copy_out(&self, module: &mut Module, old: &[VariableId]) {
+        for &variable in old {
+            edit::make_private(module, variable);
+        }
+        edit::before_handover(module, &mut |builder| {
+            for (slot, &variable) in self.slots.iter().zip(&self.variables) {
+                if let Some(variable) = variable {
+                    self.store_slot(builder, slot, variable);
+                }
+            }
+        });
+    }
+
+    fn store_slot(&self, builder: &mut Builder, slot: &Slot, variable: VariableId) {
+        let (mut mask, mut lanes) = (Mask::NONE, Vec::new());
+        for (position, component) in slot.components.iter().enumerate() {
+            if let Some(port) = self.varyings[component.varying].port(self.id) {
+                let old = edit::load(
+                    builder,
+                    port.variable,
+                    None,
+                    &component.leaf(self.varyings).path,
+                );
+                let cast = reinterpret(builder, old, slot.scalar);
+                mask |= Mask::lane(position as u8);
+                lanes.push(builder.lane(cast, component.lane));
+            }
+        }
+        let (place, value) = (
+            builder.place_of(variable),
+            builder.gather(slot.scalar, &lanes),
+        );
+        builder.store_masked(place, mask, value);
+    }
+
+    fn read_in(&self, module: &mut Module, old: &[VariableId]) {
+        let mut homes = HashMap::new();
+        for (slot, &variable) in self.slots.iter().zip(&self.variables) {
+            for (position, &component) in slot.components.iter().enumerate() {
+                homes.insert(component, (variable, position as u8));
+            }
+        }
+        let source = |loaded| {
+            let is_loaded = |varying: &Varying| {
+                varying
+                    .port(self.id)
+                    .is_some_and(|port| port.variable == loaded)
+            };
+            let position = old
+                .contains(&loaded)
+                .then(|| self.varyings.iter().position(is_loaded))??;
+            Some((position, &self.varyings[position]))
+        };
+        edit::replace_loads(module, &source, &|builder, access, component: Component| {
+            let Some(&(Some(variable), position)) = homes.get(&component) else {
+                return Lane::Unused;
+            };
+            let packed = edit::load(builder, variable, access.vertex, &[]);
+            let cast = reinterpret(builder, packed, component.leaf(self.varyings).scalar);
+            builder.lane(cast, position)
+        });
+        for &variable in old {
+            edit::undeclare(module, variable);
+        }
+    }
+}
+
+/// The same bits as another scalar type.
+fn reinterpret(builder: &mut Builder, value: Value, to: Scalar) -> Value {
+    let precision = builder[value].precision;
+    let cast = match (builder.scalar(value), to) {
+        (Scalar::Float, Scalar::Int) => Math::FloatBitsToInt,
+        (Scalar::Float, Scalar::Uint) => Math::FloatBitsToUint,
+        (Scalar::Int, Scalar::Float) => Math::IntBitsToFloat,
+        (Scalar::Uint, Scalar::Float) => Math::UintBitsToFloat,
+        _ => return builder.convert(value, to, precision),
+    };
+    builder.math(cast, &[value], precision)
+}

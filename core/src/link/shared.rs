@@ -1,0 +1,108 @@
+//! The uniforms and buffers that several stages declare.
+
+use std::collections::HashMap;
+
+use super::varying::{block_name, declared, outer_name};
+use super::{ModuleId, Modules, edit};
+use crate::arena::Table;
+use crate::ir::{Module, Op, Value, VariableId};
+use crate::language::Storage;
+
+/// Pairs the declarations that have one name and kind in both stages.
+pub fn pairs(first: &Module, second: &Module) -> Vec<[VariableId; 2]> {
+    let mut pairs = Vec::new();
+    for storage in [Storage::Uniform, Storage::Buffer] {
+        let key = |module, variable| {
+            (
+                outer_name(module, variable),
+                block_name(module, variable).is_some(),
+            )
+        };
+        let known = declared(first, storage).into_iter();
+        let known: HashMap<_, _> = known
+            .map(|variable| (key(first, variable), variable))
+            .collect();
+        for variable in declared(second, storage) {
+            pairs.extend(
+                known
+                    .get(&key(second, variable))
+                    .map(|&other| [other, variable]),
+            );
+        }
+    }
+    pairs
+}
+
+/// The uniforms of one stage that another could read in its place.
+///
+/// A uniform never moves to a stage that does not use it already: in ES, the precisions could
+/// disagree.
+pub struct Counterparts(Table<VariableId, Option<VariableId>>);
+
+impl Counterparts {
+    pub fn new(from: &Module, to: &Module) -> Counterparts {
+        let (mut table, pairs) = (Table::default(), pairs(from, to));
+        let used = if pairs.is_empty() {
+            Table::default()
+        } else {
+            to.used_variables()
+        };
+        for [own, other] in pairs {
+            let (a, b) = (&from[own], &to[other]);
+            let is_plain = a.ty.scalar().is_some_and(|scalar| !scalar.is_64_bit());
+            if is_plain
+                && used[other]
+                && (a.ty, a.qualifiers.precision) == (b.ty, b.qualifiers.precision)
+            {
+                table[own] = Some(other);
+            }
+        }
+        Counterparts(table)
+    }
+
+    /// The other stage's uniform, if `value` loads the whole of one that has a counterpart.
+    pub fn of_load(&self, from: &Module, value: Value) -> Option<VariableId> {
+        match (from.op(value) == Op::Load).then(|| from.op(from.operand(value, 0)))? {
+            Op::Variable(variable) => self.0[variable],
+            _ => None,
+        }
+    }
+}
+
+/// An unused block stays in a lone stage, because the host can still find it. In a program, one
+/// stage that declares it in the same way is enough.
+pub fn drop_repeated(modules: &mut Modules) {
+    for id in modules.handles().rev() {
+        let used = modules[id].used_variables();
+        for variable in declared(&modules[id], Storage::Uniform) {
+            let is_block = block_name(&modules[id], variable).is_some();
+            if is_block
+                && !used[variable]
+                && !modules[id][variable].keep
+                && stays_elsewhere(modules, id, variable)
+            {
+                edit::undeclare(&mut modules[id], variable);
+            }
+        }
+    }
+}
+
+/// Whether every outcome of some other stage declares the block, with the same layout.
+fn stays_elsewhere(modules: &Modules, id: ModuleId, block: VariableId) -> bool {
+    let module = &modules[id];
+    let declares = |other: &Module| {
+        let is_same = |&[own, twin]: &[VariableId; 2]| {
+            own == block && module[own].qualifiers == other[twin].qualifiers
+        };
+        pairs(module, other).iter().any(is_same)
+    };
+    let of_stage = |stage| {
+        modules
+            .iter()
+            .filter(move |(_, other)| other.target.stage == stage)
+    };
+    let mut stages = modules.iter().map(|(_, other)| other.target.stage);
+    stages.any(|stage| {
+        stage != module.target.stage && of_stage(stage).all(|(_, other)| declares(other))
+    })
+}

@@ -1,0 +1,160 @@
+//! Parses and checks a stage in every outcome, forking wherever it asks about an open macro.
+
+use super::condition::Outcome;
+use super::constants;
+use super::dialects::Dialects;
+use super::request::{Request, StageInput};
+use crate::arena::Handle;
+use crate::diagnostic::{Problem, step};
+use crate::language::{Stage, Version};
+use crate::link::{ModuleId, Modules};
+use crate::source::Sources;
+use crate::syntax::{self, Answer, Question, Stop, Tested, Unit};
+use crate::{Reflection, limits, lower, reflect};
+
+/// One stage in one outcome.
+pub struct Attempt {
+    pub stage: Stage,
+    /// Its position among the program's dialects.
+    pub dialect: usize,
+    pub outcome: Outcome,
+    pub result: Result<ModuleId, Vec<Problem>>,
+    pub warnings: Vec<Problem>,
+    pub tested: Tested,
+    /// What it declares, before any of that can go.
+    pub declared: Reflection,
+}
+
+impl Attempt {
+    pub fn module(&self) -> Option<ModuleId> {
+        self.result.as_ref().ok().copied()
+    }
+
+    pub fn errors(&self) -> &[Problem] {
+        self.result.as_ref().err().map_or(&[], Vec::as_slice)
+    }
+}
+
+/// Every attempt at a program, and the modules of those that compiled.
+#[derive(Default)]
+pub struct Attempts {
+    pub all: Vec<Attempt>,
+    pub modules: Modules,
+}
+
+impl Attempts {
+    pub fn of(&self, stage: Stage) -> impl Iterator<Item = &Attempt> {
+        self.all
+            .iter()
+            .filter(move |attempt| attempt.stage == stage)
+    }
+
+    /// Whether an attempt has a place in the output. A guessed dialect that does not fit has none.
+    pub fn counts(&self, attempt: &Attempt, dialects: &Dialects) -> bool {
+        let mut peers = self
+            .of(attempt.stage)
+            .filter(|peer| peer.dialect == attempt.dialect);
+        !dialects.are_guessed || peers.any(|peer| peer.result.is_ok())
+    }
+
+    /// Adds every outcome of a stage in one dialect. Returns whether any compiles.
+    pub fn explore(
+        &mut self,
+        sources: &mut Sources,
+        request: &Request,
+        input: &StageInput,
+        (dialect, version): (usize, Version),
+    ) -> Result<bool, Problem> {
+        let stage = input.stage;
+        let text = syntax::Input {
+            stage,
+            version,
+            files: &input.files,
+            defines: &input.defines,
+            open: &request.open,
+            include_folders: &request.options.include,
+        };
+        let (mut pending, mut compiles) = (vec![Vec::new()], false);
+        while let Some(answers) = pending.pop() {
+            if self.of(stage).count() + pending.len() >= limits::OUTCOMES {
+                return Err(too_many(stage, &answers));
+            }
+            step::enter("parse");
+            let parse = syntax::parse(sources, &text, &answers);
+            let parsed = match parse.result {
+                Ok(unit) => Ok(unit),
+                Err(Stop::Errors(errors)) => Err(errors),
+                Err(Stop::Ask(question)) => {
+                    for answer in question.answers().into_iter().rev() {
+                        pending.push([answers.clone(), vec![(question.clone(), answer)]].concat());
+                    }
+                    continue;
+                }
+            };
+            let mut attempt = Attempt {
+                stage,
+                dialect,
+                outcome: Outcome { version, answers },
+                result: Err(Vec::new()),
+                warnings: Vec::new(),
+                tested: parse.tested,
+                declared: Reflection::default(),
+            };
+            attempt.result =
+                parsed.and_then(|unit| self.lower(&unit, sources, request, &mut attempt));
+            compiles |= attempt.result.is_ok();
+            self.all.push(attempt);
+        }
+        Ok(compiles)
+    }
+
+    fn lower(
+        &mut self,
+        unit: &Unit,
+        sources: &Sources,
+        request: &Request,
+        attempt: &mut Attempt,
+    ) -> Result<ModuleId, Vec<Problem>> {
+        step::enter("check");
+        let settings = lower::Settings {
+            linked: request.is_linked(),
+        };
+        let lowered = lower::lower(unit, sources, settings)?;
+        attempt.declared = reflect::declared(&lowered.module);
+        attempt.declared.constants = constants::chosen(&lowered, &request.options.constants);
+        Ok(self.modules.push(lowered.module))
+    }
+
+    /// Forgets the modules of attempts that have failed or gone since they compiled.
+    pub fn drop_unused_modules(&mut self) {
+        let mut old: Vec<_> = std::mem::take(&mut self.modules)
+            .into_items()
+            .into_iter()
+            .map(Some)
+            .collect();
+        for attempt in &mut self.all {
+            if let Ok(id) = &mut attempt.result {
+                let module = old[id.index()].take();
+                *id = self
+                    .modules
+                    .push(module.expect("each attempt has its own module"));
+            }
+        }
+    }
+}
+
+fn too_many(stage: Stage, answers: &[(Question, Answer)]) -> Problem {
+    let names: Vec<&str> = answers
+        .iter()
+        .map(|(question, _)| question.name.as_str())
+        .collect();
+    let limit = limits::OUTCOMES;
+    let problem = Problem::error(format!(
+        "the open conditions of the {stage} stage are over the limit of {limit} outcomes"
+    ));
+    let problem = match names.is_empty() {
+        true => problem,
+        false => problem.note(format!("it tests `{}`", names.join("`, `"))),
+    };
+    problem.help("pin a macro with `defines` (`-D` or `-U`), or build it as a variant")
+}

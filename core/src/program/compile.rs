@@ -1,0 +1,234 @@
+//! The steps of one compilation, in order.
+
+use super::attempts::{Attempt, Attempts};
+use super::dialects::Dialects;
+use super::merge::merge;
+use super::pairing::{self, Pair};
+use super::request::{Request, StageInput};
+use super::{constants, keep, summary};
+use crate::arena::Handle;
+use crate::diagnostic::{Problem, step};
+use crate::language::{Stage, Version};
+use crate::link::{self, Linked};
+use crate::source::Sources;
+use crate::{Mode, Options, Output, Shader, Source, emit, opt, syntax};
+
+/// Everything in the output but its files and warnings.
+pub fn compile(
+    sources: &mut Sources,
+    inputs: &[Source],
+    options: &Options,
+    warnings: &mut Vec<Problem>,
+) -> Result<Output, Vec<Problem>> {
+    let request = Request::new(sources, inputs, options)?;
+    let mut output = Output::default();
+    if options.mode == Mode::Verbatim {
+        output.shaders = author_texts(sources, &request)?;
+        return Ok(output);
+    }
+    let dialects = Dialects::new(sources, &request).map_err(|problem| vec![problem])?;
+    let (mut attempts, pairs) = check(sources, &request, &dialects, warnings)?;
+    if options.mode == Mode::Check {
+        output.reflection = summary::reflection(&attempts);
+        output.shaders = author_texts(sources, &request)?;
+        return Ok(output);
+    }
+
+    let operations = summary::operations(&attempts);
+    let linked = optimize(&request, &mut attempts, &pairs, &mut output.ir);
+    let operations = operations
+        .into_iter()
+        .zip(summary::operations(&attempts))
+        .collect();
+    output.reflection = summary::reflection(&attempts);
+    output.shaders = print(&request, &dialects, &mut attempts);
+    output.report = summary::report(
+        sources,
+        &request,
+        &attempts,
+        &output,
+        operations,
+        linked.removed,
+    );
+    output.report.interfaces = linked.interfaces;
+    warnings.extend(linked.warnings);
+    Ok(output)
+}
+
+fn author_texts(sources: &mut Sources, request: &Request) -> Result<Vec<Shader>, Vec<Problem>> {
+    let shader = |&StageInput {
+                      stage, ref files, ..
+                  }| {
+        let text = syntax::author_text(sources, stage, files, request.options);
+        Ok(Shader {
+            stage,
+            text: text.map_err(|problem| vec![problem])?,
+        })
+    };
+    request.stages.iter().map(shader).collect()
+}
+
+/// Compiles every outcome of every stage and matches them up. Fails unless some outcome works.
+fn check(
+    sources: &mut Sources,
+    request: &Request,
+    dialects: &Dialects,
+    warnings: &mut Vec<Problem>,
+) -> Result<(Attempts, Vec<Pair>), Vec<Problem>> {
+    let mut attempts = explore(sources, request, dialects).map_err(|problem| vec![problem])?;
+    let (mut errors, mut pairs, mut uncertain) = (
+        compile_errors(request, &attempts, dialects),
+        Vec::new(),
+        Vec::new(),
+    );
+    if errors.is_empty() && request.is_linked() {
+        step::enter("link");
+        pairing::unify_sizes(request, &mut attempts);
+        errors = pairing::check_uniforms(request, &attempts, &mut uncertain);
+        pairs = pairing::pair_up(request, &mut attempts);
+        errors.splice(..0, compile_errors(request, &attempts, dialects));
+    }
+    if !errors.is_empty() {
+        return Err(errors);
+    }
+    attempts.drop_unused_modules();
+    errors = keep::mark(&mut attempts.modules, &request.options.keep);
+    errors.extend(constants::missing(&attempts, &request.options.constants));
+    warnings.extend(uncertain.into_iter().filter(|_| !dialects.are_guessed));
+    for attempt in attempts
+        .all
+        .iter()
+        .filter(|attempt| attempts.counts(attempt, dialects))
+    {
+        warnings.extend(attempt.warnings.clone());
+        let failure = attempt.errors().iter().find(|problem| problem.is_error());
+        // The author's own `#error` is there on purpose.
+        let failure = failure.filter(|problem| !problem.message.starts_with("#error"));
+        warnings.extend(failure.map(|problem| {
+            let note = "so one outcome of the open conditions is an `#error` in the output";
+            problem.clone().into_warning().note(note)
+        }));
+        // A driver may take what we cannot, and an `#error` would then be wrong.
+        errors.extend(
+            attempt
+                .errors()
+                .iter()
+                .filter(|problem| problem.is_unsupported)
+                .cloned(),
+        );
+    }
+    if errors.is_empty() {
+        Ok((attempts, pairs))
+    } else {
+        Err(errors)
+    }
+}
+
+fn explore(
+    sources: &mut Sources,
+    request: &Request,
+    dialects: &Dialects,
+) -> Result<Attempts, Problem> {
+    let (mut attempts, mut has_working_dialect) = (Attempts::default(), false);
+    for (dialect, versions) in dialects.versions.iter().enumerate() {
+        let mut works = true;
+        // The fragment stage is the likeliest to rule a guessed dialect out.
+        for (input, &version) in request.stages.iter().zip(versions).rev() {
+            works &= attempts.explore(sources, request, input, (dialect, version))?;
+            if !works && has_working_dialect && dialects.are_guessed && request.is_linked() {
+                break;
+            }
+        }
+        has_working_dialect |= works;
+    }
+    Ok(attempts)
+}
+
+/// The errors of each stage that has no working outcome. Of guessed dialects, the one with the
+/// fewest errors is likeliest to be what the author meant.
+fn compile_errors(request: &Request, attempts: &Attempts, dialects: &Dialects) -> Vec<Problem> {
+    let mut errors = Vec::new();
+    for input in &request.stages {
+        if attempts
+            .of(input.stage)
+            .all(|attempt| attempt.result.is_err())
+        {
+            let weight = |attempt: &&Attempt| {
+                if dialects.are_guessed {
+                    attempt.errors().len()
+                } else {
+                    0
+                }
+            };
+            let failed = attempts
+                .of(input.stage)
+                .filter(|attempt| !attempt.errors().is_empty());
+            errors.extend_from_slice(failed.min_by_key(weight).map_or(&[], Attempt::errors));
+        }
+    }
+    errors
+}
+
+fn optimize(
+    request: &Request,
+    attempts: &mut Attempts,
+    pairs: &[Pair],
+    dumps: &mut String,
+) -> Linked {
+    let options = request.options;
+    let settings = link::Settings {
+        pack: options.pack,
+        minify: options.minify,
+        strict_math: options.strict_math,
+        reserved: &request.open_names(),
+    };
+    let boundaries = pairing::boundaries(attempts, pairs);
+    step::enter("link");
+    link::link(
+        &mut attempts.modules,
+        &boundaries,
+        &settings,
+        &mut |module| {
+            opt::optimize(module, options, dumps);
+            step::enter("link");
+        },
+    )
+}
+
+fn print(request: &Request, dialects: &Dialects, attempts: &mut Attempts) -> Vec<Shader> {
+    step::enter("emit");
+    let minify = request.options.minify;
+    let settings = emit::Settings {
+        minify,
+        reserved: &request.open_names(),
+    };
+    let modules = std::mem::take(&mut attempts.modules)
+        .into_items()
+        .into_iter();
+    let texts: Vec<String> = modules
+        .map(|module| emit::emit(module, &settings))
+        .collect();
+    let shader = |(stage, version): (Stage, &Option<Version>)| {
+        let mut outcomes = Vec::new();
+        for attempt in attempts
+            .of(stage)
+            .filter(|attempt| attempts.counts(attempt, dialects))
+        {
+            let text = attempt.module().map(|id| texts[id.index()].as_str());
+            let reason = || {
+                attempt
+                    .errors()
+                    .first()
+                    .map_or("", |problem| problem.message.as_str())
+            };
+            outcomes.push((&attempt.outcome, text.ok_or_else(reason)));
+        }
+        let first_line = version.map_or(String::new(), |version| format!("#version {version}\n"));
+        Shader {
+            stage,
+            text: first_line + &merge(&outcomes, minify),
+        }
+    };
+    let stages = request.stages.iter().map(|input| input.stage);
+    stages.zip(&dialects.printed).map(shader).collect()
+}

@@ -1,0 +1,52 @@
+//! Marks the declarations that the `keep` option names.
+
+use crate::diagnostic::{Problem, nearest};
+use crate::ir::{Global, Module, VariableId};
+use crate::language::Name;
+use crate::link::{Modules, outer_name};
+
+/// An error for each name that no stage declares.
+pub fn mark(modules: &mut Modules, names: &[String]) -> Vec<Problem> {
+    let mut problems = Vec::new();
+    for written in names {
+        // Transform feedback names members and elements, as in `Block.member` and `array[1]`.
+        let name = written.split(['.', '[']).next().unwrap_or_default();
+        let (mut is_declared, mut known) = (name.starts_with("gl_"), Vec::new());
+        for id in modules.handles() {
+            for (own, variable) in declared_names(&modules[id]) {
+                if own == name {
+                    modules[id][variable].keep = true;
+                    is_declared = true;
+                }
+                known.push(own);
+            }
+        }
+        if !is_declared {
+            let problem =
+                Problem::error(format!("`keep` names `{written}`, which no stage declares"));
+            problems.push(match nearest(name, known.iter().map(Name::as_str)) {
+                Some(similar) => problem.help(format!("did you mean `{similar}`?")),
+                None => problem,
+            });
+        }
+    }
+    problems
+}
+
+/// Each name by which the host may know an interface variable.
+fn declared_names(module: &Module) -> Vec<(Name, VariableId)> {
+    let mut names = Vec::new();
+    for global in &module.globals {
+        let Global::Variable(variable) = *global else {
+            continue;
+        };
+        names.push((outer_name(module, variable).clone(), variable));
+        if module[variable].name.is_empty() {
+            let members = module.types.fields(module[variable].ty);
+            names.extend(members.iter().map(|member| (member.name.clone(), variable)));
+        } else {
+            names.push((module[variable].name.clone(), variable));
+        }
+    }
+    names
+}

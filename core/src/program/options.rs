@@ -1,0 +1,80 @@
+//! Checks the options that can be wrong whatever the shader.
+
+use crate::diagnostic::Problem;
+use crate::language::Version;
+use crate::syntax::Question;
+use crate::{OpenMacro, Options, limits};
+
+/// The options that needed parsing.
+pub struct Parsed {
+    pub versions: Vec<Version>,
+    pub open: Vec<Question>,
+}
+
+pub fn check(options: &Options) -> Result<Parsed, Problem> {
+    let mut open = Vec::new();
+    for listed in &options.open {
+        open.push(question(listed, &open)?);
+    }
+    Ok(Parsed {
+        versions: versions(options)?,
+        open,
+    })
+}
+
+fn versions(options: &Options) -> Result<Vec<Version>, Problem> {
+    let mut versions: Vec<Version> = Vec::new();
+    for text in &options.version {
+        let version = Version::parse(text).map_err(Problem::error)?;
+        if let Some(twin) = versions.iter().find(|other| other.number == version.number) {
+            let message =
+                format!("`__VERSION__` cannot tell the versions `{twin}` and `{version}` apart");
+            return Err(Problem::error(message));
+        }
+        versions.push(version);
+    }
+    if versions.len() > 1 && options.emit_version {
+        let problem = Problem::error("one text cannot start with several `#version` lines");
+        return Err(problem.help(
+            "with `emit_version = false` (`--no-emit-version`), the host prepends one of them",
+        ));
+    }
+    Ok(versions)
+}
+
+/// Names and values are written into `#if` lines, so each must be a single token there.
+fn question(open: &OpenMacro, earlier: &[Question]) -> Result<Question, Problem> {
+    let OpenMacro { name, values } = open;
+    let is_word = name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
+    let is_integer = |value: &&String| {
+        value
+            .parse::<i32>()
+            .is_ok_and(|number| number.to_string() == **value)
+    };
+    let is_repeated = |index: &usize| values[..*index].contains(&values[*index]);
+    let message = if !is_word || !name.starts_with(|c: char| !c.is_ascii_digit()) {
+        format!("the open macro `{name}` is not an identifier")
+    } else if earlier.iter().any(|question| question.name == *name) {
+        format!("the open macro `{name}` is listed twice")
+    } else if values.len() > limits::OUTCOMES {
+        format!(
+            "the open macro `{name}` has more values than the limit of {} outcomes",
+            limits::OUTCOMES
+        )
+    } else if let Some(value) = values.iter().find(|value| !is_integer(value)) {
+        format!(
+            "`#if` cannot test the value `{value}` of the open macro `{name}`: it must be a decimal integer"
+        )
+    } else if let Some(index) = (0..values.len()).find(is_repeated) {
+        format!(
+            "the open macro `{name}` lists the value {} twice",
+            values[index]
+        )
+    } else {
+        return Ok(Question {
+            name: name.clone(),
+            values: values.clone(),
+        });
+    };
+    Err(Problem::error(message))
+}

@@ -1,0 +1,165 @@
+//! Finds which outcomes of different stages can meet at run time, and checks each such pair.
+//!
+//! Two outcomes meet unless they differ in version, or in one of the user's macros that both test.
+//! A driver may define its own macros for some stages only, so those never keep two apart.
+
+use super::attempts::{Attempt, Attempts};
+use super::request::Request;
+use crate::diagnostic::Problem;
+use crate::language::Stage;
+use crate::link::{self, Boundary, ModuleId};
+
+/// Two attempts of neighbouring stages that fit together, by their positions.
+pub type Pair = (usize, usize);
+
+fn can_meet(request: &Request, a: &Attempt, b: &Attempt) -> bool {
+    let is_contradicted = |(question, answer): &(_, _)| {
+        request.open.contains(question)
+            && b.outcome
+                .answers
+                .iter()
+                .any(|(same, other)| same == question && other != answer)
+    };
+    a.dialect == b.dialect && !a.outcome.answers.iter().any(is_contradicted)
+}
+
+/// The pairs of compiled attempts at two stages that can meet.
+fn meetings(
+    request: &Request,
+    attempts: &Attempts,
+    first: Stage,
+    second: Stage,
+) -> Vec<(Pair, ModuleId, ModuleId)> {
+    let mut found = Vec::new();
+    for (i, a) in attempts
+        .all
+        .iter()
+        .enumerate()
+        .filter(|(_, a)| a.stage == first)
+    {
+        for (j, b) in attempts
+            .all
+            .iter()
+            .enumerate()
+            .filter(|(_, b)| b.stage == second)
+        {
+            if let (Some(x), Some(y), true) = (a.module(), b.module(), can_meet(request, a, b)) {
+                found.push(((i, j), x, y));
+            }
+        }
+    }
+    found
+}
+
+pub fn unify_sizes(request: &Request, attempts: &mut Attempts) {
+    for (position, first) in request.stages.iter().enumerate() {
+        for (distance, second) in request.stages[position + 1..].iter().enumerate() {
+            for (_, a, b) in meetings(request, attempts, first.stage, second.stage) {
+                link::unify_sizes(&mut attempts.modules, a, b, distance == 0);
+            }
+        }
+    }
+}
+
+/// Checks the varyings of neighbouring stages. An attempt that fits no partner fails.
+pub fn pair_up(request: &Request, attempts: &mut Attempts) -> Vec<Pair> {
+    let stages: Vec<Stage> = request.stages.iter().map(|input| input.stage).collect();
+    let (mut pairs, mut mismatches) = (Vec::new(), Vec::new());
+    for neighbours in stages.windows(2) {
+        for (pair, producer, consumer) in meetings(request, attempts, neighbours[0], neighbours[1])
+        {
+            let problems = link::check_varyings(&attempts.modules, producer, consumer);
+            if problems.iter().any(Problem::is_error) {
+                mismatches.push((pair, problems));
+            } else {
+                attempts.all[pair.1].warnings.extend(problems);
+                pairs.push(pair);
+            }
+        }
+    }
+    let (first, last) = (stages[0], stages[stages.len() - 1]);
+    loop {
+        let is_lonely = |&index: &usize| {
+            let attempt = &attempts.all[index];
+            let has_producer = attempt.stage == first || pairs.iter().any(|pair| pair.1 == index);
+            let has_consumer = attempt.stage == last || pairs.iter().any(|pair| pair.0 == index);
+            attempt.result.is_ok() && !(has_producer && has_consumer)
+        };
+        let Some(index) = (0..attempts.all.len()).find(is_lonely) else {
+            return pairs;
+        };
+        pairs.retain(|pair| pair.0 != index && pair.1 != index);
+        let own = mismatches
+            .iter()
+            .filter(|(pair, _)| pair.0 == index || pair.1 == index);
+        let mut errors: Vec<Problem> = own.flat_map(|(_, problems)| problems.clone()).collect();
+        if errors.is_empty() {
+            let mut partners = attempts
+                .all
+                .iter()
+                .filter(|other| can_meet(request, &attempts.all[index], other));
+            errors = partners
+                .find_map(|other| other.result.clone().err())
+                .unwrap_or_default();
+        }
+        attempts.all[index].result = Err(errors);
+    }
+}
+
+/// Checks the uniforms of every two stages. A disagreement is an error if no outcome is free of
+/// one. Otherwise the texts serve as well as the author's, so it is only a warning.
+pub fn check_uniforms(
+    request: &Request,
+    attempts: &Attempts,
+    warnings: &mut Vec<Problem>,
+) -> Vec<Problem> {
+    let mut errors = Vec::new();
+    for (position, first) in request.stages.iter().enumerate() {
+        for second in &request.stages[position + 1..] {
+            let check =
+                |(_, a, b)| link::check_uniforms(&attempts.modules[a], &attempts.modules[b]);
+            let found: Vec<Vec<Problem>> = meetings(request, attempts, first.stage, second.stage)
+                .into_iter()
+                .map(check)
+                .collect();
+            if found.iter().all(|problems| !problems.is_empty()) {
+                errors.extend(found.into_iter().next().unwrap_or_default());
+                continue;
+            }
+            for problem in found.into_iter().flatten() {
+                warnings.push(
+                    problem
+                        .into_warning()
+                        .note("the program does not link in one outcome of its open conditions"),
+                );
+            }
+        }
+    }
+    errors
+}
+
+/// Joins the pairs that share an attempt, in pipeline order.
+pub fn boundaries(attempts: &Attempts, pairs: &[Pair]) -> Vec<Boundary> {
+    let (mut boundaries, mut rest) = (Vec::new(), pairs.to_vec());
+    while let Some(&(producer, consumer)) = rest.first() {
+        let (mut producers, mut consumers) = (vec![producer], vec![consumer]);
+        while let Some(next) = rest
+            .iter()
+            .position(|pair| producers.contains(&pair.0) || consumers.contains(&pair.1))
+        {
+            let pair = rest.remove(next);
+            producers.extend((!producers.contains(&pair.0)).then_some(pair.0));
+            consumers.extend((!consumers.contains(&pair.1)).then_some(pair.1));
+        }
+        let modules = |side: Vec<usize>| {
+            side.iter()
+                .filter_map(|&index| attempts.all[index].module())
+                .collect()
+        };
+        boundaries.push(Boundary {
+            producers: modules(producers),
+            consumers: modules(consumers),
+        });
+    }
+    boundaries
+}

@@ -1,0 +1,107 @@
+//! What is to be compiled: the options, and the files of each stage.
+
+use super::options::{self, Parsed};
+use crate::diagnostic::Problem;
+use crate::language::{Stage, Version};
+use crate::source::{FileId, Sources};
+use crate::syntax::Question;
+use crate::{Input, Options, Source};
+
+/// What one stage is made from.
+pub struct StageInput<'a> {
+    pub stage: Stage,
+    pub files: Vec<FileId>,
+    pub defines: Vec<(&'a str, Option<&'a str>)>,
+}
+
+pub struct Request<'a> {
+    pub options: &'a Options,
+    /// In pipeline order.
+    pub stages: Vec<StageInput<'a>>,
+    /// The versions that replace those of the sources.
+    pub versions: Vec<Version>,
+    pub open: Vec<Question>,
+}
+
+impl<'a> Request<'a> {
+    pub fn new(
+        sources: &mut Sources,
+        inputs: &'a [Source],
+        options: &'a Options,
+    ) -> Result<Self, Vec<Problem>> {
+        let Parsed { versions, open } = options::check(options).map_err(|problem| vec![problem])?;
+        let mut request = Request {
+            options,
+            stages: Vec::new(),
+            versions,
+            open,
+        };
+        let mut problems = Vec::new();
+        for &stage in Stage::ALL {
+            if inputs.iter().all(|source| source.stage != stage) {
+                continue;
+            }
+            let mut files = Vec::new();
+            for input in options.inputs_of(stage, inputs) {
+                match load(sources, input) {
+                    Ok(file) => files.push(file),
+                    Err(problem) => problems.push(problem),
+                }
+            }
+            let defines = options.defines_of(stage).into_iter();
+            let defines = defines
+                .map(|define| (define.name.as_str(), define.value.as_deref()))
+                .collect();
+            request.stages.push(StageInput {
+                stage,
+                files,
+                defines,
+            });
+        }
+        problems.extend(request.chain_problem());
+        if problems.is_empty() {
+            Ok(request)
+        } else {
+            Err(problems)
+        }
+    }
+
+    /// Whether the stages are one complete program.
+    pub fn is_linked(&self) -> bool {
+        self.options.link && self.stages.len() > 1
+    }
+
+    pub fn open_names(&self) -> Vec<String> {
+        self.open
+            .iter()
+            .map(|question| question.name.clone())
+            .collect()
+    }
+
+    fn chain_problem(&self) -> Option<Problem> {
+        let has = |stage| self.stages.iter().any(|input| input.stage == stage);
+        let message = if self.stages.is_empty() {
+            return Some(Problem::error("the program has no stage"));
+        } else if !self.is_linked() {
+            return None;
+        } else if has(Stage::Compute) {
+            "a compute stage cannot be linked with another stage"
+        } else if has(Stage::TessControl) && !has(Stage::TessEvaluation) {
+            "a tessellation control stage needs a tessellation evaluation stage"
+        } else {
+            return None;
+        };
+        Some(
+            Problem::error(message).help("`link = false` (`--no-link`) optimizes each stage alone"),
+        )
+    }
+}
+
+fn load(sources: &mut Sources, input: &Input) -> Result<FileId, Problem> {
+    let name = input.name().display();
+    let file = match input {
+        Input::File(path) => sources.load(path),
+        Input::Text { text, .. } => sources.add_text(&name.to_string(), text),
+    };
+    file.map_err(|error| Problem::error(format!("cannot read `{name}`: {error}")))
+}

@@ -1,0 +1,138 @@
+//! Sums a compilation up: its reflection and its report.
+
+use std::collections::HashSet;
+
+use super::attempts::{Attempt, Attempts};
+use super::request::Request;
+use crate::language::Stage;
+use crate::report::{Change, Removal, Report, StageReport};
+use crate::source::Sources;
+use crate::{Output, Reflection, opt, reflect};
+
+/// The operations in the first working outcome of each stage.
+pub fn operations(attempts: &Attempts) -> Vec<usize> {
+    let first = |&stage: &Stage| attempts.of(stage).find_map(Attempt::module);
+    let modules = Stage::ALL.iter().filter_map(first);
+    modules
+        .map(|id| opt::operation_count(&attempts.modules[id]))
+        .collect()
+}
+
+pub fn reflection(attempts: &Attempts) -> Reflection {
+    let mut working: Vec<&Attempt> = attempts
+        .all
+        .iter()
+        .filter(|attempt| attempt.result.is_ok())
+        .collect();
+    working.sort_by_key(|attempt| attempt.stage);
+    let active: Vec<Reflection> = attempts
+        .modules
+        .iter()
+        .map(|(_, module)| reflect::active(module))
+        .collect();
+    let parts: Vec<&Reflection> = working
+        .iter()
+        .map(|attempt| &attempt.declared)
+        .chain(&active)
+        .collect();
+    reflect::union(&parts)
+}
+
+/// The report, less its interfaces. `operations` has the counts before and after for each stage.
+pub fn report(
+    sources: &Sources,
+    request: &Request,
+    attempts: &Attempts,
+    output: &Output,
+    operations: Vec<(usize, usize)>,
+    mut removed: Vec<Removal>,
+) -> Report {
+    let mut report = Report::default();
+    for ((input, shader), (before, after)) in
+        request.stages.iter().zip(&output.shaders).zip(operations)
+    {
+        let included = attempts
+            .of(input.stage)
+            .flat_map(|attempt| &attempt.tested.included);
+        let files: HashSet<_> = input.files.iter().chain(included).collect();
+        let bytes = files
+            .into_iter()
+            .map(|&file| sources.file(file).text.len())
+            .sum();
+        report.stages.push(StageReport {
+            stage: input.stage,
+            operations: Change { before, after },
+            bytes: Change {
+                before: bytes,
+                after: shader.text.len(),
+            },
+        });
+    }
+    for attempt in attempts.all.iter().filter(|attempt| attempt.result.is_ok()) {
+        let open = attempt.outcome.answers.iter();
+        report
+            .open_macros
+            .extend(open.map(|(question, _)| question.name.clone()));
+        report
+            .undefined_macros
+            .extend(attempt.tested.never_defined.clone());
+    }
+    for names in [&mut report.open_macros, &mut report.undefined_macros] {
+        names.sort();
+        names.dedup();
+    }
+    removed.extend(removed_declarations(output));
+    Report { removed, ..report }
+}
+
+/// What the host could set before, and no stage declares any more.
+fn removed_declarations(output: &Output) -> Vec<Removal> {
+    let Reflection {
+        uniforms,
+        attributes,
+        blocks,
+        ..
+    } = &output.reflection;
+    let mut inactive = Vec::new();
+    for (kind, variables) in [("uniform", uniforms), ("attribute", attributes)] {
+        let unused = variables.iter().filter(|variable| !variable.active);
+        inactive.extend(unused.map(|variable| {
+            (
+                kind,
+                variable.name.split(['.', '[']).next().unwrap_or_default(),
+            )
+        }));
+    }
+    inactive.extend(
+        blocks
+            .iter()
+            .filter(|block| !block.active)
+            .map(|block| ("block", block.name.as_str())),
+    );
+    inactive.dedup();
+
+    let is_declared = |name: &str| {
+        output
+            .shaders
+            .iter()
+            .any(|shader| has_word(&shader.text, name))
+    };
+    let removal = |(kind, name): (&'static str, &str)| Removal {
+        kind,
+        name: name.to_owned(),
+        reason: "no result depends on it".to_owned(),
+    };
+    inactive
+        .into_iter()
+        .filter(|(_, name)| !is_declared(name))
+        .map(removal)
+        .collect()
+}
+
+fn has_word(text: &str, word: &str) -> bool {
+    let is_letter = |c: char| c.is_ascii_alphanumeric() || c == '_';
+    let is_whole = |(at, _): (usize, _)| {
+        !text[..at].ends_with(is_letter) && !text[at + word.len()..].starts_with(is_letter)
+    };
+    text.match_indices(word).any(is_whole)
+}
