@@ -49,6 +49,7 @@ features! {
     VectorLength: "`.length()` of a vector or matrix", since(420, 310).or(Pack420);
     ArraysOfArrays: "an array of arrays", since(430, 310).or(ArraysOfArrays);
     ImplicitArraySizes: "an array without a size", desktop(110);
+    ImplicitLengths: "`.length()` of an array without a size", desktop(430).or(StorageBuffers);
     InitializerLists: "an initializer list", desktop(420).or(Pack420);
     NestedStructDefinitions: "defining a struct inside another", desktop(110).until(120, NEVER);
     UniformInitializers: "initializing a uniform", desktop(120);
@@ -60,9 +61,9 @@ features! {
     LocalPrototypes: "declaring a function inside another", desktop(110).until(120, NEVER);
     LoopAttributes: "an attribute such as `[[unroll]]`", with(ControlFlowAttributes);
 
-    InOutGlobals: "`in` or `out` on a global variable", since(130, 300).or(ExplicitAttribLocation).or(SeparateShaderObjects).or(FragCoordConventions);
+    InOutGlobals: "`in` or `out` on a global variable", since(130, 300).or(ExplicitAttribLocation).or(SeparateShaderObjects).or(FragCoordConventions).or(GpuShader4);
     DirectedVaryings: "`varying` with a direction", with(GpuShader4);
-    AnyQualifierOrder: "this order of qualifiers", since(420, 310).or(Pack420);
+    AnyQualifierOrder: "this order of qualifiers", since(420, 310).or(Pack420).or(GpuShader4);
     RepeatedLayouts: "a second `layout`", since(420, 310).or(Pack420).or(EnhancedLayouts);
     IntegerVaryings: "an integer input or output", since(130, 300).or(GpuShader4);
     StructVaryings: "a struct as input or output", since(150, 300);

@@ -47,6 +47,8 @@ pub enum Form {
     Winding,
     Depth,
     Packing,
+    /// Of the cells of a matrix.
+    Order,
     /// With the scalar type of the image.
     Format(Scalar),
 }
@@ -125,7 +127,7 @@ static RULES: NameTable<LayoutRule> = rules! {
     align: Number(1), [UniformBlock, UniformMember, BufferBlock, BufferMember], ENHANCED;
     shared packed std140: Form::Packing, [UniformBlock, Uniforms, BufferBlock, Buffers], BLOCK_LAYOUTS;
     std430: Form::Packing, [BufferBlock, Buffers], ALWAYS;
-    row_major column_major: Flag, [UniformBlock, UniformMember, Uniforms, BufferBlock, BufferMember, Buffers], BLOCK_LAYOUTS;
+    row_major column_major: Order, [UniformBlock, UniformMember, Uniforms, BufferBlock, BufferMember, Buffers], BLOCK_LAYOUTS;
     xfb_buffer xfb_stride: Number(0), [Output, OutputBlock, OutputMember, Outputs], ENHANCED.only(PRODUCERS);
     xfb_offset: Number(0), [Output, OutputBlock, OutputMember], ENHANCED.only(PRODUCERS);
 

@@ -72,6 +72,18 @@ impl BuiltinVariable {
             .find(|(_, variable)| target.has(&variable.availability))
     }
 
+    /// A variable that has the struct type with this name.
+    pub fn holding(name: &str, target: &Target) -> Option<&'static BuiltinVariable> {
+        if !matches!(name.as_bytes(), [b'g', b'l', b'_', ..]) {
+            return None;
+        }
+        let mut variables = VARIABLES.rows.iter().map(|(_, variable)| variable);
+        variables.find(|variable| {
+            matches!(variable.element, Element::Struct(own, _) if own == name)
+                && target.has(&variable.availability)
+        })
+    }
+
     /// Where other targets have this name, for a message: in this stage if there is such a one.
     pub fn elsewhere(name: &str, stage: Stage) -> Option<&'static Availability> {
         let mut rows = VARIABLES

@@ -5,8 +5,7 @@ use super::qualifiers::{Class, Written};
 use super::types::Fields;
 use crate::ir::{Global, Variable, VariableId};
 use crate::language::{
-    Direction, Feature, Field, Form, LayoutRule, Name, Precision, QualifierWord, Site, Stage,
-    Storage, Struct, Type,
+    Direction, Feature, Field, Name, Precision, QualifierWord, Site, Stage, Storage, Struct, Type,
 };
 use crate::lower::scope::Binding;
 use crate::lower::{Checked, Lowerer};
@@ -228,52 +227,23 @@ impl Lowerer<'_> {
         (written, storage): (&Written, Storage),
         block: &Block,
     ) -> Checked<()> {
-        let names: Vec<Ident> = member_names(block).collect();
-        let layout = &written.qualifiers.layout;
-        for (index, field) in fields.iter().enumerate() {
-            let (at, own) = (names[index].at, &field.qualifiers.layout);
+        let members: Vec<(&Field, Ident)> = fields.iter().zip(member_names(block)).collect();
+        for (index, &(field, name)) in members.iter().enumerate() {
             if self.is_unsized(field.ty) && storage == Storage::Buffer {
                 self.ensure(
                     index + 1 == fields.len(),
-                    at,
+                    name.at,
                     "only the last member of a buffer can lack a size",
                 )?;
             } else if self.is_unsized(field.ty) && !field.name.starts_with("gl_") {
-                self.require(Feature::ImplicitArraySizes, at)?;
+                self.require(Feature::ImplicitArraySizes, name.at)?;
             }
-            let is_placed = layout.has("location") || own.has("location");
-            let is_consistent =
-                layout.has("location") || is_placed == fields[0].qualifiers.layout.has("location");
-            self.ensure(
-                is_consistent,
-                at,
-                "in a block without a `location`, all members have one or none has",
-            )?;
-            self.ensure(
-                is_placed || !own.has("component"),
-                at,
-                "`component` needs a `location`",
-            )?;
         }
-        let is_explicit = |field: &Field| {
-            field.qualifiers.layout.has("offset") || field.qualifiers.layout.has("align")
-        };
-        if layout.has("align") || fields.iter().any(is_explicit) {
-            let own = layout
-                .0
-                .iter()
-                .rfind(|item| LayoutRule::form_of(&item.name) == Some(Form::Packing));
-            let packing = own
-                .map(|item| item.name.as_str())
-                .or(self.layout.choice(storage, Form::Packing));
-            let is_standard = matches!(packing, Some("std140" | "std430"));
-            self.ensure(
-                is_standard,
-                block.name.at,
-                "`offset` and `align` need the layout `std140` or `std430`",
-            )?;
+        let layout = &written.qualifiers.layout;
+        match storage {
+            Storage::Input | Storage::Output => self.check_locations(&members, layout),
+            _ => self.check_offsets(&members, layout, storage, block.name.at),
         }
-        Ok(())
     }
 
     fn declare_block_name(&mut self, name: Ident, storage: Storage) -> Checked<()> {
@@ -301,13 +271,33 @@ impl Lowerer<'_> {
             self.require(Feature::ImplicitArraySizes, at)?;
         }
         let element = self.b.types.element(ty).unwrap_or(ty);
-        let is_nested = matches!(element, Type::Array(_)) && !self.usage[variable].is_per_vertex;
+        self.ensure_sized(element, at)?;
+        let own = if self.usage[variable].is_per_vertex {
+            element
+        } else {
+            ty
+        };
+        if !matches!(own, Type::Array(_)) {
+            return Ok(());
+        }
+        let is_nested = matches!(self.b.types.part(own, 0), Type::Array(_));
         self.ensure(
             !(is_nested && self.is_es()),
             at,
             "in GLSL ES, there are no arrays of arrays of blocks",
         )?;
-        self.ensure_sized(element, at)
+        self.ensure(
+            !self.b[variable].is_builtin,
+            at,
+            "`gl_PerVertex` has no array size but that of its vertices",
+        )?;
+        let mut fields = self.b.types.fields(self.b.types.innermost(ty)).iter();
+        let has_location = fields.any(|field| field.qualifiers.layout.has("location"));
+        self.ensure(
+            !has_location,
+            at,
+            "the members of an array of blocks cannot have a `location`",
+        )
     }
 
     fn bind_block(&mut self, variable: VariableId, block: &Block) -> Checked<()> {

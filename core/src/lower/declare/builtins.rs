@@ -73,6 +73,13 @@ impl Lowerer<'_> {
         Ok(Some(binding))
     }
 
+    /// A type such as `gl_MaterialParameters`.
+    pub(in crate::lower) fn builtin_struct_named(&mut self, name: Ident) -> Option<Type> {
+        let holder = BuiltinVariable::holding(self.text(name.symbol), self.target)?;
+        let ty = self.builtin_type(holder);
+        Some(self.b.types.innermost(ty))
+    }
+
     fn builtin_precision(&self, builtin: &BuiltinVariable) -> Precision {
         match builtin.element {
             Element::Basic(ty) if self.is_es() && ty.scalar() != Some(Scalar::Bool) => {

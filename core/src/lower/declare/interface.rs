@@ -41,7 +41,7 @@ impl Lowerer<'_> {
             (QualifierWord::Shared, Stage::Compute) => Ok(Storage::Shared),
             (QualifierWord::Attribute, Stage::Vertex)
             | (QualifierWord::Varying, Stage::Fragment) => Ok(Storage::Input),
-            (QualifierWord::Varying, Stage::Vertex) => Ok(Storage::Output),
+            (QualifierWord::Varying, Stage::Vertex | Stage::Geometry) => Ok(Storage::Output),
             (QualifierWord::Direction(Direction::InOut), Stage::Fragment) => self
                 .require(Feature::FramebufferOutputs, at)
                 .map(|()| Storage::Framebuffer),
@@ -281,7 +281,16 @@ impl Lowerer<'_> {
             None => self.builtin_variable(name)?,
             found => found,
         };
+        let is_near = self.scopes.is_global() || self.scopes.own(name.symbol).is_some();
         let (variable, member) = match binding {
+            Some(Binding::Variable(variable))
+                if !is_near && self.b[variable].storage == Storage::Private =>
+            {
+                return self.error(
+                    name.at,
+                    "a global variable can be made `precise` only at global scope",
+                );
+            }
             Some(Binding::Variable(variable)) => (variable, None),
             Some(Binding::Member(block, index)) => (block, Some(index)),
             Some(Binding::Poisoned) => return Err(Reported),

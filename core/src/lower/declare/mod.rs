@@ -5,6 +5,7 @@ mod builtins;
 mod functions;
 mod interface;
 mod layout;
+mod placement;
 mod qualifiers;
 mod sizes;
 mod stage_layout;

@@ -6,8 +6,8 @@
 use std::collections::BTreeMap;
 
 use super::interface::is_patch;
-use crate::ir::{Op, Value, VariableId};
-use crate::language::{Length, Stage, Storage, StructId, Type};
+use crate::ir::{Op, Value, Variable, VariableId};
+use crate::language::{Length, Name, Precision, Stage, Storage, StructId, Type};
 use crate::lower::expr::Place;
 use crate::lower::scope::Binding;
 use crate::lower::{Checked, Lowerer};
@@ -20,6 +20,8 @@ pub struct ImplicitSizes {
     /// The places of members without a size, whose types change with them.
     member_places: Vec<Value>,
     per_vertex: Vec<VariableId>,
+    /// Variables that stand for the final length of an array.
+    lengths: Vec<(VariableId, Value)>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -69,7 +71,7 @@ impl Lowerer<'_> {
             && matches!(self.b.op(array.value), Op::FieldPlace(_))
     }
 
-    fn is_per_vertex(&self, array: Place) -> bool {
+    pub(in crate::lower) fn is_per_vertex(&self, array: Place) -> bool {
         self.usage[array.root].is_per_vertex && matches!(self.b.op(array.value), Op::Variable(_))
     }
 
@@ -103,26 +105,44 @@ impl Lowerer<'_> {
         }
     }
 
+    /// `.length()` of an array whose highest index may be yet to come.
+    pub(in crate::lower) fn final_length(&mut self, array: Place) -> Value {
+        let holder = Variable::new(
+            Name::default(),
+            Type::INT,
+            Storage::Private,
+            Precision::None,
+        );
+        let holder = self.b.variables.push(holder);
+        self.implicit.lengths.push((holder, array.value));
+        self.b.load_variable(holder)
+    }
+
     fn resized(&mut self, array: Type, length: Length) -> Type {
         let element = self.b.types.part(array, 0);
         self.b.types.array(element, length)
     }
 
-    /// Whether this declaration only gives an earlier array its size.
-    pub(super) fn resize(&mut self, name: Ident, ty: Type, storage: Storage) -> Checked<bool> {
+    /// The earlier array, if this declaration only gives it a size.
+    pub(super) fn resize(
+        &mut self,
+        name: Ident,
+        ty: Type,
+        storage: Storage,
+    ) -> Checked<Option<VariableId>> {
         let Some(Binding::Variable(earlier)) =
             self.scopes.own(name.symbol).map(|entry| entry.binding)
         else {
-            return Ok(false);
+            return Ok(None);
         };
         let old = self.b[earlier].ty;
         let is_same_array =
             matches!(ty, Type::Array(_)) && self.b.types.element(old) == self.b.types.element(ty);
         if !(self.is_unsized(old) && is_same_array && self.b[earlier].storage == storage) {
-            return Ok(false);
+            return Ok(None);
         }
         self.set_size(earlier, ty, name.at)?;
-        self.check_vertex_counts(name.at).map(|()| true)
+        self.check_vertex_counts(name.at).map(|()| Some(earlier))
     }
 
     pub(super) fn set_size(&mut self, variable: VariableId, ty: Type, at: At) -> Checked<()> {
@@ -269,6 +289,14 @@ impl Lowerer<'_> {
             if let Some(Holder::Member(block, index)) = self.holder(place) {
                 self.b[place].ty = self.b.types.part(Type::Struct(block), index);
             }
+        }
+        for (holder, array) in std::mem::take(&mut self.implicit.lengths) {
+            let ty = match self.b.op(array) {
+                Op::Variable(variable) => self.b[variable].ty,
+                _ => self.b.ty(array),
+            };
+            let length = self.b.types.part_count(ty).unwrap_or(1);
+            self.b[holder].initializer = Some(self.b.int(length as i32));
         }
     }
 

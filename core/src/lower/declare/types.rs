@@ -47,7 +47,10 @@ impl Lowerer<'_> {
                 name.at,
                 format!("`{}` is not a type", self.text(name.symbol)),
             ),
-            None => self.unknown(name, Expected::Type),
+            None => match self.builtin_struct_named(name) {
+                Some(ty) => Ok(ty),
+                None => self.unknown(name, Expected::Type),
+            },
         }
     }
 

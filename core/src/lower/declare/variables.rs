@@ -60,7 +60,9 @@ impl Lowerer<'_> {
             (ty, initial) = (operand.ty, Some(operand));
         } else if written.is_const {
             return self.error(name.at, "a `const` variable needs an initializer");
-        } else if self.resize(name, ty, storage)? {
+        }
+        if let Some(earlier) = self.resize(name, ty, storage)? {
+            self.initialize(earlier, initial);
             return Ok(());
         }
         if let (Some(operand), true) = (initial, written.is_const)

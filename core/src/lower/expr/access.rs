@@ -268,8 +268,17 @@ impl Lowerer<'_> {
         if let Some(value) = self.symbolic_value(&self.length_by_layout(place)) {
             return Ok(value);
         }
-        let is_known_to_driver = *length != Length::Unsized || self.is_runtime_sized(place);
-        self.ensure(is_known_to_driver, at, "this array has no size yet")?;
+        if *length == Length::Unsized && !self.is_runtime_sized(place) {
+            self.ensure(
+                !self.is_per_vertex(place),
+                at,
+                "this array has no size before the stage's layout",
+            )?;
+            self.require(Feature::ImplicitLengths, at)?;
+            if !self.b[place.root].is_builtin {
+                return Ok(self.final_length(place));
+            }
+        }
         let precision = if self.is_es() {
             Precision::High
         } else {

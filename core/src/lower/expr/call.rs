@@ -35,6 +35,9 @@ pub struct Passed {
 impl Lowerer<'_> {
     pub(super) fn call(&mut self, name: Ident, arguments: &[Expr], at: At) -> Checked<Operand> {
         match self.scopes.get(name.symbol) {
+            None if let Some(ty) = self.builtin_struct_named(name) => {
+                return self.construct(ty, arguments, at);
+            }
             None | Some(Binding::Function) => {}
             Some(Binding::Type(ty)) => return self.construct(ty, arguments, at),
             Some(Binding::Poisoned) => return Err(Reported),
@@ -295,9 +298,7 @@ impl Lowerer<'_> {
         passed: &mut Passed,
     ) -> Checked<Value> {
         let place = self.writable(term, at)?;
-        if matches!(place.ty, Type::Array(_)) && self.target.version.number == 110 {
-            self.require(Feature::ArrayValues, at)?;
-        }
+
         if place.swizzle.is_none() && place.ty == parameter.ty {
             return Ok(place.value);
         }

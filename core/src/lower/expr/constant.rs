@@ -1,10 +1,10 @@
 //! Constant integer expressions, some of which only the driver can work out.
 
 use super::Operand;
-use crate::ir::{Op, Value};
+use crate::ir::{Bits, Op, Value, fold};
 use crate::language::{BuiltinVariable, Length, Name, Notation, Scalar, Type};
 use crate::lower::{Checked, Lowerer};
-use crate::syntax::tree::{At, Expr};
+use crate::syntax::tree::{At, BinaryOp, Expr, ExprKind};
 
 impl Lowerer<'_> {
     /// `what` is the subject of a message.
@@ -27,10 +27,42 @@ impl Lowerer<'_> {
     }
 
     pub(in crate::lower) fn known_integer(&mut self, operand: Operand, at: At) -> Checked<i64> {
-        match self.b.constant_integer(operand.value) {
+        match self.integer_of(operand) {
             Some(known) => Ok(known),
             None => self.driver_only(at),
         }
+    }
+
+    fn integer_of(&self, operand: Operand) -> Option<i64> {
+        Some(fold::integer(operand.ty.scalar()?, self.evaluate(operand.value)?[0]) as i64)
+    }
+
+    /// Unlike the builder, this goes through values that have no literal, such as subnormals.
+    fn evaluate(&self, value: Value) -> Option<Vec<Bits>> {
+        if let Some(bits) = self.b.constant(value) {
+            return Some(bits.to_vec());
+        }
+        let operands = self.b.operands(value);
+        if operands.is_empty() || !self.b.is_constant_expression(value) {
+            return None;
+        }
+        let bits: Vec<Vec<Bits>> = operands
+            .iter()
+            .map(|&operand| self.evaluate(operand))
+            .collect::<Option<_>>()?;
+        let typed = operands
+            .iter()
+            .zip(&bits)
+            .map(|(&operand, bits)| fold::Operand {
+                ty: self.b.ty(operand),
+                bits,
+            });
+        fold::apply(
+            &self.b.types,
+            self.b.op(value),
+            self.b.ty(value),
+            &typed.collect::<Vec<_>>(),
+        )
     }
 
     pub(in crate::lower) fn driver_only<T>(&mut self, at: At) -> Checked<T> {
@@ -43,7 +75,13 @@ impl Lowerer<'_> {
 
     pub(in crate::lower) fn array_length(&mut self, size: &Expr) -> Checked<Length> {
         let operand = self.integer_expression(size, "the size of an array")?;
-        match self.b.constant_integer(operand.value) {
+        let is_sequence = matches!(size.kind, ExprKind::Binary(BinaryOp::Comma, ..));
+        self.ensure(
+            !is_sequence,
+            size.at,
+            "the size of an array cannot be a sequence",
+        )?;
+        match self.integer_of(operand) {
             Some(..=0) => self.error(size.at, "the size of an array must be greater than zero"),
             Some(length @ ..=0x7FFF_FFFF) => Ok(Length::Known(length as u32)),
             Some(_) => self.error(size.at, "the size of an array must fit in an `int`"),

@@ -54,7 +54,7 @@ impl Macro {
     }
 }
 
-const PRECISION_HIGH: &str = "GL_FRAGMENT_PRECISION_HIGH";
+pub const PRECISION_HIGH: &str = "GL_FRAGMENT_PRECISION_HIGH";
 
 impl Preprocessor<'_> {
     pub(super) fn predefine(&mut self) {

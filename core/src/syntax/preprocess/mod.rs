@@ -19,11 +19,11 @@ use super::token::{Kind, Token};
 use super::{Answer, Header, Input, Question, Stop, Symbol, Symbols, Tested};
 use crate::arena::Table;
 use crate::diagnostic::Problem;
-use crate::language::Target;
+use crate::language::{Stage, Target};
 use crate::limits;
 use crate::source::{FileId, Sources, Span, Trace};
 use directive::Conditional;
-use macros::Entry;
+use macros::{Entry, PRECISION_HIGH};
 
 /// A stage after preprocessing.
 pub struct Text {
@@ -226,7 +226,26 @@ impl<'a> Preprocessor<'a> {
         self.pending.clear();
     }
 
+    /// An ES 1.00 driver that leaves its macro undefined has no `highp` in fragment shaders.
+    fn check_highp(&mut self) {
+        let said_so = |(question, answer): &(Question, Answer)| {
+            question.name == PRECISION_HIGH
+                && *answer == Answer::Undefined
+                && self.tested.questions.contains(question)
+        };
+        if self.input.stage != Stage::Fragment || !self.outcome.iter().any(said_so) {
+            return;
+        }
+        let highp = self.symbols.intern("highp");
+        if let Some(token) = self.tokens.iter().find(|token| token.symbol == highp) {
+            let message =
+                format!("a fragment shader has no `highp` where `{PRECISION_HIGH}` is not defined");
+            self.report(Problem::error(message).at(token.span));
+        }
+    }
+
     fn finish(mut self) -> (Result<Text, Stop>, Tested) {
+        self.check_highp();
         for &symbol in &self.found_undefined {
             if !self.macros[symbol].was_defined {
                 self.tested
