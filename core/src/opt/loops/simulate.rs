@@ -1,0 +1,125 @@
+//! Runs one round of a loop on what is known, following only the branches that can be taken.
+
+use std::collections::BTreeMap;
+
+use crate::ir::fold::{self, Operand};
+use crate::ir::{Bits, Block, Exit, Label, Loop, Module, Op, Stmt, Value};
+use crate::language::Storage;
+use crate::opt::cost::own_size;
+
+/// For each parameter of a label, its scalars if they are known.
+pub type Known = Vec<Option<Vec<Bits>>>;
+
+pub struct Round {
+    /// What the header receives, if the loop may repeat.
+    pub next: Option<Known>,
+    pub may_break: bool,
+    /// The size of the code that is left when the known values are folded.
+    pub size: usize,
+    /// An index into a local array, a table or a vector becomes a constant.
+    pub fixes_index: bool,
+}
+
+/// What is known of the values with which a loop starts.
+pub fn entry(module: &Module, repeat: &Loop) -> Known {
+    let args = module[repeat.entry].args.iter();
+    args.map(|&arg| module.constant(arg).map(<[Bits]>::to_vec)).collect()
+}
+
+pub fn round(module: &Module, repeat: &Loop, header: &Known) -> Round {
+    let mut simulation = Simulation {
+        module,
+        known: BTreeMap::new(),
+        arrivals: BTreeMap::from([(repeat.header, header.clone())]),
+        size: 0,
+        fixes_index: false,
+    };
+    simulation.after(repeat.header, &repeat.body);
+    simulation.after(repeat.next, &repeat.continuing);
+    Round {
+        next: simulation.arrivals.remove(&repeat.header),
+        may_break: simulation.arrivals.contains_key(&repeat.merge),
+        size: simulation.size,
+        fixes_index: simulation.fixes_index,
+    }
+}
+
+struct Simulation<'a> {
+    module: &'a Module,
+    known: BTreeMap<Value, Vec<Bits>>,
+    /// For each label that was jumped to, what all those jumps agree on.
+    arrivals: BTreeMap<Label, Known>,
+    size: usize,
+    fixes_index: bool,
+}
+
+impl Simulation<'_> {
+    fn value(&self, value: Value) -> Option<&[Bits]> {
+        let known = || self.known.get(&value).map(Vec::as_slice);
+        self.module.constant(value).or_else(known)
+    }
+
+    /// Takes on what a label received, and says whether it was reached.
+    fn pass(&mut self, label: Label) -> bool {
+        let Some(args) = self.arrivals.remove(&label) else {
+            return false;
+        };
+        for (&param, arg) in self.module[label].params.iter().zip(args) {
+            self.known.extend(arg.map(|bits| (param, bits)));
+        }
+        true
+    }
+
+    fn after(&mut self, label: Label, block: &Block) {
+        if self.pass(label) {
+            self.block(block);
+        }
+    }
+
+    fn block(&mut self, block: &Block) {
+        for stmt in &block.stmts {
+            self.stmt(stmt);
+            if stmt.merge().is_some_and(|merge| !self.pass(merge)) {
+                return;
+            }
+        }
+        let Exit::Jump(edge) = block.exit else {
+            return;
+        };
+        let edge = &self.module[edge];
+        let args = edge.args.iter().map(|&arg| self.value(arg).map(<[Bits]>::to_vec));
+        let mut args: Known = args.collect();
+        for (arg, earlier) in (args.iter_mut()).zip(self.arrivals.get(&edge.target).into_iter().flatten()) {
+            arg.take_if(|bits| earlier.as_ref() != Some(bits));
+        }
+        self.arrivals.insert(edge.target, args);
+    }
+
+    fn stmt(&mut self, stmt: &Stmt) {
+        match stmt {
+            Stmt::Inst(value) if self.fold(*value).is_some() => return,
+            Stmt::If(branch) if let Some(&[truth]) = self.value(branch.condition) => {
+                return self.block(branch.arm(truth != 0));
+            }
+            _ => stmt.blocks().into_iter().for_each(|inner| self.block(inner)),
+        }
+        self.size += own_size(self.module, stmt);
+    }
+
+    fn fold(&mut self, value: Value) -> Option<()> {
+        let module = self.module;
+        if let (Op::Element | Op::ElementPlace, &[base, index]) = (module.op(value), module.operands(value)) {
+            let is_own = !module.op(base).is_place()
+                || matches!(module[module.root(base)].storage, Storage::Local | Storage::Private);
+            self.fixes_index |= is_own && self.known.contains_key(&index);
+        }
+        let mut operands = Vec::new();
+        for &operand in module.operands(value) {
+            let (ty, bits) = (module.ty(operand), self.value(operand)?);
+            operands.push(Operand { ty, bits });
+        }
+        let bits = fold::apply(&module.types, module.op(value), module.ty(value), &operands)?;
+        self.known.insert(value, bits);
+        Some(())
+    }
+}

@@ -1,0 +1,94 @@
+//! Writes out the rounds of a loop whose trip count is known, where that lets indices fold and the
+//! text stays small, or where the text does not grow at all.
+//!
+//! ```text
+//! for (int i = 0; i < 2; i++) sum += weights[i] * f(i);   =>   sum += .75 * f(0); sum += .25 * f(1);
+//! ```
+
+use super::{functions_with, simulate};
+use crate::ir::{Copier, Loop, Module, Rewrite, Rewriter, Value};
+use crate::opt::cost::size;
+use crate::opt::exits::enclose;
+
+const MAX_TRIPS: usize = 16;
+/// How large the rounds together may be, if indices fold.
+const MAX_SIZE: usize = 128;
+/// The size of a loop's header.
+const HEADER: usize = 3;
+
+pub fn run(module: &mut Module, minify: bool) -> bool {
+    let functions = functions_with(module, &|repeat| rounds(module, repeat, minify).is_some());
+    let mut rewriter = Rewriter::new(module);
+    rewriter.refolds = true;
+    for function in functions {
+        rewriter.rewrite(&mut Unroll { minify }, function);
+    }
+    rewriter.changed
+}
+
+/// How often the body is entered, if the loop should be unrolled. The last time, it leaves.
+fn rounds(module: &Module, repeat: &Loop, minify: bool) -> Option<usize> {
+    let mut header = simulate::entry(module, repeat);
+    if header.iter().all(Option::is_none) {
+        return None;
+    }
+    let rolled = size(module, &repeat.body) + size(module, &repeat.continuing) + HEADER;
+    let mut unrolled = 0;
+    let mut limit = rolled;
+    for count in 1..=MAX_TRIPS + 1 {
+        let round = simulate::round(module, repeat, &header);
+        unrolled += round.size;
+        if round.fixes_index && !minify {
+            limit = limit.max(MAX_SIZE);
+        }
+        match round.next {
+            _ if unrolled > limit => break,
+            None => return Some(count),
+            Some(_) if round.may_break => break,
+            Some(next) => header = next,
+        }
+    }
+    None
+}
+
+struct Unroll {
+    minify: bool,
+}
+
+impl Rewrite for Unroll {
+    fn repeat(&mut self, r: &mut Rewriter, repeat: Loop) {
+        let Some(count) = rounds(r, &repeat, self.minify) else {
+            return r.walk_loop(self, repeat);
+        };
+        r.changed = true;
+        r[repeat.merge].edges.clear();
+        r.open();
+        let mut carried = r[repeat.entry].args.clone();
+        for _ in 0..count {
+            carried = copy_round(r, &repeat, &carried);
+        }
+        let mut region = r.close();
+        enclose(r, &mut region, repeat.merge);
+        r.splice(self, region, Some(repeat.merge));
+    }
+}
+
+/// A pass that changes nothing of its own accord.
+struct Plain;
+
+impl Rewrite for Plain {}
+
+/// Adds one round to the current block, and gives what it hands to the next.
+fn copy_round(r: &mut Rewriter, repeat: &Loop, carried: &[Value]) -> Vec<Value> {
+    let mut copier = Copier::default();
+    let (header, next) = (copier.label(r, repeat.header), copier.label(r, repeat.next));
+    for (&param, &value) in r[repeat.header].params.iter().zip(carried) {
+        copier.substitute(param, value);
+    }
+    let mut body = copier.block(r, &repeat.body);
+    let continuing = copier.block(r, &repeat.continuing);
+    enclose(r, &mut body, next);
+    r.splice(&mut Plain, body, Some(next));
+    r.splice(&mut Plain, continuing, Some(header));
+    r[header].params.iter().map(|&param| r.resolve(param)).collect()
+}

@@ -1,0 +1,181 @@
+//! For variables that stay in memory: reuses what was stored or loaded, and drops a store that is
+//! overwritten before anything reads it.
+//!
+//! ```text
+//! a[i] = x; a[i] = y; use(a[i])   =>   a[i] = y; use(y)
+//! ```
+
+use crate::ir::visit::each_inst;
+use crate::ir::{
+    Action, Block, Effects, If, Loop, Mask, Module, Op, Rewrite, Rewriter, Stmt, Switch, Value,
+};
+
+/// Only so many places are remembered, which keeps the pass linear.
+const REMEMBERED: usize = 32;
+
+pub fn run(module: &mut Module, minify: bool) -> bool {
+    let mut functions = module.reachable_functions();
+    functions.retain(|&function| {
+        let mut reads_memory = false;
+        each_inst(&module[function].body, &mut |value| {
+            reads_memory |= matches!(module.op(value), Op::Load)
+                && !module.is_read_only(module.root(module.operand(value, 0)));
+        });
+        reads_memory
+    });
+    let mut rewriter = Rewriter::new(module);
+    for function in functions {
+        let mut pass = Forward {
+            minify,
+            contents: Vec::new(),
+            unread: Vec::new(),
+        };
+        rewriter.rewrite(&mut pass, function);
+    }
+    rewriter.changed
+}
+
+#[derive(Clone, Copy)]
+struct Content {
+    place: Value,
+    value: Value,
+    /// Those of a load of the place.
+    effects: Effects,
+}
+
+struct Forward {
+    minify: bool,
+    contents: Vec<Content>,
+    /// The stores of the current block that nothing can have seen yet.
+    unread: Vec<Value>,
+}
+
+impl Forward {
+    fn remember(&mut self, module: &Module, place: Value, value: Value) {
+        if self.contents.len() == REMEMBERED {
+            self.contents.remove(0);
+        }
+        self.contents.push(Content {
+            place,
+            value,
+            effects: module.load_effects(place),
+        });
+    }
+
+    fn forget(&mut self, effects: &Effects) {
+        self.contents.retain(|content| !effects.clobbers(&content.effects));
+    }
+
+    fn load(&mut self, r: &mut Rewriter, load: Value) -> Action {
+        let place = r.operand(load, 0);
+        if let Some(content) = self.contents.iter().find(|content| content.place == place) {
+            return Action::Replace(content.value);
+        }
+        self.unread.retain(|&store| !may_overlap(r, r.operand(store, 0), place));
+        self.remember(r, place, load);
+        Action::Keep
+    }
+
+    fn store(&mut self, r: &mut Rewriter, store: Value, mask: Mask) {
+        let (place, value) = (r.operand(store, 0), r.operand(store, 1));
+        let is_hidden = |earlier: &mut Value| {
+            r.operand(*earlier, 0) == place && matches!(r.op(*earlier), Op::Store(m) if mask.covers(m))
+        };
+        for hidden in self.unread.extract_if(.., is_hidden).collect::<Vec<_>>() {
+            let is_it = |stmt: &Stmt| matches!(stmt, Stmt::Inst(other) if *other == hidden);
+            if let Some(position) = r.built().iter().rposition(is_it) {
+                r.built().remove(position);
+                r.changed = true;
+            }
+        }
+        if self.unread.len() == REMEMBERED {
+            self.unread.remove(0);
+        }
+        self.unread.push(store);
+        self.contents.retain(|content| !may_overlap(r, content.place, place));
+        // Reading a plain variable back costs nothing, while the value would need one of its own.
+        let is_plain = self.minify || matches!(r.op(place), Op::Variable(_));
+        let is_worth_it = r.constant(value).is_some() || (!is_plain && !r.is_floating(value));
+        if mask == Mask::ALL && is_worth_it {
+            self.remember(r, place, value);
+        }
+    }
+
+    /// After a construct, only what it cannot have changed is still known.
+    fn around(&mut self, r: &mut Rewriter, stmt: Stmt) {
+        let effects = r.stmt_effects(&stmt);
+        match stmt {
+            Stmt::If(branch) => r.walk_if(self, *branch),
+            Stmt::Switch(switch) => {
+                // A case may be entered from the one before.
+                self.forget(&effects);
+                r.walk_switch(self, *switch);
+            }
+            Stmt::Loop(repeat) => {
+                self.forget(&effects);
+                r.walk_loop(self, *repeat);
+            }
+            Stmt::Inst(_) => {}
+        }
+        self.forget(&effects);
+    }
+}
+
+impl Rewrite for Forward {
+    fn inst(&mut self, r: &mut Rewriter, value: Value) -> Action {
+        let effects = r.effects(value);
+        match r.op(value) {
+            _ if effects.is_pure() => {}
+            Op::Load if !effects.ordered => return self.load(r, value),
+            Op::Store(mask) if !effects.ordered => self.store(r, value, mask),
+            _ => {
+                self.forget(&effects);
+                self.unread.clear();
+            }
+        }
+        Action::Keep
+    }
+
+    fn block(&mut self, r: &mut Rewriter, block: Block) -> Block {
+        let outer = self.contents.clone();
+        self.unread.clear();
+        let block = r.walk_block(self, block);
+        self.unread.clear();
+        self.contents = outer;
+        block
+    }
+
+    fn branch(&mut self, r: &mut Rewriter, branch: If) {
+        self.around(r, Stmt::If(Box::new(branch)));
+    }
+
+    fn repeat(&mut self, r: &mut Rewriter, repeat: Loop) {
+        self.around(r, Stmt::Loop(Box::new(repeat)));
+    }
+
+    fn switch(&mut self, r: &mut Rewriter, switch: Switch) {
+        self.around(r, Stmt::Switch(Box::new(switch)));
+    }
+}
+
+fn may_overlap(module: &Module, a: Value, b: Value) -> bool {
+    let (first, second) = (module.root(a), module.root(b));
+    if first != second {
+        return module.is_memory(first) && module.is_memory(second);
+    }
+    // The elements of an array of blocks may be bound to the same buffer.
+    let (element, ty) = (module.types.innermost(module[first].ty), module[first].ty);
+    let differ = |(a, b): (&Option<u32>, &Option<u32>)| a.is_some() && b.is_some() && a != b;
+    (module.is_block(element) && element != ty)
+        || !path(module, a).iter().zip(&path(module, b)).any(differ)
+}
+
+/// The indices from a variable down to a place, where they are constants.
+fn path(module: &Module, mut place: Value) -> Vec<Option<u32>> {
+    let mut steps = Vec::new();
+    while !matches!(module.op(place), Op::Variable(_)) {
+        steps.insert(0, module.fixed_index(place));
+        place = module.operand(place, 0);
+    }
+    steps
+}

@@ -1,0 +1,104 @@
+//! Trims the functions that stay: a parameter goes if nothing reads it or if every call passes the
+//! same constant, and the result goes if no call uses it.
+
+use crate::arena::Table;
+use crate::ir::visit::{each_block_mut, each_inst};
+use crate::ir::{Action, Exit, FunctionId, FunctionKind, Module, Op, Rewriter, Value, VariableId};
+use crate::language::Type;
+
+pub fn run(module: &mut Module) -> bool {
+    let functions = module.reachable_functions();
+    if functions.len() == 1 || module.is_open(&functions) {
+        return false;
+    }
+    let survey = Survey::of(module, &functions);
+    let mut plan = Plan::default();
+    for function in functions {
+        if module[function].kind == FunctionKind::Defined && function != module.main() {
+            plan.trim(module, &survey, function);
+        }
+    }
+    if plan.is_worthwhile {
+        module.rewrite(&mut |r: &mut Rewriter, value| plan.adapt(r, value));
+    }
+    plan.is_worthwhile
+}
+
+#[derive(Default)]
+struct Survey {
+    calls: Table<FunctionId, Vec<Value>>,
+    uses: Table<Value, u32>,
+    is_read: Table<VariableId, bool>,
+    /// The parameters that are still variables rather than values.
+    has_place: Table<VariableId, bool>,
+}
+
+impl Survey {
+    fn of(module: &Module, functions: &[FunctionId]) -> Survey {
+        let mut survey = Survey {
+            uses: module.use_counts(),
+            has_place: module.used_variables(),
+            ..Survey::default()
+        };
+        for &function in functions {
+            each_inst(&module[function].body, &mut |value| match module.op(value) {
+                Op::Call(callee) => survey.calls[callee].push(value),
+                Op::Argument(param) => survey.is_read[param] = true,
+                _ => {}
+            });
+        }
+        survey
+    }
+}
+
+#[derive(Default)]
+struct Plan {
+    /// For each function that changes, which of its parameters stay.
+    kept: Table<FunctionId, Option<Vec<bool>>>,
+    constants: Table<VariableId, Option<Value>>,
+    is_worthwhile: bool,
+}
+
+impl Plan {
+    fn trim(&mut self, module: &mut Module, survey: &Survey, function: FunctionId) {
+        let calls = &survey.calls[function];
+        let mut kept = Vec::new();
+        for (position, &param) in module[function].params.iter().enumerate() {
+            let first = module.operand(calls[0], position);
+            let is_constant = module.constant(first).is_some()
+                && calls.iter().all(|&call| module.operand(call, position) == first);
+            let stays = survey.has_place[param] || (survey.is_read[param] && !is_constant);
+            self.constants[param] = (is_constant && !stays).then_some(first);
+            kept.push(stays);
+        }
+        let drops_result = module[function].result != Type::Void
+            && calls.iter().all(|&call| survey.uses[call] == 0);
+        if drops_result {
+            module[function].result = Type::Void;
+            module[function].precise = false;
+            each_block_mut(&mut module[function].body, &mut |block| {
+                if let Exit::Return(result) = &mut block.exit {
+                    *result = None;
+                }
+            });
+        }
+        if drops_result || kept.contains(&false) {
+            let mut stays = kept.iter();
+            module[function].params.retain(|_| stays.next() == Some(&true));
+            self.kept[function] = Some(kept);
+            self.is_worthwhile = true;
+        }
+    }
+
+    fn adapt(&self, r: &mut Rewriter, value: Value) -> Action {
+        match r.op(value) {
+            Op::Argument(param) => self.constants[param].map_or(Action::Keep, Action::Replace),
+            Op::Call(callee) if let Some(kept) = &self.kept[callee] => {
+                let arguments = r.operands(value).iter().zip(kept).filter(|(_, stays)| **stays);
+                let arguments: Vec<Value> = arguments.map(|(&argument, _)| argument).collect();
+                Action::Replace(r.call(callee, &arguments))
+            }
+            _ => Action::Keep,
+        }
+    }
+}
