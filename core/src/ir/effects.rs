@@ -156,6 +156,12 @@ impl Module {
         effects
     }
 
+    pub fn load_effects(&self, place: Value) -> Effects {
+        let mut effects = Effects::NONE;
+        self.touch(&mut effects, place, Direction::In);
+        effects
+    }
+
     /// The effects of everything inside a statement. Jumps and returns are not among them.
     pub fn stmt_effects(&self, stmt: &Stmt) -> Effects {
         if let Stmt::Inst(value) = stmt {

@@ -24,4 +24,4 @@ pub use copy::Copier;
 pub use effects::Effects;
 pub use inst::{Bits, Inst, Mask, Op, Swizzle, Value};
 pub use module::{Function, FunctionId, FunctionKind, Global, Module, Variable, VariableId};
-pub use rewrite::{Action, Rewrite, Rewriter};
+pub use rewrite::{Action, Plain, Rewrite, Rewriter};

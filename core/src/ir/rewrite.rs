@@ -62,6 +62,11 @@ pub trait Rewrite: Sized {
     fn leave(&mut self, _: &mut Rewriter) {}
 }
 
+/// The pass that never steps in.
+pub struct Plain;
+
+impl Rewrite for Plain {}
+
 /// A callback on instructions is a pass.
 impl<F: FnMut(&mut Rewriter, Value) -> Action> Rewrite for F {
     fn inst(&mut self, r: &mut Rewriter, value: Value) -> Action {

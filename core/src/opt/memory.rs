@@ -63,7 +63,8 @@ impl Forward {
     }
 
     fn forget(&mut self, effects: &Effects) {
-        self.contents.retain(|content| !effects.clobbers(&content.effects));
+        self.contents
+            .retain(|content| !effects.clobbers(&content.effects));
     }
 
     fn load(&mut self, r: &mut Rewriter, load: Value) -> Action {
@@ -71,7 +72,8 @@ impl Forward {
         if let Some(content) = self.contents.iter().find(|content| content.place == place) {
             return Action::Replace(content.value);
         }
-        self.unread.retain(|&store| !may_overlap(r, r.operand(store, 0), place));
+        self.unread
+            .retain(|&store| !may_overlap(r, r.operand(store, 0), place));
         self.remember(r, place, load);
         Action::Keep
     }
@@ -79,7 +81,8 @@ impl Forward {
     fn store(&mut self, r: &mut Rewriter, store: Value, mask: Mask) {
         let (place, value) = (r.operand(store, 0), r.operand(store, 1));
         let is_hidden = |earlier: &mut Value| {
-            r.operand(*earlier, 0) == place && matches!(r.op(*earlier), Op::Store(m) if mask.covers(m))
+            r.operand(*earlier, 0) == place
+                && matches!(r.op(*earlier), Op::Store(m) if mask.covers(m))
         };
         for hidden in self.unread.extract_if(.., is_hidden).collect::<Vec<_>>() {
             let is_it = |stmt: &Stmt| matches!(stmt, Stmt::Inst(other) if *other == hidden);
@@ -92,7 +95,8 @@ impl Forward {
             self.unread.remove(0);
         }
         self.unread.push(store);
-        self.contents.retain(|content| !may_overlap(r, content.place, place));
+        self.contents
+            .retain(|content| !may_overlap(r, content.place, place));
         // Reading a plain variable back costs nothing, while the value would need one of its own.
         let is_plain = self.minify || matches!(r.op(place), Op::Variable(_));
         let is_worth_it = r.constant(value).is_some() || (!is_plain && !r.is_floating(value));

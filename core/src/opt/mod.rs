@@ -6,9 +6,15 @@ mod dead;
 mod exactness;
 mod exits;
 mod inline;
+mod loops;
+mod memory;
+mod parameters;
 mod passes;
 mod promote;
 mod simplify;
+mod sink;
+mod thread;
+mod vectorize;
 mod written;
 
 pub use cost::{operation_count, operations};
@@ -39,6 +45,18 @@ pub fn optimize(module: &mut Module, options: &Options, dumps: &mut String) {
     written::restore(module, &written);
 }
 
+/// The passes that only arrange code, and that the others would undo. They run once, at the end.
+pub fn finish(module: &mut Module, options: &Options, dumps: &mut String) {
+    let mut schedule = Schedule::new(module, options, dumps);
+    if schedule.run(Pass::Vectorize, &vectorize::run) {
+        schedule.run(Pass::Dead, &|module| dead::run(module, false, false));
+    }
+    if !options.minify {
+        schedule.run(Pass::Invariants, &loops::invariants::run);
+    }
+    schedule.run(Pass::Sink, &sink::run);
+}
+
 struct Schedule<'a> {
     module: &'a mut Module,
     options: &'a Options,
@@ -65,7 +83,12 @@ impl<'a> Schedule<'a> {
             simplify::run(module, passes, minify)
         });
         let narrows = passes.has(Pass::Narrow);
-        changed | self.run(Pass::Dead, &|module| dead::run(module, narrows, minify))
+        changed |= self.run(Pass::Dead, &|module| dead::run(module, narrows, minify));
+        changed |= self.run(Pass::Thread, &thread::run);
+        changed |= self.run(Pass::Memory, &|module| memory::run(module, minify));
+        changed |= self.run(Pass::Constants, &loops::constants::run);
+        changed |= self.run(Pass::Unroll, &|module| loops::unroll::run(module, minify));
+        changed | self.run(Pass::Parameters, &parameters::run)
     }
 
     fn promote(&mut self, always: bool) -> bool {

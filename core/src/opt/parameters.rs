@@ -41,11 +41,14 @@ impl Survey {
             ..Survey::default()
         };
         for &function in functions {
-            each_inst(&module[function].body, &mut |value| match module.op(value) {
-                Op::Call(callee) => survey.calls[callee].push(value),
-                Op::Argument(param) => survey.is_read[param] = true,
-                _ => {}
-            });
+            each_inst(
+                &module[function].body,
+                &mut |value| match module.op(value) {
+                    Op::Call(callee) => survey.calls[callee].push(value),
+                    Op::Argument(param) => survey.is_read[param] = true,
+                    _ => {}
+                },
+            );
         }
         survey
     }
@@ -66,7 +69,9 @@ impl Plan {
         for (position, &param) in module[function].params.iter().enumerate() {
             let first = module.operand(calls[0], position);
             let is_constant = module.constant(first).is_some()
-                && calls.iter().all(|&call| module.operand(call, position) == first);
+                && calls
+                    .iter()
+                    .all(|&call| module.operand(call, position) == first);
             let stays = survey.has_place[param] || (survey.is_read[param] && !is_constant);
             self.constants[param] = (is_constant && !stays).then_some(first);
             kept.push(stays);
@@ -84,7 +89,9 @@ impl Plan {
         }
         if drops_result || kept.contains(&false) {
             let mut stays = kept.iter();
-            module[function].params.retain(|_| stays.next() == Some(&true));
+            module[function]
+                .params
+                .retain(|_| stays.next() == Some(&true));
             self.kept[function] = Some(kept);
             self.is_worthwhile = true;
         }
@@ -94,7 +101,11 @@ impl Plan {
         match r.op(value) {
             Op::Argument(param) => self.constants[param].map_or(Action::Keep, Action::Replace),
             Op::Call(callee) if let Some(kept) = &self.kept[callee] => {
-                let arguments = r.operands(value).iter().zip(kept).filter(|(_, stays)| **stays);
+                let arguments = r
+                    .operands(value)
+                    .iter()
+                    .zip(kept)
+                    .filter(|(_, stays)| **stays);
                 let arguments: Vec<Value> = arguments.map(|(&argument, _)| argument).collect();
                 Action::Replace(r.call(callee, &arguments))
             }

@@ -39,8 +39,12 @@ pub fn run(module: &mut Module) -> bool {
             let arrivals = &sinker.arrivals[BlockId::from_index(next)];
             next += 1;
             changed |= !arrivals.is_empty();
-            block.stmts.retain(|stmt| !matches!(stmt, Stmt::Inst(value) if sinker.moves[*value]));
-            block.stmts.splice(0..0, arrivals.iter().rev().map(|&value| Stmt::Inst(value)));
+            block
+                .stmts
+                .retain(|stmt| !matches!(stmt, Stmt::Inst(value) if sinker.moves[*value]));
+            block
+                .stmts
+                .splice(0..0, arrivals.iter().rev().map(|&value| Stmt::Inst(value)));
         });
         module[function].body = body;
     }
@@ -116,7 +120,10 @@ impl Sinker<'_> {
             return origin;
         }
         let effects = self.module.effects(value);
-        if !effects.is_pure() || effects.convergent || matches!(self.module.op(value), Op::Argument(_)) {
+        if !effects.is_pure()
+            || effects.convergent
+            || matches!(self.module.op(value), Op::Argument(_))
+        {
             return origin;
         }
         self.moves[value] = true;

@@ -11,7 +11,7 @@
 use crate::arena::Table;
 use crate::ir::fold::{self, Operand};
 use crate::ir::visit::each_block;
-use crate::ir::{Block, Builder, Copier, Edge, Exit, If, Module, Op, Rewriter, Stmt, Value};
+use crate::ir::{Block, Builder, Copier, Edge, Exit, If, Module, Op, Plain, Rewriter, Stmt, Value};
 use crate::language::Type;
 
 pub fn run(module: &mut Module) -> bool {
@@ -23,7 +23,7 @@ pub fn run(module: &mut Module) -> bool {
         rewriter[function].body = body;
         if has_threaded {
             rewriter.refolds = true;
-            rewriter.renumber(function);
+            rewriter.rewrite(&mut Plain, function);
             changed = true;
         }
     }
@@ -67,7 +67,12 @@ impl Plan {
         let outcome = |arm: bool| match first.arm(arm).exit {
             Exit::Jump(edge) if module[edge].target == first.merge => {
                 let is_same = second.condition == first.condition;
-                Some((edge, is_same.then_some(arm).or(decide(module, second.condition, edge))))
+                Some((
+                    edge,
+                    is_same
+                        .then_some(arm)
+                        .or(decide(module, second.condition, edge)),
+                ))
             }
             _ => None,
         };
@@ -99,7 +104,10 @@ impl Plan {
             exit: Exit::Jump(b.add_unlisted_edge(first.merge, [&params[..], &results].concat())),
         };
         tail.stmts.push(Stmt::If(second));
-        for (arm, (edge, outcome)) in [&mut first.then, &mut first.otherwise].into_iter().zip(self.edges) {
+        for (arm, (edge, outcome)) in [&mut first.then, &mut first.otherwise]
+            .into_iter()
+            .zip(self.edges)
+        {
             append_copy(b, arm, &tail, edge, outcome);
         }
         b[first.merge].params.extend(results);
@@ -136,7 +144,10 @@ fn decide(module: &Module, condition: Value, edge: Edge) -> Option<bool> {
     if let Some(flag) = constant(condition) {
         return Some(flag.bits[0] != 0);
     }
-    let operands = module.operands(condition).iter().map(|&operand| constant(operand));
+    let operands = module
+        .operands(condition)
+        .iter()
+        .map(|&operand| constant(operand));
     let operands: Vec<Operand> = operands.collect::<Option<_>>()?;
     let bits = fold::apply(&module.types, module.op(condition), Type::BOOL, &operands)?;
     Some(bits[0] != 0)
@@ -145,7 +156,10 @@ fn decide(module: &Module, condition: Value, edge: Edge) -> Option<bool> {
 /// Whether each instruction between the two can go ahead of the first, or else is the test itself.
 fn can_move_aside(module: &Module, first: &If, between: &[Stmt], second: &If) -> bool {
     let mut is_late: Table<Value, bool> = Table::default();
-    module[first.merge].params.iter().for_each(|&param| is_late[param] = true);
+    module[first.merge]
+        .params
+        .iter()
+        .for_each(|&param| is_late[param] = true);
     let mut may_leave = false;
     for arm in [&first.then, &first.otherwise] {
         may_leave |= module.block_effects(arm).ends;

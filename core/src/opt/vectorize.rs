@@ -30,7 +30,8 @@ fn join_parts(r: &mut Rewriter, construct: Value) -> Action {
     let (mut start, mut changed) = (0, false);
     while start < lanes.len() {
         let mut ends = (start + 2..=lanes.len()).rev();
-        let Some(end) = ends.find(|&end| saving(r, &lanes[start..end], DEPTH).is_some_and(|s| s > 0))
+        let Some(end) =
+            ends.find(|&end| saving(r, &lanes[start..end], DEPTH).is_some_and(|s| s > 0))
         else {
             start += 1;
             continue;
@@ -58,10 +59,20 @@ fn alike(r: &Rewriter, lanes: &[Lane]) -> Option<Vec<Value>> {
         };
         let key = |v: Value| {
             let operands = r.operands(v).iter().map(|&operand| r.ty(operand));
-            (r.op(v), r[v].precision, r[v].exact, operands.collect::<Vec<_>>())
+            (
+                r.op(v),
+                r[v].precision,
+                r[v].exact,
+                operands.collect::<Vec<_>>(),
+            )
         };
         let is_own = r.ty(value).is_scalar() && r.has_one_use(value) && !values.contains(&value);
-        if !is_joinable || !is_own || values.first().is_some_and(|&first| key(first) != key(value)) {
+        if !is_joinable
+            || !is_own
+            || values
+                .first()
+                .is_some_and(|&first| key(first) != key(value))
+        {
             return None;
         }
         values.push(value);
@@ -71,7 +82,9 @@ fn alike(r: &Rewriter, lanes: &[Lane]) -> Option<Vec<Value>> {
 }
 
 fn operand_lanes(module: &Module, values: &[Value], index: usize) -> Vec<Lane> {
-    let lanes = values.iter().map(|&value| module.lane(module.operand(value, index), 0));
+    let lanes = values
+        .iter()
+        .map(|&value| module.lane(module.operand(value, index), 0));
     lanes.collect()
 }
 
@@ -82,7 +95,11 @@ fn saving(r: &Rewriter, lanes: &[Lane], depth: u32) -> Option<isize> {
     let mut total = repeats;
     for index in 0..r.operand_count(values[0]) {
         let lanes = operand_lanes(r, &values, index);
-        let is_from = |source| lanes.iter().all(|l| matches!(l, Lane::Of(v, _) if *v == source));
+        let is_from = |source| {
+            lanes
+                .iter()
+                .all(|l| matches!(l, Lane::Of(v, _) if *v == source))
+        };
         total += match lanes[0] {
             first if lanes.iter().all(|&lane| lane == first) => repeats,
             Lane::Of(source, _) if is_from(source) => 2 * repeats,
@@ -101,7 +118,10 @@ fn join(r: &mut Rewriter, scalar: Scalar, lanes: &[Lane], depth: u32) -> Value {
     r[joined].ty = Type::vector(scalar, lanes.len() as u8);
     r[joined].name = None;
     for index in 0..r.operand_count(joined) {
-        let (scalar, lanes) = (r.scalar(r.operand(joined, index)), operand_lanes(r, &values, index));
+        let (scalar, lanes) = (
+            r.scalar(r.operand(joined, index)),
+            operand_lanes(r, &values, index),
+        );
         let operand = join(r, scalar, &lanes, depth - 1);
         r.set_operand(joined, index, operand);
     }

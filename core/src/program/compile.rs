@@ -184,7 +184,7 @@ fn optimize(
     };
     let boundaries = pairing::boundaries(attempts, pairs);
     step::enter("link");
-    link::link(
+    let linked = link::link(
         &mut attempts.modules,
         &boundaries,
         &settings,
@@ -192,7 +192,11 @@ fn optimize(
             opt::optimize(module, options, dumps);
             step::enter("link");
         },
-    )
+    );
+    for id in attempts.modules.handles() {
+        opt::finish(&mut attempts.modules[id], options, dumps);
+    }
+    linked
 }
 
 fn print(request: &Request, dialects: &Dialects, attempts: &mut Attempts) -> Vec<Shader> {

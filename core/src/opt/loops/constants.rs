@@ -36,9 +36,13 @@ fn kept_constants(module: &Module, repeat: &Loop) -> Vec<(Value, Value)> {
             break;
         }
     }
-    let pairs = module[repeat.header].params.iter().zip(&module[repeat.entry].args);
+    let pairs = module[repeat.header]
+        .params
+        .iter()
+        .zip(&module[repeat.entry].args);
     let kept = pairs.zip(supposed).filter(|(_, bits)| bits.is_some());
-    kept.map(|((&param, &constant), _)| (param, constant)).collect()
+    kept.map(|((&param, &constant), _)| (param, constant))
+        .collect()
 }
 
 struct Propagate;

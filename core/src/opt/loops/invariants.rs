@@ -9,7 +9,7 @@
 
 use super::functions_with;
 use crate::arena::Table;
-use crate::ir::{Block, Loop, Module, Op, Rewriter, Stmt, Value};
+use crate::ir::{Block, Loop, Module, Op, Plain, Rewriter, Stmt, Value};
 use crate::opt::cost::operations;
 
 pub fn run(module: &mut Module) -> bool {
@@ -26,7 +26,7 @@ pub fn run(module: &mut Module) -> bool {
         let has_moved = hoister.has_moved;
         module[function].body = body;
         if has_moved {
-            Rewriter::new(module).renumber(function);
+            Rewriter::new(module).rewrite(&mut Plain, function);
             changed = true;
         }
     }
@@ -56,7 +56,11 @@ impl Hoister<'_> {
 
     fn hoist(&mut self, repeat: &mut Loop, before: &mut Vec<Stmt>) {
         let module = self.module;
-        let mut inside = [&module[repeat.header].params[..], &module[repeat.next].params].concat();
+        let mut inside = [
+            &module[repeat.header].params[..],
+            &module[repeat.next].params,
+        ]
+        .concat();
         for stmt in repeat.body.stmts.iter().chain(&repeat.continuing.stmts) {
             match stmt {
                 Stmt::Inst(value) => inside.push(*value),
@@ -66,14 +70,21 @@ impl Hoister<'_> {
         for &value in &inside {
             self.varies[value] = module.op(value) == Op::Merge
                 || !module.effects(value).can_speculate()
-                || module.operands(value).iter().any(|&operand| self.varies[operand]);
+                || module
+                    .operands(value)
+                    .iter()
+                    .any(|&operand| self.varies[operand]);
         }
         // A move costs nothing, and goes only with a computation that needs it.
         for &value in inside.iter().rev() {
-            let is_costly = operations(module, value) > 0 || matches!(module.op(value), Op::Call(_));
+            let is_costly =
+                operations(module, value) > 0 || matches!(module.op(value), Op::Call(_));
             if !self.varies[value] && (is_costly || self.moves[value]) {
                 self.moves[value] = true;
-                module.operands(value).iter().for_each(|&operand| self.moves[operand] = true);
+                module
+                    .operands(value)
+                    .iter()
+                    .for_each(|&operand| self.moves[operand] = true);
             }
         }
         let count = before.len();
@@ -85,7 +96,10 @@ impl Hoister<'_> {
         for &value in &inside {
             self.varies[value] = false;
             self.moves[value] = false;
-            module.operands(value).iter().for_each(|&operand| self.moves[operand] = false);
+            module
+                .operands(value)
+                .iter()
+                .for_each(|&operand| self.moves[operand] = false);
         }
     }
 }

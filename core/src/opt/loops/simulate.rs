@@ -23,7 +23,8 @@ pub struct Round {
 /// What is known of the values with which a loop starts.
 pub fn entry(module: &Module, repeat: &Loop) -> Known {
     let args = module[repeat.entry].args.iter();
-    args.map(|&arg| module.constant(arg).map(<[Bits]>::to_vec)).collect()
+    args.map(|&arg| module.constant(arg).map(<[Bits]>::to_vec))
+        .collect()
 }
 
 pub fn round(module: &Module, repeat: &Loop, header: &Known) -> Round {
@@ -87,9 +88,14 @@ impl Simulation<'_> {
             return;
         };
         let edge = &self.module[edge];
-        let args = edge.args.iter().map(|&arg| self.value(arg).map(<[Bits]>::to_vec));
+        let args = edge
+            .args
+            .iter()
+            .map(|&arg| self.value(arg).map(<[Bits]>::to_vec));
         let mut args: Known = args.collect();
-        for (arg, earlier) in (args.iter_mut()).zip(self.arrivals.get(&edge.target).into_iter().flatten()) {
+        for (arg, earlier) in
+            (args.iter_mut()).zip(self.arrivals.get(&edge.target).into_iter().flatten())
+        {
             arg.take_if(|bits| earlier.as_ref() != Some(bits));
         }
         self.arrivals.insert(edge.target, args);
@@ -101,16 +107,24 @@ impl Simulation<'_> {
             Stmt::If(branch) if let Some(&[truth]) = self.value(branch.condition) => {
                 return self.block(branch.arm(truth != 0));
             }
-            _ => stmt.blocks().into_iter().for_each(|inner| self.block(inner)),
+            _ => stmt
+                .blocks()
+                .into_iter()
+                .for_each(|inner| self.block(inner)),
         }
         self.size += own_size(self.module, stmt);
     }
 
     fn fold(&mut self, value: Value) -> Option<()> {
         let module = self.module;
-        if let (Op::Element | Op::ElementPlace, &[base, index]) = (module.op(value), module.operands(value)) {
+        if let (Op::Element | Op::ElementPlace, &[base, index]) =
+            (module.op(value), module.operands(value))
+        {
             let is_own = !module.op(base).is_place()
-                || matches!(module[module.root(base)].storage, Storage::Local | Storage::Private);
+                || matches!(
+                    module[module.root(base)].storage,
+                    Storage::Local | Storage::Private
+                );
             self.fixes_index |= is_own && self.known.contains_key(&index);
         }
         let mut operands = Vec::new();

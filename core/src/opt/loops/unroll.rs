@@ -6,7 +6,7 @@
 //! ```
 
 use super::{functions_with, simulate};
-use crate::ir::{Copier, Loop, Module, Rewrite, Rewriter, Value};
+use crate::ir::{Copier, Loop, Module, Plain, Rewrite, Rewriter, Value};
 use crate::opt::cost::size;
 use crate::opt::exits::enclose;
 
@@ -73,11 +73,6 @@ impl Rewrite for Unroll {
     }
 }
 
-/// A pass that changes nothing of its own accord.
-struct Plain;
-
-impl Rewrite for Plain {}
-
 /// Adds one round to the current block, and gives what it hands to the next.
 fn copy_round(r: &mut Rewriter, repeat: &Loop, carried: &[Value]) -> Vec<Value> {
     let mut copier = Copier::default();
@@ -90,5 +85,9 @@ fn copy_round(r: &mut Rewriter, repeat: &Loop, carried: &[Value]) -> Vec<Value> 
     enclose(r, &mut body, next);
     r.splice(&mut Plain, body, Some(next));
     r.splice(&mut Plain, continuing, Some(header));
-    r[header].params.iter().map(|&param| r.resolve(param)).collect()
+    r[header]
+        .params
+        .iter()
+        .map(|&param| r.resolve(param))
+        .collect()
 }
