@@ -42,10 +42,10 @@ pub fn split_to_limit<T: Copy>(bins: &mut Vec<Bin<T>>) {
         .sum::<usize>()
         .div_ceil(SLOT_WIDTH);
     while bins.len() > limit {
-        let poured = bins.remove(emptiest(bins));
+        let poured = bins.remove(emptiest(bins, (0..bins.len()).rev()));
         let mut rest = poured.as_slice();
         while !rest.is_empty() {
-            let target = emptiest(bins);
+            let target = emptiest(bins, 0..bins.len());
             let room = SLOT_WIDTH - bins[target].len();
             let (taken, left) = rest.split_at(room.min(rest.len()));
             bins[target].extend(taken);
@@ -54,11 +54,8 @@ pub fn split_to_limit<T: Copy>(bins: &mut Vec<Bin<T>>) {
     }
 }
 
-fn emptiest<T>(bins: &[Bin<T>]) -> usize {
-    let last_first = (0..bins.len()).rev();
-    last_first
-        .min_by_key(|&index| bins[index].len())
-        .unwrap_or(0)
+fn emptiest<T>(bins: &[Bin<T>], order: impl Iterator<Item = usize>) -> usize {
+    order.min_by_key(|&index| bins[index].len()).unwrap_or(0)
 }
 
 #[cfg(test)]

@@ -47,6 +47,12 @@ impl Ledger {
         }
     }
 
+    /// Keeps a varying that the author did not write out of the report.
+    pub fn pass_over(&mut self, link: &Link, name: &str) {
+        self.explained
+            .insert((link.producer, name.to_owned()), Mask::ALL);
+    }
+
     pub fn into_removals(self) -> Vec<Removal> {
         self.removals
     }

@@ -65,7 +65,7 @@ impl Conditions {
         let mut products: Vec<Vec<Choices>> = Vec::new();
         for outcome in self.members(yes) {
             if !products.iter().any(|product| covers(product, outcome)) {
-                products.push(self.widened(outcome, no));
+                products.push(self.widened(outcome, yes, no));
             }
         }
         let mut terms = Vec::new();
@@ -86,7 +86,7 @@ impl Conditions {
         terms.join(" || ")
     }
 
-    fn widened(&self, outcome: &[Choices], no: Outcomes) -> Vec<Choices> {
+    fn widened(&self, outcome: &[Choices], yes: Outcomes, no: Outcomes) -> Vec<Choices> {
         let mut product = outcome.to_vec();
         let mut widen = |axis: usize, more: Choices| {
             let before = product[axis];
@@ -98,9 +98,9 @@ impl Conditions {
         for (index, axis) in self.axes.iter().enumerate() {
             widen(index, axis.all());
         }
-        for (index, axis) in self.axes.iter().enumerate() {
-            for choice in 0..axis.len() {
-                widen(index, 1 << choice);
+        for other in self.members(yes) {
+            for (index, &choices) in other.iter().enumerate() {
+                widen(index, choices);
             }
         }
         product

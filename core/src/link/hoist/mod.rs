@@ -47,7 +47,9 @@ impl Linker<'_> {
             let hint = module[moved.value]
                 .name
                 .map(|variable| module[variable].name.as_str());
-            names.push(self.names.joined(hint.as_slice(), "moved"));
+            let name = self.names.joined(hint.as_slice(), "moved");
+            self.ledger.pass_over(link, &name);
+            names.push(name);
         }
         let original = self.modules[consumer].clone();
         for (side, id) in link.boundary.modules().enumerate() {
