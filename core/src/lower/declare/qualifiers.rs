@@ -129,6 +129,9 @@ impl Lowerer<'_> {
         use QualifierKind::Word;
         match (Class::of(earlier), Class::of(later)) {
             (Class::Layout, Class::Layout) => self.require(Feature::RepeatedLayouts, later.at),
+            (Class::Subroutine, Class::Subroutine) => {
+                self.error(later.at, "`subroutine` is repeated")
+            }
             (Class::Memory | Class::Subroutine, _) | (_, Class::Memory | Class::Subroutine) => {
                 Ok(())
             }

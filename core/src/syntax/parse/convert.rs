@@ -32,9 +32,9 @@ pub fn run(
     }
 }
 
-struct Converter<'a> {
+pub(super) struct Converter<'a> {
     text: &'a Text,
-    tokens: &'a [Token],
+    pub tokens: &'a [Token],
     words: &'a Words,
     numbers: Table<Symbol, Option<Literal>>,
     problems: Vec<Problem>,
@@ -77,7 +77,7 @@ impl Converter<'_> {
         }
     }
 
-    fn word(&self, at: At) -> Option<Word> {
+    pub fn word(&self, at: At) -> Option<Word> {
         self.words[self.tokens[at.first as usize].symbol]
     }
 
@@ -462,12 +462,12 @@ impl Converter<'_> {
                 ExprKind::Step(Math::Sub, Fixity::Postfix, self.operand(operand))
             }
             Data::FunCall(callee, arguments) => self.call(&callee.content, arguments),
-            _ => self.leaf(at),
+            _ => return self.plain_operand(at.first, at.end),
         };
         Expr { kind, at }
     }
 
-    fn leaf(&mut self, at: At) -> ExprKind {
+    pub fn leaf(&mut self, at: At) -> ExprKind {
         let Token { kind, symbol, .. } = self.tokens[at.first as usize];
         if kind == Kind::Identifier {
             return ExprKind::Name(symbol);

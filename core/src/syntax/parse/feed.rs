@@ -7,9 +7,11 @@ use lang_util::error::LexicalError;
 use lang_util::position::LexerPosition;
 use lang_util::{FileId, SmolStr, TextSize};
 
-use super::Words;
+use super::{Words, operand};
 use crate::language::{Type, Word};
 use crate::syntax::token::{Kind, Token};
+
+const OPERAND: Terminal = Terminal::IntConstant(0);
 
 pub struct Feed<'a> {
     tokens: &'a [Token],
@@ -34,7 +36,7 @@ impl<'a> Feed<'a> {
         let token = &self.tokens[index];
         match token.kind {
             Kind::Identifier => Terminal::Identifier(NAMELESS),
-            Kind::Number | Kind::WordLiteral => Terminal::IntConstant(0),
+            Kind::Number | Kind::WordLiteral => OPERAND,
             // The grammar has `f(void)` for this token alone.
             Kind::BuiltinType
                 if matches!(self.words[token.symbol], Some(Word::Type(Type::Void))) =>
@@ -58,15 +60,15 @@ impl Iterator for Feed<'_> {
         if self.tokens[start].kind == Kind::End {
             return None;
         }
-        self.index += 1;
+        let terminal;
+        (terminal, self.index) = match operand::end_of_run(self.tokens, start) {
+            Some(end) => (OPERAND, end),
+            None => (self.terminal(start), start + 1),
+        };
         while self.tokens[self.index].kind == Kind::Skipped {
             self.index += 1;
         }
-        Some(Ok((
-            position(start),
-            self.terminal(start),
-            position(self.index),
-        )))
+        Some(Ok((position(start), terminal, position(self.index))))
     }
 }
 

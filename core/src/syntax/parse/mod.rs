@@ -8,6 +8,7 @@ mod convert;
 mod errors;
 mod feed;
 mod nesting;
+mod operand;
 
 use glsl_lang::ast::TranslationUnit;
 use glsl_lang::parse::{HasParser, LangParser, ParseContext};
