@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use clap::{ArgMatches, ColorChoice, Parser, ValueEnum, ValueHint};
 use shaderopt_core::embed::names::is_identifier;
-use shaderopt_core::embed::stages;
+use shaderopt_core::embed::{fault_in, stages};
 use shaderopt_core::{Define, Input, Mode, OpenMacro, Options, Stage};
 
 use crate::Failure;
@@ -152,7 +152,10 @@ impl Arguments {
         if self.no_optimize {
             options.mode = Mode::Verbatim;
         }
-        Ok(options)
+        match fault_in(&options) {
+            Some(fault) => Err(Failure::Usage(fault.rendered_without_severity().to_owned())),
+            None => Ok(options),
+        }
     }
 
     /// `-D` and `-U` in the order given.

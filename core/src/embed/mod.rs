@@ -16,6 +16,7 @@ pub mod stages;
 mod structs;
 
 pub use crate::diagnostic::nearest;
+pub use crate::program::fault_in;
 pub use embedding::{Compiled, Dimension, Embedding, digest};
 pub use interface::{Interface, Named};
 pub use messages::{Message, messages, with_note};

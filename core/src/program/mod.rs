@@ -16,6 +16,8 @@ mod pairing;
 mod request;
 mod summary;
 
+pub use options::fault_in;
+
 use std::any::Any;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::thread;

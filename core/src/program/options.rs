@@ -2,8 +2,10 @@
 
 use crate::diagnostic::Problem;
 use crate::language::Version;
+use crate::opt::Pass;
+use crate::source::Sources;
 use crate::syntax::Question;
-use crate::{OpenMacro, Options, limits};
+use crate::{Diagnostic, OpenMacro, Options, limits};
 
 /// The options that needed parsing.
 pub struct Parsed {
@@ -11,7 +13,17 @@ pub struct Parsed {
     pub open: Vec<Question>,
 }
 
+/// What is wrong with `options`, if anything is.
+pub fn fault_in(options: &Options) -> Option<Diagnostic> {
+    Some(check(options).err()?.render(&Sources::new()))
+}
+
 pub fn check(options: &Options) -> Result<Parsed, Problem> {
+    let mut passes = options.disable.iter().chain(&options.dump_ir);
+    if let Some(name) = passes.find(|name| !Pass::NAMES.contains(&name.as_str())) {
+        let problem = Problem::error(format!("there is no pass `{name}`"));
+        return Err(problem.help(format!("the passes are {}", Pass::NAMES.join(", "))));
+    }
     let mut open = Vec::new();
     for listed in &options.open {
         open.push(question(listed, &open)?);
