@@ -59,6 +59,7 @@ fn run(inputs: &[Source], options: &Options) -> Result<Output, Error> {
         Ok(output) => Ok(Output {
             warnings: render(&warnings, &sources),
             files,
+            absent_files: sources.missing_paths().to_vec(),
             ..output
         }),
         Err(errors) => Err(Error {
