@@ -61,9 +61,13 @@ impl Splicer<'_> {
             header = format!("#version {}\n", one_line(version));
         }
         for define in &self.defines {
+            let name = one_line(&self.stand_in(&define.name));
+            // A host that prepends its own lines may define the macro too.
+            if !self.options.emit_version {
+                header += &format!("#undef {}\n", name.split('(').next().unwrap_or(&name));
+            }
             if let Some(value) = &define.value {
-                let name = self.stand_in(&define.name);
-                header += &format!("#define {} {}\n", one_line(&name), one_line(value));
+                header += &format!("#define {name} {}\n", one_line(value));
             }
         }
         header

@@ -40,7 +40,7 @@ impl Preprocessor<'_> {
             match (reader.fault, value) {
                 (Some((what, found)), _) => self.expected(what, found),
                 (None, Value::Known(value)) => return value != 0,
-                (None, Value::Invalid(problem)) => self.report(Rc::unwrap_or_clone(problem)),
+                (None, Value::Invalid(problem)) => self.fail(Rc::unwrap_or_clone(problem)),
                 (None, Value::Depends(question)) => {
                     self.settle(&question);
                     continue;
@@ -173,9 +173,10 @@ impl Preprocessor<'_> {
         let text = self.symbols.text(name.symbol);
         let problem = Problem::error(format!("the macro `{text}` is not defined")).at(name.span);
         let problem = problem.note("in GLSL ES, an undefined name does not count as 0");
-        Value::Invalid(Rc::new(
-            problem.help(format!("test `defined({text})` first")),
-        ))
+        Value::Invalid(Rc::new(problem.help(format!(
+            "define it with `defines` (`-D`), list it in `open` if the host defines it, \
+                 or test `defined({text})` first"
+        ))))
     }
 }
 
