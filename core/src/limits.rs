@@ -23,12 +23,14 @@ pub const BRACKET_DEPTH: usize = 256;
 pub const STATEMENT_DEPTH: usize = 1024;
 /// Operators in one expression.
 pub const EXPRESSION_OPERATORS: usize = 4096;
-/// Scalars in one variable that is not a block.
+/// Scalars in one variable that is not a block, and in all constant arrays and structs together.
 pub const VARIABLE_SCALARS: usize = 1 << 22;
 /// Fields in one struct, with those of the structs inside it.
 pub const STRUCT_FIELDS: usize = 1 << 14;
 /// Arrays and structs inside each other.
 pub const TYPE_DEPTH: usize = 64;
+/// Parameters of one macro, and qualifiers or layout items of one declaration.
+pub const LIST_ITEMS: usize = 256;
 /// Errors that one stage reports before it stops.
 pub const ERRORS: usize = 20;
 /// Outcomes of the open conditions and versions of one stage.

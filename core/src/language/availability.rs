@@ -5,6 +5,8 @@ use super::{Extension, ExtensionSet, Profile, Stage, Version};
 /// In place of a version number, for what a family of versions never has.
 pub const NEVER: u16 = u16::MAX;
 
+const MOST_NAMED_EXTENSIONS: usize = 3;
+
 #[derive(Clone, Copy, Debug)]
 pub struct Availability {
     desktop: u16,
@@ -132,7 +134,12 @@ impl Availability {
                 );
             }
             let names = self.extensions.names(version);
-            ways.extend(names.iter().map(|name| format!("`#extension {name}`")));
+            match names.len() {
+                ..=MOST_NAMED_EXTENSIONS => {
+                    ways.extend(names.iter().map(|name| format!("`#extension {name}`")))
+                }
+                _ => ways.push("an extension that has it".to_owned()),
+            }
         }
         match ways.is_empty() {
             true => format!("is not available in {}", version.title()),

@@ -83,12 +83,16 @@ struct Lowerer<'a> {
     /// Initializers of globals, which run at the start of `main`.
     prologue: Vec<ir::Stmt>,
     constants: Vec<(Name, Value)>,
+    /// The size of all constant arrays and structs so far, each of which is stored in full.
+    constant_scalars: usize,
 }
 
 /// What the checks need to know about a variable beyond its declaration.
 #[derive(Clone, Copy, Default)]
 struct Usage {
     is_const: bool,
+    /// Holds a constant expression that was too long to stand wherever it is used.
+    is_constant: bool,
     /// An array with an element for each vertex of a primitive or patch.
     is_per_vertex: bool,
     first_use: Option<At>,
@@ -122,6 +126,7 @@ impl<'a> Lowerer<'a> {
             body: None,
             prologue: Vec::new(),
             constants: Vec::new(),
+            constant_scalars: 0,
         }
     }
 

@@ -3,5 +3,8 @@
 #[cfg(feature = "driver")]
 mod driver;
 mod golden;
+mod language;
+mod limits;
 mod packing;
 mod pitfalls;
+mod saved_files;

@@ -1,6 +1,7 @@
 //! Reads a list of qualifiers, whatever it is attached to.
 
 use crate::language::{Direction, Feature, Keyword, QualifierWord, Qualifiers};
+use crate::limits;
 use crate::lower::{Checked, Lowerer};
 use crate::syntax::tree::{At, Ident, Qualifier, QualifierKind};
 
@@ -103,6 +104,19 @@ impl Lowerer<'_> {
             ..Written::default()
         };
         for (index, qualifier) in list.iter().enumerate() {
+            let items = match &qualifier.kind {
+                QualifierKind::Layout(items) => items.len(),
+                _ => 0,
+            };
+            if index.max(written.layout_at.len() + items) > limits::LIST_ITEMS {
+                return self.error(
+                    qualifier.at,
+                    format!(
+                        "this is over the limit of {} qualifiers",
+                        limits::LIST_ITEMS
+                    ),
+                );
+            }
             for earlier in &list[..index] {
                 self.check_pair(earlier, qualifier)?;
             }

@@ -13,6 +13,9 @@ use crate::lower::scope::Binding;
 use crate::lower::{Checked, Lowerer};
 use crate::syntax::tree::{At, Ident};
 
+/// Every driver's `gl_MaxPatchVertices` is at least this.
+const LEAST_MAX_PATCH_VERTICES: u32 = 32;
+
 #[derive(Default)]
 pub struct ImplicitSizes {
     /// One more than the highest index so far.
@@ -20,6 +23,8 @@ pub struct ImplicitSizes {
     /// The places of members without a size, whose types change with them.
     member_places: Vec<Value>,
     per_vertex: Vec<VariableId>,
+    /// The first size that one of them was declared with.
+    vertex_count: Option<u32>,
     /// Variables that stand for the final length of an array.
     lengths: Vec<(VariableId, Value)>,
 }
@@ -142,7 +147,8 @@ impl Lowerer<'_> {
             return Ok(None);
         }
         self.set_size(earlier, ty, name.at)?;
-        self.check_vertex_counts(name.at).map(|()| Some(earlier))
+        self.check_vertex_count(earlier, name.at)
+            .map(|()| Some(earlier))
     }
 
     pub(super) fn set_size(&mut self, variable: VariableId, ty: Type, at: At) -> Checked<()> {
@@ -183,7 +189,7 @@ impl Lowerer<'_> {
         )?;
         self.usage[variable].is_per_vertex = true;
         self.implicit.per_vertex.push(variable);
-        self.check_vertex_counts(at)
+        self.check_vertex_count(variable, at)
     }
 
     /// The length of per-vertex arrays with this storage, as far as the layout has told it.
@@ -222,45 +228,47 @@ impl Lowerer<'_> {
         Some(ty)
     }
 
-    /// Per-vertex arrays must agree with each other and with the layout, whichever came first.
+    /// For when a layout has been declared.
     pub(super) fn check_vertex_counts(&mut self, at: At) -> Checked<()> {
-        let mut first_size = None;
-        for &variable in &self.implicit.per_vertex {
-            let declared = &self.b[variable];
-            let (size, needed) = (
-                self.b.types.part_count(declared.ty),
-                self.implicit.needed(Holder::Variable(variable)),
-            );
-            let fault = match (self.vertex_length(declared.storage), size) {
-                (Length::Known(count), Some(size)) if size != count => {
-                    format!("has {size} vertices, where the layout has {count}")
-                }
-                (Length::Known(count), None) if needed > count => format!(
-                    "is indexed by {}, past the layout's {count} vertices",
-                    needed - 1
-                ),
-                (Length::Unsized, Some(size)) if *first_size.get_or_insert(size) != size => {
-                    "differs in size from an earlier one".to_owned()
-                }
-                (Length::Symbolic(limit), Some(..LEAST_MAX_PATCH_VERTICES)) => {
-                    format!("must have no size, or the size `{limit}`")
-                }
-                _ => continue,
-            };
-            let problem = self.problem(
-                at,
-                format!("the per-vertex array `{}` {fault}", declared.name),
-            );
-            let is_elsewhere = declared.span != self.span(at);
-            let problem = if is_elsewhere {
-                problem.label(declared.span, "declared here")
-            } else {
-                problem
-            };
-            self.implicit.per_vertex.retain(|&other| other != variable);
-            return self.report(problem);
+        let mut variables = self.implicit.per_vertex.clone().into_iter();
+        variables.try_for_each(|variable| self.check_vertex_count(variable, at))
+    }
+
+    /// Per-vertex arrays must agree with each other and with the layout, whichever came first.
+    fn check_vertex_count(&mut self, variable: VariableId, at: At) -> Checked<()> {
+        let declared = &self.b[variable];
+        let needed = self.implicit.needed(Holder::Variable(variable));
+        let fault = match (
+            self.vertex_length(declared.storage),
+            self.b.types.part_count(declared.ty),
+        ) {
+            _ if !self.usage[variable].is_per_vertex => return Ok(()),
+            (Length::Known(count), Some(size)) if size != count => {
+                format!("has {size} vertices, where the layout has {count}")
+            }
+            (Length::Known(count), None) if needed > count => format!(
+                "is indexed by {}, past the layout's {count} vertices",
+                needed - 1
+            ),
+            (Length::Unsized, Some(size))
+                if *self.implicit.vertex_count.get_or_insert(size) != size =>
+            {
+                "differs in size from an earlier one".to_owned()
+            }
+            (Length::Symbolic(limit), Some(..LEAST_MAX_PATCH_VERTICES)) => {
+                format!("must have no size, or the size `{limit}`")
+            }
+            _ => return Ok(()),
+        };
+        let mut problem = self.problem(
+            at,
+            format!("the per-vertex array `{}` {fault}", declared.name),
+        );
+        if declared.span != self.span(at) {
+            problem = problem.label(declared.span, "declared here");
         }
-        Ok(())
+        self.implicit.per_vertex.retain(|&other| other != variable);
+        self.report(problem)
     }
 
     /// Gives the user's arrays the sizes that their indices need, before any use is optimized away.
@@ -315,6 +323,3 @@ impl Lowerer<'_> {
         has_any
     }
 }
-
-/// Every driver's `gl_MaxPatchVertices` is at least this.
-const LEAST_MAX_PATCH_VERTICES: u32 = 32;

@@ -154,6 +154,9 @@ impl Lowerer<'_> {
                 self.problem(at, format!("`{}` contradicts an earlier layout", item.name));
             return self.report(problem.label(self.span(other), "the earlier one"));
         }
+        self.layout
+            .items
+            .retain(|(own, other, _)| (*own, &other.name) != (storage, &item.name));
         self.layout.items.push((storage, item.clone(), at));
         Ok(())
     }

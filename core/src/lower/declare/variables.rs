@@ -79,6 +79,8 @@ impl Lowerer<'_> {
         }
         let variable = self.add_variable(name, ty, storage, qualifiers);
         self.usage[variable].is_const = written.is_const;
+        self.usage[variable].is_constant =
+            written.is_const && initial.is_some_and(|operand| operand.is_constant);
         if !matches!(storage, Storage::Local | Storage::Private) {
             self.check_interface(variable, written, name.at)?;
             self.b.globals.push(Global::Variable(variable));
@@ -191,6 +193,24 @@ impl Lowerer<'_> {
             at,
             format!(
                 "this is over the array size limit of {} scalars",
+                limits::VARIABLE_SCALARS
+            ),
+        )
+    }
+
+    /// Counts a constant that is about to be made.
+    pub(in crate::lower) fn spend_constant(&mut self, ty: Type, at: At) -> Checked<()> {
+        if !ty.is_aggregate() {
+            return Ok(());
+        }
+        self.constant_scalars = self.constant_scalars.saturating_add(self.scalar_count(ty));
+        if self.constant_scalars <= limits::VARIABLE_SCALARS {
+            return Ok(());
+        }
+        self.error(
+            at,
+            format!(
+                "constants are over the array size limit of {} scalars",
                 limits::VARIABLE_SCALARS
             ),
         )

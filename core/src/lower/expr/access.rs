@@ -43,6 +43,9 @@ impl Lowerer<'_> {
         }
         Ok(match base {
             Term::Value(base) => {
+                if base.is_constant {
+                    self.spend_constant(ty, at)?;
+                }
                 let value =
                     self.b
                         .build(Op::Element, ty, base.precision, &[base.value, index.value]);
@@ -156,6 +159,15 @@ impl Lowerer<'_> {
             return self.no_field(base.ty(), name);
         }
         let (ty, precision) = (fields[index].ty, fields[index].qualifiers.precision);
+        if matches!(
+            base,
+            Term::Value(Operand {
+                is_constant: true,
+                ..
+            })
+        ) {
+            self.spend_constant(ty, name.at)?;
+        }
         Ok(match base {
             Term::Place(place) => Term::Place(self.field_place(place, index as u32)),
             Term::Value(base) => Term::Value(Operand {

@@ -14,7 +14,7 @@ use crate::lower::{Checked, Lowerer, Reported};
 use crate::syntax::tree::{At, BaseType, Expr, Ident, TypeSpec};
 
 /// How many overloads a message lists.
-const LISTED_OVERLOADS: usize = 12;
+const LISTED_OVERLOADS: usize = 8;
 
 #[derive(Clone, Copy)]
 pub struct Argument {
@@ -361,7 +361,7 @@ impl Lowerer<'_> {
             )
         });
         let problem = self.problem(at, format!("there is no function `{call}`"));
-        let problem = problem.note(self.list_overloads("there is", name, &listed));
+        let problem = problem.note(self.list_overloads("these exist", name, &listed));
         self.report(self.unit.header.blame_extensions(problem))
     }
 

@@ -109,6 +109,9 @@ impl Lowerer<'_> {
             precision = precision.max(part.precision);
             is_constant &= part.is_constant;
         }
+        if is_constant {
+            self.spend_constant(ty, at)?;
+        }
         if matches!(ty, Type::Struct(_)) {
             precision = Precision::None;
         }

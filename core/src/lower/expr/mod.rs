@@ -130,6 +130,13 @@ impl Lowerer<'_> {
             },
         };
         let kind = match binding {
+            Binding::Variable(variable) if self.usage[variable].is_constant => {
+                let place = self.place_of(variable, name.at);
+                return Ok(Term::Value(Operand {
+                    is_constant: true,
+                    ..self.read(place, name.at)?
+                }));
+            }
             Binding::Variable(variable) => {
                 return Ok(Term::Place(self.place_of(variable, name.at)));
             }

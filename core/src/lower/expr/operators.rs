@@ -107,7 +107,7 @@ impl Lowerer<'_> {
                 problem.help(format!("use `{function}(x, y)` for vectors"))
             }
             _ if is_mixed && !self.target.accepts(Feature::IntToUint) => problem.help(format!(
-                "convert one side: {} does not always do so by itself",
+                "convert one side with a constructor, as {} does not do so by itself",
                 self.target.version.title()
             )),
             _ => problem,

@@ -5,6 +5,7 @@ use std::rc::Rc;
 use super::Preprocessor;
 use crate::diagnostic::Problem;
 use crate::language::{Extension, Profile};
+use crate::limits;
 use crate::source::{Span, Trace};
 use crate::syntax::lexer::Lexer;
 use crate::syntax::token::{Kind, Token};
@@ -186,6 +187,14 @@ impl Preprocessor<'_> {
                     self.symbols.text(name.symbol)
                 );
                 self.report(Problem::error(message).at(name.span));
+            }
+            if names.len() == limits::LIST_ITEMS {
+                let message = format!(
+                    "the macro is over the limit of {} parameters",
+                    limits::LIST_ITEMS
+                );
+                self.fail(Problem::error(message).at(name.span));
+                return None;
             }
             names.push(name.symbol);
             let length = 2 * names.len();
