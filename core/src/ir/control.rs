@@ -207,6 +207,15 @@ impl If {
     }
 }
 
+impl Switch {
+    /// The position of the case that a selector goes to; for `None`, that of the default.
+    pub fn case_for(&self, selector: Option<Bits>) -> usize {
+        let lists = |case: &Case| selector.is_some_and(|bits| case.values.contains(&bits));
+        let default = || self.cases.iter().position(|case| case.is_default);
+        self.cases.iter().position(lists).or_else(default).unwrap_or(0)
+    }
+}
+
 impl Block {
     /// Whether `value` is one of this block's own instructions.
     pub fn defines(&self, value: Value) -> bool {

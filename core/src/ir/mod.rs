@@ -10,11 +10,14 @@ mod control;
 mod copy;
 mod dump;
 mod effects;
+#[cfg(any(test, feature = "testing"))]
+pub mod eval;
 pub mod fold;
 mod inst;
 mod module;
 mod rewrite;
 mod value_table;
+#[cfg(any(test, feature = "testing"))]
 mod verify;
 pub mod visit;
 

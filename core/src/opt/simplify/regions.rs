@@ -26,11 +26,8 @@ pub fn dissolve_loop(r: &mut Rewriter, pass: &mut impl Rewrite, repeat: Loop) {
 pub fn dissolve_switch(r: &mut Rewriter, pass: &mut impl Rewrite, switch: Switch) {
     r.changed = true;
     let selector = r.constant(switch.selector).map(|bits| bits[0]);
-    let mut cases = switch.cases;
-    let selected = selector.and_then(|bits| cases.iter().position(|c| c.values.contains(&bits)));
-    let first = selected.or(cases.iter().position(|case| case.is_default));
-    let mut region = Block::default();
-    for case in cases.drain(first.unwrap_or(0)..) {
+    let (first, mut region) = (switch.case_for(selector), Block::default());
+    for case in switch.cases.into_iter().skip(first) {
         region.stmts.extend(case.body.stmts);
         region.exit = case.body.exit;
         if region.exit != Exit::FallThrough {

@@ -1,0 +1,64 @@
+//! Stand-ins for the built-in functions that only a GPU can compute. Each is a smooth function of
+//! its name and operands, so a changed operand shows and a changed rounding does not.
+
+use super::{Cell, Machine, Outcome};
+use crate::ir::{Bits, Mask, Value, fold};
+use crate::language::{Behavior, Intrinsic, Scalar, Type};
+
+impl Machine<'_> {
+    pub(super) fn intrinsic(&mut self, intrinsic: Intrinsic, call: Value) -> Outcome<Vec<Bits>> {
+        let (module, operands) = (self.module, self.module.operands(call));
+        let (mut name, mut numbers, mut written) = (intrinsic.name.to_owned(), Vec::new(), Vec::new());
+        for &operand in operands {
+            if !module.op(operand).is_place() {
+                let scalar = module.types.innermost(module.ty(operand)).scalar();
+                let bits = self.get(operand)?.into_iter();
+                numbers.extend(bits.map(|bits| fold::number(scalar.unwrap_or(Scalar::Int), bits)));
+            } else if intrinsic.behavior == Behavior::WritesArguments {
+                written.push(operand);
+            } else {
+                name += &self.memory.name(&self.place(operand), 0);
+            }
+        }
+        match intrinsic.behavior {
+            Behavior::Interpolate => return self.memory.load(&self.place(operands[0])),
+            Behavior::EmitVertex => self.trace.vertices.push(self.memory.outputs()),
+            Behavior::ReadsMemory => name += &self.trace.memory.len().to_string(),
+            Behavior::WritesMemory | Behavior::Barrier | Behavior::EndPrimitive => {
+                name = self.record(&name, &numbers);
+            }
+            _ => {}
+        }
+        for (position, &place) in written.iter().enumerate() {
+            let bits = self.stand_in(&format!("{name} {position}"), &numbers, module.ty(place));
+            self.memory.store(&self.place(place), Mask::ALL, &bits)?;
+        }
+        Ok(self.stand_in(&name, &numbers, module.ty(call)))
+    }
+
+    /// Notes a call with an effect, and gives a name that holds its place among such calls.
+    fn record(&mut self, name: &str, numbers: &[f64]) -> String {
+        let (calls, vertices) = (self.trace.memory.len(), self.trace.vertices.len());
+        let name = format!("call {calls} after vertex {vertices}: {name}");
+        for (position, &number) in [1.0].iter().chain(numbers).enumerate() {
+            let (scalar, bits) = (Scalar::Double, number.to_bits());
+            self.trace.memory.insert(format!("{name}[{position}]"), Cell { scalar, bits });
+        }
+        name
+    }
+
+    fn stand_in(&self, name: &str, numbers: &[f64], ty: Type) -> Vec<Bits> {
+        let Some(shape) = ty.shape() else {
+            return Vec::new();
+        };
+        let weight = |salt: usize| (self.memory.world.hash(name, salt as u64) % 1000) as f64 / 500.0;
+        let component = |lane: usize| {
+            let terms = numbers.iter().enumerate();
+            let angle: f64 = terms.map(|(index, x)| x * weight(4 * index + lane + 16)).sum();
+            let unit = 0.5 + 0.5 * libm::sin(angle + 3.0 * weight(lane));
+            let scale = if shape.scalar.is_float() { 1.0 } else { 3.9 };
+            fold::from_number(shape.scalar, unit * scale)
+        };
+        (0..shape.components()).map(component).collect()
+    }
+}
