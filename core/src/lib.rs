@@ -17,6 +17,9 @@ mod reflect;
 mod report;
 mod source;
 mod syntax;
+#[cfg(feature = "testing")]
+#[doc(hidden)]
+pub mod testing;
 
 pub use api::{
     Block, BlockKind, Constant, ConstantValue, Define, Error, Input, Member, Mode, OpenMacro,

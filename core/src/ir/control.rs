@@ -212,7 +212,11 @@ impl Switch {
     pub fn case_for(&self, selector: Option<Bits>) -> usize {
         let lists = |case: &Case| selector.is_some_and(|bits| case.values.contains(&bits));
         let default = || self.cases.iter().position(|case| case.is_default);
-        self.cases.iter().position(lists).or_else(default).unwrap_or(0)
+        self.cases
+            .iter()
+            .position(lists)
+            .or_else(default)
+            .unwrap_or(0)
     }
 }
 

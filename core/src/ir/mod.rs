@@ -17,7 +17,7 @@ mod inst;
 mod module;
 mod rewrite;
 mod value_table;
-#[cfg(any(test, feature = "testing"))]
+#[cfg(feature = "testing")]
 mod verify;
 pub mod visit;
 

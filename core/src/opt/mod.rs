@@ -1,6 +1,8 @@
 //! The optimizer: one pass a file or folder, and here the order in which they run.
 
 mod algebra;
+#[cfg(feature = "testing")]
+pub mod audit;
 mod cost;
 mod dead;
 mod exactness;
@@ -100,19 +102,12 @@ impl<'a> Schedule<'a> {
             return false;
         }
         step::enter(pass.name());
+        #[cfg(feature = "testing")]
+        let changed = audit::run(self.module, self.options.strict_math, work);
+        #[cfg(not(feature = "testing"))]
         let changed = work(self.module);
-        if std::env::var_os("VERIFY").is_some()
-            && let Err(e) = self.module.verify()
-        {
-            panic!("after {}: {e}", pass.name());
-        }
-        if changed
-            && self
-                .options
-                .dump_ir
-                .iter()
-                .any(|name| pass.is_shown_by(name))
-        {
+        let mut wanted = self.options.dump_ir.iter();
+        if changed && wanted.any(|name| pass.is_shown_by(name)) {
             let stage = self.module.target.stage;
             *self.dumps += &format!("// {stage} after {}\n{}", pass.name(), self.module.dump());
         }

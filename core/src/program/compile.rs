@@ -55,6 +55,22 @@ pub fn compile(
     Ok(output)
 }
 
+/// The unoptimized stages of a valid program, if each has one outcome in its first dialect.
+#[cfg(feature = "testing")]
+pub fn lowered(inputs: &[Source], options: &Options) -> Option<Vec<crate::ir::Module>> {
+    let sources = &mut Sources::new();
+    let request = Request::new(sources, inputs, options).ok()?;
+    let dialects = Dialects::new(sources, &request).ok()?;
+    let (attempts, _) = check(sources, &request, &dialects, &mut Vec::new()).ok()?;
+    let module = |input: &StageInput| {
+        let dialect = attempts.of(input.stage).next()?.dialect;
+        let mut outcomes = attempts.of(input.stage).filter(|a| a.dialect == dialect);
+        let only = outcomes.next().filter(|_| outcomes.next().is_none())?;
+        Some(attempts.modules[only.module()?].clone())
+    };
+    request.stages.iter().map(module).collect()
+}
+
 fn author_texts(sources: &mut Sources, request: &Request) -> Result<Vec<Shader>, Vec<Problem>> {
     let shader = |&StageInput {
                       stage, ref files, ..

@@ -17,6 +17,8 @@ mod request;
 mod summary;
 
 pub use options::fault_in;
+#[cfg(feature = "testing")]
+pub use compile::lowered;
 
 use std::any::Any;
 use std::panic::{AssertUnwindSafe, catch_unwind};

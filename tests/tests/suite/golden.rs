@@ -2,11 +2,13 @@
 
 use std::{env, fs};
 
-use shaderopt_tests::case::Case;
+use shaderopt_core::testing::{Verdict, audit_every_pass, compare};
+use shaderopt_tests::case::{Case, sources, texts};
 use shaderopt_tests::check_all;
 
 #[test]
 fn cases_give_their_expected_output() {
+    audit_every_pass();
     let bless = env::var_os("BLESS").is_some();
     check_all(Case::all(), |case| {
         let actual = case.actual();
@@ -16,6 +18,26 @@ fn cases_give_their_expected_output() {
             fs::write(&case.path, case.input + &actual).map_err(|error| error.to_string())
         } else {
             Err(difference(&case.expected, &actual))
+        }
+    });
+}
+
+#[test]
+fn the_evaluator_finds_each_output_equal_to_its_input() {
+    check_all(Case::all(), |case| {
+        let Ok(output) = case.compile() else {
+            return Ok(());
+        };
+        let needs_proof = case.path.iter().any(|part| part == "opt" || part == "emit");
+        match compare(
+            &case.sources(),
+            &sources(&texts(&output)),
+            &case.options,
+            0..16,
+        ) {
+            Verdict::Differs(complaint) => Err(complaint),
+            Verdict::Inconclusive if needs_proof => Err("no run was conclusive".to_owned()),
+            Verdict::Same | Verdict::Inconclusive => Ok(()),
         }
     });
 }

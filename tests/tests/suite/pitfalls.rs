@@ -3,6 +3,7 @@
 use std::fs;
 use std::path::Path;
 
+use shaderopt_core::testing::{Verdict, audit_every_pass, compare};
 use shaderopt_core::{Options, Stage};
 use shaderopt_tests::case::{sources, texts};
 use shaderopt_tests::program::Program;
@@ -24,14 +25,21 @@ pub fn programs() -> Vec<(String, Program)> {
 }
 
 #[test]
-fn their_output_compiles_again() {
+fn the_evaluator_finds_each_output_equal_to_its_input() {
+    audit_every_pass();
     check_all(programs(), |program| {
-        let compile = |program: &Program| {
-            let output = shaderopt_core::optimize(&sources(program), &Options::default());
-            output
-                .map(|output| texts(&output))
-                .map_err(|error| format!("{error}\n{program}"))
-        };
-        compile(&compile(&program)?).map(drop)
+        let (before, options) = (sources(&program), Options::default());
+        let output = shaderopt_core::optimize(&before, &options).map_err(|e| e.to_string())?;
+        let after = sources(&texts(&output));
+        shaderopt_core::optimize(&after, &options).map_err(|error| error.to_string())?;
+        let has_outcomes = program
+            .stages
+            .iter()
+            .any(|(_, text)| text.contains("#ifdef"));
+        match compare(&before, &after, &options, 0..16) {
+            Verdict::Same => Ok(()),
+            Verdict::Inconclusive if has_outcomes => Ok(()),
+            other => Err(format!("{other:?}")),
+        }
     });
 }

@@ -10,10 +10,14 @@ const JITTERED_RUNS: u64 = 12;
 /// Gives all that can be seen of a run.
 pub type Run<'a> = &'a dyn Fn(&World) -> Result<Cells, Inconclusive>;
 
+/// What comparing two runs showed.
+#[derive(Debug, PartialEq, Eq)]
 pub enum Verdict {
+    /// They agree.
     Same,
     /// The first run is undefined, or hangs on a rounding.
     Inconclusive,
+    /// They do not, as the text says.
     Differs(String),
 }
 
@@ -36,7 +40,8 @@ pub fn compare(before: Run, after: Run, seed: u64, is_exact: bool) -> Verdict {
         Err(reason) => Some(format!("the run became inconclusive: {reason:?}")),
     };
     let is_steady = |jitter| {
-        before(&world(jitter)).is_ok_and(|cells| difference(&expected, &cells, TOLERANCE / 16.0).is_none())
+        before(&world(jitter))
+            .is_ok_and(|cells| difference(&expected, &cells, TOLERANCE / 16.0).is_none())
     };
     match complaint {
         None => Verdict::Same,
@@ -49,10 +54,15 @@ pub fn compare(before: Run, after: Run, seed: u64, is_exact: bool) -> Verdict {
 
 /// What was never written counts as zero.
 fn difference(expected: &Cells, actual: &Cells, tolerance: f64) -> Option<String> {
-    let number = |cell: Option<&Cell>| cell.map_or(0.0, |cell| fold::number(cell.scalar, cell.bits));
+    let number =
+        |cell: Option<&Cell>| cell.map_or(0.0, |cell| fold::number(cell.scalar, cell.bits));
     expected.iter().chain(actual).find_map(|(name, cell)| {
         let (old, new) = (number(expected.get(name)), number(actual.get(name)));
-        let allowed = if cell.scalar.is_float() { tolerance * old.abs().max(1.0) } else { 0.0 };
+        let allowed = if cell.scalar.is_float() {
+            tolerance * old.abs().max(1.0)
+        } else {
+            0.0
+        };
         ((old - new).abs() > allowed).then(|| format!("{name} was {old} and is {new}"))
     })
 }

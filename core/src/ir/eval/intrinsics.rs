@@ -8,7 +8,8 @@ use crate::language::{Behavior, Intrinsic, Scalar, Type};
 impl Machine<'_> {
     pub(super) fn intrinsic(&mut self, intrinsic: Intrinsic, call: Value) -> Outcome<Vec<Bits>> {
         let (module, operands) = (self.module, self.module.operands(call));
-        let (mut name, mut numbers, mut written) = (intrinsic.name.to_owned(), Vec::new(), Vec::new());
+        let (mut name, mut numbers, mut written) =
+            (intrinsic.name.to_owned(), Vec::new(), Vec::new());
         for &operand in operands {
             if !module.op(operand).is_place() {
                 let scalar = module.types.innermost(module.ty(operand)).scalar();
@@ -42,7 +43,9 @@ impl Machine<'_> {
         let name = format!("call {calls} after vertex {vertices}: {name}");
         for (position, &number) in [1.0].iter().chain(numbers).enumerate() {
             let (scalar, bits) = (Scalar::Double, number.to_bits());
-            self.trace.memory.insert(format!("{name}[{position}]"), Cell { scalar, bits });
+            self.trace
+                .memory
+                .insert(format!("{name}[{position}]"), Cell { scalar, bits });
         }
         name
     }
@@ -51,10 +54,13 @@ impl Machine<'_> {
         let Some(shape) = ty.shape() else {
             return Vec::new();
         };
-        let weight = |salt: usize| (self.memory.world.hash(name, salt as u64) % 1000) as f64 / 500.0;
+        let weight =
+            |salt: usize| (self.memory.world.hash(name, salt as u64) % 1000) as f64 / 500.0;
         let component = |lane: usize| {
             let terms = numbers.iter().enumerate();
-            let angle: f64 = terms.map(|(index, x)| x * weight(4 * index + lane + 16)).sum();
+            let angle: f64 = terms
+                .map(|(index, x)| x * weight(4 * index + lane + 16))
+                .sum();
             let unit = 0.5 + 0.5 * libm::sin(angle + 3.0 * weight(lane));
             let scale = if shape.scalar.is_float() { 1.0 } else { 3.9 };
             fold::from_number(shape.scalar, unit * scale)

@@ -31,7 +31,9 @@ impl World {
     pub fn hash(&self, name: &str, salt: u64) -> u64 {
         let words = name.bytes().map(u64::from).chain([salt, self.seed, 0]);
         words.fold(0, |hash, word| {
-            let mixed = (hash ^ word).wrapping_add(1).wrapping_mul(0x9E37_79B9_7F4A_7C15);
+            let mixed = (hash ^ word)
+                .wrapping_add(1)
+                .wrapping_mul(0x9E37_79B9_7F4A_7C15);
             mixed ^ mixed >> 29
         })
     }
@@ -41,7 +43,9 @@ impl World {
         let hash = self.hash(name, salt);
         match scalar {
             Scalar::Bool => hash % 2,
-            _ if scalar.is_float() => fold::from_number(scalar, (hash % 2999) as f64 / 1000.0 - 1.0),
+            _ if scalar.is_float() => {
+                fold::from_number(scalar, (hash % 2999) as f64 / 1000.0 - 1.0)
+            }
             _ => hash % 4,
         }
     }
@@ -127,8 +131,11 @@ impl<'a> Memory<'a> {
 
     fn written_to(&self, classes: &[Storage]) -> Cells {
         let cells = self.written.iter();
-        let cells = cells.filter(|(place, _)| classes.contains(&self.module[place.variable].storage));
-        cells.map(|(place, cell)| (self.name(place, 0), *cell)).collect()
+        let cells =
+            cells.filter(|(place, _)| classes.contains(&self.module[place.variable].storage));
+        cells
+            .map(|(place, cell)| (self.name(place, 0), *cell))
+            .collect()
     }
 
     /// The places of the scalars inside a place.
@@ -150,7 +157,12 @@ impl<'a> Memory<'a> {
             scalars.push((place, scalar));
             return Ok(());
         }
-        for index in 0..self.module.types.part_count(ty).ok_or(Inconclusive::Unsupported)? {
+        for index in 0..self
+            .module
+            .types
+            .part_count(ty)
+            .ok_or(Inconclusive::Unsupported)?
+        {
             let mut part = place.clone();
             part.path.push(index);
             self.collect(part, self.module.types.part(ty, index), scalars)?;
@@ -195,7 +207,8 @@ impl<'a> Memory<'a> {
         let (world, variable) = (self.world, &self.module[place.variable]);
         let is_per_vertex = self.module.target.stage == Stage::Geometry && !place.path.is_empty();
         let name = self.name(place, is_per_vertex.into());
-        let is_system_value = variable.is_builtin && !world.vertices.iter().any(|v| v.contains_key(&name));
+        let is_system_value =
+            variable.is_builtin && !world.vertices.iter().any(|v| v.contains_key(&name));
         if world.vertices.is_empty() || is_system_value {
             return world.made_up(&self.name(place, 0), world.invocation, scalar);
         }
@@ -219,7 +232,9 @@ impl<'a> Memory<'a> {
         let (mut ty, mut interpolation) = (variable.ty, variable.qualifiers.interpolation);
         for &index in &place.path {
             let field = self.module.types.fields(ty).get(index as usize);
-            interpolation = field.and_then(|f| f.qualifiers.interpolation).or(interpolation);
+            interpolation = field
+                .and_then(|f| f.qualifiers.interpolation)
+                .or(interpolation);
             ty = self.module.types.part(ty, index);
         }
         interpolation == Some(Interpolation::Flat)

@@ -13,7 +13,9 @@ pub use compare::{Verdict, compare};
 pub use memory::{Cell, Cells, World};
 
 use super::fold::{self, Operand};
-use super::{Bits, Block, Edge, Exit, FunctionId, Label, Loop, Mask, Module, Op, Stmt, Switch, Value};
+use super::{
+    Bits, Block, Edge, Exit, FunctionId, Label, Loop, Mask, Module, Op, Stmt, Switch, Value,
+};
 use crate::arena::Table;
 use crate::language::{Direction, Scalar, Stage, Storage};
 use memory::{Memory, Place};
@@ -33,7 +35,9 @@ impl Trace {
     /// The memory, and those outputs of each vertex whose names pass `test`, all under one prefix.
     pub fn cells(&self, prefix: &str, test: &dyn Fn(&str) -> bool) -> Cells {
         let memory = self.memory.iter();
-        let mut cells: Cells = memory.map(|(name, cell)| (format!("{prefix} {name}"), *cell)).collect();
+        let mut cells: Cells = memory
+            .map(|(name, cell)| (format!("{prefix} {name}"), *cell))
+            .collect();
         for (index, vertex) in self.vertices.iter().enumerate() {
             let outputs = vertex.iter().filter(|(name, _)| test(name));
             cells.extend(outputs.map(|(name, cell)| (format!("{prefix} {index}: {name}"), *cell)));
@@ -79,7 +83,9 @@ pub fn evaluate(module: &Module, world: &World) -> Outcome<Trace> {
             machine.memory.store(&Place::of(id), Mask::ALL, &bits)?;
         }
     }
-    if let Flow::Return(_) = machine.block(&module[module.main()].body)? && module.target.stage != Stage::Geometry {
+    if let Flow::Return(_) = machine.block(&module[module.main()].body)?
+        && module.target.stage != Stage::Geometry
+    {
         machine.trace.vertices.push(machine.memory.outputs());
     }
     machine.trace.memory.extend(machine.memory.buffers());
@@ -173,7 +179,12 @@ impl Machine<'_> {
             Op::Constant(_) => Ok(module.constant(value).unwrap_or_default().to_vec()),
             Op::Uninitialized => filled(0),
             // Harmless as an operand, but noticed if it is ever looked at.
-            Op::Unused => filled(module.ty(value).scalar().map_or(1, |s| fold::from_number(s, 77.0))),
+            Op::Unused => filled(
+                module
+                    .ty(value)
+                    .scalar()
+                    .map_or(1, |s| fold::from_number(s, 77.0)),
+            ),
             _ if module.is_floating(value) => self.compute(value),
             _ => Ok(self.values[value].clone()),
         }
@@ -226,7 +237,10 @@ impl Machine<'_> {
         }
         let scalars = self.get_all(module.operands(value))?;
         let operands = module.operands(value).iter().zip(&scalars);
-        let operands = operands.map(|(&operand, bits)| Operand { ty: module.ty(operand), bits });
+        let operands = operands.map(|(&operand, bits)| Operand {
+            ty: module.ty(operand),
+            bits,
+        });
         let result = fold::apply(&module.types, op, ty, &operands.collect::<Vec<_>>());
         let mut result = result.ok_or(Inconclusive::Undefined)?;
         if let (Op::Math(math), Some(scalar @ (Scalar::Float | Scalar::Double))) = (op, ty.scalar())
@@ -254,7 +268,13 @@ impl Machine<'_> {
                 }
                 Storage::Parameter(Direction::In) => self.get(argument)?,
                 Storage::Parameter(Direction::InOut) => self.memory.load(&self.place(argument))?,
-                _ => vec![0; module.types.components(ty).ok_or(Inconclusive::Unsupported)?],
+                _ => vec![
+                    0;
+                    module
+                        .types
+                        .components(ty)
+                        .ok_or(Inconclusive::Unsupported)?
+                ],
             };
             self.memory.store(&Place::of(param), Mask::ALL, &bits)?;
             if !module.is_passed_by_value(param) {

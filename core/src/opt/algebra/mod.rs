@@ -6,6 +6,8 @@ mod matrix;
 mod pattern;
 mod range;
 mod rules;
+#[cfg(test)]
+mod rules_test;
 mod select;
 
 pub use lanes::on_lanes;

@@ -1,0 +1,165 @@
+//! Checks each rule against the arithmetic of the evaluator, on seeded operands.
+
+use super::pattern::{Kind, Pattern, Rule, Validity};
+use super::rules::{OPERATIONS, rules};
+use crate::ir::eval::World;
+use crate::ir::fold::{self, Operand};
+use crate::ir::{Bits, Op};
+use crate::language::{Math, Scalar, Type, Types};
+
+#[derive(Clone)]
+struct Sample {
+    ty: Type,
+    bits: Vec<Bits>,
+}
+
+struct Trial {
+    world: World,
+    scalar: Scalar,
+}
+
+impl Trial {
+    fn hole(&self, slot: usize, kind: Kind) -> Sample {
+        let ty = match kind {
+            Kind::Vector => Type::vector(self.scalar, 3),
+            Kind::Matrix => Type::matrix(self.scalar, 3, 3),
+            _ => Type::vector(self.scalar, 1),
+        };
+        let component = |index: usize| {
+            let hash = self.world.hash("", (16 * slot + index) as u64);
+            let size = if self.scalar.is_float() {
+                (hash % 4000 + 1) as f64 / 999.0
+            } else {
+                (hash % 20 + 1) as f64
+            };
+            let number = match kind {
+                _ if self.scalar == Scalar::Bool => (hash % 2) as f64,
+                Kind::PositiveConstant => size,
+                Kind::NegativeConstant => -size,
+                Kind::PowerOfTwo => (1 << (hash % 4)) as f64,
+                _ => size * [1.0, -1.0][(hash >> 32) as usize % 2],
+            };
+            fold::from_number(self.scalar, number)
+        };
+        let bits = (0..ty.shape().unwrap().components())
+            .map(component)
+            .collect();
+        Sample { ty, bits }
+    }
+
+    fn value(&self, pattern: &Pattern, kinds: &[Kind; 8]) -> Option<Sample> {
+        match *pattern {
+            Pattern::Hole(slot, _) => Some(self.hole(slot, kinds[slot])),
+            Pattern::Number(number) => Some(Sample {
+                ty: Type::vector(self.scalar, 1),
+                bits: vec![fold::from_number(self.scalar, number)],
+            }),
+            Pattern::Op(math, inner) => self.apply(math, inner, kinds),
+        }
+    }
+
+    fn apply(&self, math: Math, inner: &[Pattern], kinds: &[Kind; 8]) -> Option<Sample> {
+        let samples: Vec<Sample> = inner
+            .iter()
+            .map(|p| self.value(p, kinds))
+            .collect::<Option<_>>()?;
+        let ty = math.result_type(&samples.iter().map(|sample| sample.ty).collect::<Vec<_>>());
+        let operands: Vec<_> = samples
+            .iter()
+            .map(|s| Operand {
+                ty: s.ty,
+                bits: &s.bits,
+            })
+            .collect();
+        let bits = fold::apply(&Types::default(), Op::Math(math), ty, &operands)?;
+        Some(Sample { ty, bits })
+    }
+}
+
+fn note_kinds(patterns: &[Pattern], kinds: &mut [Kind; 8]) {
+    for pattern in patterns {
+        match *pattern {
+            Pattern::Hole(slot, kind) => kinds[slot] = kind,
+            Pattern::Op(_, inner) => note_kinds(inner, kinds),
+            Pattern::Number(_) => {}
+        }
+    }
+}
+
+fn has_vector(patterns: &[Pattern]) -> bool {
+    let mut kinds = [Kind::Any; 8];
+    note_kinds(patterns, &mut kinds);
+    kinds.contains(&Kind::Vector)
+}
+
+/// The types of the values that a rule's holes can take.
+fn scalars(math: Math, rule: &Rule) -> &'static [Scalar] {
+    use Math::*;
+    let is_on_booleans = |p: &Pattern| matches!(p, Pattern::Op(Not, _));
+    match math {
+        And | Or | Choose => &[Scalar::Bool],
+        Not if rule.operands.iter().any(is_on_booleans) => &[Scalar::Bool],
+        Rem | Shl | Shr | BitNot | BitAnd | BitOr | BitXor | FloatBitsToInt => &[Scalar::Int],
+        FloatBitsToUint => &[Scalar::Uint],
+        _ if rule.validity == Validity::Integer => &[Scalar::Int],
+        _ if rule.validity == Validity::Regroups || has_vector(rule.operands) => &[Scalar::Float],
+        Neg | Add | Sub | Mul | Div | Abs | Min | Max | Not => &[Scalar::Float, Scalar::Int],
+        _ => &[Scalar::Float],
+    }
+}
+
+/// How many trials the rule's left side is defined for. It must agree with the right on each.
+fn check(math: Math, rule: &Rule, scalar: Scalar) -> usize {
+    let mut kinds = [Kind::Any; 8];
+    note_kinds(rule.operands, &mut kinds);
+    let is_exact = rule.validity == Validity::Exact || !scalar.is_float();
+    let mut defined = 0;
+    for seed in 0..200 {
+        let world = World {
+            seed,
+            ..World::default()
+        };
+        let trial = Trial { world, scalar };
+        let numbers = |sample: Sample| -> Vec<f64> {
+            let scalar = sample.ty.scalar().unwrap();
+            sample
+                .bits
+                .iter()
+                .map(|&bits| fold::number(scalar, bits))
+                .collect()
+        };
+        let Some(old) = trial.apply(math, rule.operands, &kinds).map(numbers) else {
+            continue;
+        };
+        let new = trial.value(&rule.result, &kinds).map(numbers);
+        let new = new.unwrap_or_else(|| panic!("{math:?} {rule:?} gives an undefined result"));
+        for (old, new) in old
+            .iter()
+            .zip(new.iter().cycle())
+            .filter(|(old, _)| old.is_finite())
+        {
+            let allowed = if is_exact {
+                0.0
+            } else {
+                1e-4 * old.abs().max(1.0)
+            };
+            assert!(
+                (old - new).abs() <= allowed,
+                "{math:?} {rule:?}: {old} became {new}"
+            );
+            defined += 1;
+        }
+    }
+    defined
+}
+
+#[test]
+fn every_rule_keeps_the_value() {
+    for &math in OPERATIONS {
+        for rule in rules(math) {
+            let trials = scalars(math, rule).iter();
+            let defined: usize = trials.map(|&scalar| check(math, rule, scalar)).sum();
+            assert!(defined >= 20, "{math:?} {rule:?} was hardly tried");
+        }
+    }
+}
