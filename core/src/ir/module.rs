@@ -185,6 +185,14 @@ impl Module {
         self.entry.expect("a lowered module has a main function")
     }
 
+    /// Whether `#pragma STDGL invariant(all)` makes every output invariant.
+    pub fn is_all_invariant(&self) -> bool {
+        let is_pragma = |line: &String| {
+            line.split_whitespace().collect::<String>() == "#pragmaSTDGLinvariant(all)"
+        };
+        self.directives.iter().any(is_pragma)
+    }
+
     #[inline(always)]
     pub fn op(&self, value: Value) -> Op {
         self.insts[value].op

@@ -1,14 +1,14 @@
 //! Checks that the outputs of one stage fit the inputs of the next.
 
 use super::access::value_type;
-use super::compare::{Difference, Side, type_difference};
-use super::rows::Rectangle;
+use super::compare::{Difference, Side, layout_difference, member_list, type_difference};
+use super::locations::varying_overlaps;
 use super::varying::{
     Port, Traits, Varying, block_name, declared, has_layout, matched, outer_name,
 };
 use super::{Boundary, ModuleId, Modules};
 use crate::diagnostic::{Problem, nearest};
-use crate::ir::{Module, VariableId};
+use crate::ir::{Global, Module, VariableId};
 use crate::language::{Field, Interpolation, Sampling, Storage, Version};
 
 /// Every mismatch between two neighbouring stages.
@@ -22,14 +22,18 @@ pub fn check_varyings(modules: &Modules, producer: ModuleId, consumer: ModuleId)
         module: &modules[port.module],
         variable: port.variable,
     };
-    let mut problems = Vec::new();
+    let (first, second) = (&modules[producer], &modules[consumer]);
+    let mut problems = varying_overlaps(first, Storage::Output);
+    problems.extend(varying_overlaps(second, Storage::Input));
+    problems.extend(per_vertex_mismatch(first, second));
+    if second.target.version == Version::ES_100 && !first.is_all_invariant() {
+        problems.extend(builtin_invariance(first, second));
+    }
     for varying in &varyings {
         match (varying.outputs.first(), varying.inputs.first()) {
             (Some(output), Some(input)) => problems.extend(mismatch([side(output), side(input)])),
-            (None, Some(input))
-                if input.usage.is_used() && !is_covered(&modules[producer], side(input)) =>
-            {
-                problems.push(unwritten(&modules[producer], side(input), &varyings));
+            (None, Some(input)) if input.usage.is_used() && !is_covered(first, side(input)) => {
+                problems.push(unwritten(first, side(input), &varyings));
             }
             _ => {}
         }
@@ -46,12 +50,13 @@ fn mismatch(sides: [Side; 2]) -> Option<Problem> {
     } else {
         second
     };
-    let outer = sides.map(|side| Traits::default().with(&side.module[side.variable].qualifiers));
+    let mut outer =
+        sides.map(|side| Traits::default().with(&side.module[side.variable].qualifiers));
+    outer[0].invariant |= outer[1].invariant && sides[0].module.is_all_invariant();
     let members = |[a, b]: [&Field; 2]| {
-        qualifier_difference(
-            version,
-            [outer[0].with(&a.qualifiers), outer[1].with(&b.qualifiers)],
-        )
+        let traits = [outer[0].with(&a.qualifiers), outer[1].with(&b.qualifiers)];
+        qualifier_difference(version, traits)
+            .or_else(|| layout_difference([&a.qualifiers.layout, &b.qualifiers.layout]))
     };
     let types = sides.map(|side| value_type(side.module, side.variable));
     let is_block = block_name(sides[0].module, sides[0].variable).is_some();
@@ -84,22 +89,65 @@ fn qualifier_difference(version: Version, traits: [Traits; 2]) -> Option<Differe
         .or(Difference::of_keyword("invariance", invariant).filter(|_| !version.at_least(420, 300)))
 }
 
-/// Whether an input with a location reads part of an output that is declared in another way.
-fn is_covered(producer: &Module, input: Side) -> bool {
-    let Side { module, variable } = input;
-    let covers = |&output: &VariableId| {
-        let wanted = module[variable].qualifiers.layout.value("location");
-        match (producer[output].qualifiers.layout.value("location"), wanted) {
-            (Some(first), Some(wanted)) => {
-                let rectangles = Rectangle::all_of(&producer.types, value_type(producer, output));
-                let count: usize = rectangles.iter().map(|rectangle| rectangle.height).sum();
-                (first..first + count as i64).contains(&wanted)
-            }
-            _ => has_layout(producer, output, "location"),
-        }
+/// Whether an input with a location may read a member of a block, or a block read loose outputs.
+fn is_covered(producer: &Module, Side { module, variable }: Side) -> bool {
+    let is_block = block_name(module, variable).is_some();
+    let may_cover = |&output: &VariableId| {
+        has_layout(producer, output, "location")
+            && (is_block || block_name(producer, output).is_some())
     };
     has_layout(module, variable, "location")
-        && declared(producer, Storage::Output).iter().any(covers)
+        && declared(producer, Storage::Output).iter().any(may_cover)
+}
+
+/// Where both stages redeclare `gl_PerVertex`, they must list the same members.
+fn per_vertex_mismatch(producer: &Module, consumer: &Module) -> Option<Problem> {
+    let redeclared = |module: &Module, storage| {
+        module.globals.iter().find_map(|global| match *global {
+            Global::Variable(id)
+                if module[id].storage == storage && block_name(module, id)? == "gl_PerVertex" =>
+            {
+                Some(id)
+            }
+            _ => None,
+        })
+    };
+    let sides = [
+        Side {
+            module: producer,
+            variable: redeclared(producer, Storage::Output)?,
+        },
+        Side {
+            module: consumer,
+            variable: redeclared(consumer, Storage::Input)?,
+        },
+    ];
+    let members = sides.map(|Side { module, variable }| {
+        member_list(module.types.fields(value_type(module, variable)))
+    });
+    Some(Difference::of("members", members)?.error("`gl_PerVertex`", sides))
+}
+
+/// In ES 1.00, a built-in input is invariant only if the output that it comes from is.
+fn builtin_invariance(producer: &Module, consumer: &Module) -> Vec<Problem> {
+    let is_invariant = |module: &Module, name: &str| {
+        module
+            .variables
+            .iter()
+            .any(|(_, own)| own.name == name && own.qualifiers.invariant)
+    };
+    let mut problems = Vec::new();
+    for (input, output) in [
+        ("gl_FragCoord", "gl_Position"),
+        ("gl_PointCoord", "gl_PointSize"),
+    ] {
+        if is_invariant(consumer, input) && !is_invariant(producer, output) {
+            let problem =
+                Problem::error(format!("`{input}` is `invariant`, but `{output}` is not"));
+            problems.push(problem.help(format!("add `invariant {output};` to the vertex stage")));
+        }
+    }
+    problems
 }
 
 fn unwritten(producer: &Module, input: Side, varyings: &[Varying]) -> Problem {

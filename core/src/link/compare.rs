@@ -2,7 +2,7 @@
 
 use crate::diagnostic::Problem;
 use crate::ir::{Module, VariableId};
-use crate::language::{Field, Type, Types};
+use crate::language::{Field, Layout, Type, Types};
 
 /// One stage's declaration.
 #[derive(Clone, Copy)]
@@ -60,16 +60,40 @@ pub fn type_difference(
         return Difference::of("type", names.map(|name| format!("`{name}`")));
     }
     let fields = [types[0].fields(inner[0]), types[1].fields(inner[1])];
-    let list = |fields: &[Field]| {
-        let names: Vec<&str> = fields.iter().map(|field| field.name.as_str()).collect();
-        format!("`{}`", names.join("`, `"))
-    };
-    if let Some(difference) = Difference::of("members", fields.map(list)) {
+    if let Some(difference) = Difference::of("members", fields.map(member_list)) {
         return Some(difference);
     }
     fields[0].iter().zip(fields[1]).find_map(|(a, b)| {
         let inside = type_difference(types, [a.ty, b.ty], members).or_else(|| members([a, b]))?;
         let aspect = format!("{} of member `{}`", inside.aspect, a.name);
         Some(Difference { aspect, ..inside })
+    })
+}
+
+pub fn member_list(fields: &[Field]) -> String {
+    let names: Vec<&str> = fields.iter().map(|field| field.name.as_str()).collect();
+    format!("`{}`", names.join("`, `"))
+}
+
+/// What only one stage specifies holds for both.
+pub fn layout_difference(layouts: [&Layout; 2]) -> Option<Difference> {
+    let numbered = ["location", "component", "binding", "offset"]
+        .into_iter()
+        .find_map(|item| {
+            let values = [layouts[0].value(item)?, layouts[1].value(item)?];
+            Difference::of(item, values.map(|value| format!("`{item} = {value}`")))
+        });
+    let choices: [&[&str]; 2] = [
+        &["shared", "packed", "std140", "std430"],
+        &["row_major", "column_major"],
+    ];
+    numbered.or_else(|| {
+        choices.into_iter().find_map(|choice| {
+            let chosen = |layout: &Layout| choice.iter().copied().find(|item| layout.has(item));
+            Difference::of_keyword(
+                "layout",
+                [Some(chosen(layouts[0])?), Some(chosen(layouts[1])?)],
+            )
+        })
     })
 }

@@ -15,6 +15,7 @@ mod exact;
 mod hoist;
 mod ledger;
 mod limit;
+mod locations;
 mod names;
 mod pack;
 mod plan;

@@ -3,7 +3,7 @@
 //! Each stage has sized it by its own highest index, and will print that number.
 
 use super::access::value_type;
-use super::varying::matched;
+use super::varying::{block_name, matched};
 use super::{Boundary, ModuleId, Modules, shared};
 use crate::ir::visit::each_inst;
 use crate::ir::{Module, Op, VariableId};
@@ -28,6 +28,9 @@ pub fn unify_sizes(modules: &mut Modules, first: ModuleId, second: ModuleId, are
         };
         for varying in matched(modules, &boundary) {
             let ends = varying.outputs.first().zip(varying.inputs.first());
+            // The members of a block must come out the same by themselves.
+            let ends =
+                ends.filter(|(output, _)| block_name(&modules[first], output.variable).is_none());
             pairs.extend(ends.map(|(output, input)| [output.variable, input.variable]));
         }
     }

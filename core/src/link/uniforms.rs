@@ -1,20 +1,21 @@
 //! Checks the uniforms and buffers that two stages share.
 
-use super::compare::{Difference, Side, type_difference};
+use super::compare::{Difference, Side, layout_difference, type_difference};
+use super::locations::uniform_overlaps;
 use super::shared;
 use super::varying::{block_name, outer_name};
 use crate::diagnostic::Problem;
 use crate::ir::Module;
-use crate::language::{Field, Layout, Qualifiers};
+use crate::language::{Field, Qualifiers};
 
 /// Every uniform, uniform block and storage block that two stages declare differently.
 pub fn check_uniforms(first: &Module, second: &Module) -> Vec<Problem> {
     let pairs = shared::pairs(first, second);
+    let mut problems = uniform_overlaps(first, second);
     if pairs.is_empty() {
-        return Vec::new();
+        return problems;
     }
     let used = [first, second].map(Module::used_variables);
-    let mut problems = Vec::new();
     for [a, b] in pairs {
         let sides = [
             Side {
@@ -58,29 +59,6 @@ fn difference(sides: [Side; 2], counts_precision: bool) -> Option<Difference> {
     )
     .or_else(|| qualifiers(variables.map(|own| &own.qualifiers)))
     .or_else(|| initializer_difference(sides))
-}
-
-/// What only one stage specifies holds for both.
-fn layout_difference(layouts: [&Layout; 2]) -> Option<Difference> {
-    let numbered = ["location", "binding", "offset"]
-        .into_iter()
-        .find_map(|item| {
-            let values = [layouts[0].value(item)?, layouts[1].value(item)?];
-            Difference::of(item, values.map(|value| format!("`{item} = {value}`")))
-        });
-    let choices: [&[&str]; 2] = [
-        &["shared", "packed", "std140", "std430"],
-        &["row_major", "column_major"],
-    ];
-    numbered.or_else(|| {
-        choices.into_iter().find_map(|choice| {
-            let chosen = |layout: &Layout| choice.iter().copied().find(|item| layout.has(item));
-            Difference::of_keyword(
-                "layout",
-                [Some(chosen(layouts[0])?), Some(chosen(layouts[1])?)],
-            )
-        })
-    })
 }
 
 fn initializer_difference(sides: [Side; 2]) -> Option<Difference> {

@@ -1,6 +1,6 @@
 //! The varyings between two stages, matched up and taken apart into scalars and vectors.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::fmt;
 
 use super::access::{Usage, is_per_patch, usage, value_type};
@@ -239,18 +239,24 @@ enum Key {
     },
 }
 
+fn name_key(module: &Module, variable: VariableId) -> Key {
+    match block_name(module, variable) {
+        Some(block) => Key::Block(block.clone()),
+        None => Key::Name(module[variable].name.clone()),
+    }
+}
+
 fn location_key(module: &Module, variable: VariableId) -> Option<Key> {
     let layout = &module[variable].qualifiers.layout;
     Some(Key::Location {
-        location: layout
-            .value("location")
-            .filter(|_| block_name(module, variable).is_none())?,
+        location: layout.value("location")?,
         component: layout.value("component").unwrap_or(0),
         patch: is_per_patch(module, variable),
     })
 }
 
-/// Pairs outputs with inputs, and notes how each is used. A varying may lack either.
+/// Pairs outputs with inputs, by location where both have one and otherwise by name, and notes how
+/// each is used. A varying may lack either.
 pub fn matched(modules: &Modules, boundary: &Boundary) -> Vec<Varying> {
     let ports = |side: &[ModuleId], storage| {
         let mut ports = Vec::new();
@@ -269,24 +275,20 @@ pub fn matched(modules: &Modules, boundary: &Boundary) -> Vec<Varying> {
     };
     let outputs = ports(&boundary.producers, Storage::Output);
     let inputs = ports(&boundary.consumers, Storage::Input);
-    let locations = |ports: &[Port]| -> Vec<Key> {
-        ports
-            .iter()
-            .filter_map(|port| location_key(&modules[port.module], port.variable))
-            .collect()
-    };
-    let (output_locations, input_locations) = (locations(&outputs), locations(&inputs));
+    let has_no_location =
+        |port: &&Port| location_key(&modules[port.module], port.variable).is_none();
+    let unlocated = outputs.iter().chain(&inputs).filter(has_no_location);
+    let unlocated: HashSet<Key> = unlocated
+        .map(|port| name_key(&modules[port.module], port.variable))
+        .collect();
 
     let (mut varyings, mut positions) = (Vec::<Varying>::new(), HashMap::new());
     for port in outputs.into_iter().chain(inputs) {
         let (module, variable) = (&modules[port.module], port.variable);
-        let location = location_key(module, variable);
-        let location =
-            location.filter(|key| output_locations.contains(key) && input_locations.contains(key));
-        let key = location.unwrap_or_else(|| match block_name(module, variable) {
-            Some(block) => Key::Block(block.clone()),
-            None => Key::Name(module[variable].name.clone()),
-        });
+        let name = name_key(module, variable);
+        let key = location_key(module, variable)
+            .filter(|_| !unlocated.contains(&name))
+            .unwrap_or(name);
         let position = *positions.entry(key).or_insert(varyings.len());
         if position == varyings.len() {
             let name = outer_name(module, variable).clone();

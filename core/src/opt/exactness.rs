@@ -11,10 +11,7 @@ use crate::ir::{
 use crate::language::{Math, Qualifiers, Storage};
 
 pub fn mark_exact(module: &mut Module) {
-    let is_all_invariant = module
-        .directives
-        .iter()
-        .any(|line| line.split_whitespace().collect::<String>() == "#pragmaSTDGLinvariant(all)");
+    let is_all_invariant = module.is_all_invariant();
     let is_seed = |&variable: &VariableId| {
         let variable = &module[variable];
         let demands =

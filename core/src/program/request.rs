@@ -86,6 +86,8 @@ impl<'a> Request<'a> {
             return None;
         } else if has(Stage::Compute) {
             "a compute stage cannot be linked with another stage"
+        } else if !has(Stage::Vertex) {
+            "a complete program needs a vertex stage"
         } else if has(Stage::TessControl) && !has(Stage::TessEvaluation) {
             "a tessellation control stage needs a tessellation evaluation stage"
         } else {

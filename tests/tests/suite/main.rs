@@ -1,5 +1,6 @@
 //! Every test of this crate, in one binary because each binary costs link time.
 
+mod conditions;
 #[cfg(feature = "driver")]
 mod driver;
 mod golden;

@@ -1,0 +1,95 @@
+//! Generated nests of open conditions: the merged text says, in every outcome, what the source does.
+
+use shaderopt_core::{Define, OpenMacro, Options, Source, Stage, optimize};
+use shaderopt_tests::check_all;
+use shaderopt_tests::random::Random;
+
+const VERSIONS: [&str; 3] = ["330", "420", "300 es"];
+const LEVELS: [&str; 3] = ["0", "1", "-2"];
+const TESTS: [&str; 9] = [
+    "defined(A)",
+    "!defined(B)",
+    "defined(A) == defined(B)",
+    "LEVEL == 1",
+    "LEVEL < 1",
+    "LEVEL != 0 && defined(B)",
+    "defined(GL_ES)",
+    "__VERSION__ > 320",
+    "__VERSION__ == 330 || defined(A)",
+];
+
+fn statements(random: &mut Random, depth: usize) -> String {
+    let mut text = String::new();
+    for _ in 0..1 + random.below(3) {
+        text += &if depth == 0 || random.one_in(2) {
+            format!(
+                "colors[{}] = vec4({}.0);\n",
+                random.below(4),
+                random.below(3)
+            )
+        } else {
+            let (then, otherwise) = (statements(random, depth - 1), statements(random, depth - 1));
+            format!(
+                "#if {}\n{then}#else\n{otherwise}#endif\n",
+                random.pick(&TESTS)
+            )
+        };
+    }
+    text
+}
+
+fn compile(text: &str, options: &Options) -> Result<String, String> {
+    let output = optimize(&[Source::text(Stage::Fragment, "a.frag", text)], options);
+    Ok(output
+        .map_err(|error| format!("{error}\n{text}"))?
+        .shaders
+        .remove(0)
+        .text)
+}
+
+/// Options that leave nothing open, for each outcome.
+fn outcomes() -> Vec<Options> {
+    let mut all = Vec::new();
+    for number in 0..36 {
+        let mut options = Options::default();
+        options.version = vec![VERSIONS[number % 3].to_owned()];
+        options
+            .defines
+            .push(Define::new("LEVEL", LEVELS[number / 3 % 3]));
+        let flags = [("A", number / 9 % 2), ("B", number / 18)].into_iter();
+        options.defines.extend(
+            flags
+                .filter(|&(_, bit)| bit == 1)
+                .map(|(name, _)| Define::new(name, "1")),
+        );
+        all.push(options);
+    }
+    all
+}
+
+#[test]
+fn every_outcome_of_the_merged_text_is_that_of_the_source() {
+    let mut open = Options::default();
+    open.version = VERSIONS.map(String::from).to_vec();
+    open.emit_version = false;
+    open.open = vec![
+        OpenMacro::new("A", &[]),
+        OpenMacro::new("B", &[]),
+        OpenMacro::new("LEVEL", &LEVELS),
+    ];
+    check_all((0..20).map(|seed| (format!("seed {seed}"), seed)), |seed| {
+        let body = statements(&mut Random::new(seed), 3);
+        let source = format!("out highp vec4 colors[4];\nvoid main() {{\n{body}}}\n");
+        open.minify = seed % 2 == 1;
+        let merged = compile(&source, &open)?;
+        for pinned in outcomes() {
+            if compile(&merged, &pinned)? != compile(&source, &pinned)? {
+                return Err(format!(
+                    "{:?} {:?}\n{source}\n{merged}",
+                    pinned.version, pinned.defines
+                ));
+            }
+        }
+        Ok(())
+    });
+}
