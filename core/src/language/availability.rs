@@ -142,6 +142,9 @@ impl Availability {
             }
         }
         match ways.is_empty() {
+            true if self.is_early_in_vertex => {
+                format!("needs a vertex shader in {}", version.title())
+            }
             true => format!("is not available in {}", version.title()),
             false => format!("needs {}", ways.join(" or ")),
         }

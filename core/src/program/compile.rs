@@ -120,6 +120,7 @@ fn check(
         let failure = attempt.errors().iter().find(|problem| problem.is_error());
         // The author's own `#error` is there on purpose.
         let failure = failure.filter(|problem| !problem.message.starts_with("#error"));
+        let failure = failure.filter(|problem| !problem.is_unsupported);
         warnings.extend(failure.map(|problem| {
             let note = "so one outcome of the open conditions is an `#error` in the output";
             problem.clone().into_warning().note(note)

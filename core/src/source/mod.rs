@@ -3,6 +3,7 @@
 mod decode;
 mod span;
 
+use std::collections::BTreeMap;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -38,6 +39,7 @@ pub enum IncludeError {
 #[derive(Debug, Default)]
 pub struct Sources {
     files: Vec<File>,
+    loaded: BTreeMap<PathBuf, FileId>,
     steps: Vec<Step>,
     missing: Vec<PathBuf>,
 }
@@ -56,15 +58,15 @@ impl Sources {
     /// Reads a file, which messages will call `path`.
     pub fn load(&mut self, path: &Path) -> Result<FileId, ReadError> {
         let absolute = std::path::absolute(path)?;
-        let known = self
-            .files
-            .iter()
-            .position(|file| file.path.as_ref() == Some(&absolute));
-        if let Some(index) = known {
-            return Ok(FileId(index as u32));
+        // `#pragma once` must know a file by whichever path leads to it. A pipe has none.
+        let identity = path.canonicalize().unwrap_or_else(|_| absolute.clone());
+        if let Some(&id) = self.loaded.get(&identity) {
+            return Ok(id);
         }
         let text = decode::read(path)?;
-        Ok(self.push(path.display().to_string(), Some(absolute), text))
+        let id = self.push(path.display().to_string(), Some(absolute), text);
+        self.loaded.insert(identity, id);
+        Ok(id)
     }
 
     /// Finds an included file: next to the file `beside`, if given, and then in each of `folders`.

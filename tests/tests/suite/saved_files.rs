@@ -97,6 +97,21 @@ fn what_cannot_be_read_is_named() {
 }
 
 #[test]
+fn two_paths_to_one_file_include_it_once() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::create_dir(folder.path().join("lib")).unwrap();
+    fs::write(
+        folder.path().join("once.glsl"),
+        "#pragma once\nvoid main() {}",
+    )
+    .unwrap();
+    let text = "#include \"once.glsl\"\n#include \"lib/../once.glsl\"";
+    let source = Source::text(Stage::Vertex, folder.path().join("a.vert"), text);
+    let output = shaderopt_core::optimize(&[source], &Options::default()).unwrap();
+    assert_eq!(output.files, [folder.path().join("once.glsl")]);
+}
+
+#[test]
 fn files_that_include_each_other_meet_the_limit() {
     let error = compile("#include \"a é.frag\"", clean).unwrap_err();
     assert!(error.diagnostics[0].message.contains("depth limit"));

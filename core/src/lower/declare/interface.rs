@@ -248,7 +248,7 @@ impl Lowerer<'_> {
         }
         self.forbid(written, Class::Memory, "a uniform that is not an image")?;
         match site {
-            Site::AtomicCounter => self.place_counter(variable, at),
+            Site::AtomicCounter => self.check_counter(written, ty, at),
             _ => Ok(()),
         }
     }

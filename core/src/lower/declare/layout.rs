@@ -2,7 +2,7 @@
 
 use super::qualifiers::Written;
 use crate::diagnostic::nearest;
-use crate::ir::{Global, VariableId};
+use crate::ir::Global;
 use crate::language::{
     Feature, Form, Layout, LayoutItem, LayoutRule, OpaqueClass, QualifierWord, Scalar, Site, Type,
 };
@@ -219,30 +219,13 @@ impl Lowerer<'_> {
         }
     }
 
-    /// Writes out the offset of an atomic counter, which would otherwise move when an unused
-    /// counter before it goes.
-    pub(super) fn place_counter(&mut self, variable: VariableId, at: At) -> Checked<()> {
-        let (layout, mut ty) = (&self.b[variable].qualifiers.layout, self.b[variable].ty);
-        let Some(binding) = layout.value("binding") else {
-            return self.error(at, "an atomic counter needs a `binding`");
-        };
-        let stated = layout.value("offset");
-        self.ensure_sized(ty, at)?;
-        let mut bytes = COUNTER_BYTES;
-        while let Type::Array(_) = ty {
-            bytes = bytes.saturating_mul(self.b.types.part_count(ty).unwrap_or(1).into());
-            ty = self.b.types.part(ty, 0);
-        }
-        let next = self.layout.counter_offsets.entry(binding).or_default();
-        let offset = stated.unwrap_or(*next);
-        *next = offset.saturating_add(bytes);
-        if stated.is_none() && offset != 0 {
-            self.b[variable].qualifiers.layout.0.push(LayoutItem {
-                name: "offset".into(),
-                value: Some(offset),
-            });
-        }
-        Ok(())
+    pub(super) fn check_counter(&mut self, written: &Written, ty: Type, at: At) -> Checked<()> {
+        self.ensure(
+            written.qualifiers.layout.has("binding"),
+            at,
+            "an atomic counter needs a `binding`",
+        )?;
+        self.ensure_sized(ty, at)
     }
 
     /// `layout(binding = 0, offset = 4) uniform atomic_uint;`
@@ -255,13 +238,8 @@ impl Lowerer<'_> {
             "expected a name after the type",
         )?;
         self.check_layout(written, Site::AtomicCounter, ty)?;
+        self.check_counter(written, ty, at)?;
         let layout = &written.qualifiers.layout;
-        let Some(binding) = layout.value("binding") else {
-            return self.error(at, "an atomic counter needs a `binding`");
-        };
-        if let Some(offset) = layout.value("offset") {
-            self.layout.counter_offsets.insert(binding, offset);
-        }
         self.b.globals.push(Global::AtomicLayout(layout.clone()));
         Ok(())
     }

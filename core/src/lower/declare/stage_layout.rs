@@ -1,7 +1,5 @@
 //! Layouts that stand alone, such as `layout(triangles) in;`.
 
-use std::collections::BTreeMap;
-
 use super::qualifiers::Class;
 use crate::ir::Global;
 use crate::language::{
@@ -15,8 +13,7 @@ const LOCAL_SIZE: [&str; 3] = ["local_size_x", "local_size_y", "local_size_z"];
 #[derive(Default)]
 pub struct StageLayout {
     items: Vec<(Storage, LayoutItem, At)>,
-    /// The offset of the next atomic counter, by binding.
-    pub counter_offsets: BTreeMap<i64, i64>,
+
     /// The first work group size declared, which all others must repeat.
     pub local_size: Option<[i64; 3]>,
 }
