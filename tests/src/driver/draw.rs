@@ -55,6 +55,29 @@ impl Gpu {
         Ok(observations)
     }
 
+    /// Links `program`, gives it inputs and a picture of `size` by `size` pixels, and returns a
+    /// function that draws one frame and waits for it.
+    pub fn frame(
+        &self,
+        program: &Program,
+        size: i32,
+    ) -> Result<impl Fn() -> Result<(), String> + use<'_>, String> {
+        let linked = self.link(program, &[])?;
+        let inputs = Inputs {
+            gl: &self.gl,
+            program: linked,
+            seed: 0,
+        };
+        inputs.bind();
+        self.bind_targets(size);
+        let primitive = self.primitive(program, linked);
+        Ok(move || {
+            self.draw_arrays(primitive)?;
+            unsafe { self.gl.finish() };
+            Ok(())
+        })
+    }
+
     fn primitive(&self, program: &Program, linked: glow::Program) -> u32 {
         if program.text(Stage::TessEvaluation).is_some() {
             glow::PATCHES
@@ -89,7 +112,7 @@ impl Gpu {
         primitive: u32,
         capture: bool,
     ) -> Result<Observation, String> {
-        self.bind_targets();
+        self.bind_targets(SIZE as i32);
         let buffers = if capture {
             self.draw_captured(primitive)?
         } else {
@@ -156,8 +179,8 @@ impl Gpu {
         drawn.map(|()| self.read_buffer(buffer, FEEDBACK_BYTES))
     }
 
-    fn bind_targets(&self) {
-        let (gl, size) = (&self.gl, SIZE as i32);
+    fn bind_targets(&self, size: i32) {
+        let gl = &self.gl;
         let attachments: Vec<u32> = (0..TARGETS).map(|n| glow::COLOR_ATTACHMENT0 + n).collect();
         unsafe {
             gl.bind_framebuffer(glow::FRAMEBUFFER, gl.create_framebuffer().ok());

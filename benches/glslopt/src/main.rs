@@ -1,0 +1,168 @@
+//! Runs shaderopt and glslopt on each of WebRender's programs, and prints ratios.
+//!
+//! Both are timed in this process, in turn. Memory is the peak resident size of a new process that
+//! optimizes one program. Slots and operations of both outputs are counted by shaderopt's report.
+
+mod webrender;
+
+use std::path::Path;
+use std::process::Command;
+use std::time::Instant;
+
+use glslopt::{Context, ShaderType, Target};
+use shaderopt_core::{Options, Output, Source, Stage};
+use webrender::Program;
+use webrender_build::shader::ShaderVersion;
+
+/// The best of this many runs counts.
+const ROUNDS: usize = 3;
+const FIGURES: [&str; 5] = [
+    "time (ms)",
+    "peak memory (MB)",
+    "bytes",
+    "slots",
+    "operations",
+];
+
+type Texts = [String; 2];
+type Tool = fn(&Program, &Texts) -> Texts;
+const TOOLS: [Tool; 2] = [with_shaderopt, with_glslopt];
+
+fn main() {
+    let arguments: Vec<String> = std::env::args().skip(1).collect();
+    let programs = webrender::programs();
+    if let [folder, program, tool] = arguments.as_slice() {
+        let index = |text: &String| text.parse::<usize>().expect("an index");
+        let program = &programs[index(program)];
+        TOOLS[index(tool)](program, &program.texts(Path::new(folder)));
+        return println!("{}", peak_megabytes());
+    }
+
+    let folder = webrender::fetch();
+    let measure = |index| measure(&folder, &programs, index);
+    let rows: Vec<_> = (0..programs.len()).map(measure).collect();
+    let profile = if cfg!(debug_assertions) {
+        "opt-level 0"
+    } else {
+        "release"
+    };
+    println!("{} programs, {profile}\n", rows.len());
+    println!("| Figure | shaderopt, mean (most) | glslopt, mean (most) | Ratio, geometric mean |");
+    println!("|---|---|---|---|");
+    for (figure, name) in FIGURES.iter().enumerate() {
+        let [ours, theirs] =
+            [0, 1].map(|tool| Vec::from_iter(rows.iter().map(|row| row[tool][figure])));
+        let ratio = geometric_mean_ratio(&ours, &theirs);
+        println!(
+            "| {name} | {} | {} | {ratio:.2} |",
+            summary(&ours),
+            summary(&theirs)
+        );
+    }
+}
+
+/// Each of the [`FIGURES`] for each of the [`TOOLS`].
+fn measure(folder: &Path, programs: &[Program], index: usize) -> [[f64; 5]; 2] {
+    let program = &programs[index];
+    let input = program.texts(folder);
+    let mut best = [f64::INFINITY; 2];
+    let mut outputs = [Texts::default(), Texts::default()];
+    for _ in 0..ROUNDS {
+        for (tool, run) in TOOLS.iter().enumerate() {
+            let start = Instant::now();
+            outputs[tool] = run(program, &input);
+            best[tool] = best[tool].min(start.elapsed().as_secs_f64() * 1e3);
+        }
+    }
+    [0, 1].map(|tool| {
+        let report = optimize(program, &outputs[tool]).report;
+        let slots = report.interfaces[0].slots.before;
+        let operations: usize = report
+            .stages
+            .iter()
+            .map(|stage| stage.operations.before)
+            .sum();
+        let bytes = outputs[tool].concat().len();
+        let memory = megabytes_of_new_process(folder, index, tool);
+        [
+            best[tool],
+            memory,
+            bytes as f64,
+            slots as f64,
+            operations as f64,
+        ]
+    })
+}
+
+fn optimize(program: &Program, [vertex, fragment]: &Texts) -> Output {
+    let sources = [
+        Source::text(Stage::Vertex, program.shader, vertex),
+        Source::text(Stage::Fragment, program.shader, fragment),
+    ];
+    shaderopt_core::optimize(&sources, &Options::default()).unwrap()
+}
+
+fn with_shaderopt(program: &Program, texts: &Texts) -> Texts {
+    let output = optimize(program, texts);
+    [0, 1].map(|stage| output.shaders[stage].text.clone())
+}
+
+/// WebRender too makes one context for each program.
+fn with_glslopt(program: &Program, [vertex, fragment]: &Texts) -> Texts {
+    let context = Context::new(match program.version {
+        ShaderVersion::Gl => Target::OpenGl,
+        ShaderVersion::Gles => Target::OpenGles30,
+    });
+    [
+        (ShaderType::Vertex, vertex),
+        (ShaderType::Fragment, fragment),
+    ]
+    .map(|(stage, text)| {
+        let shader = context.optimize(stage, text.clone());
+        assert!(shader.get_status(), "{}", shader.get_log());
+        shader
+            .get_output()
+            .expect("output after success")
+            .to_owned()
+    })
+}
+
+fn megabytes_of_new_process(folder: &Path, program: usize, tool: usize) -> f64 {
+    let mut command = Command::new(std::env::current_exe().expect("a path to this program"));
+    command
+        .arg(folder)
+        .args([program, tool].map(|index| index.to_string()));
+    let printed = command.output().expect("this program runs").stdout;
+    String::from_utf8_lossy(&printed)
+        .trim()
+        .parse()
+        .expect("a size")
+}
+
+fn peak_megabytes() -> f64 {
+    let status = std::fs::read_to_string("/proc/self/status").expect("memory is measured on Linux");
+    let mut words = status
+        .split_whitespace()
+        .skip_while(|&word| word != "VmHWM:");
+    let kibibytes: f64 = words
+        .nth(1)
+        .and_then(|size| size.parse().ok())
+        .expect("a peak");
+    kibibytes * 1024.0 / 1e6
+}
+
+fn summary(values: &[f64]) -> String {
+    let mean = values.iter().sum::<f64>() / values.len() as f64;
+    let most = values.iter().copied().fold(0.0, f64::max);
+    format!("{mean:.1} ({most:.1})")
+}
+
+/// A program in which either count is zero has no ratio.
+fn geometric_mean_ratio(ours: &[f64], theirs: &[f64]) -> f64 {
+    let logarithms = ours
+        .iter()
+        .zip(theirs)
+        .map(|(ours, theirs)| (ours / theirs).ln());
+    let logarithms: Vec<f64> = logarithms.filter(|one| one.is_finite()).collect();
+    (logarithms.iter().sum::<f64>() / logarithms.len() as f64).exp()
+}
