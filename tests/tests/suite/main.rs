@@ -9,3 +9,4 @@ mod limits;
 mod packing;
 mod pitfalls;
 mod saved_files;
+mod users;

@@ -1,5 +1,7 @@
 //! Tests that validate with glslang and draw on a real driver.
 
+mod blocks;
+mod examples;
 mod harness;
 mod linking;
 mod piglit;

@@ -1,0 +1,300 @@
+//! The command, run as a user runs it.
+
+use std::fs;
+use std::io::Write;
+use std::process::{Command, Stdio};
+
+use serde_json::Value;
+use tempfile::TempDir;
+
+const PROGRAM: &str = env!("CARGO_BIN_EXE_shaderopt");
+const VERTEX: &str = "attribute vec4 a; varying vec2 uv; varying float shade;
+void main() { uv = a.xy; shade = a.z; gl_Position = a; }";
+const FRAGMENT: &str = "uniform float unused; varying vec2 uv; varying float shade;
+void main() { gl_FragColor = vec4(uv, shade, 1.0); }";
+const LEVEL: &str = "void main() { gl_FragColor = vec4(LEVEL); }";
+const FAULTY: &str = "void main() {\n\tgl_FragColor = missing;\n}";
+
+struct Folder(TempDir);
+
+struct Run {
+    status: Option<i32>,
+    stdout: String,
+    stderr: String,
+}
+
+impl Folder {
+    fn with(files: &[(&str, &str)]) -> Folder {
+        let folder = TempDir::new().unwrap();
+        for (name, text) in files {
+            let path = folder.path().join(name);
+            fs::create_dir_all(path.parent().unwrap()).unwrap();
+            fs::write(path, text).unwrap();
+        }
+        Folder(folder)
+    }
+
+    fn execute(&self, command: &mut Command, input: &str) -> Run {
+        command.current_dir(&self.0).stdin(Stdio::piped());
+        let command = command.stdout(Stdio::piped()).stderr(Stdio::piped());
+        let mut child = command.spawn().unwrap();
+        let mut stdin = child.stdin.take().unwrap();
+        stdin.write_all(input.as_bytes()).unwrap();
+        drop(stdin);
+        let output = child.wait_with_output().unwrap();
+        Run {
+            status: output.status.code(),
+            stdout: String::from_utf8(output.stdout).unwrap(),
+            stderr: String::from_utf8(output.stderr).unwrap(),
+        }
+    }
+
+    fn run(&self, arguments: &str) -> Run {
+        self.execute(&mut command(arguments), "")
+    }
+
+    #[track_caller]
+    fn succeed(&self, arguments: &str) -> String {
+        let run = self.run(arguments);
+        assert_eq!(run.status, Some(0), "{}", run.stderr);
+        run.stdout
+    }
+
+    fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.0.path().join(name)).unwrap()
+    }
+
+    fn has(&self, name: &str) -> bool {
+        self.0.path().join(name).exists()
+    }
+}
+
+fn command(arguments: &str) -> Command {
+    let mut command = Command::new(PROGRAM);
+    command.args(arguments.split_whitespace());
+    command.env_remove("SHADEROPT");
+    command
+}
+
+#[test]
+fn the_command_gives_the_bytes_of_the_macro() {
+    let expected = shaderopt_macro::shader!(
+        "../tests/app/shaders/trail.vert",
+        "../tests/app/shaders/trail.geom",
+        "../tests/app/shaders/trail.frag",
+        include = "../tests/app/shaders/lib",
+        defines = { FADE = 0.5 },
+    );
+    let shaders = concat!(env!("CARGO_MANIFEST_DIR"), "/../tests/app/shaders");
+    let names = ["trail.vert", "trail.geom", "trail.frag"];
+    let mut command = command("--out-dir . -D FADE=0.5 -I");
+    command.arg(format!("{shaders}/lib"));
+    command.args(names.map(|name| format!("{shaders}/{name}")));
+    let folder = Folder::with(&[]);
+    assert_eq!(folder.execute(&mut command, "").stderr, "");
+    assert_eq!(names.map(|name| folder.read(name)), expected);
+}
+
+#[test]
+fn standard_input_goes_to_standard_output() {
+    let folder = Folder::with(&[("a.frag", LEVEL), ("level.glsl", "#define LEVEL 0.25")]);
+    let input = format!("#include \"level.glsl\"\n{LEVEL}");
+    let piped = folder.execute(&mut command("- -S frag"), &input);
+    assert_eq!(piped.stdout, folder.succeed("a.frag -DLEVEL=0.25"));
+    assert_eq!(piped.stdout, folder.succeed("a.frag --prelude level.glsl"));
+}
+
+#[test]
+fn the_last_define_counts() {
+    let folder = Folder::with(&[("a.frag", LEVEL)]);
+    let text = folder.succeed("a.frag -U LEVEL -D LEVEL=0.75 -D vert:LEVEL=0.5");
+    assert!(text.contains("0.75"), "{text}");
+    assert_eq!(folder.run("a.frag -D LEVEL -U LEVEL").status, Some(1));
+}
+
+#[test]
+fn one_file_can_hold_every_stage() {
+    let both = format!("#ifdef VERTEX\n{VERTEX}\n#else\n{FRAGMENT}\n#endif");
+    let folder = Folder::with(&[
+        ("all.glsl", &both),
+        ("a.vert", VERTEX),
+        ("a.frag", FRAGMENT),
+    ]);
+    folder.succeed("-S vert all.glsl -S frag all.glsl -D vert:VERTEX --out-dir out");
+    folder.succeed("a.frag a.vert --out-dir out");
+    assert_eq!(folder.read("out/all.glsl.vert"), folder.read("out/a.vert"));
+    assert_eq!(folder.read("out/all.glsl.frag"), folder.read("out/a.frag"));
+}
+
+#[test]
+fn a_folder_gives_the_same_bytes_with_any_number_of_threads() {
+    let folder = Folder::with(&[
+        ("in/a.vert", VERTEX),
+        ("in/a.frag", FRAGMENT),
+        ("in/post é/b.frag", FRAGMENT),
+        ("in/library.glsl", "not a program"),
+    ]);
+    let table = folder.succeed("in --out-dir in/one -j 1");
+    let names: Vec<&str> = table.lines().filter_map(|l| l.split("  ").next()).collect();
+    assert_eq!(names, ["program", "a", "post é/b", "total"]);
+    assert_eq!(folder.succeed("in --out-dir in/one -j 1"), table);
+
+    fs::rename(folder.0.path().join("in/one"), folder.0.path().join("one")).unwrap();
+    assert_eq!(folder.succeed("in --out-dir many -j 8 --quiet"), "");
+    for name in ["a.vert", "a.frag", "post é/b.frag"] {
+        assert_eq!(
+            folder.read(&format!("one/{name}")),
+            folder.read(&format!("many/{name}"))
+        );
+    }
+}
+
+#[test]
+fn a_refused_shader_exits_with_1_and_writes_nothing() {
+    let folder = Folder::with(&[("in/a.frag", FRAGMENT), ("in/b.frag", FAULTY)]);
+    let run = folder.run("in --out-dir out");
+    assert_eq!(run.status, Some(1));
+    assert!(run.stderr.contains("b.frag:2:17"), "{}", run.stderr);
+    assert!(run.stderr.ends_with("error: refused 1 of 2 programs: b\n"));
+    assert!(!folder.has("out"));
+    assert_eq!(folder.run("missing.frag").status, Some(1));
+    assert!(
+        folder
+            .run("in/b.frag --color always")
+            .stderr
+            .contains('\x1b')
+    );
+}
+
+#[test]
+fn a_wrong_call_exits_with_2() {
+    let files = [
+        ("a.vert", VERTEX),
+        ("a.frag", FRAGMENT),
+        ("b.frag", FRAGMENT),
+        ("c.glsl", ""),
+    ];
+    let folder = Folder::with(&files);
+    for arguments in [
+        "",
+        "a.frag --unknown",
+        "a.frag -D 1A",
+        "a.frag -S pixel",
+        "a.frag --disable no-such-pass",
+        "a.frag --glsl-version 331",
+        "a.frag --depfile a.d",
+        "a.frag b.frag",
+        "a.vert a.frag -o both",
+        "c.glsl",
+        "-",
+        ".",
+    ] {
+        assert_eq!(folder.run(arguments).status, Some(2), "for `{arguments}`");
+    }
+    folder.succeed("a.frag b.frag --no-link --check");
+}
+
+#[test]
+fn an_input_is_never_overwritten() {
+    let text = "#include \"b.glsl\"\nvoid main() {}";
+    let folder = Folder::with(&[("a.frag", text), ("b.glsl", "// kept")]);
+    for arguments in [
+        "a.frag --out-dir .",
+        "a.frag --out-dir new/..",
+        "a.frag -o b.glsl",
+        "a.frag -o out --depfile a.frag",
+        ". --out-dir .",
+    ] {
+        assert_eq!(folder.run(arguments).status, Some(2), "for `{arguments}`");
+    }
+    assert_eq!(
+        [folder.read("a.frag"), folder.read("b.glsl")],
+        [text, "// kept"]
+    );
+}
+
+/// A limit on the size of files acts as a full disk if its signal is ignored, and otherwise kills
+/// the process in the middle of a write.
+#[cfg(unix)]
+#[test]
+fn a_full_disk_or_a_kill_leaves_the_old_output() {
+    let long = format!("{}{FRAGMENT}", "// filler\n".repeat(1000));
+    let folder = Folder::with(&[("a.vert", VERTEX), ("a.frag", &long), ("out/a.vert", "old")]);
+    for (setup, status) in [("trap '' XFSZ;", Some(1)), ("ulimit -c 0;", None)] {
+        let call = "exec \"$0\" a.vert a.frag --no-optimize --out-dir out";
+        let script = format!("{setup} ulimit -f 4; {call}");
+        let run = folder.execute(Command::new("sh").args(["-c", &script, PROGRAM]), "");
+        assert_eq!(run.status, status, "{}", run.stderr);
+        assert_eq!(folder.read("out/a.vert"), "old");
+        assert!(!folder.has("out/a.frag"));
+    }
+}
+
+#[test]
+fn the_depfile_lists_every_file_read() {
+    let text = "#include \"my lib/$b.glsl\"\nvoid main() {}";
+    let folder = Folder::with(&[("a.frag", text), ("my lib/$b.glsl", "")]);
+    folder.succeed("a.frag -o out.frag --depfile a.d");
+    let expected = "out.frag: \\\n  a.frag \\\n  my\\ lib/$$b.glsl\na.frag:\nmy\\ lib/$$b.glsl:\n";
+    assert_eq!(folder.read("a.d"), expected);
+}
+
+#[cfg(unix)]
+#[test]
+fn errors_as_json_keep_any_file_name() {
+    let name = "a \"b\" \\ \n.frag";
+    let folder = Folder::with(&[(name, FAULTY)]);
+    let run = folder.execute(command("--message-format json").arg(name), "");
+    let error: Value = serde_json::from_str(&run.stderr).unwrap();
+    assert_eq!(
+        (&error["severity"], &error["file"]),
+        (&"error".into(), &name.into())
+    );
+    assert_eq!((&error["line"], &error["column"]), (&2.into(), &17.into()));
+}
+
+#[test]
+fn the_json_report_has_slots_and_reflection() {
+    let folder = Folder::with(&[("a.vert", VERTEX), ("a.frag", FRAGMENT)]);
+    let report = folder.succeed("a.vert a.frag --check --report json");
+    let program = &serde_json::from_str::<Value>(&report).unwrap()["programs"][0];
+    let slots = &program["interfaces"][0]["slots"];
+    assert_eq!(*slots, serde_json::json!({ "before": 2, "after": 1 }));
+    let uniform = &program["reflection"]["uniforms"][0];
+    assert_eq!(
+        (&uniform["name"], &uniform["active"]),
+        (&"unused".into(), &false.into())
+    );
+}
+
+#[test]
+fn switching_off_checks_but_gives_the_authors_text() {
+    let folder = Folder::with(&[("a.frag", FRAGMENT), ("b.frag", FAULTY)]);
+    let run = |arguments, value| folder.execute(command(arguments).env("SHADEROPT", value), "");
+    assert_eq!(run("a.frag", "off").stdout.trim_end(), FRAGMENT);
+    assert_eq!(run("b.frag", "off").status, Some(1));
+    assert_eq!(run("a.frag", "0").status, Some(2));
+    assert_eq!(folder.succeed("b.frag --no-optimize").trim_end(), FAULTY);
+}
+
+#[test]
+fn the_authors_text_leaves_conditions_to_the_driver() {
+    let main = "#version 100\n#if defined(GL_EXT_frag_depth)\n#include \"once.glsl\"\n\
+                #include \"missing.glsl\"\n#endif\n#include \"once.glsl\"\nvoid main() {}";
+    let once = "\u{feff}#pragma once\r\n#include \"once.glsl\"\r\nint a;";
+    let folder = Folder::with(&[("a.frag", main), ("once.glsl", once)]);
+    let guarded = "#ifndef SHADEROPT_ONCE_0\n#define SHADEROPT_ONCE_0\nint a;\n#endif\n";
+    let expected = format!(
+        "#undef N\n#define N 2\n#undef SHADEROPT_GL_EXT_frag_depth\n\
+         #if defined(SHADEROPT_GL_EXT_frag_depth)\n{guarded}\
+         #error an included file was not found\n#endif\n{guarded}void main() {{}}\n"
+    );
+    let arguments = "a.frag --no-optimize --no-emit-version -D N=2 -U GL_EXT_frag_depth";
+    assert_eq!(folder.succeed(arguments), expected);
+}
+
+#[test]
+fn completions_know_the_flags() {
+    let script = Folder::with(&[]).succeed("--completions bash");
+    assert!(script.contains("--strict-math"));
+}

@@ -1,0 +1,3 @@
+#pragma once
+// Tests edit this value.
+const float TINT = 0.125;

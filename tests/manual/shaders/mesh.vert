@@ -1,0 +1,2 @@
+in vec4 a_position;
+void main() { gl_Position = a_position; }

@@ -1,0 +1,1 @@
+void main() { gl_FragColor = gl_FragCoord; }

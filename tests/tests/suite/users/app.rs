@@ -1,0 +1,57 @@
+//! One crate through a day's work. Its `main` checks that the macro, the helper and C agree.
+
+use std::fs;
+use std::path::Path;
+
+use super::{cargo, edit, new_crate, succeed};
+
+/// The text of the `tint` program, and whether Cargo built the crate again.
+fn run(app: &Path, shaderopt: &str) -> (String, bool) {
+    let (tint, log) = succeed(cargo(app).arg("run").env("SHADEROPT", shaderopt));
+    (tint, log.contains("Compiling app"))
+}
+
+#[test]
+fn a_crate_is_rebuilt_when_and_only_when_its_shaders_change() {
+    let app = new_crate("app", "app");
+    let (first, _) = run(&app, "");
+    assert!(
+        first.contains("0.125") && !first.contains("TINT"),
+        "{first}"
+    );
+    assert_eq!(run(&app, ""), (first, false));
+
+    edit(&app.join("shaders/lib/tint.glsl"), "0.125", "0.375");
+    let (edited, _) = run(&app, "");
+    assert!(edited.contains("0.375"), "{edited}");
+
+    let (authors, _) = run(&app, "off");
+    assert!(
+        authors.contains("// Tests edit this value.\nconst float TINT"),
+        "{authors}"
+    );
+    assert_eq!(run(&app, ""), (edited, true));
+
+    let added = app.join("shaders/post/added.frag");
+    fs::write(added, "void main() {\n    gl_FragColor = missing;\n}").unwrap();
+    let failed = cargo(&app).arg("build").output().unwrap();
+    let log = String::from_utf8_lossy(&failed.stderr).replace('\\', "/");
+    assert!(log.contains("shaders/post/added.frag:2:20"), "{log}");
+    assert!(!failed.status.success());
+}
+
+/// Without a build script, nothing but the macro's own items can make Cargo build again.
+#[test]
+fn the_macro_alone_follows_includes_and_the_environment() {
+    let app = new_crate("app-macro", "app");
+    fs::remove_file(app.join("build.rs")).unwrap();
+    fs::remove_file(app.join("src/lib.rs")).unwrap();
+    let call = r#"shaderopt_macro::shader!("shaders/post/tint.frag", include = "shaders/lib")"#;
+    let main = format!("fn main() {{ print!(\"{{}}\", {call}); }}");
+    fs::write(app.join("src/main.rs"), main).unwrap();
+
+    assert!(run(&app, "").0.contains("0.125"));
+    edit(&app.join("shaders/lib/tint.glsl"), "0.125", "0.375");
+    assert!(run(&app, "").0.contains("0.375"));
+    assert!(run(&app, "off").0.contains("TINT"));
+}

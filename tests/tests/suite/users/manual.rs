@@ -1,0 +1,66 @@
+//! The Rust snippets of the README and of `docs/` compile, with the shaders of `tests/manual`.
+//!
+//! Each page becomes a crate. A snippet that starts with `// build.rs` runs in its build script;
+//! the others, in order, are its library.
+
+use std::fs;
+use std::path::Path;
+
+use shaderopt_tests::files_in;
+
+use super::{cargo, edit, new_crate, succeed, workspace};
+
+const RUN_MAIN: &str =
+    "assert_eq!(std::process::Termination::report(main()), std::process::ExitCode::SUCCESS);";
+
+fn snippets(page: &str) -> Vec<&str> {
+    let starts = page.split("```rust\n").skip(1);
+    starts
+        .map(|rest| rest.split("```").next().unwrap())
+        .collect()
+}
+
+fn compile(page: &Path, snippets: &[&str]) {
+    let stem = page.file_stem().unwrap().to_str().unwrap().to_lowercase();
+    let folder = new_crate(&format!("page-{stem}"), "manual");
+    edit(&folder.join("Cargo.toml"), "2018", "2024");
+    let core = format!(
+        "shaderopt-core = {{ path = {:?} }}",
+        workspace().join("core")
+    );
+    let section = "[build-dependencies]";
+    edit(
+        &folder.join("Cargo.toml"),
+        section,
+        &format!("{section}\n{core}"),
+    );
+
+    let (mut library, mut script) = (String::new(), String::new());
+    for snippet in snippets {
+        if snippet.starts_with("// build.rs") {
+            script += &format!("{{\n{snippet}\n{RUN_MAIN}\n}}\n");
+        } else {
+            library += snippet;
+        }
+    }
+    fs::create_dir(folder.join("src")).unwrap();
+    fs::write(folder.join("src/lib.rs"), library).unwrap();
+    fs::write(folder.join("build.rs"), format!("fn main() {{\n{script}}}")).unwrap();
+    succeed(cargo(&folder).arg("check"));
+}
+
+#[test]
+fn every_snippet_compiles() {
+    let mut pages = files_in(&workspace().join("docs"), "md");
+    pages.push(workspace().join("README.md"));
+    let mut count = 0;
+    for page in pages {
+        let text = fs::read_to_string(&page).unwrap().replace("\r\n", "\n");
+        let snippets = snippets(&text);
+        if !snippets.is_empty() {
+            compile(&page, &snippets);
+            count += snippets.len();
+        }
+    }
+    assert!(count > 0, "no page has a snippet");
+}

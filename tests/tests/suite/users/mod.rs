@@ -1,0 +1,77 @@
+//! The macro and the build helper, as a user's crate meets them.
+
+mod app;
+mod helper;
+mod manual;
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+pub fn workspace() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap()
+}
+
+/// Cargo with the target folder that trybuild uses too, so that the parser is built only once.
+pub fn cargo(folder: &Path) -> Command {
+    let target = Path::new(env!("CARGO_TARGET_TMPDIR")).with_file_name("tests/trybuild");
+    let mut cargo = Command::new(env!("CARGO"));
+    cargo.current_dir(folder).env("CARGO_TARGET_DIR", target);
+    cargo
+        .env("CARGO_INCREMENTAL", "0")
+        .env("CARGO_TERM_COLOR", "never");
+    cargo.env("CARGO_PROFILE_DEV_DEBUG", "false");
+    cargo.env_remove("SHADEROPT");
+    cargo
+}
+
+/// Standard output and standard error of a command that must succeed.
+#[track_caller]
+pub fn succeed(command: &mut Command) -> (String, String) {
+    let output = command.output().unwrap();
+    let [stdout, stderr] = [output.stdout, output.stderr].map(|s| String::from_utf8(s).unwrap());
+    assert!(
+        output.status.success(),
+        "{command:?} failed:\n{stdout}{stderr}"
+    );
+    (stdout, stderr)
+}
+
+/// A fresh crate called `name`, with the manifest of `tests/app` and the files of `tests/FIXTURE`.
+fn new_crate(name: &str, fixture: &str) -> PathBuf {
+    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("crate é {name}"));
+    let _ = fs::remove_dir_all(&folder);
+    copy(&workspace().join("tests").join(fixture), &folder);
+
+    let root = workspace().to_str().unwrap().replace('\\', "/");
+    let manifest = fs::read_to_string(workspace().join("tests/app/Cargo.toml")).unwrap();
+    let manifest = manifest.replace("../..", &root);
+    let manifest = manifest.replace("\"app\"", &format!("\"{name}\""));
+    fs::write(folder.join("Cargo.toml"), manifest).unwrap();
+    fs::copy(workspace().join("Cargo.lock"), folder.join("Cargo.lock")).unwrap();
+    folder
+}
+
+/// The copies are new files, so that Cargo sees them as changed.
+fn copy(from: &Path, to: &Path) {
+    fs::create_dir_all(to).unwrap();
+    for entry in fs::read_dir(from).unwrap().map(Result::unwrap) {
+        let (from, to) = (entry.path(), to.join(entry.file_name()));
+        if from.is_dir() {
+            copy(&from, &to);
+        } else {
+            fs::write(to, fs::read(from).unwrap()).unwrap();
+        }
+    }
+}
+
+fn edit(file: &Path, old: &str, new: &str) {
+    let text = fs::read_to_string(file).unwrap();
+    assert!(text.contains(old), "{} has no `{old}`", file.display());
+    fs::write(file, text.replace(old, new)).unwrap();
+}
+
+#[test]
+fn each_misuse_of_the_macro_is_one_error_at_its_token() {
+    trybuild::TestCases::new().compile_fail("ui/*.rs");
+}

@@ -1,0 +1,2 @@
+varying vec3 v_uv;
+void main() { gl_FragColor = v_uv.xyzz; }

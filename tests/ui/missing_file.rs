@@ -1,0 +1,6 @@
+use shaderopt_macro::shader;
+
+const FILE: &str = shader!("missing.frag");
+const FOLDER: &str = shader!("good.frag", include = ["missing"]);
+
+fn main() {}

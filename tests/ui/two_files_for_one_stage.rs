@@ -1,0 +1,5 @@
+use shaderopt_macro::shader;
+
+const BOTH: [&str; 2] = shader!("good.frag", "types.frag");
+
+fn main() {}
