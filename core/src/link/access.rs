@@ -115,11 +115,10 @@ impl Usage {
     }
 }
 
-/// The usage of every variable that has this storage.
-pub fn usage(module: &Module, storage: Storage) -> Table<VariableId, Usage> {
+/// The usage of every input and output.
+pub fn usage(module: &Module) -> Table<VariableId, Usage> {
     let mut survey = Survey {
         module,
-        storage,
         usage: Table::default(),
         used_lanes: Table::default(),
         loads: Vec::new(),
@@ -171,7 +170,6 @@ pub fn prefetched_coordinates(module: &Module, value: Value) -> Option<Value> {
 
 struct Survey<'m> {
     module: &'m Module,
-    storage: Storage,
     usage: Table<VariableId, Usage>,
     used_lanes: Table<Value, Mask>,
     loads: Vec<(Value, Access)>,
@@ -200,7 +198,8 @@ impl Survey<'_> {
 
     fn visit_place(&mut self, user: Value, place: Value) {
         let module = self.module;
-        if module[module.root(place)].storage != self.storage {
+        let storage = module[module.root(place)].storage;
+        if !matches!(storage, Storage::Input | Storage::Output) {
             return;
         }
         let access = Access::of(module, place);
@@ -220,12 +219,12 @@ impl Survey<'_> {
             }
             op => {
                 usage.reads.push(access.components);
-                usage.is_written |= self.storage == Storage::Output;
+                usage.is_written |= storage == Storage::Output;
                 match op {
                     Op::Intrinsic(intrinsic) if intrinsic.behavior == Behavior::Interpolate => {
                         usage.hold = Some(Hold::InterpolateAt);
                     }
-                    _ if self.storage == Storage::Input => usage.hold = Some(Hold::WholeArray),
+                    _ if storage == Storage::Input => usage.hold = Some(Hold::WholeArray),
                     _ => {}
                 }
             }

@@ -20,9 +20,11 @@ impl Linker<'_> {
             for &producer in &link.boundary.producers {
                 if let Some(variable) = plain_output(&self.modules[producer], name) {
                     let module = self.edit(producer);
-                    edit::make_private(module, variable);
+                    edit::make_private(module, &[variable]);
                     (module[variable].name, module[variable].is_builtin) = (Name::default(), false);
-                    self.ledger.note_whole(link, name, &link.unread());
+                    if producer == link.boundary.producers[0] {
+                        self.ledger.note_whole(link, name, &link.unread());
+                    }
                 }
             }
         }

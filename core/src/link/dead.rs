@@ -7,53 +7,75 @@
 
 use super::access::Access;
 use super::varying::{Port, Varying, survey};
-use super::{Link, Linker, edit};
+use super::{Link, Linker, ModuleId, edit};
+use crate::arena::Table;
 use crate::ir::visit::each_inst;
-use crate::ir::{Action, Builder, Mask, Module, Op, Rewriter, Swizzle, Value};
+use crate::ir::{Action, Builder, Mask, Module, Op, Rewriter, Swizzle, Value, VariableId};
 use crate::language::Stage;
+
+/// The outputs of one module whose stores may be narrowed.
+type Trimmed<'v> = Table<VariableId, Option<&'v Varying>>;
 
 impl Linker<'_> {
     pub(super) fn drop_dead(&mut self, link: &Link) {
         self.settle(&link.boundary.consumers);
         self.drop_dead_builtins(link);
-        let varyings = survey(self.modules, link.boundary);
+        let mut varyings = survey(self.modules, link.boundary);
+        if link.producer == Stage::TessControl {
+            // Its invocations talk through the outputs that they read.
+            varyings.retain(|varying| {
+                varying
+                    .outputs
+                    .iter()
+                    .all(|port| port.usage.reads.is_empty())
+            });
+        }
         let reason = link.unread();
         for varying in &varyings {
-            // The invocations of a tessellation control stage talk through its outputs.
-            let is_shared =
-                |port: &Port| link.producer == Stage::TessControl && !port.usage.reads.is_empty();
-            if varying.outputs.iter().any(is_shared) {
-                continue;
-            }
             self.ledger.note_dead(link, varying, &reason);
-            if !varying.is_live() {
-                self.drop_varying(varying);
-            }
         }
         for &producer in &link.boundary.producers {
-            let trimmed: Vec<(&Port, &Varying)> = varyings
-                .iter()
-                .filter_map(|varying| Some((varying.port(producer)?, varying)))
-                .filter(|(port, varying)| port.usage.reads.is_empty() && is_partly_dead(varying))
-                .collect();
-            if !trimmed.is_empty() && has_dead_store(&self.modules[producer], &trimmed) {
-                self.edit(producer)
-                    .rewrite(&mut |r: &mut Rewriter, value| trim(r, value, &trimmed));
+            let (dead, is_used) = dead_variables(&varyings, producer);
+            if is_used {
+                edit::make_private(self.edit(producer), &dead);
+            } else if !dead.is_empty() {
+                edit::undeclare(&mut self.modules[producer], &dead);
+            }
+            self.trim_stores(producer, &varyings);
+        }
+        for &consumer in &link.boundary.consumers {
+            let (dead, _) = dead_variables(&varyings, consumer);
+            if !dead.is_empty() {
+                edit::undeclare(&mut self.modules[consumer], &dead);
             }
         }
     }
 
-    fn drop_varying(&mut self, varying: &Varying) {
-        for port in &varying.outputs {
-            if port.usage.is_used() {
-                self.edit(port.module);
+    fn trim_stores(&mut self, producer: ModuleId, varyings: &[Varying]) {
+        let mut trimmed: Option<Trimmed> = None;
+        for varying in varyings.iter().filter(|varying| is_partly_dead(varying)) {
+            if let Some(port) = varying
+                .port(producer)
+                .filter(|port| port.usage.reads.is_empty())
+            {
+                trimmed.get_or_insert_default()[port.variable] = Some(varying);
             }
-            edit::make_private(&mut self.modules[port.module], port.variable);
         }
-        for port in &varying.inputs {
-            edit::undeclare(&mut self.modules[port.module], port.variable);
+        if let Some(trimmed) = trimmed
+            && has_dead_store(&self.modules[producer], &trimmed)
+        {
+            self.edit(producer)
+                .rewrite(&mut |r: &mut Rewriter, value| trim(r, value, &trimmed));
         }
     }
+}
+
+/// A module's declarations of dead varyings, and whether its code uses any.
+fn dead_variables(varyings: &[Varying], module: ModuleId) -> (Vec<VariableId>, bool) {
+    let dead = varyings.iter().filter(|varying| !varying.is_live());
+    let ports: Vec<&Port> = dead.filter_map(|varying| varying.port(module)).collect();
+    let is_used = ports.iter().any(|port| port.usage.is_used());
+    (ports.iter().map(|port| port.variable).collect(), is_used)
 }
 
 fn is_partly_dead(varying: &Varying) -> bool {
@@ -64,7 +86,7 @@ fn is_partly_dead(varying: &Varying) -> bool {
             .any(|leaf| leaf.live.count() < leaf.width)
 }
 
-fn has_dead_store(module: &Module, trimmed: &[(&Port, &Varying)]) -> bool {
+fn has_dead_store(module: &Module, trimmed: &Trimmed) -> bool {
     let mut found = false;
     for function in module.reachable_functions() {
         each_inst(&module[function].body, &mut |value| {
@@ -76,18 +98,12 @@ fn has_dead_store(module: &Module, trimmed: &[(&Port, &Varying)]) -> bool {
 
 /// For a store that can be narrower: the lanes of its place that are live, and where in its value
 /// they are. A store of an aggregate stays unless all of it is dead.
-fn live_part(
-    module: &Module,
-    store: Value,
-    trimmed: &[(&Port, &Varying)],
-) -> Option<(Mask, Swizzle)> {
+fn live_part(module: &Module, store: Value, trimmed: &Trimmed) -> Option<(Mask, Swizzle)> {
     let Op::Store(mask) = module.op(store) else {
         return None;
     };
     let place = module.operand(store, 0);
-    let (_, varying) = trimmed
-        .iter()
-        .find(|(port, _)| port.variable == module.root(place))?;
+    let varying = trimmed[module.root(place)]?;
     let access = Access::of(module, place);
     let is_vector = access.is_fixed && module.ty(place).width().is_some();
     let written = access.written(if access.is_fixed { mask } else { Mask::ALL });
@@ -105,7 +121,7 @@ fn live_part(
     ((lanes.count() as usize) < written.len()).then_some((lanes, positions))
 }
 
-fn trim(builder: &mut Builder, store: Value, trimmed: &[(&Port, &Varying)]) -> Action {
+fn trim(builder: &mut Builder, store: Value, trimmed: &Trimmed) -> Action {
     let Some((lanes, positions)) = live_part(builder, store, trimmed) else {
         return Action::Keep;
     };

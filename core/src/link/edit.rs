@@ -1,19 +1,23 @@
 //! The changes that linking makes to a module. The optimizer cleans up after each.
 
+use std::collections::HashSet;
+
 use super::access::Access;
 use super::plan::Component;
-use super::varying::{Leaf, Varying, block_name};
+use super::varying::{Varying, block_name, global_names};
+use crate::arena::Table;
 use crate::ir::{
     Action, Block, Builder, Effects, Exit, Global, Lane, Module, Op, Rewriter, Stmt, Value,
     VariableId,
 };
 use crate::language::{Behavior, Qualifiers, Stage, Storage, Type};
 
-/// Rebuilds the loads of some inputs, scalar by scalar. `source` gives the varying of a variable
-/// whose loads are to change, and `lane` the new origin of a lane of one of its leaves.
-pub fn replace_loads<'v>(
+/// Rebuilds the loads of some inputs, scalar by scalar. `sources` has the position in `varyings`
+/// of each such input, and `lane` gives the new origin of a component.
+pub fn replace_loads(
     module: &mut Module,
-    source: &dyn Fn(VariableId) -> Option<(usize, &'v Varying)>,
+    varyings: &[Varying],
+    sources: &Table<VariableId, Option<usize>>,
     lane: &dyn Fn(&mut Builder, &Access, Component) -> Lane,
 ) {
     module.rewrite(&mut |builder: &mut Rewriter, value: Value| {
@@ -21,13 +25,13 @@ pub fn replace_loads<'v>(
             return Action::Keep;
         }
         let place = builder.operand(value, 0);
-        let Some((position, varying)) = source(builder.root(place)) else {
+        let Some(position) = sources[builder.root(place)] else {
             return Action::Keep;
         };
         let access = Access::of(builder, place);
         let mut lanes = Vec::new();
         for component in access.components.clone() {
-            let (leaf, index) = varying.locate(component);
+            let (leaf, index) = varyings[position].locate(component);
             let component = Component {
                 varying: position,
                 leaf,
@@ -71,18 +75,6 @@ pub fn load(
         place = builder.part(place, index);
     }
     builder.load(place)
-}
-
-/// Loads one lane of a leaf.
-pub fn load_lane(
-    builder: &mut Builder,
-    variable: VariableId,
-    vertex: Option<Value>,
-    leaf: &Leaf,
-    lane: u8,
-) -> Lane {
-    let vector = load(builder, variable, vertex, &leaf.path);
-    builder.lane(vector, lane)
 }
 
 pub fn is_emit(module: &Module, value: Value) -> bool {
@@ -139,37 +131,39 @@ fn forget_effects(module: &mut Module) {
     }
 }
 
-/// Takes an input or output out of the stage's interface.
-pub fn undeclare(module: &mut Module, variable: VariableId) {
-    let mut names = vec![module[variable].name.clone()];
-    if names[0].is_empty() {
-        let members = module.types.fields(module[variable].ty);
-        names = members.iter().map(|member| member.name.clone()).collect();
+/// Takes declarations out of the stage's interface.
+pub fn undeclare(module: &mut Module, variables: &[VariableId]) {
+    let (mut is_gone, mut names) = (Table::default(), HashSet::new());
+    for &variable in variables {
+        is_gone[variable] = true;
+        names.extend(global_names(module, variable));
     }
     module.globals.retain(|global| match global {
-        Global::Variable(other) => *other != variable,
+        Global::Variable(variable) => !is_gone[*variable],
         Global::Invariant(name) | Global::Precise(name) => !names.contains(name),
         _ => true,
     });
 }
 
-/// Turns an output into an ordinary global variable, and its block into a struct.
-pub fn make_private(module: &mut Module, variable: VariableId) {
-    undeclare(module, variable);
+/// Turns outputs into ordinary global variables, and their blocks into structs.
+pub fn make_private(module: &mut Module, variables: &[VariableId]) {
+    undeclare(module, variables);
     let plain = |qualifiers: &Qualifiers| Qualifiers {
         precision: qualifiers.precision,
         ..Qualifiers::default()
     };
-    if block_name(module, variable).is_some()
-        && let Type::Struct(id) = module.types.innermost(module[variable].ty)
-    {
-        let block = &mut module.types.structs[id];
-        block.is_block = false;
-        for member in &mut block.fields {
-            (member.qualifiers, member.storage) = (plain(&member.qualifiers), None);
+    for &variable in variables {
+        if block_name(module, variable).is_some()
+            && let Type::Struct(id) = module.types.innermost(module[variable].ty)
+        {
+            let block = &mut module.types.structs[id];
+            block.is_block = false;
+            for member in &mut block.fields {
+                (member.qualifiers, member.storage) = (plain(&member.qualifiers), None);
+            }
         }
+        module[variable].storage = Storage::Private;
+        module[variable].qualifiers = plain(&module[variable].qualifiers);
     }
-    module[variable].storage = Storage::Private;
-    module[variable].qualifiers = plain(&module[variable].qualifiers);
     forget_effects(module);
 }

@@ -63,7 +63,7 @@ impl Ledger {
             name: name.to_owned(),
             reason: reason.to_owned(),
         };
-        if link.is_reported && !self.removals.contains(&removal) {
+        if link.is_reported {
             self.removals.push(removal);
         }
     }

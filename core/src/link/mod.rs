@@ -16,6 +16,7 @@ mod hoist;
 mod ledger;
 mod limit;
 mod locations;
+mod modules;
 mod names;
 mod pack;
 mod plan;
@@ -28,11 +29,12 @@ mod varying;
 mod written;
 
 pub use check::check_varyings;
+pub use modules::{ModuleId, Modules};
 pub use sizes::unify_sizes;
 pub use uniforms::check_uniforms;
-pub use varying::outer_name;
+pub use varying::{global_names, outer_name};
 
-use crate::arena::{Arena, Table, handle};
+use crate::arena::Table;
 use crate::diagnostic::Problem;
 use crate::ir::Module;
 use crate::language::{Math, Scalar, Stage};
@@ -41,11 +43,6 @@ use ledger::Ledger;
 use names::Names;
 use plan::{Plan, Rules};
 use varying::{Hold, Varying, survey};
-
-handle!(ModuleId);
-
-/// Every outcome of every stage.
-pub type Modules = Arena<ModuleId, Module>;
 
 /// Outcomes of two neighbouring stages that need the same varyings.
 #[derive(Clone, Debug)]

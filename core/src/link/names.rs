@@ -1,10 +1,11 @@
 //! Names for new varyings, which must be the same in two stages and free in all.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
+use super::varying::global_names;
 use super::{Modules, Settings};
 use crate::ir::Global;
-use crate::language::{Name, is_reserved};
+use crate::language::{Name, Types, is_reserved};
 
 /// A name made of the packed varyings' own is dropped for a plain one past this length.
 const LONGEST_JOINED: usize = 20;
@@ -14,6 +15,8 @@ pub struct Names {
     minify: bool,
     /// How many short names have been tried.
     short: usize,
+    /// The next number for each fallback.
+    numbers: HashMap<&'static str, usize>,
 }
 
 impl Names {
@@ -23,37 +26,29 @@ impl Names {
         for (_, module) in modules.iter() {
             for global in &module.globals {
                 if let Global::Variable(variable) = *global {
-                    taken.insert(module[variable].name.clone());
-                    if module[variable].name.is_empty() {
-                        let members = module.types.fields(module[variable].ty);
-                        taken.extend(members.iter().map(|member| member.name.clone()));
-                    }
+                    taken.extend(global_names(module, variable));
                 }
             }
-            taken.extend(
-                module
-                    .functions
-                    .iter()
-                    .map(|(_, function)| function.name.clone()),
-            );
-            taken.extend(module.types.structs.iter().map(|(_, own)| own.name.clone()));
-            taken.extend(
-                module
-                    .types
-                    .subroutines
-                    .iter()
-                    .map(|(_, name)| name.clone()),
-            );
+            let Types {
+                structs,
+                subroutines,
+                ..
+            } = &module.types;
+            let functions = module.functions.iter();
+            taken.extend(functions.map(|(_, own)| own.name.clone()));
+            taken.extend(structs.iter().map(|(_, own)| own.name.clone()));
+            taken.extend(subroutines.iter().map(|(_, name)| name.clone()));
         }
         Names {
             taken,
             minify: settings.minify,
             short: 0,
+            numbers: HashMap::new(),
         }
     }
 
     /// `v_uv` and `v_fog` give `v_uv_fog`; what is too long or taken gives `fallback` and a number.
-    pub fn joined(&mut self, parts: &[&str], fallback: &str) -> Name {
+    pub fn joined(&mut self, parts: &[&str], fallback: &'static str) -> Name {
         if self.minify {
             return self.shortest();
         }
@@ -61,11 +56,14 @@ impl Names {
         if !joined.is_empty() && joined.len() <= LONGEST_JOINED && self.claim(&joined) {
             return joined.into();
         }
-        let mut numbered = (0..).map(|number| format!("{fallback}{number}"));
-        numbered
-            .find(|name| self.claim(name))
-            .unwrap_or_default()
-            .into()
+        loop {
+            let number = self.numbers.entry(fallback).or_default();
+            let name = format!("{fallback}{number}");
+            *number += 1;
+            if self.claim(&name) {
+                return name.into();
+            }
+        }
     }
 
     /// Capitals, which leaves the small letters to each stage's own variables.

@@ -11,9 +11,10 @@
 use std::collections::HashMap;
 
 use super::access::is_per_vertex;
-use super::plan::{Component, Plan, Slot};
+use super::plan::{Plan, Slot};
 use super::varying::{Hold, Port, Traits, Varying, block_name};
 use super::{Link, Linker, ModuleId, edit};
+use crate::arena::Table;
 use crate::ir::{Builder, Global, Lane, Mask, Module, Value, Variable, VariableId};
 use crate::language::{Layout, LayoutItem, Math, Name, Qualifiers, Scalar, Type};
 
@@ -32,12 +33,9 @@ impl Linker<'_> {
             .map(|slot| self.slot_name(varyings, slot))
             .collect();
         for (side, id) in link.boundary.modules().enumerate() {
-            let packed = varyings
-                .iter()
-                .zip(&plan.is_packed)
-                .filter(|(_, is_packed)| **is_packed);
-            let old: Vec<VariableId> = packed
-                .filter_map(|(varying, _)| Some(varying.port(id)?.variable))
+            let packed = (0..varyings.len()).filter(|&position| plan.is_packed[position]);
+            let old: Vec<_> = packed
+                .filter_map(|position| Some((varyings[position].port(id)?.variable, position)))
                 .collect();
             if old.is_empty() {
                 continue;
@@ -61,10 +59,13 @@ impl Linker<'_> {
                 slots: &plan.slots,
                 variables: new,
             };
+            let replaced: Vec<VariableId> = old.iter().map(|&(variable, _)| variable).collect();
             if link.boundary.producers.contains(&id) {
-                packing.copy_out(module, &old);
+                edit::make_private(module, &replaced);
+                packing.copy_out(module);
             } else {
                 packing.read_in(module, &old);
+                edit::undeclare(module, &replaced);
             }
         }
         let mut renamed = HashMap::new();
@@ -162,10 +163,7 @@ struct Packing<'a> {
 }
 
 impl Packing<'_> {
-    fn copy_out(&self, module: &mut Module, old: &[VariableId]) {
-        for &variable in old {
-            edit::make_private(module, variable);
-        }
+    fn copy_out(&self, module: &mut Module) {
         edit::before_handover(module, &mut |builder| {
             for (slot, &variable) in self.slots.iter().zip(&self.variables) {
                 if let Some(variable) = variable {
@@ -197,35 +195,31 @@ impl Packing<'_> {
         builder.store_masked(place, mask, value);
     }
 
-    fn read_in(&self, module: &mut Module, old: &[VariableId]) {
+    /// `old` has each packed input with the position of its varying.
+    fn read_in(&self, module: &mut Module, old: &[(VariableId, usize)]) {
         let mut homes = HashMap::new();
         for (slot, &variable) in self.slots.iter().zip(&self.variables) {
             for (position, &component) in slot.components.iter().enumerate() {
                 homes.insert(component, (variable, position as u8));
             }
         }
-        let source = |loaded| {
-            let is_loaded = |varying: &Varying| {
-                varying
-                    .port(self.id)
-                    .is_some_and(|port| port.variable == loaded)
-            };
-            let position = old
-                .contains(&loaded)
-                .then(|| self.varyings.iter().position(is_loaded))??;
-            Some((position, &self.varyings[position]))
-        };
-        edit::replace_loads(module, &source, &|builder, access, component: Component| {
-            let Some(&(Some(variable), position)) = homes.get(&component) else {
-                return Lane::Unused;
-            };
-            let packed = edit::load(builder, variable, access.vertex, &[]);
-            let cast = reinterpret(builder, packed, component.leaf(self.varyings).scalar);
-            builder.lane(cast, position)
-        });
-        for &variable in old {
-            edit::undeclare(module, variable);
+        let mut sources = Table::default();
+        for &(variable, position) in old {
+            sources[variable] = Some(position);
         }
+        edit::replace_loads(
+            module,
+            self.varyings,
+            &sources,
+            &|builder, access, component| {
+                let Some(&(Some(variable), position)) = homes.get(&component) else {
+                    return Lane::Unused;
+                };
+                let packed = edit::load(builder, variable, access.vertex, &[]);
+                let cast = reinterpret(builder, packed, component.leaf(self.varyings).scalar);
+                builder.lane(cast, position)
+            },
+        );
     }
 }
 

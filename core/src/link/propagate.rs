@@ -11,11 +11,13 @@
 use std::collections::HashMap;
 use std::mem::discriminant;
 
+use super::access::Access;
 use super::plan::Component;
 use super::shared::Counterparts;
 use super::varying::{Hold, Varying, survey};
 use super::{Link, Linker, ModuleId, edit, written};
-use crate::ir::{Bits, Lane, Mask, VariableId};
+use crate::arena::Table;
+use crate::ir::{Bits, Builder, Lane, Mask, VariableId};
 use crate::language::Stage;
 
 /// What a component holds at each handover.
@@ -76,37 +78,32 @@ impl Linker<'_> {
         varyings: &[Varying],
         equals: &[(Component, Equal)],
     ) {
-        let variable =
-            |position: usize| varyings[position].port(consumer).map(|port| port.variable);
-        let source = |loaded| {
-            let (component, _) = equals
-                .iter()
-                .find(|(own, _)| variable(own.varying) == Some(loaded))?;
-            Some((component.varying, &varyings[component.varying]))
+        let variable = |component: Component| {
+            let port = varyings[component.varying].port(consumer);
+            port.expect("the consumer reads it").variable
         };
-        edit::replace_loads(
-            self.edit(consumer),
-            &source,
-            &|builder, access, component| {
-                let read = match equals.iter().find(|(own, _)| *own == component) {
-                    Some(&(_, Equal::Constant(bits))) => return Lane::Constant(bits),
-                    Some(&(_, Equal::Uniform(uniform, lane))) => {
-                        let value = builder.load_variable(uniform);
-                        return builder.lane(value, lane);
-                    }
-                    Some(&(_, Equal::Component(other))) => other,
-                    None => component,
-                };
-                let variable = variable(read.varying).expect("the consumer reads it");
-                edit::load_lane(
-                    builder,
-                    variable,
-                    access.vertex,
-                    read.leaf(varyings),
-                    read.lane,
-                )
-            },
-        );
+        let mut sources = Table::default();
+        for &(own, _) in equals {
+            sources[variable(own)] = Some(own.varying);
+        }
+        let equals: HashMap<Component, Equal> = equals.iter().copied().collect();
+        let lane = |builder: &mut Builder, access: &Access, own: Component| match equals
+            .get(&own)
+            .copied()
+            .unwrap_or(Equal::Component(own))
+        {
+            Equal::Constant(bits) => Lane::Constant(bits),
+            Equal::Uniform(uniform, lane) => {
+                let value = builder.load_variable(uniform);
+                builder.lane(value, lane)
+            }
+            Equal::Component(read) => {
+                let path = &read.leaf(varyings).path;
+                let value = edit::load(builder, variable(read), access.vertex, path);
+                builder.lane(value, read.lane)
+            }
+        };
+        edit::replace_loads(self.edit(consumer), varyings, &sources, &lane);
     }
 
     /// Each round must end a read, which is what makes the sweep stop.

@@ -81,7 +81,7 @@ pub fn drop_repeated(modules: &mut Modules) {
                 && !modules[id][variable].keep
                 && stays_elsewhere(modules, id, variable)
             {
-                edit::undeclare(&mut modules[id], variable);
+                edit::undeclare(&mut modules[id], &[variable]);
             }
         }
     }

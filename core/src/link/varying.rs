@@ -3,10 +3,9 @@
 use std::collections::{HashMap, HashSet};
 use std::fmt;
 
-use super::access::{Usage, is_per_patch, usage, value_type};
+use super::access::{Usage, is_per_patch, value_type};
 use super::rows::Rectangle;
 use super::{Boundary, ModuleId, Modules};
-use crate::arena::Table;
 use crate::ir::{Global, Mask, Module, VariableId};
 use crate::language::{
     Interpolation, Name, Precision, Qualifiers, Sampling, Scalar, Stage, Storage, Type, Types,
@@ -119,14 +118,6 @@ pub struct Leaf {
 }
 
 impl Leaf {
-    pub fn slots(&self) -> usize {
-        if self.scalar.is_64_bit() && self.width > 2 {
-            2
-        } else {
-            1
-        }
-    }
-
     /// The name of some of its components.
     pub fn name_of(&self, lanes: Mask) -> String {
         if lanes.count() == self.width {
@@ -216,6 +207,15 @@ pub fn outer_name(module: &Module, variable: VariableId) -> &Name {
     block_name(module, variable).unwrap_or(&module[variable].name)
 }
 
+/// The names that a declaration brings into the global scope.
+pub fn global_names(module: &Module, variable: VariableId) -> Vec<Name> {
+    if !module[variable].name.is_empty() {
+        return vec![module[variable].name.clone()];
+    }
+    let members = module.types.fields(module[variable].ty);
+    members.iter().map(|member| member.name.clone()).collect()
+}
+
 /// Whether the layout of a variable, or of one of its members, has an item.
 pub fn has_layout(module: &Module, variable: VariableId, item: &str) -> bool {
     let members = module
@@ -261,9 +261,8 @@ pub fn matched(modules: &Modules, boundary: &Boundary) -> Vec<Varying> {
     let ports = |side: &[ModuleId], storage| {
         let mut ports = Vec::new();
         for &module in side {
-            let mut usage: Table<VariableId, Usage> = usage(&modules[module], storage);
             for variable in declared(&modules[module], storage) {
-                let usage = std::mem::take(&mut usage[variable]);
+                let usage = modules.usage(module)[variable].clone();
                 ports.push(Port {
                     module,
                     variable,

@@ -129,7 +129,6 @@ impl Attempts {
     pub fn drop_unused_modules(&mut self) {
         let mut old: Vec<_> = std::mem::take(&mut self.modules)
             .into_items()
-            .into_iter()
             .map(Some)
             .collect();
         for attempt in &mut self.all {

@@ -223,9 +223,7 @@ fn print(request: &Request, dialects: &Dialects, attempts: &mut Attempts) -> Vec
         minify,
         reserved: &request.open_names(),
     };
-    let modules = std::mem::take(&mut attempts.modules)
-        .into_items()
-        .into_iter();
+    let modules = std::mem::take(&mut attempts.modules).into_items();
     let texts: Vec<String> = modules
         .map(|module| emit::emit(module, &settings))
         .collect();

@@ -3,7 +3,7 @@
 use crate::diagnostic::{Problem, nearest};
 use crate::ir::{Global, Module, VariableId};
 use crate::language::Name;
-use crate::link::{Modules, outer_name};
+use crate::link::{Modules, global_names, outer_name};
 
 /// An error for each name that no stage declares.
 pub fn mark(modules: &mut Modules, names: &[String]) -> Vec<Problem> {
@@ -41,12 +41,11 @@ fn declared_names(module: &Module) -> Vec<(Name, VariableId)> {
             continue;
         };
         names.push((outer_name(module, variable).clone(), variable));
-        if module[variable].name.is_empty() {
-            let members = module.types.fields(module[variable].ty);
-            names.extend(members.iter().map(|member| (member.name.clone(), variable)));
-        } else {
-            names.push((module[variable].name.clone(), variable));
-        }
+        names.extend(
+            global_names(module, variable)
+                .into_iter()
+                .map(|name| (name, variable)),
+        );
     }
     names
 }

@@ -16,9 +16,9 @@ mod pairing;
 mod request;
 mod summary;
 
-pub use options::fault_in;
 #[cfg(feature = "testing")]
 pub use compile::lowered;
+pub use options::fault_in;
 
 use std::any::Any;
 use std::panic::{AssertUnwindSafe, catch_unwind};

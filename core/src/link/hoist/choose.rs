@@ -1,7 +1,9 @@
 //! Chooses the values to pass instead of their operands.
 //!
-//! Each step makes the move that saves the most work for the components that it adds, among those
-//! that need no further slot. A move is one value, or all that depend on one input, which frees it.
+//! The moves that save the most work for the components that they add come first, as long as they
+//! need no further slot. A move is one value, or all that depend on one input, which frees it.
+
+use std::cmp::Reverse;
 
 use super::graph::{Carrier, Graph, Origin};
 use crate::ir::{Mask, Value};
@@ -110,7 +112,7 @@ pub fn choose(graph: &Graph, varyings: &[Varying], rules: Rules) -> Option<Choic
     let search = Search::new(graph, varyings, rules);
     let start = search.outcome(vec![false; graph.nodes.len()]);
     let mut best: Option<Outcome> = None;
-    while let Some(better) = search.step(best.as_ref().unwrap_or(&start), &start) {
+    while let Some(better) = search.round(best.as_ref().unwrap_or(&start), &start) {
         best = Some(better);
     }
     Some(search.choice(&best?, varyings))
@@ -151,23 +153,32 @@ impl<'a> Search<'a> {
         }
     }
 
-    fn step(&self, current: &Outcome, start: &Outcome) -> Option<Outcome> {
-        let mut best: Option<(usize, Outcome)> = None;
+    /// Ranks the moves, and makes each that is still worth it after the better ones.
+    fn round(&self, current: &Outcome, start: &Outcome) -> Option<Outcome> {
+        let mut ranked = Vec::new();
         for nodes in self.moves(current) {
-            let mut is_moved = current.is_moved.clone();
-            nodes.iter().for_each(|&node| is_moved[node] = true);
-            let next = self.outcome(is_moved);
-            let saved = current.cost.saturating_sub(next.cost);
-            if saved == 0 || next.slots > start.slots || next.repeated > start.cost - next.cost {
-                continue;
-            }
-            let added = next.components.saturating_sub(current.components);
-            let merit = 64 * saved / (1 + 4 * added);
-            if best.as_ref().is_none_or(|(other, _)| merit > *other) {
-                best = Some((merit, next));
+            if let Some(next) = self.attempt(current, &nodes, start) {
+                let added = next.components.saturating_sub(current.components);
+                ranked.push((64 * (current.cost - next.cost) / (1 + 4 * added), nodes));
             }
         }
-        best.map(|(_, outcome)| outcome)
+        ranked.sort_by_key(|&(merit, _)| Reverse(merit));
+        let mut best = None;
+        for (_, nodes) in ranked {
+            best = self
+                .attempt(best.as_ref().unwrap_or(current), &nodes, start)
+                .or(best);
+        }
+        best
+    }
+
+    /// The outcome of a move, if it saves work and costs no slot.
+    fn attempt(&self, current: &Outcome, nodes: &[usize], start: &Outcome) -> Option<Outcome> {
+        let mut is_moved = current.is_moved.clone();
+        nodes.iter().for_each(|&node| is_moved[node] = true);
+        let next = self.outcome(is_moved);
+        let pays = next.cost < current.cost && next.repeated <= start.cost - next.cost;
+        (pays && next.slots <= start.slots).then_some(next)
     }
 
     fn moves(&self, current: &Outcome) -> Vec<Vec<usize>> {
@@ -186,6 +197,8 @@ impl<'a> Search<'a> {
                 moves.push(dependents);
             }
         }
+        moves.sort();
+        moves.dedup();
         moves
     }
 

@@ -12,7 +12,7 @@ use crate::link::varying::{Class, Hold, Traits, Varying};
 use crate::link::{Boundary, Modules};
 use crate::opt;
 
-/// The search takes the cube of the graph's size at worst, so it looks at no more than this.
+/// The search takes the square of the graph's size, so it looks at no more than this.
 const MAX_NODES: usize = 400;
 
 /// How a value changes across a primitive. Each of the last two names a leaf that it comes from,

@@ -22,6 +22,9 @@ use crate::language::{Stage, Type};
 use choose::{Choice, Moved};
 use graph::{Graph, Origin};
 
+/// Twice what any driver takes. Beyond it, the search is not worth its time.
+const MAX_SLOTS: usize = 64;
+
 impl Linker<'_> {
     /// Returns whether anything moved.
     pub(super) fn hoist(&mut self, link: &Link) -> bool {
@@ -30,6 +33,9 @@ impl Linker<'_> {
             return false;
         };
         let varyings = survey(self.modules, link.boundary);
+        if varyings.iter().map(Varying::slots).sum::<usize>() > MAX_SLOTS {
+            return false;
+        }
         let graph = Graph::new(self.modules, link.boundary, &varyings);
         let Some(choice) = choose::choose(&graph, &varyings, link.rules) else {
             return false;
