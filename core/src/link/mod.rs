@@ -126,6 +126,8 @@ pub fn link(
 /// A boundary, with what was true of it in the input.
 struct Link<'a> {
     boundary: &'a Boundary,
+    /// Its position among the program's boundaries.
+    position: usize,
     producer: Stage,
     consumer: Stage,
     rules: Rules,
@@ -149,6 +151,7 @@ impl<'a> Link<'a> {
         let (producer, consumer) = boundary.stages(modules);
         Link {
             boundary,
+            position: earlier.len(),
             producer,
             consumer,
             rules: Rules {

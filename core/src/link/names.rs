@@ -3,20 +3,23 @@
 use std::collections::{HashMap, HashSet};
 
 use super::varying::global_names;
-use super::{Modules, Settings};
+use super::{Link, Modules, Settings};
 use crate::ir::Global;
-use crate::language::{Name, Types, is_reserved};
+use crate::language::{Name, Stage, Types, is_reserved};
 
 /// A name made of the packed varyings' own is dropped for a plain one past this length.
 const LONGEST_JOINED: usize = 20;
 
+/// Boundaries between the same two stages never meet, so each may give the same names. That lets
+/// their outcomes share lines.
 pub struct Names {
+    /// What the author or the host has declared.
     taken: HashSet<Name>,
+    /// The producing stage of the boundaries that have given a name, and their positions.
+    given: HashMap<Name, (Stage, Vec<usize>)>,
+    /// How many names each boundary has tried from each series.
+    tried: HashMap<(usize, &'static str), usize>,
     minify: bool,
-    /// How many short names have been tried.
-    short: usize,
-    /// The next number for each fallback.
-    numbers: HashMap<&'static str, usize>,
 }
 
 impl Names {
@@ -41,53 +44,69 @@ impl Names {
         }
         Names {
             taken,
+            given: HashMap::new(),
+            tried: HashMap::new(),
             minify: settings.minify,
-            short: 0,
-            numbers: HashMap::new(),
         }
     }
 
     /// `v_uv` and `v_fog` give `v_uv_fog`; what is too long or taken gives `fallback` and a number.
-    pub fn joined(&mut self, parts: &[&str], fallback: &'static str) -> Name {
+    pub fn joined(&mut self, link: &Link, parts: &[&str], fallback: &'static str) -> Name {
         if self.minify {
-            return self.shortest();
+            return self.shortest(link);
         }
         let joined = join(parts);
-        if !joined.is_empty() && joined.len() <= LONGEST_JOINED && self.claim(&joined) {
+        if joined.len() <= LONGEST_JOINED && self.claim(link, &joined) {
             return joined.into();
         }
-        loop {
-            let number = self.numbers.entry(fallback).or_default();
-            let name = format!("{fallback}{number}");
-            *number += 1;
-            if self.claim(&name) {
-                return name.into();
-            }
-        }
+        self.next_free(link, fallback, &|number| format!("{fallback}{number}"))
     }
 
     /// Capitals, which leaves the small letters to each stage's own variables.
-    pub fn shortest(&mut self) -> Name {
+    pub fn shortest(&mut self, link: &Link) -> Name {
+        self.next_free(link, "", &|number| {
+            let letter = char::from(b'A' + (number % 26) as u8);
+            match number / 26 {
+                0 => letter.to_string(),
+                round => format!("{letter}{round}"),
+            }
+        })
+    }
+
+    fn next_free(
+        &mut self,
+        link: &Link,
+        series: &'static str,
+        spell: &dyn Fn(usize) -> String,
+    ) -> Name {
         loop {
-            let (letter, number) = (char::from(b'A' + (self.short % 26) as u8), self.short / 26);
-            self.short += 1;
-            let name = if number == 0 {
-                letter.to_string()
-            } else {
-                format!("{letter}{number}")
-            };
-            if self.claim(&name) {
+            let tried = self.tried.entry((link.position, series)).or_default();
+            let name = spell(*tried);
+            *tried += 1;
+            if self.claim(link, &name) {
                 return name.into();
             }
         }
     }
 
-    fn claim(&mut self, name: &str) -> bool {
-        let is_forbidden = is_reserved(name)
-            || ["gl_", "GL_", "webgl_"]
-                .iter()
-                .any(|prefix| name.starts_with(prefix));
-        !is_forbidden && name.starts_with(char::is_alphabetic) && self.taken.insert(name.into())
+    fn claim(&mut self, link: &Link, name: &str) -> bool {
+        let has_reserved_prefix = ["GL_", "webgl_"]
+            .iter()
+            .any(|prefix| name.starts_with(prefix));
+        if has_reserved_prefix
+            || !name.starts_with(char::is_alphabetic)
+            || is_reserved(name)
+            || self.taken.contains(name)
+        {
+            return false;
+        }
+        let (stage, links) = self
+            .given
+            .entry(name.into())
+            .or_insert((link.producer, Vec::new()));
+        let is_free = *stage == link.producer && !links.contains(&link.position);
+        links.extend(is_free.then_some(link.position));
+        is_free
     }
 }
 

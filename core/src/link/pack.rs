@@ -30,7 +30,7 @@ impl Linker<'_> {
         let slots: Vec<Name> = plan
             .slots
             .iter()
-            .map(|slot| self.slot_name(varyings, slot))
+            .map(|slot| self.slot_name(link, varyings, slot))
             .collect();
         for (side, id) in link.boundary.modules().enumerate() {
             let packed = (0..varyings.len()).filter(|&position| plan.is_packed[position]);
@@ -71,7 +71,7 @@ impl Linker<'_> {
         let mut renamed = HashMap::new();
         for varying in plan.unpacked(varyings) {
             if self.settings.minify && self.can_rename(varying) {
-                let name = self.names.shortest();
+                let name = self.names.shortest(link);
                 varying
                     .ports()
                     .for_each(|port| rename(&mut self.modules[port.module], port.variable, &name));
@@ -81,14 +81,14 @@ impl Linker<'_> {
         Named { slots, renamed }
     }
 
-    fn slot_name(&mut self, varyings: &[Varying], slot: &Slot) -> Name {
+    fn slot_name(&mut self, link: &Link, varyings: &[Varying], slot: &Slot) -> Name {
         let mut parts: Vec<&str> = slot
             .components
             .iter()
             .map(|own| own.leaf(varyings).name.as_str())
             .collect();
         parts.dedup();
-        self.names.joined(&parts, "packed")
+        self.names.joined(link, &parts, "packed")
     }
 
     fn can_rename(&self, varying: &Varying) -> bool {
@@ -174,19 +174,25 @@ impl Packing<'_> {
     }
 
     fn store_slot(&self, builder: &mut Builder, slot: &Slot, variable: VariableId) {
-        let (mut mask, mut lanes) = (Mask::NONE, Vec::new());
-        for (position, component) in slot.components.iter().enumerate() {
-            if let Some(port) = self.varyings[component.varying].port(self.id) {
+        let (mut mask, mut lanes, mut position) = (Mask::NONE, Vec::new(), 0);
+        for run in slot
+            .components
+            .chunk_by(|a, b| (a.varying, a.leaf) == (b.varying, b.leaf))
+        {
+            if let Some(port) = self.varyings[run[0].varying].port(self.id) {
                 let old = edit::load(
                     builder,
                     port.variable,
                     None,
-                    &component.leaf(self.varyings).path,
+                    &run[0].leaf(self.varyings).path,
                 );
                 let cast = reinterpret(builder, old, slot.scalar);
-                mask |= Mask::lane(position as u8);
-                lanes.push(builder.lane(cast, component.lane));
+                for (lane, component) in (position..).zip(run) {
+                    mask |= Mask::lane(lane);
+                    lanes.push(builder.lane(cast, component.lane));
+                }
             }
+            position += run.len() as u8;
         }
         let (place, value) = (
             builder.place_of(variable),

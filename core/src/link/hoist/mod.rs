@@ -53,7 +53,7 @@ impl Linker<'_> {
             let hint = module[moved.value]
                 .name
                 .map(|variable| module[variable].name.as_str());
-            let name = self.names.joined(hint.as_slice(), "moved");
+            let name = self.names.joined(link, hint.as_slice(), "moved");
             self.ledger.pass_over(link, &name);
             names.push(name);
         }

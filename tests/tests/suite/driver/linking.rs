@@ -13,9 +13,12 @@ use crate::packing::programs;
 #[test]
 fn generated_interfaces_draw_the_same() {
     let all = programs(Values::Distinct, 40).chain(programs(Values::Redundant, 40));
+    let mut variants = ["", "", "--minify", "", "--no-pack", "", "--disable inline"]
+        .into_iter()
+        .cycle();
     check_all(all, |generated| {
         let before = generated.program;
-        let after = compile(&before, &Options::default())?;
+        let after = compile(&before, &flags::parse(variants.next().unwrap_or_default()))?;
         match compare_runs(&before, &after, &[]) {
             Ok(Evidence::Drawn) => Ok(()),
             Ok(_) => Err(format!("nothing was drawn\n{before}")),
