@@ -41,9 +41,11 @@ extensions! {
     Clock: GL_ARB_shader_clock, 110, NEVER;
     Compatibility: GL_ARB_compatibility, 110, NEVER;
     ComputeShader: GL_ARB_compute_shader, 110, NEVER;
-    ConservativeDepth: GL_ARB_conservative_depth GL_AMD_conservative_depth GL_EXT_conservative_depth, 110, 300;
+    ConservativeDepth:
+        GL_ARB_conservative_depth GL_AMD_conservative_depth GL_EXT_conservative_depth, 110, 300;
     ControlFlowAttributes: GL_EXT_control_flow_attributes, 110, 100;
-    CubeMapArray: GL_ARB_texture_cube_map_array GL_EXT_texture_cube_map_array GL_OES_texture_cube_map_array, 110, 310;
+    CubeMapArray:
+        GL_ARB_texture_cube_map_array GL_EXT_texture_cube_map_array GL_OES_texture_cube_map_array, 110, 310;
     CullDistance: GL_ARB_cull_distance, 130, NEVER;
     DerivativeControl: GL_ARB_derivative_control, 110, NEVER;
     DrawBuffers: GL_ARB_draw_buffers GL_EXT_draw_buffers GL_NV_draw_buffers, 110, 100;
@@ -108,7 +110,8 @@ extensions! {
     Subroutines: GL_ARB_shader_subroutine, 110, NEVER;
     Tessellation: GL_ARB_tessellation_shader, 110, NEVER;
     TessellationEs: GL_EXT_tessellation_shader GL_OES_tessellation_shader, NEVER, 310;
-    TessellationPointSize: GL_EXT_tessellation_point_size GL_OES_tessellation_point_size, NEVER, 310;
+    TessellationPointSize:
+        GL_EXT_tessellation_point_size GL_OES_tessellation_point_size, NEVER, 310;
     Texture3D: GL_OES_texture_3D, NEVER, 100;
     TextureArray: GL_EXT_texture_array, 110, NEVER;
     TextureBuffer: GL_EXT_texture_buffer GL_OES_texture_buffer, NEVER, 310;

@@ -29,7 +29,8 @@ macro_rules! features {
 
 features! {
     GeometryStage: "a geometry shader", since(150, 320).or(GeometryShader);
-    TessellationStages: "a tessellation shader", since(400, 320).or(Tessellation).or(TessellationEs);
+    TessellationStages:
+        "a tessellation shader", since(400, 320).or(Tessellation).or(TessellationEs);
     ComputeStage: "a compute shader", since(430, 310).or(ComputeShader);
 
     FloatSuffix: "the suffix `f`", since(110, 300);
@@ -38,9 +39,12 @@ features! {
     Integers64: "a 64-bit integer", with(GpuShaderInt64);
     IntegerOperators: "this operator", since(130, 300).or(GpuShader4);
     ImplicitConversions: "an implicit conversion", desktop(120).or(ImplicitConversions);
-    IntToUint: "converting `int` to `uint` implicitly", desktop(400).or(GpuShader5).or(IntegerFunctions).or(ImplicitConversions);
-    RankedOverloads: "choosing among inexact overloads", desktop(400).or(GpuShader5).or(GpuShaderFp64).or(IntegerFunctions).or(ImplicitConversions);
-    ReturnConversions: "converting a returned value", desktop(420).or(Pack420).or(ImplicitConversions);
+    IntToUint:
+        "converting `int` to `uint` implicitly", desktop(400).or(GpuShader5).or(IntegerFunctions).or(ImplicitConversions);
+    RankedOverloads:
+        "choosing among inexact overloads", desktop(400).or(GpuShader5).or(GpuShaderFp64).or(IntegerFunctions).or(ImplicitConversions);
+    ReturnConversions:
+        "converting a returned value", desktop(420).or(Pack420).or(ImplicitConversions);
     MatrixFromMatrix: "constructing a matrix from a matrix", since(120, 100);
     ScalarSwizzles: "swizzling a scalar", desktop(420).or(Pack420);
     ArrayValues: "using an array as a value", since(120, 300);
@@ -53,15 +57,21 @@ features! {
     InitializerLists: "an initializer list", desktop(420).or(Pack420);
     NestedStructDefinitions: "defining a struct inside another", desktop(110).until(120, NEVER);
     UniformInitializers: "initializing a uniform", desktop(120);
-    VariableGlobalInitializers: "a global initializer that is not constant", desktop(110).or(NonConstantGlobals);
-    VariableConstInitializers: "a `const` initializer that is not constant", desktop(420).or(Pack420);
-    VariableSamplerIndex: "indexing samplers by a variable", since(400, 320).or(GpuShader5).or(GpuShader5Es);
-    VariableBlockIndex: "indexing blocks by a variable", since(400, 320).or(GpuShader5).or(GpuShader5Es);
-    VariableGatherOffsets: "a variable gather offset", since(400, 320).or(GpuShader5).or(GpuShader5Es);
+    VariableGlobalInitializers:
+        "a global initializer that is not constant", desktop(110).or(NonConstantGlobals);
+    VariableConstInitializers:
+        "a `const` initializer that is not constant", desktop(420).or(Pack420);
+    VariableSamplerIndex:
+        "indexing samplers by a variable", since(400, 320).or(GpuShader5).or(GpuShader5Es);
+    VariableBlockIndex:
+        "indexing blocks by a variable", since(400, 320).or(GpuShader5).or(GpuShader5Es);
+    VariableGatherOffsets:
+        "a variable gather offset", since(400, 320).or(GpuShader5).or(GpuShader5Es);
     LocalPrototypes: "declaring a function inside another", desktop(110).until(120, NEVER);
     LoopAttributes: "an attribute such as `[[unroll]]`", with(ControlFlowAttributes);
 
-    InOutGlobals: "`in` or `out` on a global variable", since(130, 300).or(ExplicitAttribLocation).or(SeparateShaderObjects).or(FragCoordConventions).or(GpuShader4);
+    InOutGlobals:
+        "`in` or `out` on a global variable", since(130, 300).or(ExplicitAttribLocation).or(SeparateShaderObjects).or(FragCoordConventions).or(GpuShader4);
     DirectedVaryings: "`varying` with a direction", with(GpuShader4);
     AnyQualifierOrder: "this order of qualifiers", since(420, 310).or(Pack420).or(GpuShader4);
     RepeatedLayouts: "a second `layout`", since(420, 310).or(Pack420).or(EnhancedLayouts);
@@ -71,9 +81,11 @@ features! {
     DoubleAttributes: "a `double` as vertex input", desktop(410).or(VertexAttrib64);
     UniformBlocks: "a uniform block", since(140, 300).or(UniformBuffers);
     BlockInstanceNames: "an instance name on a block", since(150, 300);
-    IoBlocks: "an input or output block", since(150, 320).or(IoBlocks).or(GeometryShader).or(TessellationEs);
+    IoBlocks:
+        "an input or output block", since(150, 320).or(IoBlocks).or(GeometryShader).or(TessellationEs);
     LayoutExpressions: "an expression in a layout qualifier", desktop(440).or(EnhancedLayouts);
-    FramebufferOutputs: "`inout` on a global variable", with(FramebufferFetch).or(FramebufferFetchNonCoherent);
+    FramebufferOutputs:
+        "`inout` on a global variable", with(FramebufferFetch).or(FramebufferFetchNonCoherent);
     CoherentFramebufferOutputs: "`inout` without `noncoherent`", with(FramebufferFetch);
     UnformattedImageLoads: "a readable image without a format", with(ImageLoadFormatted);
 }

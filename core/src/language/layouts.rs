@@ -118,17 +118,21 @@ static RULES: NameTable<LayoutRule> = rules! {
     location: Number(0), [InputMember, OutputMember], since(440, 310).or(EnhancedLayouts);
     location: Number(0), [Uniform, Sampler, Image], UNIFORM_LOCATIONS;
     component: Number(0), [Input, InputMember, Output, OutputMember], ENHANCED;
-    index: Number(0), [Output], desktop(330).or(ExplicitAttribLocation).or(BlendFuncExtended).only(&[Fragment]);
+    index:
+        Number(0), [Output], desktop(330).or(ExplicitAttribLocation).or(BlendFuncExtended).only(&[Fragment]);
     index: Number(0), [Subroutine], UNIFORM_LOCATIONS;
     binding: Number(0), [Sampler, UniformBlock], since(420, 310).or(Pack420);
     binding: Number(0), [Image, AtomicCounter, BufferBlock], ALWAYS;
     offset: Number(0), [AtomicCounter], ALWAYS;
     offset: Number(0), [UniformMember, BufferMember], ENHANCED;
     align: Number(1), [UniformBlock, UniformMember, BufferBlock, BufferMember], ENHANCED;
-    shared packed std140: Form::Packing, [UniformBlock, Uniforms, BufferBlock, Buffers], BLOCK_LAYOUTS;
+    shared packed std140:
+        Form::Packing, [UniformBlock, Uniforms, BufferBlock, Buffers], BLOCK_LAYOUTS;
     std430: Form::Packing, [BufferBlock, Buffers], ALWAYS;
-    row_major column_major: Order, [UniformBlock, UniformMember, Uniforms, BufferBlock, BufferMember, Buffers], BLOCK_LAYOUTS;
-    xfb_buffer xfb_stride: Number(0), [Output, OutputBlock, OutputMember, Outputs], ENHANCED.only(PRODUCERS);
+    row_major column_major:
+        Order, [UniformBlock, UniformMember, Uniforms, BufferBlock, BufferMember, Buffers], BLOCK_LAYOUTS;
+    xfb_buffer xfb_stride:
+        Number(0), [Output, OutputBlock, OutputMember, Outputs], ENHANCED.only(PRODUCERS);
     xfb_offset: Number(0), [Output, OutputBlock, OutputMember], ENHANCED.only(PRODUCERS);
 
     num_views: Number(1), [Inputs], with(Multiview).only(&[Vertex]);
@@ -145,7 +149,8 @@ static RULES: NameTable<LayoutRule> = rules! {
     line_strip triangle_strip: Primitive(0), [Outputs], GEOMETRY;
     max_vertices: Number(0), [Outputs], GEOMETRY;
     invocations: Number(1), [Inputs], since(400, 310).or(GpuShader5).only(&[Geometry]);
-    stream: Number(0), [Output, OutputBlock, OutputMember, Outputs], desktop(400).or(GpuShader5).only(&[Geometry]);
+    stream:
+        Number(0), [Output, OutputBlock, OutputMember, Outputs], desktop(400).or(GpuShader5).only(&[Geometry]);
     local_size_x local_size_y local_size_z: Number(1), [Inputs], ALWAYS.only(&[Compute]);
     local_size_variable: Flag, [Inputs], with(VariableGroupSize).only(&[Compute]);
 
@@ -153,21 +158,24 @@ static RULES: NameTable<LayoutRule> = rules! {
     depth_any depth_greater depth_less depth_unchanged: Depth, [Site::FragDepth], ALWAYS;
     early_fragment_tests: Flag, [Inputs], since(420, 310).or(ImageLoadStore).only(&[Fragment]);
     post_depth_coverage: Flag, [Inputs], with(PostDepthCoverage).only(&[Fragment]);
-    pixel_interlock_ordered pixel_interlock_unordered sample_interlock_ordered sample_interlock_unordered:
+    pixel_interlock_ordered pixel_interlock_unordered sample_interlock_ordered
+    sample_interlock_unordered:
         Flag, [Inputs], with(Interlock).only(&[Fragment]);
     noncoherent: Flag, [Output, LastFragData], with(FramebufferFetchNonCoherent).only(&[Fragment]);
     yuv: Flag, [Output], with(YuvTarget).only(&[Fragment]);
     blend_support_multiply blend_support_screen blend_support_overlay blend_support_darken
     blend_support_lighten blend_support_colordodge blend_support_colorburn blend_support_hardlight
     blend_support_softlight blend_support_difference blend_support_exclusion blend_support_hsl_hue
-    blend_support_hsl_saturation blend_support_hsl_color blend_support_hsl_luminosity blend_support_all_equations:
+    blend_support_hsl_saturation blend_support_hsl_color blend_support_hsl_luminosity
+    blend_support_all_equations:
         Flag, [Outputs], since(super::NEVER, 320).or(BlendAdvanced).only(&[Fragment]);
 
     rgba32f rgba16f r32f rgba8 rgba8_snorm: Format(Scalar::Float), [Image], ALWAYS;
     rgba32i rgba16i rgba8i r32i: Format(Scalar::Int), [Image], ALWAYS;
     rgba32ui rgba16ui rgba8ui r32ui: Format(Scalar::Uint), [Image], ALWAYS;
     rg32f rg16f r11f_g11f_b10f r16f rgba16 rgb10_a2 rg16 rg8 r16 r8
-    rgba16_snorm rg16_snorm rg8_snorm r16_snorm r8_snorm: Format(Scalar::Float), [Image], MORE_FORMATS;
+    rgba16_snorm rg16_snorm rg8_snorm r16_snorm r8_snorm:
+        Format(Scalar::Float), [Image], MORE_FORMATS;
     rg32i rg16i rg8i r16i r8i: Format(Scalar::Int), [Image], MORE_FORMATS;
     rgb10_a2ui rg32ui rg16ui rg8ui r16ui r8ui: Format(Scalar::Uint), [Image], MORE_FORMATS;
 };

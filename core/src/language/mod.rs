@@ -32,8 +32,8 @@ pub use stage::Stage;
 pub use target::{Target, is_reserved};
 pub use type_names::is_vulkan_type;
 pub use types::{
-    Array, ArrayId, Dimension, Field, Length, Name, Opaque, OpaqueClass, Scalar, Shape, Struct,
-    StructId, SubroutineId, Type, Types,
+    Dimension, Field, Length, Name, Opaque, OpaqueClass, Scalar, Shape, Struct, StructId,
+    SubroutineId, Type, Types,
 };
 pub use variables::{BuiltinVariable, Element, PER_VERTEX, Role, Size};
 pub use version::{Profile, Version};

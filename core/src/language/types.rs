@@ -357,6 +357,19 @@ impl Types {
             }
     }
 
+    /// Whether `ty` is an opaque type of this class, or an array of them.
+    pub fn is_opaque(&self, ty: Type, class: OpaqueClass) -> bool {
+        matches!(self.innermost(ty), Type::Opaque(opaque) if opaque.class == class)
+    }
+
+    /// The definition of the block that `ty` is, or is an array of.
+    pub fn block(&self, ty: Type) -> Option<&Struct> {
+        match self.innermost(ty) {
+            Type::Struct(id) if self.structs[id].is_block => Some(&self.structs[id]),
+            _ => None,
+        }
+    }
+
     pub fn contains_opaque(&self, ty: Type) -> bool {
         self.contains(ty, &|ty| {
             matches!(ty, Type::Opaque(_) | Type::Subroutine(_))

@@ -278,12 +278,14 @@ impl BuiltinVariable {
 
 static VARIABLES: NameTable<BuiltinVariable> = variables! {
     gl_VertexID: input(INT, since(130, 300).or(GpuShader4).only(&[Vertex]));
-    gl_InstanceID: input(INT, since(140, 300).or(DrawInstanced).or(DrawInstancedExt).or(GpuShader4).only(&[Vertex]));
+    gl_InstanceID:
+        input(INT, since(140, 300).or(DrawInstanced).or(DrawInstancedExt).or(GpuShader4).only(&[Vertex]));
     gl_InstanceIDARB: input(INT, with(DrawInstanced).only(&[Vertex]));
     gl_InstanceIDEXT: input(INT, with(DrawInstancedExt).only(&[Vertex]));
     gl_BaseVertex gl_BaseInstance: input(INT, desktop(460).only(&[Vertex]));
     gl_DrawID: input(INT, desktop(460).or(MultiDraw).only(&[Vertex]));
-    gl_BaseVertexARB gl_BaseInstanceARB gl_DrawIDARB: input(INT, with(DrawParameters).only(&[Vertex]));
+    gl_BaseVertexARB gl_BaseInstanceARB gl_DrawIDARB:
+        input(INT, with(DrawParameters).only(&[Vertex]));
     gl_ViewID_OVR: input(UINT, with(Multiview));
 
     gl_Position: output(VEC4, ALWAYS.only(EMITTERS));
@@ -297,22 +299,32 @@ static VARIABLES: NameTable<BuiltinVariable> = variables! {
     gl_CullDistance: input(FLOAT, CULL.only(&[Fragment])).array(IMPLICIT);
     gl_Layer: output(INT, ALWAYS.only(&[Geometry]));
     gl_Layer: output(INT, with(VertexLayer).or(LayerViewportArray).only(&[Vertex, TessEvaluation]));
-    gl_Layer: input(INT, since(430, 320).or(FragmentLayerViewport).or(GeometryShader).only(&[Fragment]));
+    gl_Layer:
+        input(INT, since(430, 320).or(FragmentLayerViewport).or(GeometryShader).only(&[Fragment]));
     gl_ViewportIndex: output(INT, desktop(410).or(ViewportArray).only(&[Geometry]));
-    gl_ViewportIndex: output(INT, with(VertexViewportIndex).or(LayerViewportArray).only(&[Vertex, TessEvaluation]));
-    gl_ViewportIndex: input(INT, desktop(430).or(FragmentLayerViewport).or(ViewportArray).only(&[Fragment]));
+    gl_ViewportIndex:
+        output(INT, with(VertexViewportIndex).or(LayerViewportArray).only(&[Vertex, TessEvaluation]));
+    gl_ViewportIndex:
+        input(INT, desktop(430).or(FragmentLayerViewport).or(ViewportArray).only(&[Fragment]));
 
-    gl_in: input(Element::PerVertex, ALWAYS.only(&[TessControl, TessEvaluation, Geometry])).array(IMPLICIT);
+    gl_in:
+        input(Element::PerVertex, ALWAYS.only(&[TessControl, TessEvaluation, Geometry])).array(IMPLICIT);
     gl_out: output(Element::PerVertex, ALWAYS.only(&[TessControl])).array(IMPLICIT);
     gl_PatchVerticesIn: input(INT, ALWAYS.only(&[TessControl, TessEvaluation]));
     gl_InvocationID: input(INT, ALWAYS.only(&[TessControl]));
     gl_InvocationID: input(INT, since(400, 310).or(GpuShader5).only(&[Geometry]));
-    gl_TessLevelOuter: variable(Role::PatchOutput, FLOAT, ALWAYS.only(&[TessControl])).array(Size::Fixed(4));
-    gl_TessLevelOuter: variable(Role::PatchInput, FLOAT, ALWAYS.only(&[TessEvaluation])).array(Size::Fixed(4));
-    gl_TessLevelInner: variable(Role::PatchOutput, FLOAT, ALWAYS.only(&[TessControl])).array(Size::Fixed(2));
-    gl_TessLevelInner: variable(Role::PatchInput, FLOAT, ALWAYS.only(&[TessEvaluation])).array(Size::Fixed(2));
-    gl_BoundingBox: variable(Role::PatchOutput, VEC4, since(NEVER, 320).only(&[TessControl])).array(Size::Fixed(2));
-    gl_BoundingBoxEXT gl_BoundingBoxOES: variable(Role::PatchOutput, VEC4, with(BoundingBox).only(&[TessControl])).array(Size::Fixed(2));
+    gl_TessLevelOuter:
+        variable(Role::PatchOutput, FLOAT, ALWAYS.only(&[TessControl])).array(Size::Fixed(4));
+    gl_TessLevelOuter:
+        variable(Role::PatchInput, FLOAT, ALWAYS.only(&[TessEvaluation])).array(Size::Fixed(4));
+    gl_TessLevelInner:
+        variable(Role::PatchOutput, FLOAT, ALWAYS.only(&[TessControl])).array(Size::Fixed(2));
+    gl_TessLevelInner:
+        variable(Role::PatchInput, FLOAT, ALWAYS.only(&[TessEvaluation])).array(Size::Fixed(2));
+    gl_BoundingBox:
+        variable(Role::PatchOutput, VEC4, since(NEVER, 320).only(&[TessControl])).array(Size::Fixed(2));
+    gl_BoundingBoxEXT gl_BoundingBoxOES:
+        variable(Role::PatchOutput, VEC4, with(BoundingBox).only(&[TessControl])).array(Size::Fixed(2));
     gl_TessCoord: input(VEC3, ALWAYS.only(&[TessEvaluation]));
     gl_PrimitiveIDIn: input(INT, ALWAYS.only(&[Geometry]));
     gl_PrimitiveID: input(INT, ALWAYS.only(&[TessControl, TessEvaluation]));
@@ -326,47 +338,58 @@ static VARIABLES: NameTable<BuiltinVariable> = variables! {
     gl_HelperInvocation: input(BOOL, since(450, 310).or(Es31Compatibility).only(&[Fragment]));
     gl_SampleID: input(INT, SAMPLES.only(&[Fragment])).at(Low);
     gl_SamplePosition: input(VEC2, SAMPLES.only(&[Fragment])).at(Medium);
-    gl_SampleMaskIn: input(INT, since(400, 320).or(GpuShader5).or(SampleVariables).only(&[Fragment])).array(PER_32_SAMPLES);
+    gl_SampleMaskIn:
+        input(INT, since(400, 320).or(GpuShader5).or(SampleVariables).only(&[Fragment])).array(PER_32_SAMPLES);
     gl_SampleMask: output(INT, SAMPLES.only(&[Fragment])).array(PER_32_SAMPLES);
     gl_FragColor: output(VEC4, FRAG_COLOR).at(Medium);
     gl_FragData: output(VEC4, FRAG_COLOR).array(PER_BUFFER).at(Medium);
     gl_SecondaryFragColorEXT: output(VEC4, SECONDARY).at(Medium);
-    gl_SecondaryFragDataEXT: output(VEC4, SECONDARY).array(Size::Limit("gl_MaxDualSourceDrawBuffersEXT")).at(Medium);
+    gl_SecondaryFragDataEXT:
+        output(VEC4, SECONDARY).array(Size::Limit("gl_MaxDualSourceDrawBuffersEXT")).at(Medium);
     gl_FragDepth: output(FLOAT, since(110, 300).only(&[Fragment]));
     gl_FragDepthEXT: output(FLOAT, with(FragDepth).only(&[Fragment]));
     gl_FragStencilRefARB: output(INT, with(StencilExport).only(&[Fragment]));
     gl_FragStencilRefAMD: output(INT, with(StencilExportAmd).only(&[Fragment]));
-    gl_LastFragData: input(VEC4, with(FramebufferFetch).or(FramebufferFetchNonCoherent).until(130, 300).only(&[Fragment])).array(PER_BUFFER).at(Medium);
+    gl_LastFragData:
+        input(VEC4, with(FramebufferFetch).or(FramebufferFetchNonCoherent).until(130, 300).only(&[Fragment])).array(PER_BUFFER).at(Medium);
     gl_LastFragColorARM: input(VEC4, with(FramebufferFetchArm).only(&[Fragment])).at(Medium);
     gl_LastFragDepthARM: input(FLOAT, with(FramebufferFetchDepthArm).only(&[Fragment]));
     gl_LastFragStencilARM: input(INT, with(FramebufferFetchDepthArm).only(&[Fragment])).at(Low);
 
-    gl_NumWorkGroups gl_WorkGroupID gl_LocalInvocationID gl_GlobalInvocationID: input(UVEC3, COMPUTE);
+    gl_NumWorkGroups gl_WorkGroupID gl_LocalInvocationID gl_GlobalInvocationID:
+        input(UVEC3, COMPUTE);
     gl_LocalInvocationIndex: input(UINT, COMPUTE);
     gl_WorkGroupSize: variable(Role::WorkGroupSize, UVEC3, COMPUTE);
     gl_LocalGroupSizeARB: input(UVEC3, with(VariableGroupSize).only(&[Compute]));
     gl_SubGroupSizeARB gl_SubGroupInvocationARB: input(UINT, with(Ballot));
-    gl_SubGroupEqMaskARB gl_SubGroupGeMaskARB gl_SubGroupGtMaskARB gl_SubGroupLeMaskARB gl_SubGroupLtMaskARB: input(UINT64, with(Ballot));
+    gl_SubGroupEqMaskARB gl_SubGroupGeMaskARB gl_SubGroupGtMaskARB gl_SubGroupLeMaskARB
+    gl_SubGroupLtMaskARB: input(UINT64, with(Ballot));
 
     gl_DepthRange: variable(Role::Uniform, DEPTH_RANGE, ALWAYS);
     gl_NumSamples: variable(Role::Uniform, INT, SAMPLES).at(Low);
 
     gl_Vertex gl_MultiTexCoord0 gl_MultiTexCoord1 gl_MultiTexCoord2 gl_MultiTexCoord3
-    gl_MultiTexCoord4 gl_MultiTexCoord5 gl_MultiTexCoord6 gl_MultiTexCoord7: input(VEC4, FIXED_FUNCTION.only(&[Vertex]));
+    gl_MultiTexCoord4 gl_MultiTexCoord5 gl_MultiTexCoord6 gl_MultiTexCoord7:
+        input(VEC4, FIXED_FUNCTION.only(&[Vertex]));
     gl_Normal: input(VEC3, FIXED_FUNCTION.only(&[Vertex]));
     gl_FogCoord: input(FLOAT, FIXED_FUNCTION.only(&[Vertex]));
     gl_Color gl_SecondaryColor: input(VEC4, FIXED_FUNCTION.only(&[Vertex, Fragment]));
-    gl_ClipVertex gl_FrontColor gl_BackColor gl_FrontSecondaryColor gl_BackSecondaryColor: output(VEC4, FIXED_FUNCTION.only(EMITTERS));
+    gl_ClipVertex gl_FrontColor gl_BackColor gl_FrontSecondaryColor gl_BackSecondaryColor:
+        output(VEC4, FIXED_FUNCTION.only(EMITTERS));
     gl_TexCoord: output(VEC4, FIXED_FUNCTION.only(EMITTERS)).array(IMPLICIT);
     gl_TexCoord: input(VEC4, FIXED_FUNCTION.only(&[Fragment])).array(IMPLICIT);
     gl_FogFragCoord: output(FLOAT, FIXED_FUNCTION.only(EMITTERS));
     gl_FogFragCoord: input(FLOAT, FIXED_FUNCTION.only(&[Fragment]));
 
-    gl_ModelViewMatrix gl_ModelViewMatrixInverse gl_ModelViewMatrixTranspose gl_ModelViewMatrixInverseTranspose
-    gl_ProjectionMatrix gl_ProjectionMatrixInverse gl_ProjectionMatrixTranspose gl_ProjectionMatrixInverseTranspose
-    gl_ModelViewProjectionMatrix gl_ModelViewProjectionMatrixInverse gl_ModelViewProjectionMatrixTranspose
+    gl_ModelViewMatrix gl_ModelViewMatrixInverse gl_ModelViewMatrixTranspose
+    gl_ModelViewMatrixInverseTranspose
+    gl_ProjectionMatrix gl_ProjectionMatrixInverse gl_ProjectionMatrixTranspose
+    gl_ProjectionMatrixInverseTranspose
+    gl_ModelViewProjectionMatrix gl_ModelViewProjectionMatrixInverse
+    gl_ModelViewProjectionMatrixTranspose
     gl_ModelViewProjectionMatrixInverseTranspose: state(MAT4);
-    gl_TextureMatrix gl_TextureMatrixInverse gl_TextureMatrixTranspose gl_TextureMatrixInverseTranspose: state(MAT4).array(PER_COORD);
+    gl_TextureMatrix gl_TextureMatrixInverse gl_TextureMatrixTranspose
+    gl_TextureMatrixInverseTranspose: state(MAT4).array(PER_COORD);
     gl_NormalMatrix: state(MAT3);
     gl_NormalScale: state(FLOAT);
     gl_ClipPlane: state(VEC4).array(Size::Limit("gl_MaxClipPlanes"));
@@ -386,34 +409,50 @@ static VARIABLES: NameTable<BuiltinVariable> = variables! {
     gl_MaxVertexUniformComponents gl_MaxFragmentUniformComponents: limit(desktop(110));
     gl_MaxVaryingFloats: limit(desktop(110).until(420, NEVER));
     gl_MaxLights gl_MaxClipPlanes gl_MaxTextureUnits gl_MaxTextureCoords: limit(FIXED_FUNCTION);
-    gl_MaxVertexUniformVectors gl_MaxFragmentUniformVectors gl_MaxVaryingVectors: limit(since(410, 100));
+    gl_MaxVertexUniformVectors gl_MaxFragmentUniformVectors gl_MaxVaryingVectors:
+        limit(since(410, 100));
     gl_MaxVertexOutputVectors gl_MaxFragmentInputVectors: limit(since(NEVER, 300));
     gl_MaxDualSourceDrawBuffersEXT: limit(with(BlendFuncExtended));
-    gl_MinProgramTexelOffset gl_MaxProgramTexelOffset: limit(since(130, 300).or(Pack420).or(GpuShader4));
+    gl_MinProgramTexelOffset gl_MaxProgramTexelOffset:
+        limit(since(130, 300).or(Pack420).or(GpuShader4));
     gl_MaxVaryingComponents: limit(desktop(130));
     gl_MaxClipDistances: limit(CLIP);
     gl_MaxCullDistances gl_MaxCombinedClipAndCullDistances: limit(CULL);
-    gl_MaxVertexOutputComponents gl_MaxFragmentInputComponents gl_MaxGeometryVaryingComponents: limit(desktop(150));
+    gl_MaxVertexOutputComponents gl_MaxFragmentInputComponents gl_MaxGeometryVaryingComponents:
+        limit(desktop(150));
     gl_MaxGeometryInputComponents gl_MaxGeometryOutputComponents gl_MaxGeometryTextureImageUnits
-    gl_MaxGeometryOutputVertices gl_MaxGeometryTotalOutputComponents gl_MaxGeometryUniformComponents: limit(GEOMETRY);
-    gl_MaxPatchVertices gl_MaxTessGenLevel gl_MaxTessPatchComponents gl_MaxTessControlInputComponents
-    gl_MaxTessControlOutputComponents gl_MaxTessControlTextureImageUnits gl_MaxTessControlUniformComponents
-    gl_MaxTessControlTotalOutputComponents gl_MaxTessEvaluationInputComponents gl_MaxTessEvaluationOutputComponents
-    gl_MaxTessEvaluationTextureImageUnits gl_MaxTessEvaluationUniformComponents: limit(TESSELLATION);
+    gl_MaxGeometryOutputVertices gl_MaxGeometryTotalOutputComponents
+    gl_MaxGeometryUniformComponents: limit(GEOMETRY);
+    gl_MaxPatchVertices gl_MaxTessGenLevel gl_MaxTessPatchComponents
+    gl_MaxTessControlInputComponents
+    gl_MaxTessControlOutputComponents gl_MaxTessControlTextureImageUnits
+    gl_MaxTessControlUniformComponents
+    gl_MaxTessControlTotalOutputComponents gl_MaxTessEvaluationInputComponents
+    gl_MaxTessEvaluationOutputComponents
+    gl_MaxTessEvaluationTextureImageUnits gl_MaxTessEvaluationUniformComponents:
+        limit(TESSELLATION);
     gl_MaxViewports: limit(desktop(410).or(ViewportArray));
-    gl_MaxImageUnits gl_MaxVertexImageUniforms gl_MaxTessControlImageUniforms gl_MaxTessEvaluationImageUniforms
-    gl_MaxGeometryImageUniforms gl_MaxFragmentImageUniforms gl_MaxCombinedImageUniforms: limit(IMAGES);
-    gl_MaxCombinedImageUnitsAndFragmentOutputs gl_MaxImageSamples: limit(desktop(420).or(ImageLoadStore));
+    gl_MaxImageUnits gl_MaxVertexImageUniforms gl_MaxTessControlImageUniforms
+    gl_MaxTessEvaluationImageUniforms
+    gl_MaxGeometryImageUniforms gl_MaxFragmentImageUniforms gl_MaxCombinedImageUniforms:
+        limit(IMAGES);
+    gl_MaxCombinedImageUnitsAndFragmentOutputs gl_MaxImageSamples:
+        limit(desktop(420).or(ImageLoadStore));
     gl_MaxCombinedShaderOutputResources: limit(since(430, 310).or(Es31Compatibility));
     gl_MaxVertexAtomicCounters gl_MaxTessControlAtomicCounters gl_MaxTessEvaluationAtomicCounters
     gl_MaxGeometryAtomicCounters gl_MaxFragmentAtomicCounters gl_MaxCombinedAtomicCounters
-    gl_MaxAtomicCounterBindings gl_MaxVertexAtomicCounterBuffers gl_MaxTessControlAtomicCounterBuffers
-    gl_MaxTessEvaluationAtomicCounterBuffers gl_MaxGeometryAtomicCounterBuffers gl_MaxFragmentAtomicCounterBuffers
+    gl_MaxAtomicCounterBindings gl_MaxVertexAtomicCounterBuffers
+    gl_MaxTessControlAtomicCounterBuffers
+    gl_MaxTessEvaluationAtomicCounterBuffers gl_MaxGeometryAtomicCounterBuffers
+    gl_MaxFragmentAtomicCounterBuffers
     gl_MaxCombinedAtomicCounterBuffers gl_MaxAtomicCounterBufferSize: limit(COUNTERS);
     gl_MaxComputeUniformComponents gl_MaxComputeTextureImageUnits gl_MaxComputeImageUniforms
-    gl_MaxComputeAtomicCounters gl_MaxComputeAtomicCounterBuffers: limit(since(430, 310).or(ComputeShader));
-    gl_MaxComputeWorkGroupCount gl_MaxComputeWorkGroupSize: variable(Role::Limit, IVEC3, since(430, 310).or(ComputeShader)).at(High);
-    gl_MaxTransformFeedbackBuffers gl_MaxTransformFeedbackInterleavedComponents: limit(desktop(440).or(EnhancedLayouts));
+    gl_MaxComputeAtomicCounters gl_MaxComputeAtomicCounterBuffers:
+        limit(since(430, 310).or(ComputeShader));
+    gl_MaxComputeWorkGroupCount gl_MaxComputeWorkGroupSize:
+        variable(Role::Limit, IVEC3, since(430, 310).or(ComputeShader)).at(High);
+    gl_MaxTransformFeedbackBuffers gl_MaxTransformFeedbackInterleavedComponents:
+        limit(desktop(440).or(EnhancedLayouts));
     gl_MaxSamples: limit(since(450, 320).or(Es31Compatibility).or(SampleVariables));
 };
 

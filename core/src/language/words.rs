@@ -155,16 +155,21 @@ static WORDS: NameTable<WordEntry> = words! {
     "buffer": Qualifier(Q::Buffer), since(430, 310).or(StorageBuffers), NOWHERE;
     "shared": Qualifier(Q::Shared), since(430, 310).or(ComputeShader), NOWHERE;
     "smooth": Qualifier(Q::Interpolation(Interpolation::Smooth)), since(130, 300), NOWHERE;
-    "flat": Qualifier(Q::Interpolation(Interpolation::Flat)), since(130, 300).or(GpuShader4), since(NEVER, 100);
-    "noperspective": Qualifier(Q::Interpolation(Interpolation::NoPerspective)), desktop(130).or(GpuShader4).or(NoPerspective), since(NEVER, 300);
+    "flat":
+        Qualifier(Q::Interpolation(Interpolation::Flat)), since(130, 300).or(GpuShader4), since(NEVER, 100);
+    "noperspective":
+        Qualifier(Q::Interpolation(Interpolation::NoPerspective)), desktop(130).or(GpuShader4).or(NoPerspective), since(NEVER, 300);
     "centroid": Qualifier(Q::Sampling(Sampling::Centroid)), since(120, 300).or(GpuShader4), NOWHERE;
-    "sample": Qualifier(Q::Sampling(Sampling::Sample)), since(400, 320).or(GpuShader5).or(MultisampleInterpolation), since(NEVER, 300);
-    "patch": Qualifier(Q::Sampling(Sampling::Patch)), since(400, 320).or(Tessellation).or(TessellationEs), since(NEVER, 300);
+    "sample":
+        Qualifier(Q::Sampling(Sampling::Sample)), since(400, 320).or(GpuShader5).or(MultisampleInterpolation), since(NEVER, 300);
+    "patch":
+        Qualifier(Q::Sampling(Sampling::Patch)), since(400, 320).or(Tessellation).or(TessellationEs), since(NEVER, 300);
     "lowp": Qualifier(Q::Precision(Precision::Low)), since(130, 100), desktop(120);
     "mediump": Qualifier(Q::Precision(Precision::Medium)), since(130, 100), desktop(120);
     "highp": Qualifier(Q::Precision(Precision::High)), since(130, 100), desktop(120);
     "invariant": Qualifier(Q::Invariant), since(120, 100), NOWHERE;
-    "precise": Qualifier(Q::Precise), since(400, 320).or(GpuShader5).or(GpuShader5Es).or(TessellationEs), since(NEVER, 310);
+    "precise":
+        Qualifier(Q::Precise), since(400, 320).or(GpuShader5).or(GpuShader5Es).or(TessellationEs), since(NEVER, 310);
     "coherent": Qualifier(Q::Coherent), MEMORY, since(NEVER, 300);
     "volatile": Qualifier(Q::Volatile), MEMORY, ALWAYS;
     "restrict": Qualifier(Q::Restrict), MEMORY, since(NEVER, 300);

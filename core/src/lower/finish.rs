@@ -4,7 +4,7 @@ use super::{Checked, Lowerer};
 use crate::arena::Table;
 use crate::diagnostic::Problem;
 use crate::ir::{FunctionId, FunctionKind, Global, VariableId};
-use crate::language::{Stage, Storage};
+use crate::language::{Feature, Stage, Storage};
 use crate::syntax::tree::At;
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -20,6 +20,7 @@ impl Lowerer<'_> {
         let _ = self.check_recursion();
         let _ = self.check_color_outputs();
         let _ = self.check_invariant_all();
+        let _ = self.check_framebuffer_reads();
         if self.settings.linked {
             let _ = self.check_complete();
         }
@@ -118,6 +119,24 @@ impl Lowerer<'_> {
             format!("a shader cannot write both `{first}` and `{second}`"),
         );
         self.report(problem.label(self.span(first_at), "the other write"))
+    }
+
+    fn check_framebuffer_reads(&mut self) -> Checked<()> {
+        let Some(&variable) = self
+            .builtins
+            .iter()
+            .find(|&&variable| self.b[variable].name == "gl_LastFragData")
+        else {
+            return Ok(());
+        };
+        let is_allowed = self.b[variable].qualifiers.layout.has("noncoherent")
+            || self.target.accepts(Feature::CoherentFramebufferOutputs);
+        let at = self.usage[variable].first_use.unwrap_or(self.unit.start());
+        self.ensure(
+            is_allowed,
+            at,
+            "`gl_LastFragData` must be declared again with `layout(noncoherent)`",
+        )
     }
 
     fn check_invariant_all(&mut self) -> Checked<()> {

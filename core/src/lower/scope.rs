@@ -80,10 +80,7 @@ impl Scopes {
     }
 
     pub fn get(&self, symbol: Symbol) -> Option<Binding> {
-        match &self.entries[symbol] {
-            Some(entry) => Some(entry.binding),
-            None => None,
-        }
+        Some(self.entries[symbol].as_ref()?.binding)
     }
 
     /// The meaning of a name, if the innermost scope gave it.

@@ -276,7 +276,7 @@ fn word_end(bytes: &[u8], mut at: usize) -> usize {
 /// not: `1.0.xx` is a swizzle.
 fn number_end(bytes: &[u8], start: usize) -> usize {
     let mut at = start;
-    while at < bytes.len() && matches!(bytes[at], b'0'..=b'9') {
+    while at < bytes.len() && bytes[at].is_ascii_digit() {
         at += 1;
     }
     if at < bytes.len() && bytes[at] == b'.' {

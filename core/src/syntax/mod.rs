@@ -20,7 +20,7 @@ use crate::diagnostic::Problem;
 use crate::language::{Stage, Target, Version};
 use crate::source::{FileId, Sources, Span};
 
-pub use directives::{directives, find_version};
+pub use directives::find_version;
 pub use open::{Answer, Question, Tested};
 pub use splice::author_text;
 pub use symbols::{Symbol, Symbols};

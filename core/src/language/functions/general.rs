@@ -386,7 +386,8 @@ pub static FAMILIES: NameTable<Family> = families! {
     "fwidthCoarse" Behaves(Derivative), F ANY (T) -> T, FINE_DERIVATIVES;
     "interpolateAtCentroid" Behaves(Interpolate), F ANY (INPUT) -> T, INTERPOLATION, FIRST;
     "interpolateAtSample" Behaves(Interpolate), F ANY (INPUT, INT) -> T, INTERPOLATION, FIRST;
-    "interpolateAtOffset" Behaves(Interpolate), F ANY (INPUT, fixed(Float, 2)) -> T, INTERPOLATION, FIRST;
+    "interpolateAtOffset" Behaves(Interpolate), F ANY (INPUT, fixed(Float, 2)) -> T,
+        INTERPOLATION, FIRST;
     "noise1" Behaves(Query), F ANY (T) -> fixed(Float, 1), desktop(110);
     "noise2" Behaves(Query), F ANY (T) -> fixed(Float, 2), desktop(110);
     "noise3" Behaves(Query), F ANY (T) -> fixed(Float, 3), desktop(110);
@@ -412,14 +413,17 @@ pub static FAMILIES: NameTable<Family> = families! {
     "atomicCounterExchange" Behaves(WritesMemory), U ONE (COUNTER, T) -> T, desktop(460);
     "atomicCounterCompSwap" Behaves(WritesMemory), U ONE (COUNTER, T, T) -> T, desktop(460);
     "atomicCounterAddARB" Behaves(WritesMemory), U ONE (COUNTER, T) -> T, with(AtomicCounterOps);
-    "atomicCounterSubtractARB" Behaves(WritesMemory), U ONE (COUNTER, T) -> T, with(AtomicCounterOps);
+    "atomicCounterSubtractARB" Behaves(WritesMemory), U ONE (COUNTER, T) -> T,
+        with(AtomicCounterOps);
     "atomicCounterMinARB" Behaves(WritesMemory), U ONE (COUNTER, T) -> T, with(AtomicCounterOps);
     "atomicCounterMaxARB" Behaves(WritesMemory), U ONE (COUNTER, T) -> T, with(AtomicCounterOps);
     "atomicCounterAndARB" Behaves(WritesMemory), U ONE (COUNTER, T) -> T, with(AtomicCounterOps);
     "atomicCounterOrARB" Behaves(WritesMemory), U ONE (COUNTER, T) -> T, with(AtomicCounterOps);
     "atomicCounterXorARB" Behaves(WritesMemory), U ONE (COUNTER, T) -> T, with(AtomicCounterOps);
-    "atomicCounterExchangeARB" Behaves(WritesMemory), U ONE (COUNTER, T) -> T, with(AtomicCounterOps);
-    "atomicCounterCompSwapARB" Behaves(WritesMemory), U ONE (COUNTER, T, T) -> T, with(AtomicCounterOps);
+    "atomicCounterExchangeARB" Behaves(WritesMemory), U ONE (COUNTER, T) -> T,
+        with(AtomicCounterOps);
+    "atomicCounterCompSwapARB" Behaves(WritesMemory), U ONE (COUNTER, T, T) -> T,
+        with(AtomicCounterOps);
     "atomicAdd" Behaves(WritesMemory), IU ONE (MEMORY, T) -> T, ATOMICS, HIGH;
     "atomicAdd" Behaves(WritesMemory), IU64 ONE (MEMORY, T) -> T, with(AtomicInt64);
     "atomicAdd" Behaves(WritesMemory), F ONE (MEMORY, T) -> T, with(AtomicFloat);
@@ -437,20 +441,24 @@ pub static FAMILIES: NameTable<Family> = families! {
     "atomicXor" Behaves(WritesMemory), IU64 ONE (MEMORY, T) -> T, with(AtomicInt64);
     "atomicExchange" Behaves(WritesMemory), IU ONE (MEMORY, T) -> T, ATOMICS, HIGH;
     "atomicExchange" Behaves(WritesMemory), IU64 ONE (MEMORY, T) -> T, with(AtomicInt64);
-    "atomicExchange" Behaves(WritesMemory), F ONE (MEMORY, T) -> T, with(AtomicFloat).or(AtomicFloatMinMax);
+    "atomicExchange" Behaves(WritesMemory), F ONE (MEMORY, T) -> T,
+        with(AtomicFloat).or(AtomicFloatMinMax);
     "atomicCompSwap" Behaves(WritesMemory), IU ONE (MEMORY, T, T) -> T, ATOMICS, HIGH;
     "atomicCompSwap" Behaves(WritesMemory), IU64 ONE (MEMORY, T, T) -> T, with(AtomicInt64);
     "atomicCompSwap" Behaves(WritesMemory), F ONE (MEMORY, T, T) -> T, with(AtomicFloatMinMax);
 
     "barrier" Behaves(Barrier), F ONE () -> VOID, ALWAYS.only(&[TessControl, Compute]);
-    "memoryBarrier" Behaves(Barrier), F ONE () -> VOID, since(400, 310).or(ImageLoadStore).or(ComputeShader);
+    "memoryBarrier" Behaves(Barrier), F ONE () -> VOID,
+        since(400, 310).or(ImageLoadStore).or(ComputeShader);
     "memoryBarrierAtomicCounter" Behaves(Barrier), F ONE () -> VOID, BARRIERS;
     "memoryBarrierBuffer" Behaves(Barrier), F ONE () -> VOID, BARRIERS;
     "memoryBarrierImage" Behaves(Barrier), F ONE () -> VOID, BARRIERS;
     "memoryBarrierShared" Behaves(Barrier), F ONE () -> VOID, BARRIERS.only(&[Compute]);
     "groupMemoryBarrier" Behaves(Barrier), F ONE () -> VOID, BARRIERS.only(&[Compute]);
-    "beginInvocationInterlockARB" Behaves(Barrier), F ONE () -> VOID, with(Interlock).only(&[Fragment]);
-    "endInvocationInterlockARB" Behaves(Barrier), F ONE () -> VOID, with(Interlock).only(&[Fragment]);
+    "beginInvocationInterlockARB" Behaves(Barrier), F ONE () -> VOID,
+        with(Interlock).only(&[Fragment]);
+    "endInvocationInterlockARB" Behaves(Barrier), F ONE () -> VOID,
+        with(Interlock).only(&[Fragment]);
     "anyInvocation" Behaves(Barrier), B ONE (T) -> T, desktop(460);
     "allInvocations" Behaves(Barrier), B ONE (T) -> T, desktop(460);
     "allInvocationsEqual" Behaves(Barrier), B ONE (T) -> T, desktop(460);

@@ -113,26 +113,29 @@ pub static FAMILIES: NameTable<Family> = families! {
         "texelFetch": FETCH, V130;
         "texelFetchOffset": FETCH_OFFSET, V130;
         "textureSize": Access::Size, V130;
-        "textureQueryLod": Access::QueryLod, desktop(400).only(&[Fragment]);
+        "textureQueryLod": Access::QueryLod, desktop(400).or(QueryLod).only(&[Fragment]);
         "textureQueryLOD": Access::QueryLod, with(QueryLod).only(&[Fragment]);
         "textureQueryLevels": Access::Levels, desktop(430).or(QueryLevels);
         "textureSamples": Access::Samples, SAMPLES;
         "textureSamplesIdenticalEXT": Access::SamplesIdentical, with(SamplesIdentical);
         "textureGather": Access::Gather(Offset::None), GATHER;
         "textureGatherOffset": Access::Gather(Offset::One), GATHER;
-        "textureGatherOffsets": Access::Gather(Offset::Four), since(400, 320).or(GpuShader5).or(GpuShader5Es);
+        "textureGatherOffsets":
+            Access::Gather(Offset::Four), since(400, 320).or(GpuShader5).or(GpuShader5Es);
 
         "imageSize": Access::ImageSize, since(430, 310).or(ImageSize);
         "imageSamples": Access::ImageSamples, SAMPLES;
         "imageLoad": Access::ImageLoad, IMAGES;
         "imageStore": Access::ImageStore, IMAGES;
-        "imageAtomicAdd": Access::ImageAtomic { operands: 1, floats: &with(AtomicFloat) }, IMAGE_ATOMICS;
+        "imageAtomicAdd":
+            Access::ImageAtomic { operands: 1, floats: &with(AtomicFloat) }, IMAGE_ATOMICS;
         "imageAtomicMin": Access::ImageAtomic { operands: 1, floats: &NOWHERE }, IMAGE_ATOMICS;
         "imageAtomicMax": Access::ImageAtomic { operands: 1, floats: &NOWHERE }, IMAGE_ATOMICS;
         "imageAtomicAnd": Access::ImageAtomic { operands: 1, floats: &NOWHERE }, IMAGE_ATOMICS;
         "imageAtomicOr": Access::ImageAtomic { operands: 1, floats: &NOWHERE }, IMAGE_ATOMICS;
         "imageAtomicXor": Access::ImageAtomic { operands: 1, floats: &NOWHERE }, IMAGE_ATOMICS;
-        "imageAtomicExchange": Access::ImageAtomic { operands: 1, floats: &since(450, 310).or(Es31Compatibility).or(AtomicFloat) }, IMAGE_ATOMICS;
+        "imageAtomicExchange":
+            Access::ImageAtomic { operands: 1, floats: &since(450, 310).or(Es31Compatibility).or(AtomicFloat) }, IMAGE_ATOMICS;
         "imageAtomicCompSwap": Access::ImageAtomic { operands: 2, floats: &NOWHERE }, IMAGE_ATOMICS;
     }
     lookups {

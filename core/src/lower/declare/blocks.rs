@@ -248,14 +248,16 @@ impl Lowerer<'_> {
 
     fn declare_block_name(&mut self, name: Ident, storage: Storage) -> Checked<()> {
         let text = self.text(name.symbol);
-        let is_namesake = |global: &&Global| match **global {
-            Global::Variable(other) if self.b[other].storage == storage => {
-                matches!(self.b.types.innermost(self.b[other].ty), Type::Struct(id) if self.b.types.structs[id].name == text)
-            }
+        let is_namesake = |global: &Global| match *global {
+            Global::Variable(other) if self.b[other].storage == storage => self
+                .b
+                .types
+                .block(self.b[other].ty)
+                .is_some_and(|block| block.name == text),
             _ => false,
         };
         match self.scopes.own(name.symbol) {
-            Some(earlier) if self.b.globals.iter().any(|global| is_namesake(&global)) => {
+            Some(earlier) if self.b.globals.iter().any(is_namesake) => {
                 self.redeclared(name, earlier.at)
             }
             _ => self.declare(name, Binding::Block),

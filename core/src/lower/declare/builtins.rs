@@ -49,28 +49,37 @@ impl Lowerer<'_> {
                     "`gl_WorkGroupSize` can be used only after `layout(local_size_x = ...) in;`",
                 );
             }
-            (role, _) => {
-                let storage = match role {
-                    Role::Input | Role::PatchInput => Storage::Input,
-                    Role::Output | Role::PatchOutput => Storage::Output,
-                    _ => Storage::Uniform,
-                };
-                let mut variable = Variable {
-                    is_builtin: true,
-                    ..Variable::new((*text).into(), ty, storage, precision)
-                };
-                variable.qualifiers.sampling =
-                    matches!(role, Role::PatchInput | Role::PatchOutput).then_some(Sampling::Patch);
-                let variable = self.b.variables.push(variable);
-                self.builtins.push(variable);
-                if matches!(builtin.element, Element::PerVertex) {
-                    self.check_per_vertex(variable, name.at)?;
-                }
-                Binding::Variable(variable)
-            }
+            _ => Binding::Variable(self.add_builtin(text, builtin, ty, name.at)?),
         };
         self.scopes.bind_global(name, binding);
         Ok(Some(binding))
+    }
+
+    fn add_builtin(
+        &mut self,
+        name: &str,
+        builtin: &BuiltinVariable,
+        ty: Type,
+        at: At,
+    ) -> Checked<VariableId> {
+        let (role, precision) = (builtin.role, self.builtin_precision(builtin));
+        let storage = match role {
+            Role::Input | Role::PatchInput => Storage::Input,
+            Role::Output | Role::PatchOutput => Storage::Output,
+            _ => Storage::Uniform,
+        };
+        let mut variable = Variable {
+            is_builtin: true,
+            ..Variable::new(name.into(), ty, storage, precision)
+        };
+        variable.qualifiers.sampling =
+            matches!(role, Role::PatchInput | Role::PatchOutput).then_some(Sampling::Patch);
+        let variable = self.b.variables.push(variable);
+        self.builtins.push(variable);
+        if matches!(builtin.element, Element::PerVertex) {
+            self.check_per_vertex(variable, at)?;
+        }
+        Ok(variable)
     }
 
     /// A type such as `gl_MaterialParameters`.
@@ -223,9 +232,22 @@ impl Lowerer<'_> {
             return self.mismatch(own, ty, at);
         }
         let qualifiers = self.redeclared_qualifiers(variable, written, at)?;
-        if self.is_unsized(own) {
+        let was_unsized = self.is_unsized(own);
+        if was_unsized {
             self.set_size(variable, ty, at)?;
         }
+        self.list_builtin(variable, qualifiers, was_unsized, at)
+    }
+
+    /// Makes a built-in variable one that the output declares. Only an array that gets its size
+    /// may have been used by then.
+    fn list_builtin(
+        &mut self,
+        variable: VariableId,
+        qualifiers: Qualifiers,
+        may_be_used: bool,
+        at: At,
+    ) -> Checked<()> {
         let is_listed = self
             .b
             .globals
@@ -237,11 +259,8 @@ impl Lowerer<'_> {
                 && new.iter().all(|item| old.contains(item));
             return self.ensure(agrees, at, "this differs from the earlier declaration");
         }
-        if let (Some(used), false) = (self.usage[variable].first_use, self.is_unsized(own)) {
-            let problem = self.problem(
-                at,
-                format!("`{text}` cannot be declared again after it is used"),
-            );
+        if let (Some(used), false) = (self.usage[variable].first_use, may_be_used) {
+            let problem = self.problem(at, "this cannot be declared again after it is used");
             return self.report(problem.label(self.span(used), "used here"));
         }
         self.b[variable].qualifiers = qualifiers;

@@ -176,8 +176,7 @@ impl Lowerer<'_> {
         if written.direction().is_none() {
             self.forbid(written, Class::Storage, "a parameter")?;
         }
-        if !matches!(self.b.types.innermost(ty), Type::Opaque(opaque) if opaque.class == OpaqueClass::Image)
-        {
+        if !self.b.types.is_opaque(ty, OpaqueClass::Image) {
             self.forbid(written, Class::Memory, "a parameter that is not an image")?;
         }
         if ty.is_aggregate() {

@@ -309,6 +309,16 @@ impl Lowerer<'_> {
             );
             return self.report(problem.label(self.span(used), "used here"));
         }
+        self.add_qualifiers(variable, member, added, name)
+    }
+
+    fn add_qualifiers(
+        &mut self,
+        variable: VariableId,
+        member: Option<u32>,
+        added: &Qualifiers,
+        name: Ident,
+    ) -> Checked<()> {
         let text = self.text(name.symbol);
         if added.invariant {
             self.check_invariant(self.b[variable].storage, name.at)?;

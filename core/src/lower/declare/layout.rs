@@ -230,8 +230,7 @@ impl Lowerer<'_> {
 
     /// `layout(binding = 0, offset = 4) uniform atomic_uint;`
     pub(super) fn counter_defaults(&mut self, written: &Written, ty: Type, at: At) -> Checked<()> {
-        let is_counter =
-            matches!(ty, Type::Opaque(opaque) if opaque.class == OpaqueClass::AtomicCounter);
+        let is_counter = self.b.types.is_opaque(ty, OpaqueClass::AtomicCounter);
         self.ensure(
             is_counter && written.storage == Some(QualifierWord::Uniform),
             at,

@@ -47,7 +47,10 @@ impl ImplicitSizes {
 
 impl Lowerer<'_> {
     pub(in crate::lower) fn is_unsized(&self, ty: Type) -> bool {
-        matches!(ty, Type::Array(array) if matches!(self.b.types.arrays[array].length, Length::Unsized))
+        match ty {
+            Type::Array(array) => matches!(self.b.types.arrays[array].length, Length::Unsized),
+            _ => false,
+        }
     }
 
     /// In every dimension.

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::qualifiers::{Class, Written};
 use crate::language::{
-    Feature, Field, Length, Name, Opaque, OpaqueClass, Precision, Qualifiers, Scalar, Struct, Type,
+    Feature, Field, Length, Name, OpaqueClass, Precision, Qualifiers, Scalar, Struct, Type,
 };
 use crate::limits;
 use crate::lower::report::Expected;
@@ -96,13 +96,7 @@ impl Lowerer<'_> {
             for declarator in &member.declarators {
                 let field = self.field_of(base, &written, declarator)?;
                 self.ensure_sized(field.ty, declarator.name.at)?;
-                let is_counter = matches!(
-                    self.b.types.innermost(base),
-                    Type::Opaque(Opaque {
-                        class: OpaqueClass::AtomicCounter,
-                        ..
-                    })
-                );
+                let is_counter = self.b.types.is_opaque(base, OpaqueClass::AtomicCounter);
                 self.ensure(
                     !is_counter,
                     member.ty.at,
@@ -264,13 +258,7 @@ impl Lowerer<'_> {
     }
 
     fn check_counter_precision(&mut self, ty: Type, precision: Precision, at: At) -> Checked<()> {
-        let is_counter = matches!(
-            ty,
-            Type::Opaque(Opaque {
-                class: OpaqueClass::AtomicCounter,
-                ..
-            })
-        );
+        let is_counter = self.b.types.is_opaque(ty, OpaqueClass::AtomicCounter);
         self.ensure(
             !is_counter || !self.is_es() || precision == Precision::High,
             at,

@@ -13,9 +13,6 @@ use crate::lower::scope::Binding;
 use crate::lower::{Checked, Lowerer, Reported};
 use crate::syntax::tree::{At, BaseType, Expr, Ident, TypeSpec};
 
-/// How many overloads a message lists.
-const LISTED_OVERLOADS: usize = 8;
-
 #[derive(Clone, Copy)]
 pub struct Argument {
     pub term: Term,
@@ -58,6 +55,10 @@ impl Lowerer<'_> {
                 );
             }
         }
+        self.call_overloaded(name, arguments, at)
+    }
+
+    fn call_overloaded(&mut self, name: Ident, arguments: &[Expr], at: At) -> Checked<Operand> {
         let (own, builtins) = (
             self.overloads[name.symbol].clone(),
             self.builtin_overloads(name),
@@ -87,16 +88,7 @@ impl Lowerer<'_> {
             }
             Choice::One(index) => self.call_builtin(&builtins[index - own.len()], &arguments, at),
             Choice::None => self.no_overload(name, &candidates, &types, at),
-            Choice::Ambiguous(viable) => {
-                let viable: Vec<&[Parameter]> =
-                    viable.iter().map(|&index| candidates[index]).collect();
-                let message = format!("the call `{}` is ambiguous", self.spell_call(name, &types));
-                self.report(self.problem(at, message).note(self.list_overloads(
-                    "it could be",
-                    name,
-                    &viable,
-                )))
-            }
+            Choice::Ambiguous(viable) => self.ambiguous(name, &viable, &types, at),
         }
     }
 
@@ -236,8 +228,10 @@ impl Lowerer<'_> {
         let parameters = self.declared(function).parameters.clone();
         let mut passed = Passed::default();
         for (index, argument) in arguments.iter().enumerate() {
-            if let Type::Opaque(opaque) = self.b.types.innermost(argument.term.ty())
-                && opaque.class == OpaqueClass::Image
+            if self
+                .b
+                .types
+                .is_opaque(argument.term.ty(), OpaqueClass::Image)
             {
                 self.check_image_argument(self.b[function].params[index], argument)?;
             }
@@ -322,75 +316,6 @@ impl Lowerer<'_> {
             }
             self.write(place, value);
         }
-    }
-
-    fn no_overload<T>(
-        &mut self,
-        name: Ident,
-        candidates: &[&[Parameter]],
-        types: &[Type],
-        at: At,
-    ) -> Checked<T> {
-        let call = self.spell_call(name, types);
-        let lacking =
-            BuiltinFunction::lacking(self.text(name.symbol), self.target, &mut self.b.types);
-        let is_exact = |overload: &&BuiltinFunction| {
-            overload
-                .parameters
-                .iter()
-                .map(|parameter| &parameter.ty)
-                .eq(types)
-        };
-        if let Some(availability) = lacking
-            .iter()
-            .find(is_exact)
-            .and_then(|overload| overload.lacks)
-        {
-            return self.lacking(&format!("`{call}`"), availability, at);
-        }
-        // The overloads that agree with the call for longest come first.
-        let mut listed = candidates.to_vec();
-        listed.sort_by_key(|parameters| {
-            let agreeing = parameters
-                .iter()
-                .zip(types)
-                .take_while(|(parameter, ty)| parameter.ty == **ty);
-            (
-                usize::MAX - agreeing.count(),
-                parameters.len().abs_diff(types.len()),
-            )
-        });
-        let problem = self.problem(at, format!("there is no function `{call}`"));
-        let problem = problem.note(self.list_overloads("these exist", name, &listed));
-        self.report(self.unit.header.blame_extensions(problem))
-    }
-
-    fn spell_call(&self, name: Ident, types: &[Type]) -> String {
-        let types: Vec<String> = types.iter().map(|&ty| self.b.types.name(ty)).collect();
-        format!("{}({})", self.text(name.symbol), types.join(", "))
-    }
-
-    fn list_overloads(&self, heading: &str, name: Ident, overloads: &[&[Parameter]]) -> String {
-        let mut lines: Vec<String> = Vec::new();
-        for parameters in overloads {
-            let spell = |parameter: &Parameter| match (
-                parameter.passing,
-                self.b.types.name(parameter.ty),
-            ) {
-                (Passing::Out, ty) => format!("out {ty}"),
-                (Passing::InOut | Passing::Memory, ty) => format!("inout {ty}"),
-                (_, ty) => ty,
-            };
-            let parameters: Vec<String> = parameters.iter().map(spell).collect();
-            let line = format!("{}({})", self.text(name.symbol), parameters.join(", "));
-            if lines.len() == LISTED_OVERLOADS {
-                lines.push("and others".to_owned());
-                break;
-            } else if !lines.contains(&line) {
-                lines.push(line);
-            }
-        }
-        format!("{heading}:\n{}", lines.join("\n"))
     }
 }
 

@@ -100,7 +100,10 @@ impl Lowerer<'_> {
                 self.show(right)
             ),
         );
-        let is_mixed = matches!((left.scalar(), right.scalar()), (Some(a), Some(b)) if a != b && is_number(a) && is_number(b));
+        let are_numbers = [left, right]
+            .iter()
+            .all(|ty| ty.scalar().is_some_and(is_number));
+        let is_mixed = are_numbers && left.scalar() != right.scalar();
         self.report(match math.vector_function() {
             _ if math == Math::Rem && left.is_float() => problem.help("use `mod(x, y)` for floats"),
             Some(function) if left == right && left.is_vector() => {

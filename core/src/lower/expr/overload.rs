@@ -1,22 +1,26 @@
-//! Chooses among the functions that share a name.
+//! Chooses among the functions that share a name, or says why none fits.
 
-use crate::language::{Parameter, Passing, Scalar, Type};
-use crate::lower::Lowerer;
+use crate::language::{BuiltinFunction, Parameter, Passing, Scalar, Type};
+use crate::lower::{Checked, Lowerer};
+use crate::syntax::tree::{At, Ident};
 
-pub enum Choice {
+/// How many overloads a message lists.
+const LISTED_OVERLOADS: usize = 8;
+
+pub enum Choice<'c> {
     One(usize),
     None,
-    Ambiguous(Vec<usize>),
+    Ambiguous(Vec<&'c [Parameter]>),
 }
 
 impl Lowerer<'_> {
     /// `may_rank` says whether the best of several inexact matches is taken.
-    pub(super) fn choose_overload(
+    pub(super) fn choose_overload<'c>(
         &self,
-        candidates: &[&[Parameter]],
+        candidates: &[&'c [Parameter]],
         arguments: &[Type],
         may_rank: bool,
-    ) -> Choice {
+    ) -> Choice<'c> {
         let mut index = 0;
         while index < candidates.len() {
             if is_exact(candidates[index], arguments) {
@@ -37,7 +41,7 @@ impl Lowerer<'_> {
         match viable.iter().copied().find(wins) {
             Some(best) => Choice::One(best),
             None if viable.is_empty() => Choice::None,
-            None => Choice::Ambiguous(viable),
+            None => Choice::Ambiguous(viable.iter().map(|&index| candidates[index]).collect()),
         }
     }
 
@@ -48,6 +52,89 @@ impl Lowerer<'_> {
             Passing::InOut | Passing::Memory | Passing::Interpolant => parameter.ty == argument,
         };
         parameters.len() == arguments.len() && parameters.iter().zip(arguments).all(fits)
+    }
+
+    pub(super) fn ambiguous<T>(
+        &mut self,
+        name: Ident,
+        viable: &[&[Parameter]],
+        types: &[Type],
+        at: At,
+    ) -> Checked<T> {
+        let problem = self.problem(
+            at,
+            format!("the call `{}` is ambiguous", self.spell_call(name, types)),
+        );
+        self.report(problem.note(self.list_overloads("it could be", name, viable)))
+    }
+
+    pub(super) fn no_overload<T>(
+        &mut self,
+        name: Ident,
+        candidates: &[&[Parameter]],
+        types: &[Type],
+        at: At,
+    ) -> Checked<T> {
+        let call = self.spell_call(name, types);
+        let lacking =
+            BuiltinFunction::lacking(self.text(name.symbol), self.target, &mut self.b.types);
+        let is_exact = |overload: &&BuiltinFunction| {
+            overload
+                .parameters
+                .iter()
+                .map(|parameter| &parameter.ty)
+                .eq(types)
+        };
+        if let Some(availability) = lacking
+            .iter()
+            .find(is_exact)
+            .and_then(|overload| overload.lacks)
+        {
+            return self.lacking(&format!("`{call}`"), availability, at);
+        }
+        // The overloads that agree with the call for longest come first.
+        let mut listed = candidates.to_vec();
+        listed.sort_by_key(|parameters| {
+            let agreeing = parameters
+                .iter()
+                .zip(types)
+                .take_while(|(parameter, ty)| parameter.ty == **ty);
+            (
+                usize::MAX - agreeing.count(),
+                parameters.len().abs_diff(types.len()),
+            )
+        });
+        let problem = self.problem(at, format!("there is no function `{call}`"));
+        let problem = problem.note(self.list_overloads("these exist", name, &listed));
+        self.report(self.unit.header.blame_extensions(problem))
+    }
+
+    fn spell_call(&self, name: Ident, types: &[Type]) -> String {
+        let types: Vec<String> = types.iter().map(|&ty| self.b.types.name(ty)).collect();
+        format!("{}({})", self.text(name.symbol), types.join(", "))
+    }
+
+    fn list_overloads(&self, heading: &str, name: Ident, overloads: &[&[Parameter]]) -> String {
+        let mut lines: Vec<String> = Vec::new();
+        for parameters in overloads {
+            let spell = |parameter: &Parameter| match (
+                parameter.passing,
+                self.b.types.name(parameter.ty),
+            ) {
+                (Passing::Out, ty) => format!("out {ty}"),
+                (Passing::InOut | Passing::Memory, ty) => format!("inout {ty}"),
+                (_, ty) => ty,
+            };
+            let parameters: Vec<String> = parameters.iter().map(spell).collect();
+            let line = format!("{}({})", self.text(name.symbol), parameters.join(", "));
+            if lines.len() == LISTED_OVERLOADS {
+                lines.push("and others".to_owned());
+                break;
+            } else if !lines.contains(&line) {
+                lines.push(line);
+            }
+        }
+        format!("{heading}:\n{}", lines.join("\n"))
     }
 }
 

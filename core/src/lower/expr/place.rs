@@ -57,9 +57,7 @@ impl Lowerer<'_> {
 
     /// Checks that an array or struct can be used as a whole.
     pub(super) fn whole(&mut self, place: Place, at: At) -> Checked<Place> {
-        if let Type::Struct(id) = self.b.types.innermost(place.ty)
-            && self.b.types.structs[id].is_block
-        {
+        if self.b.types.block(place.ty).is_some() {
             return self.error(at, "a block can be used only through its members");
         }
         if !self.is_unsized(place.ty) {

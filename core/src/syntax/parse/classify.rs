@@ -9,7 +9,7 @@ use crate::syntax::Symbol;
 use crate::syntax::preprocess::Text;
 use crate::syntax::token::{Kind, Token};
 
-pub fn run(text: &mut Text) -> Result<Words, Vec<Problem>> {
+pub fn mark_words(text: &mut Text) -> Result<Words, Vec<Problem>> {
     let mut classifier = Classifier {
         text,
         words: Words::default(),
@@ -23,7 +23,7 @@ pub fn run(text: &mut Text) -> Result<Words, Vec<Problem>> {
     if !problems.is_empty() {
         return Err(problems);
     }
-    mark_type_names(&mut text.tokens, &words);
+
     Ok(words)
 }
 
@@ -138,7 +138,7 @@ impl Classifier<'_> {
 }
 
 /// A name is a type wherever nothing else could stand, so that no scopes are needed to parse.
-fn mark_type_names(tokens: &mut [Token], words: &Words) {
+pub fn mark_type_names(tokens: &mut [Token], words: &Words) {
     let mut previous = Kind::End;
     let mut index = 0;
     while index + 1 < tokens.len() {

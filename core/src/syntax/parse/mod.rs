@@ -26,8 +26,9 @@ use crate::source::Sources;
 type Words = Table<Symbol, Option<Word>>;
 
 pub fn run(mut text: Text, sources: &Sources) -> Result<Unit, Vec<Problem>> {
-    nesting::check(&text.tokens, &mut text.symbols).map_err(|problem| vec![problem])?;
-    let words = classify::run(&mut text)?;
+    let words = classify::mark_words(&mut text)?;
+    nesting::check(&text, &words).map_err(|problem| vec![problem])?;
+    classify::mark_type_names(&mut text.tokens, &words);
     let parser = <<TranslationUnit as HasParser>::Parser as LangParser>::new();
     let mut problems = Vec::new();
     let mut start = Some(0);

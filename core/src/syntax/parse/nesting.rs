@@ -1,8 +1,10 @@
 //! Bounds the depth of the syntax tree before it is built, since every walk over it recurses.
 
+use super::Words;
 use crate::diagnostic::Problem;
+use crate::language::Word;
 use crate::limits::{BRACKET_DEPTH, EXPRESSION_OPERATORS, STATEMENT_DEPTH};
-use crate::syntax::Symbols;
+use crate::syntax::preprocess::Text;
 use crate::syntax::token::{Kind, Token};
 
 /// What is known inside one pair of brackets.
@@ -24,9 +26,9 @@ struct Level {
     open_dos: usize,
 }
 
-pub fn check(tokens: &[Token], symbols: &mut Symbols) -> Result<(), Problem> {
-    let [r#if, r#else, r#for, r#while, r#do] =
-        ["if", "else", "for", "while", "do"].map(|word| symbols.intern(word));
+/// The tokens must have their keywords marked.
+pub fn check(text: &Text, words: &Words) -> Result<(), Problem> {
+    let tokens = text.tokens.as_slice();
     let mut outer: Vec<Level> = Vec::new();
     let mut level = Level {
         is_list: true,
@@ -38,82 +40,95 @@ pub fn check(tokens: &[Token], symbols: &mut Symbols) -> Result<(), Problem> {
         let token = &tokens[index];
         index += 1;
         match token.kind {
-            Kind::Identifier if token.symbol == r#do => {
-                level.statements += 1;
-                level.open_dos += 1;
-            }
-            Kind::Identifier => {
-                let symbol = token.symbol;
-                level.statements +=
-                    (symbol == r#if || symbol == r#for || symbol == r#while) as usize;
-            }
-            Kind::Number => {}
+            Kind::Identifier | Kind::Number | Kind::BuiltinType | Kind::Qualifier => {}
+            Kind::WordLiteral | Kind::Skipped => {}
+            Kind::Keyword => level.begin_statement(words[token.symbol]),
             Kind::LeftParen | Kind::LeftBracket | Kind::LeftBrace => {
-                let before = if index > 1 {
-                    tokens[index - 2].symbol
-                } else {
-                    r#if
-                };
-                let is_header = before == r#if || before == r#for || before == r#while;
-                let is_call =
-                    matches!(previous, Kind::Identifier | Kind::RightBracket) && !is_header;
-                let is_block = token.kind == Kind::LeftBrace;
-                let is_initializer = is_block
-                    && (matches!(previous, Kind::Assign | Kind::Comma)
-                        || previous == Kind::LeftBrace && level.is_list);
-                let is_list = is_initializer || is_call && token.kind == Kind::LeftParen;
-                level.operators += !is_block as usize;
-                outer.push(level);
-                level = Level {
-                    is_list,
-                    enclosing: level.enclosing + level.statements,
-                    ..Level::default()
-                };
+                let inner = level.open(token.kind, previous);
+                outer.push(std::mem::replace(&mut level, inner));
+                if outer.len() > BRACKET_DEPTH {
+                    return refuse(
+                        token,
+                        format!("brackets are over the nesting limit of {BRACKET_DEPTH}"),
+                    );
+                }
             }
             Kind::RightParen | Kind::RightBracket | Kind::RightBrace => {
-                let inside = level.earlier.max(level.operators + level.nested);
+                level.end_element();
+                let inside = level.earlier;
                 level = outer.pop().unwrap_or(level);
                 level.nested = level.nested.max(inside);
             }
             Kind::Semicolon => (level.operators, level.nested) = (0, 0),
-            Kind::Comma if level.is_list => {
-                level.earlier = level.earlier.max(level.operators + level.nested);
-                (level.operators, level.nested) = (0, 0);
-            }
+            Kind::Comma if level.is_list => level.end_element(),
             _ => level.operators += 1,
         }
         if matches!(token.kind, Kind::Semicolon | Kind::RightBrace) {
-            let next = tokens[index].symbol;
-            if next == r#while && level.open_dos > 0 {
-                level.open_dos -= 1;
-            } else if next != r#else {
-                (level.statements, level.operators) = (0, 0);
-            }
+            level.end_statement(words[tokens[index].symbol]);
+        }
+        if level.operators + level.nested > EXPRESSION_OPERATORS {
+            return refuse(
+                token,
+                format!(
+                    "this expression is over the length limit of {EXPRESSION_OPERATORS} operators"
+                ),
+            );
+        }
+        if level.enclosing + level.statements > STATEMENT_DEPTH {
+            return refuse(
+                token,
+                format!("statements are over the nesting limit of {STATEMENT_DEPTH}"),
+            );
         }
         previous = token.kind;
-        if let Some(message) = level.excess(outer.len()) {
-            return Err(Problem::error(message).at(token.span));
-        }
     }
     Ok(())
 }
 
+fn refuse(token: &Token, message: String) -> Result<(), Problem> {
+    Err(Problem::error(message).at(token.span))
+}
+
 impl Level {
-    fn excess(&self, depth: usize) -> Option<String> {
-        if depth > BRACKET_DEPTH {
-            Some(format!(
-                "brackets are over the nesting limit of {BRACKET_DEPTH}"
-            ))
-        } else if self.operators + self.nested > EXPRESSION_OPERATORS {
-            Some(format!(
-                "this expression is over the length limit of {EXPRESSION_OPERATORS} operators"
-            ))
-        } else if self.enclosing + self.statements > STATEMENT_DEPTH {
-            Some(format!(
-                "statements are over the nesting limit of {STATEMENT_DEPTH}"
-            ))
-        } else {
-            None
+    /// The level inside a bracket that follows a token of the kind `previous`.
+    fn open(&mut self, bracket: Kind, previous: Kind) -> Level {
+        let is_list = match (previous, bracket) {
+            (Kind::Identifier | Kind::BuiltinType | Kind::RightBracket, Kind::LeftParen) => true,
+            (Kind::Assign | Kind::Comma, Kind::LeftBrace) => true,
+            (Kind::LeftBrace, Kind::LeftBrace) => self.is_list,
+            _ => false,
+        };
+        self.operators += (bracket != Kind::LeftBrace) as usize;
+        Level {
+            is_list,
+            operators: 0,
+            nested: 0,
+            earlier: 0,
+            enclosing: self.enclosing + self.statements,
+            statements: 0,
+            open_dos: 0,
+        }
+    }
+
+    fn end_element(&mut self) {
+        if self.operators + self.nested > self.earlier {
+            self.earlier = self.operators + self.nested;
+        }
+        (self.operators, self.nested) = (0, 0);
+    }
+
+    fn begin_statement(&mut self, keyword: Option<Word>) {
+        self.statements +=
+            matches!(keyword, Some(Word::If | Word::For | Word::While | Word::Do)) as usize;
+        self.open_dos += matches!(keyword, Some(Word::Do)) as usize;
+    }
+
+    /// The statements around one that ends go on only if `next` continues them.
+    fn end_statement(&mut self, next: Option<Word>) {
+        match next {
+            Some(Word::While) if self.open_dos > 0 => self.open_dos -= 1,
+            Some(Word::Else) => self.operators = 0,
+            _ => (self.statements, self.operators) = (0, 0),
         }
     }
 }

@@ -211,13 +211,11 @@ impl Preprocessor<'_> {
                 b"if" | b"ifdef" | b"ifndef" => depth += 1,
                 b"endif" if depth > 0 => depth -= 1,
                 b"elif" | b"else" | b"endif" if depth == 0 => {
-                    if self.continue_conditional(
-                        name,
-                        Span {
-                            end: name.span.end,
-                            ..hash.span
-                        },
-                    ) {
+                    let span = Span {
+                        end: name.span.end,
+                        ..hash.span
+                    };
+                    if self.continue_conditional(name, span) {
                         return;
                     }
                 }

@@ -86,7 +86,8 @@ fn pasting_takes_arguments_as_written() {
 
 #[test]
 fn one_branch_is_taken() {
-    let text = "#if TAPS > 9\na\n#if\n#else\n#endif\n#elif defined TAPS && 1 + 2 * 3 == 7\nb\n#elif 1 / 0\nc\n#else\nd\n#endif";
+    let text = "#if TAPS > 9\na\n#if\n#else\n#endif\n\
+        #elif defined TAPS && 1 + 2 * 3 == 7\nb\n#elif 1 / 0\nc\n#else\nd\n#endif";
     check(text, "b");
     check("#if 0\n' \" @ /*\n#endif */\n#else\na\n#endif", "a");
     check("#if 1", "error: this conditional has no `#endif`");
