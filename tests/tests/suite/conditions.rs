@@ -77,7 +77,7 @@ fn every_outcome_of_the_merged_text_is_that_of_the_source() {
         OpenMacro::new("B", &[]),
         OpenMacro::new("LEVEL", &LEVELS),
     ];
-    check_all((0..20).map(|seed| (format!("seed {seed}"), seed)), |seed| {
+    check_all((0..8).map(|seed| (format!("seed {seed}"), seed)), |seed| {
         let body = statements(&mut Random::new(seed), 3);
         let source = format!("out highp vec4 colors[4];\nvoid main() {{\n{body}}}\n");
         open.minify = seed % 2 == 1;

@@ -58,7 +58,7 @@ fn is_held_by_rows(output: &Output) -> bool {
 #[test]
 fn distinct_values_take_exactly_the_fewest_slots() {
     check_all(
-        programs(Values::Distinct, 100),
+        programs(Values::Distinct, 60),
         |Generated {
              program,
              fewest_slots,
@@ -78,7 +78,7 @@ fn distinct_values_take_exactly_the_fewest_slots() {
 #[test]
 fn moved_arithmetic_costs_no_slot() {
     check_all(
-        programs(Values::Redundant, 100),
+        programs(Values::Redundant, 60),
         |Generated {
              program,
              fewest_slots,

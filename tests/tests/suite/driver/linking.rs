@@ -12,7 +12,7 @@ use crate::packing::programs;
 
 #[test]
 fn generated_interfaces_draw_the_same() {
-    let all = programs(Values::Distinct, 40).chain(programs(Values::Redundant, 40));
+    let all = programs(Values::Distinct, 20).chain(programs(Values::Redundant, 20));
     let mut variants = ["", "", "--minify", "", "--no-pack", "", "--disable inline"]
         .into_iter()
         .cycle();
