@@ -19,6 +19,8 @@ pub struct Names {
     given: HashMap<Name, (Stage, Vec<usize>)>,
     /// How many names each boundary has tried from each series.
     tried: HashMap<(usize, &'static str), usize>,
+    /// The fallbacks that were given. They say nothing, so no other name is made from them.
+    numbered: HashSet<Name>,
     minify: bool,
 }
 
@@ -46,6 +48,7 @@ impl Names {
             taken,
             given: HashMap::new(),
             tried: HashMap::new(),
+            numbered: HashSet::new(),
             minify: settings.minify,
         }
     }
@@ -56,10 +59,13 @@ impl Names {
             return self.shortest(link);
         }
         let joined = join(parts);
-        if joined.len() <= LONGEST_JOINED && self.claim(link, &joined) {
+        let is_telling = parts.iter().all(|&part| !self.numbered.contains(part));
+        if is_telling && joined.len() <= LONGEST_JOINED && self.claim(link, &joined) {
             return joined.into();
         }
-        self.next_free(link, fallback, &|number| format!("{fallback}{number}"))
+        let name = self.next_free(link, fallback, &|number| format!("{fallback}{number}"));
+        self.numbered.insert(name.clone());
+        name
     }
 
     /// Capitals, which leaves the small letters to each stage's own variables.
@@ -89,15 +95,17 @@ impl Names {
         }
     }
 
+    /// Whether neither the language, the author nor the host has a claim on a name.
+    pub fn is_free(&self, name: &str) -> bool {
+        name.starts_with(char::is_alphabetic)
+            && !name.starts_with("GL_")
+            && !name.starts_with("webgl_")
+            && !is_reserved(name)
+            && !self.taken.contains(name)
+    }
+
     fn claim(&mut self, link: &Link, name: &str) -> bool {
-        let has_reserved_prefix = ["GL_", "webgl_"]
-            .iter()
-            .any(|prefix| name.starts_with(prefix));
-        if has_reserved_prefix
-            || !name.starts_with(char::is_alphabetic)
-            || is_reserved(name)
-            || self.taken.contains(name)
-        {
+        if !self.is_free(name) {
             return false;
         }
         let (stage, links) = self

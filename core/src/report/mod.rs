@@ -6,7 +6,8 @@ use crate::Stage;
 
 /// What the optimizer did to a program. It displays as text, with a diagram of the varying slots.
 ///
-/// Where conditions stay open, operations and slots are those of the first outcome that compiles.
+/// Where conditions stay open, operations are those of the first outcome that compiles, and slots
+/// those of the outcomes that share its varyings.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Report {

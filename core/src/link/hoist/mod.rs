@@ -53,7 +53,12 @@ impl Linker<'_> {
             let hint = module[moved.value]
                 .name
                 .map(|variable| module[variable].name.as_str());
-            let name = self.names.joined(link, hint.as_slice(), "moved");
+            // What is stored straight to an output has that output's name.
+            let parts = match hint.filter(|&hint| self.names.is_free(hint)) {
+                Some(hint) => vec![hint],
+                None => vec!["from", &varyings[moved.model].name],
+            };
+            let name = self.names.joined(link, &parts, "moved");
             self.ledger.pass_over(link, &name);
             names.push(name);
         }
