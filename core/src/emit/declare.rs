@@ -1,5 +1,6 @@
 //! Declares each local in the innermost block that holds all its mentions, as late as possible.
 
+use super::tidy::negated;
 use super::tree::{Expr, Stmt, Symbol, SymbolKind, Symbols};
 use crate::arena::Table;
 
@@ -15,6 +16,7 @@ pub fn declare(body: &mut Vec<Stmt>, symbols: &Symbols) {
     let mut by_block = survey.in_order;
     by_block.sort_by_key(|&symbol| survey.extents[symbol].block);
     let mut placer = Placer {
+        symbols,
         extents: survey.extents,
         by_block,
         position: 0,
@@ -76,13 +78,14 @@ impl Survey<'_> {
     }
 }
 
-struct Placer {
+struct Placer<'a> {
+    symbols: &'a Symbols,
     extents: Table<Symbol, Extent>,
     by_block: Vec<Symbol>,
     position: u32,
 }
 
-impl Placer {
+impl Placer<'_> {
     fn block(&mut self, block: &mut Vec<Stmt>) {
         self.position += 1;
         let number = self.position;
@@ -115,7 +118,11 @@ impl Placer {
             }
             _ => make_declaration(symbol, stmt),
         };
-        (!is_declared).then(|| Stmt::Declare(symbol, take_default(symbol, stmt)))
+        match self.symbols[symbol].starts_blank {
+            _ if is_declared => None,
+            true => Some(Stmt::Declare(symbol, None)),
+            false => Some(Stmt::Declare(symbol, take_default(symbol, stmt))),
+        }
     }
 }
 
@@ -131,21 +138,58 @@ fn make_declaration(symbol: Symbol, stmt: &mut Stmt) -> bool {
     }
 }
 
-/// `float x; if (c) { ... } else x = 0.0;` is `float x = 0.0; if (c) { ... }`.
+/// `float x; if (c) { ... } else x = y;` is `float x = y; if (c) { ... }`.
 fn take_default(symbol: Symbol, stmt: &mut Stmt) -> Option<Expr> {
-    let Stmt::If(_, _, otherwise) = stmt else {
+    let Stmt::If(condition, then, otherwise) = stmt else {
         return None;
     };
-    let assigns = |stmt: &Stmt| matches!(stmt, Stmt::Assign(..));
-    let mentions = |stmt: &Stmt| matches!(stmt, Stmt::Assign(target, value) if target.mentions(symbol) || value.mentions(symbol));
-    let position = (otherwise.iter().take_while(|stmt| assigns(stmt))).position(mentions)?;
-    match &otherwise[position] {
-        Stmt::Assign(target, value) if *target == Expr::Symbol(symbol) && is_constant(value) => {
-            let value = value.clone();
-            otherwise.remove(position);
-            Some(value)
+    let mut calls = false;
+    condition.each(&mut |expr| {
+        calls |= matches!(expr, Expr::Call(callee, _) if !matches!(**callee, Expr::Word(_)))
+    });
+    let is_early = |value: &Expr| is_trivial(value) && (!calls || is_constant(value));
+    if let Some(value) = take_assignment(symbol, otherwise, &is_early) {
+        return Some(value);
+    }
+    let value = take_assignment(symbol, then, &is_early)?;
+    if then.is_empty() {
+        std::mem::swap(then, otherwise);
+        *condition = negated(std::mem::replace(condition, Expr::boolean(false)));
+    }
+    Some(value)
+}
+
+/// Takes an assignment to `symbol` out of those that open `arm`, if it can come before them all.
+fn take_assignment(
+    symbol: Symbol,
+    arm: &mut Vec<Stmt>,
+    allows: &dyn Fn(&Expr) -> bool,
+) -> Option<Expr> {
+    let mut written = Vec::new();
+    for (position, stmt) in arm.iter().enumerate() {
+        let Stmt::Assign(target @ Expr::Symbol(assigned), value) = stmt else {
+            return None;
+        };
+        if value.mentions(symbol) || !is_trivial(value) {
+            return None;
         }
-        _ => None,
+        if target.mentions(symbol) {
+            let is_stale = written.iter().any(|&other| value.mentions(other));
+            let value = (allows(value) && !is_stale).then(|| value.clone())?;
+            arm.remove(position);
+            return Some(value);
+        }
+        written.push(*assigned);
+    }
+    None
+}
+
+/// Only names or arranges values.
+fn is_trivial(expr: &Expr) -> bool {
+    match expr {
+        Expr::Literal(..) | Expr::Symbol(_) | Expr::Word(_) => true,
+        Expr::Member(whole, _) => is_trivial(whole),
+        other => is_constant(other),
     }
 }
 

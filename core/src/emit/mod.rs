@@ -29,8 +29,8 @@ pub struct Settings<'a> {
 /// The text that follows the `#version` line.
 pub fn emit(mut module: Module, settings: &Settings) -> String {
     interface::drop_unused(&mut module);
-    let repeated = legalize::legalize(&mut module);
-    let schedule = schedule::Schedule::of(&module, &repeated, settings.minify);
+    let rules = legalize::legalize(&mut module);
+    let schedule = schedule::Schedule::of(&module, &rules, settings.minify);
     let mut unit = translate::translate(&module, &schedule, settings.minify);
     for function in &mut unit.functions {
         tidy::tidy(&mut function.body, &mut unit.symbols);

@@ -25,16 +25,27 @@ pub enum Placement {
     Dropped,
 }
 
+/// What legality demands for a value.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Rule {
+    #[default]
+    Free,
+    /// Written out at each use.
+    Repeat,
+    /// Kept in a variable.
+    Hold,
+}
+
 #[derive(Default)]
 pub struct Schedule {
     placements: Table<Value, Placement>,
 }
 
 impl Schedule {
-    pub fn of(module: &Module, repeated: &Table<Value, bool>, minify: bool) -> Schedule {
+    pub fn of(module: &Module, rules: &Table<Value, Rule>, minify: bool) -> Schedule {
         let mut scheduler = Scheduler {
             module,
-            repeated,
+            rules,
             minify,
             placements: Table::default(),
             positions: Table::default(),
@@ -83,7 +94,7 @@ struct Uses {
 
 struct Scheduler<'a> {
     module: &'a Module,
-    repeated: &'a Table<Value, bool>,
+    rules: &'a Table<Value, Rule>,
     minify: bool,
     placements: Table<Value, Placement>,
     positions: Table<Value, u32>,
@@ -220,7 +231,9 @@ impl Scheduler<'_> {
 
     fn can_inline(&self, value: Value, depth: u32, effects: &Effects) -> bool {
         let (op, uses) = (self.module.op(value), self.uses[value]);
-        if matches!(op, Op::Copy | Op::Argument(_) | Op::Uninitialized) {
+        if self.rules[value] == Rule::Hold
+            || matches!(op, Op::Copy | Op::Argument(_) | Op::Uninitialized)
+        {
             return false;
         }
         let is_sole_use = uses.count == 1 && uses.depth == depth;
@@ -255,7 +268,7 @@ impl Scheduler<'_> {
                 module.is_fixed_place(module.operand(value, 0)) && !module.effects(value).ordered
             }
             Op::Construct => module.operand_count(value) == 1 && module.ty(value).is_vector(),
-            _ => self.repeated[value],
+            _ => self.rules[value] == Rule::Repeat,
         }
     }
 
@@ -269,7 +282,7 @@ impl Scheduler<'_> {
             let is_named = module[operand].name.is_some() && !self.minify;
             let limit = if is_named { LONG_NAMED } else { LONG };
             let can_stand_alone = !module.op(operand).is_place()
-                && !self.repeated[operand]
+                && self.rules[operand] != Rule::Repeat
                 && !module.ty(operand).is_aggregate();
             if is_inline && is_nested && can_stand_alone && self.lengths[operand] > limit {
                 self.placements[operand] = Placement::Variable;

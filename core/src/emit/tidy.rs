@@ -163,7 +163,7 @@ fn choice(condition: Expr, then: Expr, otherwise: Expr) -> Expr {
     Expr::Binary(Operator { math, exact: false }, left.into(), right.into())
 }
 
-fn negated(condition: Expr) -> Expr {
+pub fn negated(condition: Expr) -> Expr {
     match condition {
         Expr::Unary(Math::Not, inner) => *inner,
         Expr::Binary(Operator { math, exact }, left, right)

@@ -26,6 +26,8 @@ pub struct SymbolData {
     pub ty: Type,
     pub precision: Precision,
     pub precise: bool,
+    /// It may be read before it is written, and must then hold nothing else.
+    pub starts_blank: bool,
 }
 
 pub type Symbols = Arena<Symbol, SymbolData>;
@@ -38,6 +40,7 @@ impl SymbolData {
             ty,
             precision,
             precise: false,
+            starts_blank: false,
         }
     }
 }

@@ -6,7 +6,9 @@
 
 use std::ops::{Deref, DerefMut};
 
-use super::{Block, Builder, Edge, Exit, FunctionId, If, Label, Loop, Module, Stmt, Switch, Value};
+use super::{
+    Block, Builder, Edge, Exit, FunctionId, If, Label, Loop, Module, Op, Stmt, Switch, Value,
+};
 use crate::arena::Table;
 
 /// What becomes of an instruction.
@@ -256,7 +258,13 @@ impl<'m> Rewriter<'m> {
         if !is_stale {
             return None;
         }
-        self.builder.fold(value)
+        let folded = self.builder.fold(value);
+        // Users look through a swizzle, so they must hear that it now reads something else.
+        if folded.is_none() && matches!(self.op(value), Op::Swizzle(_)) {
+            let renewed = self.builder.duplicate(value);
+            return Some(self.builder.append(renewed));
+        }
+        folded
     }
 
     fn branch(&mut self, pass: &mut impl Rewrite, mut branch: If) {

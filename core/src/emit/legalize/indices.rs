@@ -2,16 +2,17 @@
 //! expression is lost when it is kept in a variable, so it is written out wherever it is used.
 
 use crate::arena::Table;
+use crate::emit::schedule::Rule;
 use crate::ir::visit::each_stmt;
 use crate::ir::{Loop, Module, Op, Stmt, Value};
 
 /// Bounds the text that one index can repeat.
 const MAX_SIZE: u32 = 64;
 
-pub fn constant_index_expressions(module: &mut Module) -> Table<Value, bool> {
-    let mut repeated = Table::default();
+pub fn constant_index_expressions(module: &mut Module) -> Table<Value, Rule> {
+    let mut rules = Table::default();
     if module.target.version.number != 100 {
-        return repeated;
+        return rules;
     }
     // For an expression over counters and constants, its size; otherwise 0.
     let mut sizes: Table<Value, u32> = Table::default();
@@ -27,7 +28,7 @@ pub fn constant_index_expressions(module: &mut Module) -> Table<Value, bool> {
             Stmt::Inst(value) => {
                 sizes[*value] = size(module, *value, &sizes).unwrap_or(0);
                 if matches!(module.op(*value), Op::Element | Op::ElementPlace) {
-                    mark(module, module.operand(*value, 1), &sizes, &mut repeated);
+                    mark(module, module.operand(*value, 1), &sizes, &mut rules);
                 }
             }
             _ => {}
@@ -36,7 +37,7 @@ pub fn constant_index_expressions(module: &mut Module) -> Table<Value, bool> {
     for header in headers {
         level_precision(module, &header);
     }
-    repeated
+    rules
 }
 
 fn size(module: &Module, value: Value, sizes: &Table<Value, u32>) -> Option<u32> {
@@ -54,16 +55,11 @@ fn size(module: &Module, value: Value, sizes: &Table<Value, u32>) -> Option<u32>
     (total <= MAX_SIZE).then_some(total)
 }
 
-fn mark(
-    module: &Module,
-    value: Value,
-    sizes: &Table<Value, u32>,
-    repeated: &mut Table<Value, bool>,
-) {
+fn mark(module: &Module, value: Value, sizes: &Table<Value, u32>, rules: &mut Table<Value, Rule>) {
     if sizes[value] > 1 {
-        repeated[value] = true;
+        rules[value] = Rule::Repeat;
         for &operand in module.operands(value) {
-            mark(module, operand, sizes, repeated);
+            mark(module, operand, sizes, rules);
         }
     }
 }

@@ -1,21 +1,23 @@
 //! Bends the IR to what the stage's version can write.
 
+mod demand;
 mod indices;
 mod loops;
 mod precision;
 
+use super::schedule::Rule;
 use crate::arena::Table;
-use crate::ir::{Action, Edge, Module, Op, Rewrite, Rewriter, Stmt, Value};
-use crate::language::{Feature, Precision};
+use crate::ir::{Action, Edge, Loop, Module, Op, Rewrite, Rewriter, Stmt, Value};
+use crate::language::{Feature, Precision, Stage};
 
-/// Gives the values that must be written out at each use rather than kept in a variable.
-pub fn legalize(module: &mut Module) -> Table<Value, bool> {
+/// Gives what the schedule must then respect.
+pub fn legalize(module: &mut Module) -> Table<Value, Rule> {
     module.rewrite(&mut Legalize::default());
-    let repeated = indices::constant_index_expressions(module);
+    let mut rules = indices::constant_index_expressions(module);
     if module.target.version.is_es() {
-        precision::preserve(module, &repeated);
+        precision::preserve(module, &mut rules);
     }
-    repeated
+    rules
 }
 
 #[derive(Default)]
@@ -44,7 +46,7 @@ impl Rewrite for Legalize {
         Action::Keep
     }
 
-    fn repeat(&mut self, r: &mut Rewriter, repeat: crate::ir::Loop) {
+    fn repeat(&mut self, r: &mut Rewriter, repeat: Loop) {
         loops::keep_copies_out_of_header(r, &repeat);
         r.walk_loop(self, repeat);
     }
@@ -72,8 +74,7 @@ impl Rewrite for Legalize {
 /// The most precise that a variable may be without asking for what the driver may lack.
 pub fn best_precision(module: &Module) -> Precision {
     let target = &module.target;
-    let may_lack_highp =
-        target.version.number == 100 && target.stage == crate::language::Stage::Fragment;
+    let may_lack_highp = target.version.number == 100 && target.stage == Stage::Fragment;
     let mut declared = module.variables.iter().map(|(_, variable)| variable);
     let uses_highp = declared.any(|v| !v.is_builtin && v.qualifiers.precision == Precision::High);
     match may_lack_highp && !uses_highp {

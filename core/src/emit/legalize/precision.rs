@@ -1,28 +1,31 @@
 //! In the IR an operation carries its precision. In ES it takes that of its most precise operand,
-//! so where the two differ an operand is copied to a variable of the right precision:
+//! so where the two differ an operand goes through a variable of the right precision:
 //!
 //! ```text
-//! highp add(3000.0, mediump x)   =>   highp float t = 3000.0;  t + x
+//! highp add(3000.0, mediump x)   =>   highp float t = x;  3000.0 + t
 //! ```
 
 use super::best_precision;
+use super::demand::{Demand, demands, only_picks};
 use crate::arena::Table;
-use crate::ir::visit::{each_block, each_stmt};
-use crate::ir::{Action, Exit, Module, Op, Rewriter, Stmt, Value, fold};
+use crate::emit::schedule::Rule;
+use crate::ir::{Action, Module, Op, Rewrite, Rewriter, Value, fold};
 use crate::language::{Behavior, Math, Precision, Scalar, Type};
 
-pub fn preserve(module: &mut Module, repeated: &Table<Value, bool>) {
-    module.rewrite(&mut |r: &mut Rewriter, value| {
-        match r.op(value) {
-            Op::Select | Op::Construct | Op::Swizzle(_) | Op::Resize => {
-                r[value].precision = highest(r, r.operands(value));
-            }
-            _ if !repeated[value] && r[value].precision != Precision::None => convert(r, value),
-            _ => {}
+pub fn preserve(module: &mut Module, rules: &mut Table<Value, Rule>) {
+    let best = best_precision(module);
+    let (values, demands) = demands(module, best);
+    let mut pass = Preserve { rules, demands };
+    module.rewrite(&mut pass);
+    // `c ? 1.0 : 2.0` has no precision, but a variable that holds it needs one.
+    for value in values {
+        if module[value].precision == Precision::None && module.takes_precision(module.ty(value)) {
+            module[value].precision = match pass.demands[value].most {
+                Precision::None => best,
+                precision => precision,
+            };
         }
-        Action::Keep
-    });
-    settle_unqualified(module);
+    }
 }
 
 impl Module {
@@ -37,11 +40,90 @@ impl Module {
     }
 }
 
+struct Preserve<'a> {
+    rules: &'a mut Table<Value, Rule>,
+    demands: Table<Value, Demand>,
+}
+
+impl Rewrite for Preserve<'_> {
+    fn inst(&mut self, r: &mut Rewriter, value: Value) -> Action {
+        if only_picks(r.op(value)) {
+            self.pick(r, value);
+        } else if self.rules[value] != Rule::Repeat && r[value].precision != Precision::None {
+            self.compute(r, value);
+        }
+        Action::Keep
+    }
+}
+
+impl Preserve<'_> {
+    /// Picking rounds nothing but a literal that stands beside less precise operands.
+    fn pick(&mut self, r: &mut Rewriter, value: Value) {
+        let (own, wanted) = (highest(r, r.operands(value)), self.demands[value].most);
+        let rounds = own != Precision::None && own < wanted && !has_small_constants(r, value, own);
+        r[value].precision = if rounds { wanted } else { own };
+        if rounds {
+            self.widen(r, value, r.operand_count(value));
+        }
+    }
+
+    fn compute(&mut self, r: &mut Rewriter, value: Value) {
+        let (wanted, count) = (r[value].precision, deciding_operands(r, value));
+        if count == 0 {
+            return;
+        }
+        if !r.takes_precision(r.ty(r.operand(value, 0))) {
+            return r[value].precision = Precision::None;
+        }
+        // Integers give the same results at a higher precision, and gain no speed at a lower one.
+        for index in 0..count {
+            let operand = r.operand(value, index);
+            if printed(r, operand) > wanted && r.ty(operand).is_float() {
+                copy_operand(r, value, index);
+            }
+        }
+        let given = highest(r, &r.operands(value)[..count]);
+        let is_comparison = r.ty(value).scalar() == Some(Scalar::Bool);
+        if given < wanted && !(is_comparison && has_small_constants(r, value, given)) {
+            self.widen(r, value, count);
+        }
+    }
+
+    /// Brings one of the first `count` operands up to the precision of `user`.
+    fn widen(&mut self, r: &mut Rewriter, user: Value, count: usize) {
+        let is_variable =
+            |&operand: &Value| !r.is_floating(operand) && r.takes_precision(r.ty(operand));
+        let index = r.operands(user)[..count]
+            .iter()
+            .position(is_variable)
+            .unwrap_or(0);
+        let (operand, wanted) = (r.operand(user, index), r[user].precision);
+        let whole = match r.op(operand) {
+            Op::Swizzle(_) => r.operand(operand, 0),
+            _ => operand,
+        };
+        let is_declared_here = matches!(r.op(whole), Op::Intrinsic(_) | Op::Call(_) | Op::Math(_));
+        if is_declared_here
+            && self.demands[whole].least >= Some(wanted)
+            && self.rules[whole] != Rule::Repeat
+        {
+            // Its own variable will do, since nothing computes with it at a lower precision.
+            self.rules[whole] = Rule::Hold;
+            r[whole].precision = r[whole].precision.max(wanted);
+        } else {
+            copy_operand(r, user, index);
+        }
+    }
+}
+
 /// The precision that an operand has in the text.
 fn printed(module: &Module, value: Value) -> Precision {
-    match module.takes_precision(module.ty(value)) && !module.is_floating(value) {
-        true => module[value].precision,
-        false => Precision::None,
+    match module.op(value) {
+        _ if module.is_floating(value) || !module.takes_precision(module.ty(value)) => {
+            Precision::None
+        }
+        Op::Swizzle(_) => module[module.operand(value, 0)].precision,
+        _ => module[value].precision,
     }
 }
 
@@ -55,46 +137,39 @@ fn deciding_operands(module: &Module, value: Value) -> usize {
     match module.op(value) {
         Op::Math(math) if math.has_fixed_precision() => 0,
         Op::Math(Math::Shl | Math::Shr | Math::BitfieldExtract) | Op::Convert => 1,
-        Op::Math(Math::BitfieldInsert | Math::Choose) => 2,
+        Op::Math(Math::BitfieldInsert) => 2,
         Op::Math(_) => module.operand_count(value),
         Op::Intrinsic(intrinsic) if intrinsic.behavior == Behavior::Derivative => 1,
         _ => 0,
     }
 }
 
-fn convert(r: &mut Rewriter, value: Value) {
-    let (wanted, count) = (r[value].precision, deciding_operands(r, value));
-    if count == 0 {
-        return;
-    }
-    if !r.takes_precision(r.ty(r.operand(value, 0))) {
-        return r[value].precision = Precision::None;
-    }
-    // Integers give the same results at a higher precision, and gain no speed at a lower one.
-    for index in 0..count {
-        let operand = r.operand(value, index);
-        if printed(r, operand) > wanted && r.ty(operand).is_float() {
-            copy_operand(r, value, index);
-        }
-    }
-    let operands = &r.operands(value)[..count];
-    if highest(r, operands) < wanted && !is_same_at_any_precision(r, value) {
-        let variable = operands.iter().position(|&operand| !r.is_floating(operand));
-        copy_operand(r, value, variable.unwrap_or(0));
-    }
-}
-
-/// A comparison rounds nothing, so only a constant that a lower precision cannot hold matters.
-fn is_same_at_any_precision(module: &Module, value: Value) -> bool {
-    let is_small = |&operand: &Value| match (module.constant(operand), module.ty(operand).scalar())
-    {
-        (Some(bits), Some(scalar)) => bits.iter().all(|&bits| {
-            let number = fold::number(scalar, bits).abs();
-            number.fract() == 0.0 && number <= if scalar.is_float() { 1.0 } else { 127.0 }
-        }),
-        _ => !module.is_floating(operand),
+/// Whether `precision` holds every literal among the operands of `value` exactly. What has no
+/// precision of its own, such as `c ? 1.0 : 2.0`, counts with the literals inside it.
+fn has_small_constants(module: &Module, value: Value, precision: Precision) -> bool {
+    let fits = |scalar: Scalar, number: f64| match (scalar.is_float(), precision) {
+        (true, Precision::Medium) => number.abs() <= 64.0 && (number * 16.0).fract() == 0.0,
+        (true, _) => number.abs() <= 1.0 && (number * 128.0).fract() == 0.0,
+        (false, Precision::Medium) => number.abs() < 1024.0,
+        (false, _) => number.abs() < 128.0,
     };
-    module.ty(value).scalar() == Some(Scalar::Bool) && module.operands(value).iter().all(is_small)
+    module.operands(value).iter().all(|&operand| {
+        match (module.constant(operand), module.ty(operand).scalar()) {
+            (Some(bits), Some(scalar)) => {
+                bits.iter().all(|&b| fits(scalar, fold::number(scalar, b)))
+            }
+            (_, Some(Scalar::Bool)) => true,
+            _ if printed(module, operand) != Precision::None => true,
+            _ => match module.op(operand) {
+                Op::Select | Op::Construct => {
+                    (module.operands(operand).iter())
+                        .all(|&v| module.is_floating(v) || module.ty(v) == Type::BOOL)
+                        && has_small_constants(module, operand, precision)
+                }
+                op => matches!(op, Op::Convert | Op::Unused | Op::Uninitialized),
+            },
+        }
+    })
 }
 
 fn copy_operand(r: &mut Rewriter, user: Value, index: usize) {
@@ -104,47 +179,4 @@ fn copy_operand(r: &mut Rewriter, user: Value, index: usize) {
     r[copy].name = r[operand].name;
     let copy = r.append(copy);
     r.set_operand(user, index, copy);
-}
-
-/// A value such as `c ? 1.0 : 2.0` has no precision, but a variable that holds it needs one: the
-/// highest among its users.
-fn settle_unqualified(module: &mut Module) {
-    let best = best_precision(module);
-    let mut wanted: Table<Value, Precision> = Table::default();
-    let mut values = Vec::new();
-    for function in module.reachable_functions() {
-        let body = &module[function].body;
-        each_block(body, &mut |block| {
-            if let Exit::Jump(edge) = block.exit {
-                let params = &module[module[edge].target].params;
-                for (&arg, &param) in module[edge].args.iter().zip(params) {
-                    wanted[arg] = wanted[arg].max(module[param].precision);
-                }
-            }
-        });
-        each_stmt(body, &mut |stmt| match stmt {
-            Stmt::Inst(value) => values.push(*value),
-            _ => values.extend(
-                stmt.labels()
-                    .iter()
-                    .flat_map(|&label| &module[label].params),
-            ),
-        });
-    }
-    for value in values.into_iter().rev() {
-        if module[value].precision == Precision::None && module.takes_precision(module.ty(value)) {
-            module[value].precision = match wanted[value] {
-                Precision::None => best,
-                precision => precision,
-            };
-        }
-        let need = match module.op(value) {
-            Op::Store(_) => module[module.operand(value, 0)].precision,
-            Op::Intrinsic(_) | Op::Call(_) => best,
-            _ => module[value].precision,
-        };
-        for &operand in module.operands(value) {
-            wanted[operand] = wanted[operand].max(need);
-        }
-    }
 }

@@ -122,7 +122,11 @@ impl Translator<'_> {
     fn inst(&mut self, value: Value, out: &mut Vec<Stmt>) {
         match (self.schedule.placement(value), self.module.op(value)) {
             (Placement::Inline | Placement::Dropped, _) => {}
-            (_, Op::Argument(_) | Op::Uninitialized) => {}
+            (_, Op::Argument(_)) => {}
+            (_, Op::Uninitialized) => {
+                let symbol = self.holder(value);
+                self.unit.symbols[symbol].starts_blank = true;
+            }
             (_, Op::Store(mask)) => self.store(value, mask, out),
             (Placement::Effect, _) => out.push(Stmt::Evaluate(self.operation(value))),
             (Placement::Variable, _) => self.define(value, out),

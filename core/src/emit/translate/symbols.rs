@@ -25,6 +25,7 @@ impl Translator<'_> {
             ty: variable.ty,
             precision: self.declared(variable.ty, variable.qualifiers.precision),
             precise: variable.qualifiers.precise,
+            starts_blank: true,
         });
         self.unit.variables[id] = Some(symbol);
         if variable.storage == Storage::Private && !variable.is_builtin {

@@ -88,7 +88,7 @@ impl Promote {
         let known = self.slots.slots[slot];
         let ty = r.ty(known.value);
         let param = r.add_param(label, ty, known.precision);
-        r.suggest_name(param, Some(known.variable));
+        r.suggest_name(param, Some(known.name));
         self.slots.set(slot, param);
     }
 

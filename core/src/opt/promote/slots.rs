@@ -11,6 +11,8 @@ use crate::language::{Direction, Precision, Storage, Type};
 #[derive(Clone, Copy)]
 pub struct Slot {
     pub variable: VariableId,
+    /// What its values are named after.
+    pub name: VariableId,
     pub precision: Precision,
     pub value: Value,
 }
@@ -48,35 +50,31 @@ impl Slots {
         };
         b.suggest_name(initial, Some(variable));
         self.starts[variable] = Some((self.slots.len(), form));
-        self.declare_leaves(b, variable, form, initial, precision);
+        let whole = Slot {
+            variable,
+            name: variable,
+            precision,
+            value: initial,
+        };
+        self.declare_leaves(b, form, whole);
     }
 
-    fn declare_leaves(
-        &mut self,
-        b: &mut Builder,
-        variable: VariableId,
-        form: Form,
-        initial: Value,
-        precision: Precision,
-    ) {
-        let ty = b.ty(initial);
+    fn declare_leaves(&mut self, b: &mut Builder, form: Form, mut slot: Slot) {
+        let ty = b.ty(slot.value);
         if form == Form::Whole || !ty.is_aggregate() {
-            let value = if b.op(initial).is_place() {
-                b.load(initial)
-            } else {
-                initial
-            };
-            return self.slots.push(Slot {
-                variable,
-                precision,
-                value,
-            });
+            if b.op(slot.value).is_place() {
+                slot.value = b.load(slot.value);
+            }
+            return self.slots.push(slot);
         }
         for index in 0..tracked_parts(&b.types, ty) {
-            let field = b.types.fields(ty).get(index as usize);
-            let precision = field.map_or(precision, |field| field.qualifiers.precision);
-            let part = b.part(initial, index);
-            self.declare_leaves(b, variable, form, part, precision);
+            let mut part = slot;
+            if let Some(field) = b.types.fields(ty).get(index as usize) {
+                part.precision = field.qualifiers.precision;
+                part.name = b.name_only(&leaf_name(&b[slot.name].name, &field.name));
+            }
+            part.value = b.part(slot.value, index);
+            self.declare_leaves(b, form, part);
         }
     }
 
@@ -188,11 +186,12 @@ impl Slots {
     }
 
     fn scatter(&mut self, b: &mut Builder, start: usize, form: Form, value: Value) {
-        let (ty, variable) = (b.ty(value), self.slots[start].variable);
-        b.suggest_name(value, Some(variable));
+        let (ty, slot) = (b.ty(value), self.slots[start]);
         if form == Form::Whole || !ty.is_aggregate() {
+            b.suggest_name(value, Some(slot.name));
             return self.set(start, value);
         }
+        b.suggest_name(value, Some(slot.variable));
         for index in 0..tracked_parts(&b.types, ty) {
             let part = b.part(value, index);
             self.scatter(b, start + leaves_before(&b.types, ty, index), form, part);
@@ -225,5 +224,13 @@ impl Slots {
         }
         let value = b.swizzle(value, written.swizzle());
         b.store_masked(place, written, value);
+    }
+}
+
+/// A field's name says enough, unless it is as short as the `p0` of `rect.p0`.
+fn leaf_name(whole: &str, field: &str) -> String {
+    match field.len() > 3 || whole.is_empty() {
+        true => field.to_owned(),
+        false => format!("{whole}_{field}"),
     }
 }
