@@ -12,6 +12,8 @@ use crate::language::{Direction, Feature, Stage, Storage};
 
 /// How many earlier values are tried for a variable to reuse.
 const REUSE_ATTEMPTS: usize = 12;
+/// How far back they are looked for.
+const SEARCHED: usize = 128;
 
 /// Why two values should share a variable, the most pressing reason first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -242,6 +244,7 @@ impl Wishes<'_> {
                 Some(source) => self.list.push((Reason::Home, home, source)),
                 None => self.update(home, stored),
             }
+            self.offer_home(home);
         }
         if self.holders.schedule.placement(value) != Placement::Variable {
             return;
@@ -252,6 +255,16 @@ impl Wishes<'_> {
         self.update(value, value);
         if self.holders.module.op(value) != Op::Uninitialized {
             self.define(value);
+        }
+    }
+
+    /// What the author computed in an output or `out` parameter may go back there.
+    fn offer_home(&mut self, home: Value) {
+        let module = self.holders.module;
+        let variable = Some(module.root(home));
+        let recent = self.visible.iter().rev().take(SEARCHED);
+        for &earlier in recent.filter(|&&earlier| module[earlier].name == variable) {
+            self.list.push((Reason::Reuse, home, earlier));
         }
     }
 
@@ -279,7 +292,7 @@ impl Wishes<'_> {
             module.ty(earlier) == module.ty(value)
                 && (self.minify || (name(value).is_some() && name(earlier) == name(value)))
         };
-        let recent = self.visible.iter().rev().take(16 * REUSE_ATTEMPTS);
+        let recent = self.visible.iter().rev().take(SEARCHED);
         for &earlier in recent.filter(fits).take(REUSE_ATTEMPTS) {
             self.list.push((Reason::Reuse, earlier, value));
         }

@@ -33,7 +33,7 @@ pub fn emit(mut module: Module, settings: &Settings) -> String {
     let schedule = schedule::Schedule::of(&module, &rules, settings.minify);
     let mut unit = translate::translate(&module, &schedule, settings.minify);
     for function in &mut unit.functions {
-        tidy::tidy(&mut function.body, &mut unit.symbols);
+        tidy::tidy(&mut function.body, &mut unit.symbols, settings.minify);
         declare::declare(&mut function.body, &unit.symbols);
     }
     let structs = names::choose(&module, &mut unit, settings);

@@ -5,11 +5,19 @@ use super::tree::{Expr, Loop, Operator, Stmt, Symbol, SymbolData, SymbolKind, Sy
 use crate::arena::Table;
 use crate::language::{Math, Precision, Scalar, Type};
 
-pub fn tidy(body: &mut Vec<Stmt>, symbols: &mut Symbols) {
+/// How many parts the two values of an `if` may have for it to read better as `?:`.
+const SHORT_CHOICE: usize = 16;
+
+pub fn tidy(body: &mut Vec<Stmt>, symbols: &mut Symbols, minify: bool) {
     let mut mentions = Table::default();
     each_mention(body, &mut |symbol| mentions[symbol] += 1);
     drop_final(body, &|stmt| matches!(stmt, Stmt::Return(None)));
-    Tidy { symbols, mentions }.block(body);
+    Tidy {
+        symbols,
+        mentions,
+        minify,
+    }
+    .block(body);
 }
 
 /// Drops a jump that only goes where control would go anyway.
@@ -25,6 +33,7 @@ struct Tidy<'a> {
     symbols: &'a mut Symbols,
     /// At least how often each symbol is mentioned.
     mentions: Table<Symbol, u32>,
+    minify: bool,
 }
 
 impl Tidy<'_> {
@@ -50,7 +59,7 @@ impl Tidy<'_> {
         self.block(&mut otherwise);
         match (&mut then[..], &mut otherwise[..]) {
             ([Stmt::Assign(Expr::Symbol(a), first)], [Stmt::Assign(Expr::Symbol(b), second)])
-                if a == b && self.symbols[*a].ty == Type::BOOL =>
+                if a == b && self.is_better_as_choice(*a, [first, second]) =>
             {
                 self.mentions[*a] -= 1;
                 Stmt::Assign(
@@ -63,14 +72,34 @@ impl Tidy<'_> {
         }
     }
 
-    /// Moves a boolean that the previous statement assigned into its only use, where that is the
+    fn is_better_as_choice(&self, target: Symbol, values: [&Expr; 2]) -> bool {
+        let (data, mut size) = (&self.symbols[target], 0);
+        values
+            .iter()
+            .for_each(|value| value.each(&mut |_| size += 1));
+        // In ES, a literal on one side would be rounded to the precision of the other.
+        let may_round = |value: &&Expr| {
+            matches!(
+                value,
+                Expr::Literal(..) | Expr::Construct(..) | Expr::Conditional(..)
+            )
+        };
+        data.ty == Type::BOOL
+            || (!data.ty.is_aggregate()
+                && (self.minify || size <= SHORT_CHOICE)
+                && (data.precision == Precision::None || !values.iter().any(may_round)))
+    }
+
+    /// Moves a value that the previous statement assigned into its only use, where that is the
     /// first thing that `stmt` evaluates.
     fn absorb_test(&mut self, block: &mut Vec<Stmt>, stmt: &mut Stmt) {
         let Some(Stmt::Assign(Expr::Symbol(symbol), value)) = block.last_mut() else {
             return;
         };
         let data = &self.symbols[*symbol];
-        if data.ty != Type::BOOL || data.kind != SymbolKind::Local || self.mentions[*symbol] != 2 {
+        let is_returned = matches!(stmt, Stmt::Return(Some(Expr::Symbol(_)))) && !data.precise;
+        let is_single = data.kind == SymbolKind::Local && self.mentions[*symbol] == 2;
+        if !is_single || (data.ty != Type::BOOL && !is_returned) {
             return;
         }
         let (Stmt::If(first, ..)
@@ -99,6 +128,9 @@ impl Tidy<'_> {
         {
             repeat.condition = Some(negated(take(condition)));
             repeat.body.remove(0);
+        }
+        if repeat.step.is_empty() {
+            before.extend(repeat.init.take());
         }
         Stmt::Loop(Box::new(repeat))
     }
@@ -149,7 +181,7 @@ fn evaluated_first(expr: &mut Expr) -> &mut Expr {
     }
 }
 
-/// `condition ? then : otherwise`, for booleans.
+/// `condition ? then : otherwise`, or the `&&` or `||` that it stands for.
 fn choice(condition: Expr, then: Expr, otherwise: Expr) -> Expr {
     let (math, left, right) = match (then, otherwise) {
         (rest, Expr::Literal(Scalar::Bool, 0)) => (Math::And, condition, rest),

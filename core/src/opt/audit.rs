@@ -14,28 +14,35 @@ pub fn audit_every_pass() {
     IS_ON.store(true, Ordering::Relaxed);
 }
 
-pub fn run(module: &mut Module, is_exact: bool, pass: &dyn Fn(&mut Module) -> bool) -> bool {
-    if !IS_ON.load(Ordering::Relaxed) {
-        return pass(module);
+pub struct Audit {
+    before: Option<Module>,
+    is_exact: bool,
+}
+
+impl Audit {
+    pub fn start(module: &Module, is_exact: bool) -> Audit {
+        let before = IS_ON.load(Ordering::Relaxed).then(|| module.clone());
+        Audit { before, is_exact }
     }
-    let before = module.clone();
-    let changed = pass(module);
-    if let Err(complaints) = module.verify() {
-        panic!("the IR is broken:\n{complaints}");
-    }
-    let observe = |module, world: &World| Ok(evaluate(module, world)?.cells("", &|_| true));
-    let (old, new) = (
-        |world: &World| observe(&before, world),
-        |world: &World| observe(module, world),
-    );
-    for seed in 0..if changed { SEEDS } else { 0 } {
-        if let Verdict::Differs(complaint) = compare(&old, &new, seed, is_exact) {
-            panic!(
-                "{complaint}\nbefore:\n{}after:\n{}",
-                before.dump(),
-                module.dump()
-            );
+
+    pub fn finish(self, after: &Module, changed: bool) {
+        let Some(before) = &self.before else {
+            return;
+        };
+        if let Err(complaints) = after.verify() {
+            panic!("the IR is broken:\n{complaints}");
+        }
+        let observe = |module, world: &World| Ok(evaluate(module, world)?.cells("", &|_| true));
+        let old = |world: &World| observe(before, world);
+        let new = |world: &World| observe(after, world);
+        for seed in 0..if changed { SEEDS } else { 0 } {
+            if let Verdict::Differs(complaint) = compare(&old, &new, seed, self.is_exact) {
+                panic!(
+                    "{complaint}\nbefore:\n{}after:\n{}",
+                    before.dump(),
+                    after.dump()
+                );
+            }
         }
     }
-    changed
 }

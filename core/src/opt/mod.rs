@@ -28,35 +28,47 @@ use crate::Options;
 use crate::diagnostic::step;
 use crate::ir::Module;
 
+/// The passes that feed each other, in the order in which they take turns.
+const CYCLE: &[Pass] = &[
+    Pass::Inline,
+    Pass::Promote,
+    Pass::Dead,
+    Pass::Simplify,
+    Pass::Thread,
+    Pass::Memory,
+    Pass::Constants,
+    Pass::Unroll,
+    Pass::Parameters,
+];
+/// The passes that only arrange code, and that the others would undo.
+const FINISH: &[Pass] = &[Pass::Vectorize, Pass::Invariants, Pass::Sink];
 /// Each round gains less than the one before, and real shaders settle in a few.
 const MAX_ROUNDS: usize = 12;
 
-/// Runs the passes until nothing changes. The linker calls this again after it changed a stage.
+/// Runs the passes until none changes anything. The linker calls this again after it changed a stage.
 pub fn optimize(module: &mut Module, options: &Options, dumps: &mut String) {
     if options.strict_math {
         exactness::mark_all_exact(module);
     }
     let written = written::outputs(module);
     let mut schedule = Schedule::new(module, options, dumps);
-    schedule.promote(true);
-    for _ in 0..MAX_ROUNDS {
-        if !schedule.round() {
+    schedule.run(Pass::Promote);
+    let mut idle = 0;
+    for &pass in CYCLE.iter().cycle().take(MAX_ROUNDS * CYCLE.len()) {
+        idle = if schedule.run(pass) { 0 } else { idle + 1 };
+        if idle == CYCLE.len() {
             break;
         }
     }
     written::restore(module, &written);
 }
 
-/// The passes that only arrange code, and that the others would undo. They run once, at the end.
+/// Runs once, when the linker is done.
 pub fn finish(module: &mut Module, options: &Options, dumps: &mut String) {
     let mut schedule = Schedule::new(module, options, dumps);
-    if schedule.run(Pass::Vectorize, &vectorize::run) {
-        schedule.run(Pass::Dead, &|module| dead::run(module, false, false));
+    for &pass in FINISH {
+        schedule.run(pass);
     }
-    if !options.minify {
-        schedule.run(Pass::Invariants, &loops::invariants::run);
-    }
-    schedule.run(Pass::Sink, &sink::run);
 }
 
 struct Schedule<'a> {
@@ -64,6 +76,8 @@ struct Schedule<'a> {
     options: &'a Options,
     passes: Passes,
     dumps: &'a mut String,
+    /// Outputs may be stored elsewhere than on the ways out of `main`.
+    has_loose_outputs: bool,
 }
 
 impl<'a> Schedule<'a> {
@@ -73,45 +87,52 @@ impl<'a> Schedule<'a> {
             options,
             passes: Passes::without(&options.disable),
             dumps,
+            has_loose_outputs: true,
         }
     }
 
-    fn round(&mut self) -> bool {
-        let (passes, minify) = (self.passes, self.options.minify);
-        let has_inlined = self.run(Pass::Inline, &|module| inline::run(module, minify));
-        let mut changed = has_inlined | self.promote(has_inlined);
-        summarize_effects(self.module);
-        changed |= self.run(Pass::Simplify, &|module| {
-            simplify::run(module, passes, minify)
-        });
-        let narrows = passes.has(Pass::Narrow);
-        changed |= self.run(Pass::Dead, &|module| dead::run(module, narrows, minify));
-        changed |= self.run(Pass::Thread, &thread::run);
-        changed |= self.run(Pass::Memory, &|module| memory::run(module, minify));
-        changed |= self.run(Pass::Constants, &loops::constants::run);
-        changed |= self.run(Pass::Unroll, &|module| loops::unroll::run(module, minify));
-        changed | self.run(Pass::Parameters, &parameters::run)
-    }
-
-    fn promote(&mut self, always: bool) -> bool {
-        self.run(Pass::Promote, &|module| promote::run(module, always))
-    }
-
-    fn run(&mut self, pass: Pass, work: &dyn Fn(&mut Module) -> bool) -> bool {
+    fn run(&mut self, pass: Pass) -> bool {
         if !self.passes.has(pass) {
             return false;
         }
         step::enter(pass.name());
         #[cfg(feature = "testing")]
-        let changed = audit::run(self.module, self.options.strict_math, work);
-        #[cfg(not(feature = "testing"))]
-        let changed = work(self.module);
+        let audit = audit::Audit::start(self.module, self.options.strict_math);
+        let changed = self.dispatch(pass);
+        #[cfg(feature = "testing")]
+        audit.finish(self.module, changed);
         let mut wanted = self.options.dump_ir.iter();
         if changed && wanted.any(|name| pass.is_shown_by(name)) {
             let stage = self.module.target.stage;
             *self.dumps += &format!("// {stage} after {}\n{}", pass.name(), self.module.dump());
         }
         changed
+    }
+
+    fn dispatch(&mut self, pass: Pass) -> bool {
+        let (module, minify) = (&mut *self.module, self.options.minify);
+        match pass {
+            Pass::Promote => promote::run(module, std::mem::take(&mut self.has_loose_outputs)),
+            Pass::Inline => {
+                self.has_loose_outputs = inline::run(module, minify);
+                self.has_loose_outputs
+            }
+            Pass::Dead => {
+                summarize_effects(module);
+                dead::run(module, self.passes.has(Pass::Narrow), minify)
+            }
+            Pass::Simplify => simplify::run(module, self.passes, minify),
+            Pass::Thread => thread::run(module),
+            Pass::Memory => memory::run(module, minify),
+            Pass::Constants => loops::constants::run(module),
+            Pass::Unroll => loops::unroll::run(module, minify),
+            Pass::Parameters => parameters::run(module),
+            Pass::Vectorize => vectorize::run(module) && dead::run(module, false, minify),
+            Pass::Invariants => !minify && loops::invariants::run(module),
+            Pass::Sink => sink::run(module),
+            // These are parts of the walks above.
+            Pass::Algebra | Pass::Facts | Pass::Diamonds | Pass::Narrow => false,
+        }
     }
 }
 

@@ -22,6 +22,7 @@ pub enum Kind {
     Matrix,
     Constant,
     PositiveConstant,
+    PositiveScalar,
     NegativeConstant,
     PowerOfTwo,
 }
@@ -287,6 +288,9 @@ fn is_of_kind(module: &Module, value: Value, kind: Kind) -> bool {
         Kind::Matrix => module.ty(value).is_matrix(),
         Kind::Constant => all_components(module, value, &|x| x == 0.0 || is_moderate(x)),
         Kind::PositiveConstant => all_components(module, value, &|x| x > 0.0 && is_moderate(x)),
+        Kind::PositiveScalar => {
+            module.ty(value).is_scalar() && is_of_kind(module, value, Kind::PositiveConstant)
+        }
         Kind::NegativeConstant => all_components(module, value, &|x| x < 0.0 && is_moderate(x)),
         Kind::PowerOfTwo => all_components(module, value, &|x| {
             (-4..=4).any(|exponent| x == libm::ldexp(1.0, exponent))

@@ -9,8 +9,10 @@ use crate::language::Math;
 const A: Pattern = Pattern::Hole(0, Kind::Any);
 const B: Pattern = Pattern::Hole(1, Kind::Any);
 const C: Pattern = Pattern::Hole(2, Kind::Any);
+const D: Pattern = Pattern::Hole(3, Kind::Any);
 const V: Pattern = Pattern::Hole(0, Kind::Vector);
 const W: Pattern = Pattern::Hole(1, Kind::Vector);
+const X: Pattern = Pattern::Hole(4, Kind::Vector);
 const S: Pattern = Pattern::Hole(2, Kind::Scalar);
 const T: Pattern = Pattern::Hole(3, Kind::Scalar);
 const M: Pattern = Pattern::Hole(4, Kind::Matrix);
@@ -18,6 +20,7 @@ const N: Pattern = Pattern::Hole(5, Kind::Matrix);
 const K: Pattern = Pattern::Hole(6, Kind::Constant);
 const L: Pattern = Pattern::Hole(7, Kind::Constant);
 const POSITIVE: Pattern = Pattern::Hole(7, Kind::PositiveConstant);
+const SCALE: Pattern = Pattern::Hole(7, Kind::PositiveScalar);
 const NEGATIVE: Pattern = Pattern::Hole(7, Kind::NegativeConstant);
 const POWER_OF_2: Pattern = Pattern::Hole(7, Kind::PowerOfTwo);
 const MINUS_1: Pattern = Pattern::Number(-1.0);
@@ -60,6 +63,10 @@ rules! {
         Integer  [(Sub A K) L] => (Add A (Sub L K));
         Integer  [(Sub A B) B] => A;
         Integer  [(Mul A B) (Mul A C)] => (Mul A (Add B C));
+        Regroups [(Mul A B) (Mul A C)] => (Mul A (Add B C));
+        Regroups [(Mul A B) (Mul (Mul A C) D)] => (Mul A (Add B (Mul C D)));
+        Regroups [(Div A C) (Div B C)] => (Div (Add A B) C);
+        Regroups [V (Mul V S)] => (Mul V (Add 1 S));
         Regroups [(Mul A (Sub 1 C)) (Mul B C)] => (Mix A B C);
     }
     Sub {
@@ -73,6 +80,9 @@ rules! {
         Integer  [(Add A K) L] => (Add A (Sub K L));
         Integer  [(Sub A K) L] => (Sub A (Add K L));
         Integer  [(Add A B) B] => A;
+        Regroups [(Mul A B) (Mul A C)] => (Mul A (Sub B C));
+        Regroups [(Div A C) (Div B C)] => (Div (Sub A B) C);
+        Regroups [V (Mul V S)] => (Mul V (Sub 1 S));
     }
     Mul {
         Exact    [A 1] => A;
@@ -91,6 +101,10 @@ rules! {
         Regroups [(Div V S) T] => (Mul V (Div T S));
         Regroups [(Mul (Mul V S) W) T] => (Mul (Mul V W) (Mul S T));
         Regroups [(Mul V S) (Mul W T)] => (Mul (Mul V W) (Mul S T));
+        Regroups [(Mul (Mul (Mul V S) W) X) T] => (Mul (Mul (Mul V W) X) (Mul S T));
+        Regroups [(Mul (Mul V S) W) (Mul X T)] => (Mul (Mul (Mul V W) X) (Mul S T));
+        Regroups [(Add V V) S] => (Mul V (Mul S 2));
+        Regroups [(Neg V) S] => (Mul V (Neg S));
         Regroups [(Exp A) (Exp B)] => (Exp (Add A B));
         Regroups [(Exp2 A) (Exp2 B)] => (Exp2 (Add A B));
         Inexact  [(Length V) (Length V)] => (Dot V V);
@@ -181,11 +195,19 @@ rules! {
     }
     Less {
         Exact    [A A] => FALSE;
+        Regroups [(Sub A B) 0] => (Less A B);
         Regroups [(Length V) POSITIVE] => (Less (Dot V V) (Mul POSITIVE POSITIVE));
     }
     Greater {
         Exact    [A A] => FALSE;
+        Regroups [(Sub A B) 0] => (Greater A B);
         Regroups [(Length V) POSITIVE] => (Greater (Dot V V) (Mul POSITIVE POSITIVE));
+    }
+    LessEqual {
+        Regroups [(Sub A B) 0] => (LessEqual A B);
+    }
+    GreaterEqual {
+        Regroups [(Sub A B) 0] => (GreaterEqual A B);
     }
     AllTrue {
         Exact    [(Equal V W)] => (AllEqual V W);
@@ -223,6 +245,7 @@ rules! {
         Inexact  [A B 1] => B;
         Inexact  [A A B] => A;
         Inexact  [0 A B] => (Mul A B);
+        Regroups [K L A] => (Add K (Mul (Sub L K) A));
         Inexact  [A 0 B] => (Mul A (Sub 1 B));
     }
     Choose {
@@ -272,6 +295,8 @@ rules! {
         Inexact  [S] => (Abs S);
         Exact    [(Neg V)] => (Length V);
         Exact    [(Abs V)] => (Length V);
+        Regroups [(Mul V SCALE)] => (Mul (Length V) SCALE);
+        Regroups [(Div V SCALE)] => (Div (Length V) SCALE);
     }
     Distance {
         Inexact  [A 0] => (Length A);
@@ -279,12 +304,16 @@ rules! {
     }
     Normalize {
         Inexact  [(Normalize A)] => (Normalize A);
+        Regroups [(Mul V SCALE)] => (Normalize V);
+        Regroups [(Div V SCALE)] => (Normalize V);
+        Regroups [(Sub (Mul V 2) K)] => (Normalize (Sub V (Mul K 0.5)));
     }
     Dot {
         Inexact  [S T] => (Mul S T);
         Exact    [(Neg V) (Neg W)] => (Dot V W);
         Inexact  [(Neg V) W] => (Neg (Dot V W));
         Regroups [(Mul V S) W] => (Mul (Dot V W) S);
+        Regroups [(Div V S) W] => (Div (Dot V W) S);
     }
     Transpose {
         Exact    [(Transpose M)] => M;

@@ -34,7 +34,7 @@ impl Trial {
             };
             let number = match kind {
                 _ if self.scalar == Scalar::Bool => (hash % 2) as f64,
-                Kind::PositiveConstant => size,
+                Kind::PositiveConstant | Kind::PositiveScalar => size,
                 Kind::NegativeConstant => -size,
                 Kind::PowerOfTwo => (1 << (hash % 4)) as f64,
                 _ => size * [1.0, -1.0][(hash >> 32) as usize % 2],

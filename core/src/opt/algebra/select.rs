@@ -105,7 +105,13 @@ fn is_zero(module: &Module, value: Value) -> bool {
 }
 
 fn is_negation(module: &Module, value: Value, of: Value) -> bool {
-    module.op(value) == Op::Math(Math::Neg) && module.operand(value, 0) == of
+    match (module.op(value), module.operands(value)) {
+        (Op::Math(Math::Neg), &[operand]) => operand == of,
+        (Op::Math(Math::Sub), &[a, b]) => {
+            module.op(of) == module.op(value) && module.operands(of) == [b, a]
+        }
+        _ => false,
+    }
 }
 
 /// `x < low ? low : min(x, high)` and `high < x ? high : max(x, low)`, for constants in order.

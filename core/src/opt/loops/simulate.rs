@@ -127,6 +127,15 @@ impl Simulation<'_> {
                 );
             self.fixes_index |= is_own && self.known.contains_key(&index);
         }
+        if let (Op::Select, &[test, then, otherwise]) = (module.op(value), module.operands(value)) {
+            let chosen = if self.value(test)?[0] != 0 {
+                then
+            } else {
+                otherwise
+            };
+            self.known.insert(value, self.value(chosen)?.to_vec());
+            return Some(());
+        }
         let mut operands = Vec::new();
         for &operand in module.operands(value) {
             let (ty, bits) = (module.ty(operand), self.value(operand)?);
