@@ -5,6 +5,7 @@ pub mod case;
 #[cfg(feature = "driver")]
 pub mod driver;
 pub mod flags;
+pub mod generate;
 pub mod hosts;
 pub mod interfaces;
 pub mod program;

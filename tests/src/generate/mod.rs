@@ -1,0 +1,162 @@
+//! Whole programs from a seed: well-typed, terminating, and free of undefined behaviour.
+
+mod check;
+mod expr;
+mod places;
+mod shrink;
+mod stages;
+mod stmt;
+mod types;
+
+#[cfg(feature = "driver")]
+pub use check::check_and_draw;
+pub use check::{Checked, Subject, check};
+pub use shrink::shrink;
+pub use stages::program;
+
+use crate::random::Random;
+use types::{Access, Function, Kind, Type, Variable};
+
+/// The versions that programs are written in.
+pub const VERSIONS: [&str; 4] = ["100", "300 es", "330", "450"];
+
+/// What kind of program to write.
+#[derive(Clone, Copy, Debug)]
+pub struct Recipe {
+    /// One of [`VERSIONS`].
+    pub version: &'static str,
+    /// Computes with integers and booleans alone, so that any two drivers agree on every bit.
+    pub integers_only: bool,
+    /// Declares some ES variables `mediump`, which a driver may round as it likes.
+    pub mixes_precisions: bool,
+}
+
+/// Writes one stage.
+struct Writer<'a> {
+    random: &'a mut Random,
+    recipe: Recipe,
+    text: String,
+    depth: usize,
+    structs: Vec<Vec<Type>>,
+    functions: Vec<Function>,
+    /// Outermost first. A variable hides the earlier ones of its name.
+    variables: Vec<Variable>,
+    /// Where the innermost scope starts in `variables`.
+    scope: usize,
+    /// Expressions without effects that are valid here, to be written again.
+    recent: Vec<(Type, String)>,
+    /// The variable that the current statement changes inside an expression, and may not read.
+    reserved: Option<Variable>,
+    /// Whether that change has yet to be written.
+    owes_effect: bool,
+    context: Context,
+}
+
+/// What the statements at some point may do.
+#[derive(Clone, Debug, Default)]
+struct Context {
+    result: Option<Type>,
+    may_return: bool,
+    may_break: bool,
+    may_continue: bool,
+    may_discard: bool,
+    may_sample: bool,
+    /// May write no global, and call nothing that does.
+    is_pure: bool,
+    loops: usize,
+}
+
+impl<'a> Writer<'a> {
+    fn new(random: &'a mut Random, recipe: Recipe) -> Self {
+        Writer {
+            random,
+            recipe,
+            text: String::new(),
+            depth: 0,
+            structs: Vec::new(),
+            functions: Vec::new(),
+            variables: Vec::new(),
+            scope: 0,
+            recent: Vec::new(),
+            reserved: None,
+            owes_effect: false,
+            context: Context::default(),
+        }
+    }
+
+    /// ES 1.00, with its few operators and its rules for loops and indices.
+    fn is_old(&self) -> bool {
+        self.recipe.version == "100"
+    }
+
+    fn is_es(&self) -> bool {
+        self.is_old() || self.recipe.version.ends_with("es")
+    }
+
+    fn line(&mut self, line: impl AsRef<str>) {
+        self.text += &format!("{}{}\n", "  ".repeat(self.depth), line.as_ref());
+    }
+
+    fn choose<T: Clone>(&mut self, items: &[T]) -> Option<T> {
+        (!items.is_empty()).then(|| items[self.random.below(items.len())].clone())
+    }
+
+    fn add(&mut self, name: impl Into<String>, ty: Type, access: Access) {
+        let name = name.into();
+        self.recent.retain(|(_, text)| !text.contains(&name));
+        self.variables.push(Variable { name, ty, access });
+    }
+
+    /// Writes what `inside` writes as a scope of its own.
+    fn scoped(&mut self, inside: impl FnOnce(&mut Self)) {
+        let (outer, count) = (self.scope, self.variables.len());
+        let (recent, context) = (self.recent.clone(), self.context.clone());
+        (self.scope, self.depth) = (count, self.depth + 1);
+        inside(self);
+        self.variables.truncate(count);
+        (self.scope, self.depth) = (outer, self.depth - 1);
+        (self.recent, self.context) = (recent, context);
+    }
+
+    fn number_kind(&mut self) -> Kind {
+        match self.random.below(6) {
+            0 if !self.is_old() => Kind::Uint,
+            0 | 1 => Kind::Int,
+            _ if self.recipe.integers_only => Kind::Int,
+            _ => Kind::Float,
+        }
+    }
+
+    fn width(&mut self) -> usize {
+        self.random.pick(&[1, 1, 1, 2, 3, 4])
+    }
+
+    fn basic_type(&mut self) -> Type {
+        match self.random.below(12) {
+            0 => Type::BOOL,
+            1 if !self.recipe.integers_only => Type::Matrix(2 + self.random.below(3)),
+            _ => Type::Vector(self.number_kind(), self.width()),
+        }
+    }
+
+    fn any_type(&mut self) -> Type {
+        match self.random.below(8) {
+            0 if !self.structs.is_empty() => Type::Struct(self.random.below(self.structs.len())),
+            1 => Type::Array(Box::new(self.basic_type()), self.random.pick(&[2, 4])),
+            _ => self.basic_type(),
+        }
+    }
+
+    /// Whether a value of this type can be constructed, assigned and returned whole.
+    fn is_value(&self, ty: &Type) -> bool {
+        !(self.is_old() && matches!(ty, Type::Array(..)))
+    }
+
+    fn precision(&mut self, ty: &Type) -> &'static str {
+        let may_reduce = self.is_es() && self.recipe.mixes_precisions;
+        match may_reduce && ty.kind() == Some(Kind::Float) && self.random.one_in(3) {
+            true => "mediump ",
+            false => "",
+        }
+    }
+}

@@ -1,0 +1,108 @@
+//! Variables and their parts, to read or to assign.
+
+use super::Writer;
+use super::types::{Access, Kind, Type, Variable};
+
+impl Writer<'_> {
+    /// The variables that no other hides, newest first.
+    pub(super) fn visible(&self) -> Vec<Variable> {
+        let mut visible: Vec<Variable> = Vec::new();
+        for variable in self.variables.iter().rev() {
+            if visible.iter().all(|other| other.name != variable.name) {
+                visible.push(variable.clone());
+            }
+        }
+        let reserved = self.reserved.as_ref().map(|variable| &variable.name);
+        visible.retain(|variable| Some(&variable.name) != reserved);
+        visible
+    }
+
+    pub(super) fn writable(&self) -> Vec<Variable> {
+        let mut variables = self.visible();
+        variables.retain(|variable| match variable.access {
+            Access::Write => true,
+            Access::Shared => !self.context.is_pure,
+            Access::Read | Access::Counter(_) => false,
+        });
+        variables
+    }
+
+    /// A part of one of `variables` that has type `wanted`. Newer variables are likelier.
+    pub(super) fn part_of_type(&mut self, variables: &[Variable], wanted: &Type) -> Option<String> {
+        for attempt in 0..12.min(4 * variables.len()) {
+            let variable = &variables[self.random.below(variables.len().min(4 + 3 * attempt))];
+            let (mut text, mut ty) = (variable.name.clone(), variable.ty.clone());
+            while ty != *wanted {
+                let width = match (&ty, wanted) {
+                    (Type::Vector(a, _), Type::Vector(b, width)) if a == b => Some(*width),
+                    _ => None,
+                };
+                match self.step(&ty, width) {
+                    Some((suffix, part)) => (text, ty) = (text + &suffix, part),
+                    None => break,
+                }
+            }
+            if ty == *wanted {
+                return Some(text);
+            }
+        }
+        None
+    }
+
+    /// Something to assign, and its type.
+    pub(super) fn target(&mut self) -> Option<(String, Type)> {
+        let variable = self.choose(&self.writable())?;
+        let (mut text, mut ty) = (variable.name, variable.ty);
+        while (!self.is_value(&ty) || self.random.one_in(2))
+            && let Some((suffix, part)) = self.step(&ty, None)
+        {
+            let is_swizzle = matches!(ty, Type::Vector(..));
+            (text, ty) = (text + &suffix, part);
+            if is_swizzle {
+                break;
+            }
+        }
+        Some((text, ty))
+    }
+
+    /// One step into a value: a field, an element, a column, or components that do not repeat.
+    fn step(&mut self, ty: &Type, width: Option<usize>) -> Option<(String, Type)> {
+        Some(match *ty {
+            Type::Struct(index) => {
+                let field = self.random.below(self.structs[index].len());
+                (format!(".f{field}"), self.structs[index][field].clone())
+            }
+            Type::Array(ref element, length) => (self.index(length), (**element).clone()),
+            Type::Matrix(size) => (self.index(size), Type::Vector(Kind::Float, size)),
+            Type::Vector(_, 1) => return None,
+            Type::Vector(kind, own) => {
+                let width = width.unwrap_or_else(|| 1 + self.random.below(own));
+                if width == 1 && self.random.one_in(8) {
+                    return Some((self.index(own), Type::Vector(kind, 1)));
+                }
+                let mut letters: Vec<char> = "xyzw".chars().take(own).collect();
+                let mut take = |_| letters.remove(self.random.below(letters.len()));
+                let swizzle: String = (0..(width <= own).then_some(width)?)
+                    .map(&mut take)
+                    .collect();
+                (format!(".{swizzle}"), Type::Vector(kind, width))
+            }
+        })
+    }
+
+    fn index(&mut self, length: usize) -> String {
+        let mut counters = self.visible();
+        counters.retain(|v| matches!(v.access, Access::Counter(bound) if bound <= length));
+        if let Some(counter) = self.choose(&counters).filter(|_| !self.random.one_in(3)) {
+            return format!("[{}]", counter.name);
+        }
+        let mut integers = self.visible();
+        integers.retain(|variable| variable.ty == Type::INT);
+        match self.choose(&integers) {
+            Some(integer) if !self.is_old() && self.random.one_in(4) => {
+                format!("[{} & {}]", integer.name, if length == 4 { 3 } else { 1 })
+            }
+            _ => format!("[{}]", self.random.below(length)),
+        }
+    }
+}

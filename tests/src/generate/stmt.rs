@@ -1,0 +1,240 @@
+//! Statements, one a line, so that a failure can be shrunk by dropping lines.
+
+use super::Writer;
+use super::types::{Access, Kind, Type};
+
+const MAX_DEPTH: usize = 5;
+const MAX_LOOPS: usize = 2;
+
+impl Writer<'_> {
+    pub(super) fn statements(&mut self, most: usize) {
+        for _ in 0..=self.random.below(most) {
+            let may_nest = self.depth < MAX_DEPTH;
+            match self.random.below(20) {
+                0..=3 => self.local(),
+                4..=7 if may_nest => self.branch(),
+                8 | 9 if may_nest && self.context.loops < MAX_LOOPS => self.repeat(),
+                10 if may_nest && !self.is_old() => self.switch(),
+                11 | 12 => self.call_statement(),
+                13 => self.guard(),
+                _ => self.assignment(),
+            }
+        }
+    }
+
+    /// An expression that may also change one local variable.
+    fn full_expr(&mut self, ty: &Type, other_text: &str) -> String {
+        let mut candidates = self.writable();
+        candidates.retain(|v| {
+            let is_number = matches!(v.ty, Type::Vector(kind, 1) if kind != Kind::Bool);
+            is_number && v.access == Access::Write && !other_text.contains(&v.name)
+        });
+        self.reserved = self.choose(&candidates).filter(|_| self.random.one_in(5));
+        self.owes_effect = self.reserved.is_some();
+        let depth = self.random.pick(&[0, 1, 1, 2, 2, 3]);
+        let text = self.expr(ty, depth);
+        (self.reserved, self.owes_effect) = (None, false);
+        text
+    }
+
+    fn condition(&mut self) -> String {
+        match self.random.one_in(2) {
+            true => self.full_expr(&Type::BOOL, ""),
+            false => self.expr(&Type::BOOL, 2),
+        }
+    }
+
+    /// A name that this scope lacks. Outer scopes often have it.
+    fn local_name(&mut self) -> String {
+        let name = format!("v{}_", self.random.below(8));
+        match self.variables[self.scope..].iter().any(|v| v.name == name) {
+            true => format!("w{}_", self.variables.len()),
+            false => name,
+        }
+    }
+
+    fn local(&mut self) {
+        let (ty, name) = (self.any_type(), self.local_name());
+        let is_precise = self.recipe.version == "450" && ty == Type::FLOAT && self.random.one_in(8);
+        let qualifier = if is_precise {
+            "precise "
+        } else {
+            self.precision(&ty)
+        };
+        if self.is_value(&ty) && !self.random.one_in(8) {
+            let value = self.full_expr(&ty, &name);
+            self.line(format!("{qualifier}{} = {value};", ty.declare(&name)));
+        } else {
+            // The new variable hides an outer one at once, but must not be read yet.
+            self.add(&name, Type::Struct(usize::MAX), Access::Read);
+            self.reserved = self.variables.last().cloned();
+            let assignments = self.fill_in(&name, &ty);
+            self.line(format!("{qualifier}{}; {assignments}", ty.declare(&name)));
+            self.reserved = None;
+            self.variables.pop();
+        }
+        self.add(name, ty, Access::Write);
+    }
+
+    /// Statements that give every part of a variable a value.
+    pub(super) fn fill_in(&mut self, name: &str, ty: &Type) -> String {
+        match ty {
+            Type::Array(element, length) => {
+                let parts =
+                    (0..*length).map(|index| self.fill_in(&format!("{name}[{index}]"), element));
+                parts.collect::<Vec<_>>().join(" ")
+            }
+            _ => format!("{name} = {};", self.expr(ty, 2)),
+        }
+    }
+
+    fn assignment(&mut self) {
+        let Some((target, ty)) = self.target() else {
+            return self.local();
+        };
+        let is_arithmetic = matches!(ty, Type::Matrix(_))
+            || matches!(ty, Type::Vector(kind, _) if kind != Kind::Bool);
+        let operator = match is_arithmetic {
+            true => self.random.pick(&["=", "=", "+=", "+=", "-=", "*="]),
+            false => "=",
+        };
+        let value = self.full_expr(&ty, &target);
+        self.line(format!("{target} {operator} {value};"));
+    }
+
+    fn call_statement(&mut self) {
+        let mut functions = self.functions.clone();
+        functions.retain(|function| function.is_pure || !self.context.is_pure);
+        let Some(function) = self.choose(&functions) else {
+            return self.assignment();
+        };
+        let Some(call) = self.call(&function, 1) else {
+            return self.local();
+        };
+        match function.result {
+            Some(Type::BOOL) => {
+                let (test, operator) = (self.expr(&Type::BOOL, 1), self.random.pick(&["&&", "||"]));
+                self.block(&format!("if ({test} {operator} {call}) {{"), 2);
+                self.line("}");
+            }
+            Some(ty) if !self.random.one_in(6) => {
+                let name = self.local_name();
+                self.line(format!("{} = {call};", ty.declare(&name)));
+                self.add(name, ty, Access::Write);
+            }
+            _ => self.line(format!("{call};")),
+        }
+    }
+
+    fn block(&mut self, opening: &str, most: usize) {
+        self.line(opening);
+        self.scoped(|writer| {
+            writer.statements(most);
+            if writer.random.one_in(5)
+                && let Some(jump) = writer.jump()
+            {
+                writer.line(jump);
+            }
+        });
+    }
+
+    fn jump(&mut self) -> Option<String> {
+        let context = self.context.clone();
+        Some(match self.random.below(8) {
+            0..=2 if context.may_break => "break;".to_owned(),
+            3 | 4 if context.may_continue => "continue;".to_owned(),
+            5 if context.may_discard && !context.is_pure && self.random.one_in(3) => {
+                "discard;".to_owned()
+            }
+            0 | 6 | 7 if context.may_return => self.leave(),
+            _ => return None,
+        })
+    }
+
+    pub(super) fn leave(&mut self) -> String {
+        match self.context.result.clone() {
+            Some(ty) => format!("return {};", self.full_expr(&ty, "")),
+            None => "return;".to_owned(),
+        }
+    }
+
+    fn guard(&mut self) {
+        let condition = self.condition();
+        match self.jump() {
+            Some(jump) => self.line(format!("if ({condition}) {jump}")),
+            None => self.assignment(),
+        }
+    }
+
+    fn branch(&mut self) {
+        let condition = self.condition();
+        let most = self.random.pick(&[1, 1, 3]);
+        self.block(&format!("if ({condition}) {{"), most);
+        if self.random.one_in(4) {
+            let condition = self.condition();
+            self.block(&format!("}} else if ({condition}) {{"), most);
+        }
+        if self.random.one_in(2) {
+            self.block("} else {", most);
+        }
+        self.line("}");
+    }
+
+    fn repeat(&mut self) {
+        let (counter, bound) = (
+            format!("i{}_", self.text.len()),
+            self.random.pick(&[1, 2, 2, 3, 4, 4, 7]),
+        );
+        let mut closing = "}".to_owned();
+        let opening = match self.random.below(8) {
+            _ if self.is_old() => {
+                format!("for (int {counter} = 0; {counter} < {bound}; {counter}++) {{")
+            }
+            0 => format!("int {counter} = -1; while (++{counter} < {bound}) {{"),
+            1 => {
+                closing = format!(
+                    "}} while (++{counter} < {bound} && {});",
+                    self.expr(&Type::BOOL, 1)
+                );
+                format!("int {counter} = 0; do {{")
+            }
+            2 | 3 => {
+                let test = self.expr(&Type::BOOL, 1);
+                format!("for (int {counter} = 0; {counter} < {bound} && {test}; {counter}++) {{")
+            }
+            4 => format!(
+                "for (int {counter} = {}; {counter} >= 0; {counter} -= 1) {{",
+                bound - 1
+            ),
+            _ => format!("for (int {counter} = 0; {counter} < {bound}; {counter}++) {{"),
+        };
+        self.line(opening);
+        self.scoped(|writer| {
+            writer.add(counter, Type::INT, Access::Counter(bound));
+            (writer.context.may_break, writer.context.may_continue) = (true, true);
+            writer.context.loops += 1;
+            writer.statements(4);
+            if writer.random.one_in(10)
+                && let Some(jump) = writer.jump()
+            {
+                writer.line(jump);
+            }
+        });
+        self.line(closing);
+    }
+
+    fn switch(&mut self) {
+        let selector = self.full_expr(&Type::INT, "");
+        self.line(format!("switch ({selector} & 3) {{"));
+        let mut labels = vec!["case 0:", "case 1:", "case 2: case 7:", "default:"];
+        let may_break = std::mem::replace(&mut self.context.may_break, true);
+        for _ in 0..=self.random.below(labels.len()) {
+            let label = labels.remove(self.random.below(labels.len()));
+            self.block(&format!("{label} {{"), 2);
+            let falls_through = self.random.one_in(5);
+            self.line(if falls_through { "}" } else { "} break;" });
+        }
+        self.context.may_break = may_break;
+        self.line("}");
+    }
+}

@@ -1,0 +1,82 @@
+//! The types and variables that a generated program uses.
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    Float,
+    Int,
+    Uint,
+    Bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Type {
+    /// A scalar where the width is 1.
+    Vector(Kind, usize),
+    Matrix(usize),
+    /// The position of its definition.
+    Struct(usize),
+    /// Two or four elements, so that a mask makes any integer an index.
+    Array(Box<Type>, usize),
+}
+
+impl Type {
+    pub const FLOAT: Type = Type::Vector(Kind::Float, 1);
+    pub const INT: Type = Type::Vector(Kind::Int, 1);
+    pub const BOOL: Type = Type::Vector(Kind::Bool, 1);
+
+    pub fn name(&self) -> String {
+        match self {
+            Type::Vector(kind, 1) => ["float", "int", "uint", "bool"][*kind as usize].to_owned(),
+            Type::Vector(kind, width) => {
+                format!("{}vec{width}", ["", "i", "u", "b"][*kind as usize])
+            }
+            Type::Matrix(size) => format!("mat{size}"),
+            Type::Struct(index) => format!("S{index}"),
+            Type::Array(element, length) => format!("{}[{length}]", element.name()),
+        }
+    }
+
+    pub fn declare(&self, name: &str) -> String {
+        match self {
+            Type::Array(element, length) => format!("{} {name}[{length}]", element.name()),
+            _ => format!("{} {name}", self.name()),
+        }
+    }
+
+    /// The kind of its components. A struct has none.
+    pub fn kind(&self) -> Option<Kind> {
+        match self {
+            Type::Vector(kind, _) => Some(*kind),
+            Type::Matrix(_) => Some(Kind::Float),
+            Type::Struct(_) => None,
+            Type::Array(element, _) => element.kind(),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Access {
+    Read,
+    Write,
+    /// A global or an output, which a called function may change too.
+    Shared,
+    /// A loop's counter, which stays below this.
+    Counter(usize),
+}
+
+#[derive(Clone, Debug)]
+pub struct Variable {
+    pub name: String,
+    pub ty: Type,
+    pub access: Access,
+}
+
+#[derive(Clone, Debug)]
+pub struct Function {
+    pub name: String,
+    /// Each with `in`, `out` or `inout`.
+    pub params: Vec<(&'static str, Type)>,
+    pub result: Option<Type>,
+    /// It changes nothing but its result, and so may be called anywhere.
+    pub is_pure: bool,
+}
