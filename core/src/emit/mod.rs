@@ -8,6 +8,7 @@
 
 mod coalesce;
 mod declare;
+mod extensions;
 mod interface;
 mod interference;
 mod legalize;
@@ -37,5 +38,10 @@ pub fn emit(mut module: Module, settings: &Settings) -> String {
         declare::declare(&mut function.body, &unit.symbols);
     }
     let structs = names::choose(&module, &mut unit, settings);
-    print::print(&module, &unit, &structs, settings.minify)
+    let text = print::print(&module, &unit, &structs, settings.minify);
+    module
+        .directives
+        .retain(|line| !extensions::is_unneeded(line, &text));
+    let lines = module.directives.into_iter().map(|line| line + "\n");
+    lines.chain([text]).collect()
 }

@@ -148,19 +148,15 @@ impl Stmt {
 /// An `if` that opens a loop's body and does nothing but leave the loop.
 #[derive(Clone, Copy)]
 pub struct LoopTest {
-    /// Where it stands in the body, after the instructions that compute its condition.
-    pub position: usize,
     pub condition: Value,
-    /// The value of the condition for which the loop goes on.
-    pub stays_if: bool,
+
     pub exit: Edge,
 }
 
 impl Module {
     pub fn loop_test(&self, repeat: &Loop) -> Option<LoopTest> {
-        let stmts = &repeat.body.stmts;
-        let position = stmts.iter().position(|stmt| stmt.merge().is_some())?;
-        let Stmt::If(branch) = &stmts[position] else {
+        let mut stmts = repeat.body.stmts.iter();
+        let Stmt::If(branch) = stmts.find(|stmt| stmt.merge().is_some())? else {
             return None;
         };
         let stays_if = self.jump_target(branch.then.exit) == Some(branch.merge);
@@ -171,9 +167,7 @@ impl Module {
         let is_bare = stay.stmts.is_empty() && leave.stmts.is_empty();
         let stays = self.jump_target(stay.exit) == Some(branch.merge);
         (is_bare && stays && self[exit].target == repeat.merge).then_some(LoopTest {
-            position,
             condition: branch.condition,
-            stays_if,
             exit,
         })
     }

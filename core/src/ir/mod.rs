@@ -22,7 +22,7 @@ mod verify;
 pub mod visit;
 
 pub use builder::{Builder, Lane};
-pub use control::{Block, Case, Edge, Exit, If, Label, Loop, LoopTest, Stmt, Switch};
+pub use control::{Block, Case, Edge, Exit, If, Label, Loop, Stmt, Switch};
 pub use copy::Copier;
 pub use effects::Effects;
 pub use inst::{Bits, Inst, Mask, Op, Swizzle, Value};

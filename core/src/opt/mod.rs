@@ -20,7 +20,7 @@ mod vectorize;
 mod written;
 
 pub use cost::{operation_count, operations};
-pub use dead::Liveness;
+
 pub use exactness::{mark_exact, mark_exact_from};
 pub use passes::{Pass, Passes};
 

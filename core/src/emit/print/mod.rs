@@ -23,10 +23,7 @@ pub fn print(module: &Module, unit: &Unit, structs: &Structs, minify: bool) -> S
         text: String::new(),
         depth: 0,
     };
-    for directive in &module.directives {
-        printer.text += directive;
-        printer.text.push('\n');
-    }
+
     printer.unit();
     printer.text
 }

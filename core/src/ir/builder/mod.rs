@@ -122,10 +122,6 @@ impl<'m> Builder<'m> {
         self.build(Op::Math(math), ty, precision, operands)
     }
 
-    pub fn not(&mut self, condition: Value) -> Value {
-        self.math(Math::Not, &[condition], Precision::None)
-    }
-
     pub fn convert(&mut self, value: Value, scalar: Scalar, precision: Precision) -> Value {
         let ty = self.ty(value).with_scalar(scalar);
         self.build(Op::Convert, ty, precision, &[value])

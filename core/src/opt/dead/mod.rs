@@ -6,8 +6,6 @@
 
 mod liveness;
 
-pub use liveness::Liveness;
-
 use super::algebra::{on_lanes, product_on_rows};
 use crate::arena::Table;
 use crate::ir::{
@@ -15,7 +13,7 @@ use crate::ir::{
     Value,
 };
 use crate::language::Type;
-use liveness::{is_componentwise, is_transform};
+use liveness::{Liveness, is_componentwise, is_transform};
 
 pub fn run(module: &mut Module, narrows: bool, minify: bool) -> bool {
     module.rewrite(&mut Sweep {
