@@ -8,8 +8,8 @@ use super::value_table::ValueTable;
 use super::{Bits, Block, Edge, Effects, Exit, Inst, Label, Op, Value};
 use crate::arena::{Arena, handle};
 use crate::language::{
-    Direction, Layout, Math, Name, Notation, Precision, Qualifiers, Scalar, Storage, SubroutineId,
-    Target, Type, Types,
+    Layout, Math, Name, Notation, Precision, Qualifiers, Scalar, Storage, SubroutineId, Target,
+    Type, Types,
 };
 use crate::source::Span;
 
@@ -308,12 +308,6 @@ impl Module {
 
     pub fn is_block(&self, ty: Type) -> bool {
         matches!(ty, Type::Struct(id) if self.types.structs[id].is_block)
-    }
-
-    /// Whether a call hands this parameter a value rather than a place.
-    pub fn is_passed_by_value(&self, param: VariableId) -> bool {
-        let param = &self[param];
-        param.storage == Storage::Parameter(Direction::In) && !self.types.contains_opaque(param.ty)
     }
 
     /// Gives a variable another type, as when an implicit array size becomes known.

@@ -277,7 +277,7 @@ impl Machine<'_> {
                 ],
             };
             self.memory.store(&Place::of(param), Mask::ALL, &bits)?;
-            if !module.is_passed_by_value(param) {
+            if module[param].storage != Storage::Parameter(Direction::In) {
                 written_back.push((Place::of(param), self.place(argument)));
             }
         }
