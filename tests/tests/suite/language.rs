@@ -79,6 +79,7 @@ fn what_that_grammar_wrongly_takes_is_refused() {
         "",
         "name of a member",
     );
+    refuses(Vertex, "420", "struct S { int a = 1; };", "", "initializer");
     refuses(Vertex, "420", "struct S {};", "", "at least one member");
     refuses(Vertex, "420", "layout() in vec4 a;", "", "expected a name");
     refuses(Vertex, "420", "int a[] = {};", "", "cannot be empty");

@@ -29,6 +29,9 @@ pub fn explain(index: usize, expected: &[String], text: &Text, sources: &Sources
     if let Some(problem) = later_keyword(index, text) {
         return problem;
     }
+    if let Some(problem) = initialized_member(index, text) {
+        return problem;
+    }
     let allows = |terminal: &str| {
         expected
             .iter()
@@ -130,6 +133,21 @@ fn later_keyword(index: usize, text: &Text) -> Option<Problem> {
             Problem::error(format!("`{name}` {}", target.lack(&entry.keyword))).at(token.span);
         Some(text.header.blame_extensions(problem))
     })
+}
+
+/// In a struct, `float a = 1.0;` reaches the parser whole, as a statement would.
+fn initialized_member(index: usize, text: &Text) -> Option<Problem> {
+    let [before, ty, name, sign] = text.tokens.get(index.checked_sub(1)?..)?.first_chunk()?;
+    let is_member = matches!(before.kind, Kind::Semicolon | Kind::LeftBrace)
+        && matches!(
+            (ty.kind, name.kind, sign.kind),
+            (
+                Kind::BuiltinType | Kind::TypeName,
+                Kind::Identifier,
+                Kind::Assign
+            )
+        );
+    is_member.then(|| Problem::error("a member cannot have an initializer").at(sign.span))
 }
 
 fn unclosed_bracket(tokens: &[Token]) -> Option<&Token> {

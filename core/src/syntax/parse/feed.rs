@@ -7,7 +7,7 @@ use lang_util::error::LexicalError;
 use lang_util::position::LexerPosition;
 use lang_util::{FileId, SmolStr, TextSize};
 
-use super::{Words, operand};
+use super::{Words, plain};
 use crate::language::{Type, Word};
 use crate::syntax::token::{Kind, Token};
 
@@ -17,6 +17,8 @@ pub struct Feed<'a> {
     tokens: &'a [Token],
     words: &'a Words,
     index: usize,
+    open_braces: isize,
+    open_parens: isize,
 }
 
 impl<'a> Feed<'a> {
@@ -28,7 +30,45 @@ impl<'a> Feed<'a> {
             tokens,
             words,
             index,
+            open_braces: 0,
+            open_parens: 0,
         }
+    }
+
+    /// The terminal for the token or the plain run at `start`, and where it ends.
+    fn take(&mut self, start: usize) -> (Terminal, usize) {
+        match self.tokens[start].kind {
+            Kind::LeftBrace => self.open_braces += 1,
+            Kind::RightBrace => self.open_braces -= 1,
+            Kind::LeftParen => self.open_parens += 1,
+            Kind::RightParen => self.open_parens -= 1,
+            Kind::Identifier
+            | Kind::BuiltinType
+            | Kind::TypeName
+            | Kind::Keyword
+            | Kind::Number => {
+                if self.starts_statement(start)
+                    && let Some(end) = plain::end_of_statement(self.tokens, start, self.words)
+                {
+                    return (Terminal::Semicolon, end);
+                }
+                if let Some(end) = plain::end_of_run(self.tokens, start) {
+                    return (OPERAND, end);
+                }
+            }
+            _ => {}
+        }
+        (self.terminal(start), start + 1)
+    }
+
+    /// Or a member, which no plain statement can be mistaken for.
+    fn starts_statement(&self, index: usize) -> bool {
+        self.open_braces > 0
+            && self.open_parens == 0
+            && matches!(
+                self.tokens[index - 1].kind,
+                Kind::Semicolon | Kind::LeftBrace
+            )
     }
 
     fn terminal(&self, index: usize) -> Terminal {
@@ -61,10 +101,7 @@ impl Iterator for Feed<'_> {
             return None;
         }
         let terminal;
-        (terminal, self.index) = match operand::end_of_run(self.tokens, start) {
-            Some(end) => (OPERAND, end),
-            None => (self.terminal(start), start + 1),
-        };
+        (terminal, self.index) = self.take(start);
         while self.tokens[self.index].kind == Kind::Skipped {
             self.index += 1;
         }

@@ -8,7 +8,7 @@ mod convert;
 mod errors;
 mod feed;
 mod nesting;
-mod operand;
+mod plain;
 
 use glsl_lang::ast::TranslationUnit;
 use glsl_lang::parse::{HasParser, LangParser, ParseContext};

@@ -74,10 +74,13 @@ impl Converter<'_> {
     }
 
     fn ident(&self, span: &Option<NodeSpan>) -> Ident {
-        let first = at(span).first as usize;
+        self.name(at(span).first)
+    }
+
+    pub fn name(&self, token: u32) -> Ident {
         Ident {
-            symbol: self.tokens[first].symbol,
-            at: At::token(first),
+            symbol: self.tokens[token as usize].symbol,
+            at: At::token(token as usize),
         }
     }
 
