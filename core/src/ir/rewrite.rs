@@ -6,6 +6,7 @@
 
 use std::ops::{Deref, DerefMut};
 
+use super::visit::each_block;
 use super::{
     Block, Builder, Edge, Exit, FunctionId, If, Label, Loop, Module, Op, Stmt, Switch, Value,
 };
@@ -228,6 +229,19 @@ impl<'m> Rewriter<'m> {
                 pass.switch(self, *switch);
             }
         }
+    }
+
+    /// Rewrites once more a construct whose blocks were just rewritten.
+    pub fn redo(&mut self, pass: &mut impl Rewrite, construct: Stmt) {
+        for inner in construct.blocks() {
+            each_block(inner, &mut |block| {
+                if let Exit::Jump(edge) = block.exit {
+                    let label = self[edge].target;
+                    self[label].edges.retain(|&listed| listed != edge);
+                }
+            });
+        }
+        self.stmt(pass, construct);
     }
 
     fn inst(&mut self, pass: &mut impl Rewrite, value: Value) {

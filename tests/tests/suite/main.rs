@@ -3,6 +3,7 @@
 mod conditions;
 #[cfg(feature = "driver")]
 mod driver;
+mod generated;
 mod golden;
 mod language;
 mod limits;

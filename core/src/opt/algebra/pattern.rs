@@ -109,7 +109,12 @@ impl Rule {
 
     /// The replacement for `root`, if the rule matches, is legal there, and makes nothing dearer.
     pub fn apply(&self, r: &mut Rewriter, math: Math, root: Value) -> Option<Value> {
-        let scalar = r.ty(r.operand(root, 0)).scalar()?;
+        let mut first = r.operand(root, 0);
+        // What a negated comparison may become depends on what it compares.
+        if math == Math::Not && matches!(r.op(first), Op::Math(inner) if inner.is_comparison()) {
+            first = r.operand(first, 0);
+        }
+        let scalar = r.ty(first).scalar()?;
         if !self.is_legal(r, root, scalar) {
             return None;
         }

@@ -25,7 +25,7 @@ pub fn finish(r: &mut Rewriter, pass: &mut impl Rewrite, mut branch: If) {
     let edges = [then, otherwise];
     drop_needless_params(r, &branch, edges);
     if hoist_common(r, &mut branch) {
-        return r.stmt(pass, Stmt::If(Box::new(branch)));
+        return r.redo(pass, Stmt::If(Box::new(branch)));
     }
     let tails = sink_common(r, &branch, edges);
     if tails.is_empty() && becomes_select(r, &branch) {

@@ -1,0 +1,32 @@
+//! A short run over generated programs. The `generated` binary makes the long one.
+
+use shaderopt_tests::check_all;
+use shaderopt_tests::generate::{Checked, Subject};
+
+/// Checks the subjects of these seeds, most of which must prove something.
+fn run(
+    seeds: std::ops::Range<u64>,
+    is_drawn: bool,
+    check: fn(&Subject) -> Result<Checked, String>,
+) {
+    let (count, mut conclusive) = (seeds.clone().count(), 0);
+    check_all(seeds.map(|seed| (format!("seed {seed}"), seed)), |seed| {
+        conclusive += usize::from(check(&Subject::new(seed, is_drawn))?.is_conclusive);
+        Ok(())
+    });
+    assert!(
+        4 * conclusive >= 3 * count,
+        "only {conclusive} of {count} were conclusive"
+    );
+}
+
+#[test]
+fn the_evaluator_finds_each_output_equal_to_its_input() {
+    run(0..100, false, shaderopt_tests::generate::check);
+}
+
+#[cfg(feature = "driver")]
+#[test]
+fn the_driver_draws_each_output_like_its_input() {
+    run(100..120, true, shaderopt_tests::generate::check_and_draw);
+}
