@@ -6,7 +6,7 @@
 
 use std::ops::{Deref, DerefMut};
 
-use super::visit::each_block;
+use super::visit::{each_block, each_stmt};
 use super::{
     Block, Builder, Edge, Exit, FunctionId, If, Label, Loop, Module, Op, Stmt, Switch, Value,
 };
@@ -231,11 +231,16 @@ impl<'m> Rewriter<'m> {
         }
     }
 
-    /// Rewrites once more a construct whose blocks were just rewritten.
+    /// Rewrites once more a construct whose blocks were just rewritten. Its edges to the labels
+    /// around it are listed anew, and so must not be listed now.
     pub fn redo(&mut self, pass: &mut impl Rewrite, construct: Stmt) {
+        let mut own_labels = construct.labels();
         for inner in construct.blocks() {
+            each_stmt(inner, &mut |stmt| own_labels.extend(stmt.labels()));
             each_block(inner, &mut |block| {
-                if let Exit::Jump(edge) = block.exit {
+                if let Exit::Jump(edge) = block.exit
+                    && !own_labels.contains(&self[edge].target)
+                {
                     let label = self[edge].target;
                     self[label].edges.retain(|&listed| listed != edge);
                 }

@@ -24,6 +24,8 @@ const OVERHEAD: usize = 2;
 const MAX_CALLER_SIZE: usize = 20_000;
 /// Each early return nests the code after it one level deeper.
 const MAX_RETURNS: usize = 32;
+/// Bounds the recursion through copies inside copies. What is left waits for the next turn.
+const MAX_DEPTH: usize = 256;
 
 pub fn run(module: &mut Module, minify: bool) -> bool {
     let functions = module.reachable_functions();
@@ -41,19 +43,21 @@ pub fn run(module: &mut Module, minify: bool) -> bool {
             }
         });
     }
+    // A function with one call is worked on where it lands, so that a chain is not copied over and
+    // over. The others are finished first, as their size decides.
     let mut rewriter = Rewriter::new(module);
-    for function in functions {
-        let mut has_call = false;
-        each_inst(&rewriter[function].body, &mut |value| {
-            has_call |= matches!(rewriter.op(value), Op::Call(_));
-        });
-        if has_call {
-            pass.caller_size = size(&rewriter, &rewriter[function].body);
-            rewriter.rewrite(&mut pass, function);
+    for &function in &functions {
+        if pass.calls[function] != 1 {
+            pass.inline_into(&mut rewriter, function);
         }
         pass.profiles[function] = Profile::of(&rewriter, function);
     }
-    pass.has_inlined
+    for &function in functions.iter().rev() {
+        if pass.calls[function] == 1 && !pass.is_inlined[function] {
+            pass.inline_into(&mut rewriter, function);
+        }
+    }
+    functions.iter().any(|&function| pass.is_inlined[function])
 }
 
 #[derive(Clone, Default)]
@@ -113,14 +117,27 @@ struct Inline {
     in_step: bool,
     /// Inside a copy, whose calls were already judged in the function that it was made from.
     in_copy: bool,
+    depth: usize,
     nexts: Vec<Label>,
-    has_inlined: bool,
+    is_inlined: Table<FunctionId, bool>,
 }
 
 impl Inline {
+    fn inline_into(&mut self, r: &mut Rewriter, function: FunctionId) {
+        let mut has_call = false;
+        each_inst(&r[function].body, &mut |value| {
+            has_call |= matches!(r.op(value), Op::Call(_));
+        });
+        if has_call {
+            self.caller_size = size(r, &r[function].body);
+            r.rewrite(self, function);
+        }
+    }
+
     fn is_allowed(&self, module: &Module, callee: FunctionId) -> bool {
         let profile = &self.profiles[callee];
         module[callee].has_body()
+            && self.depth < MAX_DEPTH
             && profile.returns <= MAX_RETURNS
             && (self.calls[callee] == 1 || self.caller_size < MAX_CALLER_SIZE)
             && !(profile.has_switch && self.in_switch)
@@ -158,13 +175,14 @@ impl Inline {
             let unused = r.unused(ty);
             r.store_variable(variable, unused);
         }
-        (self.in_copy, r.refolds) = (true, true);
+        (self.in_copy, self.depth, r.refolds) = (self.calls[callee] != 1, self.depth + 1, true);
         r.splice(self, body, Some(result.label));
-        (self.in_copy, r.refolds) = (false, false);
+        (self.in_copy, self.depth) = (false, self.depth - 1);
+        r.refolds = self.depth > 0;
         let action = result.action(r, callee);
         copy_out(r, &locals);
         self.caller_size += self.profiles[callee].size;
-        self.has_inlined = true;
+        self.is_inlined[callee] = true;
         action
     }
 }
