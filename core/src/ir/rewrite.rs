@@ -250,10 +250,18 @@ impl<'m> Rewriter<'m> {
     }
 
     fn inst(&mut self, pass: &mut impl Rewrite, value: Value) {
-        if let Some(folded) = self.refresh(value) {
+        let is_stale = self.refresh(value);
+        if is_stale && let Some(folded) = self.builder.fold(value) {
             return self.replace(value, folded);
         }
         let new = match pass.inst(self, value) {
+            // Users look through these two, so they must hear that one now stands for another part.
+            Action::Keep
+                if is_stale && matches!(self.op(value), Op::Swizzle(_) | Op::ElementPlace) =>
+            {
+                let renewed = self.builder.duplicate(value);
+                self.builder.append(renewed)
+            }
             Action::Keep => self.builder.append(value),
             Action::Replace(new) => new,
             Action::Remove => return self.changed = true,
@@ -261,8 +269,8 @@ impl<'m> Rewriter<'m> {
         self.replace(value, new);
     }
 
-    /// Replaces the operands of an instruction, and folds it if that may help.
-    fn refresh(&mut self, value: Value) -> Option<Value> {
+    /// Replaces the operands of an instruction, and says whether it may now fold.
+    fn refresh(&mut self, value: Value) -> bool {
         let mut is_stale = self.refolds;
         let mut index = self.builder.module.operand_count(value);
         while index > 0 {
@@ -274,16 +282,7 @@ impl<'m> Rewriter<'m> {
             }
         }
         self.builder.exact = self.builder.module[value].exact;
-        if !is_stale {
-            return None;
-        }
-        let folded = self.builder.fold(value);
-        // Users look through a swizzle, so they must hear that it now reads something else.
-        if folded.is_none() && matches!(self.op(value), Op::Swizzle(_)) {
-            let renewed = self.builder.duplicate(value);
-            return Some(self.builder.append(renewed));
-        }
-        folded
+        is_stale
     }
 
     fn branch(&mut self, pass: &mut impl Rewrite, mut branch: If) {

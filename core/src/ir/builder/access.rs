@@ -66,10 +66,10 @@ impl Builder<'_> {
 
     /// Writes the components in `mask`, of which `value` has just as many.
     pub fn store_masked(&mut self, place: Value, mask: Mask, value: Value) {
-        let (place, mask) = match self.fixed_component(place) {
-            Some((vector, lane)) => (vector, Mask::lane(lane)),
-            None if self.ty(place) == self.ty(value) => (place, Mask::ALL),
-            None => (place, mask),
+        let mask = if self.ty(place) == self.ty(value) {
+            Mask::ALL
+        } else {
+            mask
         };
         let operands = [place, value];
         self.build(Op::Store(mask), Type::Void, Precision::None, &operands);
@@ -94,6 +94,14 @@ impl Builder<'_> {
         let (vector, lane) = self.fixed_component(self.operand(load, 0))?;
         let vector = self.load(vector);
         Some(self.swizzle(vector, Swizzle::new(&[lane])))
+    }
+
+    /// `v[2] = x` is `v.z = x`.
+    pub(super) fn fold_store(&mut self, store: Value) -> Option<Value> {
+        let (vector, lane) = self.fixed_component(self.operand(store, 0))?;
+        self.set_operand(store, 0, vector);
+        self.module[store].op = Op::Store(Mask::lane(lane));
+        None
     }
 
     /// Folding can push an index out of range in code that never runs. As a literal it would not

@@ -195,6 +195,7 @@ impl<'m> Builder<'m> {
             Op::Math(_) | Op::Convert => self.fold_arithmetic(value),
             Op::ElementPlace => return self.keep_index_in_range(value),
             Op::Load => return self.fold_load(value),
+            Op::Store(_) => return self.fold_store(value),
             _ => return None,
         };
         if simpler.is_none() && self.op(value).is_move() {

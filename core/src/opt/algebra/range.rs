@@ -1,6 +1,6 @@
 //! Drops a `clamp`, `min`, `max`, `abs`, mask or comparison that the range of its operand decides.
 //!
-//! Authors also use these to be rid of a NaN, so an operation that may give one has no range, and
+//! Authors also use these to be rid of a NaN, so nothing is dropped where one may arise, and
 //! functions that GPUs only approximate get some slack.
 
 use super::math;
@@ -64,6 +64,8 @@ impl Range {
     fn rounded(self) -> Range {
         let slack = |bound: f64| match bound.fract() == 0.0 && bound.abs() <= 1024.0 {
             true => 0.0,
+            // A tiny result may be flushed to zero.
+            false if bound.abs() < SLACK => bound.abs(),
             false => bound.abs().min(f64::MAX) * SLACK,
         };
         Range::new(self.low - slack(self.low), self.high + slack(self.high))
@@ -79,7 +81,8 @@ pub fn simplify(r: &mut Rewriter, op: Math, value: Value) -> Option<Value> {
         return None;
     }
     let operands = r.operands(value).to_vec();
-    if r[value].exact && r.ty(operands[0]).is_float() {
+    let is_doubtful = || r[value].exact || operands.iter().any(|&v| may_be_nan(r, v, DEPTH));
+    if r.ty(operands[0]).is_float() && is_doubtful() {
         return None;
     }
     let ranges: Vec<Range> = operands.iter().map(|&v| range(r, v, DEPTH)).collect();
@@ -111,6 +114,22 @@ pub fn simplify(r: &mut Rewriter, op: Math, value: Value) -> Option<Value> {
         r.construct(ty, &[kept])
     })
     .filter(|_| !ty.is_matrix())
+}
+
+/// Inputs are taken to be numbers, and bounding a NaN gives one on every GPU.
+fn may_be_nan(module: &Module, value: Value, depth: u32) -> bool {
+    use Math::*;
+    let inner = |&operand: &Value| depth == 0 || may_be_nan(module, operand, depth - 1);
+    let mut operands = module.operands(value).iter();
+    match module.op(value) {
+        _ if !module.ty(value).is_float() => false,
+        Op::Constant(_) | Op::Load | Op::Intrinsic(_) | Op::Math(Clamp | Step) => false,
+        Op::Math(Min | Max) => operands.all(inner),
+        Op::Swizzle(_) | Op::Construct | Op::Select | Op::Convert => operands.any(inner),
+        Op::Math(Neg | Add | Sub | Mul | Abs | Sign | Floor | Ceil | Fract | Mix | SmoothStep)
+        | Op::Math(Sin | Cos | Exp | Exp2 | Dot | Length | Distance) => operands.any(inner),
+        _ => true,
+    }
 }
 
 fn is_less(a: Range, b: Range) -> Option<bool> {
@@ -186,7 +205,7 @@ fn float_range(module: &Module, math: Math, value: Value, of: &dyn Fn(usize) -> 
         }
         Exp | Exp2 | Length | Distance => Range::NOT_NEGATIVE,
         Dot if is_square() => Range::NOT_NEGATIVE,
-        Sqrt | Pow if of(0).low >= 0.0 => Range::NOT_NEGATIVE,
+
         _ => Range::ANY,
     }
 }
