@@ -9,7 +9,7 @@ mod piglit;
 use shaderopt_core::{Mode, Options};
 use shaderopt_tests::case::{Case, sources, texts};
 use shaderopt_tests::check_all;
-use shaderopt_tests::driver::{Evidence, compare};
+use shaderopt_tests::driver::{Evidence, Gpu, compare};
 use shaderopt_tests::hosts::Host;
 use shaderopt_tests::program::Program;
 
@@ -28,8 +28,16 @@ fn compare_for_every_host(program: &Program, options: &Options) -> Result<Eviden
     let capture: Vec<&str> = options.keep.iter().map(String::as_str).collect();
     let mut evidence = Evidence::None;
     for host in Host::all(program, options) {
-        let after = host.prepare(&after);
-        let found = compare(&host.prepare(&before), &after, &capture);
+        let (before, after) = (host.prepare(&before), host.prepare(&after));
+        let found = compare(&before, &after, &capture);
+        // An outcome whose stages do not fit together is an `#error`, though each compiles alone.
+        let is_refused = found.as_ref().is_err_and(|fault| fault.contains("#error"));
+        if is_refused
+            && before.stages.len() > 1
+            && Gpu::new(before.is_es()).link(&before, &[]).is_err()
+        {
+            continue;
+        }
         evidence = evidence.max(found.map_err(|fault| format!("{fault}\n{after}"))?);
     }
     Ok(evidence)
