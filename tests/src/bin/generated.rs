@@ -34,8 +34,8 @@ fn main() -> ExitCode {
             Ok(checked) => {
                 (passed, conclusive) = (passed + 1, conclusive + u64::from(checked.is_conclusive))
             }
-            Err(_) => {
-                report(seed, subject, &run);
+            Err(fault) => {
+                report(seed, subject, fault, &run);
                 failed += 1;
             }
         }
@@ -47,11 +47,16 @@ fn main() -> ExitCode {
     ExitCode::from(u8::from(failed > 0))
 }
 
-fn report(seed: u64, mut subject: Subject, run: &dyn Fn(&Subject) -> Result<Checked, String>) {
+fn report(
+    seed: u64,
+    mut subject: Subject,
+    first_fault: String,
+    run: &dyn Fn(&Subject) -> Result<Checked, String>,
+) {
     if subject.is_valid() {
         subject = shrink(subject, &|smaller| run(smaller).is_err());
     }
-    let fault = run(&subject).err().unwrap_or_default();
+    let fault = run(&subject).err().unwrap_or(first_fault);
     let headline = fault.lines().next().unwrap_or_default();
     let (path, Subject { flags, program, .. }) = (format!("target/generated/{seed}.txt"), subject);
     let case = format!("{headline}\n--- options\n{flags}\n{program}=== fault\n{fault}\n");

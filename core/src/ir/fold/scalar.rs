@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use super::{from_integer, from_number, integer, number};
+use super::{from_integer, from_number, has_literal, integer, number};
 use crate::ir::Bits;
 use crate::language::{Math, Scalar};
 
@@ -102,7 +102,17 @@ fn on_reals(math: Math, scalar: Scalar, [x, y, z, _]: [f64; 4]) -> Option<f64> {
             t * t * (3.0 - 2.0 * t)
         }
         Fma => libm::fma(x, y, z),
-        Ldexp => libm::ldexp(x, y as i32),
+        Ldexp => {
+            // The specification lets a result that is too small be flushed, and drivers do.
+            let scaled = rounded(libm::ldexp(x, y as i32));
+            let is_flushed =
+                scaled.is_finite() && !has_literal(scalar, from_number(scalar, scaled));
+            if is_flushed {
+                0.0f64.copysign(x)
+            } else {
+                scaled
+            }
+        }
         _ => return None,
     })
 }
