@@ -62,10 +62,6 @@ impl<H: Handle, T> Arena<H, T> {
         }
     }
 
-    pub fn len(&self) -> usize {
-        self.items.len()
-    }
-
     pub fn into_items(self) -> Vec<T> {
         self.items
     }

@@ -1,7 +1,7 @@
 //! Decides which declarations that nothing uses may go.
 
 use crate::ir::{Global, Module, Variable};
-use crate::language::{Opaque, OpaqueClass, Stage, Storage, Type};
+use crate::language::{OpaqueClass, Stage, Storage, Type};
 
 pub fn drop_unused(module: &mut Module) {
     if module.is_open(&module.reachable_functions()) {
@@ -30,7 +30,7 @@ fn matters_unused(module: &Module, variable: &Variable) -> bool {
         (_, Type::Struct(id)) if module.types.structs[id].is_block => !layout.has("packed"),
         // These number the declarations that follow them.
         (_, Type::Subroutine(_)) => true,
-        (_, Type::Opaque(Opaque { class, .. })) if class == OpaqueClass::AtomicCounter => true,
+        (_, Type::Opaque(opaque)) if opaque.class == OpaqueClass::AtomicCounter => true,
         // Another stage may use the uniform, and rely on what only this one says about it.
         (Storage::Uniform, _) => variable.initializer.is_some() || !layout.0.is_empty(),
         _ => false,

@@ -26,8 +26,7 @@ impl Translator<'_> {
         let ty = self.module.ty(value);
         let is_shared = self.use_counts[value] > 1;
         match ty {
-            Type::Array(_) => true,
-            Type::Struct(_) => is_shared,
+            Type::Array(_) | Type::Struct(_) => is_shared,
             _ => is_shared && ty.is_matrix() && !self.mixes_precisions,
         }
     }

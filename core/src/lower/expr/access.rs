@@ -2,8 +2,8 @@
 
 use super::{Operand, Place, Term};
 use crate::diagnostic::nearest;
-use crate::ir::{Bits, Op, Swizzle, Value};
-use crate::language::{Feature, Length, OpaqueClass, Precision, Scalar, Stage, Storage, Type};
+use crate::ir::{Op, Swizzle, Value};
+use crate::language::{Feature, Length, Math, OpaqueClass, Precision, Stage, Storage, Type};
 use crate::lower::{Checked, Lowerer};
 use crate::syntax::tree::{At, Expr, Ident};
 
@@ -75,22 +75,20 @@ impl Lowerer<'_> {
     }
 
     /// The component of the whole vector that an index into its swizzle picks.
+    ///
+    /// It is a chain of selects, since Mesa miscompiles a store whose index indexes a vector.
     fn through_swizzle(&mut self, swizzle: Option<Swizzle>, index: Operand) -> Value {
-        match swizzle {
-            Some(swizzle) if !swizzle.is_identity(swizzle.width()) => {
-                let lanes: Vec<Bits> = swizzle.lanes().iter().map(|&lane| lane.into()).collect();
-                let lanes = self
-                    .b
-                    .add_constant(Type::vector(Scalar::Int, swizzle.width()), &lanes);
-                self.b.build(
-                    Op::Element,
-                    Type::INT,
-                    index.precision,
-                    &[lanes, index.value],
-                )
-            }
-            _ => index.value,
+        let Some(swizzle) = swizzle.filter(|swizzle| !swizzle.is_identity(swizzle.width())) else {
+            return index.value;
+        };
+        let mut component = self.b.int(swizzle.lanes()[0].into());
+        for (position, &lane) in swizzle.lanes().iter().enumerate().skip(1) {
+            let operands = [index.value, self.b.number(index.ty, position as f64)];
+            let is_here = self.b.math(Math::Equal, &operands, index.precision);
+            let lane = self.b.int(lane.into());
+            component = self.b.select(is_here, lane, component);
         }
+        component
     }
 
     fn check_range(&mut self, base: Term, index: i64, at: At) -> Checked<()> {
