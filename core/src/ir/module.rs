@@ -294,7 +294,14 @@ impl Module {
             Global::Variable(id) => self[*id].name == function,
             _ => false,
         };
-        self.target.offers_math(math, scalar) && !self.globals.iter().any(hides)
+        let is_type = (self.types.structs.iter()).any(|(_, other)| other.name == function);
+        // The author's own functions are renamed, unless another compilation unit can see them.
+        let is_shared = |(_, other): (_, &Function)| {
+            other.kind != FunctionKind::Defined && other.name == function
+        };
+        let is_hidden =
+            is_type || self.globals.iter().any(hides) || self.functions.iter().any(is_shared);
+        self.target.offers_math(math, scalar) && !is_hidden
     }
 
     /// Whether every index on the way to a place is a constant.

@@ -6,6 +6,7 @@ use super::{Boundary, Modules};
 use crate::arena::Table;
 use crate::ir::visit::each_inst;
 use crate::ir::{Module, Op, VariableId};
+use crate::language::Storage;
 use crate::opt;
 
 pub fn mark(modules: &mut Modules, boundaries: &[Boundary]) {
@@ -17,6 +18,9 @@ pub fn mark(modules: &mut Modules, boundaries: &[Boundary]) {
             let Some(inputs) = exactly_read(&modules[consumer]) else {
                 continue;
             };
+            if reads_builtin(&modules[consumer], &inputs) {
+                (boundary.producers.iter()).for_each(|&id| mark_builtin_outputs(&mut modules[id]));
+            }
             for varying in matched(modules, boundary) {
                 if !varying
                     .port(consumer)
@@ -30,6 +34,17 @@ pub fn mark(modules: &mut Modules, boundaries: &[Boundary]) {
             }
         }
     }
+}
+
+fn reads_builtin(module: &Module, read: &Table<VariableId, bool>) -> bool {
+    (module.variables.iter()).any(|(id, variable)| read[id] && variable.is_builtin)
+}
+
+/// Built-in inputs and outputs are not matched one by one.
+fn mark_builtin_outputs(module: &mut Module) {
+    let mut outputs: Vec<VariableId> = module.variables.handles().collect();
+    outputs.retain(|&id| module[id].is_builtin && module[id].storage == Storage::Output);
+    opt::mark_exact_from(module, &outputs);
 }
 
 /// The variables whose values feed something exact, if there are any.

@@ -6,7 +6,8 @@
 use crate::arena::Table;
 use crate::ir::visit::each_inst;
 use crate::ir::{
-    Action, Block, Edge, Exit, FunctionId, Module, Op, Rewriter, Stmt, Value, VariableId,
+    Action, Block, Edge, Exit, FunctionId, FunctionKind, Module, Op, Rewriter, Stmt, Value,
+    VariableId,
 };
 use crate::language::{Math, Qualifiers, Storage};
 
@@ -42,6 +43,10 @@ pub fn mark_exact(module: &mut Module) {
 /// Marks what feeds these variables. A load of an input is marked too, for the linker to see.
 pub fn mark_exact_from(module: &mut Module, seeds: &[VariableId]) {
     let functions = module.reachable_functions();
+    // A subroutine, or a function that is defined elsewhere, may hand on anything.
+    if (functions.iter()).any(|&function| module[function].kind != FunctionKind::Defined) {
+        return mark_all_exact(module);
+    }
     let mut flow = Flow {
         module,
         values: Table::default(),
@@ -61,17 +66,21 @@ pub fn mark_exact_from(module: &mut Module, seeds: &[VariableId]) {
         }
     }
     for value in flow.marked {
-        module[value].exact |= match module.op(value) {
-            Op::Load => module[module.root(module.operand(value, 0))].storage == Storage::Input,
-            op => matches!(op, Op::Math(_)),
-        };
+        module[value].exact |= can_be_exact(module, value);
+    }
+}
+
+fn can_be_exact(module: &Module, value: Value) -> bool {
+    match module.op(value) {
+        Op::Load => module[module.root(module.operand(value, 0))].storage == Storage::Input,
+        op => matches!(op, Op::Math(_)),
     }
 }
 
 /// What `strict_math` asks for.
 pub fn mark_all_exact(module: &mut Module) {
     mark_where(module, &|module, value| {
-        matches!(module.op(value), Op::Math(_)).then_some(value)
+        can_be_exact(module, value).then_some(value)
     });
 }
 

@@ -13,6 +13,7 @@ mod memory;
 mod parameters;
 mod passes;
 mod promote;
+pub mod sample_rate;
 mod simplify;
 mod sink;
 mod thread;

@@ -49,10 +49,7 @@ struct Assign(Vec<VariableId>);
 impl Rewrite for Assign {
     fn start(&mut self, r: &mut Rewriter) {
         for &variable in &self.0 {
-            let mut place = r.place_of(variable);
-            while r.ty(place).is_aggregate() {
-                place = r.part(place, 0);
-            }
+            let place = r.first_leaf(variable);
             let ty = r.ty(place);
             let zero = r.number(ty, 0.0);
             r.store(place, zero);

@@ -201,6 +201,10 @@ fn optimize(
     };
     let boundaries = pairing::boundaries(attempts, pairs);
     step::enter("link");
+    let modules = attempts.modules.handles();
+    let witnesses: Vec<_> = modules
+        .map(|id| opt::sample_rate::note(&mut attempts.modules[id]))
+        .collect();
     let linked = link::link(
         &mut attempts.modules,
         &boundaries,
@@ -210,8 +214,11 @@ fn optimize(
             step::enter("link");
         },
     );
-    for id in attempts.modules.handles() {
+    for (id, witness) in attempts.modules.handles().zip(witnesses) {
         opt::finish(&mut attempts.modules[id], options, dumps);
+        if let Some(witness) = witness {
+            opt::sample_rate::restore(&mut attempts.modules[id], witness);
+        }
     }
     linked
 }

@@ -34,6 +34,15 @@ impl Builder<'_> {
         self.element(base, index)
     }
 
+    /// The place of the first scalar, vector or matrix in a variable.
+    pub fn first_leaf(&mut self, variable: VariableId) -> Value {
+        let mut place = self.place_of(variable);
+        while self.ty(place).is_aggregate() {
+            place = self.part(place, 0);
+        }
+        place
+    }
+
     pub fn load(&mut self, place: Value) -> Value {
         self.build(Op::Load, self.ty(place), self[place].precision, &[place])
     }

@@ -279,8 +279,7 @@ impl Scan<'_> {
             match module.op(value) {
                 Op::Math(math) => {
                     let scalar = module.ty(module.operand(value, 0)).scalar();
-                    is_as_new
-                        && scalar.is_some_and(|scalar| producer.target.offers_math(math, scalar))
+                    is_as_new && scalar.is_some_and(|scalar| producer.may_introduce(math, scalar))
                 }
                 Op::Convert | Op::Select | Op::Swizzle(_) | Op::Construct | Op::Resize => is_as_new,
                 Op::Element => module.constant(module.operand(value, 1)).is_some(),

@@ -9,7 +9,7 @@ use crate::language::{Feature, Math, Type};
 
 /// Exploits the constant zeros and ones of either operand.
 pub fn expand_sparse(r: &mut Rewriter, product: Value) -> Option<Value> {
-    if r[product].exact || !r.ty(product).is_vector() {
+    if !can_spell_out(r, product) {
         return None;
     }
     let (matrix, vector) = operands(r, product);
@@ -21,6 +21,14 @@ pub fn expand_sparse(r: &mut Rewriter, product: Value) -> Option<Value> {
     let is_special = |lane| matches!(number_in(r, vector, lane), Some(0.0 | 1.0));
     let pays = !is_transposed && (0..r.width(vector)).any(is_special);
     pays.then(|| by_columns(r, product, all))
+}
+
+/// Whether this is a product of a matrix and a vector that may be written term by term.
+pub fn can_spell_out(module: &Module, value: Value) -> bool {
+    module.op(value) == Op::Math(Math::MatrixProduct)
+        && module.ty(value).is_vector()
+        && !module[value].exact
+        && module.may_introduce(Math::Dot, module.scalar(value))
 }
 
 /// Only some components of a product.

@@ -11,7 +11,7 @@ mod rules_test;
 mod select;
 
 pub use lanes::on_lanes;
-pub use matrix::product_on_rows;
+pub use matrix::{can_spell_out, product_on_rows};
 
 use crate::ir::{Op, Rewriter, Value};
 use crate::language::{Math, Precision, Scalar, Type};

@@ -296,7 +296,10 @@ fn is_of_kind(module: &Module, value: Value, kind: Kind) -> bool {
         Kind::PositiveScalar => {
             module.ty(value).is_scalar() && is_of_kind(module, value, Kind::PositiveConstant)
         }
-        Kind::NegativeConstant => all_components(module, value, &|x| x < 0.0 && is_moderate(x)),
+        // The lowest integer is its own negation.
+        Kind::NegativeConstant => all_components(module, value, &|x| {
+            x < 0.0 && x > i32::MIN.into() && is_moderate(x)
+        }),
         Kind::PowerOfTwo => all_components(module, value, &|x| {
             (-4..=4).any(|exponent| x == libm::ldexp(1.0, exponent))
         }),

@@ -2,6 +2,9 @@
 //!
 //! Commutative operands match in either order, and a scalar stands for any vector of it. A rule
 //! fires only where the result costs no more than what it frees, so none needs to mention uses.
+//!
+//! No rule changes the terms of a float sum, not even to take out a common factor: where they nearly
+//! cancel, their rounding is all of the result.
 
 use super::pattern::{Kind, Pattern, Rule, Validity};
 use crate::language::Math;
@@ -9,7 +12,6 @@ use crate::language::Math;
 const A: Pattern = Pattern::Hole(0, Kind::Any);
 const B: Pattern = Pattern::Hole(1, Kind::Any);
 const C: Pattern = Pattern::Hole(2, Kind::Any);
-const D: Pattern = Pattern::Hole(3, Kind::Any);
 const V: Pattern = Pattern::Hole(0, Kind::Vector);
 const W: Pattern = Pattern::Hole(1, Kind::Vector);
 const X: Pattern = Pattern::Hole(4, Kind::Vector);
@@ -63,10 +65,6 @@ rules! {
         Integer  [(Sub A K) L] => (Add A (Sub L K));
         Integer  [(Sub A B) B] => A;
         Integer  [(Mul A B) (Mul A C)] => (Mul A (Add B C));
-        Regroups [(Mul A B) (Mul A C)] => (Mul A (Add B C));
-        Regroups [(Mul A B) (Mul (Mul A C) D)] => (Mul A (Add B (Mul C D)));
-        Regroups [(Div A C) (Div B C)] => (Div (Add A B) C);
-        Regroups [V (Mul V S)] => (Mul V (Add 1 S));
         Regroups [(Mul A (Sub 1 C)) (Mul B C)] => (Mix A B C);
     }
     Sub {
@@ -80,9 +78,6 @@ rules! {
         Integer  [(Add A K) L] => (Add A (Sub K L));
         Integer  [(Sub A K) L] => (Sub A (Add K L));
         Integer  [(Add A B) B] => A;
-        Regroups [(Mul A B) (Mul A C)] => (Mul A (Sub B C));
-        Regroups [(Div A C) (Div B C)] => (Div (Sub A B) C);
-        Regroups [V (Mul V S)] => (Mul V (Sub 1 S));
     }
     Mul {
         Exact    [A 1] => A;
@@ -114,7 +109,7 @@ rules! {
         Exact    [A 1] => A;
         Inexact  [0 A] => 0;
         Exact    [A MINUS_1] => (Neg A);
-        Exact    [(Neg A) (Neg B)] => (Div A B);
+        Regroups [(Neg A) (Neg B)] => (Div A B);
         Regroups [(Neg A) POSITIVE] => (Div A (Neg POSITIVE));
         Regroups [(Mul A K) POSITIVE] => (Mul A (Div K POSITIVE));
         Regroups [(Div A K) POSITIVE] => (Div A (Mul K POSITIVE));

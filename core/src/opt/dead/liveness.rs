@@ -3,7 +3,7 @@
 use crate::arena::Table;
 use crate::ir::visit::{each_block, each_inst};
 use crate::ir::{Block, Edge, Exit, Label, Loop, Mask, Module, Op, Stmt, Value, VariableId};
-use crate::language::{Direction, Math, Storage};
+use crate::language::{Direction, Storage};
 
 /// The mask of a matrix is over its columns. That of a struct or array is empty or full.
 #[derive(Default)]
@@ -213,9 +213,4 @@ pub fn is_componentwise(op: Op) -> bool {
         Op::Convert | Op::Select | Op::Copy => true,
         _ => false,
     }
-}
-
-/// Whether an instruction is a product of a matrix and a vector, in either order.
-pub fn is_transform(module: &Module, value: Value) -> bool {
-    module.op(value) == Op::Math(Math::MatrixProduct) && module.ty(value).is_vector()
 }

@@ -6,14 +6,14 @@
 
 mod liveness;
 
-use super::algebra::{on_lanes, product_on_rows};
+use super::algebra::{can_spell_out, on_lanes, product_on_rows};
 use crate::arena::Table;
 use crate::ir::{
     Action, Block, Edge, If, Label, Lane, Loop, Mask, Module, Op, Rewrite, Rewriter, Stmt, Switch,
     Value,
 };
 use crate::language::Type;
-use liveness::{Liveness, is_componentwise, is_transform};
+use liveness::{Liveness, is_componentwise};
 
 pub fn run(module: &mut Module, narrows: bool, minify: bool) -> bool {
     module.rewrite(&mut Sweep {
@@ -124,9 +124,7 @@ impl Rewrite for Sweep {
                 r.swizzle(value, mask.swizzle())
             }
             op if is_componentwise(op) => on_lanes(r, value, mask),
-            _ if is_transform(r, value) && !self.minify && !r[value].exact => {
-                product_on_rows(r, value, mask)
-            }
+            _ if !self.minify && can_spell_out(r, value) => product_on_rows(r, value, mask),
             _ => return Action::Keep,
         };
         let (name, ty) = (r[value].name, r.ty(value));

@@ -4,8 +4,8 @@
 //! if (mode == 2) { if (mode > 0) A else B }   =>   if (mode == 2) { A }
 //! ```
 
-use crate::ir::{Op, Rewriter, Value};
-use crate::language::{Math, Type};
+use crate::ir::{Module, Op, Rewriter, Value};
+use crate::language::{Math, Stage, Type};
 
 /// Only so many of the innermost facts are searched for an opposite comparison.
 const SEARCHED: usize = 16;
@@ -40,9 +40,9 @@ impl Facts {
                 self.learn(r, operands[0], holds);
                 self.learn(r, operands[1], holds);
             }
-            // Equal floats may still differ in the sign of zero, or in what a precision dropped.
+
             (Op::Math(Math::Equal), true) | (Op::Math(Math::NotEqual), false)
-                if !r.ty(operands[0]).is_float() && r.constant(operands[1]).is_some() =>
+                if can_stand_for(r, operands[1], operands[0]) =>
             {
                 self.assume(r, operands[0], operands[1]);
             }
@@ -75,4 +75,14 @@ impl Facts {
         let holds = r.constant_bool(r.resolve(*known))?;
         Some(r.boolean(!holds))
     }
+}
+
+/// Whether `constant` may replace a value that equals it.
+fn can_stand_for(module: &Module, constant: Value, value: Value) -> bool {
+    // A tessellation control stage must index its outputs by `gl_InvocationID` itself.
+    let is_invocation = module.target.stage == Stage::TessControl
+        && module.op(value) == Op::Load
+        && module[module.root(module.operand(value, 0))].is_builtin;
+    // Equal floats may still differ in the sign of zero, or in what a precision dropped.
+    module.constant(constant).is_some() && !module.ty(value).is_float() && !is_invocation
 }
