@@ -125,11 +125,38 @@ impl Liveness {
             let before = carried(self);
             self.block(module, &repeat.continuing, None);
             self.block(module, &repeat.body, None);
-            if carried(self) == before {
+            if !self.widen_results(module, repeat) && carried(self) == before {
                 self.edge(module, repeat.entry);
                 return true;
             }
         }
+    }
+
+    /// Keeps each result of a loop as wide as what its test hands out. Picking components there
+    /// would not fit the header of a `for`. Says whether that made anything live.
+    fn widen_results(&mut self, module: &Module, repeat: &Loop) -> bool {
+        let Some(test) = module.loop_test(repeat) else {
+            return false;
+        };
+        let mut has_grown = false;
+        for (&result, &arg) in module[repeat.merge]
+            .params
+            .iter()
+            .zip(&module[test.exit].args)
+        {
+            let is_carried = module[repeat.header].params.contains(&arg);
+            let wanted = if is_carried {
+                self.masks[arg]
+            } else {
+                Mask::ALL
+            };
+            let mask = self.masks[result];
+            if !mask.is_empty() && !module.is_floating(arg) && !mask.covers(wanted) {
+                self.masks[result] |= wanted;
+                has_grown = true;
+            }
+        }
+        has_grown
     }
 
     /// A loop that has an exit is taken to end.
