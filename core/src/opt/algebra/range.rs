@@ -148,7 +148,15 @@ fn range(module: &Module, value: Value, depth: u32) -> Range {
     else {
         return Range::ANY;
     };
-    let of = |index| range(module, module.operand(value, index), depth - 1);
+    // Bounding a NaN gives the bound, wherever the operand would otherwise lie.
+    let bounds = matches!(
+        module.op(value),
+        Op::Math(Math::Min | Math::Max | Math::Clamp)
+    );
+    let of = |index| match module.operand(value, index) {
+        operand if bounds && may_be_nan(module, operand, depth) => Range::ANY,
+        operand => range(module, operand, depth - 1),
+    };
     let found = match module.op(value) {
         Op::Constant(_) | Op::Construct | Op::Swizzle(_) if module.ty(value).width().is_some() => {
             let lanes = module.lanes(value).into_iter();
