@@ -26,5 +26,7 @@ pub use control::{Block, Case, Edge, Exit, If, Label, Loop, Stmt, Switch};
 pub use copy::Copier;
 pub use effects::Effects;
 pub use inst::{Bits, Inst, Mask, Op, Swizzle, Value};
-pub use module::{Function, FunctionId, FunctionKind, Global, Module, Variable, VariableId};
+pub use module::{
+    Function, FunctionId, FunctionKind, Global, LastElement, Module, Variable, VariableId,
+};
 pub use rewrite::{Action, Plain, Rewrite, Rewriter};

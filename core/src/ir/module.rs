@@ -93,6 +93,8 @@ pub struct Function {
     pub body: Block,
     /// What a call does besides writing its arguments. `opt` narrows it down.
     pub effects: Effects,
+    /// Only calls a built-in, and is printed above the declaration that hides it.
+    pub is_wrapper: bool,
 }
 
 impl Function {
@@ -106,6 +108,7 @@ impl Function {
             precise: false,
             body: Block::default(),
             effects: Effects::ALL,
+            is_wrapper: false,
         }
     }
 
@@ -113,6 +116,15 @@ impl Function {
         use FunctionKind::*;
         matches!(self.kind, Defined | Subroutine(..))
     }
+}
+
+/// The highest index that the author used in a built-in array without a size.
+#[derive(Clone, Copy, Debug)]
+pub struct LastElement {
+    pub variable: VariableId,
+    /// Which member is the array, if the variable is a `gl_PerVertex`.
+    pub member: Option<u32>,
+    pub index: u32,
 }
 
 #[derive(Clone, Debug)]
@@ -124,6 +136,9 @@ pub struct Module {
     pub variables: Arena<VariableId, Variable>,
     pub functions: Arena<FunctionId, Function>,
     pub globals: Vec<Global>,
+    pub last_elements: Vec<LastElement>,
+    /// The built-in functions whose names the author gave to something that must keep its name.
+    pub hidden_builtins: Vec<Name>,
     /// `main`. Only a module under construction has none.
     pub entry: Option<FunctionId>,
     pub(super) insts: Arena<Value, Inst>,
@@ -171,6 +186,8 @@ impl Module {
             variables: Arena::default(),
             functions: Arena::default(),
             globals: Vec::new(),
+            last_elements: Vec::new(),
+            hidden_builtins: Vec::new(),
             entry: None,
             insts: Arena::default(),
             floating: ValueTable::default(),
@@ -287,20 +304,7 @@ impl Module {
         let Notation::Function(function) = math.notation() else {
             return self.target.offers_math(math, scalar);
         };
-        let hides = |global: &Global| match global {
-            Global::Variable(id) if self[*id].name.is_empty() => {
-                (self.types.fields(self[*id].ty).iter()).any(|field| field.name == function)
-            }
-            Global::Variable(id) => self[*id].name == function,
-            _ => false,
-        };
-        let is_type = (self.types.structs.iter()).any(|(_, other)| other.name == function);
-        // The author's own functions are renamed, unless another compilation unit can see them.
-        let is_shared = |(_, other): (_, &Function)| {
-            other.kind != FunctionKind::Defined && other.name == function
-        };
-        let is_hidden =
-            is_type || self.globals.iter().any(hides) || self.functions.iter().any(is_shared);
+        let is_hidden = self.hidden_builtins.iter().any(|name| name == function);
         self.target.offers_math(math, scalar) && !is_hidden
     }
 

@@ -29,6 +29,7 @@ impl Lowerer<'_> {
             let _ = self.error::<()>(self.unit.end(), message);
             return;
         };
+        let _ = self.note_hidden_builtins();
         self.fix_implicit_sizes();
         let prologue = std::mem::take(&mut self.prologue);
         self.b[main].body.stmts.splice(..0, prologue);

@@ -9,7 +9,7 @@ use crate::ir::{
     Action, Block, Edge, Exit, FunctionId, FunctionKind, Module, Op, Rewriter, Stmt, Value,
     VariableId,
 };
-use crate::language::{Math, Qualifiers, Storage};
+use crate::language::{Math, Qualifiers, Stage, Storage, Type};
 
 pub fn mark_exact(module: &mut Module) {
     let is_all_invariant = module.is_all_invariant();
@@ -47,25 +47,7 @@ pub fn mark_exact_from(module: &mut Module, seeds: &[VariableId]) {
     if (functions.iter()).any(|&function| module[function].kind != FunctionKind::Defined) {
         return mark_all_exact(module);
     }
-    let mut flow = Flow {
-        module,
-        values: Table::default(),
-        variables: Table::default(),
-        results: Table::default(),
-        marked: Vec::new(),
-        changes: 0,
-    };
-    seeds.iter().for_each(|&seed| flow.variable(seed));
-    loop {
-        let before = flow.changes;
-        for &function in functions.iter().rev() {
-            flow.block(&module[function].body, function);
-        }
-        if flow.changes == before {
-            break;
-        }
-    }
-    for value in flow.marked {
+    for value in Flow::trace(module, &functions, seeds).marked {
         module[value].exact |= can_be_exact(module, value);
     }
 }
@@ -109,6 +91,7 @@ fn mark_where(module: &mut Module, choose: &dyn Fn(&Module, Value) -> Option<Val
 /// The driver learns of exactness only from the `precise` qualifier, so a value that the author
 /// gave it must still pass through such a variable when the author's own is gone.
 fn keep_precise_variables(module: &mut Module) {
+    let shared = shared_with_removable_precise(module);
     module.rewrite(&mut |r: &mut Rewriter, store| {
         if let Op::Store(_) = r.op(store) {
             let (variable, value) = (r.root(r.operand(store, 0)), r.operand(store, 1));
@@ -116,7 +99,7 @@ fn keep_precise_variables(module: &mut Module) {
                 r[variable].storage,
                 Storage::Local | Storage::Private | Storage::Parameter(_)
             );
-            if may_go && r[variable].qualifiers.precise {
+            if shared[store] || (may_go && r[variable].qualifiers.precise) {
                 let copy = precise_copy(r, value);
                 r.suggest_name(copy, Some(variable));
                 r.set_operand(store, 1, copy);
@@ -124,6 +107,62 @@ fn keep_precise_variables(module: &mut Module) {
         }
         Action::Keep
     });
+}
+
+/// The stores of floats that feed a `precise` variable which goes if nothing reads it, and
+/// that may feed something else as well.
+fn shared_with_removable_precise(module: &Module) -> Table<Value, bool> {
+    let has_precise_field = |ty| (module.types.fields(ty).iter()).any(|f| f.qualifiers.precise);
+    let is_seed = |&id: &VariableId| {
+        let variable = &module[id];
+        let stays = variable.is_builtin
+            || variable.storage == Storage::Input
+            || (variable.storage == Storage::Output && module.target.stage == Stage::Fragment);
+        !stays
+            && (variable.qualifiers.precise
+                || module.types.contains(variable.ty, &has_precise_field))
+    };
+    let seeds: Vec<VariableId> = module.variables.handles().filter(is_seed).collect();
+    let mut shared = Table::default();
+    if seeds.is_empty() {
+        return shared;
+    }
+    let functions = module.reachable_functions();
+    let (flow, uses) = (Flow::trace(module, &functions, &seeds), module.use_counts());
+    let reads = read_counts(module, &functions, &uses);
+    for function in functions {
+        each_inst(&module[function].body, &mut |store| {
+            if let Op::Store(_) = module.op(store) {
+                let (variable, value) = (
+                    module.root(module.operand(store, 0)),
+                    module.operand(store, 1),
+                );
+                let readers =
+                    reads[variable] + u32::from(module[variable].storage == Storage::Output);
+                shared[store] = flow.variables[variable]
+                    && module.types.contains(module.ty(value), &Type::is_float)
+                    && (readers > 1 || uses[value] > 1);
+            }
+        });
+    }
+    shared
+}
+
+/// How often the contents of each variable are used.
+fn read_counts(
+    module: &Module,
+    functions: &[FunctionId],
+    uses: &Table<Value, u32>,
+) -> Table<VariableId, u32> {
+    let mut reads = Table::default();
+    for &function in functions {
+        each_inst(&module[function].body, &mut |value| {
+            if module.op(value) == Op::Load {
+                reads[module.root(module.operand(value, 0))] += uses[value];
+            }
+        });
+    }
+    reads
 }
 
 pub fn precise_copy(r: &mut Rewriter, value: Value) -> Value {
@@ -144,7 +183,28 @@ struct Flow<'a> {
     changes: usize,
 }
 
-impl Flow<'_> {
+impl<'a> Flow<'a> {
+    fn trace(module: &'a Module, functions: &[FunctionId], seeds: &[VariableId]) -> Flow<'a> {
+        let mut flow = Flow {
+            module,
+            values: Table::default(),
+            variables: Table::default(),
+            results: Table::default(),
+            marked: Vec::new(),
+            changes: 0,
+        };
+        seeds.iter().for_each(|&seed| flow.variable(seed));
+        loop {
+            let before = flow.changes;
+            for &function in functions.iter().rev() {
+                flow.block(&module[function].body, function);
+            }
+            if flow.changes == before {
+                return flow;
+            }
+        }
+    }
+
     fn value(&mut self, value: Value) {
         if let Op::Variable(variable) | Op::Argument(variable) = self.module.op(value) {
             self.variable(variable);

@@ -1,14 +1,8 @@
 //! A fragment shader runs once for each sample if its text merely mentions `gl_SampleID`,
 //! `gl_SamplePosition` or a `sample` input. It must still do so when that mention is optimized away.
 
-use crate::ir::{Module, Op, Rewrite, Rewriter, Variable, VariableId};
-use crate::language::{Behavior, Intrinsic, Precision, Sampling, Stage, Storage, Type};
-
-/// Printed as `(operand);`, and never removed.
-const MENTION: Intrinsic = Intrinsic {
-    name: "",
-    behavior: Behavior::Barrier,
-};
+use crate::ir::{Module, Rewrite, Rewriter, Variable, VariableId};
+use crate::language::{Precision, Sampling, Stage, Storage, Type};
 
 /// Before optimization: gives a built-in variable with which the rate can be restored.
 ///
@@ -68,12 +62,6 @@ struct Mention(VariableId);
 impl Rewrite for Mention {
     fn start(&mut self, r: &mut Rewriter) {
         let place = r.first_leaf(self.0);
-        let value = r.load(place);
-        r.build(
-            Op::Intrinsic(MENTION),
-            Type::Void,
-            Precision::None,
-            &[value],
-        );
+        r.mention(place);
     }
 }

@@ -1,9 +1,11 @@
 //! Bends the IR to what the stage's version can write.
 
 mod demand;
+mod hidden;
 mod indices;
 mod loops;
 mod precision;
+mod sizes;
 
 use super::schedule::Rule;
 use crate::arena::Table;
@@ -12,6 +14,8 @@ use crate::language::{Feature, Precision, Stage};
 
 /// Gives what the schedule must then respect.
 pub fn legalize(module: &mut Module) -> Table<Value, Rule> {
+    sizes::keep_builtin_sizes(module);
+    hidden::wrap_hidden_builtins(module);
     module.rewrite(&mut Legalize::default());
     let mut rules = indices::constant_index_expressions(module);
     if module.target.version.is_es() {

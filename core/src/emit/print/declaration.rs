@@ -16,6 +16,11 @@ impl Printer<'_> {
             self.type_name(ty);
             self.end_statement();
         }
+        let (unit, module) = (self.unit, self.module);
+        let is_wrapper = |function: &&Function| module[function.id].is_wrapper;
+        for function in unit.functions.iter().filter(is_wrapper) {
+            self.definition(function);
+        }
         for &id in &self.structs.in_order {
             let definition = &self.module.types.structs[id];
             if !definition.is_block && !definition.is_builtin && !self.structs.names[id].is_empty()
@@ -24,7 +29,6 @@ impl Printer<'_> {
                 self.end_statement();
             }
         }
-        let (unit, module) = (self.unit, self.module);
         let has_body = |function: &&Function| module[function.id].has_body();
         for function in unit.functions.iter().filter(|f| !has_body(f)) {
             self.signature(function);
@@ -32,11 +36,19 @@ impl Printer<'_> {
         }
         self.interface();
         self.global_variables(&unit.globals);
-        for function in unit.functions.iter().filter(has_body) {
-            self.signature(function);
-            self.braces(&mut |printer| printer.block(&function.body));
-            self.newline();
+        for function in unit
+            .functions
+            .iter()
+            .filter(|f| has_body(f) && !is_wrapper(f))
+        {
+            self.definition(function);
         }
+    }
+
+    fn definition(&mut self, function: &Function) {
+        self.signature(function);
+        self.braces(&mut |printer| printer.block(&function.body));
+        self.newline();
     }
 
     fn interface(&mut self) {

@@ -3,7 +3,7 @@
 use super::Translator;
 use crate::emit::tree::{Expr, Operator};
 use crate::ir::fold::{self, Operand};
-use crate::ir::{Bits, Op, Value};
+use crate::ir::{Bits, Module, Op, Value};
 use crate::language::{Broadcast, Math, Notation, Precision, Shape, Type};
 
 impl Translator<'_> {
@@ -33,10 +33,14 @@ impl Translator<'_> {
 
     /// A constant expression that refers to no named constant.
     pub(super) fn spelled_out(&mut self, value: Value) -> Expr {
+        self.without_named_constants(|own| own.operation(value))
+    }
+
+    pub(super) fn without_named_constants<T>(&mut self, translate: impl Fn(&mut Self) -> T) -> T {
         let counts = std::mem::take(&mut self.use_counts);
-        let expr = self.operation(value);
+        let translated = translate(self);
         self.use_counts = counts;
-        expr
+        translated
     }
 
     /// The computation of a value from its operands.
@@ -166,16 +170,8 @@ impl Translator<'_> {
     fn math(&mut self, math: Math, value: Value) -> Expr {
         let module = self.module;
         let operands = module.operands(value);
-        let is_matrix = |&operand: &Value| module.ty(operand).is_matrix();
         let mut arguments = self.broadcast(math, value);
-        let function = match math.notation() {
-            Notation::Function(name) => Some(name),
-            _ if math == Math::Mul && operands.iter().all(is_matrix) => Some("matrixCompMult"),
-            _ => math
-                .vector_function()
-                .filter(|_| module.ty(value).is_vector()),
-        };
-        if let Some(name) = function {
+        if let Some(name) = builtin_name(module, value) {
             return Expr::call(name, arguments);
         }
         let first = Box::new(arguments.remove(0));
@@ -204,6 +200,24 @@ impl Translator<'_> {
             }
         }
         arguments
+    }
+}
+
+/// The built-in function that an operation is printed as a call of.
+pub fn builtin_name(module: &Module, value: Value) -> Option<&'static str> {
+    let math = match module.op(value) {
+        Op::Intrinsic(intrinsic) => return Some(intrinsic.name),
+        Op::Math(math) => math,
+        _ => return None,
+    };
+    let is_matrix = |&operand: &Value| module.ty(operand).is_matrix();
+    match math.notation() {
+        Notation::Function(name) => Some(name),
+        _ if module.ty(value).is_vector() => math.vector_function(),
+        _ if math == Math::Mul && module.operands(value).iter().all(is_matrix) => {
+            Some("matrixCompMult")
+        }
+        _ => None,
     }
 }
 

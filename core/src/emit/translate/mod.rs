@@ -4,6 +4,8 @@ mod assign;
 mod expr;
 mod symbols;
 
+pub use expr::builtin_name;
+
 use super::coalesce::Webs;
 use super::schedule::{Placement, Schedule};
 use super::tree::{self, Case, Expr, Stmt, Symbol, Unit, each_stmt};
@@ -84,7 +86,12 @@ impl Translator<'_> {
         let symbol = self.function_symbol(id);
         let params = function.params.iter().map(|&param| self.variable(param));
         let params = params.collect();
-        let mut body = self.block(&function.body, Targets::default());
+        let mut body = match function.is_wrapper {
+            true => {
+                self.without_named_constants(|own| own.block(&function.body, Targets::default()))
+            }
+            false => self.block(&function.body, Targets::default()),
+        };
         // A function with a result must have a `return`, even if it never gets to one.
         let mut lacks_return = function.has_body() && function.result != Type::Void;
         each_stmt(&body, &mut |stmt| {

@@ -99,7 +99,8 @@ impl Translator<'_> {
             return symbol;
         }
         let function = &self.module[id];
-        let is_private = function.kind == FunctionKind::Defined && !self.is_open;
+        let is_private =
+            function.is_wrapper || (function.kind == FunctionKind::Defined && !self.is_open);
         let symbol = self.local(&function.name, function.result, function.precision);
         self.unit.symbols[symbol].precise = function.precise;
         self.unit.symbols[symbol].kind = match is_private && id != self.module.main() {

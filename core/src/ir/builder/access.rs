@@ -2,7 +2,7 @@
 
 use super::Builder;
 use crate::ir::{Mask, Op, Swizzle, Value, VariableId};
-use crate::language::{Precision, Type};
+use crate::language::{Behavior, Intrinsic, Precision, Type};
 
 impl Builder<'_> {
     /// A field of a place or of a value.
@@ -45,6 +45,16 @@ impl Builder<'_> {
 
     pub fn load(&mut self, place: Value) -> Value {
         self.build(Op::Load, self.ty(place), self[place].precision, &[place])
+    }
+
+    /// Makes the text mention a place, as `(place);`, which nothing removes.
+    pub fn mention(&mut self, place: Value) {
+        let mention = Intrinsic {
+            name: "",
+            behavior: Behavior::Barrier,
+        };
+        let value = self.load(place);
+        self.intrinsic(mention, &[value], Type::Void, Precision::None);
     }
 
     pub fn store(&mut self, place: Value, value: Value) {

@@ -3,6 +3,7 @@
 mod blocks;
 mod builtins;
 mod functions;
+mod hidden;
 mod interface;
 mod layout;
 mod placement;

@@ -6,8 +6,8 @@
 use std::collections::BTreeMap;
 
 use super::interface::is_patch;
-use crate::ir::{Op, Value, Variable, VariableId};
-use crate::language::{Length, Name, Precision, Stage, Storage, StructId, Type};
+use crate::ir::{LastElement, Op, Value, Variable, VariableId};
+use crate::language::{Field, Length, Name, Precision, Stage, Storage, StructId, Type};
 use crate::lower::expr::Place;
 use crate::lower::scope::Binding;
 use crate::lower::{Checked, Lowerer};
@@ -278,7 +278,11 @@ impl Lowerer<'_> {
     pub(in crate::lower) fn fix_implicit_sizes(&mut self) {
         for variable in self.b.variables.handles() {
             let (ty, is_builtin) = (self.b[variable].ty, self.b[variable].is_builtin);
-            if is_builtin || matches!(ty, Type::Basic(_)) {
+            if matches!(ty, Type::Basic(_)) {
+                continue;
+            }
+            if is_builtin {
+                self.note_last_elements(variable);
                 continue;
             }
             if self.is_unsized(ty) && !self.usage[variable].is_per_vertex {
@@ -308,6 +312,31 @@ impl Lowerer<'_> {
             };
             let length = self.b.types.part_count(ty).unwrap_or(1);
             self.b[holder].initializer = Some(self.b.int(length as i32));
+        }
+    }
+
+    /// A built-in array is left for the driver to size.
+    fn note_last_elements(&mut self, variable: VariableId) {
+        let ty = self.b[variable].ty;
+        let arrays = match self.b.types.innermost(ty) {
+            Type::Struct(block) => {
+                let members = (0..).zip(&self.b.types.structs[block].fields);
+                let array = |(index, member): (u32, &Field)| {
+                    (Holder::Member(block, index), Some(index), member.ty)
+                };
+                members.map(array).collect()
+            }
+            _ => vec![(Holder::Variable(variable), None, ty)],
+        };
+        for (holder, member, ty) in arrays {
+            let index = self.implicit.needed(holder) - 1;
+            if index > 0 && self.is_unsized(ty) {
+                self.b.last_elements.push(LastElement {
+                    variable,
+                    member,
+                    index,
+                });
+            }
         }
     }
 

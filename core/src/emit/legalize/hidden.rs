@@ -1,0 +1,110 @@
+//! Code that the author wrote above `uniform float step;` may call the built-in `step`. In the
+//! output all code stands below the declarations, so it calls a wrapper that stands above them:
+//!
+//! ```text
+//! float step2(float x) { return step(0.5, x); }
+//! uniform float step;
+//! ```
+
+use crate::emit::translate::builtin_name;
+use crate::ir::{Action, Builder, Exit, Function, FunctionId, Module, Op, Rewriter};
+use crate::ir::{Value, Variable, VariableId};
+use crate::language::{Direction, Precision, Storage, Type};
+
+/// What two calls must agree in to share a wrapper.
+#[derive(PartialEq)]
+struct Form {
+    op: Op,
+    ty: Type,
+    precision: Precision,
+    exact: bool,
+    operands: Vec<Operand>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Operand {
+    /// It stays in the wrapper, as a texture offset must.
+    Constant(Value),
+    Passed(Direction, Type, Precision),
+}
+
+pub fn wrap_hidden_builtins(module: &mut Module) {
+    let hidden = module.hidden_builtins.clone();
+    if hidden.is_empty() {
+        return;
+    }
+    let mut wrappers: Vec<(Form, FunctionId)> = Vec::new();
+    module.rewrite(&mut |r: &mut Rewriter, call| {
+        if !builtin_name(r, call).is_some_and(|name| hidden.iter().any(|other| other == name)) {
+            return Action::Keep;
+        }
+        let form = Form::of(r, call);
+        let known = wrappers.iter().position(|(other, _)| *other == form);
+        let position = known.unwrap_or_else(|| {
+            let wrapper = define(r, call, &form);
+            wrappers.push((form, wrapper));
+            wrappers.len() - 1
+        });
+        let mut arguments = r.operands(call).to_vec();
+        arguments.retain(|&argument| !r.is_constant_expression(argument));
+        Action::Replace(r.call(wrappers[position].1, &arguments))
+    });
+}
+
+impl Form {
+    fn of(module: &Module, call: Value) -> Form {
+        let operand = |&value: &Value| {
+            let inst = module[value];
+            let is_written = inst.op.is_place() && !module.types.contains_opaque(inst.ty);
+            match is_written {
+                _ if module.is_constant_expression(value) => Operand::Constant(value),
+                true => Operand::Passed(Direction::Out, inst.ty, inst.precision),
+                false => Operand::Passed(Direction::In, inst.ty, inst.precision),
+            }
+        };
+        let inst = module[call];
+        Form {
+            op: inst.op,
+            ty: inst.ty,
+            precision: inst.precision,
+            exact: inst.exact,
+            operands: module.operands(call).iter().map(operand).collect(),
+        }
+    }
+}
+
+fn define(module: &mut Module, call: Value, form: &Form) -> FunctionId {
+    let name = builtin_name(module, call).unwrap_or_default().into();
+    let effects = module.effects(call).seen_from_caller();
+    let (mut b, mut params, mut operands) = (Builder::new(module), Vec::new(), Vec::new());
+    b.open();
+    for &operand in &form.operands {
+        operands.push(match operand {
+            Operand::Constant(value) => value,
+            Operand::Passed(direction, ty, precision) => {
+                let param = Variable::new("x".into(), ty, Storage::Parameter(direction), precision);
+                let param = b.variables.push(param);
+                params.push(param);
+                read(&mut b, param)
+            }
+        });
+    }
+    b.exact = form.exact;
+    let result = b.build(form.op, form.ty, form.precision, &operands);
+    b.exit(Exit::Return((form.ty != Type::Void).then_some(result)));
+    let body = b.close();
+    module.functions.push(Function {
+        body,
+        effects,
+        is_wrapper: true,
+        ..Function::new(name, params, form.ty, form.precision)
+    })
+}
+
+fn read(b: &mut Builder, param: VariableId) -> Value {
+    let (ty, precision) = (b[param].ty, b[param].qualifiers.precision);
+    match b[param].storage == Storage::Parameter(Direction::In) && !b.types.contains_opaque(ty) {
+        true => b.build(Op::Argument(param), ty, precision, &[]),
+        false => b.place_of(param),
+    }
+}

@@ -1,0 +1,77 @@
+//! Declarations that take the name of a built-in function, as `uniform float step;` does.
+
+use crate::diagnostic::Problem;
+use crate::ir::visit::each_inst;
+use crate::ir::{FunctionKind, Global, Module, Op, Value};
+use crate::language::{Behavior, Name, OpaqueClass, is_reserved};
+use crate::lower::{Checked, Lowerer};
+use crate::source::Span;
+
+impl Lowerer<'_> {
+    /// Code above such a declaration may call the built-in, which `emit` then wraps in a function.
+    pub(in crate::lower) fn note_hidden_builtins(&mut self) -> Checked<()> {
+        let mut hiding = lasting_names(&self.b, self.span(self.unit.start()));
+        hiding.retain(|(name, _)| !name.starts_with("gl_") && is_reserved(name));
+        for (name, span) in hiding {
+            if needs_direct_call(&self.b, &name) {
+                let message = format!(
+                    "`{name}` cannot name both a declaration and the built-in function that is called above it"
+                );
+                let problem = Problem::error(message)
+                    .at(span)
+                    .help("rename the declaration");
+                return self.report(problem.unsupported());
+            }
+            self.b.hidden_builtins.push(name);
+        }
+        Ok(())
+    }
+}
+
+/// The global names that the output may have to keep. `start` stands in where no span is known.
+fn lasting_names(module: &Module, start: Span) -> Vec<(Name, Span)> {
+    let mut names = Vec::new();
+    for global in &module.globals {
+        if let Global::Variable(id) = *global {
+            let variable = &module[id];
+            names.push((variable.name.clone(), variable.span));
+            if variable.name.is_empty() {
+                let members = module.types.fields(variable.ty).iter();
+                names.extend(members.map(|member| (member.name.clone(), variable.span)));
+            }
+        }
+    }
+    for (_, definition) in module.types.structs.iter() {
+        names.push((definition.name.clone(), start));
+    }
+    // The author's own functions are renamed, unless another compilation unit can see them.
+    for (_, function) in module.functions.iter() {
+        if function.kind != FunctionKind::Defined {
+            names.push((function.name.clone(), start));
+        }
+    }
+    names
+}
+
+fn needs_direct_call(module: &Module, name: &str) -> bool {
+    let mut found = false;
+    for (_, function) in module.functions.iter() {
+        each_inst(&function.body, &mut |value| {
+            found |= matches!(module.op(value), Op::Intrinsic(intrinsic)
+                if intrinsic.name == name && resists_wrapping(module, value, intrinsic.behavior));
+        });
+    }
+    found
+}
+
+/// A function cannot take an input, memory or every image as such, and a barrier may need `main`.
+fn resists_wrapping(module: &Module, call: Value, behavior: Behavior) -> bool {
+    use Behavior::*;
+    let is_image = |&operand: &Value| {
+        module
+            .types
+            .is_opaque(module.ty(operand), OpaqueClass::Image)
+    };
+    matches!(behavior, Interpolate | ReadsMemory | WritesMemory | Barrier)
+        || module.operands(call).iter().any(is_image)
+}
