@@ -135,9 +135,9 @@ fn later_keyword(index: usize, text: &Text) -> Option<Problem> {
     })
 }
 
-/// In a struct, `float a = 1.0;` reaches the parser whole, as a statement would.
+/// Where `float a = 1.0;` cannot go on after the name, it is a member.
 fn initialized_member(index: usize, text: &Text) -> Option<Problem> {
-    let [before, ty, name, sign] = text.tokens.get(index.checked_sub(1)?..)?.first_chunk()?;
+    let [before, ty, name, sign] = text.tokens.get(index.checked_sub(3)?..)?.first_chunk()?;
     let is_member = matches!(before.kind, Kind::Semicolon | Kind::LeftBrace)
         && matches!(
             (ty.kind, name.kind, sign.kind),

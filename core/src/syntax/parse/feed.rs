@@ -7,68 +7,35 @@ use lang_util::error::LexicalError;
 use lang_util::position::LexerPosition;
 use lang_util::{FileId, SmolStr, TextSize};
 
-use super::{Words, plain};
+use super::Words;
+use super::plain::Bodies;
 use crate::language::{Type, Word};
 use crate::syntax::token::{Kind, Token};
-
-const OPERAND: Terminal = Terminal::IntConstant(0);
 
 pub struct Feed<'a> {
     tokens: &'a [Token],
     words: &'a Words,
+    /// Fed as `{ }`.
+    bodies: &'a Bodies,
     index: usize,
-    open_braces: isize,
-    open_parens: isize,
 }
 
 impl<'a> Feed<'a> {
-    pub fn new(tokens: &'a [Token], words: &'a Words, mut index: usize) -> Self {
+    pub fn new(
+        tokens: &'a [Token],
+        words: &'a Words,
+        bodies: &'a Bodies,
+        mut index: usize,
+    ) -> Self {
         while tokens[index].kind == Kind::Skipped {
             index += 1;
         }
         Feed {
             tokens,
             words,
+            bodies,
             index,
-            open_braces: 0,
-            open_parens: 0,
         }
-    }
-
-    /// The terminal for the token or the plain run at `start`, and where it ends.
-    fn take(&mut self, start: usize) -> (Terminal, usize) {
-        match self.tokens[start].kind {
-            Kind::LeftBrace => self.open_braces += 1,
-            Kind::RightBrace => self.open_braces -= 1,
-            Kind::LeftParen => self.open_parens += 1,
-            Kind::RightParen => self.open_parens -= 1,
-            Kind::Identifier
-            | Kind::BuiltinType
-            | Kind::TypeName
-            | Kind::Keyword
-            | Kind::Number => {
-                if self.starts_statement(start)
-                    && let Some(end) = plain::end_of_statement(self.tokens, start, self.words)
-                {
-                    return (Terminal::Semicolon, end);
-                }
-                if let Some(end) = plain::end_of_run(self.tokens, start) {
-                    return (OPERAND, end);
-                }
-            }
-            _ => {}
-        }
-        (self.terminal(start), start + 1)
-    }
-
-    /// Or a member, which no plain statement can be mistaken for.
-    fn starts_statement(&self, index: usize) -> bool {
-        self.open_braces > 0
-            && self.open_parens == 0
-            && matches!(
-                self.tokens[index - 1].kind,
-                Kind::Semicolon | Kind::LeftBrace
-            )
     }
 
     fn terminal(&self, index: usize) -> Terminal {
@@ -76,7 +43,7 @@ impl<'a> Feed<'a> {
         let token = &self.tokens[index];
         match token.kind {
             Kind::Identifier => Terminal::Identifier(NAMELESS),
-            Kind::Number | Kind::WordLiteral => OPERAND,
+            Kind::Number | Kind::WordLiteral => Terminal::IntConstant(0),
             // The grammar has `f(void)` for this token alone.
             Kind::BuiltinType
                 if matches!(self.words[token.symbol], Some(Word::Type(Type::Void))) =>
@@ -100,8 +67,11 @@ impl Iterator for Feed<'_> {
         if self.tokens[start].kind == Kind::End {
             return None;
         }
-        let terminal;
-        (terminal, self.index) = self.take(start);
+        let terminal = self.terminal(start);
+        self.index = match terminal {
+            Terminal::LeftBrace if let Some(body) = self.bodies.get(&start) => body.last,
+            _ => start + 1,
+        };
         while self.tokens[self.index].kind == Kind::Skipped {
             self.index += 1;
         }

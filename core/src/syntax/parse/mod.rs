@@ -7,6 +7,7 @@ mod classify;
 mod convert;
 mod errors;
 mod feed;
+mod literals;
 mod nesting;
 mod plain;
 
@@ -26,17 +27,32 @@ use crate::source::Sources;
 type Words = Table<Symbol, Option<Word>>;
 
 pub fn run(mut text: Text, sources: &Sources) -> Result<Unit, Vec<Problem>> {
-    let words = classify::mark_words(&mut text)?;
-    nesting::check(&text, &words).map_err(|problem| vec![problem])?;
+    let words = prepare(&mut text)?;
+    let bodies = plain::bodies(&text, &words);
+    parse(text, &words, bodies, sources)
+}
+
+fn prepare(text: &mut Text) -> Result<Words, Vec<Problem>> {
+    let words = classify::mark_words(text)?;
+    nesting::check(text, &words).map_err(|problem| vec![problem])?;
     classify::mark_type_names(&mut text.tokens, &words);
+    Ok(words)
+}
+
+fn parse(
+    text: Text,
+    words: &Words,
+    bodies: plain::Bodies,
+    sources: &Sources,
+) -> Result<Unit, Vec<Problem>> {
     let parser = <<TranslationUnit as HasParser>::Parser as LangParser>::new();
     let mut problems = Vec::new();
     let mut start = Some(0);
     while let Some(first) = start.filter(|_| problems.len() < limits::ERRORS) {
-        let mut feed = feed::Feed::new(&text.tokens, &words, first);
+        let mut feed = feed::Feed::new(&text.tokens, words, &bodies, first);
         match LangParser::parse(&parser, ParseContext::default(), &mut feed) {
             Ok(parsed) if problems.is_empty() => {
-                let declarations = convert::run(&parsed, &text, &words)?;
+                let declarations = convert::run(&parsed, &text, words, bodies)?;
                 let Text {
                     header,
                     symbols,

@@ -3,8 +3,7 @@
 use glsl_lang::ast;
 
 use super::{Converter, at};
-use crate::language::{Math, Scalar, Word};
-use crate::syntax::number;
+use crate::language::Math;
 use crate::syntax::token::{Kind, Token};
 use crate::syntax::tree::*;
 
@@ -43,40 +42,23 @@ impl Converter<'_> {
                 ExprKind::Step(Math::Sub, Fixity::Postfix, self.operand(operand))
             }
             Data::FunCall(callee, arguments) => self.call(&callee.content, arguments),
-            _ => return self.plain_operand(at.first, at.end),
+            _ => self.leaf(at),
         };
         Expr { kind, at }
     }
 
-    pub fn leaf(&mut self, at: At) -> ExprKind {
+    fn leaf(&mut self, at: At) -> ExprKind {
         let Token { kind, symbol, .. } = self.tokens[at.first as usize];
         if kind == Kind::Identifier {
             return ExprKind::Name(symbol);
         }
-        ExprKind::Literal(match (self.words[symbol], self.numbers[symbol]) {
-            (_, Some(literal)) => literal,
-            (Some(Word::Bool(value)), _) => Literal {
-                scalar: Scalar::Bool,
-                bits: value.into(),
-            },
-            (Some(Word::YuvStandard(value)), _) => Literal {
-                scalar: Scalar::YuvStandard,
-                bits: value.into(),
-            },
-            _ => {
-                let read =
-                    number::literal(self.text.symbols.text(symbol), &self.text.header.target);
-                let literal = read.unwrap_or_else(|message| {
-                    self.refuse(message, at.first);
-                    Literal {
-                        scalar: Scalar::Int,
-                        bits: 0,
-                    }
-                });
-                self.numbers[symbol] = Some(literal);
-                literal
+        match self.literals.read(symbol) {
+            Ok(literal) => ExprKind::Literal(literal),
+            Err(message) => {
+                self.refuse(message, at.first);
+                ExprKind::Name(symbol)
             }
-        })
+        }
     }
 
     fn call(&mut self, callee: &ast::FunIdentifierData, arguments: &[ast::Expr]) -> ExprKind {

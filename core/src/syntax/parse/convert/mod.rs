@@ -8,25 +8,26 @@ use glsl_lang::ast;
 use lang_util::position::NodeSpan;
 
 use super::Words;
-use crate::arena::Table;
+use super::literals::Literals;
+use super::plain::Bodies;
 use crate::diagnostic::Problem;
 use crate::language::Word;
 use crate::limits;
-use crate::syntax::Symbol;
 use crate::syntax::preprocess::Text;
 use crate::syntax::token::Token;
-use crate::syntax::tree::{At, Declaration, Ident, Literal};
+use crate::syntax::tree::{At, Declaration, Ident};
 
 pub fn run(
     unit: &ast::TranslationUnit,
     text: &Text,
     words: &Words,
+    bodies: Bodies,
 ) -> Result<Vec<Declaration>, Vec<Problem>> {
     let mut converter = Converter {
-        text,
         tokens: &text.tokens,
         words,
-        numbers: Table::default(),
+        bodies,
+        literals: Literals::new(text, words),
         problems: Vec::new(),
     };
     let declarations = converter.each(&unit.0, Converter::external);
@@ -36,11 +37,11 @@ pub fn run(
     }
 }
 
-pub(super) struct Converter<'a> {
-    text: &'a Text,
-    pub tokens: &'a [Token],
+struct Converter<'a> {
+    tokens: &'a [Token],
     words: &'a Words,
-    numbers: Table<Symbol, Option<Literal>>,
+    bodies: Bodies,
+    literals: Literals<'a>,
     problems: Vec<Problem>,
 }
 
@@ -74,17 +75,14 @@ impl Converter<'_> {
     }
 
     fn ident(&self, span: &Option<NodeSpan>) -> Ident {
-        self.name(at(span).first)
-    }
-
-    pub fn name(&self, token: u32) -> Ident {
+        let token = at(span).first;
         Ident {
             symbol: self.tokens[token as usize].symbol,
             at: At::token(token as usize),
         }
     }
 
-    pub fn word(&self, at: At) -> Option<Word> {
+    fn word(&self, at: At) -> Option<Word> {
         self.words[self.tokens[at.first as usize].symbol]
     }
 }

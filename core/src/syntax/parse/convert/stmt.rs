@@ -11,9 +11,7 @@ impl Converter<'_> {
             ast::StatementData::Declaration(declaration) => {
                 StmtKind::Declaration(Box::new(self.declaration(declaration)))
             }
-            ast::StatementData::Expression(inner) => {
-                self.expr_statement(&inner.content.0, at(&inner.span))
-            }
+            ast::StatementData::Expression(inner) => self.expr_statement(&inner.content.0),
             ast::StatementData::Compound(block) => {
                 StmtKind::Compound(self.each(&block.statement_list, Self::statement))
             }
@@ -56,10 +54,10 @@ impl Converter<'_> {
         Box::new(self.statement(statement))
     }
 
-    fn expr_statement(&mut self, expr: &Option<ast::Expr>, at: At) -> StmtKind {
+    fn expr_statement(&mut self, expr: &Option<ast::Expr>) -> StmtKind {
         match expr {
             Some(expr) => StmtKind::Expr(self.expr(expr)),
-            None => self.plain_statement(at),
+            None => StmtKind::Empty,
         }
     }
 
@@ -73,9 +71,7 @@ impl Converter<'_> {
             }
             ast::IterationStatementData::For(initializer, rest, body) => {
                 let kind = match &initializer.content {
-                    ast::ForInitStatementData::Expression(expr) => {
-                        self.expr_statement(expr, at(&initializer.span))
-                    }
+                    ast::ForInitStatementData::Expression(expr) => self.expr_statement(expr),
                     ast::ForInitStatementData::Declaration(declaration) => {
                         StmtKind::Declaration(Box::new(self.declaration(declaration)))
                     }
