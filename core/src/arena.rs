@@ -62,6 +62,10 @@ impl<H: Handle, T> Arena<H, T> {
         }
     }
 
+    pub fn len(&self) -> usize {
+        self.items.len()
+    }
+
     pub fn into_items(self) -> Vec<T> {
         self.items
     }
@@ -129,8 +133,22 @@ impl<H: Handle, T: Clone> IndexMut<H> for Table<H, T> {
     fn index_mut(&mut self, handle: H) -> &mut T {
         let index = handle.index();
         if index >= self.items.len() {
-            self.items.resize(index + 64, self.default.clone());
+            self.grow(index);
         }
         &mut self.items.as_mut_slice()[index]
+    }
+}
+
+impl<H, T: Clone> Table<H, T> {
+    /// Doubling a run is a plain copy, where `resize` would clone item by item unless optimized.
+    #[cold]
+    fn grow(&mut self, index: usize) {
+        let (first, wanted) = (self.items.len(), index + index / 4 + 64);
+        self.items.reserve(wanted - first);
+        self.items.push(self.default.clone());
+        while self.items.len() < wanted {
+            let count = (self.items.len() - first).min(wanted - self.items.len());
+            self.items.extend_from_within(first..first + count);
+        }
     }
 }

@@ -196,7 +196,7 @@ impl Walk<'_> {
             live = self.repeat(stmt, repeat);
         } else {
             let mut next_case = Live::default();
-            for inner in stmt.blocks().into_iter().rev() {
+            for inner in stmt.blocks().rev() {
                 next_case = self.block(inner, &next_case);
                 live.extend(&next_case);
             }

@@ -163,7 +163,7 @@ impl Scheduler<'_> {
             self.loops
                 .push((self.loop_starts[repeat.header], self.position));
         }
-        for inner in stmt.blocks().into_iter().rev() {
+        for inner in stmt.blocks().rev() {
             self.place_block(inner, depth + 1);
         }
         self.loops.truncate(outer_loops);

@@ -126,13 +126,18 @@ impl Stmt {
     }
 
     /// The blocks directly inside, in the order of the text.
-    pub fn blocks(&self) -> Vec<&Block> {
-        match self {
-            Stmt::Inst(_) => Vec::new(),
-            Stmt::If(branch) => vec![&branch.then, &branch.otherwise],
-            Stmt::Loop(repeat) => vec![&repeat.body, &repeat.continuing],
-            Stmt::Switch(switch) => switch.cases.iter().map(|case| &case.body).collect(),
-        }
+    pub fn blocks(&self) -> impl DoubleEndedIterator<Item = &Block> {
+        let count = match self {
+            Stmt::Inst(_) => 0,
+            Stmt::If(_) | Stmt::Loop(_) => 2,
+            Stmt::Switch(switch) => switch.cases.len(),
+        };
+        (0..count).map(move |index| match self {
+            Stmt::Inst(_) => unreachable!("an instruction has no block"),
+            Stmt::If(branch) => branch.arm(index == 0),
+            Stmt::Loop(repeat) => [&repeat.body, &repeat.continuing][index],
+            Stmt::Switch(switch) => &switch.cases[index].body,
+        })
     }
 
     pub fn blocks_mut(&mut self) -> Vec<&mut Block> {

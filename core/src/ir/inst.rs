@@ -124,7 +124,7 @@ impl Swizzle {
 
     #[inline(always)]
     pub fn lanes(&self) -> &[u8] {
-        self.lanes.split_at(self.len as usize).0
+        &self.lanes[..self.len as usize]
     }
 
     pub fn width(self) -> u8 {

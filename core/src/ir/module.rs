@@ -6,7 +6,7 @@ use super::control::{EdgeData, LabelData};
 use super::inst::Run;
 use super::value_table::ValueTable;
 use super::{Bits, Block, Edge, Effects, Exit, Inst, Label, Op, Value};
-use crate::arena::{Arena, handle};
+use crate::arena::{Arena, Handle, Table, handle};
 use crate::language::{
     Layout, Math, Name, Notation, Precision, Qualifiers, Scalar, Storage, SubroutineId, Target,
     Type, Types,
@@ -143,6 +143,7 @@ pub struct Module {
     pub entry: Option<FunctionId>,
     pub(super) insts: Arena<Value, Inst>,
     pub(super) floating: ValueTable,
+    places: Table<VariableId, Option<Value>>,
     labels: Arena<Label, LabelData>,
     edges: Arena<Edge, EdgeData>,
     operands: Vec<Value>,
@@ -191,6 +192,7 @@ impl Module {
             entry: None,
             insts: Arena::default(),
             floating: ValueTable::default(),
+            places: Table::default(),
             labels: Arena::default(),
             edges: Arena::default(),
             operands: Vec::new(),
@@ -200,6 +202,15 @@ impl Module {
 
     pub fn main(&self) -> FunctionId {
         self.entry.expect("a lowered module has a main function")
+    }
+
+    /// If `main` alone can run, forgets all other functions. No walk then needs to look for calls.
+    pub fn isolate_main(&mut self) {
+        if self.functions.len() > 1 && self.reachable_functions().len() == 1 {
+            let mut functions = std::mem::take(&mut self.functions).into_items();
+            let main = functions.swap_remove(self.main().index());
+            self.entry = Some(self.functions.push(main));
+        }
     }
 
     /// Whether `#pragma STDGL invariant(all)` makes every output invariant.
@@ -223,8 +234,7 @@ impl Module {
     #[inline(always)]
     pub fn operands(&self, value: Value) -> &[Value] {
         let run = self.insts[value].operands;
-        let from_start = self.operands.as_slice().split_at(run.start as usize).1;
-        from_start.split_at(run.len as usize).0
+        &self.operands.as_slice()[run.start as usize..(run.start + run.len) as usize]
     }
 
     #[inline(always)]
@@ -331,7 +341,11 @@ impl Module {
     /// The place of a whole variable.
     pub fn place_of(&mut self, variable: VariableId) -> Value {
         let (ty, precision) = (self[variable].ty, self[variable].qualifiers.precision);
-        let place = self.leaf(Op::Variable(variable), ty);
+        let place = match self.places[variable] {
+            Some(place) => place,
+            None => self.leaf(Op::Variable(variable), ty),
+        };
+        self.places[variable] = Some(place);
         self[place].precision = precision;
         place
     }

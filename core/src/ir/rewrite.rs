@@ -190,6 +190,7 @@ impl<'m> Rewriter<'m> {
     /// Rewrites a block into the current one. If it ends with a jump to `merge`, control goes on
     /// here and the arguments stand for the label's parameters.
     pub fn splice(&mut self, pass: &mut impl Rewrite, block: Block, merge: Option<Label>) {
+        self.reserve(block.stmts.len());
         for stmt in block.stmts {
             self.stmt(pass, stmt);
         }

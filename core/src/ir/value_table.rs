@@ -2,6 +2,7 @@
 
 use super::{Module, Op, Value};
 use crate::arena::Handle;
+use crate::language::Type;
 
 #[derive(Clone, Copy, Debug)]
 struct Entry {
@@ -20,7 +21,19 @@ pub struct ValueTable {
 
 #[inline(always)]
 fn mix(hash: u32, word: u32) -> u32 {
-    (hash.rotate_left(5) ^ word).wrapping_mul(0x9E37_79B9)
+    (hash ^ word).wrapping_mul(0x9E37_79B9)
+}
+
+/// Tells most types apart.
+#[inline(always)]
+fn type_code(ty: Type) -> u32 {
+    match ty {
+        Type::Basic(shape) => {
+            u32::from_le_bytes([shape.scalar as u8, shape.rows, shape.columns, 0])
+        }
+        Type::Struct(id) => id.index() as u32,
+        _ => 0,
+    }
 }
 
 impl ValueTable {
@@ -31,6 +44,9 @@ impl ValueTable {
             Op::Field(index) | Op::FieldPlace(index) => mix(2, index),
             Op::Swizzle(swizzle) => mix(3, swizzle.lanes()[0].into()),
             Op::Call(function) => mix(4, function.index() as u32),
+            Op::Constant(_) | Op::Construct => mix(5, type_code(module.ty(value))),
+            Op::Uninitialized => mix(6, type_code(module.ty(value))),
+            Op::Unused => mix(7, type_code(module.ty(value))),
             _ => 0,
         };
         if let Some(scalars) = module.constant(value) {

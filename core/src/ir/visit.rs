@@ -133,6 +133,9 @@ impl Module {
     ///
     /// Code in another compilation unit may call any function, so a call of it reaches them all.
     pub fn reachable_functions(&self) -> Vec<FunctionId> {
+        if self.functions.len() == 1 {
+            return vec![self.main()];
+        }
         let (mut order, mut seen) = (Vec::new(), Table::default());
         seen[self.main()] = true;
         self.reach_callees(self.main(), &mut order, &mut seen);

@@ -116,6 +116,7 @@ impl<'a> Schedule<'a> {
             Pass::Promote => promote::run(module, std::mem::take(&mut self.has_loose_outputs)),
             Pass::Inline => {
                 self.has_loose_outputs = inline::run(module, minify);
+                module.isolate_main();
                 self.has_loose_outputs
             }
             Pass::Dead => {

@@ -85,7 +85,7 @@ impl Sinker<'_> {
             match stmt {
                 Stmt::Inst(value) => home = self.place(*value, id),
                 _ => {
-                    for inner in stmt.blocks().into_iter().rev() {
+                    for inner in stmt.blocks().rev() {
                         let child = self.tree[id].children.pop().unwrap_or(id);
                         self.plan(inner, child);
                     }

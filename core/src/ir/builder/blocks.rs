@@ -29,6 +29,11 @@ impl Builder<'_> {
         self.end_unless_reached(label);
     }
 
+    /// Makes room for so many more statements in the current block.
+    pub fn reserve(&mut self, count: usize) {
+        self.current.stmts.reserve(count);
+    }
+
     /// Finishes the current block. One that was given no exit is marked unreachable at its end.
     pub fn close(&mut self) -> Block {
         let outer = self.outer.pop().expect("a block is open");

@@ -22,11 +22,11 @@ impl Builder<'_> {
             let converted = self.convert(matrix, shape.scalar, precision);
             return self.build(Op::Resize, ty, precision, &[converted]);
         }
-        let mut lanes = Vec::new();
+        let mut lanes = Vec::with_capacity(16);
         for &(argument, precision) in arguments {
             for column in self.columns(argument) {
                 let converted = self.convert(column, shape.scalar, precision);
-                lanes.extend(self.lanes(converted));
+                lanes.extend_from_slice(&self.lanes_of(converted));
             }
         }
         let rows = shape.rows as usize;
@@ -38,12 +38,12 @@ impl Builder<'_> {
             };
             lanes = (0..shape.components()).map(fill).collect();
         }
+        if !ty.is_matrix() {
+            return self.gather(shape.scalar, &lanes[..rows]);
+        }
         let columns = lanes.chunks(rows).take(shape.columns.into());
         let columns: Vec<Value> = columns.map(|run| self.gather(shape.scalar, run)).collect();
-        match columns[..] {
-            [vector] => vector,
-            _ => self.construct(ty, &columns),
-        }
+        self.construct(ty, &columns)
     }
 
     /// The columns of a matrix, or else the value alone.

@@ -1,7 +1,10 @@
 //! Vectors as lists of components. Every swizzle and vector constructor is rebuilt from where its
 //! components come from, so that there is one way to write each arrangement.
 
+use std::ops::Deref;
+
 use super::Builder;
+use crate::arena::Handle;
 use crate::ir::{Bits, Module, Op, Swizzle, Value};
 use crate::language::{Precision, Scalar, Type};
 
@@ -13,6 +16,38 @@ pub enum Lane {
     Constant(Bits),
     Uninitialized,
     Unused,
+}
+
+/// Something for each of up to four components, without an allocation.
+pub(super) struct PerLane<T> {
+    items: [T; 4],
+    len: usize,
+}
+
+impl<T: Copy> PerLane<T> {
+    /// An empty list. `filler` is never read.
+    #[inline(always)]
+    fn new(filler: T) -> Self {
+        PerLane {
+            items: [filler; 4],
+            len: 0,
+        }
+    }
+
+    #[inline(always)]
+    fn push(&mut self, item: T) {
+        self.items[self.len] = item;
+        self.len += 1;
+    }
+}
+
+impl<T> Deref for PerLane<T> {
+    type Target = [T];
+
+    #[inline(always)]
+    fn deref(&self) -> &[T] {
+        &self.items[..self.len]
+    }
 }
 
 impl Module {
@@ -46,9 +81,13 @@ impl Module {
 
     /// The origins of all components of a scalar or vector.
     pub fn lanes(&self, value: Value) -> Vec<Lane> {
-        let mut lanes = Vec::with_capacity(4);
-        for lane in 0..self.width(value) {
-            lanes.push(self.lane(value, lane));
+        self.lanes_of(value).to_vec()
+    }
+
+    pub(super) fn lanes_of(&self, value: Value) -> PerLane<Lane> {
+        let mut lanes = PerLane::new(Lane::Unused);
+        while lanes.len < self.width(value) as usize {
+            lanes.push(self.lane(value, lanes.len as u8));
         }
         lanes
     }
@@ -74,7 +113,7 @@ impl Builder<'_> {
         if swizzle.is_identity(self.width(value)) {
             return value;
         }
-        let mut lanes = Vec::with_capacity(4);
+        let mut lanes = PerLane::new(Lane::Unused);
         for &lane in swizzle.lanes() {
             lanes.push(self.lane(value, lane));
         }
@@ -84,7 +123,7 @@ impl Builder<'_> {
     /// The scalar or vector that has these components.
     pub fn gather(&mut self, scalar: Scalar, lanes: &[Lane]) -> Value {
         let parts = self.runs(scalar, lanes);
-        match parts[..] {
+        match *parts {
             [whole] => whole,
             _ => self.arrange(
                 Op::Construct,
@@ -103,10 +142,13 @@ impl Builder<'_> {
         {
             return None;
         }
-        let mut lanes = self.lanes(vector);
-        lanes.retain(|&lane| lane != Lane::Unused);
-        lanes.dedup();
-        (lanes.len() == 1).then(|| self.gather(self.scalar(vector), &lanes))
+        let mut only = None;
+        for &lane in &*self.lanes_of(vector) {
+            if lane != Lane::Unused && *only.get_or_insert(lane) != lane {
+                return None;
+            }
+        }
+        Some(self.gather(self.scalar(vector), &[only?]))
     }
 
     pub(super) fn fold_swizzle(&mut self, value: Value) -> Option<Value> {
@@ -114,7 +156,7 @@ impl Builder<'_> {
         let is_canonical = matches!(self.lane(source, 0), Lane::Of(origin, _) if origin == source)
             && self.ty(source).is_vector()
             && !matches!(self.op(value), Op::Swizzle(s) if s.is_identity(self.width(source)));
-        (!is_canonical).then(|| self.gather(self.scalar(value), &self.lanes(value)))
+        (!is_canonical).then(|| self.gather(self.scalar(value), &self.lanes_of(value)))
     }
 
     pub(super) fn fold_vector(&mut self, construct: Value) -> Option<Value> {
@@ -123,23 +165,26 @@ impl Builder<'_> {
         if is_splat && self.ty(construct).is_vector() && self.lane(first, 0) == Lane::Of(first, 0) {
             return None;
         }
-        let parts = self.runs(self.scalar(construct), &self.lanes(construct));
-        match parts[..] {
+        let parts = self.runs(self.scalar(construct), &self.lanes_of(construct));
+        match *parts {
             [whole] => Some(whole),
-            _ if parts == self.operands(construct) => None,
+            _ if *parts == *self.operands(construct) => None,
             _ => Some(self.arrange(Op::Construct, self.ty(construct), &parts)),
         }
     }
 
     /// One value for each run of neighbouring components that have the same origin.
-    fn runs(&mut self, scalar: Scalar, lanes: &[Lane]) -> Vec<Value> {
-        let lanes = self.fill_unused(lanes);
+    fn runs(&mut self, scalar: Scalar, lanes: &[Lane]) -> PerLane<Value> {
+        let mut parts = PerLane::new(Value::from_index(0));
+        if let Some(whole) = self.whole_source(lanes) {
+            parts.push(whole);
+            return parts;
+        }
         let same_origin = |a: &Lane, b: &Lane| match (a, b) {
             (Lane::Of(a, _), Lane::Of(b, _)) => a == b,
             (Lane::Constant(_), Lane::Constant(_)) => true,
             _ => a == b,
         };
-        let mut parts = Vec::with_capacity(4);
         for run in lanes.chunk_by(same_origin) {
             parts.push(self.run(Type::vector(scalar, run.len() as u8), run));
         }
@@ -147,7 +192,7 @@ impl Builder<'_> {
     }
 
     fn run(&mut self, ty: Type, lanes: &[Lane]) -> Value {
-        let (mut swizzle, mut bits) = (Swizzle::default(), Vec::new());
+        let (mut swizzle, mut bits) = (Swizzle::default(), PerLane::new(0));
         for lane in lanes {
             match *lane {
                 Lane::Of(_, component) => swizzle.push(component),
@@ -168,20 +213,17 @@ impl Builder<'_> {
     }
 
     /// Where the used components are a vector in its own order, that whole vector serves.
-    fn fill_unused(&self, lanes: &[Lane]) -> Vec<Lane> {
+    fn whole_source(&self, lanes: &[Lane]) -> Option<Value> {
         let mut source = None;
         for (position, lane) in lanes.iter().enumerate() {
             match *lane {
                 Lane::Unused => {}
                 Lane::Of(value, component)
                     if component as usize == position && *source.get_or_insert(value) == value => {}
-                _ => return lanes.to_vec(),
+                _ => return None,
             }
         }
-        match source {
-            Some(source) if self.width(source) as usize == lanes.len() => self.lanes(source),
-            _ => lanes.to_vec(),
-        }
+        source.filter(|&source| self.width(source) as usize == lanes.len())
     }
 
     /// Adds a move that is already canonical.

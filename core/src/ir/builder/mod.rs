@@ -124,6 +124,9 @@ impl<'m> Builder<'m> {
 
     pub fn convert(&mut self, value: Value, scalar: Scalar, precision: Precision) -> Value {
         let ty = self.ty(value).with_scalar(scalar);
+        if ty == self.ty(value) {
+            return value;
+        }
         self.build(Op::Convert, ty, precision, &[value])
     }
 

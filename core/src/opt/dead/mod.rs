@@ -98,15 +98,14 @@ fn spread(r: &mut Rewriter, narrow: Value, mask: Mask, ty: Type) -> Value {
 
 impl Rewrite for Sweep {
     fn skips(&mut self, r: &mut Rewriter, stmt: &Stmt) -> bool {
-        let dead = match stmt {
-            Stmt::Inst(value) if self.liveness.mask(*value).is_empty() => vec![*value],
-            _ => match stmt.merge() {
-                Some(merge) if !self.liveness.is_needed(merge) => r[merge].params.clone(),
-                _ => return false,
-            },
-        };
-        for value in dead {
-            forget(r, value);
+        match (stmt, stmt.merge()) {
+            (&Stmt::Inst(value), _) if self.liveness.mask(value).is_empty() => forget(r, value),
+            (_, Some(merge)) if !self.liveness.is_needed(merge) => {
+                for param in r[merge].params.clone() {
+                    forget(r, param);
+                }
+            }
+            _ => return false,
         }
         true
     }

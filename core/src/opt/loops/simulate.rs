@@ -107,10 +107,7 @@ impl Simulation<'_> {
             Stmt::If(branch) if let Some(&[truth]) = self.value(branch.condition) => {
                 return self.block(branch.arm(truth != 0));
             }
-            _ => stmt
-                .blocks()
-                .into_iter()
-                .for_each(|inner| self.block(inner)),
+            _ => stmt.blocks().for_each(|inner| self.block(inner)),
         }
         self.size += own_size(self.module, stmt);
     }

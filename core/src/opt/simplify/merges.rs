@@ -84,8 +84,8 @@ pub fn drop_agreeing(r: &mut Rewriter, merge: Label) {
     };
     drop_params(r, merge, &mut |r, position| {
         let is_outside = |&value: &Value| {
-            let inside = |block: &&Block| is_defined_in(r, block, value);
-            !defines(r, &construct, value) && !construct.blocks().iter().any(inside)
+            let inside = |block: &Block| is_defined_in(r, block, value);
+            !defines(r, &construct, value) && !construct.blocks().any(inside)
         };
         agreed(r, merge, position)
             .filter(is_outside)

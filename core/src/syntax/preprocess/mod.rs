@@ -25,6 +25,9 @@ use crate::source::{FileId, Sources, Span, Trace};
 use directive::Conditional;
 use macros::{Entry, PRECISION_HIGH};
 
+/// With comments and inactive regions.
+const USUAL_BYTES_PER_TOKEN: usize = 8;
+
 /// A stage after preprocessing.
 pub struct Text {
     pub header: Header,
@@ -146,6 +149,7 @@ impl<'a> Preprocessor<'a> {
     fn open(&mut self, file: FileId, trace: Trace) -> Lexer {
         let text = self.sources.file(file).text.clone();
         self.spent.bytes += text.len();
+        self.tokens.reserve(text.len() / USUAL_BYTES_PER_TOKEN);
         Lexer::new(text, file, trace)
     }
 
