@@ -21,7 +21,8 @@ pub struct ValueTable {
 
 #[inline(always)]
 fn mix(hash: u32, word: u32) -> u32 {
-    (hash ^ word).wrapping_mul(0x9E37_79B9)
+    let product = (hash ^ word).wrapping_mul(0x9E37_79B9);
+    product ^ product >> 15
 }
 
 /// Tells most types apart.
@@ -59,7 +60,7 @@ impl ValueTable {
             hash = mix(hash, operands[index].index() as u32);
             index += 1;
         }
-        hash ^ hash >> 16
+        hash
     }
 
     pub fn find(&self, module: &Module, value: Value, hash: u32) -> Option<Value> {
