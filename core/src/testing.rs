@@ -1,5 +1,6 @@
 //! The evaluator and the verifier, for this project's own tests. Not part of the stable interface.
 
+pub use crate::diagnostic::stopwatch::time_steps;
 pub use crate::ir::eval::Verdict;
 pub use crate::opt::audit::audit_every_pass;
 

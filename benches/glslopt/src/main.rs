@@ -1,15 +1,18 @@
-//! Runs shaderopt and glslopt on each of WebRender's programs, and prints ratios.
+//! Runs shaderopt and glslopt on each of WebRender's programs, and prints ratios and our time by step.
 //!
 //! Both are timed in this process, in turn. Memory is the peak resident size of a new process that
 //! optimizes one program. Slots and operations of both outputs are counted by shaderopt's report.
 
 mod webrender;
 
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
 use std::path::Path;
 use std::process::Command;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use glslopt::{Context, ShaderType, Target};
+use shaderopt_core::testing::time_steps;
 use shaderopt_core::{Options, Output, Source, Stage};
 use webrender::Program;
 use webrender_build::shader::ShaderVersion;
@@ -58,6 +61,24 @@ fn main() {
             summary(&ours),
             summary(&theirs)
         );
+    }
+    print_steps(&folder, &programs);
+}
+
+fn print_steps(folder: &Path, programs: &[Program]) {
+    let mut totals = BTreeMap::<_, Duration>::new();
+    for program in programs {
+        let texts = program.texts(folder);
+        for (step, time) in time_steps(|| drop(optimize(program, &texts))) {
+            *totals.entry(step).or_default() += time;
+        }
+    }
+    let all: Duration = totals.values().sum();
+    let mut totals = Vec::from_iter(totals);
+    totals.sort_by_key(|&(_, time)| Reverse(time));
+    println!("\n| Step of shaderopt | Share of its time |\n|---|---|");
+    for (step, time) in totals {
+        println!("| {step} | {:.1}% |", 100.0 * time.div_duration_f64(all));
     }
 }
 

@@ -2,6 +2,8 @@
 
 mod render;
 pub mod step;
+#[cfg(feature = "testing")]
+pub mod stopwatch;
 mod suggest;
 
 use std::fmt;

@@ -7,6 +7,8 @@ thread_local! {
 }
 
 pub fn enter(step: &'static str) {
+    #[cfg(feature = "testing")]
+    super::stopwatch::lap(step);
     STEP.set(step);
 }
 

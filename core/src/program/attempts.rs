@@ -79,7 +79,6 @@ impl Attempts {
             if self.of(stage).count() + pending.len() >= limits::OUTCOMES {
                 return Err(too_many(stage, &answers));
             }
-            step::enter("parse");
             let parse = syntax::parse(sources, &text, &answers);
             let parsed = match parse.result {
                 Ok(unit) => Ok(unit),

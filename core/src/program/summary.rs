@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use super::attempts::{Attempt, Attempts};
 use super::request::Request;
+use crate::diagnostic::step;
 use crate::language::Stage;
 use crate::report::{Change, Removal, Report, StageReport};
 use crate::source::Sources;
@@ -11,6 +12,7 @@ use crate::{Output, Reflection, opt, reflect};
 
 /// The operations in the first working outcome of each stage.
 pub fn operations(attempts: &Attempts) -> Vec<usize> {
+    step::enter("report");
     let first = |&stage: &Stage| attempts.of(stage).find_map(Attempt::module);
     let modules = Stage::ALL.iter().filter_map(first);
     modules
@@ -47,6 +49,7 @@ pub fn report(
     operations: Vec<(usize, usize)>,
     mut removed: Vec<Removal>,
 ) -> Report {
+    step::enter("report");
     let mut report = Report::default();
     for ((input, shader), (before, after)) in
         request.stages.iter().zip(&output.shaders).zip(operations)

@@ -16,7 +16,7 @@ pub mod tree;
 
 use std::path::PathBuf;
 
-use crate::diagnostic::Problem;
+use crate::diagnostic::{Problem, step};
 use crate::language::{Stage, Target, Version};
 use crate::source::{FileId, Sources, Span};
 
@@ -117,7 +117,9 @@ impl Unit {
 
 /// Preprocesses and parses one stage.
 pub fn parse(sources: &mut Sources, input: &Input, outcome: &[(Question, Answer)]) -> Parse {
+    step::enter("preprocess");
     let (text, tested) = preprocess::run(sources, input, outcome);
+    step::enter("parse");
     let result = text.and_then(|text| parse::run(text, sources).map_err(Stop::Errors));
     Parse { result, tested }
 }
