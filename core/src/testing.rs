@@ -3,6 +3,7 @@
 pub use crate::diagnostic::stopwatch::time_steps;
 pub use crate::ir::eval::Verdict;
 pub use crate::opt::audit::audit_every_pass;
+pub use crate::syntax::testing::{Lexeme, preprocess, tokenize};
 
 use crate::ir::Module;
 use crate::ir::eval::{self, Cells, Inconclusive, World};

@@ -11,6 +11,8 @@ mod parse;
 mod preprocess;
 mod splice;
 mod symbols;
+#[cfg(feature = "testing")]
+pub mod testing;
 mod token;
 pub mod tree;
 

@@ -1,0 +1,73 @@
+//! A program is compiled or refused, never with an internal error. Each pass leaves valid IR that
+//! computes the same, and the output compiles again.
+//!
+//! An input has the form of a golden case: a line `--- frag` starts a stage, and flags stand
+//! before the first one.
+#![no_main]
+
+use libfuzzer_sys::{Corpus, fuzz_mutator, fuzz_target};
+use shaderopt_core::testing::audit_every_pass;
+use shaderopt_core::{Error, OpenMacro, Options, Shader, Source, Stage, optimize};
+use shaderopt_fuzz::{mutate, text_of};
+
+fuzz_target!(init: audit_every_pass(), |bytes: &[u8]| -> Corpus {
+    text_of(bytes).map_or(Corpus::Reject, |text| {
+        check(&text);
+        Corpus::Keep
+    })
+});
+
+fuzz_mutator!(|data: &mut [u8], size: usize, max_size: usize, seed: u32| {
+    mutate(data, size, max_size, seed)
+});
+
+fn check(text: &str) {
+    let options = options(text);
+    let shaders = match optimize(&sources(text), &options) {
+        Ok(output) => output.shaders,
+        Err(error) => return assert!(!is_internal(&error), "{error}"),
+    };
+    let as_source = |shader: &Shader| source(shader.stage, &shader.text);
+    let outputs: Vec<Source> = shaders.iter().map(as_source).collect();
+    if let Err(error) = optimize(&outputs, &options) {
+        let texts: Vec<&str> = shaders.iter().map(|shader| shader.text.as_str()).collect();
+        panic!("the output is refused: {error}\n{}", texts.join("---\n"));
+    }
+}
+
+fn is_internal(error: &Error) -> bool {
+    let mut diagnostics = error.diagnostics.iter();
+    diagnostics.any(|diagnostic| diagnostic.message.starts_with("internal error"))
+}
+
+fn source(stage: Stage, text: &str) -> Source {
+    Source::text(stage, format!("a.{}", stage.extension()), text)
+}
+
+fn sources(text: &str) -> Vec<Source> {
+    let stage = |section: &str| {
+        let (title, body) = section.split_once('\n')?;
+        Some(source(Stage::from_extension(title)?, body))
+    };
+    text.split("--- ").filter_map(stage).collect()
+}
+
+fn options(text: &str) -> Options {
+    let mut options = Options::default();
+    for line in text.lines() {
+        match line.split_once(' ').unwrap_or((line, "")) {
+            ("--minify", _) => options.minify = true,
+            ("--strict-math", _) => options.strict_math = true,
+            ("--no-link", _) => options.link = false,
+            ("--no-pack", _) => options.pack = false,
+            ("--keep", name) => options.keep.push(name.to_owned()),
+            ("--disable", pass) => options.disable.push(pass.to_owned()),
+            ("--open", open) => {
+                let words: Vec<&str> = open.split(['=', ',']).collect();
+                options.open.push(OpenMacro::new(words[0], &words[1..]));
+            }
+            _ => {}
+        }
+    }
+    options
+}

@@ -1,0 +1,34 @@
+//! Preprocessing ends with tokens or with an error, and the author's text, as `SHADEROPT=off`
+//! embeds it, gives the same tokens as the source.
+#![no_main]
+
+use libfuzzer_sys::{Corpus, fuzz_mutator, fuzz_target};
+use shaderopt_core::testing::preprocess;
+use shaderopt_core::{Mode, Options, Source, Stage, optimize};
+use shaderopt_fuzz::{mutate, text_of};
+
+fuzz_target!(|bytes: &[u8]| -> Corpus {
+    text_of(bytes).map_or(Corpus::Reject, |text| {
+        check(&text);
+        Corpus::Keep
+    })
+});
+
+fuzz_mutator!(|data: &mut [u8], size: usize, max_size: usize, seed: u32| {
+    mutate(data, size, max_size, seed)
+});
+
+fn check(text: &str) {
+    let mut options = Options::default();
+    options.mode = Mode::Verbatim;
+    let embedded = optimize(&[Source::text(Stage::Fragment, "a.frag", text)], &options);
+    match preprocess(text) {
+        Err(errors) => assert!(!errors.is_empty()),
+        // Lines move when `#version` goes to the top.
+        Ok(_) if text.contains("LINE") => {}
+        Ok(tokens) => {
+            let embedded = &embedded.unwrap().shaders[0].text;
+            assert_eq!(preprocess(embedded), Ok(tokens), "{embedded}");
+        }
+    }
+}
