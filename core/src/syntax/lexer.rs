@@ -144,13 +144,14 @@ fn is_continuation(bytes: &[u8], at: usize) -> bool {
 /// The token at `start`, its spelling and its end.
 fn read_token(text: &str, start: usize, symbols: &mut Symbols) -> (Kind, Symbol, usize) {
     let (kind, end) = scan(text.as_bytes(), start);
-    if is_continuation(text.as_bytes(), end)
-        && !matches!(kind, Kind::LineComment | Kind::BlockComment)
-    {
-        return read_continued_token(text, start, symbols);
-    }
     match kind {
-        Kind::Identifier | Kind::Number | Kind::Quoted | Kind::Stray => {
+        Kind::LineComment | Kind::BlockComment => (kind, Symbol::NONE, end),
+        Kind::Quoted => {
+            let joined = text[start..end].replace("\\\n", "");
+            (kind, symbols.intern(&joined), end)
+        }
+        _ if is_continuation(text.as_bytes(), end) => read_continued_token(text, start, symbols),
+        Kind::Identifier | Kind::Number | Kind::Stray => {
             (kind, symbols.intern_part(text, start, end), end)
         }
         _ => (kind, Symbol::NONE, end),
@@ -253,16 +254,17 @@ pub fn scan(bytes: &[u8], at: usize) -> (Kind, usize) {
         (b'|', b'|') => (Or, 2),
         (b'|', b'=') => (BarAssign, 2),
         (b'|', _) => (Bar, 1),
-        (b'"', _) => match bytes[at + 1..]
-            .iter()
-            .position(|&byte| matches!(byte, b'"' | b'\n'))
-        {
-            Some(length) if bytes[at + 1 + length] == b'"' => (Quoted, length + 2),
-            _ => (Stray, 1),
-        },
+        (b'"', _) => return quoted_end(bytes, at).map_or((Stray, at + 1), |end| (Quoted, end)),
         (first, _) => (Stray, first.leading_ones().max(1) as usize),
     };
     (kind, at + length)
+}
+
+/// Just past the quote that closes the one at `start`, if its line has one.
+fn quoted_end(bytes: &[u8], start: usize) -> Option<usize> {
+    let ends = |&at: &usize| bytes[at] == b'"' || bytes[at] == b'\n' && bytes[at - 1] != b'\\';
+    let last = (start + 1..bytes.len()).find(ends)?;
+    (bytes[last] == b'"').then_some(last + 1)
 }
 
 fn word_end(bytes: &[u8], mut at: usize) -> usize {
@@ -314,15 +316,25 @@ fn block_comment_end(bytes: &[u8], mut at: usize) -> Option<usize> {
     None
 }
 
+/// The end of the comment that the `/` at `slash` starts, if it starts one.
+fn comment_end(bytes: &[u8], slash: usize) -> Option<usize> {
+    let mut at = slash + 1;
+    while is_continuation(bytes, at) {
+        at += 2;
+    }
+    match bytes.get(at)? {
+        b'/' => Some(line_end(bytes, at)),
+        b'*' => Some(block_comment_end(bytes, at + 1).unwrap_or(bytes.len())),
+        _ => None,
+    }
+}
+
 /// The newline that ends the line at `at`, past continuations and comments.
 pub fn logical_line_end(bytes: &[u8], mut at: usize) -> usize {
     while at < bytes.len() {
         match bytes[at] {
             b'\n' if at == 0 || bytes[at - 1] != b'\\' => break,
-            b'/' if at + 1 < bytes.len() && bytes[at + 1] == b'/' => return line_end(bytes, at),
-            b'/' if at + 1 < bytes.len() && bytes[at + 1] == b'*' => {
-                at = block_comment_end(bytes, at + 2).unwrap_or(bytes.len());
-            }
+            b'/' => at = comment_end(bytes, at).unwrap_or(at + 1),
             _ => at += 1,
         }
     }
@@ -335,10 +347,7 @@ pub fn skip_blanks(bytes: &[u8], mut at: usize) -> usize {
         match bytes[at] {
             b' ' | b'\t' | b'\n' | 0x0B | 0x0C => at += 1,
             b'\\' if is_continuation(bytes, at) => at += 2,
-            b'/' if at + 1 < bytes.len() && bytes[at + 1] == b'/' => at = line_end(bytes, at),
-            b'/' if at + 1 < bytes.len() && bytes[at + 1] == b'*' => {
-                at = block_comment_end(bytes, at + 2).unwrap_or(bytes.len());
-            }
+            b'/' if let Some(end) = comment_end(bytes, at) => at = end,
             _ => break,
         }
     }

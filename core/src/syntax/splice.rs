@@ -91,7 +91,8 @@ impl Splicer<'_> {
         }
         self.open.pop();
         self.text += &text[copied..];
-        if !self.text.is_empty() && !self.text.ends_with('\n') {
+        // A continuation at the end of a file does not reach into the next.
+        while !self.text.is_empty() && !self.text.ends_with('\n') || self.text.ends_with("\\\n") {
             self.text.push('\n');
         }
         if guard.is_some() {
@@ -104,7 +105,7 @@ impl Splicer<'_> {
     fn replace(&mut self, directive: &Directive, file: FileId) -> Result<bool, Problem> {
         let Directive { name, rest, line } = directive;
         match name.as_str() {
-            "version" => {
+            "version" if self.conditions == 0 => {
                 self.version.get_or_insert_with(|| rest.clone());
             }
             "include" => self.include(rest, Span::new(file, line.start as u32, line.end as u32))?,

@@ -29,7 +29,10 @@ impl Preprocessor<'_> {
         if text.split_whitespace().collect::<String>() == "STDGLinvariant(all)" {
             self.header.invariant_all = Some(span);
         }
-        self.keep_line(format!("#pragma {text}").trim_end().to_owned());
+        // In the output, a backslash at the end would continue the line.
+        let line = format!("#pragma {text}");
+        let is_loose = |c: char| c == '\\' || c.is_whitespace();
+        self.keep_line(line.trim_end_matches(is_loose).to_owned());
     }
 
     fn keep_line(&mut self, line: String) {

@@ -52,6 +52,8 @@ fn comments_end_where_they_should() {
 #[test]
 fn continuations_join_tokens() {
     check("ab\\\n\\\ncd +\\\n= 1.\\\n5 x\\\n y", "abcd += 1.5 x y");
+    check("#line 1 \"a\\\nb\"\nc", "c");
+    check("#if 0\n/\\\n*\n#else\n*/\n#endif\na", "a");
 }
 
 #[test]

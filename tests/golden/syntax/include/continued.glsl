@@ -1,0 +1,1 @@
+// The last line of this file is continued. \
