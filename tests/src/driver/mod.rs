@@ -8,6 +8,7 @@ mod draw;
 mod glslang;
 mod inputs;
 mod partner;
+pub mod webgl;
 
 pub use context::Gpu;
 pub use draw::{BACKGROUND, Observation, SIZE};

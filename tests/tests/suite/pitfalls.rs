@@ -10,8 +10,13 @@ use shaderopt_tests::program::Program;
 use shaderopt_tests::{check_all, files_in};
 
 pub fn programs() -> Vec<(String, Program)> {
+    programs_in(Path::new("pitfalls"))
+}
+
+/// The programs that have a fragment stage. Their files differ only in the extension.
+pub fn programs_in(folder: &Path) -> Vec<(String, Program)> {
     let mut programs = Vec::new();
-    for path in files_in(Path::new("pitfalls"), "frag") {
+    for path in files_in(folder, "frag") {
         let read = |&stage: &Stage| {
             Some((
                 stage,

@@ -5,6 +5,7 @@ mod examples;
 mod harness;
 mod linking;
 mod piglit;
+mod webgl;
 
 use shaderopt_core::{Mode, Options};
 use shaderopt_tests::case::{Case, sources, texts};

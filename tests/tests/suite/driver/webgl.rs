@@ -1,0 +1,115 @@
+//! ES output links and draws in a browser wherever its input does.
+
+use std::env;
+use std::path::Path;
+
+use shaderopt_core::{Mode, Options, Stage};
+use shaderopt_tests::case::Case;
+use shaderopt_tests::check_all;
+use shaderopt_tests::driver::Evidence;
+use shaderopt_tests::driver::webgl::{Trial, can_try, compare};
+use shaderopt_tests::generate::Subject;
+use shaderopt_tests::hosts::Host;
+use shaderopt_tests::program::Program;
+
+use super::compile;
+
+/// For each host that is a browser, `program` against its readable and its minified output.
+fn trials(name: &str, program: &Program, options: &Options) -> Vec<(String, Trial)> {
+    let compiled = |mode, minify| {
+        let mut options = options.clone();
+        (options.mode, options.minify) = (mode, minify);
+        compile(program, &options).unwrap_or_else(|error| panic!("{name}: {error}"))
+    };
+    let original = compiled(Mode::Verbatim, false);
+    let mut hosts = Host::all(program, options);
+    hosts.retain(|host| can_try(&host.prepare(&original)));
+    if hosts.is_empty() {
+        return Vec::new();
+    }
+    let outputs = [false, true].map(|minify| compiled(Mode::Optimize, minify));
+    let trial = |host: &Host| Trial {
+        original: host.prepare(&original),
+        outputs: outputs.iter().map(|output| host.prepare(output)).collect(),
+    };
+    let named = |host| (name.to_owned(), trial(host));
+    hosts.iter().map(named).collect()
+}
+
+/// Runs the trials, of which the browser must draw at least a quarter.
+fn check(trials: impl IntoIterator<Item = (String, Trial)>) {
+    let (names, trials): (Vec<String>, Vec<Trial>) = trials.into_iter().unzip();
+    let results = compare(&trials);
+    let count = |evidence| results.iter().filter(|r| **r == Ok(evidence)).count();
+    let [drawn, linked, refused] = [Evidence::Drawn, Evidence::Compiled, Evidence::None].map(count);
+    println!("{drawn} drawn, {linked} only linked, {refused} not valid WebGL to begin with");
+    check_all(names.into_iter().zip(results), |result| result.map(drop));
+    assert!(4 * drawn >= trials.len(), "too few were drawn");
+}
+
+#[test]
+fn golden_cases_draw_the_same() {
+    let mut cases = Case::all();
+    cases.retain(|(_, case)| !case.expected.starts_with("=== errors"));
+    let of_case = |(name, case): &(String, Case)| trials(name, &case.program, &case.options);
+    check(cases.iter().flat_map(of_case));
+}
+
+#[test]
+fn a_folder_of_programs_draws_the_same() {
+    let folder = env::var_os("WEBGL_FOLDER").unwrap_or("pitfalls".into());
+    let programs = crate::pitfalls::programs_in(Path::new(&folder));
+    let of_file = |(name, program): &(String, Program)| trials(name, program, &Options::default());
+    check(programs.iter().flat_map(of_file));
+}
+
+#[test]
+fn generated_programs_draw_the_same() {
+    let count = env::var("SEEDS").map_or(20, |count| count.parse().expect("SEEDS is a number"));
+    let of_seed = |seed| {
+        let Subject { program, flags, .. } = Subject::new(seed, true);
+        let options = shaderopt_tests::flags::parse(flags);
+        trials(&format!("seed {seed}"), &program, &options)
+    };
+    check((0..).flat_map(of_seed).take(count));
+}
+
+#[test]
+fn wrong_programs_are_noticed() {
+    let webgl_1 = "#version 100
+        precision highp float;
+        uniform sampler2D image;
+        uniform mat2 turn;
+        varying vec2 uv;
+        void main() { for (int i = 0; i < 1; i++) gl_FragColor = texture2D(image, turn * uv); }";
+    let webgl_2 = "#version 300 es
+        precision highp float;
+        layout(std140) uniform Light { vec3 tint; ivec4 mode; };
+        flat in int tag;
+        out vec4 color;
+        void main() { color = tint.xyzx + vec4(tag + mode); }";
+    let faults = [
+        (webgl_1, "turn * uv", "uv * turn", "the picture differs"),
+        (webgl_1, "i < 1; i++", "i++ < 1;", "the browser refuses"),
+        (webgl_1, "uv", "webgl_uv", "the browser refuses"),
+        (webgl_2, "xyzx", "xzyx", "the picture differs"),
+        (webgl_2, "tag + mode", "tag", "the picture differs"),
+        (
+            webgl_2,
+            "flat in int",
+            "flat in uint",
+            "the browser refuses",
+        ),
+    ];
+    let trials = faults.map(|(text, right, wrong, _)| Trial {
+        original: Program::new([(Stage::Fragment, text)]),
+        outputs: vec![Program::new([(
+            Stage::Fragment,
+            text.replace(right, wrong),
+        )])],
+    });
+    for (result, (_, _, wrong, fault)) in compare(&trials).into_iter().zip(faults) {
+        let found = result.expect_err(wrong);
+        assert!(found.starts_with(fault), "{found}");
+    }
+}
