@@ -55,42 +55,25 @@ fn is_held_by_rows(output: &Output) -> bool {
     })
 }
 
+/// Checks that the slots of each program stand to the fewest possible as `fits` says.
+fn check_slots(values: Values, fits: fn(&usize, &usize) -> bool) {
+    check_all(programs(values, 60), |generated| {
+        let (program, fewest) = (generated.program, generated.fewest_slots);
+        let output = compile(&program)?;
+        let (slots, report) = (declared_slots(&output)?, &output.report);
+        if fits(&slots, &fewest) || is_held_by_rows(&output) {
+            return Ok(());
+        }
+        Err(format!("{slots} slots, not {fewest}\n{program}\n{report}"))
+    });
+}
+
 #[test]
 fn distinct_values_take_exactly_the_fewest_slots() {
-    check_all(
-        programs(Values::Distinct, 60),
-        |Generated {
-             program,
-             fewest_slots,
-         }| {
-            let output = compile(&program)?;
-            match declared_slots(&output)? {
-                slots if slots == fewest_slots || is_held_by_rows(&output) => Ok(()),
-                slots => Err(format!(
-                    "{slots} slots, not {fewest_slots}\n{program}\n{}",
-                    output.report
-                )),
-            }
-        },
-    );
+    check_slots(Values::Distinct, usize::eq);
 }
 
 #[test]
 fn moved_arithmetic_costs_no_slot() {
-    check_all(
-        programs(Values::Redundant, 60),
-        |Generated {
-             program,
-             fewest_slots,
-         }| {
-            let output = compile(&program)?;
-            match declared_slots(&output)? {
-                slots if slots <= fewest_slots || is_held_by_rows(&output) => Ok(()),
-                slots => Err(format!(
-                    "{slots} slots, over {fewest_slots}\n{program}\n{}",
-                    output.report
-                )),
-            }
-        },
-    );
+    check_slots(Values::Redundant, usize::le);
 }
