@@ -23,7 +23,7 @@ pub fn rule(targets: &[&Path], inputs: &BTreeSet<&Path>) -> Result<String, Strin
 fn escape(path: &Path) -> Result<String, String> {
     // Make and Ninja have no common way to quote these.
     let is_quotable =
-        |text: &&str| !text.contains(['\n', '\r', '\t', ';', '|']) && !text.ends_with('\\');
+        |text: &&str| !text.contains(['\n', '\r', '\t', ';', '|', '=']) && !text.ends_with('\\');
     let text = path.to_str().filter(is_quotable);
     let text = text.ok_or_else(|| format!("a depfile cannot name {path:?}"))?;
     let mut escaped = String::new();
@@ -49,6 +49,9 @@ mod tests {
     fn a_path_stays_one_word() {
         let escaped = escape(Path::new(r"a b\ c#$(é).frag"));
         assert_eq!(escaped.unwrap(), r"a\ b\\\ c\#$$(é).frag");
-        assert!(escape(Path::new("a\nall: b")).is_err());
+        assert_eq!(escape(Path::new(r#""a"*/b"#)).unwrap(), r#""a"*/b"#);
+        for syntax in ["a\nall: b", "a;b", "a|b", "a=b", "a\\"] {
+            assert!(escape(Path::new(syntax)).is_err(), "{syntax}");
+        }
     }
 }

@@ -1,11 +1,10 @@
 //! The programs that the arguments name.
 
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use clap::ArgMatches;
 use shaderopt_build::support::find_programs;
-use shaderopt_core::embed::stages;
+use shaderopt_core::embed::{read_stream, stages};
 use shaderopt_core::{Source, Stage};
 
 use crate::Failure;
@@ -159,10 +158,9 @@ fn same_stage(sources: &[Source]) -> Option<String> {
 /// Several stages may read standard input, as they may read one file.
 fn read_once(text: &mut Option<String>) -> Result<String, Failure> {
     if text.is_none() {
-        let mut bytes = Vec::new();
-        let read = std::io::stdin().read_to_end(&mut bytes);
-        read.map_err(|error| Failure::Io(format!("cannot read standard input: {error}")))?;
-        *text = Some(String::from_utf8_lossy(&bytes).into_owned());
+        let failure = |error| Failure::Io(format!("cannot read standard input: {error}"));
+        let read = read_stream(&mut std::io::stdin()).map_err(failure)?;
+        *text = Some(read.to_string());
     }
     Ok(text.clone().unwrap_or_default())
 }

@@ -34,12 +34,12 @@ impl Folder {
         Folder(folder)
     }
 
-    fn execute(&self, command: &mut Command, input: &str) -> Run {
+    fn execute(&self, command: &mut Command, input: impl AsRef<[u8]>) -> Run {
         command.current_dir(&self.0).stdin(Stdio::piped());
         let command = command.stdout(Stdio::piped()).stderr(Stdio::piped());
         let mut child = command.spawn().unwrap();
         let mut stdin = child.stdin.take().unwrap();
-        stdin.write_all(input.as_bytes()).unwrap();
+        stdin.write_all(input.as_ref()).unwrap();
         drop(stdin);
         let output = child.wait_with_output().unwrap();
         Run {
@@ -105,11 +105,33 @@ fn standard_input_goes_to_standard_output() {
 }
 
 #[test]
+fn standard_input_is_decoded_like_a_file() {
+    let folder = Folder::with(&[("A.FRAG", FRAGMENT)]);
+    let saved = [b"\xEF\xBB\xBF// \xE9\r", FRAGMENT.as_bytes()].concat();
+    let piped = folder.execute(&mut command("- -S frag"), saved);
+    assert_eq!(piped.stdout, folder.succeed("A.FRAG"));
+    let utf16 = folder.execute(&mut command("- -S frag"), b"\xFF\xFE#\0\n\0");
+    assert!(utf16.stderr.contains("saved as UTF-16"), "{}", utf16.stderr);
+}
+
+#[test]
 fn the_last_define_counts() {
     let folder = Folder::with(&[("a.frag", LEVEL)]);
     let text = folder.succeed("a.frag -U LEVEL -D LEVEL=0.75 -D vert:LEVEL=0.5");
     assert!(text.contains("0.75"), "{text}");
     assert_eq!(folder.run("a.frag -D LEVEL -U LEVEL").status, Some(1));
+}
+
+#[test]
+fn a_define_never_reaches_into_the_next_line() {
+    let folder = Folder::with(&[("a.frag", LEVEL)]);
+    let run = |flags, define| folder.execute(command(flags).arg(define), "");
+    let broken = "-DLEVEL=1\n#error";
+    assert!(run("a.frag", broken).stderr.contains("must be one line"));
+    for (define, line) in [(broken, "1 #error"), ("-DLEVEL=1\\", "1\\ ")] {
+        let expected = format!("#define LEVEL {line}\n{LEVEL}\n");
+        assert_eq!(run("a.frag --no-optimize", define).stdout, expected);
+    }
 }
 
 #[test]
@@ -230,6 +252,56 @@ fn a_full_disk_or_a_kill_leaves_the_old_output() {
     }
 }
 
+#[cfg(target_os = "linux")]
+#[test]
+fn a_full_standard_output_is_an_error() {
+    let folder = Folder::with(&[("a.frag", FRAGMENT)]);
+    let script = "exec \"$0\" a.frag >/dev/full";
+    let run = folder.execute(Command::new("sh").args(["-c", script, PROGRAM]), "");
+    assert_eq!(run.status, Some(1));
+    assert!(run.stderr.contains("No space left"), "{}", run.stderr);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_read_only_folder_leaves_the_old_output() {
+    use std::os::unix::fs::MetadataExt;
+    use std::os::unix::process::CommandExt;
+    const NOBODY: u32 = 65534;
+
+    let folder = Folder::with(&[("a.frag", FRAGMENT), ("out/a.frag", "old")]);
+    let shell = |script| folder.execute(Command::new("sh").args(["-c", script, PROGRAM]), "");
+    shell("cp \"$0\" shaderopt && chmod -R a+rX . && chmod a-w out");
+    let mut command = Command::new(folder.0.path().join("shaderopt"));
+    // No folder is read-only for root.
+    if folder.0.path().metadata().unwrap().uid() == 0 {
+        command.uid(NOBODY);
+    }
+    let run = folder.execute(command.args(["a.frag", "--out-dir", "out"]), "");
+    shell("chmod u+w out");
+    let message = "error: cannot write `out/a.frag`: Permission denied";
+    assert!(run.stderr.starts_with(message), "{}", run.stderr);
+    assert_eq!(folder.read("out/a.frag"), "old");
+}
+
+#[test]
+fn runs_at_once_leave_one_whole_output() {
+    let long = format!("{}{LEVEL}", "// filler\n".repeat(20_000));
+    let folder = Folder::with(&[("a.frag", &long)]);
+    let calls = [1, 22, 333, 4444].map(|level| format!("a.frag --no-optimize -D LEVEL={level}"));
+    let wholes = calls.each_ref().map(|call| folder.succeed(call));
+    std::thread::scope(|scope| {
+        for call in &calls {
+            scope.spawn(|| {
+                folder.succeed(&format!("{} --out-dir out", *call));
+                assert!(wholes.contains(&folder.read("out/a.frag")));
+            });
+        }
+    });
+    let left = fs::read_dir(folder.0.path().join("out")).unwrap();
+    assert_eq!(left.count(), 1);
+}
+
 #[test]
 fn the_depfile_lists_every_file_read() {
     let text = "#include \"my lib/$b.glsl\"\nvoid main() {}";
@@ -251,6 +323,36 @@ fn errors_as_json_keep_any_file_name() {
         (&"error".into(), &name.into())
     );
     assert_eq!((&error["line"], &error["column"]), (&2.into(), &17.into()));
+}
+
+#[cfg(unix)]
+#[test]
+fn the_json_report_keeps_any_name_and_a_depfile_refuses_one() {
+    let name = "a \"b\" \\ */\nc";
+    let folder = Folder::with(&[(&format!("in/{name}.frag"), FRAGMENT)]);
+    let report = folder.succeed("in --check --report json");
+    let report: Value = serde_json::from_str(&report).unwrap();
+    assert_eq!(report["programs"][0]["name"], name);
+
+    let run = folder.run("in --out-dir out --depfile a.d");
+    assert!(
+        run.stderr.contains("a depfile cannot name"),
+        "{}",
+        run.stderr
+    );
+    assert!(!folder.has("out") && !folder.has("a.d"));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_link_to_an_input_is_not_written_through() {
+    let folder = Folder::with(&[("in/a.frag", FRAGMENT)]);
+    let path = |name| folder.0.path().join(name);
+    std::os::unix::fs::symlink(path("in"), path("soft")).unwrap();
+    assert_eq!(folder.run("in/a.frag --out-dir soft").status, Some(2));
+    fs::hard_link(path("in/a.frag"), path("hard.frag")).unwrap();
+    folder.succeed("in/a.frag -o hard.frag");
+    assert_eq!(folder.read("in/a.frag"), FRAGMENT);
 }
 
 #[test]

@@ -12,7 +12,7 @@ pub fn print_directives(generated: &[Generated], folders: &[PathBuf], out_dir: &
     let mut watched = BTreeSet::new();
     for path in paths {
         let path = std::path::absolute(path).unwrap_or_default();
-        watched.extend(to_watch(&path, out_dir).map(str::to_owned));
+        watched.extend(to_watch(&path, out_dir));
     }
     for path in watched {
         println!("cargo::rerun-if-changed={path}");
@@ -22,15 +22,18 @@ pub fn print_directives(generated: &[Generated], folders: &[PathBuf], out_dir: &
     }
 }
 
-/// `path`, or the nearest folder above it that exists and that a directive can spell.
+/// `path`, or the nearest folder above it that exists.
 ///
-/// Cargo runs the script every time if a watched path is missing, or is written by the build.
-fn to_watch<'a>(path: &'a Path, out_dir: &Path) -> Option<&'a str> {
-    let can_spell = |text: &str| !text.contains(['\n', '\r']) && text.trim() == text;
-    let is_usable = |path: &&Path| path.to_str().is_some_and(can_spell) && path.exists();
-    let usable = path.ancestors().find(is_usable)?;
-    let is_built = usable.starts_with(out_dir) || out_dir.starts_with(usable);
-    usable.to_str().filter(|_| !is_built)
+/// Cargo runs the script every time if a watched path is missing, or is written by the build. That
+/// is what a path gets that no directive can spell: its escaped form names no file.
+fn to_watch(path: &Path, out_dir: &Path) -> Option<String> {
+    let existing = path.ancestors().find(|path| path.exists())?;
+    if existing.starts_with(out_dir) || out_dir.starts_with(existing) {
+        return None;
+    }
+    let can_spell = |text: &&str| !text.contains(['\n', '\r']) && text.trim() == *text;
+    let spelled = existing.to_str().filter(can_spell);
+    Some(spelled.map_or_else(|| format!("{existing:?}"), str::to_owned))
 }
 
 #[cfg(test)]

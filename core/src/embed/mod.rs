@@ -17,6 +17,7 @@ mod structs;
 
 pub use crate::diagnostic::nearest;
 pub use crate::program::fault_in;
+pub use crate::source::read_stream;
 pub use embedding::{Compiled, Dimension, Embedding, digest};
 pub use interface::{Interface, Named};
 pub use messages::{Message, messages, with_note};

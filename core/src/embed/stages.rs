@@ -72,12 +72,22 @@ pub fn by_name(name: &str) -> Option<Stage> {
     ALL.iter().find(is_named).map(|names| names.stage)
 }
 
-/// The program name and the stage in a file name such as `blur.frag` or `blur.frag.glsl`.
-pub fn of_file(path: &Path) -> Option<(&str, Stage)> {
-    let name = path.file_name()?.to_str()?;
-    let name = name.strip_suffix(".glsl").unwrap_or(name);
+/// The program name and the stage in a file name such as `blur.frag` or `BLUR.FRAG.GLSL`.
+pub fn of_file(path: &Path) -> Option<(String, Stage)> {
+    let name = if is_glsl(path) {
+        path.file_stem()
+    } else {
+        path.file_name()
+    };
+    let name = name?.to_string_lossy();
     let (stem, extension) = name.rsplit_once('.')?;
-    Some((stem, by_name(extension)?))
+    Some((stem.to_owned(), by_name(&extension.to_ascii_lowercase())?))
+}
+
+/// Whether a file's name ends in `.glsl`.
+pub fn is_glsl(path: &Path) -> bool {
+    let extension = path.extension();
+    extension.is_some_and(|extension| extension.eq_ignore_ascii_case("glsl"))
 }
 
 #[cfg(test)]
@@ -87,8 +97,12 @@ mod tests {
     #[test]
     fn a_file_name_gives_its_stem_and_stage() {
         let of = |name| of_file(Path::new(name));
-        assert_eq!(of("a/blur.x.frag"), Some(("blur.x", Stage::Fragment)));
-        assert_eq!(of("sky.vs.glsl"), Some(("sky", Stage::Vertex)));
+        assert_eq!(
+            of("a/blur.x.frag"),
+            Some(("blur.x".into(), Stage::Fragment))
+        );
+        assert_eq!(of("sky.vs.glsl"), Some(("sky".into(), Stage::Vertex)));
+        assert_eq!(of("V.FRAG.Glsl"), Some(("V".into(), Stage::Fragment)));
         assert_eq!(of("common.glsl"), None);
         assert_eq!(of("frag"), None);
     }

@@ -102,3 +102,26 @@ fn internal_error(inputs: &[Source], panic: &(dyn Any + Send)) -> Problem {
         .note("this is a fault of shaderopt, not of the shader; please report it")
         .unsupported()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Mode, Stage};
+
+    #[test]
+    fn a_panic_names_the_shader_the_step_and_a_way_on() {
+        let text = "vec4 f() { return vec4(1.0); } void main() { gl_FragColor = f(); }";
+        let sources = [Source::text(Stage::Fragment, "sky.frag", text)];
+        for faulty in ["parse", "check", "inline", "emit"] {
+            step::FAULTY.set(faulty);
+            let mut options = Options::default();
+            let error = run(&sources, &options).unwrap_err().to_string();
+            let headline = format!("internal error in step `{faulty}`, while compiling `sky.frag`");
+            for part in [&headline, "a planted fault", "`optimize = false`"] {
+                assert!(error.contains(part), "{error}");
+            }
+            options.mode = Mode::Verbatim;
+            assert!(run(&sources, &options).is_ok());
+        }
+    }
+}

@@ -38,10 +38,14 @@ impl fmt::Display for ReadError {
 }
 
 pub fn read(path: &Path) -> Result<Arc<str>, ReadError> {
-    let file = std::fs::File::open(path)?;
+    read_stream(&mut std::fs::File::open(path)?)
+}
+
+/// The text of a stream, such as standard input.
+pub fn read_stream(stream: &mut dyn Read) -> Result<Arc<str>, ReadError> {
+    let mut bytes = Vec::new();
     let most = limits::SOURCE_BYTES as u64 + 1;
-    let mut bytes = Vec::with_capacity(file.metadata()?.len().min(most) as usize);
-    file.take(most).read_to_end(&mut bytes)?;
+    stream.take(most).read_to_end(&mut bytes)?;
     decode(&bytes)
 }
 

@@ -8,7 +8,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-pub use decode::ReadError;
+pub use decode::{ReadError, read_stream};
 pub use span::{FileId, Span, Step, StepKind, Trace};
 
 /// One decoded text: no byte order mark, and every line ends in `\n`.

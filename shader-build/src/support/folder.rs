@@ -84,9 +84,8 @@ fn collect(
 fn included_names(files: &[(String, PathBuf)]) -> HashSet<String> {
     let mut names = HashSet::new();
     for (_, path) in files {
-        let is_glsl = path.extension().is_some_and(|end| end == "glsl");
-        if is_glsl || stages::of_file(path).is_some() {
-            names.extend(read(path).lines().filter_map(included_name));
+        if stages::is_glsl(path) || stages::of_file(path).is_some() {
+            names.extend(read(path).split(['\n', '\r']).filter_map(included_name));
         }
     }
     names

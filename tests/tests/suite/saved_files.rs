@@ -1,8 +1,9 @@
 //! Files as editors save them give what the clean file gives.
 
 use std::fs;
+use std::path::Path;
 
-use shaderopt_core::{Error, Options, Source, Stage};
+use shaderopt_core::{Error, Mode, Options, Source, Stage};
 
 const MAIN: &str = "\
 #version 330
@@ -34,12 +35,17 @@ const WAYS: [(&str, Save); 6] = [
 ];
 
 fn compile(main: &str, save: Save) -> Result<String, Error> {
-    let folder = tempfile::tempdir().unwrap();
+    compile_saved(&save(main), &save(INCLUDED), Mode::Optimize)
+}
+
+fn compile_saved(main: &[u8], included: &[u8], mode: Mode) -> Result<String, Error> {
+    let folder = tempfile::Builder::new().prefix("my é ").tempdir().unwrap();
     let path = folder.path().join("a é.frag");
-    fs::write(&path, save(main)).unwrap();
-    fs::write(folder.path().join("in clude.glsl"), save(INCLUDED)).unwrap();
-    let output =
-        shaderopt_core::optimize(&[Source::file(Stage::Fragment, path)], &Options::default())?;
+    fs::write(&path, main).unwrap();
+    fs::write(folder.path().join("in clude.glsl"), included).unwrap();
+    let mut options = Options::default();
+    options.mode = mode;
+    let output = shaderopt_core::optimize(&[Source::file(Stage::Fragment, path)], &options)?;
     Ok(output.shaders[0].text.clone())
 }
 
@@ -65,28 +71,70 @@ fn they_give_the_same_output() {
 }
 
 #[test]
-fn their_errors_have_the_same_position() {
+fn the_authors_text_is_clean_too() {
+    let authors = |save: Save| compile_saved(&save(MAIN), &save(INCLUDED), Mode::Check).unwrap();
     for (way, save) in WAYS {
-        let error = compile(&MAIN.replace("tint", "tnit"), save).unwrap_err();
-        let first = &error.diagnostics[0];
-        assert_eq!((first.line, first.column), (Some(6), Some(19)), "{way}");
+        let comment = match way {
+            "accents" => "Größe → 色",
+            "Latin-1" => "Gr\u{fffd}\u{fffd}e",
+            _ => "A comment",
+        };
+        let expected = authors(clean).replace("A comment", comment);
+        assert_eq!(authors(save), expected, "{way}");
+    }
+}
+
+/// The file's name, the line and the column of the first error.
+fn place(main: &[u8], included: &[u8]) -> String {
+    let error = compile_saved(main, included, Mode::Optimize).unwrap_err();
+    let first = &error.diagnostics[0];
+    let name = Path::new(first.file.as_ref().unwrap()).file_name().unwrap();
+    let (line, column) = (first.line.unwrap(), first.column.unwrap());
+    format!("{}:{line}:{column}", name.display())
+}
+
+#[test]
+fn their_errors_have_the_same_position() {
+    let (main, included) = (MAIN.replace("tint", "tnit"), INCLUDED.replace("4", "5"));
+    for (way, save) in WAYS {
+        let in_main = place(&save(&main), &save(INCLUDED));
+        assert_eq!(in_main, "a é.frag:6:19", "{way}");
+        let in_included = place(&save(MAIN), &save(&included));
+        assert_eq!(in_included, "in clude.glsl:3:9", "{way}");
+        assert_eq!(place(&save("int a = @;"), b""), "a é.frag:1:9", "{way}");
     }
 }
 
 #[test]
-fn what_cannot_be_read_is_named() {
-    let utf16: Save = |text| {
-        format!("\u{feff}{text}")
-            .encode_utf16()
-            .flat_map(u16::to_le_bytes)
-            .collect()
-    };
-    assert!(
-        compile(MAIN, utf16)
-            .unwrap_err()
-            .to_string()
-            .contains("UTF-16")
-    );
+fn a_column_counts_the_characters_of_its_own_line() {
+    for (text, expected) in [
+        (&b"\t\tint a = b;"[..], "1:11"),
+        (b"in\\\nt a = \\\r\n  b;", "3:3"),
+        (b"/* \xC3\xA9 */ int a = b;", "1:17"),
+        (b"/* \xE9 */ int a = b;", "1:17"),
+    ] {
+        assert_eq!(place(text, b""), format!("a é.frag:{expected}"));
+    }
+}
+
+#[test]
+fn utf16_is_named() {
+    for order in [u16::to_le_bytes, u16::to_be_bytes] {
+        for mark in ["\u{feff}", ""] {
+            let save = |text| -> Vec<u8> {
+                let text = format!("{mark}{text}");
+                text.encode_utf16().flat_map(order).collect()
+            };
+            for (main, included) in [(save(MAIN), clean(INCLUDED)), (clean(MAIN), save(INCLUDED))] {
+                let error = compile_saved(&main, &included, Mode::Optimize).unwrap_err();
+                assert!(error.to_string().contains("saved as UTF-16"), "{error}");
+            }
+        }
+    }
+}
+
+#[test]
+fn an_invisible_character_is_named() {
     let pasted = MAIN.replace("color = ", "color\u{a0}= ");
     assert!(
         compile(&pasted, clean)

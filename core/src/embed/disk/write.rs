@@ -1,9 +1,9 @@
 //! Writes files so that nobody ever reads a part of one.
 
 use std::fs;
+use std::hash::{BuildHasher, RandomState};
 use std::io;
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicUsize, Ordering};
 
 /// Writes every file beside its place, and only then moves each into it.
 pub fn write_all(files: &[(PathBuf, String)]) -> Result<(), String> {
@@ -27,7 +27,6 @@ struct Draft {
 
 impl Draft {
     fn new(place: &Path, text: &str) -> io::Result<Draft> {
-        static COUNT: AtomicUsize = AtomicUsize::new(0);
         // The move would put the draft in place of a device such as `/dev/null`.
         if fs::metadata(place).is_ok_and(|existing| !existing.is_file()) {
             return Err(io::Error::other("it is not a regular file"));
@@ -35,8 +34,9 @@ impl Draft {
         if let Some(folder) = place.parent() {
             fs::create_dir_all(folder)?;
         }
-        let (process, count) = (std::process::id(), COUNT.fetch_add(1, Ordering::Relaxed));
-        let path = place.with_file_name(format!(".shaderopt-{process}-{count}"));
+        // A process id would not do: builds in two containers can share a folder, and the id.
+        let random = RandomState::new().hash_one(place);
+        let path = place.with_file_name(format!(".shaderopt-{random:016x}"));
         let draft = Draft { path };
         fs::write(&draft.path, text)?;
         Ok(draft)

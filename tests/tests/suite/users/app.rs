@@ -55,3 +55,23 @@ fn the_macro_alone_follows_includes_and_the_environment() {
     assert!(run(&app, "").0.contains("0.375"));
     assert!(run(&app, "off").0.contains("TINT"));
 }
+
+/// The crate's `main` checks that each name arrived as it was written.
+#[cfg(unix)]
+#[test]
+fn any_name_stays_text_and_any_folder_gives_the_same_bytes() {
+    const FILE: &str = "\"a\" \\ */\ncargo::error=b.frag";
+    let shader =
+        "#ifdef GL_ACME_warning\nwrong\n#endif\nvoid main() { gl_FragColor = vec4(0.125); }";
+    let apps = ["names", "names-moved"].map(|name| new_crate(name, "names"));
+    for app in &apps {
+        fs::create_dir(app.join(FILE).parent().unwrap()).unwrap();
+        fs::write(app.join(FILE), shader).unwrap();
+    }
+    let [first, moved] = apps.each_ref().map(|app| run(app, "").0);
+    assert!(first.contains("0.125"), "{first}");
+    assert_eq!(first, moved);
+
+    edit(&apps[0].join(FILE), "0.125", "0.375");
+    assert!(!run(&apps[0], "").0.contains("0.125"));
+}

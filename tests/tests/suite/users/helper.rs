@@ -120,10 +120,12 @@ fn builds_at_once_each_see_a_whole_output() {
 fn a_library_with_a_stage_extension_is_no_program() {
     let project = Project::new();
     project.write("shaders/base.frag", "vec4 shade() { return undeclared; }");
-    let user = "vec4 undeclared;\n#include \"base.frag\"\nvoid main() { gl_FragColor = shade(); }";
-    project.write("shaders/user.frag", user);
-    let generated = project.build();
-    assert!(generated.contains("mod user") && !generated.contains("mod base"));
+    let user = "#version 110\nvec4 undeclared;\n#include \"base.frag\"\nvoid main() { shade(); }";
+    for line_end in ["\n", "\r\n", "\r"] {
+        project.write("shaders/USER.FRAG", &user.replace('\n', line_end));
+        let generated = project.build();
+        assert!(generated.contains("mod user") && !generated.contains("mod base"));
+    }
 }
 
 #[test]
@@ -164,4 +166,13 @@ fn a_folder_that_cannot_be_written_is_an_error() {
         error.to_string().starts_with("error: cannot write"),
         "{error}"
     );
+}
+
+#[test]
+fn a_cache_that_cannot_be_written_changes_nothing() {
+    let project = Project::new();
+    let expected = project.build();
+    fs::remove_dir_all(project.path("out")).unwrap();
+    project.write("out/shaders.cache", "a file");
+    assert_eq!(project.build(), expected);
 }
