@@ -8,6 +8,7 @@ pub mod flags;
 pub mod generate;
 pub mod hosts;
 pub mod interfaces;
+pub mod oversized;
 pub mod program;
 pub mod random;
 

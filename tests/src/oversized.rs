@@ -1,0 +1,294 @@
+//! Input that is past a stated limit, or that would grow without one. The suite checks what becomes
+//! of each case, and `benches/growth` what it costs.
+
+use std::path::Path;
+
+use shaderopt_core::{OpenMacro, Options, Source, Stage};
+
+/// A fragment shader, and what must become of it.
+pub struct Case {
+    /// What it is.
+    pub name: &'static str,
+    /// A part of the only error, or `None` if it must compile.
+    pub refusal: Option<&'static str>,
+    shader: fn() -> Shader,
+}
+
+#[derive(Default)]
+struct Shader {
+    globals: String,
+    body: String,
+    /// The text of `other.glsl`.
+    included: &'static str,
+    /// How many of `OPEN0`, `OPEN1` and so on are open macros.
+    open: usize,
+}
+
+/// No output may be longer.
+const MOST_BYTES: usize = 1 << 20;
+
+impl Case {
+    /// Writes the case's files to `folder`, and gives the job that compiles and checks it.
+    pub fn prepare(&self, folder: &Path) -> impl FnOnce() -> Result<(), String> + Send + use<> {
+        let Shader {
+            globals,
+            body,
+            included,
+            open,
+        } = (self.shader)();
+        let text = format!(
+            "#version 450\nuniform float a; out float o;\n{globals}\nvoid main() {{\n{body}\n}}\n"
+        );
+        let path = folder.join("main.frag");
+        std::fs::write(&path, text).expect("a writable folder");
+        std::fs::write(folder.join("other.glsl"), included).expect("a writable folder");
+        let mut options = Options::default();
+        options.open = (0..open)
+            .map(|n| OpenMacro::new(format!("OPEN{n}"), &[]))
+            .collect();
+        let refusal = self.refusal;
+        move || check(&Source::file(Stage::Fragment, path), &options, refusal)
+    }
+}
+
+fn check(source: &Source, options: &Options, refusal: Option<&str>) -> Result<(), String> {
+    let result = shaderopt_core::optimize(std::slice::from_ref(source), options);
+    match (result, refusal) {
+        (Ok(output), None) => match output.shaders[0].text.len() {
+            ..=MOST_BYTES => Ok(()),
+            bytes => Err(format!("the output has {bytes} bytes")),
+        },
+        (Ok(_), Some(_)) => Err("it compiles".to_owned()),
+        (Err(error), _) => {
+            let messages = Vec::from_iter(error.diagnostics.into_iter().map(|own| own.message));
+            match (&messages[..], refusal) {
+                ([only], Some(part)) if only.contains(part) => Ok(()),
+                _ => Err(messages.join("\n")),
+            }
+        }
+    }
+}
+
+/// Every case.
+pub const CASES: &[Case] = &[
+    refused("17 MiB of source", "source size limit", || {
+        globals(" ".repeat(17 << 20))
+    }),
+    refused("an include cycle", "depth limit of 64", || {
+        including(1, "#include \"other.glsl\"")
+    }),
+    refused("20,000 includes", "limit of 10000", || {
+        including(20_000, "")
+    }),
+    refused("2 million tokens", "limit of 1048576 tokens", || {
+        body("o = a;\n".repeat(500_000))
+    }),
+    refused("a macro that doubles 40 times", "macro expansion", || {
+        let macros = lines(40, |n| format!("#define M{} M{n} + M{n}", n + 1));
+        shader(format!("#define M0 a\n{macros}"), "o = M40;")
+    }),
+    refused(
+        "an argument that doubles 40 times",
+        "macro expansion",
+        || shader("#define f(x) x x", nested(40, "f(", "a", ")")),
+    ),
+    refused("a name that doubles 60 times", "macro expansion", || {
+        shader(
+            "#define P(x) x##x\n#define Q(x) P(x)",
+            nested(60, "Q(", "a", ")"),
+        )
+    }),
+    refused("300 nested macro calls", "nesting limit", || {
+        shader("#define f(x) x", nested(300, "f(", "a", ")"))
+    }),
+    refused(
+        "a macro with 1,000 parameters",
+        "limit of 256 parameters",
+        || {
+            globals(format!(
+                "#define f({}last)",
+                String::from_iter((0..1000).map(|n| format!("p{n}, ")))
+            ))
+        },
+    ),
+    refused(
+        "100,000 nested parentheses in a condition",
+        "nesting limit",
+        || globals(format!("#if {}\n#endif", nested(100_000, "(", "1", ")"))),
+    ),
+    refused("100,000 nested parentheses", "nesting limit of 256", || {
+        assigned(nested(100_000, "(", "a", ")"))
+    }),
+    refused("100,000 nested blocks", "nesting limit of 256", || {
+        body(nested(100_000, "{", "", "}"))
+    }),
+    refused("a sum of 100,000 terms", "length limit", || {
+        chain(" + a", 100_000)
+    }),
+    refused("100,000 commas", "length limit", || chain(", a", 100_000)),
+    refused("100,000 swizzles", "length limit", || chain(".x", 100_000)),
+    refused("100,000 signs", "length limit", || {
+        assigned("- ".repeat(100_000) + "a")
+    }),
+    refused("5,000 nested ifs", "nesting limit of 1024", || {
+        body("if (a > 0.0) ".repeat(5000) + ";")
+    }),
+    refused("5,000 else-ifs", "nesting limit of 1024", || {
+        body("if (a > 0.0) do ; while (false); else ".repeat(5000) + ";")
+    }),
+    refused("1,000 qualifiers", "limit of 256 qualifiers", || {
+        globals("layout(location = 1) ".repeat(1000) + "out float b;")
+    }),
+    refused("float b[2000000000]", "array size limit", || {
+        globals("float b[2000000000];")
+    }),
+    refused("100 array dimensions", "nesting limit of 64", || {
+        globals(format!("float b{};", "[1]".repeat(100)))
+    }),
+    refused("a struct that doubles 40 times", "16384 fields", || {
+        let structs = lines(40, |n| format!("struct S{} {{ S{n} a, b; }};", n + 1));
+        globals(format!("struct S0 {{ int a; }};\n{structs}"))
+    }),
+    refused(
+        "a constant that doubles 40 times",
+        "array size limit",
+        || {
+            let table = |n| {
+                format!(
+                    "const vec4 c{}{} = {{ c{n}, c{n} }};",
+                    n + 1,
+                    "[2]".repeat(n + 1)
+                )
+            };
+            globals(format!("const vec4 c0 = vec4(1);\n{}", lines(40, table)))
+        },
+    ),
+    refused("recursion through 1,000 functions", "recursion", || {
+        let functions = lines(1000, |n| format!("void f{}() {{ f{n}(); }}", n + 1));
+        shader(
+            format!("void f0();\n{functions}void f0() {{ f1000(); }}"),
+            "f0();",
+        )
+    }),
+    refused("40 open conditions", "limit of 64 outcomes", || Shader {
+        open: 40,
+        ..body(lines(40, |n| format!("#ifdef OPEN{n}\no += a;\n#endif")))
+    }),
+    compiles("250 nested calls", || {
+        assigned(nested(250, "sin(", "a", ")"))
+    }),
+    compiles("250 nested loops", || {
+        body(nested(
+            250,
+            "for (int i = 0; i < 2; i++) {",
+            "o = sin(o + a);",
+            "}",
+        ))
+    }),
+    compiles("a sum of 4,000 terms", || chain(" + a", 4000)),
+    compiles("4,000 commas", || chain(", a", 4000)),
+    compiles("4,000 swizzles", || chain(".x", 4000)),
+    compiles("1,000 else-ifs", || {
+        body(lines(1000, |n| format!("if (a < {n}.5) o = sin(a + {n}.5); else")) + "discard;")
+    }),
+    compiles("a table of 10,000 numbers", || {
+        let table = format!("const float t[] = float[]({}0.0);", "-1.0, ".repeat(10_000));
+        shader(table, "o = t[int(a)];")
+    }),
+    compiles("4,000 empty statements in a row", || {
+        body("if (true) {} while (false);".repeat(2000))
+    }),
+    compiles("float b[4000000]", || {
+        body("float b[4000000]; b[int(a)] = a; o = b[7];")
+    }),
+    compiles("a loop of 2 billion rounds", || {
+        body("float x = a; for (int i = 0; i < 2000000000; i++) x = sin(x); o = x;")
+    }),
+    compiles("8 nested loops of 16 rounds over an array", || {
+        let loops = lines(8, |n| {
+            format!("for (int i{n} = 0; i{n} < 16; i{n}++) {{ b[i{n}] += sin(b[0]);")
+        });
+        body(format!(
+            "float b[16]; b[0] = a;\n{loops}{} o = b[15];",
+            "}".repeat(8)
+        ))
+    }),
+    compiles("40 levels of functions that call the next twice", || {
+        doubling_calls("f(f(x))", "a")
+    }),
+    compiles("the same, side by side", || {
+        doubling_calls("f(x) * f(x + 1.0)", "a")
+    }),
+    compiles("the same, decided by a constant", || {
+        doubling_calls("x > 0.0 ? f(x + 1.0) * f(x * 2.0) : a", "1.0")
+    }),
+];
+
+const fn refused(name: &'static str, part: &'static str, shader: fn() -> Shader) -> Case {
+    Case {
+        name,
+        refusal: Some(part),
+        shader,
+    }
+}
+
+const fn compiles(name: &'static str, shader: fn() -> Shader) -> Case {
+    Case {
+        name,
+        refusal: None,
+        shader,
+    }
+}
+
+/// `line(0)`, `line(1)` and so on.
+pub fn lines(count: usize, line: impl Fn(usize) -> String) -> String {
+    (0..count).map(|n| line(n) + "\n").collect()
+}
+
+fn nested(depth: usize, open: &str, inner: &str, close: &str) -> String {
+    open.repeat(depth) + inner + &close.repeat(depth)
+}
+
+fn shader(globals: impl Into<String>, body: impl Into<String>) -> Shader {
+    Shader {
+        globals: globals.into(),
+        body: body.into(),
+        ..Shader::default()
+    }
+}
+
+fn globals(text: impl Into<String>) -> Shader {
+    shader(text, "")
+}
+
+fn body(text: impl Into<String>) -> Shader {
+    shader("", text)
+}
+
+fn assigned(value: String) -> Shader {
+    body(format!("o = {value};"))
+}
+
+fn chain(link: &str, count: usize) -> Shader {
+    assigned(format!("a{}", link.repeat(count)))
+}
+
+fn including(count: usize, included: &'static str) -> Shader {
+    Shader {
+        included,
+        ..globals("#include \"other.glsl\"\n".repeat(count))
+    }
+}
+
+/// Each function returns `result`, in which `f` is the one below it.
+fn doubling_calls(result: &str, argument: &str) -> Shader {
+    let function = |n| {
+        let result = result.replace("f(", &format!("f{n}("));
+        format!("float f{}(float x) {{ return {result}; }}", n + 1)
+    };
+    let functions = format!(
+        "float f0(float x) {{ return sin(x + a); }}\n{}",
+        lines(40, function)
+    );
+    shader(functions, format!("o = f40({argument});"))
+}
