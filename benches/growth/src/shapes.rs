@@ -25,6 +25,7 @@ pub const SHAPES: &[Shape] = &[
     shape("loops", 500, loops),
     shape("locals, all live at once", 1000, live_locals),
     shape("locals, each set in a branch", 1000, locals_set_in_branches),
+    shape("locals, carried by a loop", 1000, locals_carried_by_a_loop),
     shape("uniforms", 1000, uniforms),
     shape("varyings", 500, varyings),
     shape("macros", 2000, macros),
@@ -40,28 +41,35 @@ const fn shape(name: &'static str, size: usize, program: fn(usize) -> Vec<Source
 
 /// A stage whose `body` works on `x`.
 fn stage(stage: Stage, globals: &str, body: &str) -> Source {
-    let (output, result) = match stage {
-        Stage::Vertex => ("", "gl_Position"),
-        _ => ("out vec4 color;", "color"),
+    let (interface, start, end) = match stage {
+        Stage::Vertex => (
+            "in float a; out float v;",
+            "a",
+            "gl_Position = vec4(x); v = x;",
+        ),
+        _ => ("in float v; out vec4 color;", "v", "color = vec4(x);"),
     };
     let text = format!(
-        "#version 300 es\nprecision highp float;\nuniform float u;\n{output}\n{globals}\n\
-         void main() {{\nfloat x = u;\n{body}\n{result} = vec4(x);\n}}\n"
+        "#version 300 es\nprecision highp float;\nuniform float u;\n{interface}\n{globals}\n\
+         void main() {{\nfloat x = {start};\n{body}\n{end}\n}}\n"
     );
     Source::text(stage, "growth", text)
 }
 
-fn fragment(globals: &str, body: &str) -> Vec<Source> {
-    vec![stage(Stage::Fragment, globals, body)]
+/// Two stages with the same code.
+fn program(globals: &str, body: &str) -> Vec<Source> {
+    [Stage::Vertex, Stage::Fragment]
+        .map(|own| stage(own, globals, body))
+        .into()
 }
 
 fn statements(count: usize) -> Vec<Source> {
-    fragment("", &lines(count, |n| format!("x = sin(x) * x + {n}.5;")))
+    program("", &lines(count, |n| format!("x = sin(x) * x + {n}.5;")))
 }
 
 fn functions_called_once(count: usize) -> Vec<Source> {
     let function = |n| format!("float f{n}(float a) {{ return sin(a) * a + {n}.5; }}");
-    fragment(
+    program(
         &lines(count, function),
         &lines(count, |n| format!("x = f{n}(x);")),
     )
@@ -71,7 +79,7 @@ fn functions_that_stay(count: usize) -> Vec<Source> {
     let body = "a = sin(a) * a + u;".repeat(12);
     let function = |n| format!("float f{n}(float a) {{ {body} return a + {n}.5; }}");
     let calls = |n| format!("x = f{n}(x);").repeat(6);
-    fragment(&lines(count, function), &lines(count, calls))
+    program(&lines(count, function), &lines(count, calls))
 }
 
 fn call_chain(count: usize) -> Vec<Source> {
@@ -82,20 +90,22 @@ fn call_chain(count: usize) -> Vec<Source> {
         )
     };
     let functions = format!("float f0(float a) {{ return a; }}\n{}", lines(count, link));
-    fragment(&functions, &format!("x = f{count}(x);"))
+    program(&functions, &format!("x = f{count}(x);"))
 }
 
 fn branches(count: usize) -> Vec<Source> {
     let branch = |n| format!("if (x > {n}.5) {{ x = sin(x) * x; y += x; }} else {{ y *= x; }}");
-    fragment(
+    program(
         "",
         &format!("float y = u;\n{}x += y;", lines(count, branch)),
     )
 }
 
 fn loop_exits(count: usize) -> Vec<Source> {
-    let exits = lines(count, |n| format!("x = sin(x) + u; if (x > {n}.5) break;"));
-    fragment(
+    let exits = lines(count, |n| {
+        format!("float a{n} = sin(x) + u; x *= a{n}; if (a{n} > {n}.5) break;")
+    });
+    program(
         "",
         &format!("for (int i = 0; i < int(u); i++) {{\n{exits}}}"),
     )
@@ -103,32 +113,39 @@ fn loop_exits(count: usize) -> Vec<Source> {
 
 fn cases(count: usize) -> Vec<Source> {
     let cases = lines(count, |n| format!("case {n}: x = sin(x + {n}.5); break;"));
-    fragment("", &format!("switch (int(u)) {{\n{cases}}}"))
+    program("", &format!("switch (int(u)) {{\n{cases}}}"))
 }
 
 fn loops(count: usize) -> Vec<Source> {
     let repeat = |n| format!("for (int i = 0; i < int(u); i++) x = sin(x) + {n}.5;");
-    fragment("", &lines(count, repeat))
+    program("", &lines(count, repeat))
 }
 
 fn live_locals(count: usize) -> Vec<Source> {
     let locals = lines(count, |n| format!("float a{n} = sin(u + {n}.5);"));
     let uses = lines(count, |n| format!("x = x * a{n} + a{n};"));
-    fragment("", &(locals + &uses))
+    program("", &(locals + &uses))
 }
 
 fn locals_set_in_branches(count: usize) -> Vec<Source> {
     let local = |n| format!("float a{n} = u; if (u > {n}.5) a{n} = sin(a{n} + {n}.5) * u;");
     let uses = lines(count, |n| format!("x = x * a{n} + a{n};"));
-    fragment("", &(lines(count, local) + &uses))
+    program("", &(lines(count, local) + &uses))
+}
+
+fn locals_carried_by_a_loop(count: usize) -> Vec<Source> {
+    let locals = lines(count, |n| format!("float a{n} = {n}.5;"));
+    let steps = lines(count, |n| format!("a{n} = sin(a{n} + x);"));
+    let uses = lines(count, |n| format!("x = x * a{n};"));
+    program(
+        "",
+        &format!("{locals}for (int i = 0; i < int(u); i++) {{\n{steps}}}\n{uses}"),
+    )
 }
 
 fn uniforms(count: usize) -> Vec<Source> {
     let globals = lines(count, |n| format!("uniform float u{n};"));
-    let body = lines(count, |n| format!("x = sin(x) * u{n};"));
-    [Stage::Vertex, Stage::Fragment]
-        .map(|own| stage(own, &globals, &body))
-        .into()
+    program(&globals, &lines(count, |n| format!("x = sin(x) * u{n};")))
 }
 
 /// Of each `vec4` three components are read, so all are narrowed, split and packed.
@@ -148,5 +165,5 @@ fn varyings(count: usize) -> Vec<Source> {
 
 fn macros(count: usize) -> Vec<Source> {
     let definitions = lines(count, |n| format!("#define M{n}(a) (sin(a) * a + {n}.5)"));
-    fragment(&definitions, &lines(count, |n| format!("x = M{n}(x);")))
+    program(&definitions, &lines(count, |n| format!("x = M{n}(x);")))
 }

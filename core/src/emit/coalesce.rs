@@ -3,7 +3,7 @@
 //! Two webs join where that saves a copy or a declaration, and no member of one interferes with a
 //! member of the other.
 
-use super::interference::{self, Holders};
+use super::interference::{self, Footprints, Holders};
 use super::schedule::{Placement, Schedule};
 use crate::arena::Table;
 use crate::ir::visit::each_inst;
@@ -41,20 +41,29 @@ pub struct Web {
 pub struct Webs {
     parents: Table<Value, Option<Value>>,
     webs: Table<Value, Option<Web>>,
-    neighbours: Table<Value, Vec<Value>>,
+    /// Those of whole webs, under their leaders.
+    footprints: Footprints,
 }
 
 impl Webs {
-    pub fn of(module: &Module, schedule: &Schedule, minify: bool) -> Webs {
+    pub fn of(
+        module: &Module,
+        functions: &[FunctionId],
+        schedule: &Schedule,
+        minify: bool,
+    ) -> Webs {
         let mut webs = Webs::default();
-        for (function, homes) in find_homes(module) {
+        let mut is_home = Table::default();
+        for (function, homes) in find_homes(module, functions) {
+            homes.iter().for_each(|&home| is_home[home] = true);
             let holders = Holders {
                 module,
                 schedule,
                 homes: &homes,
+                is_home: &is_home,
             };
             let body = &module[function].body;
-            interference::find(holders, body, &mut webs.neighbours);
+            interference::find(holders, body, &mut webs.footprints);
             let mut wishes = Wishes {
                 holders,
                 minify,
@@ -92,19 +101,14 @@ impl Webs {
     }
 
     fn join(&mut self, module: &Module, reason: Reason, a: Value, b: Value) {
-        let (mut a, mut b) = (self.leader(a), self.leader(b));
+        let (a, b) = (self.leader(a), self.leader(b));
         let (first, second) = (self.web(module, a), self.web(module, b));
         if a == b || !can_hold_both(module, a, b) || !may_join(module, reason, first, second) {
             return;
         }
-        if self.neighbours[a].len() < self.neighbours[b].len() {
-            (a, b) = (b, a);
-        }
-        if self.neighbours[b].iter().any(|&n| self.leader(n) == a) {
+        let Some([a, b]) = self.footprints.unite(a, b) else {
             return;
-        }
-        let moved = std::mem::take(&mut self.neighbours[b]);
-        self.neighbours[a].extend(moved);
+        };
         self.parents[b] = Some(a);
         self.webs[a] = Some(Web {
             fixed: first.fixed.or(second.fixed),
@@ -145,13 +149,12 @@ fn may_join(module: &Module, reason: Reason, a: Web, b: Web) -> bool {
 
 /// For each function, the places of the outputs and `out` parameters that it alone touches, and
 /// only by loads and stores of the whole place.
-fn find_homes(module: &Module) -> Vec<(FunctionId, Vec<Value>)> {
-    let functions = module.reachable_functions();
-    let owns_outputs = !module.is_open(&functions)
+fn find_homes(module: &Module, functions: &[FunctionId]) -> Vec<(FunctionId, Vec<Value>)> {
+    let owns_outputs = !module.is_open(functions)
         && !matches!(module.target.stage, Stage::Geometry | Stage::TessControl);
     let mut excluded: Table<Value, bool> = Table::default();
     let mut homes = Vec::new();
-    for function in functions {
+    for &function in functions {
         let mut places = Vec::new();
         each_inst(&module[function].body, &mut |user| {
             for &place in module.operands(user) {
@@ -164,11 +167,13 @@ fn find_homes(module: &Module) -> Vec<(FunctionId, Vec<Value>)> {
                     _ => false,
                 };
                 excluded[place] |= !is_own || !matches!(module.op(user), Op::Load | Op::Store(_));
-                if !excluded[place] && !places.contains(&place) {
+                if !excluded[place] {
                     places.push(place);
                 }
             }
         });
+        places.sort_unstable();
+        places.dedup();
         places.retain(|&place| !excluded[place]);
         homes.push((function, places));
     }

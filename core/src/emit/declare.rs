@@ -1,27 +1,31 @@
 //! Declares each local in the innermost block that holds all its mentions, as late as possible.
 
 use super::tidy::negated;
-use super::tree::{Expr, Stmt, Symbol, SymbolKind, Symbols};
+use super::tree::{Expr, Stmt, Symbol, SymbolKind, Symbols, Unit};
 use crate::arena::Table;
 
-pub fn declare(body: &mut Vec<Stmt>, symbols: &Symbols) {
+pub fn declare(unit: &mut Unit) {
     let mut survey = Survey {
-        symbols,
+        symbols: &unit.symbols,
         extents: Table::default(),
         in_order: Vec::new(),
         open: Vec::new(),
         position: 0,
     };
-    survey.block(body);
+    for function in &unit.functions {
+        survey.block(&function.body);
+    }
     let mut by_block = survey.in_order;
     by_block.sort_by_key(|&symbol| survey.extents[symbol].block);
     let mut placer = Placer {
-        symbols,
+        symbols: &unit.symbols,
         extents: survey.extents,
         by_block,
         position: 0,
     };
-    placer.block(body);
+    for function in &mut unit.functions {
+        placer.block(&mut function.body);
+    }
 }
 
 /// Blocks and statements are numbered together, in the order of the text, from 1.

@@ -1,9 +1,10 @@
-//! Finds the values of one function that cannot share a variable: one is written while the other
-//! is still needed.
+//! Finds the [`Footprint`] of each value that needs a variable. Two cannot share one if either is
+//! written while the other is still needed.
 //!
 //! An output or `out` parameter that only this function touches takes part as a *home*, under the
 //! value of its place, so that what ends up in it can be computed in it.
 
+use super::footprint::{Footprint, Time};
 use super::schedule::{Placement, Schedule};
 use crate::arena::Table;
 use crate::ir::visit::{each_block, each_stmt};
@@ -15,12 +16,13 @@ pub struct Holders<'a> {
     pub module: &'a Module,
     pub schedule: &'a Schedule,
     pub homes: &'a [Value],
+    pub is_home: &'a Table<Value, bool>,
 }
 
 impl Holders<'_> {
     /// Visits the holders that the expression for `value` reads.
     pub fn each_read(&self, value: Value, visit: &mut dyn FnMut(Value)) {
-        if !self.schedule.is_inline(self.module, value) || self.homes.contains(&value) {
+        if !self.schedule.is_inline(self.module, value) || self.is_home[value] {
             return visit(value);
         }
         if !self.module.is_floating(value) {
@@ -40,7 +42,7 @@ impl Holders<'_> {
 
     pub fn loaded_home(&self, value: Value) -> Option<Value> {
         let place = (self.module.op(value) == Op::Load).then(|| self.module.operand(value, 0));
-        place.filter(|place| self.homes.contains(place))
+        place.filter(|&place| self.is_home[place])
     }
 
     /// The home that a statement writes, and whether it writes all of it.
@@ -49,7 +51,7 @@ impl Holders<'_> {
             return None;
         };
         let place = self.module.operand(value, 0);
-        (self.homes.contains(&place)).then_some((place, mask == Mask::ALL))
+        self.is_home[place].then_some((place, mask == Mask::ALL))
     }
 
     pub fn is_statement(&self, value: Value) -> bool {
@@ -58,35 +60,91 @@ impl Holders<'_> {
     }
 }
 
-/// A sorted set of the holders whose contents are still needed.
-#[derive(Clone, Default)]
-struct Live(Vec<Value>);
+/// The footprints of the holders, each under a number.
+#[derive(Default)]
+pub struct Footprints {
+    numbers: Table<Value, Option<u32>>,
+    all: Vec<Footprint>,
+}
 
-impl Live {
-    fn insert(&mut self, value: Value) {
-        if let Err(position) = self.0.binary_search(&value) {
-            self.0.insert(position, value);
+impl Footprints {
+    pub fn number(&mut self, holder: Value) -> usize {
+        if let Some(number) = self.numbers[holder] {
+            return number as usize;
         }
+        self.numbers[holder] = Some(self.all.len() as u32);
+        self.all.push(Footprint::default());
+        self.all.len() - 1
     }
 
-    fn remove(&mut self, value: Value) {
-        if let Ok(position) = self.0.binary_search(&value) {
-            self.0.remove(position);
+    /// Unless the two clash, moves the smaller footprint into the larger. Gives the holder of the
+    /// larger, then the other.
+    pub fn unite(&mut self, a: Value, b: Value) -> Option<[Value; 2]> {
+        let mut pair = [(a, self.number(a)), (b, self.number(b))];
+        if self.all[pair[0].1].size() < self.all[pair[1].1].size() {
+            pair.swap(0, 1);
         }
+        let [(kept, large), (gone, small)] = pair;
+        if self.all[large].clashes_with(&self.all[small]) {
+            return None;
+        }
+        let moved = std::mem::take(&mut self.all[small]);
+        self.all[large].absorb(moved);
+        Some([kept, gone])
+    }
+}
+
+/// The holders whose contents are still needed, as a bit for each holder of the function.
+#[derive(Clone, Default)]
+struct Live(Vec<u64>);
+
+impl Live {
+    fn set(&mut self, bit: usize, is_live: bool) {
+        self.widen(bit / 64 + 1);
+        let word = &mut self.0[bit / 64];
+        *word = *word & !(1 << (bit % 64)) | u64::from(is_live) << (bit % 64);
     }
 
     fn extend(&mut self, other: &Live) {
-        for &value in &other.0 {
-            self.insert(value);
+        self.widen(other.0.len());
+        for (word, other) in self.0.iter_mut().zip(&other.0) {
+            *word |= other;
+        }
+    }
+
+    /// Becomes `new` without the bit `except`, and visits each bit that changes.
+    fn follow(&mut self, new: &Live, except: Option<usize>, visit: &mut dyn FnMut(usize)) {
+        self.widen(new.0.len());
+        for (index, word) in self.0.iter_mut().enumerate() {
+            let mut wanted = if index < new.0.len() { new.0[index] } else { 0 };
+            if let Some(bit) = except
+                && bit / 64 == index
+            {
+                wanted &= !(1 << (bit % 64));
+            }
+            while *word != wanted {
+                let lowest = (*word ^ wanted).trailing_zeros();
+                *word ^= 1 << lowest;
+                visit(64 * index + lowest as usize);
+            }
+        }
+    }
+
+    fn widen(&mut self, words: usize) {
+        if self.0.len() < words {
+            self.0.resize(words, 0);
         }
     }
 }
 
-/// Adds to `neighbours` each pair of holders of one type that interfere.
-pub fn find(holders: Holders, body: &Block, neighbours: &mut Table<Value, Vec<Value>>) {
+/// Adds the footprints of a function's holders.
+pub fn find(holders: Holders, body: &Block, footprints: &mut Footprints) {
     let mut walk = Walk {
         holders,
-        neighbours,
+        first: footprints.all.len(),
+        footprints,
+        time: 0,
+        at_last_write: Live::default(),
         at_labels: Vec::new(),
     };
     walk.block(body, &Live::default());
@@ -94,7 +152,11 @@ pub fn find(holders: Holders, body: &Block, neighbours: &mut Table<Value, Vec<Va
 
 struct Walk<'a> {
     holders: Holders<'a>,
-    neighbours: &'a mut Table<Value, Vec<Value>>,
+    footprints: &'a mut Footprints,
+    /// The number of the function's first holder.
+    first: usize,
+    time: Time,
+    at_last_write: Live,
     /// What is live at each label that can be jumped to, its parameters aside.
     at_labels: Vec<(Label, Live)>,
 }
@@ -125,21 +187,27 @@ impl Walk<'_> {
         live
     }
 
-    fn read(&self, values: &[Value], live: &mut Live) {
+    fn bit(&mut self, holder: Value) -> usize {
+        self.footprints.number(holder) - self.first
+    }
+
+    fn read(&mut self, values: &[Value], live: &mut Live) {
+        let holders = self.holders;
         for &value in values {
-            self.holders.each_read(value, &mut |read| live.insert(read));
+            holders.each_read(value, &mut |read| live.set(self.bit(read), true));
         }
     }
 
-    /// A copy leaves both sides equal, so it does not make them interfere.
-    fn write(&mut self, holder: Value, copied: Option<Value>, live: &Live) {
-        let module = self.holders.module;
-        let ty = module.ty(holder);
-        for &other in &live.0 {
-            if module.ty(other) == ty && other != holder && Some(other) != copied {
-                self.neighbours[holder].push(other);
-                self.neighbours[other].push(holder);
-            }
+    /// A copy leaves both sides equal, so what is `copied` does not count as needed during it.
+    fn write(&mut self, written: &[Value], copied: Option<Value>, live: &Live) {
+        let copied = copied.map(|copied| self.bit(copied));
+        self.time += 1;
+        self.at_last_write.follow(live, copied, &mut |bit| {
+            self.footprints.all[self.first + bit].toggle_need(self.time);
+        });
+        for &holder in written {
+            let number = self.footprints.number(holder);
+            self.footprints.all[number].push_write(self.time);
         }
     }
 
@@ -148,16 +216,17 @@ impl Walk<'_> {
         let mut operands = module.operands(value);
         match self.holders.stored_home(value) {
             Some((home, true)) => {
-                self.write(home, self.holders.source(operands[1]), live);
-                live.remove(home);
+                self.write(&[home], self.holders.source(operands[1]), live);
+                live.set(self.bit(home), false);
                 operands = &operands[1..];
             }
-            Some((home, false)) => self.write(home, None, live),
+            Some((home, false)) => self.write(&[home], None, live),
+            None if self.holders.schedule.placement(value) == Placement::Effect => {}
             None => {
-                self.write(value, self.holders.loaded_home(value), live);
+                self.write(&[value], self.holders.loaded_home(value), live);
                 // An argument is there from the start of the function.
                 if !matches!(module.op(value), Op::Argument(_)) {
-                    live.remove(value);
+                    live.set(self.bit(value), false);
                 }
             }
         }
@@ -177,11 +246,13 @@ impl Walk<'_> {
     fn enter_label(&mut self, label: Label, mut live: Live) {
         let params = &self.holders.module[label].params;
         for &param in params {
-            live.insert(param);
+            live.set(self.bit(param), true);
+        }
+        if !params.is_empty() {
+            self.write(params, None, &live);
         }
         for &param in params {
-            live.remove(param);
-            self.write(param, None, &live);
+            live.set(self.bit(param), false);
         }
         self.at_labels.push((label, live));
     }
@@ -219,7 +290,7 @@ impl Walk<'_> {
         self.edge(repeat.entry)
     }
 
-    fn read_from_outside(&self, construct: &Stmt) -> Live {
+    fn read_from_outside(&mut self, construct: &Stmt) -> Live {
         let module = self.holders.module;
         let (mut read, mut inside) = (Live::default(), Vec::new());
         let define_params = |stmt: &Stmt, inside: &mut Vec<Value>| {
@@ -250,7 +321,7 @@ impl Walk<'_> {
             });
         }
         for value in inside {
-            read.remove(value);
+            read.set(self.bit(value), false);
         }
         read
     }

@@ -9,6 +9,7 @@
 mod coalesce;
 mod declare;
 mod extensions;
+mod footprint;
 mod interface;
 mod interference;
 mod legalize;
@@ -31,12 +32,11 @@ pub struct Settings<'a> {
 pub fn emit(mut module: Module, settings: &Settings) -> String {
     interface::drop_unused(&mut module);
     let rules = legalize::legalize(&mut module);
-    let schedule = schedule::Schedule::of(&module, &rules, settings.minify);
-    let mut unit = translate::translate(&module, &schedule, settings.minify);
-    for function in &mut unit.functions {
-        tidy::tidy(&mut function.body, &mut unit.symbols, settings.minify);
-        declare::declare(&mut function.body, &unit.symbols);
-    }
+    let functions = module.reachable_functions();
+    let schedule = schedule::Schedule::of(&module, &functions, &rules, settings.minify);
+    let mut unit = translate::translate(&module, &functions, &schedule, settings.minify);
+    tidy::tidy(&mut unit, settings.minify);
+    declare::declare(&mut unit);
     let structs = names::choose(&module, &mut unit, settings);
     let text = print::print(&module, &unit, &structs, settings.minify);
     module

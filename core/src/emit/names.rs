@@ -2,7 +2,7 @@
 //!
 //! A local never hides anything that its function mentions, so no use can be captured.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::HashMap;
 
 use super::Settings;
 use super::tree::{Expr, Function, Stmt, Symbol, SymbolKind, Symbols, Unit};
@@ -46,68 +46,94 @@ impl Structs {
 pub fn choose(module: &Module, unit: &mut Unit, settings: &Settings) -> Structs {
     let mut namer = Namer {
         minify: settings.minify,
-        taken: settings.reserved.iter().map(Name::new).collect(),
-        suffixes: BTreeMap::new(),
+        claims: HashMap::new(),
+        history: Vec::new(),
     };
+    settings
+        .reserved
+        .iter()
+        .for_each(|name| namer.reserve(name.into()));
     namer.reserve_fixed(module, &unit.symbols);
     let structs = namer.name_structs(module, unit);
-    let always_taken = namer.taken.clone();
+    let before_globals = namer.history.len();
     for symbol in globals_by_use(unit) {
-        unit.symbols[symbol].name = namer.take(&unit.symbols[symbol].name);
+        namer.name(symbol, &mut unit.symbols);
     }
-    let all_globals = std::mem::take(&mut namer.taken);
+    // A short name is free again in a function that does not mention it.
+    if settings.minify {
+        namer.roll_back(before_globals);
+    }
     for function in &unit.functions {
-        namer.taken = match settings.minify {
-            true => visible_globals(function, &unit.symbols, &always_taken),
-            false => all_globals.clone(),
-        };
-        namer.suffixes.clear();
+        let outer = namer.history.len();
+        if settings.minify {
+            namer.reserve_mentioned(function, &unit.symbols);
+        }
         for &param in &function.params {
-            unit.symbols[param].name = namer.take(&unit.symbols[param].name);
+            namer.name(param, &mut unit.symbols);
         }
         namer.name_locals(&function.body, &mut unit.symbols);
+        namer.roll_back(outer);
     }
     structs
 }
 
 /// The most used first, so that they get the shortest names.
 fn globals_by_use(unit: &Unit) -> Vec<Symbol> {
-    let mut uses: Table<Symbol, u32> = Table::default();
-    for function in &unit.functions {
-        each_mention(&function.body, &mut |symbol| uses[symbol] += 1);
-    }
     let mut globals: Vec<Symbol> = unit.symbols.handles().collect();
     globals.retain(|&symbol| unit.symbols[symbol].kind == SymbolKind::Global);
-    globals.sort_by_key(|&symbol| std::cmp::Reverse(uses[symbol]));
-    globals
-}
-
-fn visible_globals(
-    function: &Function,
-    symbols: &Symbols,
-    fixed: &BTreeSet<Name>,
-) -> BTreeSet<Name> {
-    let mut names = fixed.clone();
-    each_mention(&function.body, &mut |symbol| {
-        if symbols[symbol].kind == SymbolKind::Global {
-            names.insert(symbols[symbol].name.clone());
+    if globals.len() > 1 {
+        let mut uses: Table<Symbol, u32> = Table::default();
+        for function in &unit.functions {
+            each_mention(&function.body, &mut |symbol| uses[symbol] += 1);
         }
-    });
-    names
+        globals.sort_by_key(|&symbol| std::cmp::Reverse(uses[symbol]));
+    }
+    globals
 }
 
 struct Namer {
     minify: bool,
-    taken: BTreeSet<Name>,
-    /// For each stem, the number of the first candidate that may be free.
-    suffixes: BTreeMap<Name, usize>,
+    claims: HashMap<Name, Claim>,
+    /// Every change with the claim before it, so that leaving a scope can undo them.
+    history: Vec<(Name, Claim)>,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Claim {
+    is_taken: bool,
+    /// With this name as the stem, the number of the first candidate that may be free.
+    next: usize,
 }
 
 impl Namer {
+    fn edit(&mut self, name: &Name) -> &mut Claim {
+        let claim = self.claims.entry(name.clone()).or_default();
+        self.history.push((name.clone(), *claim));
+        claim
+    }
+
+    fn roll_back(&mut self, checkpoint: usize) {
+        for (name, claim) in self.history.drain(checkpoint..).rev() {
+            self.claims.insert(name, claim);
+        }
+    }
+
+    fn reserve(&mut self, name: Name) {
+        self.edit(&name).is_taken = true;
+    }
+
+    fn reserve_mentioned(&mut self, function: &Function, symbols: &Symbols) {
+        each_mention(&function.body, &mut |symbol| {
+            if symbols[symbol].kind == SymbolKind::Global {
+                self.reserve(symbols[symbol].name.clone());
+            }
+        });
+    }
+
     fn reserve_fixed(&mut self, module: &Module, symbols: &Symbols) {
         for (_, symbol) in symbols.iter() {
             if symbol.kind == SymbolKind::Fixed {
-                self.taken.insert(symbol.name.clone());
+                self.reserve(symbol.name.clone());
             }
         }
         for global in &module.globals {
@@ -115,7 +141,9 @@ impl Namer {
                 && module[variable].name.is_empty()
             {
                 let members = module.types.fields(module[variable].ty);
-                self.taken.extend(members.iter().map(|m| m.name.clone()));
+                members
+                    .iter()
+                    .for_each(|member| self.reserve(member.name.clone()));
             }
         }
     }
@@ -136,58 +164,56 @@ impl Namer {
             let is_anonymous = name.is_empty() && structs.mentions[id] > 1;
             structs.names[id] = match position < fixed_count && !is_anonymous {
                 true => name.clone(),
-                false if name.is_empty() => self.take("Anonymous"),
+                false if name.is_empty() => self.take(&"Anonymous".into()),
                 false if module.types.structs[id].is_builtin => name.clone(),
                 false => self.take(name),
             };
-            self.taken.insert(structs.names[id].clone());
+            self.reserve(structs.names[id].clone());
         }
         structs
     }
 
     fn name_locals(&mut self, block: &[Stmt], symbols: &mut Symbols) {
-        let (outer_suffixes, mut declared) = (self.suffixes.clone(), Vec::new());
         for stmt in block {
-            match stmt {
-                Stmt::Declare(symbol, _) => {
-                    symbols[*symbol].name = self.take(&symbols[*symbol].name);
-                    declared.push(*symbol);
+            if let Stmt::Declare(symbol, _) = stmt {
+                self.name(*symbol, symbols);
+                continue;
+            }
+            for inner in stmt.blocks() {
+                let outer = self.history.len();
+                if let Stmt::Loop(repeat) = stmt
+                    && let Some(Stmt::Declare(counter, _)) = repeat.init
+                {
+                    self.name(counter, symbols);
                 }
-                Stmt::Loop(repeat) if let Some(Stmt::Declare(counter, _)) = repeat.init => {
-                    let suffixes = self.suffixes.clone();
-                    symbols[counter].name = self.take(&symbols[counter].name);
-                    self.name_locals(&repeat.body, symbols);
-                    self.taken.remove(&symbols[counter].name);
-                    self.suffixes = suffixes;
-                }
-                _ => (stmt.blocks().iter()).for_each(|inner| self.name_locals(inner, symbols)),
+                self.name_locals(inner, symbols);
+                self.roll_back(outer);
             }
         }
-        for symbol in declared {
-            self.taken.remove(&symbols[symbol].name);
-        }
-        self.suffixes = outer_suffixes;
+    }
+
+    fn name(&mut self, symbol: Symbol, symbols: &mut Symbols) {
+        symbols[symbol].name = self.take(&symbols[symbol].name);
     }
 
     /// A free name that is like `wish`, or else as short as can be.
-    fn take(&mut self, wish: &str) -> Name {
+    fn take(&mut self, wish: &Name) -> Name {
         let stem = if self.minify {
             Name::default()
         } else {
             stem(wish)
         };
-        let mut number = self.suffixes.get(&stem).copied().unwrap_or(0);
+        let mut number = self.claims.get(&stem).map_or(0, |claim| claim.next);
         loop {
             let name = match self.minify {
                 true => short_name(number),
                 false => numbered(&stem, number),
             };
             number += 1;
-            if !self.taken.contains(&name) && !is_reserved(&name) {
+            if !is_reserved(&name) && !std::mem::replace(&mut self.edit(&name).is_taken, true) {
                 if number > 1 {
-                    self.suffixes.insert(stem, number);
+                    self.edit(&stem).next = number;
                 }
-                self.taken.insert(name.clone());
                 return name;
             }
         }
@@ -203,6 +229,9 @@ fn add_private_structs(module: &Module, unit: &Unit, structs: &mut Structs) {
     for expr in unit.globals.iter().flat_map(|global| &global.initializer) {
         structs.add_constructed(module, expr);
     }
+    if module.types.structs.handles().next().is_none() {
+        return;
+    }
     for function in &unit.functions {
         each_stmt(&function.body, &mut |stmt| {
             stmt.each_own_expr(&mut |expr| structs.add_constructed(module, expr));
@@ -211,8 +240,11 @@ fn add_private_structs(module: &Module, unit: &Unit, structs: &mut Structs) {
 }
 
 /// `wish` without what GLSL and WebGL reserve.
-fn stem(wish: &str) -> Name {
-    let mut stem = wish.to_owned();
+fn stem(wish: &Name) -> Name {
+    if !wish.is_empty() && !wish.as_bytes().contains(&b'_') {
+        return wish.clone();
+    }
+    let mut stem = wish.to_string();
     while stem.contains("__") {
         stem = stem.replace("__", "_");
     }

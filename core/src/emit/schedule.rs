@@ -6,13 +6,15 @@
 
 use crate::arena::Table;
 use crate::ir::visit::each_inst;
-use crate::ir::{Block, Effects, Exit, Label, Module, Op, Stmt, Value};
+use crate::ir::{Block, Effects, Exit, FunctionId, Label, Module, Op, Stmt, Value};
 use crate::language::Math;
 
 /// An expression that the author named keeps its own statement from this many characters on.
 const LONG_NAMED: u32 = 72;
 /// No expression grows past this, for the sake of drivers that recurse over it.
 const LONG: u32 = 1000;
+/// No operation moves past more effects than this, as each has to be looked at.
+const MOST_PASSED: usize = 256;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Placement {
@@ -42,7 +44,12 @@ pub struct Schedule {
 }
 
 impl Schedule {
-    pub fn of(module: &Module, rules: &Table<Value, Rule>, minify: bool) -> Schedule {
+    pub fn of(
+        module: &Module,
+        functions: &[FunctionId],
+        rules: &Table<Value, Rule>,
+        minify: bool,
+    ) -> Schedule {
         let mut scheduler = Scheduler {
             module,
             rules,
@@ -56,7 +63,7 @@ impl Schedule {
             loop_starts: Table::default(),
             position: 0,
         };
-        for function in module.reachable_functions() {
+        for &function in functions {
             let body = &module[function].body;
             scheduler.events.clear();
             scheduler.number(body);
@@ -251,11 +258,11 @@ impl Scheduler<'_> {
         effects.is_pure() || !self.passes(uses.reach, &|other| other.clobbers(effects))
     }
 
-    /// Whether an event between here and `end` passes `test`.
+    /// Whether an event between here and `end` passes `test`, or there are too many to try.
     fn passes(&self, end: u32, test: &dyn Fn(&Effects) -> bool) -> bool {
         let first = self.events.partition_point(|(at, _)| *at <= self.position);
         let between = self.events[first..].iter().take_while(|(at, _)| *at < end);
-        between.map(|(_, effects)| effects).any(test)
+        (between.enumerate()).any(|(passed, (_, effects))| passed == MOST_PASSED || test(effects))
     }
 
     /// Names a part of something, and so can be repeated without computing anything again.

@@ -1,23 +1,26 @@
 //! Turns the plain statements of the translation into the ones that a person would write.
 
 use super::tree::each_mention;
-use super::tree::{Expr, Loop, Operator, Stmt, Symbol, SymbolData, SymbolKind, Symbols};
+use super::tree::{Expr, Loop, Operator, Stmt, Symbol, SymbolData, SymbolKind, Symbols, Unit};
 use crate::arena::Table;
 use crate::language::{Math, Precision, Scalar, Type};
 
 /// How many parts the two values of an `if` may have for it to read better as `?:`.
 const SHORT_CHOICE: usize = 16;
 
-pub fn tidy(body: &mut Vec<Stmt>, symbols: &mut Symbols, minify: bool) {
-    let mut mentions = Table::default();
-    each_mention(body, &mut |symbol| mentions[symbol] += 1);
-    drop_final(body, &|stmt| matches!(stmt, Stmt::Return(None)));
-    Tidy {
-        symbols,
-        mentions,
+pub fn tidy(unit: &mut Unit, minify: bool) {
+    let mut tidy = Tidy {
+        symbols: &mut unit.symbols,
+        mentions: Table::default(),
         minify,
+    };
+    for function in &mut unit.functions {
+        each_mention(&function.body, &mut |symbol| tidy.mentions[symbol] += 1);
+        drop_final(&mut function.body, &|stmt| {
+            matches!(stmt, Stmt::Return(None))
+        });
+        tidy.block(&mut function.body);
     }
-    .block(body);
 }
 
 /// Drops a jump that only goes where control would go anyway.

@@ -50,7 +50,7 @@ pub struct Unit {
     pub symbols: Symbols,
     pub variables: Table<VariableId, Option<Symbol>>,
     /// The initializers of uniforms.
-    pub initializers: Vec<(VariableId, Expr)>,
+    pub initializers: Table<VariableId, Option<Expr>>,
     pub globals: Vec<GlobalVariable>,
     pub functions: Vec<Function>,
 }

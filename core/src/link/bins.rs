@@ -8,6 +8,7 @@
 //! ```
 
 use std::cmp::Reverse;
+use std::collections::BTreeSet;
 
 pub const SLOT_WIDTH: usize = 4;
 
@@ -41,21 +42,28 @@ pub fn split_to_limit<T: Copy>(bins: &mut Vec<Bin<T>>) {
         .map(Vec::len)
         .sum::<usize>()
         .div_ceil(SLOT_WIDTH);
-    while bins.len() > limit {
-        let poured = bins.remove(emptiest(bins, (0..bins.len()).rev()));
+    if bins.len() == limit {
+        return;
+    }
+    let mut by_fill: BTreeSet<(usize, usize)> = bins.iter().map(Vec::len).zip(0..).collect();
+    for _ in limit..bins.len() {
+        let (fill, _) = by_fill.first().expect("a bin over the limit");
+        let last = *by_fill
+            .range(..(fill + 1, 0))
+            .next_back()
+            .expect("the same bin");
+        by_fill.remove(&last);
+        let poured = std::mem::take(&mut bins[last.1]);
         let mut rest = poured.as_slice();
         while !rest.is_empty() {
-            let target = emptiest(bins, 0..bins.len());
-            let room = SLOT_WIDTH - bins[target].len();
-            let (taken, left) = rest.split_at(room.min(rest.len()));
+            let (fill, target) = by_fill.pop_first().expect("a bin with room");
+            let (taken, left) = rest.split_at(rest.len().min(SLOT_WIDTH - fill));
             bins[target].extend(taken);
+            by_fill.insert((bins[target].len(), target));
             rest = left;
         }
     }
-}
-
-fn emptiest<T>(bins: &[Bin<T>], order: impl Iterator<Item = usize>) -> usize {
-    order.min_by_key(|&index| bins[index].len()).unwrap_or(0)
+    bins.retain(|bin| !bin.is_empty());
 }
 
 #[cfg(test)]

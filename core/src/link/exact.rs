@@ -21,15 +21,13 @@ pub fn mark(modules: &mut Modules, boundaries: &[Boundary]) {
             if reads_builtin(&modules[consumer], &inputs) {
                 (boundary.producers.iter()).for_each(|&id| mark_builtin_outputs(&mut modules[id]));
             }
-            for varying in matched(modules, boundary) {
-                if !varying
-                    .port(consumer)
-                    .is_some_and(|port| inputs[port.variable])
-                {
-                    continue;
-                }
-                for port in &varying.outputs {
-                    opt::mark_exact_from(&mut modules[port.module], &[port.variable]);
+            let mut varyings = matched(modules, boundary);
+            varyings.retain(|own| own.port(consumer).is_some_and(|port| inputs[port.variable]));
+            for &producer in &boundary.producers {
+                let ports = varyings.iter().filter_map(|varying| varying.port(producer));
+                let outputs: Vec<VariableId> = ports.map(|port| port.variable).collect();
+                if !outputs.is_empty() {
+                    opt::mark_exact_from(&mut modules[producer], &outputs);
                 }
             }
         }

@@ -41,18 +41,18 @@ impl Linker<'_> {
                 continue;
             }
             let module = self.edit(id);
-            let mut new = Vec::new();
+            let (mut new, mut declarations) = (Vec::new(), Declarations::default());
             for (slot, name) in plan.slots.iter().zip(&slots) {
                 let model = slot
                     .components
                     .iter()
                     .find_map(|component| varyings[component.varying].port(id));
-                let ty = Type::vector(slot.scalar, slot.width);
+                let (ty, traits) = (Type::vector(slot.scalar, slot.width), slot.class.0[side]);
                 new.push(
-                    model
-                        .map(|model| declare(module, model.variable, name, ty, slot.class.0[side])),
+                    model.map(|model| declarations.add(module, model.variable, name, ty, traits)),
                 );
             }
+            declarations.list(module);
             let packing = Packing {
                 id,
                 varyings,
@@ -101,8 +101,38 @@ impl Linker<'_> {
     }
 }
 
-/// Declares a varying just before `model`, with its direction, spelling and number of vertices.
-pub fn declare(
+/// New varyings, each under the old one that it is to stand just before.
+#[derive(Default)]
+pub struct Declarations(Table<VariableId, Vec<VariableId>>);
+
+impl Declarations {
+    pub fn add(
+        &mut self,
+        module: &mut Module,
+        model: VariableId,
+        name: &Name,
+        ty: Type,
+        traits: Traits,
+    ) -> VariableId {
+        let variable = modelled_on(module, model, name, ty, traits);
+        self.0[model].push(variable);
+        variable
+    }
+
+    pub fn list(self, module: &mut Module) {
+        for global in std::mem::take(&mut module.globals) {
+            if let Global::Variable(model) = global {
+                module
+                    .globals
+                    .extend(self.0[model].iter().copied().map(Global::Variable));
+            }
+            module.globals.push(global);
+        }
+    }
+}
+
+/// A varying with the direction, spelling and number of vertices of `model`.
+fn modelled_on(
     module: &mut Module,
     model: VariableId,
     name: &Name,
@@ -118,7 +148,7 @@ pub fn declare(
         name: "stream".into(),
         value: Some(stream),
     });
-    let variable = module.variables.push(Variable {
+    module.variables.push(Variable {
         qualifiers: Qualifiers {
             precision: traits.precision,
             interpolation: traits.interpolation,
@@ -131,19 +161,14 @@ pub fn declare(
         },
         span: module[model].span,
         ..Variable::new(name.clone(), ty, module[model].storage, traits.precision)
-    });
-    let is_model = |global: &Global| matches!(global, Global::Variable(other) if *other == model);
-    let position = module
-        .globals
-        .iter()
-        .position(is_model)
-        .unwrap_or(module.globals.len());
-    module.globals.insert(position, Global::Variable(variable));
-    variable
+    })
 }
 
 fn rename(module: &mut Module, variable: VariableId, new: &Name) {
     let old = std::mem::replace(&mut module[variable].name, new.clone());
+    if !module[variable].qualifiers.invariant && !module[variable].qualifiers.precise {
+        return;
+    }
     for global in &mut module.globals {
         if let Global::Invariant(name) | Global::Precise(name) = global
             && *name == old

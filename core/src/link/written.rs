@@ -33,6 +33,7 @@ pub fn at_handovers(module: &Module, id: ModuleId, varyings: &[Varying]) -> Vec<
     let mut walk = Walk {
         module,
         ranges: Table::default(),
+        written: Vec::new(),
         at_return: false,
         found: Vec::new(),
     };
@@ -43,7 +44,8 @@ pub fn at_handovers(module: &Module, id: ModuleId, varyings: &[Varying]) -> Vec<
         at_start.resize(range.end, port.map(|_| Lane::Uninitialized));
         at_call.resize(range.end, is_unwritten.then_some(Lane::Uninitialized));
         if let Some(port) = port.filter(|_| !is_unwritten) {
-            walk.ranges[port.variable] = range;
+            walk.ranges[port.variable] = range.clone();
+            walk.written.push(range);
         }
     }
     for function in module.reachable_functions() {
@@ -59,6 +61,8 @@ struct Walk<'m> {
     module: &'m Module,
     /// The components of each output that is written somewhere.
     ranges: Table<VariableId, Range<usize>>,
+    /// All of those ranges.
+    written: Vec<Range<usize>>,
     at_return: bool,
     found: Vec<State>,
 }
@@ -97,8 +101,8 @@ impl Walk<'_> {
         match module.op(value) {
             Op::Store(mask) => self.store(value, mask, state, is_certain),
             Op::Call(_) | Op::CallSubroutine => {
-                for variable in module.variables.handles() {
-                    state[self.ranges[variable].clone()].fill(None);
+                for range in &self.written {
+                    state[range.clone()].fill(None);
                 }
             }
             Op::Intrinsic(_) => {

@@ -22,15 +22,15 @@ struct Node {
 }
 
 pub fn run(module: &mut Module) -> bool {
-    let mut changed = false;
+    let (mut changed, mut users, mut moves) = (false, Table::default(), Table::default());
     for function in module.reachable_functions() {
         let mut body = std::mem::take(&mut module[function].body);
         let mut sinker = Sinker {
             module,
             tree: Arena::default(),
-            users: Table::default(),
+            users: &mut users,
             arrivals: Table::default(),
-            moves: Table::default(),
+            moves: &mut moves,
         };
         let root = sinker.number(&body, None, false);
         sinker.plan(&body, root);
@@ -55,10 +55,10 @@ struct Sinker<'a> {
     module: &'a Module,
     tree: Arena<BlockId, Node>,
     /// The innermost block that holds all uses of a value.
-    users: Table<Value, Option<BlockId>>,
+    users: &'a mut Table<Value, Option<BlockId>>,
     /// What moves to the start of each block, last first.
     arrivals: Table<BlockId, Vec<Value>>,
-    moves: Table<Value, bool>,
+    moves: &'a mut Table<Value, bool>,
 }
 
 impl Sinker<'_> {
@@ -97,6 +97,9 @@ impl Sinker<'_> {
 
     fn use_in(&mut self, values: &[Value], block: BlockId) {
         for &value in values {
+            if self.module.is_floating(value) {
+                continue;
+            }
             let (mut a, mut b) = (block, self.users[value].unwrap_or(block));
             while a != b {
                 (a, b) = (a.min(b), self.tree[a.max(b)].parent.unwrap_or(a));

@@ -89,9 +89,7 @@ impl Printer<'_> {
             }
         }
         if let Some(symbol) = self.unit.variables[id].filter(|_| !variable.name.is_empty()) {
-            let mut initializers = self.unit.initializers.iter();
-            let initializer = initializers.find(|(owner, _)| *owner == id);
-            self.declarator(symbol, initializer.map(|(_, expr)| expr));
+            self.declarator(symbol, self.unit.initializers[id].as_ref());
         }
     }
 

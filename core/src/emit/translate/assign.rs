@@ -1,5 +1,7 @@
 //! Assignments: definitions, stores, and the copies that a jump makes.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use super::Translator;
 use crate::emit::tree::{Expr, Stmt, Symbol, SymbolData, each_mention};
 use crate::ir::{Edge, Mask, Op, Value};
@@ -157,17 +159,16 @@ impl Translator<'_> {
         let mut pending = self.pending_copies(edge);
         pending.sort_by_key(|copy| Some(copy.target) == last);
         let mut delayed = Vec::new();
-        while !pending.is_empty() {
-            let is_read = |target| pending.iter().any(|other| other.reads.contains(&target));
-            if let Some(ready) = pending.iter().position(|copy| !is_read(copy.target)) {
-                out.extend(pending.remove(ready).stmts);
+        for (position, is_in_cycle) in order(&pending) {
+            let copy = &mut pending[position];
+            if !is_in_cycle {
+                out.append(&mut copy.stmts);
                 continue;
             }
-            let PendingCopy { target, value, .. } = pending.remove(0);
-            let SymbolData { ty, precision, .. } = self.unit.symbols[target];
+            let SymbolData { ty, precision, .. } = self.unit.symbols[copy.target];
             let spare = Expr::Symbol(self.local("next", ty, precision));
-            self.assign(spare.clone(), value, out);
-            self.assign_expr(Expr::Symbol(target), spare, ty, &mut delayed);
+            self.assign(spare.clone(), copy.value, out);
+            self.assign_expr(Expr::Symbol(copy.target), spare, ty, &mut delayed);
         }
         out.extend(delayed);
     }
@@ -191,4 +192,38 @@ impl Translator<'_> {
         }
         pending
     }
+}
+
+/// The positions of the copies, each time the first whose target no other has yet to read. Where
+/// there is none, the first that is left comes with `true`.
+fn order(copies: &[PendingCopy]) -> Vec<(usize, bool)> {
+    if copies.len() < 2 {
+        return vec![(0, false); copies.len()];
+    }
+    let writers: BTreeMap<Symbol, usize> =
+        (copies.iter().map(|copy| copy.target)).zip(0..).collect();
+    let read_by = |position: usize| {
+        copies[position]
+            .reads
+            .iter()
+            .filter_map(|read| writers.get(read))
+    };
+    let mut readers = vec![0; copies.len()];
+    for &writer in (0..copies.len()).flat_map(read_by) {
+        readers[writer] += 1;
+    }
+    let mut waiting: BTreeSet<_> = (0..copies.len())
+        .map(|position| (readers[position] > 0, position))
+        .collect();
+    let mut order = Vec::new();
+    while let Some((is_read, position)) = waiting.pop_first() {
+        order.push((position, is_read));
+        for &writer in read_by(position) {
+            readers[writer] -= 1;
+            if readers[writer] == 0 && waiting.remove(&(true, writer)) {
+                waiting.insert((false, writer));
+            }
+        }
+    }
+    order
 }

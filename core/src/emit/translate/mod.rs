@@ -14,29 +14,36 @@ use crate::ir::visit::each_inst;
 use crate::ir::{self, Block, Exit, FunctionId, Global, Label, Module, Op, Value};
 use crate::language::{Math, Precision, Type};
 
-pub fn translate(module: &Module, schedule: &Schedule, minify: bool) -> Unit {
-    let functions = module.reachable_functions();
+pub fn translate(
+    module: &Module,
+    functions: &[FunctionId],
+    schedule: &Schedule,
+    minify: bool,
+) -> Unit {
     let mut translator = Translator {
         module,
         schedule,
-        mixes_precisions: mixes_precisions(module),
-        is_open: module.is_open(&functions),
+        mixes_precisions: mixes_precisions(module, functions),
+        is_open: module.is_open(functions),
         use_counts: module.use_counts(),
-        webs: Webs::of(module, schedule, minify),
+        webs: Webs::of(module, functions, schedule, minify),
         unit: Unit::default(),
         holders: Table::default(),
         functions: Table::default(),
     };
     translator.interface();
-    for function in functions {
+    for &function in functions {
         translator.function(function);
     }
     translator.unit
 }
 
-fn mixes_precisions(module: &Module) -> bool {
+fn mixes_precisions(module: &Module, functions: &[FunctionId]) -> bool {
+    if !module.target.version.is_es() {
+        return false;
+    }
     let mut mixes = false;
-    for function in module.reachable_functions() {
+    for &function in functions {
         each_inst(&module[function].body, &mut |value| {
             let is_reduced = matches!(module[value].precision, Precision::Low | Precision::Medium);
             mixes |= is_reduced && module.op(value) == Op::Math(Math::MatrixProduct);
@@ -76,7 +83,7 @@ impl Translator<'_> {
             self.variable(variable);
             if let Some(value) = self.module[variable].initializer {
                 let initializer = self.spelled_out(value);
-                self.unit.initializers.push((variable, initializer));
+                self.unit.initializers[variable] = Some(initializer);
             }
         }
     }

@@ -14,9 +14,10 @@ mod graph;
 
 use std::collections::HashMap;
 
+use super::pack::Declarations;
 use super::plan::{Plan, declared_width};
 use super::varying::{Varying, survey};
-use super::{Link, Linker, ModuleId, edit, pack};
+use super::{Link, Linker, ModuleId, edit};
 use crate::ir::{Action, Builder, Lane, Mask, Module, Op, Rewriter, Value, VariableId};
 use crate::language::{Stage, Type};
 use choose::{Choice, Moved};
@@ -64,7 +65,7 @@ impl Linker<'_> {
         }
         let original = self.modules[consumer].clone();
         for (side, id) in link.boundary.modules().enumerate() {
-            let mut variables = Vec::new();
+            let (mut variables, mut declarations) = (Vec::new(), Declarations::default());
             for (moved, name) in choice.moved.iter().zip(&names) {
                 let model = varyings[moved.model]
                     .port(id)
@@ -73,7 +74,7 @@ impl Linker<'_> {
                     moved.scalar,
                     declared_width(&moved.class, moved.lanes.count()),
                 );
-                variables.push(pack::declare(
+                variables.push(declarations.add(
                     self.edit(id),
                     model.variable,
                     name,
@@ -81,6 +82,7 @@ impl Linker<'_> {
                     moved.class.0[side],
                 ));
             }
+            declarations.list(self.edit(id));
             if id == consumer {
                 read_moved(self.edit(id), &choice.moved, &variables);
                 continue;

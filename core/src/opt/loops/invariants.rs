@@ -13,13 +13,13 @@ use crate::ir::{Block, Loop, Module, Op, Plain, Rewriter, Stmt, Value};
 use crate::opt::cost::operations;
 
 pub fn run(module: &mut Module) -> bool {
-    let mut changed = false;
+    let (mut changed, mut varies, mut moves) = (false, Table::default(), Table::default());
     for function in functions_with(module, &|_| true) {
         let mut body = std::mem::take(&mut module[function].body);
         let mut hoister = Hoister {
             module,
-            varies: Table::default(),
-            moves: Table::default(),
+            varies: &mut varies,
+            moves: &mut moves,
             has_moved: false,
         };
         hoister.block(&mut body);
@@ -36,8 +36,8 @@ pub fn run(module: &mut Module) -> bool {
 struct Hoister<'a> {
     module: &'a Module,
     /// For the loop in hand: what may differ between its rounds.
-    varies: Table<Value, bool>,
-    moves: Table<Value, bool>,
+    varies: &'a mut Table<Value, bool>,
+    moves: &'a mut Table<Value, bool>,
     has_moved: bool,
 }
 

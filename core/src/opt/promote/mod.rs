@@ -10,6 +10,8 @@
 mod slots;
 mod usage;
 
+use std::collections::BTreeSet;
+
 use crate::arena::Table;
 use crate::ir::visit::each_inst;
 use crate::ir::{
@@ -27,6 +29,7 @@ pub fn run(module: &mut Module, always: bool) -> bool {
     let mut pass = Promote {
         candidates: survey.candidates(module),
         survey,
+        written_back: Vec::new(),
         slots: Slots::default(),
         joins: Vec::new(),
     };
@@ -54,13 +57,19 @@ struct Join {
     checkpoint: usize,
     /// For a loop's header: the slots that have a parameter.
     carried: Option<Vec<usize>>,
-    /// Each edge so far, with the slots that changed on the way to it.
+    /// How much of the history has been searched for `changed`.
+    searched: usize,
+    /// The slots that will have a parameter, as far as the edges have shown them.
+    changed: BTreeSet<usize>,
+    /// Each edge so far, with what the slots that had changed by then hold at it.
     arrivals: Vec<(Edge, Vec<(usize, Value)>)>,
 }
 
 struct Promote {
     survey: Survey,
     candidates: Table<FunctionId, Vec<(VariableId, Form)>>,
+    /// The candidates of the function in hand that are stored on each way out.
+    written_back: Vec<VariableId>,
     slots: Slots,
     joins: Vec<Join>,
 }
@@ -71,17 +80,17 @@ impl Promote {
             label,
             checkpoint: self.slots.checkpoint(),
             carried,
+            searched: self.slots.checkpoint(),
+            changed: BTreeSet::new(),
             arrivals: Vec::new(),
         });
     }
 
-    /// A local that is declared inside a construct needs no parameter on its labels.
-    fn outlives(&self, module: &Module, slot: usize, label: Label) -> bool {
-        let variable = self.slots.slots[slot].variable;
-        let (extent, region) = (self.survey.extent(variable), self.survey.regions[label]);
-        module[variable].storage != Storage::Local
-            || extent.first < region.first
-            || extent.last > region.last
+    fn roll_back(&mut self, checkpoint: usize) {
+        self.slots.roll_back(checkpoint);
+        for join in &mut self.joins {
+            join.searched = join.searched.min(checkpoint);
+        }
     }
 
     fn add_param(&mut self, r: &mut Rewriter, label: Label, slot: usize) {
@@ -93,11 +102,9 @@ impl Promote {
     }
 
     fn flush(&mut self, r: &mut Rewriter) {
-        for &(variable, _) in &self.candidates[r.function] {
-            if is_written_back(r, variable) {
-                let place = r.place_of(variable);
-                self.slots.flush(r, place);
-            }
+        for &variable in &self.written_back {
+            let place = r.place_of(variable);
+            self.slots.flush(r, place);
         }
     }
 
@@ -114,7 +121,10 @@ impl Promote {
         }
         stored.sort_unstable();
         stored.dedup();
-        stored.retain(|&slot| self.outlives(module, slot, repeat.header));
+        stored.retain(|&slot| {
+            self.survey
+                .outlives(module, self.slots.slots[slot].variable, repeat.header)
+        });
         stored
     }
 }
@@ -122,8 +132,12 @@ impl Promote {
 impl Rewrite for Promote {
     fn start(&mut self, r: &mut Rewriter) {
         self.slots.clear();
+        self.written_back.clear();
         for &(variable, form) in &self.candidates[r.function] {
             self.slots.declare(r, variable, form);
+            if is_written_back(r, variable) {
+                self.written_back.push(variable);
+            }
         }
     }
 
@@ -157,7 +171,7 @@ impl Rewrite for Promote {
     fn block(&mut self, r: &mut Rewriter, block: Block) -> Block {
         let checkpoint = self.slots.checkpoint();
         let block = r.walk_block(self, block);
-        self.slots.roll_back(checkpoint);
+        self.roll_back(checkpoint);
         block
     }
 
@@ -199,9 +213,20 @@ impl Rewrite for Promote {
                 let values = carried.iter().map(|&slot| self.slots.slots[slot].value);
                 r[edge].args.extend(values);
             }
-            None => join
-                .arrivals
-                .push((edge, self.slots.changes(join.checkpoint))),
+            None => {
+                for slot in self.slots.set_since(join.searched) {
+                    if self
+                        .survey
+                        .outlives(r, self.slots.slots[slot].variable, label)
+                    {
+                        join.changed.insert(slot);
+                    }
+                }
+                join.searched = self.slots.checkpoint();
+                let held = |&slot: &usize| (slot, self.slots.slots[slot].value);
+                join.arrivals
+                    .push((edge, join.changed.iter().map(held).collect()));
+            }
         }
     }
 
@@ -211,12 +236,8 @@ impl Rewrite for Promote {
             return;
         };
         let arrivals = std::mem::take(&mut join.arrivals);
-        self.slots.roll_back(join.checkpoint);
-        let changes = arrivals.iter().flat_map(|(_, changes)| changes);
-        let mut changed: Vec<usize> = changes.map(|&(slot, _)| slot).collect();
-        changed.sort_unstable();
-        changed.dedup();
-        changed.retain(|&slot| self.outlives(r, slot, label));
+        let (changed, checkpoint) = (std::mem::take(&mut join.changed), join.checkpoint);
+        self.roll_back(checkpoint);
         for slot in changed {
             let before = self.slots.slots[slot].value;
             for (edge, changes) in &arrivals {

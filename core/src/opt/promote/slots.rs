@@ -93,15 +93,9 @@ impl Slots {
         }
     }
 
-    /// The slots that were set since a checkpoint, in order, with what they hold now.
-    pub fn changes(&self, checkpoint: usize) -> Vec<(usize, Value)> {
-        let history = self.history[checkpoint..].iter();
-        let mut changes: Vec<_> = history
-            .map(|&(slot, _)| (slot, self.slots[slot].value))
-            .collect();
-        changes.sort_unstable_by_key(|&(slot, _)| slot);
-        changes.dedup();
-        changes
+    /// The slots that were set since a checkpoint, some more than once.
+    pub fn set_since(&self, checkpoint: usize) -> impl Iterator<Item = usize> {
+        self.history[checkpoint..].iter().map(|&(slot, _)| slot)
     }
 
     /// The first slot of a place, and whether it has one for each leaf. A place inside a slot has none.

@@ -19,9 +19,9 @@ pub enum Form {
 
 /// Positions count the statements of the module in the order of the text.
 #[derive(Clone, Copy, Default)]
-pub struct Extent {
-    pub first: u32,
-    pub last: u32,
+struct Extent {
+    first: u32,
+    last: u32,
 }
 
 #[derive(Clone, Default)]
@@ -41,7 +41,7 @@ pub struct Survey {
     /// In the order of their first mention.
     mentioned: Vec<VariableId>,
     /// For each label, the code from which it can be reached without leaving its construct.
-    pub regions: Table<Label, Extent>,
+    regions: Table<Label, Extent>,
     position: u32,
     emits_outside_main: bool,
     is_open: bool,
@@ -59,8 +59,12 @@ impl Survey {
         survey
     }
 
-    pub fn extent(&self, variable: VariableId) -> Extent {
-        self.usages[variable].extent
+    /// A local that is declared inside a construct needs no parameter on its labels.
+    pub fn outlives(&self, module: &Module, variable: VariableId, label: Label) -> bool {
+        let (extent, region) = (self.usages[variable].extent, self.regions[label]);
+        module[variable].storage != Storage::Local
+            || extent.first < region.first
+            || extent.last > region.last
     }
 
     /// The variables to promote in each function.
