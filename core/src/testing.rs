@@ -5,41 +5,53 @@ pub use crate::ir::eval::Verdict;
 pub use crate::opt::audit::audit_every_pass;
 pub use crate::syntax::testing::{Lexeme, preprocess, tokenize};
 
+use std::ops::Range;
+
 use crate::ir::Module;
-use crate::ir::eval::{self, Cells, Inconclusive, World};
+use crate::ir::eval::{self, Cells, Inconclusive, Observed, World};
 use crate::{Options, Source, Stage, program};
 
-/// Runs two programs, unoptimized, on the inputs that each of `seeds` makes up. They are the same
-/// if some run says so and none says otherwise.
+/// What a program computes, unoptimized, from the inputs that each of some seeds makes up.
+pub struct Meaning(Observed<Pipeline>);
+
+struct Pipeline {
+    stages: Vec<Module>,
+    options: Options,
+}
+
+impl Meaning {
+    /// A program has none if it is not valid, or has several outcomes.
+    pub fn of(sources: &[Source], options: &Options, seeds: Range<u64>) -> Option<Meaning> {
+        let pipeline = Pipeline {
+            stages: program::lowered(sources, options)?,
+            options: options.clone(),
+        };
+        Some(Meaning(Observed::new(pipeline, run, seeds)))
+    }
+
+    /// The two are the same if some run says so and none says otherwise.
+    pub fn compare(&self, after: &Meaning) -> Verdict {
+        self.0.compare(&after.0, self.0.subject.options.strict_math)
+    }
+}
+
+/// Compares the meanings of two programs.
 pub fn compare(
     before: &[Source],
     after: &[Source],
     options: &Options,
-    seeds: std::ops::Range<u64>,
+    seeds: Range<u64>,
 ) -> Verdict {
-    let (Some(before), Some(after)) = (
-        program::lowered(before, options),
-        program::lowered(after, options),
-    ) else {
-        return Verdict::Inconclusive;
-    };
-    let (old, new) = (
-        |world: &World| run(&before, world, options),
-        |world: &World| run(&after, world, options),
-    );
-    let mut verdict = Verdict::Inconclusive;
-    for seed in seeds {
-        match eval::compare(&old, &new, seed, options.strict_math) {
-            Verdict::Same => verdict = Verdict::Same,
-            Verdict::Inconclusive => {}
-            differs @ Verdict::Differs(_) => return differs,
-        }
+    let meaning = |sources| Meaning::of(sources, options, seeds.clone());
+    match (meaning(before), meaning(after)) {
+        (Some(before), Some(after)) => before.compare(&after),
+        _ => Verdict::Inconclusive,
     }
-    verdict
 }
 
 /// Draws one point of one triangle. What counts is what the host or the rasterizer can see.
-fn run(stages: &[Module], world: &World, options: &Options) -> Result<Cells, Inconclusive> {
+fn run(pipeline: &Pipeline, world: &World) -> Result<Cells, Inconclusive> {
+    let Pipeline { stages, options } = pipeline;
     let (mut seen, mut world) = (Cells::new(), world.clone());
     for (position, module) in stages.iter().enumerate() {
         let stage = module.target.stage;

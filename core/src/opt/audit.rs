@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use crate::ir::Module;
-use crate::ir::eval::{Verdict, World, compare, evaluate};
+use crate::ir::eval::{Observed, Verdict, World, evaluate};
 
 const SEEDS: u64 = 2;
 
@@ -15,34 +15,34 @@ pub fn audit_every_pass() {
 }
 
 pub struct Audit {
-    before: Option<Module>,
+    /// The module as the last pass that changed it left it.
+    before: Option<Observed<Module>>,
     is_exact: bool,
 }
 
 impl Audit {
     pub fn start(module: &Module, is_exact: bool) -> Audit {
-        let before = IS_ON.load(Ordering::Relaxed).then(|| module.clone());
+        let before = IS_ON.load(Ordering::Relaxed).then(|| verified(module));
         Audit { before, is_exact }
     }
 
-    pub fn finish(self, after: &Module, changed: bool) {
+    pub fn check_change(&mut self, module: &Module) {
         let Some(before) = &self.before else {
             return;
         };
-        if let Err(complaints) = after.verify() {
-            panic!("the IR is broken:\n{complaints}");
+        let after = verified(module);
+        if let Verdict::Differs(complaint) = before.compare(&after, self.is_exact) {
+            let (old, new) = (before.subject.dump(), module.dump());
+            panic!("{complaint}\nbefore:\n{old}after:\n{new}");
         }
-        let observe = |module, world: &World| Ok(evaluate(module, world)?.cells("", &|_| true));
-        let old = |world: &World| observe(before, world);
-        let new = |world: &World| observe(after, world);
-        for seed in 0..if changed { SEEDS } else { 0 } {
-            if let Verdict::Differs(complaint) = compare(&old, &new, seed, self.is_exact) {
-                panic!(
-                    "{complaint}\nbefore:\n{}after:\n{}",
-                    before.dump(),
-                    after.dump()
-                );
-            }
-        }
+        self.before = Some(after);
     }
+}
+
+fn verified(module: &Module) -> Observed<Module> {
+    if let Err(complaints) = module.verify() {
+        panic!("the IR is broken:\n{complaints}");
+    }
+    let run = |module: &Module, world: &World| Ok(evaluate(module, world)?.cells("", &|_| true));
+    Observed::new(module.clone(), run, 0..SEEDS)
 }

@@ -247,6 +247,12 @@ fn substitute_variables(
             }
         }
     });
+    for (position, param) in r[callee].params.clone().into_iter().enumerate() {
+        let argument = r.operand(call, position);
+        if may_restore(r, param, argument) {
+            places.push((r.place_of(param), param, Some(argument)));
+        }
+    }
     places.sort_unstable();
     places.dedup();
     let mut bindings = Vec::new();
@@ -267,6 +273,19 @@ fn substitute_variables(
     let position = |argument| r.operands(call).iter().position(|&a| a == argument);
     bindings.sort_by_key(|binding| position(binding.argument));
     bindings
+}
+
+/// Whether a parameter matters even if its function never mentions it: `inout` puts back the old
+/// value of a global that the function has changed.
+pub fn may_restore(module: &Module, param: VariableId, argument: Value) -> bool {
+    let is_global = |variable: VariableId| {
+        !matches!(
+            module[variable].storage,
+            Storage::Local | Storage::Parameter(_)
+        )
+    };
+    module[param].storage == Storage::Parameter(Direction::InOut)
+        && is_global(module.root(argument))
 }
 
 fn substitute_twin(r: &mut Rewriter, copier: &mut Copier, variable: VariableId) -> VariableId {

@@ -79,11 +79,15 @@ struct Schedule<'a> {
     dumps: &'a mut String,
     /// Outputs may be stored elsewhere than on the ways out of `main`.
     has_loose_outputs: bool,
+    #[cfg(feature = "testing")]
+    audit: audit::Audit,
 }
 
 impl<'a> Schedule<'a> {
     fn new(module: &'a mut Module, options: &'a Options, dumps: &'a mut String) -> Self {
         Schedule {
+            #[cfg(feature = "testing")]
+            audit: audit::Audit::start(module, options.strict_math),
             module,
             options,
             passes: Passes::without(&options.disable),
@@ -97,11 +101,11 @@ impl<'a> Schedule<'a> {
             return false;
         }
         step::enter(pass.name());
-        #[cfg(feature = "testing")]
-        let audit = audit::Audit::start(self.module, self.options.strict_math);
         let changed = self.dispatch(pass);
         #[cfg(feature = "testing")]
-        audit.finish(self.module, changed);
+        if changed {
+            self.audit.check_change(self.module);
+        }
         let mut wanted = self.options.dump_ir.iter();
         if changed && wanted.any(|name| pass.is_shown_by(name)) {
             let stage = self.module.target.stage;

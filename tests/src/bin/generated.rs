@@ -1,77 +1,147 @@
-//! The long run over generated programs: `generated FIRST COUNT [--draw]`.
+//! The long run over generated programs.
 //!
-//! Each failure is shrunk, and written as a golden case to `target/generated/SEED.txt`.
+//! Each failure is written as a golden case to `target/generated/SEED.txt`.
 
+use std::ops::Range;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::process::ExitCode;
-use std::{env, fs};
+use std::sync::{Mutex, MutexGuard};
+use std::time::Instant;
+use std::{env, fs, panic, thread};
 
-use shaderopt_tests::generate::{Checked, Subject, check, shrink};
+use shaderopt_tests::generate::{self, Check, Checked, Fault, Subject, Tally, shrink};
 
+const USAGE: &str = "usage: generated FIRST COUNT [--draw] [--threads N] [--stop]
+  --draw       also validate with glslang and draw on the driver (needs the `driver` feature)
+  --threads N  use N threads instead of one for each core
+  --stop       stop at the first failure, and do not shrink it";
+const FOLDER: &str = "target/generated";
 /// Shrinking is slow, and the first failures are enough to work on.
-const MAX_FAILURES: u64 = 3;
+const SHRUNK_FAILURES: usize = 3;
+
+struct Run {
+    seeds: Range<u64>,
+    threads: usize,
+    check: fn(&Subject) -> Result<Checked, Fault>,
+    draws: bool,
+    stops: bool,
+}
+
+/// What the threads share.
+struct Progress {
+    unstarted: Range<u64>,
+    tally: Tally,
+}
 
 fn main() -> ExitCode {
-    let arguments: Vec<String> = env::args().skip(1).collect();
-    let number = |position: usize| arguments.get(position)?.parse::<u64>().ok();
-    let (Some(first), Some(count)) = (number(0), number(1)) else {
-        eprintln!("usage: generated FIRST COUNT [--draw]");
+    let Some(run) = Run::parse(env::args().skip(1)) else {
+        eprintln!("{USAGE}");
         return ExitCode::from(2);
     };
-    let draws = arguments.iter().any(|argument| argument == "--draw");
-    let run = |subject: &Subject| {
-        if draws {
-            check_and_draw(subject)
-        } else {
-            check(subject)
+    // The message of a panic is part of the fault that it becomes.
+    panic::set_hook(Box::new(|_| {}));
+    let start = Instant::now();
+    let progress = Mutex::new(Progress {
+        unstarted: run.seeds.clone(),
+        tally: Tally::default(),
+    });
+    thread::scope(|scope| {
+        for _ in 0..run.threads {
+            scope.spawn(|| run.work(&progress));
         }
-    };
-    // The message of an internal error holds that of its panic.
-    std::panic::set_hook(Box::new(|_| {}));
-    let (mut passed, mut conclusive, mut failed) = (0, 0, 0);
-    for seed in first..first + count {
-        let subject = Subject::new(seed, draws);
-        match run(&subject) {
-            Ok(checked) => {
-                (passed, conclusive) = (passed + 1, conclusive + u64::from(checked.is_conclusive))
-            }
-            Err(fault) => {
-                report(seed, subject, fault, &run);
-                failed += 1;
+    });
+    let (tally, seconds) = (&lock(&progress).tally, start.elapsed().as_secs());
+    let (seeds, judge) = (&run.seeds, run.judge());
+    println!("generated: {tally}; seeds {seeds:?} on {judge} in {seconds} s");
+    ExitCode::from(u8::from(!tally.is_success()))
+}
+
+fn lock(progress: &Mutex<Progress>) -> MutexGuard<'_, Progress> {
+    progress.lock().expect("no thread panics while it counts")
+}
+
+impl Run {
+    fn parse(mut arguments: impl Iterator<Item = String>) -> Option<Run> {
+        let first: u64 = arguments.next()?.parse().ok()?;
+        let mut run = Run {
+            seeds: first..first.checked_add(arguments.next()?.parse().ok()?)?,
+            threads: thread::available_parallelism().map_or(1, usize::from),
+            check: generate::check,
+            draws: false,
+            stops: false,
+        };
+        while let Some(flag) = arguments.next() {
+            match flag.as_str() {
+                #[cfg(feature = "driver")]
+                "--draw" => (run.check, run.draws) = (generate::check_and_draw, true),
+                "--threads" => run.threads = arguments.next()?.parse().ok().filter(|&n| n > 0)?,
+                "--stop" => run.stops = true,
+                _ => return None,
             }
         }
-        if failed == MAX_FAILURES {
-            break;
+        Some(run)
+    }
+
+    fn judge(&self) -> String {
+        #[cfg(feature = "driver")]
+        if self.draws {
+            return shaderopt_tests::driver::Gpu::new(false).renderer();
+        }
+        "the evaluator".to_owned()
+    }
+
+    fn work(&self, progress: &Mutex<Progress>) {
+        let next_seed = || lock(progress).unstarted.next();
+        while let Some(seed) = next_seed() {
+            let subject = Subject::new(seed, self.draws);
+            let result = self.check(&subject);
+            let mut progress = lock(progress);
+            match result {
+                Ok(checked) => progress.tally.add(&checked),
+                Err(fault) => {
+                    progress.tally.failed += 1;
+                    let shrinks = progress.tally.failed <= SHRUNK_FAILURES && !self.stops;
+                    if self.stops {
+                        progress.unstarted = 0..0;
+                    }
+                    drop(progress);
+                    self.report(seed, subject, &fault, shrinks);
+                }
+            }
         }
     }
-    println!("generated: {passed} passed ({conclusive} conclusively), {failed} failed");
-    ExitCode::from(u8::from(failed > 0))
-}
 
-fn report(
-    seed: u64,
-    mut subject: Subject,
-    first_fault: String,
-    run: &dyn Fn(&Subject) -> Result<Checked, String>,
-) {
-    if subject.is_valid() {
-        subject = shrink(subject, &|smaller| run(smaller).is_err());
+    fn check(&self, subject: &Subject) -> Result<Checked, Fault> {
+        catch_unwind(AssertUnwindSafe(|| (self.check)(subject))).unwrap_or_else(|panic| {
+            let owned = panic.downcast_ref::<String>().map(String::as_str);
+            let message = owned.or(panic.downcast_ref::<&str>().copied());
+            Err(Check::Harness.fault(message.unwrap_or("a panic").to_owned()))
+        })
     }
-    let fault = run(&subject).err().unwrap_or(first_fault);
-    let headline = fault.lines().next().unwrap_or_default();
-    let (path, Subject { flags, program, .. }) = (format!("target/generated/{seed}.txt"), subject);
-    let case = format!("{headline}\n--- options\n{flags}\n{program}=== fault\n{fault}\n");
-    let written = fs::create_dir_all("target/generated").and_then(|()| fs::write(&path, case));
-    written.expect("a writable target folder");
-    println!("{path}: {headline}");
+
+    fn report(&self, seed: u64, subject: Subject, fault: &Fault, shrinks: bool) {
+        println!("seed {seed}: {}", headline(fault));
+        write_case(seed, &subject, fault);
+        if shrinks && subject.is_valid() {
+            let small = shrink(subject, fault.check, &|smaller| self.check(smaller));
+            if let Err(fault) = self.check(&small) {
+                write_case(seed, &small, &fault);
+            }
+        }
+    }
 }
 
-#[cfg(feature = "driver")]
-fn check_and_draw(subject: &Subject) -> Result<Checked, String> {
-    shaderopt_tests::generate::check_and_draw(subject)
+fn headline(fault: &Fault) -> String {
+    fault.to_string().lines().take(1).collect()
 }
 
-#[cfg(not(feature = "driver"))]
-fn check_and_draw(_: &Subject) -> Result<Checked, String> {
-    eprintln!("`--draw` needs the `driver` feature");
-    std::process::exit(2)
+fn write_case(seed: u64, Subject { flags, program, .. }: &Subject, fault: &Fault) {
+    let case = format!(
+        "{}\n--- options\n{flags}\n{program}=== fault\n{fault}\n",
+        headline(fault)
+    );
+    let path = format!("{FOLDER}/{seed}.txt");
+    if let Err(error) = fs::create_dir_all(FOLDER).and_then(|()| fs::write(&path, case)) {
+        eprintln!("{path}: {error}");
+    }
 }

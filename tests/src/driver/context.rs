@@ -1,5 +1,6 @@
 //! A headless OpenGL or OpenGL ES context.
 
+use std::ffi::c_void;
 use std::sync::LazyLock;
 
 use glow::HasContext;
@@ -8,14 +9,26 @@ use shaderopt_core::Stage;
 
 use crate::program::Program;
 
-const PLATFORM_SURFACELESS: egl::Enum = 0x31DD;
-const ADVICE: &str = "the `driver` feature needs EGL with surfaceless contexts \
+const PLATFORM_DEVICE: egl::Enum = 0x313F;
+const ADVICE: &str = "the `driver` feature needs EGL with a device that draws without a window \
     (on Debian: libegl1, libegl-mesa0 and libgl1-mesa-dri)";
 
 static EGL: LazyLock<egl::DynamicInstance<egl::EGL1_5>> = LazyLock::new(|| {
     // SAFETY: the library found under EGL's name implements EGL.
     unsafe { egl::DynamicInstance::<egl::EGL1_5>::load_required() }.expect(ADVICE)
 });
+
+/// A GPU where there is one, and otherwise Mesa's software renderer.
+fn first_device() -> *mut c_void {
+    type Query = extern "system" fn(egl::Int, &mut *mut c_void, &mut egl::Int) -> egl::Boolean;
+    let address = EGL.get_proc_address("eglQueryDevicesEXT").expect(ADVICE);
+    // SAFETY: this is the function's signature.
+    let query = unsafe { std::mem::transmute::<extern "system" fn(), Query>(address) };
+    let (mut device, mut count) = (std::ptr::null_mut(), 0);
+    query(1, &mut device, &mut count);
+    assert!(count == 1, "{ADVICE}");
+    device
+}
 
 /// A context that is current on this thread, and owns every object made in it.
 /// A thread holds one at a time.
@@ -38,11 +51,11 @@ impl Gpu {
         } else {
             (egl::OPENGL_API, &[egl::NONE])
         };
-        // SAFETY: the surfaceless platform takes no native display, and its contexts no config.
+        // SAFETY: the device platform takes a device as its native display, and its contexts no
+        // config.
         let (display, no_config) = unsafe {
-            let native = egl::DEFAULT_DISPLAY;
             let display =
-                EGL.get_platform_display(PLATFORM_SURFACELESS, native, &[egl::ATTRIB_NONE]);
+                EGL.get_platform_display(PLATFORM_DEVICE, first_device(), &[egl::ATTRIB_NONE]);
             let no_config = egl::Config::from_ptr(std::ptr::null_mut());
             (display.expect(ADVICE), no_config)
         };
@@ -64,6 +77,12 @@ impl Gpu {
             display,
             context,
         }
+    }
+
+    /// The driver's name for the device.
+    pub fn renderer(&self) -> String {
+        // SAFETY: the context is current.
+        unsafe { self.gl.get_parameter_string(glow::RENDERER) }
     }
 
     /// Compiles one stage. The error is the driver's log.

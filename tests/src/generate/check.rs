@@ -1,6 +1,8 @@
 //! The checks that each generated program goes through.
 
-use shaderopt_core::testing::{Verdict, audit_every_pass, compare};
+use std::fmt;
+
+use shaderopt_core::testing::{Meaning, Verdict, audit_every_pass};
 use shaderopt_core::{Mode, Options, Output};
 
 use super::{Recipe, VERSIONS, program};
@@ -20,6 +22,8 @@ const FLAGS: [&str; 8] = [
 ];
 /// How many sets of inputs the evaluator tries.
 const INPUTS: u64 = 4;
+/// An output that grows so many times in a row is taken to grow for good.
+const GROWING_ROUNDS: usize = 8;
 
 /// A generated program, with the options that it is tried under.
 #[derive(Clone, Debug)]
@@ -33,14 +37,14 @@ pub struct Subject {
 }
 
 impl Subject {
-    /// The subject of a seed. One that is to be drawn has no `mediump`, so that pictures can agree.
+    /// The subject of a seed.
     pub fn new(seed: u64, is_drawn: bool) -> Subject {
         let mut random = Random::named(seed, "recipe");
         let version = random.pick(&VERSIONS);
         let recipe = Recipe {
             version,
             integers_only: version != "100" && random.one_in(3),
-            mixes_precisions: !is_drawn,
+            is_drawn,
         };
         Subject {
             program: program(seed, recipe),
@@ -62,52 +66,124 @@ impl Subject {
 pub struct Checked {
     /// The optimized program.
     pub output: Program,
-    /// Whether some run of the evaluator was defined from end to end.
+    /// Whether the comparison proved something, and did not hang on a rounding or an overflow.
     pub is_conclusive: bool,
+    /// The words of the output, and of the output optimized again.
+    pub words: [usize; 2],
 }
 
-/// Verifies and evaluates the IR around every pass, and the printed text compiled again. Then does
-/// the same for a second optimization.
-pub fn check(subject: &Subject) -> Result<Checked, String> {
+/// The checks, in the order in which they are made.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Check {
+    /// The program compiles, and each pass leaves valid IR that computes the same.
+    Passes,
+    /// The printed output compiles, and computes the same.
+    Output,
+    /// So does the output optimized once more.
+    Again,
+    /// Further rounds take no more slots, and do not keep lengthening the text.
+    Growth,
+    /// glslang accepts the output.
+    Glslang,
+    /// The driver draws the same.
+    Driver,
+    /// The checks themselves run to their end.
+    Harness,
+}
+
+impl Check {
+    /// The fault of failing this check.
+    pub fn fault(self, text: String) -> Fault {
+        Fault { check: self, text }
+    }
+}
+
+/// A check that failed.
+#[derive(Debug)]
+pub struct Fault {
+    /// Which one.
+    pub check: Check,
+    /// How. The first line sums it up.
+    pub text: String,
+}
+
+impl fmt::Display for Fault {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{:?}: {}", self.check, self.text)
+    }
+}
+
+/// Makes the checks that need no driver.
+pub fn check(subject: &Subject) -> Result<Checked, Fault> {
     audit_every_pass();
     let options = crate::flags::parse(subject.flags);
-    let agrees = |output: &Output| {
-        let (before, after) = (sources(&subject.program), sources(&texts(output)));
-        match compare(&before, &after, &options, 0..INPUTS) {
-            Verdict::Differs(complaint) => Err(format!("{complaint}\n{}", texts(output))),
-            verdict => Ok(verdict == Verdict::Same),
-        }
+    let first = optimize(&subject.program, &options).map_err(|error| Check::Passes.fault(error))?;
+    let output = texts(&first);
+    let meaning = |program: &Program| Meaning::of(&sources(program), &options, 0..INPUTS);
+    let original = meaning(&subject.program).expect("a program that was just compiled");
+    let agrees = |program: &Program| match meaning(program).map(|m| original.compare(&m)) {
+        None => Err(format!("{}\n{program}", refusal(program, &options))),
+        Some(Verdict::Differs(complaint)) => Err(format!("{complaint}\n{program}")),
+        Some(verdict) => Ok(verdict == Verdict::Same),
     };
-    let first = optimize(&subject.program, &options)?;
-    let (output, is_conclusive) = (texts(&first), agrees(&first)?);
-    let second = optimize(&output, &options).map_err(|error| format!("{error}\n{output}"))?;
-    agrees(&second)?;
+    let is_conclusive = agrees(&output).map_err(|text| Check::Output.fault(text))?;
+
+    let second = optimize(&output, &options);
+    let second = second.map_err(|error| Check::Again.fault(format!("{error}\n{output}")))?;
+    let again = texts(&second);
+    agrees(&again).map_err(|text| Check::Again.fault(text))?;
+    let words = [words(&first), words(&second)];
+    settles(first, second, &options).map_err(|text| Check::Growth.fault(text))?;
     Ok(Checked {
         output,
         is_conclusive,
+        words,
     })
+}
+
+/// One more round may inline or unroll what was just too large before, and so lengthen the text.
+/// That must come to an end, and no round may take more varying slots.
+fn settles(mut last: Output, mut next: Output, options: &Options) -> Result<(), String> {
+    let slots = |output: &Output| -> usize {
+        let interfaces = output.report.interfaces.iter();
+        interfaces.map(|interface| interface.slots.after).sum()
+    };
+    for _ in 0..GROWING_ROUNDS {
+        if slots(&next) > slots(&last) {
+            return Err(format!(
+                "it takes more slots\n{}{}",
+                texts(&last),
+                texts(&next)
+            ));
+        }
+        if words(&next) <= words(&last) {
+            return Ok(());
+        }
+        last = next;
+        next = optimize(&texts(&last), options)?;
+    }
+    Err(format!(
+        "it grows in every round\n{}{}",
+        texts(&last),
+        texts(&next)
+    ))
+}
+
+/// The names, keywords and runs of digits: a size that no choice of names or spaces changes.
+fn words(output: &Output) -> usize {
+    let is_gap = |letter: char| !letter.is_alphanumeric() && letter != '_';
+    let pieces = output
+        .shaders
+        .iter()
+        .flat_map(|shader| shader.text.split(is_gap));
+    pieces.filter(|piece| !piece.is_empty()).count()
+}
+
+fn refusal(program: &Program, options: &Options) -> String {
+    let error = optimize(program, options).err();
+    error.unwrap_or_else(|| "it has several outcomes".to_owned())
 }
 
 fn optimize(program: &Program, options: &Options) -> Result<Output, String> {
     shaderopt_core::optimize(&sources(program), options).map_err(|error| error.to_string())
-}
-
-/// Like [`check`], and then glslang must accept the output and the driver must draw it the same.
-#[cfg(feature = "driver")]
-pub fn check_and_draw(subject: &Subject) -> Result<Checked, String> {
-    use crate::driver::{Evidence, compare_runs, validate};
-
-    let checked = check(subject)?;
-    let with_output = |fault: String| format!("{fault}\n{}", checked.output);
-    for ((stage, before), (_, after)) in subject.program.stages.iter().zip(&checked.output.stages) {
-        let fault = validate(*stage, after).err();
-        if let Some(fault) = fault.filter(|_| validate(*stage, before).is_ok()) {
-            return Err(with_output(fault));
-        }
-    }
-    let evidence = compare_runs(&subject.program, &checked.output, &[]).map_err(with_output)?;
-    Ok(Checked {
-        is_conclusive: evidence == Evidence::Drawn,
-        ..checked
-    })
 }

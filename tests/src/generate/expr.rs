@@ -11,7 +11,7 @@ use super::types::{Function, Kind, Type};
 const NUMBERS: &[&str] = &[
     "$T + $T", "$T - $T", "$T * $T", "$T * $S", "$S * $T", "$T + $S", "$T * $K", "$T + $K", "$K - $T",
     "$T * $S * $S", "$T * $K * $K", "$T + $K - $K", "$T * $T + $0 * $T", "$B ? $T : $T", "TWICE($T)",
-    "$B ? $T * $T : $1 * $T", "$B ? ($B ? $T : $T) : $3",
+    "$B ? $T * $T : $1 * $T", "$B ? ($B ? $T : $T) : $3", "$T - ($T - $T)", "PICK($B, $T, $T)",
 ];
 const SIGNED: &[&str] = &["-$T", "$T + -$T", "-$T * $K", "-($T - $T)"];
 #[rustfmt::skip]
@@ -57,17 +57,25 @@ const EQUALITIES: &[&str] = &[
     "any(notEqual($V, $V))",
 ];
 const MATRICES: &[&str] = &[
-    "$T * $T",
     "$T + $T",
     "$T * $F",
     "-$T",
     "matrixCompMult($T, $T)",
     "$N($F)",
 ];
+const SQUARE_MATRICES: &[&str] = &["$T * $T", "$T * $T * $F"];
 
-impl Writer<'_> {
+impl Writer {
     /// An expression that can stand as an operand of anything.
     pub(super) fn expr(&mut self, ty: &Type, depth: usize) -> String {
+        let text = self.unmarked_expr(ty, depth);
+        match ty {
+            Type::Vector(Kind::Float, _) if self.recipe.is_drawn => format!("NEAR({text})"),
+            _ => text,
+        }
+    }
+
+    fn unmarked_expr(&mut self, ty: &Type, depth: usize) -> String {
         if let Some(effect) = self.owed_effect(ty) {
             return effect;
         }
@@ -94,7 +102,7 @@ impl Writer<'_> {
         let is_safe = |text: &String| {
             self.reserved
                 .as_ref()
-                .is_none_or(|v| !text.contains(&v.name))
+                .is_none_or(|v| !text.contains(&*v.name))
         };
         let recent = self.recent.iter().rev().take(16);
         let fitting = recent.filter(|(own, text)| own == ty && is_safe(text));
@@ -111,6 +119,7 @@ impl Writer<'_> {
         self.owes_effect = false;
         let (name, other) = (variable.name, self.leaf(ty));
         Some(match self.random.below(5) {
+            _ if self.has_bump && !self.random.one_in(3) => format!("bump({name}, {other})"),
             0 => format!("{name}++"),
             1 => format!("(--{name})"),
             2 => format!("({name} += {other})"),
@@ -134,12 +143,12 @@ impl Writer<'_> {
         };
         match *ty {
             Type::Vector(Kind::Float, 1) => pick(
-                self.random,
+                &mut self.random,
                 "0.0 1.0 ONE 2.0 0.5 (-1.0) 0.3 1.7 (-0.25) 3.0",
             ),
-            Type::Vector(Kind::Int, 1) => pick(self.random, "0 1 1 2 3 (-1) 5 7"),
-            Type::Vector(Kind::Uint, 1) => pick(self.random, "0u 1u 2u 3u 8u 255u"),
-            Type::Vector(Kind::Bool, 1) => pick(self.random, "true false"),
+            Type::Vector(Kind::Int, 1) => pick(&mut self.random, "0 1 1 2 3 (-1) 5 7"),
+            Type::Vector(Kind::Uint, 1) => pick(&mut self.random, "0u 1u 2u 3u 8u 255u"),
+            Type::Vector(Kind::Bool, 1) => pick(&mut self.random, "true false"),
             _ => {
                 let parts = self.parts(ty);
                 let parts: Vec<String> = parts.iter().map(|part| self.literal(part)).collect();
@@ -153,7 +162,7 @@ impl Writer<'_> {
         match *ty {
             Type::Struct(index) => self.structs[index].clone(),
             Type::Array(ref element, length) => vec![(**element).clone(); length],
-            Type::Matrix(size) => vec![Type::Vector(Kind::Float, size); size],
+            Type::Matrix(columns, rows) => vec![Type::Vector(Kind::Float, rows); columns],
             Type::Vector(kind, _) if self.random.one_in(4) => vec![Type::Vector(kind, 1)],
             Type::Vector(kind, mut left) => {
                 let (mut parts, widest) = (Vec::new(), left.max(2) - 1);
@@ -201,7 +210,7 @@ impl Writer<'_> {
                 "in" => self.part_of_type(&self.visible(), ty)?,
                 _ => {
                     let place = self.part_of_type(&free, ty)?;
-                    free.retain(|variable| !place.contains(&variable.name));
+                    free.retain(|variable| !place.contains(&*variable.name));
                     place
                 }
             });
@@ -211,22 +220,17 @@ impl Writer<'_> {
 
     /// Some components of a wider value, a conversion, a transform or a lookup.
     fn derived(&mut self, ty: &Type, depth: usize) -> String {
-        let Type::Vector(kind, width) = *ty else {
-            return self.constructor(ty, depth);
+        let (kind, width) = match *ty {
+            Type::Vector(kind, width) => (kind, width),
+            Type::Matrix(columns, rows) if !self.is_old() => {
+                return self.derived_matrix(columns, rows, depth);
+            }
+            _ => return self.constructor(ty, depth),
         };
         let size = width.max(2 + self.random.below(3));
         let wide = Type::Vector(kind, size);
         let text = match (kind, self.random.below(5)) {
-            (Kind::Float, 0) => format!(
-                "({} * {})",
-                self.expr(&Type::Matrix(size), depth),
-                self.expr(&wide, depth)
-            ),
-            (Kind::Float, 1) => format!(
-                "({} * {})",
-                self.expr(&wide, depth),
-                self.expr(&Type::Matrix(size), depth)
-            ),
+            (Kind::Float, 0 | 1) => self.transformed(size, depth),
             (Kind::Float, 2) if self.context.may_sample => {
                 let at = self.expr(&Type::Vector(kind, 2), depth);
                 match self.is_old() {
@@ -244,6 +248,39 @@ impl Writer<'_> {
         format!("{text}.{}", (0..width).map(letter).collect::<String>())
     }
 
+    /// A vector of `width` floats, as the product of a matrix and a vector in either order.
+    fn transformed(&mut self, width: usize, depth: usize) -> String {
+        let inner = if self.is_old() {
+            width
+        } else {
+            2 + self.random.below(3)
+        };
+        let vector = Type::Vector(Kind::Float, inner);
+        let [left, right] = match self.random.one_in(2) {
+            true => [Type::Matrix(inner, width), vector],
+            false => [vector, Type::Matrix(width, inner)],
+        };
+        format!(
+            "({} * {})",
+            self.expr(&left, depth),
+            self.expr(&right, depth)
+        )
+    }
+
+    fn derived_matrix(&mut self, columns: usize, rows: usize, depth: usize) -> String {
+        let (choice, inner) = (self.random.below(4), 2 + self.random.below(3));
+        let mut matrix = |columns, rows| self.expr(&Type::Matrix(columns, rows), depth);
+        match choice {
+            0 => format!("transpose({})", matrix(rows, columns)),
+            1 => format!("({} * {})", matrix(inner, rows), matrix(columns, inner)),
+            2 => format!("mat{columns}x{rows}({})", matrix(inner, inner)),
+            _ => {
+                let vector = |width| self.expr(&Type::Vector(Kind::Float, width), depth);
+                format!("outerProduct({})", [rows, columns].map(vector).join(", "))
+            }
+        }
+    }
+
     fn operation(&mut self, ty: &Type, depth: usize) -> String {
         let mut operand = ty.clone();
         let lists: Vec<&[&str]> = match *ty {
@@ -258,7 +295,12 @@ impl Writer<'_> {
                 }
             }
             Type::Vector(kind, width) if kind != Kind::Bool => self.templates(kind, width),
-            Type::Matrix(_) => vec![MATRICES],
+            Type::Matrix(columns, rows) if columns == rows => vec![MATRICES, SQUARE_MATRICES],
+            Type::Matrix(..) => vec![MATRICES],
+            // WebGL has no `?:` on structs.
+            Type::Struct(_) if self.is_es() && self.recipe.is_drawn => {
+                return self.constructor(ty, depth);
+            }
             Type::Struct(_) if self.random.one_in(2) => vec![&["$B ? $T : $T"]],
             _ => return self.constructor(ty, depth),
         };

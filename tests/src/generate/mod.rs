@@ -1,24 +1,38 @@
 //! Whole programs from a seed: well-typed, terminating, and free of undefined behaviour.
 
 mod check;
+#[cfg(feature = "driver")]
+mod draw;
 mod expr;
+mod functions;
+mod interface;
 mod places;
 mod shrink;
 mod stages;
 mod stmt;
+mod tally;
 mod types;
 
+pub use check::{Check, Checked, Fault, Subject, check};
 #[cfg(feature = "driver")]
-pub use check::check_and_draw;
-pub use check::{Checked, Subject, check};
+pub use draw::check_and_draw;
 pub use shrink::shrink;
 pub use stages::program;
+pub use tally::Tally;
+
+use shaderopt_core::Stage;
 
 use crate::random::Random;
 use types::{Access, Function, Kind, Type, Variable};
 
 /// The versions that programs are written in.
 pub const VERSIONS: [&str; 4] = ["100", "300 es", "330", "450"];
+
+/// Ends a line without which the program would be undefined. With ` by NAME` after it, that holds
+/// only while something reads the name.
+const NEEDED: &str = "// needed";
+/// Defines the macro that a drawn program has around every float that a driver may round.
+const NEAR: &str = "#define NEAR(x) (x)";
 
 /// What kind of program to write.
 #[derive(Clone, Copy, Debug)]
@@ -27,13 +41,14 @@ pub struct Recipe {
     pub version: &'static str,
     /// Computes with integers and booleans alone, so that any two drivers agree on every bit.
     pub integers_only: bool,
-    /// Declares some ES variables `mediump`, which a driver may round as it likes.
-    pub mixes_precisions: bool,
+    /// Is meant for a driver, and so has no `mediump`, which that may round as it likes.
+    pub is_drawn: bool,
 }
 
 /// Writes one stage.
-struct Writer<'a> {
-    random: &'a mut Random,
+#[derive(Clone)]
+struct Writer {
+    random: Random,
     recipe: Recipe,
     text: String,
     depth: usize,
@@ -49,6 +64,8 @@ struct Writer<'a> {
     reserved: Option<Variable>,
     /// Whether that change has yet to be written.
     owes_effect: bool,
+    /// Whether the stage defines `bump`, which changes its argument.
+    has_bump: bool,
     context: Context,
 }
 
@@ -66,8 +83,19 @@ struct Context {
     loops: usize,
 }
 
-impl<'a> Writer<'a> {
-    fn new(random: &'a mut Random, recipe: Recipe) -> Self {
+impl Context {
+    fn of(stage: Stage) -> Context {
+        Context {
+            may_return: stage != Stage::Geometry,
+            may_discard: stage == Stage::Fragment,
+            may_sample: stage == Stage::Fragment,
+            ..Context::default()
+        }
+    }
+}
+
+impl Writer {
+    fn new(random: Random, recipe: Recipe) -> Self {
         Writer {
             random,
             recipe,
@@ -80,6 +108,7 @@ impl<'a> Writer<'a> {
             recent: Vec::new(),
             reserved: None,
             owes_effect: false,
+            has_bump: false,
             context: Context::default(),
         }
     }
@@ -97,13 +126,18 @@ impl<'a> Writer<'a> {
         self.text += &format!("{}{}\n", "  ".repeat(self.depth), line.as_ref());
     }
 
+    fn needed_line(&mut self, line: impl AsRef<str>) {
+        self.line(format!("{} {NEEDED}", line.as_ref()));
+    }
+
     fn choose<T: Clone>(&mut self, items: &[T]) -> Option<T> {
         (!items.is_empty()).then(|| items[self.random.below(items.len())].clone())
     }
 
-    fn add(&mut self, name: impl Into<String>, ty: Type, access: Access) {
-        let name = name.into();
-        self.recent.retain(|(_, text)| !text.contains(&name));
+    fn add(&mut self, name: impl AsRef<str>, ty: Type, access: Access) {
+        self.recent
+            .retain(|(_, text)| !text.contains(name.as_ref()));
+        let name = name.as_ref().into();
         self.variables.push(Variable { name, ty, access });
     }
 
@@ -131,10 +165,18 @@ impl<'a> Writer<'a> {
         self.random.pick(&[1, 1, 1, 2, 3, 4])
     }
 
+    fn matrix_type(&mut self) -> Type {
+        let columns = 2 + self.random.below(3);
+        match self.is_old() || self.random.one_in(2) {
+            true => Type::Matrix(columns, columns),
+            false => Type::Matrix(columns, 2 + self.random.below(3)),
+        }
+    }
+
     fn basic_type(&mut self) -> Type {
         match self.random.below(12) {
             0 => Type::BOOL,
-            1 if !self.recipe.integers_only => Type::Matrix(2 + self.random.below(3)),
+            1 if !self.recipe.integers_only => self.matrix_type(),
             _ => Type::Vector(self.number_kind(), self.width()),
         }
     }
@@ -153,7 +195,7 @@ impl<'a> Writer<'a> {
     }
 
     fn precision(&mut self, ty: &Type) -> &'static str {
-        let may_reduce = self.is_es() && self.recipe.mixes_precisions;
+        let may_reduce = self.is_es() && !self.recipe.is_drawn;
         match may_reduce && ty.kind() == Some(Kind::Float) && self.random.one_in(3) {
             true => "mediump ",
             false => "",

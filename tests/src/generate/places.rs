@@ -3,35 +3,34 @@
 use super::Writer;
 use super::types::{Access, Kind, Type, Variable};
 
-impl Writer<'_> {
-    /// The variables that no other hides, newest first.
+impl Writer {
     pub(super) fn visible(&self) -> Vec<Variable> {
-        let mut visible: Vec<Variable> = Vec::new();
-        for variable in self.variables.iter().rev() {
-            if visible.iter().all(|other| other.name != variable.name) {
-                visible.push(variable.clone());
-            }
-        }
-        let reserved = self.reserved.as_ref().map(|variable| &variable.name);
-        visible.retain(|variable| Some(&variable.name) != reserved);
-        visible
+        self.visible_where(|_| true)
+    }
+
+    /// The variables that pass `test` and that no other hides, newest first.
+    pub(super) fn visible_where(&self, test: impl Fn(&Variable) -> bool) -> Vec<Variable> {
+        let is_wanted = |&(position, variable): &(usize, &Variable)| {
+            let mut hiding = self.variables[position + 1..].iter().chain(&self.reserved);
+            test(variable) && hiding.all(|other| other.name != variable.name)
+        };
+        let wanted = self.variables.iter().enumerate().rev().filter(is_wanted);
+        wanted.map(|(_, variable)| variable.clone()).collect()
     }
 
     pub(super) fn writable(&self) -> Vec<Variable> {
-        let mut variables = self.visible();
-        variables.retain(|variable| match variable.access {
+        self.visible_where(|variable| match variable.access {
             Access::Write => true,
             Access::Shared => !self.context.is_pure,
             Access::Read | Access::Counter(_) => false,
-        });
-        variables
+        })
     }
 
     /// A part of one of `variables` that has type `wanted`. Newer variables are likelier.
     pub(super) fn part_of_type(&mut self, variables: &[Variable], wanted: &Type) -> Option<String> {
         for attempt in 0..12.min(4 * variables.len()) {
             let variable = &variables[self.random.below(variables.len().min(4 + 3 * attempt))];
-            let (mut text, mut ty) = (variable.name.clone(), variable.ty.clone());
+            let (mut text, mut ty) = (variable.name.to_string(), variable.ty.clone());
             while ty != *wanted {
                 let width = match (&ty, wanted) {
                     (Type::Vector(a, _), Type::Vector(b, width)) if a == b => Some(*width),
@@ -52,7 +51,7 @@ impl Writer<'_> {
     /// Something to assign, and its type.
     pub(super) fn target(&mut self) -> Option<(String, Type)> {
         let variable = self.choose(&self.writable())?;
-        let (mut text, mut ty) = (variable.name, variable.ty);
+        let (mut text, mut ty) = (variable.name.to_string(), variable.ty);
         while (!self.is_value(&ty) || self.random.one_in(2))
             && let Some((suffix, part)) = self.step(&ty, None)
         {
@@ -73,7 +72,7 @@ impl Writer<'_> {
                 (format!(".f{field}"), self.structs[index][field].clone())
             }
             Type::Array(ref element, length) => (self.index(length), (**element).clone()),
-            Type::Matrix(size) => (self.index(size), Type::Vector(Kind::Float, size)),
+            Type::Matrix(columns, rows) => (self.index(columns), Type::Vector(Kind::Float, rows)),
             Type::Vector(_, 1) => return None,
             Type::Vector(kind, own) => {
                 let width = width.unwrap_or_else(|| 1 + self.random.below(own));
@@ -91,13 +90,12 @@ impl Writer<'_> {
     }
 
     fn index(&mut self, length: usize) -> String {
-        let mut counters = self.visible();
-        counters.retain(|v| matches!(v.access, Access::Counter(bound) if bound <= length));
+        let is_counter = |v: &Variable| matches!(v.access, Access::Counter(end) if end <= length);
+        let counters = self.visible_where(is_counter);
         if let Some(counter) = self.choose(&counters).filter(|_| !self.random.one_in(3)) {
             return format!("[{}]", counter.name);
         }
-        let mut integers = self.visible();
-        integers.retain(|variable| variable.ty == Type::INT);
+        let integers = self.visible_where(|variable| variable.ty == Type::INT);
         match self.choose(&integers) {
             Some(integer) if !self.is_old() && self.random.one_in(4) => {
                 format!("[{} & {}]", integer.name, if length == 4 { 3 } else { 1 })

@@ -1,13 +1,29 @@
-//! Makes a failing program small, by dropping lines and blocks for as long as it still fails.
+//! Makes a failing program small, in steps that keep it well defined: it drops lines and blocks, but
+//! none that is [`NEEDED`], and puts constants in the place of values.
 
-use super::Subject;
+use super::{Check, Checked, Fault, NEEDED, Subject};
+use crate::program::Program;
 
-/// A smaller valid subject for which `fails` still holds.
-pub fn shrink(mut subject: Subject, fails: &dyn Fn(&Subject) -> bool) -> Subject {
+const TYPES: [&str; 13] = [
+    "float", "int", "uint", "bool", "vec2", "vec3", "vec4", "ivec2", "ivec3", "ivec4", "uvec2",
+    "uvec3", "uvec4",
+];
+/// No expression that is shorter than this is worth a constant.
+const SHORT: usize = 16;
+
+/// A smaller valid subject that still fails the check `failed` when it is given to `run`.
+pub fn shrink(
+    mut subject: Subject,
+    failed: Check,
+    run: &dyn Fn(&Subject) -> Result<Checked, Fault>,
+) -> Subject {
+    let fails = |subject: &Subject| run(subject).is_err_and(|fault| fault.check == failed);
     loop {
         let before = subject.program.clone();
         for stage in (0..subject.program.stages.len()).rev() {
-            shrink_stage(&mut subject, stage, fails);
+            for position in (0..subject.program.stages[stage].1.lines().count()).rev() {
+                shrink_line(&mut subject, stage, position, &fails);
+            }
         }
         if subject.program == before {
             return subject;
@@ -15,30 +31,54 @@ pub fn shrink(mut subject: Subject, fails: &dyn Fn(&Subject) -> bool) -> Subject
     }
 }
 
-fn shrink_stage(subject: &mut Subject, stage: usize, fails: &dyn Fn(&Subject) -> bool) {
-    let mut position = subject.program.stages[stage].1.lines().count();
-    // The first line is the version.
-    while position > 1 {
-        position -= 1;
-        let lines: Vec<&str> = subject.program.stages[stage].1.lines().collect();
-        let attempts = without(&lines, position).into_iter().map(|lines| {
-            let mut smaller = subject.clone();
-            smaller.program.stages[stage].1 = lines.join("\n") + "\n";
-            smaller
-        });
-        if let Some(smaller) = attempts.into_iter().find(|s| s.is_valid() && fails(s)) {
-            *subject = smaller;
-        }
+fn shrink_line(
+    subject: &mut Subject,
+    stage: usize,
+    position: usize,
+    fails: &dyn Fn(&Subject) -> bool,
+) {
+    let lines: Vec<&str> = subject.program.stages[stage].1.lines().collect();
+    let Some(line) = lines.get(position) else {
+        return;
+    };
+    let mut texts = match is_needed(&subject.program, line) {
+        true => Vec::new(),
+        false => without(&lines, position),
+    };
+    for simpler in with_constant(line) {
+        texts.push(joined(&[
+            &lines[..position],
+            &[&simpler],
+            &lines[position + 1..],
+        ]));
+    }
+    let mut attempts = texts.into_iter().map(|text| {
+        let mut smaller = subject.clone();
+        smaller.program.stages[stage].1 = text;
+        smaller
+    });
+    if let Some(smaller) = attempts.find(|smaller| smaller.is_valid() && fails(smaller)) {
+        *subject = smaller;
     }
 }
 
-/// The text without one line; if that opens a block, without the block, or without its brackets.
-fn without<'a>(lines: &[&'a str], start: usize) -> Vec<Vec<&'a str>> {
-    let Some(line) = lines.get(start) else {
-        return Vec::new();
+fn is_needed(program: &Program, line: &str) -> bool {
+    let Some((_, reason)) = line.split_once(NEEDED) else {
+        return false;
     };
+    let Some(name) = reason.strip_prefix(" by ") else {
+        return true;
+    };
+    // Only this line and the declaration may be left.
+    let lines = program.stages.iter().flat_map(|(_, text)| text.lines());
+    lines.filter(|other| other.contains(name)).count() > 2
+}
+
+/// The text without one line; if that opens a block, without the block, or without its brackets.
+fn without(lines: &[&str], start: usize) -> Vec<String> {
+    let (head, line) = (&lines[..start], lines[start]);
     if !line.ends_with('{') || line.trim_start().starts_with('}') {
-        return vec![[&lines[..start], &lines[start + 1..]].concat()];
+        return vec![joined(&[head, &lines[start + 1..]])];
     }
     let mut depth = 0;
     let closes = |line: &&str| {
@@ -48,10 +88,29 @@ fn without<'a>(lines: &[&'a str], start: usize) -> Vec<Vec<&'a str>> {
     let Some(length) = lines[start..].iter().position(closes) else {
         return Vec::new();
     };
-    let (head, inside, tail) = (
-        &lines[..start],
+    let (inside, tail) = (
         &lines[start + 1..start + length],
         &lines[start + length + 1..],
     );
-    vec![[head, tail].concat(), [head, inside, tail].concat()]
+    vec![joined(&[head, tail]), joined(&[head, inside, tail])]
+}
+
+/// The line with a constant of each type for one long value that it assigns or returns.
+fn with_constant(line: &str) -> Vec<String> {
+    let mut lines = Vec::new();
+    let starts = line
+        .match_indices("= ")
+        .chain(line.match_indices("return "));
+    for start in starts.map(|(position, mark)| position + mark.len()) {
+        let length = line[start..].find(';').unwrap_or(0);
+        if length >= SHORT && !line.ends_with('{') && !line.contains("gl_Position =") {
+            let (head, tail) = (&line[..start], &line[start + length..]);
+            lines.extend(TYPES.map(|ty| format!("{head}{ty}(1){tail}")));
+        }
+    }
+    lines
+}
+
+fn joined(parts: &[&[&str]]) -> String {
+    parts.concat().join("\n") + "\n"
 }

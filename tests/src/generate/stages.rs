@@ -1,169 +1,135 @@
-//! Whole stages: their declarations, functions and `main`.
+//! Whole stages: their declarations and `main`.
 
 use shaderopt_core::Stage;
 
-use super::types::{Access, Function, Kind, Type, Variable};
-use super::{Context, Recipe, Writer};
+use super::interface::Interface;
+use super::types::{Access, Kind, Type, Variable};
+use super::{Context, NEAR, Recipe, Writer};
 use crate::program::Program;
 use crate::random::Random;
 
-#[derive(Clone)]
-struct Varying {
-    variable: Variable,
-    qualifier: &'static str,
-}
-
 /// A vertex and a fragment stage, on desktop sometimes with a geometry stage between them.
 pub fn program(seed: u64, recipe: Recipe) -> Program {
-    let random = &mut Random::new(seed);
-    let has_geometry = ["330", "450"].contains(&recipe.version) && random.one_in(4);
-    let (mut program, mut inputs) = (Program::default(), Vec::new());
-    for stage in [Stage::Vertex, Stage::Geometry, Stage::Fragment] {
-        if stage != Stage::Geometry || has_geometry {
-            let mut writer = Writer::new(random, recipe);
-            inputs = writer.stage(stage, &inputs);
-            program.stages.push((stage, writer.text));
-        }
+    let mut common = Writer::new(Random::new(seed), recipe);
+    common.common_declarations();
+    let stages: &[Stage] = match !common.is_es() && common.random.one_in(4) {
+        true => &[Stage::Vertex, Stage::Geometry, Stage::Fragment],
+        false => &[Stage::Vertex, Stage::Fragment],
+    };
+    let (mut program, mut inputs) = (Program::default(), Interface::default());
+    for (position, &stage) in stages.iter().enumerate() {
+        let mut writer = common.clone();
+        writer.random = Random::named(seed, stage.extension());
+        let next = stages.get(position + 1);
+        let outputs = next.map_or_else(Interface::default, |&next| writer.interface(stage, next));
+        writer.stage(stage, &inputs, &outputs);
+        program.stages.push((stage, writer.text));
+        inputs = outputs;
     }
     program
 }
 
-impl Writer<'_> {
-    /// Gives the stage's varying outputs.
-    fn stage(&mut self, stage: Stage, inputs: &[Varying]) -> Vec<Varying> {
-        self.preamble(stage);
-        self.inputs(stage, inputs);
-        let outputs = self.outputs(stage);
-        self.private_declarations();
-        for _ in 0..self.random.below(4) {
-            self.function(stage);
-        }
-        self.line("void main() {");
-        self.scoped(|writer| writer.main(stage, &outputs));
-        self.line("}");
-        outputs
-    }
-
-    fn preamble(&mut self, stage: Stage) {
-        self.line(format!("#version {}", self.recipe.version));
+impl Writer {
+    /// What every stage starts with.
+    fn common_declarations(&mut self) {
+        self.needed_line(format!("#version {}", self.recipe.version));
         self.line("#define ONE 1.0");
         self.line("#define TWICE(x) ((x) + (x))");
+        self.line("#define PICK(test, yes, no) ((test) ? (yes) : (no))");
+        if self.recipe.is_drawn {
+            self.line(NEAR);
+        }
         if self.is_es() {
-            self.line("precision highp float; precision highp int; precision highp sampler2D;");
+            self.needed_line(
+                "precision highp float; precision highp int; precision highp sampler2D;",
+            );
         }
-        if stage == Stage::Geometry {
-            self.line("layout(triangles) in; layout(triangle_strip, max_vertices = 3) out;");
+        for index in 0..self.random.below(3) {
+            self.define_struct(index);
         }
-        self.line("uniform sampler2D image;");
-        for index in 0..5 {
+        for index in 0..2 {
+            let ty = Type::Vector(self.number_kind(), self.width());
+            self.uniform(format!("shared{index}_"), ty);
+        }
+    }
+
+    /// The first struct has only numbers and their vectors, so that it can be a varying.
+    fn define_struct(&mut self, index: usize) {
+        let mut fields = vec![Type::Vector(self.number_kind(), self.width())];
+        for _ in 0..=self.random.below(2) {
+            fields.push(match index {
+                0 => Type::Vector(self.number_kind(), self.width()),
+                _ => self.any_type(),
+            });
+        }
+        fields.retain(|field| self.is_value(field));
+        let member = |(position, ty): (usize, &Type)| ty.declare(&format!("f{position}")) + "; ";
+        let members: String = fields.iter().enumerate().map(member).collect();
+        self.line(format!("struct S{index} {{ {members}}};"));
+        self.structs.push(fields);
+    }
+
+    fn uniform(&mut self, name: String, ty: Type) {
+        self.line(format!("uniform {};", ty.declare(&name)));
+        self.add(name, ty, Access::Read);
+    }
+
+    fn stage(&mut self, stage: Stage, inputs: &Interface, outputs: &Interface) {
+        for index in 0..4 {
             let ty = match index {
                 0 => Type::INT,
                 1 => Type::Vector(self.number_kind(), 4),
                 _ => self.any_type(),
             };
-            let name = format!("{}{index}_", stage.extension());
-            self.line(format!("uniform {};", ty.declare(&name)));
-            self.add(name, ty, Access::Read);
+            self.uniform(format!("{}{index}_", stage.extension()), ty);
         }
+        self.fixed_declarations(stage);
+        self.declare_inputs(stage, inputs);
+        self.declare(outputs, "out", "");
+        self.globals();
+        self.functions(stage);
+        self.line("void main() {");
+        self.scoped(|writer| {
+            writer.context = Context::of(stage);
+            match stage {
+                Stage::Vertex => writer.vertex_main(outputs),
+                Stage::Geometry => writer.geometry_main(inputs, outputs),
+                _ => writer.fragment_main(),
+            }
+        });
+        self.line("}");
     }
 
-    fn inputs(&mut self, stage: Stage, inputs: &[Varying]) {
-        let keyword = if self.is_old() { "varying" } else { "in" };
-        for Varying {
-            variable,
-            qualifier,
-        } in inputs
-        {
-            let (name, ty) = (&variable.name, variable.ty.clone());
-            if stage == Stage::Geometry {
-                self.line(format!("{qualifier}in {}[];", ty.declare(name)));
-                let vertex = self.random.below(3);
-                self.add(format!("{name}[{vertex}]"), ty, Access::Read);
-            } else {
-                self.line(format!("{qualifier}{keyword} {};", ty.declare(name)));
-                self.add(name, ty, Access::Read);
-            }
-        }
+    fn fixed_declarations(&mut self, stage: Stage) {
         match stage {
             Stage::Vertex => {
-                self.line(if self.is_old() {
-                    "attribute vec4 position;"
-                } else {
-                    "in vec4 position;"
-                });
+                let keyword = if self.is_old() { "attribute" } else { "in" };
+                self.line(format!("{keyword} vec4 position;"));
                 self.add("position", Type::Vector(Kind::Float, 4), Access::Read);
             }
-            Stage::Fragment => self.add(
-                "ivec2(gl_FragCoord.xy)",
-                Type::Vector(Kind::Int, 2),
-                Access::Read,
-            ),
-            _ => {}
-        }
-    }
-
-    fn outputs(&mut self, stage: Stage) -> Vec<Varying> {
-        if stage == Stage::Fragment {
-            if !self.is_old() {
-                self.line("out vec4 color;");
+            Stage::Geometry => {
+                self.line("layout(triangles) in; layout(triangle_strip, max_vertices = 3) out;");
             }
-            return Vec::new();
-        }
-        let mut outputs = Vec::new();
-        for index in 0..self.random.below(if self.is_old() { 3 } else { 6 }) {
-            let ty = self.varying_type(stage);
-            let is_flat =
-                ty.kind() != Some(Kind::Float) || (!self.is_old() && self.random.one_in(3));
-            let qualifier = if is_flat { "flat " } else { "" };
-            let name = format!("{}_out{index}_", stage.extension());
-            let keyword = if self.is_old() { "varying" } else { "out" };
-            self.line(format!("{qualifier}{keyword} {};", ty.declare(&name)));
-            let access = Access::Shared;
-            let variable = Variable { name, ty, access };
-            outputs.push(Varying {
-                variable,
-                qualifier,
-            });
-        }
-        outputs
-    }
-
-    fn varying_type(&mut self, stage: Stage) -> Type {
-        let kind = if self.is_old() {
-            Kind::Float
-        } else {
-            self.number_kind()
-        };
-        let vector = Type::Vector(kind, self.width());
-        // An array would be an array of arrays to a geometry stage, which 3.30 lacks.
-        let may_be_array = self.is_es() || stage == Stage::Geometry;
-        match self.random.below(8) {
-            0 if may_be_array => Type::Array(Box::new(vector), 2),
-            1 if kind == Kind::Float => Type::Matrix(2 + self.random.below(2)),
-            _ => vector,
+            _ => {
+                self.line("uniform sampler2D image;");
+                if !self.is_old() {
+                    self.line("out vec4 color;");
+                }
+                // What is computed from `gl_FragCoord` itself is `mediump` in ES 1.00.
+                self.line("ivec2 pixel = ivec2(0);");
+                self.add("pixel", Type::Vector(Kind::Int, 2), Access::Read);
+            }
         }
     }
 
-    fn private_declarations(&mut self) {
-        for index in 0..self.random.below(3) {
-            let mut fields: Vec<Type> = (0..=self.random.below(3))
-                .map(|_| self.any_type())
-                .collect();
-            fields.retain(|field| self.is_value(field));
-            fields.push(Type::INT);
-            let members = fields.iter().enumerate();
-            let members: Vec<_> = members
-                .map(|(i, ty)| ty.declare(&format!("f{i}")))
-                .collect();
-            self.line(format!("struct S{index} {{ {}; }};", members.join("; ")));
-            self.structs.push(fields);
-        }
+    fn globals(&mut self) {
         for index in 0..self.random.below(4) {
             let (ty, name) = (self.any_type(), format!("g{index}_"));
             if self.is_value(&ty) {
-                let (keyword, access) = self
-                    .random
-                    .pick(&[("const ", Access::Read), ("", Access::Shared)]);
+                let (keyword, access) = match self.random.one_in(3) {
+                    true => ("const ", Access::Read),
+                    false => ("", Access::Shared),
+                };
                 let value = self.literal(&ty);
                 self.line(format!("{keyword}{} = {value};", ty.declare(&name)));
                 self.add(name, ty, access);
@@ -171,150 +137,74 @@ impl Writer<'_> {
         }
     }
 
-    fn function(&mut self, stage: Stage) {
-        let function = self.signature();
-        let declared = function.params.iter().enumerate();
-        let declared: Vec<_> = declared
-            .map(|(i, (way, ty))| format!("{way} {}", ty.declare(&format!("v{i}_"))))
-            .collect();
-        let result = function
-            .result
-            .as_ref()
-            .map_or("void".to_owned(), Type::name);
-        self.line(format!(
-            "{result} {}({}) {{",
-            function.name,
-            declared.join(", ")
-        ));
+    fn vertex_main(&mut self, outputs: &Interface) {
+        self.needed_line("gl_Position = position;");
+        self.compute(outputs, "position.x");
+    }
+
+    fn geometry_main(&mut self, inputs: &Interface, outputs: &Interface) {
+        self.line("for (int corner = 0; corner < 3; corner++) {");
         self.scoped(|writer| {
-            writer.context = Context {
-                result: function.result.clone(),
-                is_pure: function.is_pure,
-                ..writer.context_of(stage)
-            };
-            writer.context.may_return = true;
-            for (index, (direction, ty)) in function.params.iter().enumerate() {
-                if *direction == "out" {
-                    let assignments = writer.fill_in(&format!("v{index}_"), ty);
-                    writer.line(assignments);
-                }
-                writer.add(format!("v{index}_"), ty.clone(), Access::Write);
-            }
-            writer.statements(4);
-            let last = writer.leave();
-            writer.line(last);
+            writer.add("corner", Type::INT, Access::Counter(3));
+            writer.add_inputs(inputs, "[corner]");
+            writer.compute(outputs, "gl_in[corner].gl_Position.x");
+            writer.needed_line("gl_Position = gl_in[corner].gl_Position;");
+            writer.needed_line("EmitVertex();");
         });
         self.line("}");
-        self.functions.push(function);
-    }
-
-    /// Functions often share a name, and differ in how many parameters they have.
-    fn signature(&mut self) -> Function {
-        let is_pure = self.random.one_in(2);
-        let mut params = Vec::new();
-        for _ in 0..self.random.below(4) {
-            let direction = if is_pure {
-                "in"
-            } else {
-                self.random.pick(&["in", "out", "inout"])
-            };
-            params.push((direction, self.any_type()));
-        }
-        let is_taken = |other: &Function| other.name == "act" && other.params.len() == params.len();
-        let name = match self.functions.iter().any(is_taken) {
-            true => format!("act{}", self.functions.len()),
-            false => "act".to_owned(),
-        };
-        let result = match self.random.below(5) {
-            0 if !is_pure => None,
-            1 => Some(Type::BOOL),
-            _ => Some(self.any_type()).filter(|ty| self.is_value(ty)),
-        };
-        Function {
-            name,
-            params,
-            result,
-            is_pure,
-        }
-    }
-
-    fn context_of(&self, stage: Stage) -> Context {
-        Context {
-            may_return: stage != Stage::Geometry,
-            may_discard: stage == Stage::Fragment,
-            may_sample: stage == Stage::Fragment,
-            ..Context::default()
-        }
-    }
-
-    fn main(&mut self, stage: Stage, outputs: &[Varying]) {
-        self.context = self.context_of(stage);
-        match stage {
-            Stage::Vertex => {
-                self.line("gl_Position = position;");
-                self.compute(outputs);
-            }
-            Stage::Geometry => {
-                self.line("for (int corner = 0; corner < 3; corner++) {");
-                self.scoped(|writer| {
-                    writer.add("corner", Type::INT, Access::Counter(3));
-                    writer.compute(outputs);
-                    writer.line("gl_Position = gl_in[corner].gl_Position;");
-                    writer.line("EmitVertex();");
-                });
-                self.line("}");
-            }
-            _ => {
-                let color = if self.is_old() {
-                    "gl_FragColor"
-                } else {
-                    "color"
-                };
-                self.line(format!("{color} = vec4(0.25);"));
-                self.statements(7);
-                self.show_everything(color);
-            }
-        }
     }
 
     /// Writes every output, and then changes some.
-    fn compute(&mut self, outputs: &[Varying]) {
+    fn compute(&mut self, outputs: &Interface, moving: &str) {
         let may_return = std::mem::take(&mut self.context.may_return);
         self.statements(3);
-        for Varying { variable, .. } in outputs {
-            let assignments = self.fill_in(&variable.name, &variable.ty);
-            self.line(assignments);
-            self.add(&variable.name, variable.ty.clone(), Access::Shared);
-        }
+        self.write_outputs(outputs, moving);
         self.context.may_return = may_return;
         self.statements(4);
     }
 
-    /// Adds parts of most variables to the colour, so that little of the program is dead.
+    fn fragment_main(&mut self) {
+        let color = if self.is_old() {
+            "gl_FragColor"
+        } else {
+            "color"
+        };
+        self.line("pixel = ivec2(gl_FragCoord.xy);");
+        self.needed_line(format!("{color} = vec4(0.25);"));
+        self.statements(7);
+        self.show_everything(color);
+    }
+
+    /// Adds parts of most variables to the colour, so that little of the program is dead. Integers
+    /// go through a hash, all of whose bits are shown, and in sums that a float holds exactly.
     fn show_everything(&mut self, color: &str) {
-        for variable in self.visible() {
-            let is_computed = variable.access != Access::Read || variable.name.contains("_out");
-            let kinds = [Kind::Float, Kind::Int, Kind::Uint, Kind::Bool];
-            for kind in kinds
-                .into_iter()
-                .cycle()
-                .take(if is_computed { 8 } else { 0 })
-            {
-                let Some(part) =
-                    self.part_of_type(std::slice::from_ref(&variable), &Type::Vector(kind, 1))
-                else {
-                    continue;
-                };
-                let shown = match kind {
-                    Kind::Float => part,
-                    Kind::Int | Kind::Uint if !self.is_old() => {
-                        format!("float(int({part}) & 255) / 16.0")
-                    }
-                    _ => format!("float({part})"),
-                };
-                let channel = self.random.pick(&["x", "y", "z", "w"]);
-                self.line(format!("{color}.{channel} += {shown};"));
+        let is_computed = |v: &Variable| v.access != Access::Read || v.name.contains("_out");
+        if !self.is_old() {
+            self.line("uint hash = 0u;");
+        }
+        for variable in self.visible_where(is_computed) {
+            for kind in [Kind::Float, Kind::Int, Kind::Uint, Kind::Bool] {
+                for part in self.some_scalars(&variable, kind) {
+                    let channel = self.random.pick(&["x", "y", "z", "w"]);
+                    self.line(match kind {
+                        Kind::Float => format!("{color}.{channel} += {part};"),
+                        _ if self.is_old() => format!("{color}.{channel} += float({part});"),
+                        _ => format!("hash = hash * 31u + uint({part});"),
+                    });
+                }
             }
         }
+        if !self.is_old() {
+            self.line("color += vec4(uvec4(hash) >> uvec4(0, 8, 16, 24) & 255u) / 16.0;");
+        }
+    }
+
+    fn some_scalars(&mut self, variable: &Variable, kind: Kind) -> Vec<String> {
+        let (variables, ty) = (std::slice::from_ref(variable), Type::Vector(kind, 1));
+        let parts = (0..3).filter_map(|_| self.part_of_type(variables, &ty));
+        let mut parts: Vec<String> = parts.collect();
+        parts.sort();
+        parts.dedup();
+        parts
     }
 }

@@ -6,7 +6,7 @@ use super::types::{Access, Kind, Type};
 const MAX_DEPTH: usize = 5;
 const MAX_LOOPS: usize = 2;
 
-impl Writer<'_> {
+impl Writer {
     pub(super) fn statements(&mut self, most: usize) {
         for _ in 0..=self.random.below(most) {
             let may_nest = self.depth < MAX_DEPTH;
@@ -17,6 +17,8 @@ impl Writer<'_> {
                 10 if may_nest && !self.is_old() => self.switch(),
                 11 | 12 => self.call_statement(),
                 13 => self.guard(),
+                14 if self.context.loops > 0 => self.swap(),
+                15 if self.random.one_in(3) => self.swap(),
                 _ => self.assignment(),
             }
         }
@@ -27,7 +29,7 @@ impl Writer<'_> {
         let mut candidates = self.writable();
         candidates.retain(|v| {
             let is_number = matches!(v.ty, Type::Vector(kind, 1) if kind != Kind::Bool);
-            is_number && v.access == Access::Write && !other_text.contains(&v.name)
+            is_number && v.access == Access::Write && !other_text.contains(&*v.name)
         });
         self.reserved = self.choose(&candidates).filter(|_| self.random.one_in(5));
         self.owes_effect = self.reserved.is_some();
@@ -47,7 +49,7 @@ impl Writer<'_> {
     /// A name that this scope lacks. Outer scopes often have it.
     fn local_name(&mut self) -> String {
         let name = format!("v{}_", self.random.below(8));
-        match self.variables[self.scope..].iter().any(|v| v.name == name) {
+        match self.variables[self.scope..].iter().any(|v| *v.name == name) {
             true => format!("w{}_", self.variables.len()),
             false => name,
         }
@@ -92,14 +94,27 @@ impl Writer<'_> {
         let Some((target, ty)) = self.target() else {
             return self.local();
         };
-        let is_arithmetic = matches!(ty, Type::Matrix(_))
-            || matches!(ty, Type::Vector(kind, _) if kind != Kind::Bool);
-        let operator = match is_arithmetic {
-            true => self.random.pick(&["=", "=", "+=", "+=", "-=", "*="]),
-            false => "=",
+        let operator = match ty {
+            Type::Vector(Kind::Bool, _) | Type::Struct(_) | Type::Array(..) => "=",
+            Type::Matrix(columns, rows) if columns != rows => self.random.pick(&["=", "+=", "-="]),
+            _ => self.random.pick(&["=", "=", "+=", "+=", "-=", "*="]),
         };
         let value = self.full_expr(&ty, &target);
         self.line(format!("{target} {operator} {value};"));
+    }
+
+    /// In a loop, this makes the copies of a jump depend on each other.
+    fn swap(&mut self) {
+        let Some((first, ty)) = self.target() else {
+            return self.local();
+        };
+        let Some(second) = self.part_of_type(&self.writable(), &ty) else {
+            return self.assignment();
+        };
+        let held = ty.declare("held");
+        self.line(format!(
+            "{{ {held} = {first}; {first} = {second}; {second} = held; }}"
+        ));
     }
 
     fn call_statement(&mut self) {

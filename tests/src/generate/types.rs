@@ -1,5 +1,7 @@
 //! The types and variables that a generated program uses.
 
+use std::rc::Rc;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
     Float,
@@ -12,7 +14,8 @@ pub enum Kind {
 pub enum Type {
     /// A scalar where the width is 1.
     Vector(Kind, usize),
-    Matrix(usize),
+    /// Columns and rows.
+    Matrix(usize, usize),
     /// The position of its definition.
     Struct(usize),
     /// Two or four elements, so that a mask makes any integer an index.
@@ -30,7 +33,8 @@ impl Type {
             Type::Vector(kind, width) => {
                 format!("{}vec{width}", ["", "i", "u", "b"][*kind as usize])
             }
-            Type::Matrix(size) => format!("mat{size}"),
+            Type::Matrix(columns, rows) if columns == rows => format!("mat{rows}"),
+            Type::Matrix(columns, rows) => format!("mat{columns}x{rows}"),
             Type::Struct(index) => format!("S{index}"),
             Type::Array(element, length) => format!("{}[{length}]", element.name()),
         }
@@ -47,7 +51,7 @@ impl Type {
     pub fn kind(&self) -> Option<Kind> {
         match self {
             Type::Vector(kind, _) => Some(*kind),
-            Type::Matrix(_) => Some(Kind::Float),
+            Type::Matrix(..) => Some(Kind::Float),
             Type::Struct(_) => None,
             Type::Array(element, _) => element.kind(),
         }
@@ -66,7 +70,7 @@ pub enum Access {
 
 #[derive(Clone, Debug)]
 pub struct Variable {
-    pub name: String,
+    pub name: Rc<str>,
     pub ty: Type,
     pub access: Access,
 }

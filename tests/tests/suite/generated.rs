@@ -1,23 +1,17 @@
 //! A short run over generated programs. The `generated` binary makes the long one.
 
 use shaderopt_tests::check_all;
-use shaderopt_tests::generate::{Checked, Subject};
+use shaderopt_tests::generate::{Checked, Fault, Subject, Tally};
 
 /// Checks the subjects of these seeds, most of which must prove something.
-fn run(
-    seeds: std::ops::Range<u64>,
-    is_drawn: bool,
-    check: fn(&Subject) -> Result<Checked, String>,
-) {
-    let (count, mut conclusive) = (seeds.clone().count(), 0);
+fn run(seeds: std::ops::Range<u64>, is_drawn: bool, check: fn(&Subject) -> Result<Checked, Fault>) {
+    let mut tally = Tally::default();
     check_all(seeds.map(|seed| (format!("seed {seed}"), seed)), |seed| {
-        conclusive += usize::from(check(&Subject::new(seed, is_drawn))?.is_conclusive);
+        let checked = check(&Subject::new(seed, is_drawn));
+        tally.add(&checked.map_err(|fault| fault.to_string())?);
         Ok(())
     });
-    assert!(
-        4 * conclusive >= 3 * count,
-        "only {conclusive} of {count} were conclusive"
-    );
+    assert!(tally.is_success(), "{tally}");
 }
 
 #[test]

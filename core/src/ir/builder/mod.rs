@@ -197,6 +197,7 @@ impl<'m> Builder<'m> {
             Op::Select => self.fold_select(value),
             Op::Math(_) | Op::Convert => self.fold_arithmetic(value),
             Op::ElementPlace => return self.keep_index_in_range(value),
+            Op::Copy => return self.fold_copy(value),
             Op::Load => return self.fold_load(value),
             Op::Store(_) => return self.fold_store(value),
             _ => return None,
@@ -224,6 +225,14 @@ impl<'m> Builder<'m> {
             Op::Element if self.is_floating(source) => self[value].precision,
             _ => self[source].precision,
         }
+    }
+
+    /// One `precise` variable says all that two in a row do.
+    fn fold_copy(&self, copy: Value) -> Option<Value> {
+        let source = self.operand(copy, 0);
+        let is_precise = |value: Value| self.op(value) == Op::Copy && self[value].exact;
+        let is_alike = self[source].precision == self[copy].precision;
+        (is_precise(copy) && is_precise(source) && is_alike).then_some(source)
     }
 
     fn fold_select(&mut self, value: Value) -> Option<Value> {

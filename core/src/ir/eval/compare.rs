@@ -1,14 +1,17 @@
 //! Whether two runs agree.
 
-use super::{Cell, Cells, Inconclusive, World};
+use std::cell::OnceCell;
+use std::ops::Range;
+
+use super::{Cell, Cells, Inconclusive, Outcome, World};
 use crate::ir::fold;
 
 const TOLERANCE: f64 = 1e-3;
 /// How many differently rounded runs must agree before a difference counts.
-const JITTERED_RUNS: u64 = 12;
+const JITTERED_RUNS: u64 = 64;
 
 /// Gives all that can be seen of a run.
-pub type Run<'a> = &'a dyn Fn(&World) -> Result<Cells, Inconclusive>;
+type Run<T> = fn(&T, &World) -> Outcome<Cells>;
 
 /// What comparing two runs showed.
 #[derive(Debug, PartialEq, Eq)]
@@ -21,39 +24,73 @@ pub enum Verdict {
     Differs(String),
 }
 
-/// With `is_exact`, floats must be equal. Otherwise they must be close, unless a change in the
-/// rounding of `before` alone moves its results.
-pub fn compare(before: Run, after: Run, seed: u64, is_exact: bool) -> Verdict {
-    let world = |jitter| World {
-        seed,
-        jitter,
-        ..World::default()
-    };
-    let Ok(expected) = before(&world(0)) else {
-        return Verdict::Inconclusive;
-    };
-    let tolerance = if is_exact { 0.0 } else { TOLERANCE };
-    let complaint = match after(&world(0)) {
-        Ok(actual) => difference(&expected, &actual, tolerance),
-        // A select computes both of its values, though only one need be defined.
-        Err(Inconclusive::Undefined) => return Verdict::Inconclusive,
-        Err(reason) => Some(format!("the run became inconclusive: {reason:?}")),
-    };
-    let is_steady = |jitter| {
-        before(&world(jitter))
-            .is_ok_and(|cells| difference(&expected, &cells, TOLERANCE / 16.0).is_none())
-    };
-    match complaint {
-        None => Verdict::Same,
-        Some(complaint) if is_exact || (1..=JITTERED_RUNS).all(is_steady) => {
-            Verdict::Differs(format!("with seed {seed}, {complaint}"))
+/// Something that can be run, and what it gave for each seed.
+pub struct Observed<T> {
+    pub subject: T,
+    run: Run<T>,
+    seeds: Range<u64>,
+    results: OnceCell<Vec<Outcome<Cells>>>,
+}
+
+impl<T> Observed<T> {
+    pub fn new(subject: T, run: Run<T>, seeds: Range<u64>) -> Self {
+        Observed {
+            subject,
+            run,
+            seeds,
+            results: OnceCell::new(),
         }
-        Some(_) => Verdict::Inconclusive,
+    }
+
+    fn run(&self, seed: u64, jitter: u64) -> Outcome<Cells> {
+        let world = World {
+            seed,
+            jitter,
+            ..World::default()
+        };
+        (self.run)(&self.subject, &world)
+    }
+
+    fn results(&self) -> &[Outcome<Cells>] {
+        let run_all = || self.seeds.clone().map(|seed| self.run(seed, 0)).collect();
+        self.results.get_or_init(run_all)
+    }
+
+    /// They are the same if some seed says so and none says otherwise. With `is_exact`, floats
+    /// must be equal. Otherwise they must be close, unless rounding alone moves those of `self`.
+    pub fn compare(&self, after: &Self, is_exact: bool) -> Verdict {
+        let tolerance = if is_exact { 0.0 } else { TOLERANCE };
+        let mut verdict = Verdict::Inconclusive;
+        let pairs = self.results().iter().zip(after.results());
+        for (seed, pair) in self.seeds.clone().zip(pairs) {
+            let (expected, complaint) = match pair {
+                // A select computes both of its values, though only one need be defined.
+                (Err(_), _) | (_, Err(Inconclusive::Undefined)) => continue,
+                (Ok(old), Ok(new)) => (old, difference(old, new, tolerance)),
+                (Ok(old), Err(reason)) => (old, Some(format!("the run ends as {reason:?}"))),
+            };
+            match complaint {
+                None => verdict = Verdict::Same,
+                Some(complaint) if is_exact || self.is_steady(seed, expected) => {
+                    return Verdict::Differs(format!("with seed {seed}, {complaint}"));
+                }
+                Some(_) => {}
+            }
+        }
+        verdict
+    }
+
+    fn is_steady(&self, seed: u64, expected: &Cells) -> bool {
+        let is_close = |cells| difference(expected, &cells, TOLERANCE / 16.0).is_none();
+        (1..=JITTERED_RUNS).all(|jitter| self.run(seed, jitter).is_ok_and(is_close))
     }
 }
 
 /// What was never written counts as zero.
 fn difference(expected: &Cells, actual: &Cells, tolerance: f64) -> Option<String> {
+    if expected == actual {
+        return None;
+    }
     let number =
         |cell: Option<&Cell>| cell.map_or(0.0, |cell| fold::number(cell.scalar, cell.bits));
     expected.iter().chain(actual).find_map(|(name, cell)| {

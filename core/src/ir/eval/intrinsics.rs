@@ -13,16 +13,17 @@ impl Machine<'_> {
         for &operand in operands {
             if !module.op(operand).is_place() {
                 let scalar = module.types.innermost(module.ty(operand)).scalar();
-                let bits = self.get(operand)?.into_iter();
-                numbers.extend(bits.map(|bits| fold::number(scalar.unwrap_or(Scalar::Int), bits)));
+                let bits = self.get(operand)?.iter();
+                numbers.extend(bits.map(|&bits| fold::number(scalar.unwrap_or(Scalar::Int), bits)));
             } else if intrinsic.behavior == Behavior::WritesArguments {
                 written.push(operand);
             } else {
-                name += &self.memory.name(&self.place(operand), 0);
+                let place = self.place(operand)?;
+                name += &self.memory.name(place, 0);
             }
         }
         match intrinsic.behavior {
-            Behavior::Interpolate => return self.memory.load(&self.place(operands[0])),
+            Behavior::Interpolate => return self.load(operands[0]),
             Behavior::EmitVertex => self.trace.vertices.push(self.memory.outputs()),
             Behavior::ReadsMemory => name += &self.trace.memory.len().to_string(),
             Behavior::WritesMemory | Behavior::Barrier | Behavior::EndPrimitive => {
@@ -32,7 +33,8 @@ impl Machine<'_> {
         }
         for (position, &place) in written.iter().enumerate() {
             let bits = self.stand_in(&format!("{name} {position}"), &numbers, module.ty(place));
-            self.memory.store(&self.place(place), Mask::ALL, &bits)?;
+            let place = self.place(place)?;
+            self.memory.store(place, Mask::ALL, &bits)?;
         }
         Ok(self.stand_in(&name, &numbers, module.ty(call)))
     }

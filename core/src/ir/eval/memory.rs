@@ -1,89 +1,37 @@
-//! The variables of an invocation, one scalar at a time, and the world outside it.
+//! The variables of an invocation, as trees that grow down to the scalars that it touches.
 
-use std::collections::BTreeMap;
-
-use super::{Inconclusive, Outcome};
+use super::{Cell, Cells, Inconclusive, Outcome, World};
+use crate::arena::{Arena, Handle, Table, handle};
 use crate::ir::{Bits, Mask, Module, VariableId, fold};
 use crate::language::{Interpolation, Scalar, Stage, Storage, Type};
 
-/// One scalar that can be seen from outside.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Cell {
-    pub scalar: Scalar,
-    pub bits: Bits,
+/// How many elements of an array can be reached, also where its length is not known.
+const MAX_PARTS: u32 = 1024;
+
+handle! {
+    /// A variable, or a part of one.
+    Place
 }
 
-/// Cells by their names, such as `lights[1].color[2]`.
-pub type Cells = BTreeMap<String, Cell>;
-
-#[derive(Clone, Default)]
-pub struct World {
-    pub seed: u64,
-    /// Tells the invocations of a stage apart.
-    pub invocation: u64,
-    /// What an earlier stage gave for the three vertices of a triangle.
-    pub vertices: Vec<Cells>,
-    /// Unless 0, seeds an error of a few units in the last place on every float result.
-    pub jitter: u64,
-}
-
-impl World {
-    pub fn hash(&self, name: &str, salt: u64) -> u64 {
-        let words = name.bytes().map(u64::from).chain([salt, self.seed, 0]);
-        words.fold(0, |hash, word| {
-            let mixed = (hash ^ word)
-                .wrapping_add(1)
-                .wrapping_mul(0x9E37_79B9_7F4A_7C15);
-            mixed ^ mixed >> 29
-        })
-    }
-
-    /// Small integers, so that they can serve as indices and counts, and floats around the unit.
-    pub fn made_up(&self, name: &str, salt: u64, scalar: Scalar) -> Bits {
-        let hash = self.hash(name, salt);
-        match scalar {
-            Scalar::Bool => hash % 2,
-            _ if scalar.is_float() => {
-                fold::from_number(scalar, (hash % 2999) as f64 / 1000.0 - 1.0)
-            }
-            _ => hash % 4,
-        }
-    }
-
-    pub(super) fn rounded(&self, scalar: Scalar, bits: Bits, step: u32) -> Outcome<Bits> {
-        let number = fold::number(scalar, bits);
-        if !number.is_finite() {
-            return Err(Inconclusive::Undefined);
-        }
-        if self.jitter == 0 {
-            return Ok(bits);
-        }
-        let error = (self.hash("", self.jitter ^ bits ^ u64::from(step) << 40) % 9) as f64 - 4.0;
-        Ok(fold::from_number(scalar, number * (1.0 + error * 1e-7)))
-    }
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Place {
+#[derive(Clone, Copy)]
+struct Node {
     variable: VariableId,
-    pub path: Vec<u32>,
-}
-
-impl Place {
-    pub fn of(variable: VariableId) -> Place {
-        Place {
-            variable,
-            path: Vec::new(),
-        }
-    }
+    ty: Type,
+    /// The whole that it is part of, and its position there.
+    parent: Option<(Place, u32)>,
+    /// The other parts follow it.
+    first_part: Option<Place>,
+    /// A scalar has them once it is touched.
+    bits: Option<Bits>,
+    is_written: bool,
 }
 
 pub struct Memory<'a> {
     module: &'a Module,
     pub world: &'a World,
-    written: BTreeMap<Place, Cell>,
-    /// What the parameters of opaque types stand for.
-    aliases: BTreeMap<VariableId, Place>,
+    nodes: Arena<Place, Node>,
+    /// A parameter of an opaque type has the place of its argument.
+    roots: Table<VariableId, Option<Place>>,
 }
 
 impl<'a> Memory<'a> {
@@ -91,32 +39,90 @@ impl<'a> Memory<'a> {
         Memory {
             module,
             world,
-            written: BTreeMap::new(),
-            aliases: BTreeMap::new(),
+            nodes: Arena::default(),
+            roots: Table::default(),
         }
     }
 
     pub fn alias(&mut self, param: VariableId, place: Place) {
-        self.aliases.insert(param, place);
+        self.roots[param] = Some(place);
     }
 
-    pub fn resolve(&self, variable: VariableId) -> Place {
-        (self.aliases.get(&variable).cloned()).unwrap_or(Place::of(variable))
+    pub fn root(&mut self, variable: VariableId) -> Place {
+        if let Some(place) = self.roots[variable] {
+            return place;
+        }
+        let place = self.add(variable, self.module[variable].ty, None);
+        self.roots[variable] = Some(place);
+        place
     }
 
-    pub fn load(&self, place: &Place) -> Outcome<Vec<Bits>> {
-        let read = |(place, scalar): (Place, Scalar)| match self.written.get(&place) {
-            Some(cell) => cell.bits,
-            None => self.initial(&place, scalar),
-        };
-        Ok(self.scalars(place)?.into_iter().map(read).collect())
+    pub fn part(&mut self, whole: Place, index: u32) -> Outcome<Place> {
+        let (types, Node { variable, ty, .. }) = (&self.module.types, self.nodes[whole]);
+        let count = types.part_count(ty).unwrap_or(u32::MAX);
+        if index >= count {
+            return Err(Inconclusive::OutOfRange);
+        }
+        if index >= MAX_PARTS {
+            return Err(Inconclusive::Unsupported);
+        }
+        let first = self.nodes[whole].first_part.unwrap_or_else(|| {
+            let first = self.add(variable, types.part(ty, 0), Some((whole, 0)));
+            for next in 1..count.min(MAX_PARTS) {
+                self.add(variable, types.part(ty, next), Some((whole, next)));
+            }
+            first
+        });
+        self.nodes[whole].first_part = Some(first);
+        Ok(Place::from_index(first.index() + index as usize))
     }
 
-    pub fn store(&mut self, place: &Place, mask: Mask, bits: &[Bits]) -> Outcome<()> {
-        let scalars = self.scalars(place)?.into_iter().enumerate();
-        let chosen = scalars.filter(|(lane, _)| mask == Mask::ALL || mask.has(*lane as u8));
-        for ((_, (place, scalar)), &bits) in chosen.zip(bits) {
-            self.written.insert(place, Cell { scalar, bits });
+    fn add(&mut self, variable: VariableId, ty: Type, parent: Option<(Place, u32)>) -> Place {
+        self.nodes.push(Node {
+            variable,
+            ty,
+            parent,
+            first_part: None,
+            bits: None,
+            is_written: false,
+        })
+    }
+
+    pub fn load(&mut self, place: Place) -> Outcome<Vec<Bits>> {
+        let mut loaded = Vec::new();
+        self.each_scalar(place, &mut |memory, place, scalar| {
+            let known = memory.nodes[place].bits;
+            let bits = known.unwrap_or_else(|| memory.initial(place, scalar));
+            memory.nodes[place].bits = Some(bits);
+            loaded.push(bits);
+        })?;
+        Ok(loaded)
+    }
+
+    pub fn store(&mut self, place: Place, mask: Mask, bits: &[Bits]) -> Outcome<()> {
+        let (mut lanes, mut bits) = (0.., bits.iter().copied());
+        self.each_scalar(place, &mut |memory, place, _| {
+            if mask == Mask::ALL || lanes.next().is_some_and(|lane| mask.has(lane)) {
+                let node = &mut memory.nodes[place];
+                (node.bits, node.is_written) = (bits.next(), true);
+            }
+        })
+    }
+
+    fn each_scalar(
+        &mut self,
+        place: Place,
+        visit: &mut impl FnMut(&mut Self, Place, Scalar),
+    ) -> Outcome<()> {
+        let ty = self.nodes[place].ty;
+        if let Some(scalar) = ty.scalar().filter(|_| ty.is_scalar()) {
+            visit(self, place, scalar);
+            return Ok(());
+        }
+        let count = self.module.types.part_count(ty);
+        for index in 0..count.ok_or(Inconclusive::Unsupported)? {
+            let part = self.part(place, index)?;
+            self.each_scalar(part, visit)?;
         }
         Ok(())
     }
@@ -130,49 +136,30 @@ impl<'a> Memory<'a> {
     }
 
     fn written_to(&self, classes: &[Storage]) -> Cells {
-        let cells = self.written.iter();
-        let cells =
-            cells.filter(|(place, _)| classes.contains(&self.module[place.variable].storage));
-        cells
-            .map(|(place, cell)| (self.name(place, 0), *cell))
-            .collect()
+        let is_wanted = |(_, node): &(Place, &Node)| {
+            node.is_written && classes.contains(&self.module[node.variable].storage)
+        };
+        let cell = |(place, node): (Place, &Node)| {
+            let (scalar, bits) = (node.ty.scalar()?, node.bits?);
+            Some((self.name(place, 0), Cell { scalar, bits }))
+        };
+        let nodes = self.nodes.iter();
+        nodes.filter(is_wanted).filter_map(cell).collect()
     }
 
-    /// The places of the scalars inside a place.
-    fn scalars(&self, place: &Place) -> Outcome<Vec<(Place, Scalar)>> {
-        let (types, mut ty) = (&self.module.types, self.module[place.variable].ty);
-        for &index in &place.path {
-            if index >= types.part_count(ty).unwrap_or(1 << 16) {
-                return Err(Inconclusive::Undefined);
-            }
-            ty = types.part(ty, index);
+    /// From the variable down to a place, each whole's type and the position of the part in it.
+    fn path(&self, mut place: Place) -> Vec<(Type, u32)> {
+        let mut path = Vec::new();
+        while let Some((whole, index)) = self.nodes[place].parent {
+            path.insert(0, (self.nodes[whole].ty, index));
+            place = whole;
         }
-        let mut scalars = Vec::new();
-        self.collect(place.clone(), ty, &mut scalars)?;
-        Ok(scalars)
-    }
-
-    fn collect(&self, place: Place, ty: Type, scalars: &mut Vec<(Place, Scalar)>) -> Outcome<()> {
-        if let Some(scalar) = ty.scalar().filter(|_| ty.is_scalar()) {
-            scalars.push((place, scalar));
-            return Ok(());
-        }
-        for index in 0..self
-            .module
-            .types
-            .part_count(ty)
-            .ok_or(Inconclusive::Unsupported)?
-        {
-            let mut part = place.clone();
-            part.path.push(index);
-            self.collect(part, self.module.types.part(ty, index), scalars)?;
-        }
-        Ok(())
+        path
     }
 
     /// The name by which stages and the host match a place, without its first `skipped` indices.
-    pub fn name(&self, place: &Place, skipped: usize) -> String {
-        let (types, variable) = (&self.module.types, &self.module[place.variable]);
+    pub fn name(&self, place: Place, skipped: usize) -> String {
+        let (types, variable) = (&self.module.types, &self.module[self.nodes[place].variable]);
         let element = types.innermost(variable.ty);
         let mut name = match variable.qualifiers.layout.value("location") {
             Some(location) => format!("location {location}"),
@@ -180,20 +167,19 @@ impl<'a> Memory<'a> {
             None if self.module.is_block(element) => types.name(element),
             None => variable.name.to_string(),
         };
-        let mut ty = variable.ty;
-        for (position, &index) in place.path.iter().enumerate() {
+        for (position, (ty, index)) in self.path(place).into_iter().enumerate() {
             match types.fields(ty).get(index as usize) {
-                Some(field) => name += &format!(".{}", field.name),
-                None if position >= skipped => name += &format!("[{index}]"),
+                Some(field) if name.is_empty() => name += &field.name,
+                Some(field) => name.extend([".", &field.name]),
+                None if position >= skipped => name.extend(["[", &index.to_string(), "]"]),
                 None => {}
             }
-            ty = types.part(ty, index);
         }
-        name.trim_start_matches('.').to_owned()
+        name
     }
 
-    fn initial(&self, place: &Place, scalar: Scalar) -> Bits {
-        match self.module[place.variable].storage {
+    fn initial(&self, place: Place, scalar: Scalar) -> Bits {
+        match self.module[self.nodes[place].variable].storage {
             Storage::Input => self.input(place, scalar),
             Storage::Uniform | Storage::Buffer | Storage::Framebuffer => {
                 self.world.made_up(&self.name(place, 0), 0, scalar)
@@ -203,40 +189,42 @@ impl<'a> Memory<'a> {
     }
 
     /// A geometry stage reads one vertex, and a fragment stage a point inside the triangle.
-    fn input(&self, place: &Place, scalar: Scalar) -> Bits {
-        let (world, variable) = (self.world, &self.module[place.variable]);
-        let is_per_vertex = self.module.target.stage == Stage::Geometry && !place.path.is_empty();
-        let name = self.name(place, is_per_vertex.into());
-        let is_system_value =
-            variable.is_builtin && !world.vertices.iter().any(|v| v.contains_key(&name));
-        if world.vertices.is_empty() || is_system_value {
-            return world.made_up(&self.name(place, 0), world.invocation, scalar);
+    fn input(&self, place: Place, scalar: Scalar) -> Bits {
+        let (world, variable) = (self.world, &self.module[self.nodes[place].variable]);
+        let made_up = || world.made_up(&self.name(place, 0), world.invocation, scalar);
+        if world.vertices.is_empty() {
+            return made_up();
+        }
+        let is_geometry = self.module.target.stage == Stage::Geometry;
+        let vertex = self.path(place).first().copied().filter(|_| is_geometry);
+        let name = self.name(place, vertex.is_some().into());
+        if variable.is_builtin && !world.vertices.iter().any(|v| v.contains_key(&name)) {
+            return made_up();
         }
         let at = |vertex: usize| {
             let cells = &world.vertices[vertex % world.vertices.len()];
             cells.get(&name).map_or(0, |cell| cell.bits)
         };
-        if is_per_vertex {
-            return at(place.path[0] as usize);
+        if let Some((_, vertex)) = vertex {
+            return at(vertex as usize);
         }
-        if !scalar.is_float() || self.is_flat(place) {
-            return at(2);
-        }
-        let weighted = [0.25, 0.125, 0.625].into_iter().enumerate();
-        let sum = weighted.map(|(vertex, weight)| weight * fold::number(scalar, at(vertex)));
-        fold::from_number(scalar, sum.sum())
+        let weights = match self.interpolation(place) {
+            _ if !scalar.is_float() => return at(2),
+            Some(Interpolation::Flat) => return at(2),
+            Some(Interpolation::NoPerspective) => [0.375, 0.5, 0.125],
+            Some(Interpolation::Smooth) | None => [0.25, 0.125, 0.625],
+        };
+        let terms = (0..3).map(|vertex| weights[vertex] * fold::number(scalar, at(vertex)));
+        fold::from_number(scalar, terms.sum())
     }
 
-    fn is_flat(&self, place: &Place) -> bool {
-        let variable = &self.module[place.variable];
-        let (mut ty, mut interpolation) = (variable.ty, variable.qualifiers.interpolation);
-        for &index in &place.path {
-            let field = self.module.types.fields(ty).get(index as usize);
-            interpolation = field
-                .and_then(|f| f.qualifiers.interpolation)
-                .or(interpolation);
-            ty = self.module.types.part(ty, index);
-        }
-        interpolation == Some(Interpolation::Flat)
+    fn interpolation(&self, place: Place) -> Option<Interpolation> {
+        let of_field = |(ty, index): (Type, u32)| {
+            let field = self.module.types.fields(ty).get(index as usize)?;
+            field.qualifiers.interpolation
+        };
+        let variable = &self.module[self.nodes[place].variable];
+        let innermost = self.path(place).into_iter().rev().find_map(of_field);
+        innermost.or(variable.qualifiers.interpolation)
     }
 }

@@ -6,18 +6,17 @@
 mod compare;
 mod intrinsics;
 mod memory;
+mod world;
 
-use std::collections::BTreeMap;
-
-pub use compare::{Verdict, compare};
-pub use memory::{Cell, Cells, World};
+pub use compare::{Observed, Verdict};
+pub use world::{Cell, Cells, World};
 
 use super::fold::{self, Operand};
 use super::{
     Bits, Block, Edge, Exit, FunctionId, Label, Loop, Mask, Module, Op, Stmt, Switch, Value,
 };
 use crate::arena::Table;
-use crate::language::{Direction, Scalar, Stage, Storage};
+use crate::language::{Direction, Math, Scalar, Stage, Storage, Type};
 use memory::{Memory, Place};
 
 const MAX_STEPS: u32 = 200_000;
@@ -36,11 +35,12 @@ impl Trace {
     pub fn cells(&self, prefix: &str, test: &dyn Fn(&str) -> bool) -> Cells {
         let memory = self.memory.iter();
         let mut cells: Cells = memory
-            .map(|(name, cell)| (format!("{prefix} {name}"), *cell))
+            .map(|(name, cell)| ([prefix, " ", name].concat(), *cell))
             .collect();
         for (index, vertex) in self.vertices.iter().enumerate() {
             let outputs = vertex.iter().filter(|(name, _)| test(name));
-            cells.extend(outputs.map(|(name, cell)| (format!("{prefix} {index}: {name}"), *cell)));
+            let prefix = format!("{prefix} {index}: ");
+            cells.extend(outputs.map(|(name, cell)| ([&prefix[..], name].concat(), *cell)));
         }
         let (scalar, bits) = (Scalar::Uint, self.vertices.len() as Bits);
         cells.insert(format!("{prefix} count"), Cell { scalar, bits });
@@ -53,6 +53,8 @@ impl Trace {
 pub enum Inconclusive {
     /// GLSL leaves a result open, or it is infinite or NaN.
     Undefined,
+    /// An index is out of range.
+    OutOfRange,
     TooLong,
     /// It needs what the evaluator lacks, such as a subroutine or the driver's limits.
     Unsupported,
@@ -72,15 +74,15 @@ pub fn evaluate(module: &Module, world: &World) -> Outcome<Trace> {
         module,
         memory: Memory::new(module, world),
         values: Table::default(),
-        places: BTreeMap::new(),
+        places: Table::default(),
         trace: Trace::default(),
         steps: 0,
         is_discarded: false,
     };
     for (id, variable) in module.variables.iter() {
         if let (Some(value), Storage::Private) = (variable.initializer, variable.storage) {
-            let bits = machine.get(value)?;
-            machine.memory.store(&Place::of(id), Mask::ALL, &bits)?;
+            let place = machine.memory.root(id);
+            machine.store(place, Mask::ALL, value)?;
         }
     }
     if let Flow::Return(_) = machine.block(&module[module.main()].body)?
@@ -96,7 +98,8 @@ struct Machine<'a> {
     module: &'a Module,
     memory: Memory<'a>,
     values: Table<Value, Vec<Bits>>,
-    places: BTreeMap<Value, Place>,
+    /// An index out of range is a fault only if the place is then used.
+    places: Table<Value, Option<Outcome<Place>>>,
     trace: Trace,
     steps: u32,
     is_discarded: bool,
@@ -131,7 +134,7 @@ impl Machine<'_> {
         match block.exit {
             Exit::Jump(edge) => self.jump(edge),
             Exit::Return(None) => Ok(Flow::Return(Vec::new())),
-            Exit::Return(Some(value)) => Ok(Flow::Return(self.get(value)?)),
+            Exit::Return(Some(value)) => Ok(Flow::Return(self.get(value)?.to_vec())),
             Exit::Discard => Ok(Flow::Discard),
             Exit::FallThrough => Ok(Flow::FallThrough),
             Exit::Unreachable => panic!("control reached an end that is marked unreachable"),
@@ -169,36 +172,51 @@ impl Machine<'_> {
         }
     }
 
-    fn get(&mut self, value: Value) -> Outcome<Vec<Bits>> {
+    /// A floating value is computed when it is first needed.
+    fn get(&mut self, value: Value) -> Outcome<&[Bits]> {
         let module = self.module;
-        let filled = |bits| {
-            let count = module.types.components(module.ty(value));
-            Ok(vec![bits; count.ok_or(Inconclusive::Unsupported)?])
-        };
-        match module.op(value) {
-            Op::Constant(_) => Ok(module.constant(value).unwrap_or_default().to_vec()),
-            Op::Uninitialized => filled(0),
-            // Harmless as an operand, but noticed if it is ever looked at.
-            Op::Unused => filled(
-                module
-                    .ty(value)
-                    .scalar()
-                    .map_or(1, |s| fold::from_number(s, 77.0)),
-            ),
-            _ if module.is_floating(value) => self.compute(value),
-            _ => Ok(self.values[value].clone()),
+        if let Some(bits) = module.constant(value) {
+            return Ok(bits);
         }
+        if module.is_floating(value) && self.values[value].is_empty() {
+            let ty = module.ty(value);
+            self.values[value] = match module.op(value) {
+                Op::Uninitialized => self.filled(ty, 0)?,
+                // Harmless as an operand, but noticed if it is ever looked at.
+                Op::Unused => {
+                    self.filled(ty, ty.scalar().map_or(1, |s| fold::from_number(s, 77.0)))?
+                }
+                _ => self.compute(value)?,
+            };
+        }
+        Ok(&self.values[value])
     }
 
     fn get_all(&mut self, values: &[Value]) -> Outcome<Vec<Vec<Bits>>> {
-        values.iter().map(|&value| self.get(value)).collect()
+        let copy = |&value: &Value| Ok(self.get(value)?.to_vec());
+        values.iter().map(copy).collect()
     }
 
-    fn place(&self, value: Value) -> Place {
+    fn filled(&self, ty: Type, bits: Bits) -> Outcome<Vec<Bits>> {
+        let count = self.module.types.components(ty);
+        Ok(vec![bits; count.ok_or(Inconclusive::Unsupported)?])
+    }
+
+    fn place(&mut self, value: Value) -> Outcome<Place> {
         match self.module.op(value) {
-            Op::Variable(variable) => self.memory.resolve(variable),
-            _ => self.places[&value].clone(),
+            Op::Variable(variable) => Ok(self.memory.root(variable)),
+            _ => self.places[value].expect("a place is defined before it is used"),
         }
+    }
+
+    fn load(&mut self, place: Value) -> Outcome<Vec<Bits>> {
+        let place = self.place(place)?;
+        self.memory.load(place)
+    }
+
+    fn store(&mut self, place: Place, mask: Mask, value: Value) -> Outcome<()> {
+        let bits = self.get(value)?.to_vec();
+        self.memory.store(place, mask, &bits)
     }
 
     fn execute(&mut self, value: Value) -> Outcome<()> {
@@ -209,11 +227,14 @@ impl Machine<'_> {
                 let index = self.get(operands[1])?[0];
                 return self.narrow_place(value, index);
             }
-            Op::Load => self.memory.load(&self.place(operands[0]))?,
-            Op::Argument(param) => self.memory.load(&Place::of(param))?,
+            Op::Load => self.load(operands[0])?,
+            Op::Argument(param) => {
+                let place = self.memory.root(param);
+                self.memory.load(place)?
+            }
             Op::Store(mask) => {
-                let bits = self.get(operands[1])?;
-                return self.memory.store(&self.place(operands[0]), mask, &bits);
+                let place = self.place(operands[0])?;
+                return self.store(place, mask, operands[1]);
             }
             Op::Call(function) => self.call(function, operands)?,
             Op::Intrinsic(intrinsic) => self.intrinsic(intrinsic, value)?,
@@ -222,11 +243,9 @@ impl Machine<'_> {
         Ok(())
     }
 
-    /// An index out of range is a fault only if the place is then used.
     fn narrow_place(&mut self, value: Value, index: Bits) -> Outcome<()> {
-        let mut place = self.place(self.module.operand(value, 0));
-        place.path.push(index as u32);
-        self.places.insert(value, place);
+        let whole = self.place(self.module.operand(value, 0));
+        self.places[value] = Some(whole.and_then(|whole| self.memory.part(whole, index as u32)));
         Ok(())
     }
 
@@ -235,22 +254,53 @@ impl Machine<'_> {
         if matches!(op, Op::Limit(_) | Op::ArrayLength | Op::CallSubroutine) {
             return Err(Inconclusive::Unsupported);
         }
-        let scalars = self.get_all(module.operands(value))?;
-        let operands = module.operands(value).iter().zip(&scalars);
-        let operands = operands.map(|(&operand, bits)| Operand {
-            ty: module.ty(operand),
-            bits,
-        });
-        let result = fold::apply(&module.types, op, ty, &operands.collect::<Vec<_>>());
-        let mut result = result.ok_or(Inconclusive::Undefined)?;
-        if let (Op::Math(math), Some(scalar @ (Scalar::Float | Scalar::Double))) = (op, ty.scalar())
-            && !math.has_fixed_precision()
-        {
-            for bits in &mut result {
-                *bits = self.memory.world.rounded(scalar, *bits, self.steps)?;
-            }
+        for &operand in module.operands(value) {
+            self.get(operand)?;
         }
-        Ok(result)
+        let operand = |&value: &Value| Operand {
+            ty: module.ty(value),
+            bits: module.constant(value).unwrap_or(&self.values[value]),
+        };
+        let operands: Vec<Operand> = module.operands(value).iter().map(operand).collect();
+        let result = match op {
+            Op::Math(math) if ty.is_float() && !math.has_fixed_precision() => {
+                self.float_math(math, ty, &operands)
+            }
+            _ => fold::apply(&module.types, op, ty, &operands),
+        };
+        result.ok_or(match op {
+            Op::Element => Inconclusive::OutOfRange,
+            _ => Inconclusive::Undefined,
+        })
+    }
+
+    /// Gives nothing for a result that is infinite or NaN.
+    fn float_math(&self, math: Math, ty: Type, operands: &[Operand]) -> Option<Vec<Bits>> {
+        let (world, scalar) = (self.memory.world, ty.scalar()?);
+        let apply = |operands: &[Operand]| {
+            let result = fold::apply(&self.module.types, Op::Math(math), ty, operands)?;
+            let is_finite = |&bits: &Bits| fold::number(scalar, bits).is_finite();
+            result.iter().all(is_finite).then_some(result)
+        };
+        if world.jitter == 0 {
+            return apply(operands);
+        }
+        let mut site = u64::from(self.steps) << 6;
+        let mut jitter = |bits: &[Bits]| -> Vec<Bits> {
+            let moved = |&bits: &Bits| {
+                site += 1;
+                world.jittered(scalar, bits, site)
+            };
+            bits.iter().map(moved).collect()
+        };
+        if math.is_componentwise() && math != Math::Mix {
+            return Some(jitter(&apply(operands)?));
+        }
+        // A sum inside the operation may cancel, which only a change to its terms brings out.
+        let terms: Vec<Vec<Bits>> = operands.iter().map(|term| jitter(term.bits)).collect();
+        let moved = operands.iter().zip(&terms);
+        let moved = moved.map(|(&operand, bits)| Operand { bits, ..operand });
+        Some(jitter(&apply(&moved.collect::<Vec<_>>())?))
     }
 
     fn call(&mut self, callee: FunctionId, arguments: &[Value]) -> Outcome<Vec<Bits>> {
@@ -263,22 +313,18 @@ impl Machine<'_> {
             let ty = module[param].ty;
             let bits = match module[param].storage {
                 _ if module.types.contains_opaque(ty) => {
-                    self.memory.alias(param, self.place(argument));
+                    let place = self.place(argument)?;
+                    self.memory.alias(param, place);
                     continue;
                 }
-                Storage::Parameter(Direction::In) => self.get(argument)?,
-                Storage::Parameter(Direction::InOut) => self.memory.load(&self.place(argument))?,
-                _ => vec![
-                    0;
-                    module
-                        .types
-                        .components(ty)
-                        .ok_or(Inconclusive::Unsupported)?
-                ],
+                Storage::Parameter(Direction::In) => self.get(argument)?.to_vec(),
+                Storage::Parameter(Direction::InOut) => self.load(argument)?,
+                _ => self.filled(ty, 0)?,
             };
-            self.memory.store(&Place::of(param), Mask::ALL, &bits)?;
+            let own = self.memory.root(param);
+            self.memory.store(own, Mask::ALL, &bits)?;
             if module[param].storage != Storage::Parameter(Direction::In) {
-                written_back.push((Place::of(param), self.place(argument)));
+                written_back.push((own, self.place(argument)?));
             }
         }
         let Flow::Return(result) = self.block(&module[callee].body)? else {
@@ -286,8 +332,8 @@ impl Machine<'_> {
             return Ok(Vec::new());
         };
         for (param, argument) in written_back {
-            let bits = self.memory.load(&param)?;
-            self.memory.store(&argument, Mask::ALL, &bits)?;
+            let bits = self.memory.load(param)?;
+            self.memory.store(argument, Mask::ALL, &bits)?;
         }
         Ok(result)
     }

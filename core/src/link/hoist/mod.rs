@@ -18,7 +18,7 @@ use super::pack::Declarations;
 use super::plan::{Plan, declared_width};
 use super::varying::{Varying, survey};
 use super::{Link, Linker, ModuleId, edit};
-use crate::ir::{Action, Builder, Lane, Mask, Module, Op, Rewriter, Value, VariableId};
+use crate::ir::{Action, Builder, Mask, Module, Op, Rewriter, Value, VariableId};
 use crate::language::{Stage, Type};
 use choose::{Choice, Moved};
 use graph::{Graph, Origin};
@@ -118,7 +118,11 @@ fn read_moved(module: &mut Module, moved: &[Moved], variables: &[VariableId]) {
             return Action::Keep;
         };
         let input = r.load_variable(variables[position]);
-        let mut lanes = vec![Lane::Unused; r.width(value).into()];
+        // The other lanes keep their values until their users have moved too. As `Unused`, they
+        // would let such a user fold before its turn.
+        let original = r.duplicate(value);
+        let original = r.append(original);
+        let mut lanes = r.lanes(original);
         for (index, &lane) in moved[position].lanes.swizzle().lanes().iter().enumerate() {
             lanes[lane as usize] = r.lane(input, index as u8);
         }

@@ -1,0 +1,59 @@
+//! What lies outside an invocation.
+
+use std::collections::BTreeMap;
+
+use crate::ir::{Bits, fold};
+use crate::language::Scalar;
+
+/// One scalar that can be seen from outside.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Cell {
+    pub scalar: Scalar,
+    pub bits: Bits,
+}
+
+/// Cells by their names, such as `lights[1].color[2]`.
+pub type Cells = BTreeMap<String, Cell>;
+
+#[derive(Clone, Default)]
+pub struct World {
+    pub seed: u64,
+    /// Tells the invocations of a stage apart.
+    pub invocation: u64,
+    /// What an earlier stage gave for the three vertices of a triangle.
+    pub vertices: Vec<Cells>,
+    /// Unless 0, seeds an error of a few units in the last place on every float result.
+    pub jitter: u64,
+}
+
+impl World {
+    pub fn hash(&self, name: &str, salt: u64) -> u64 {
+        let words = name.bytes().map(u64::from).chain([salt, self.seed, 0]);
+        words.fold(0, |hash, word| {
+            let mixed = (hash ^ word)
+                .wrapping_add(1)
+                .wrapping_mul(0x9E37_79B9_7F4A_7C15);
+            mixed ^ mixed >> 29
+        })
+    }
+
+    /// Small integers, so that they can serve as indices and counts, and floats around the unit.
+    pub fn made_up(&self, name: &str, salt: u64, scalar: Scalar) -> Bits {
+        let hash = self.hash(name, salt);
+        match scalar {
+            Scalar::Bool => hash % 2,
+            _ if scalar.is_float() => {
+                fold::from_number(scalar, (hash % 2999) as f64 / 1000.0 - 1.0)
+            }
+            _ => hash % 4,
+        }
+    }
+
+    /// A float as another GPU might have rounded it. `site` tells the roundings of a run apart.
+    pub(super) fn jittered(&self, scalar: Scalar, bits: Bits, site: u64) -> Bits {
+        let error = (self.hash("", self.jitter ^ bits << 8 ^ site << 40) % 9) as f64 - 4.0;
+        let number = fold::number(scalar, bits) * (1.0 + error * 1e-7);
+        let is_flushed = !fold::has_literal(scalar, bits) && error < 0.0;
+        fold::from_number(scalar, if is_flushed { 0.0 } else { number })
+    }
+}

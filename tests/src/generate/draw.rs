@@ -1,0 +1,113 @@
+//! The checks from outside: glslang validates the output, and a driver draws it.
+
+use super::{Check, Checked, Fault, NEAR, Subject, check};
+use crate::driver::{BACKGROUND, Gpu, SIZE, validate_all};
+use crate::program::Program;
+use crate::random::Random;
+
+/// How many sets of inputs are drawn.
+const INPUTS: u64 = 6;
+const TOLERANCE: f32 = 2e-3;
+/// A change of rounding may move an edge in a picture by a pixel or two.
+const EDGE_VALUES: usize = 2 * SIZE;
+/// How many differently rounded pictures must agree before a difference counts.
+const NUDGED_RUNS: u64 = 24;
+/// Some dozen units in the last place, since drivers only approximate many functions.
+const NUDGE: f32 = 1e-5;
+/// Takes the place of `NEAR`. The bounds show what hangs on an overflow.
+const NUDGED: &str = "#define NUDGED(scale, offset, x) clamp((x) * scale + offset, -1e9, 1e9)";
+
+/// The channels of every pixel, for each set of inputs.
+type Pictures = Vec<Vec<f32>>;
+
+/// Makes all the checks.
+pub fn check_and_draw(subject: &Subject) -> Result<Checked, Fault> {
+    let checked = check(subject)?;
+    let output = &checked.output;
+    if let Err(log) = validate_all(output) {
+        return Err(match validate_all(&subject.program) {
+            Ok(()) => Check::Glslang.fault(format!("{log}\n{output}")),
+            Err(log) => Check::Harness.fault(format!("the original is not valid: {log}")),
+        });
+    }
+    let with_output = |text| Check::Driver.fault(format!("{text}\n{output}"));
+    Ok(Checked {
+        is_conclusive: compare(subject, output).map_err(with_output)?,
+        ..checked
+    })
+}
+
+/// Integer programs must agree on every bit. Others must be close, except in the values that
+/// rounding alone moves. Says whether something was drawn, and agreed without that exception.
+fn compare(subject: &Subject, output: &Program) -> Result<bool, String> {
+    let gpu = Gpu::new(output.is_es());
+    let Ok(mut expected) = draw(&gpu, &subject.program) else {
+        return Ok(false);
+    };
+    let actual = draw(&gpu, output)?;
+    let is_exact = subject.recipe.integers_only;
+    let Some(mut complaint) = difference(&expected, &actual, is_exact) else {
+        return Ok(expected.concat().iter().any(|&value| value != BACKGROUND));
+    };
+    for run in 0..if is_exact { 0 } else { NUDGED_RUNS } {
+        let moved = draw(&gpu, &nudged(&subject.program, run))?;
+        forget_unsteady(&mut expected, &moved);
+        match difference(&expected, &actual, is_exact) {
+            Some(remaining) => complaint = remaining,
+            None => return Ok(false),
+        }
+    }
+    Err(complaint)
+}
+
+fn draw(gpu: &Gpu, program: &Program) -> Result<Pictures, String> {
+    let observations = gpu.observe(program, &[], INPUTS)?.into_iter();
+    Ok(observations.map(|observed| observed.pixels).collect())
+}
+
+/// The program with a small error of its own on each float.
+fn nudged(program: &Program, run: u64) -> Program {
+    program.map(|stage, text| {
+        let mut random = Random::named(run, stage.extension());
+        let text = text.replace(NEAR, NUDGED);
+        let mut pieces = text.split("NEAR(");
+        let mut nudged = pieces.next().unwrap_or_default().to_owned();
+        for piece in pieces {
+            let (scale, offset) = (random.float(-NUDGE, NUDGE), random.float(-NUDGE, NUDGE));
+            nudged += &format!("NUDGED({:?}, {offset:?}, {piece}", 1.0 + scale);
+        }
+        nudged
+    })
+}
+
+/// Makes NaN, which any value agrees with, of each value that moved.
+fn forget_unsteady(expected: &mut Pictures, moved: &Pictures) {
+    for (value, &moved) in expected.iter_mut().flatten().zip(moved.iter().flatten()) {
+        if !is_close(*value, moved, TOLERANCE / 2.0) {
+            *value = f32::NAN;
+        }
+    }
+}
+
+fn difference(expected: &Pictures, actual: &Pictures, is_exact: bool) -> Option<String> {
+    let differs = |&(&old, &new): &(&f32, &f32)| match is_exact {
+        true => old.to_bits() != new.to_bits(),
+        false => !is_close(old, new, TOLERANCE),
+    };
+    let allowed = if is_exact { 0 } else { EDGE_VALUES };
+    expected
+        .iter()
+        .zip(actual)
+        .enumerate()
+        .find_map(|(input, (old, new))| {
+            let wrong: Vec<_> = old.iter().zip(new).filter(differs).collect();
+            let (count, (old, new)) = (wrong.len(), wrong.get(allowed)?);
+            Some(format!(
+                "{count} values of picture {input} differ; one was {old} and is {new}"
+            ))
+        })
+}
+
+fn is_close(expected: f32, actual: f32, tolerance: f32) -> bool {
+    !expected.is_finite() || (expected - actual).abs() <= tolerance * expected.abs().max(1.0)
+}

@@ -1,0 +1,106 @@
+//! The functions that `main` may call.
+
+use shaderopt_core::Stage;
+
+use super::types::{Access, Function, Type};
+use super::{Context, Writer};
+
+impl Writer {
+    pub(super) fn functions(&mut self, stage: Stage) {
+        if self.random.one_in(4) {
+            self.bump();
+        }
+        for _ in 0..self.random.below(4) {
+            let function = self.signature();
+            let header = self.header(&function);
+            self.line(header + " {");
+            self.scoped(|writer| writer.body(stage, &function));
+            self.line("}");
+            self.functions.push(function);
+        }
+    }
+
+    /// Overloads by which an operand can change a variable through a call.
+    fn bump(&mut self) {
+        let body = "{ x += by; if (x > by + by) return by; return x * by; }";
+        for ty in ["float", "int", "uint"] {
+            if ty != "uint" || !self.is_old() {
+                self.line(format!("{ty} bump(inout {ty} x, {ty} by) {body}"));
+            }
+        }
+        self.has_bump = true;
+    }
+
+    /// Functions share a name wherever their parameters tell them apart.
+    fn signature(&mut self) -> Function {
+        let is_pure = self.random.one_in(2);
+        let mut params = Vec::new();
+        for _ in 0..self.random.below(4) {
+            let direction = match is_pure {
+                true => "in",
+                false => self.random.pick(&["in", "out", "inout"]),
+            };
+            params.push((direction, self.passed_type()));
+        }
+        let is_taken = |other: &Function| {
+            let types = other.params.iter().map(|(_, ty)| ty);
+            types.eq(params.iter().map(|(_, ty)| ty))
+        };
+        let name = match self.functions.iter().any(is_taken) {
+            true => format!("act{}", self.functions.len()),
+            false => "act".to_owned(),
+        };
+        let result = match self.random.below(5) {
+            0 if !is_pure => None,
+            1 => Some(Type::BOOL),
+            _ => Some(self.passed_type()).filter(|ty| self.is_value(ty)),
+        };
+        Function {
+            name,
+            params,
+            result,
+            is_pure,
+        }
+    }
+
+    /// Mostly a common type, so that callers have a variable of it, and arguments alias.
+    fn passed_type(&mut self) -> Type {
+        match self.random.one_in(2) {
+            true => Type::Vector(self.number_kind(), 1),
+            false => self.any_type(),
+        }
+    }
+
+    fn header(&mut self, function: &Function) -> String {
+        let mut params = Vec::new();
+        for (index, (direction, ty)) in function.params.iter().enumerate() {
+            let declaration = ty.declare(&format!("v{index}_"));
+            params.push(format!("{direction} {}{declaration}", self.precision(ty)));
+        }
+        let result = match &function.result {
+            Some(ty) => self.precision(ty).to_owned() + &ty.name(),
+            None => "void".to_owned(),
+        };
+        format!("{result} {}({})", function.name, params.join(", "))
+    }
+
+    fn body(&mut self, stage: Stage, function: &Function) {
+        self.context = Context {
+            result: function.result.clone(),
+            is_pure: function.is_pure,
+            may_return: true,
+            ..Context::of(stage)
+        };
+        for (index, (direction, ty)) in function.params.iter().enumerate() {
+            let name = format!("v{index}_");
+            if *direction == "out" {
+                let assignments = self.fill_in(&name, ty);
+                self.needed_line(assignments);
+            }
+            self.add(name, ty.clone(), Access::Write);
+        }
+        self.statements(4);
+        let last = self.leave();
+        self.needed_line(last);
+    }
+}

@@ -1,0 +1,155 @@
+//! Varyings of every shape, and the declarations and assignments on their two sides.
+
+use shaderopt_core::Stage;
+
+use super::types::{Access, Kind, Type};
+use super::{NEEDED, Writer};
+
+/// What one stage hands to the next.
+#[derive(Default)]
+pub struct Interface {
+    varyings: Vec<Varying>,
+    /// The name of the block that holds them, if one does.
+    block: Option<String>,
+}
+
+struct Varying {
+    name: String,
+    ty: Type,
+    /// With a space at the end, unless it is empty.
+    qualifiers: String,
+}
+
+impl Writer {
+    /// What `stage` is to hand to `next`.
+    pub(super) fn interface(&mut self, stage: Stage, next: Stage) -> Interface {
+        let count = self.random.below(if self.is_old() { 4 } else { 6 });
+        let is_block = count > 0 && !self.is_es() && self.random.one_in(5);
+        // A geometry stage would see an array of arrays, which 3.30 lacks.
+        let may_be_array = next != Stage::Geometry || is_block || self.recipe.version == "450";
+        let mut varyings = Vec::new();
+        for index in 0..count {
+            let ty = self.varying_type(may_be_array, is_block);
+            let mut qualifiers = self.interpolation(&ty).to_owned();
+            if index == 0 && !is_block && self.recipe.version == "450" && self.random.one_in(4) {
+                qualifiers.insert_str(0, "layout(location = 0) ");
+            }
+            varyings.push(Varying {
+                name: format!("{}_out{index}_", stage.extension()),
+                ty,
+                qualifiers,
+            });
+        }
+        let block = is_block.then(|| format!("From_{}", stage.extension()));
+        Interface { varyings, block }
+    }
+
+    fn varying_type(&mut self, may_be_array: bool, is_in_block: bool) -> Type {
+        let kind = match self.is_old() {
+            true => Kind::Float,
+            false => self.number_kind(),
+        };
+        let vector = Type::Vector(kind, self.width());
+        match self.random.below(10) {
+            0 if may_be_array => Type::Array(Box::new(vector), 2),
+            1 if kind == Kind::Float && self.is_old() => Type::Matrix(2, 2),
+            1 if kind == Kind::Float => self.matrix_type(),
+            2 if !self.is_old() && !is_in_block && !self.structs.is_empty() => Type::Struct(0),
+            _ => vector,
+        }
+    }
+
+    fn interpolation(&mut self, ty: &Type) -> &'static str {
+        let is_float = |ty: &Type| ty.kind() == Some(Kind::Float);
+        let has_only_floats = match *ty {
+            Type::Struct(index) => self.structs[index].iter().all(is_float),
+            _ => is_float(ty),
+        };
+        match self.random.below(9) {
+            _ if self.is_old() => "",
+            _ if !has_only_floats => "flat ",
+            0..=2 => "flat ",
+            3 => "centroid ",
+            4 if !self.is_es() => "noperspective ",
+            _ => "",
+        }
+    }
+
+    pub(super) fn declare_inputs(&mut self, stage: Stage, inputs: &Interface) {
+        let (brackets, vertex) = match stage {
+            Stage::Geometry => ("[]", format!("[{}]", self.random.below(3))),
+            _ => ("", String::new()),
+        };
+        self.declare(inputs, "in", brackets);
+        self.add_inputs(inputs, &vertex);
+    }
+
+    /// Makes the inputs readable. `vertex` is the index that a geometry stage needs.
+    pub(super) fn add_inputs(&mut self, inputs: &Interface, vertex: &str) {
+        for Varying { name, ty, .. } in &inputs.varyings {
+            let name = match inputs.block {
+                Some(_) => format!("in_block{vertex}.{name}"),
+                None => format!("{name}{vertex}"),
+            };
+            self.add(name, ty.clone(), Access::Read);
+        }
+    }
+
+    /// `direction` is `in` or `out`, and `brackets` follow each name that is an array of vertices.
+    pub(super) fn declare(&mut self, interface: &Interface, direction: &str, brackets: &str) {
+        if let Some(block) = &interface.block {
+            let member = |v: &Varying| format!("{}{}; ", v.qualifiers, v.ty.declare(&v.name));
+            let members: String = interface.varyings.iter().map(member).collect();
+            let instance = format!("{direction}_block{brackets}");
+            return self.line(format!("{direction} {block} {{ {members}}} {instance};"));
+        }
+        let keyword = if self.is_old() { "varying" } else { direction };
+        let may_be_invariant =
+            direction == "out" && ["300 es", "450"].contains(&self.recipe.version);
+        for Varying {
+            name,
+            ty,
+            qualifiers,
+        } in &interface.varyings
+        {
+            let is_invariant = may_be_invariant && self.random.one_in(16);
+            let invariant = if is_invariant { "invariant " } else { "" };
+            let (precision, declaration) =
+                (self.precision(ty), ty.declare(&format!("{name}{brackets}")));
+            self.line(format!(
+                "{invariant}{qualifiers}{keyword} {precision}{declaration};"
+            ));
+        }
+    }
+
+    /// Gives every output a value. `moving` is a float that differs between the vertices.
+    pub(super) fn write_outputs(&mut self, outputs: &Interface, moving: &str) {
+        for Varying {
+            name,
+            ty,
+            qualifiers,
+        } in &outputs.varyings
+        {
+            let place = match outputs.block {
+                Some(_) => format!("out_block.{name}"),
+                None => name.clone(),
+            };
+            let (mut line, mut access) = (self.fill_in(&place, ty), Access::Shared);
+            let first_part = match ty {
+                Type::Vector(..) => None,
+                Type::Struct(_) => Some(".f0"),
+                Type::Matrix(..) | Type::Array(..) => Some("[0]"),
+            };
+            // Mesa 22 stops interpolating a whole varying whose first part is a uniform.
+            if let Some(part) = first_part
+                && self.recipe.is_drawn
+                && !qualifiers.contains("flat")
+            {
+                line += &format!(" {place}{part} += {moving};");
+                access = Access::Read;
+            }
+            self.line(format!("{line} {NEEDED} by {name}"));
+            self.add(place, ty.clone(), access);
+        }
+    }
+}
