@@ -46,7 +46,7 @@ impl Structs {
 pub fn choose(module: &Module, unit: &mut Unit, settings: &Settings) -> Structs {
     let mut namer = Namer {
         minify: settings.minify,
-        claims: HashMap::new(),
+        claims: HashMap::with_capacity(unit.symbols.len()),
         history: Vec::new(),
     };
     settings

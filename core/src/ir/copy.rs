@@ -1,30 +1,43 @@
 //! Copies of blocks, for inlining and unrolling. A copy must then pass through the rewriter.
 
-use std::collections::BTreeMap;
-
 use super::{Block, Builder, Case, Edge, Exit, If, Label, Loop, Stmt, Switch, Value};
+use crate::arena::Table;
 
 /// Remembers what stands for each value and label in the copy. All others stand for themselves.
 #[derive(Default)]
 pub struct Copier {
-    values: BTreeMap<Value, Value>,
-    labels: BTreeMap<Label, Label>,
+    values: Table<Value, Option<Value>>,
+    labels: Table<Label, Option<Label>>,
+    /// The entries that [`Copier::forget`] has to clear.
+    old_values: Vec<Value>,
+    old_labels: Vec<Label>,
 }
 
 impl Copier {
+    /// Makes ready for another copy, which is cheaper than making new tables.
+    pub fn forget(&mut self) {
+        while let Some(old) = self.old_values.pop() {
+            self.values[old] = None;
+        }
+        while let Some(old) = self.old_labels.pop() {
+            self.labels[old] = None;
+        }
+    }
+
     /// An instruction that has a substitute is left out of the copy.
     pub fn substitute(&mut self, old: Value, new: Value) {
-        self.values.insert(old, new);
+        self.values[old] = Some(new);
+        self.old_values.push(old);
     }
 
     pub fn value(&self, old: Value) -> Value {
-        *self.values.get(&old).unwrap_or(&old)
+        self.values[old].unwrap_or(old)
     }
 
     pub fn block(&mut self, b: &mut Builder, block: &Block) -> Block {
         let mut stmts = Vec::with_capacity(block.stmts.len());
         for stmt in &block.stmts {
-            if !matches!(stmt, Stmt::Inst(value) if self.values.contains_key(value)) {
+            if !matches!(stmt, Stmt::Inst(value) if self.values[*value].is_some()) {
                 stmts.push(self.stmt(b, stmt));
             }
         }
@@ -44,7 +57,8 @@ impl Copier {
             b[new].params.push(copy);
             self.substitute(param, copy);
         }
-        self.labels.insert(old, new);
+        self.labels[old] = Some(new);
+        self.old_labels.push(old);
         new
     }
 
@@ -94,6 +108,6 @@ impl Copier {
     fn edge(&mut self, b: &mut Builder, old: Edge) -> Edge {
         let target = b[old].target;
         let args = b[old].args.iter().map(|&arg| self.value(arg)).collect();
-        b.add_unlisted_edge(*self.labels.get(&target).unwrap_or(&target), args)
+        b.add_unlisted_edge(self.labels[target].unwrap_or(target), args)
     }
 }

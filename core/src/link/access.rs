@@ -116,10 +116,31 @@ impl Usage {
 }
 
 /// The usage of every input and output.
-pub fn usage(module: &Module) -> Table<VariableId, Usage> {
+#[derive(Default)]
+pub struct Usages {
+    positions: Table<VariableId, Option<u32>>,
+    used: Vec<Usage>,
+    unused: Usage,
+}
+
+impl Usages {
+    pub fn of(&self, variable: VariableId) -> &Usage {
+        self.positions[variable].map_or(&self.unused, |position| &self.used[position as usize])
+    }
+
+    fn edit(&mut self, variable: VariableId) -> &mut Usage {
+        let position = *self.positions[variable].get_or_insert(self.used.len() as u32) as usize;
+        if position == self.used.len() {
+            self.used.push(Usage::default());
+        }
+        &mut self.used[position]
+    }
+}
+
+pub fn usages(module: &Module) -> Usages {
     let mut survey = Survey {
         module,
-        usage: Table::default(),
+        usages: Usages::default(),
         used_lanes: Table::default(),
         loads: Vec::new(),
     };
@@ -170,7 +191,7 @@ pub fn prefetched_coordinates(module: &Module, value: Value) -> Option<Value> {
 
 struct Survey<'m> {
     module: &'m Module,
-    usage: Table<VariableId, Usage>,
+    usages: Usages,
     used_lanes: Table<Value, Mask>,
     loads: Vec<(Value, Access)>,
 }
@@ -190,7 +211,8 @@ impl Survey<'_> {
             && module.op(coordinates) == Op::Load
         {
             let variable = module.root(module.operand(coordinates, 0));
-            self.usage[variable]
+            self.usages
+                .edit(variable)
                 .hold
                 .get_or_insert(Hold::TextureCoordinate);
         }
@@ -203,7 +225,7 @@ impl Survey<'_> {
             return;
         }
         let access = Access::of(module, place);
-        let usage = &mut self.usage[access.variable];
+        let usage = self.usages.edit(access.variable);
         if !access.is_fixed {
             usage.hold = Some(Hold::DynamicIndex);
         }
@@ -231,10 +253,10 @@ impl Survey<'_> {
         }
     }
 
-    fn finish(mut self) -> Table<VariableId, Usage> {
+    fn finish(mut self) -> Usages {
         for (load, access) in self.loads {
             let (reads, lanes) = (
-                &mut self.usage[access.variable].reads,
+                &mut self.usages.edit(access.variable).reads,
                 self.used_lanes[load],
             );
             if lanes.is_empty() || lanes == Mask::ALL || !access.is_fixed {
@@ -248,6 +270,6 @@ impl Survey<'_> {
                 );
             }
         }
-        self.usage
+        self.usages
     }
 }

@@ -32,7 +32,10 @@ pub fn check_varyings(modules: &Modules, producer: ModuleId, consumer: ModuleId)
     for varying in &varyings {
         match (varying.outputs.first(), varying.inputs.first()) {
             (Some(output), Some(input)) => problems.extend(mismatch([side(output), side(input)])),
-            (None, Some(input)) if input.usage.is_used() && !is_covered(first, side(input)) => {
+            (None, Some(input))
+                if modules.usage(consumer, input.variable).is_used()
+                    && !is_covered(first, side(input)) =>
+            {
                 problems.push(unwritten(first, side(input), &varyings));
             }
             _ => {}

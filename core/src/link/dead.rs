@@ -5,8 +5,10 @@
 //! n = normal; fog = exp(-z);    =>    n.xy = normal.xy;       // only n.xy is read
 //! ```
 
+use std::rc::Rc;
+
 use super::access::Access;
-use super::varying::{Port, Varying, survey};
+use super::varying::{Port, Varying};
 use super::{Link, Linker, ModuleId, edit};
 use crate::arena::Table;
 use crate::ir::visit::each_inst;
@@ -20,10 +22,10 @@ impl Linker<'_> {
     pub(super) fn drop_dead(&mut self, link: &Link) {
         self.settle(&link.boundary.consumers);
         self.drop_dead_builtins(link);
-        let mut varyings = survey(self.modules, link.boundary);
+        let mut varyings = link.varyings(self.modules);
         if link.producer == Stage::TessControl {
             // Its invocations talk through the outputs that they read.
-            varyings.retain(|varying| {
+            Rc::make_mut(&mut varyings).retain(|varying| {
                 varying
                     .outputs
                     .iter()
@@ -31,7 +33,7 @@ impl Linker<'_> {
             });
         }
         let reason = link.unread();
-        for varying in &varyings {
+        for varying in varyings.iter() {
             self.ledger.note_dead(link, varying, &reason);
         }
         for &producer in &link.boundary.producers {

@@ -134,9 +134,14 @@ fn forget_effects(module: &mut Module) {
 /// Takes declarations out of the stage's interface.
 pub fn undeclare(module: &mut Module, variables: &[VariableId]) {
     let (mut is_gone, mut names) = (Table::default(), HashSet::new());
+    let is_qualifier =
+        |global: &Global| matches!(global, Global::Invariant(_) | Global::Precise(_));
+    let has_qualifiers = module.globals.iter().any(is_qualifier);
     for &variable in variables {
         is_gone[variable] = true;
-        names.extend(global_names(module, variable));
+        if has_qualifiers {
+            names.extend(global_names(module, variable));
+        }
     }
     module.globals.retain(|global| match global {
         Global::Variable(variable) => !is_gone[*variable],

@@ -34,6 +34,9 @@ pub use sizes::unify_sizes;
 pub use uniforms::check_uniforms;
 pub use varying::{global_names, outer_name};
 
+use std::cell::Cell;
+use std::rc::Rc;
+
 use crate::arena::Table;
 use crate::diagnostic::Problem;
 use crate::ir::Module;
@@ -42,7 +45,7 @@ use crate::report::{InterfaceReport, Removal};
 use ledger::Ledger;
 use names::Names;
 use plan::{Plan, Rules};
-use varying::{Hold, Varying, survey};
+use varying::{Hold, Varying, as_declared, survey};
 
 /// Outcomes of two neighbouring stages that need the same varyings.
 #[derive(Clone, Debug)]
@@ -133,11 +136,13 @@ struct Link<'a> {
     rules: Rules,
     slots_before: usize,
     is_reported: bool,
+    /// The last survey, and the revision of the modules that it is true of.
+    surveyed: Cell<Option<(usize, Rc<Vec<Varying>>)>>,
 }
 
 impl<'a> Link<'a> {
     fn new(modules: &Modules, boundary: &'a Boundary, earlier: &[Link]) -> Link<'a> {
-        let mut varyings = survey(modules, boundary);
+        let mut varyings = as_declared(modules, boundary);
         varyings.retain(|varying| varying.is_exposed || !varying.inputs.is_empty());
         let rectangles: Vec<_> = varyings
             .iter()
@@ -160,7 +165,18 @@ impl<'a> Link<'a> {
             },
             slots_before: varyings.iter().map(Varying::slots).sum(),
             is_reported: earlier.iter().all(|link| link.producer != producer),
+            surveyed: Cell::new(None),
         }
+    }
+
+    fn varyings(&self, modules: &Modules) -> Rc<Vec<Varying>> {
+        let varyings = match self.surveyed.take() {
+            Some((revision, varyings)) if revision == modules.revision() => varyings,
+            _ => Rc::new(survey(modules, self.boundary)),
+        };
+        self.surveyed
+            .set(Some((modules.revision(), varyings.clone())));
+        varyings
     }
 
     /// The reason why a dead varying went.
@@ -203,7 +219,9 @@ impl Linker<'_> {
     }
 
     fn pack(&mut self, link: &Link, linked: &mut Linked) {
-        let mut varyings = survey(self.modules, link.boundary);
+        let varyings = link.varyings(self.modules);
+        link.surveyed.take();
+        let mut varyings = Rc::unwrap_or_clone(varyings);
         if !self.settings.pack {
             for varying in &mut varyings {
                 varying.hold.get_or_insert(Hold::NoPacking);

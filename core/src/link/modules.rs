@@ -3,42 +3,57 @@
 use std::cell::OnceCell;
 use std::ops::{Index, IndexMut};
 
-use super::access::{Usage, usage};
-use crate::arena::{Arena, Table, handle};
+use super::access::{Usage, Usages, usages};
+use crate::arena::{Arena, handle};
 use crate::ir::{Module, VariableId};
 
 handle!(ModuleId);
 
 /// Remembers how each module uses its inputs and outputs, until it is borrowed mutably.
 #[derive(Default)]
-pub struct Modules(Arena<ModuleId, Entry>);
+pub struct Modules {
+    entries: Arena<ModuleId, Entry>,
+    /// Counts the mutable borrows.
+    revision: usize,
+}
 
 struct Entry {
     module: Module,
-    usage: OnceCell<Table<VariableId, Usage>>,
+    usages: OnceCell<Usages>,
 }
 
 impl Modules {
     pub fn push(&mut self, module: Module) -> ModuleId {
-        let usage = OnceCell::new();
-        self.0.push(Entry { module, usage })
+        let usages = OnceCell::new();
+        self.entries.push(Entry { module, usages })
     }
 
     pub fn handles(&self) -> impl DoubleEndedIterator<Item = ModuleId> + use<> {
-        self.0.handles()
+        self.entries.handles()
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (ModuleId, &Module)> {
-        self.0.iter().map(|(id, entry)| (id, &entry.module))
+        self.entries.iter().map(|(id, entry)| (id, &entry.module))
     }
 
     pub fn into_items(self) -> impl Iterator<Item = Module> {
-        self.0.into_items().into_iter().map(|entry| entry.module)
+        self.entries
+            .into_items()
+            .into_iter()
+            .map(|entry| entry.module)
     }
 
-    pub(super) fn usage(&self, id: ModuleId) -> &Table<VariableId, Usage> {
-        let entry = &self.0[id];
-        entry.usage.get_or_init(|| usage(&entry.module))
+    pub(super) fn usage(&self, id: ModuleId, variable: VariableId) -> &Usage {
+        let entry = &self.entries[id];
+        entry
+            .usages
+            .get_or_init(|| usages(&entry.module))
+            .of(variable)
+    }
+
+    /// Stays the same for as long as no module changes.
+    pub(super) fn revision(&self) -> usize {
+        self.revision
     }
 }
 
@@ -46,14 +61,15 @@ impl Index<ModuleId> for Modules {
     type Output = Module;
 
     fn index(&self, id: ModuleId) -> &Module {
-        &self.0[id].module
+        &self.entries[id].module
     }
 }
 
 impl IndexMut<ModuleId> for Modules {
     fn index_mut(&mut self, id: ModuleId) -> &mut Module {
-        let entry = &mut self.0[id];
-        entry.usage.take();
+        let entry = &mut self.entries[id];
+        entry.usages.take();
+        self.revision += 1;
         &mut entry.module
     }
 }

@@ -27,7 +27,7 @@ pub struct Names {
 impl Names {
     /// Every declared varying keeps its claim, so that no name comes back with another meaning.
     pub fn new(modules: &Modules, settings: &Settings) -> Names {
-        let mut taken: HashSet<Name> = settings.reserved.iter().map(Name::from).collect();
+        let mut taken: Vec<Name> = settings.reserved.iter().map(Name::from).collect();
         for (_, module) in modules.iter() {
             for global in &module.globals {
                 if let Global::Variable(variable) = *global {
@@ -45,7 +45,7 @@ impl Names {
             taken.extend(subroutines.iter().map(|(_, name)| name.clone()));
         }
         Names {
-            taken,
+            taken: HashSet::from_iter(taken),
             given: HashMap::new(),
             tried: HashMap::new(),
             numbered: HashSet::new(),

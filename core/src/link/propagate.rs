@@ -14,7 +14,7 @@ use std::mem::discriminant;
 use super::access::Access;
 use super::plan::Component;
 use super::shared::Counterparts;
-use super::varying::{Hold, Varying, survey};
+use super::varying::{Hold, Varying};
 use super::{Link, Linker, ModuleId, edit, written};
 use crate::arena::Table;
 use crate::ir::{Bits, Builder, Lane, Mask, VariableId};
@@ -37,7 +37,7 @@ impl Linker<'_> {
         if link.producer == Stage::TessControl {
             return false;
         }
-        let varyings = survey(self.modules, link.boundary);
+        let varyings = link.varyings(self.modules);
         let mut states = Vec::new();
         for &producer in &link.boundary.producers {
             states.extend(written::at_handovers(
@@ -113,7 +113,7 @@ impl Linker<'_> {
                 .filter(|&own| is_read(varyings, own, consumer))
                 .count()
         };
-        count(&survey(self.modules, link.boundary)) < count(before)
+        count(&link.varyings(self.modules)) < count(before)
     }
 
     fn explain(&mut self, link: &Link, varyings: &[Varying], equals: &[(Component, Equal)]) {

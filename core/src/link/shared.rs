@@ -1,5 +1,6 @@
 //! The uniforms and buffers that several stages declare.
 
+use std::cell::LazyCell;
 use std::collections::HashMap;
 
 use super::varying::{block_name, declared, outer_name};
@@ -42,17 +43,13 @@ pub struct Counterparts(Table<VariableId, Option<VariableId>>);
 impl Counterparts {
     pub fn new(from: &Module, to: &Module) -> Counterparts {
         let (mut table, pairs) = (Table::default(), pairs(from, to));
-        let used = if pairs.is_empty() {
-            Table::default()
-        } else {
-            to.used_variables()
-        };
+        let used = LazyCell::new(|| to.used_variables());
         for [own, other] in pairs {
             let (a, b) = (&from[own], &to[other]);
             let is_plain = a.ty.scalar().is_some_and(|scalar| !scalar.is_64_bit());
             if is_plain
-                && used[other]
                 && (a.ty, a.qualifiers.precision) == (b.ty, b.qualifiers.precision)
+                && used[other]
             {
                 table[own] = Some(other);
             }
@@ -73,17 +70,14 @@ impl Counterparts {
 /// stage that declares it in the same way is enough.
 pub fn drop_repeated(modules: &mut Modules) {
     for id in modules.handles().rev() {
-        let used = modules[id].used_variables();
-        for variable in declared(&modules[id], Storage::Uniform) {
-            let is_block = block_name(&modules[id], variable).is_some();
-            if is_block
-                && !used[variable]
-                && !modules[id][variable].keep
-                && stays_elsewhere(modules, id, variable)
-            {
-                edit::undeclare(&mut modules[id], &[variable]);
-            }
+        let mut blocks = declared(&modules[id], Storage::Uniform);
+        blocks.retain(|&own| block_name(&modules[id], own).is_some() && !modules[id][own].keep);
+        if blocks.is_empty() {
+            continue;
         }
+        let used = modules[id].used_variables();
+        blocks.retain(|&block| !used[block] && stays_elsewhere(modules, id, block));
+        edit::undeclare(&mut modules[id], &blocks);
     }
 }
 

@@ -1,5 +1,7 @@
 //! Checks the uniforms and buffers that two stages share.
 
+use std::cell::LazyCell;
+
 use super::compare::{Difference, Side, layout_difference, type_difference};
 use super::locations::uniform_overlaps;
 use super::shared;
@@ -12,10 +14,7 @@ use crate::language::{Field, Qualifiers};
 pub fn check_uniforms(first: &Module, second: &Module) -> Vec<Problem> {
     let pairs = shared::pairs(first, second);
     let mut problems = uniform_overlaps(first, second);
-    if pairs.is_empty() {
-        return problems;
-    }
-    let used = [first, second].map(Module::used_variables);
+    let used = LazyCell::new(|| [first, second].map(Module::used_variables));
     for [a, b] in pairs {
         let sides = [
             Side {

@@ -132,6 +132,7 @@ impl Leaf {
 pub struct Port {
     pub module: ModuleId,
     pub variable: VariableId,
+    /// Only a [`survey`] fills this in.
     pub usage: Usage,
 }
 
@@ -255,18 +256,17 @@ fn location_key(module: &Module, variable: VariableId) -> Option<Key> {
     })
 }
 
-/// Pairs outputs with inputs, by location where both have one and otherwise by name, and notes how
-/// each is used. A varying may lack either.
+/// Pairs outputs with inputs, by location where both have one and otherwise by name. A varying may
+/// lack either.
 pub fn matched(modules: &Modules, boundary: &Boundary) -> Vec<Varying> {
     let ports = |side: &[ModuleId], storage| {
         let mut ports = Vec::new();
         for &module in side {
             for variable in declared(&modules[module], storage) {
-                let usage = modules.usage(module)[variable].clone();
                 ports.push(Port {
                     module,
                     variable,
-                    usage,
+                    usage: Usage::default(),
                 });
             }
         }
@@ -274,14 +274,22 @@ pub fn matched(modules: &Modules, boundary: &Boundary) -> Vec<Varying> {
     };
     let outputs = ports(&boundary.producers, Storage::Output);
     let inputs = ports(&boundary.consumers, Storage::Input);
-    let has_no_location =
-        |port: &&Port| location_key(&modules[port.module], port.variable).is_none();
-    let unlocated = outputs.iter().chain(&inputs).filter(has_no_location);
-    let unlocated: HashSet<Key> = unlocated
-        .map(|port| name_key(&modules[port.module], port.variable))
-        .collect();
+    let has_location = |port: &&Port| location_key(&modules[port.module], port.variable).is_some();
+    let mut unlocated = HashSet::new();
+    if outputs
+        .iter()
+        .chain(&inputs)
+        .any(|port| has_location(&port))
+    {
+        let ports = outputs
+            .iter()
+            .chain(&inputs)
+            .filter(|port| !has_location(port));
+        unlocated.extend(ports.map(|port| name_key(&modules[port.module], port.variable)));
+    }
 
-    let (mut varyings, mut positions) = (Vec::<Varying>::new(), HashMap::new());
+    let mut varyings = Vec::<Varying>::with_capacity(outputs.len());
+    let mut positions = HashMap::with_capacity(outputs.len() + inputs.len());
     for port in outputs.into_iter().chain(inputs) {
         let (module, variable) = (&modules[port.module], port.variable);
         let name = name_key(module, variable);
@@ -306,29 +314,45 @@ pub fn matched(modules: &Modules, boundary: &Boundary) -> Vec<Varying> {
 
 /// The varyings of a boundary with their leaves, live components and holds.
 pub fn survey(modules: &Modules, boundary: &Boundary) -> Vec<Varying> {
+    let mut varyings = as_declared(modules, boundary);
+    for varying in &mut varyings {
+        for port in varying.outputs.iter_mut().chain(&mut varying.inputs) {
+            port.usage = modules.usage(port.module, port.variable).clone();
+        }
+        let by_shape = take_apart(modules, boundary, varying).err();
+        let by_use = varying.ports().find_map(|port| port.usage.hold);
+        varying.hold = varying.hold.or(by_shape).or(by_use);
+        mark_live(varying);
+    }
+    varyings
+}
+
+/// The varyings of a boundary with their rectangles, and with the holds that they are declared with.
+pub fn as_declared(modules: &Modules, boundary: &Boundary) -> Vec<Varying> {
     let mut varyings = matched(modules, boundary);
     let is_located = |port: &Port| has_layout(&modules[port.module], port.variable, "location");
+    let is_used = |port: &Port| modules.usage(port.module, port.variable).is_used();
     // Such an input reads whatever lies at its location.
     let has_loose_input = varyings.iter().any(|varying| {
         varying.outputs.is_empty()
             && varying
                 .inputs
                 .iter()
-                .any(|port| is_located(port) && port.usage.is_used())
+                .any(|port| is_located(port) && is_used(port))
     });
     for varying in &mut varyings {
-        let holds = varying
+        varying.is_exposed = has_loose_input && varying.outputs.iter().any(is_located);
+        for port in varying.outputs.iter().chain(&varying.inputs) {
+            let hold = declared_hold(&modules[port.module], port.variable);
+            varying.is_exposed |= matches!(hold, Some(Hold::Keep | Hold::Feedback));
+            varying.hold = varying.hold.or(hold);
+        }
+        let first = varying
             .ports()
-            .filter_map(|port| declared_hold(&modules[port.module], port.variable));
-        let holds: Vec<Hold> = holds.collect();
-        varying.is_exposed = holds
-            .iter()
-            .any(|hold| matches!(hold, Hold::Keep | Hold::Feedback))
-            || (has_loose_input && varying.outputs.iter().any(is_located));
-        let by_shape = take_apart(modules, boundary, varying).err();
-        let by_use = varying.ports().find_map(|port| port.usage.hold);
-        varying.hold = holds.first().copied().or(by_shape).or(by_use);
-        mark_live(varying);
+            .next()
+            .expect("a varying is declared somewhere");
+        let module = &modules[first.module];
+        varying.rectangles = Rectangle::all_of(&module.types, value_type(module, first.variable));
     }
     varyings
 }
@@ -367,14 +391,11 @@ fn take_apart(modules: &Modules, boundary: &Boundary, varying: &mut Varying) -> 
         let port = varying.port(id).or(side.first()).or(varying.ports().next());
         let port = port.expect("a varying is declared somewhere");
         let (module, variable) = (&modules[port.module], port.variable);
-        let ty = value_type(module, variable);
-        let own = leaves_of(module, variable);
+        let own = leaves_of(module, variable).ok_or(Hold::Size)?;
         if leaves.is_empty() {
-            varying.rectangles = Rectangle::all_of(&module.types, ty);
-            leaves = own.ok_or(Hold::Size)?;
+            leaves = own;
             continue;
         }
-        let own = own.ok_or(Hold::Size)?;
         let is_alike =
             |(a, b): (&Leaf, &Leaf)| (&a.path, a.scalar, a.width) == (&b.path, b.scalar, b.width);
         if own.len() != leaves.len() || !own.iter().zip(&leaves).all(is_alike) {
@@ -444,11 +465,18 @@ fn add_leaves(
 
 fn mark_live(varying: &mut Varying) {
     for leaf in &mut varying.leaves {
-        for lane in 0..leaf.width {
-            let component = leaf.offset + lane as usize;
-            let mut reads = varying.inputs.iter().flat_map(|port| &port.usage.reads);
-            if varying.is_exposed || reads.any(|read| read.contains(&component)) {
-                leaf.live |= Mask::lane(lane);
+        let whole = Mask::first(leaf.width);
+        if varying.is_exposed {
+            leaf.live = whole;
+        }
+        let mut reads = varying.inputs.iter().flat_map(|port| &port.usage.reads);
+        while leaf.live != whole
+            && let Some(read) = reads.next()
+        {
+            for component in
+                read.start.max(leaf.offset)..read.end.min(leaf.offset + leaf.width as usize)
+            {
+                leaf.live |= Mask::lane((component - leaf.offset) as u8);
             }
         }
     }

@@ -120,6 +120,7 @@ struct Inline {
     depth: usize,
     nexts: Vec<Label>,
     is_inlined: Table<FunctionId, bool>,
+    copier: Copier,
 }
 
 impl Inline {
@@ -159,10 +160,10 @@ impl Inline {
     }
 
     fn expand(&mut self, r: &mut Rewriter, call: Value, callee: FunctionId, folds: bool) -> Action {
-        let mut copier = Copier::default();
-        let locals = substitute_variables(r, &mut copier, call, callee);
+        self.copier.forget();
+        let locals = substitute_variables(r, &mut self.copier, call, callee);
         let original = std::mem::take(&mut r[callee].body);
-        let mut body = copier.block(r, &original);
+        let mut body = self.copier.block(r, &original);
         r[callee].body = original;
         let result = Outcome::collect(r, &mut body, callee, self.profiles[callee].returns);
         if enclose(r, &mut body, result.label) && !folds {

@@ -15,11 +15,11 @@ use crate::ir::{Block, Builder, Copier, Edge, Exit, If, Module, Op, Plain, Rewri
 use crate::language::Type;
 
 pub fn run(module: &mut Module) -> bool {
-    let mut changed = false;
+    let (mut changed, mut copier) = (false, Copier::default());
     for function in module.reachable_functions() {
         let mut body = std::mem::take(&mut module[function].body);
         let mut rewriter = Rewriter::new(module);
-        let has_threaded = thread_block(&mut rewriter, &mut body);
+        let has_threaded = thread_block(&mut rewriter, &mut copier, &mut body);
         rewriter[function].body = body;
         if has_threaded {
             rewriter.refolds = true;
@@ -30,7 +30,7 @@ pub fn run(module: &mut Module) -> bool {
     changed
 }
 
-fn thread_block(b: &mut Builder, block: &mut Block) -> bool {
+fn thread_block(b: &mut Builder, copier: &mut Copier, block: &mut Block) -> bool {
     let (mut changed, mut previous) = (false, None);
     let mut position = 0;
     while position < block.stmts.len() {
@@ -38,7 +38,7 @@ fn thread_block(b: &mut Builder, block: &mut Block) -> bool {
             if let Some(first) = previous
                 && let Some(plan) = Plan::of(b, &block.stmts[first..=position])
             {
-                position = plan.apply(b, &mut block.stmts, first, position);
+                position = plan.apply(b, copier, &mut block.stmts, first, position);
                 changed = true;
             }
             previous = Some(position);
@@ -47,7 +47,7 @@ fn thread_block(b: &mut Builder, block: &mut Block) -> bool {
     }
     for stmt in block.stmts.iter_mut().filter(|stmt| stmt.merge().is_some()) {
         for inner in stmt.blocks_mut() {
-            changed |= thread_block(b, inner);
+            changed |= thread_block(b, copier, inner);
         }
     }
     changed
@@ -90,7 +90,14 @@ impl Plan {
     }
 
     /// Gives the position of the merged `if`.
-    fn apply(&self, b: &mut Builder, stmts: &mut Vec<Stmt>, start: usize, end: usize) -> usize {
+    fn apply(
+        &self,
+        b: &mut Builder,
+        copier: &mut Copier,
+        stmts: &mut Vec<Stmt>,
+        start: usize,
+        end: usize,
+    ) -> usize {
         let mut taken: Vec<Stmt> = stmts.drain(start..=end).collect();
         let (Some(Stmt::If(second)), Stmt::If(mut first)) = (taken.pop(), taken.remove(0)) else {
             return start;
@@ -108,7 +115,7 @@ impl Plan {
             .into_iter()
             .zip(self.edges)
         {
-            append_copy(b, arm, &tail, edge, outcome);
+            append_copy(b, copier, arm, &tail, edge, outcome);
         }
         b[first.merge].params.extend(results);
         let position = start + early.len();
@@ -119,8 +126,15 @@ impl Plan {
 }
 
 /// Continues `arm` with `tail`, which ends in the second `if`.
-fn append_copy(b: &mut Builder, arm: &mut Block, tail: &Block, edge: Edge, outcome: Option<bool>) {
-    let mut copier = Copier::default();
+fn append_copy(
+    b: &mut Builder,
+    copier: &mut Copier,
+    arm: &mut Block,
+    tail: &Block,
+    edge: Edge,
+    outcome: Option<bool>,
+) {
+    copier.forget();
     for (&param, &arg) in b[b[edge].target].params.iter().zip(&b[edge].args) {
         copier.substitute(param, arg);
     }

@@ -1,6 +1,8 @@
 //! Shapes a loop so that it prints with its test and its step in the header, which reads best and
 //! which WebGL 1 demands. For that, neither may come with copies between variables.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use crate::ir::{Edge, Label, Loop, Op, Rewriter, Value};
 
 pub fn keep_copies_out_of_header(r: &mut Rewriter, repeat: &Loop) {
@@ -16,12 +18,16 @@ fn carry_results(r: &mut Rewriter, repeat: &Loop, back: Edge) {
     let Some(test) = r.loop_test(repeat) else {
         return;
     };
+    let (positions, mut taken) = (positions_of(r, repeat.header), BTreeSet::new());
     for position in 0..r[test.exit].args.len() {
-        let args = &r[test.exit].args;
-        let (arg, result) = (r.resolve(args[position]), r[repeat.merge].params[position]);
-        let carried = r[repeat.header].params.iter().position(|&p| p == arg);
-        let is_own = !args[..position].contains(&arg) && r[arg].precision == r[result].precision;
-        if r.op(arg) == Op::Unused || repeat.body.defines(arg) || (carried.is_some() && is_own) {
+        let (arg, result) = (
+            r.resolve(r[test.exit].args[position]),
+            r[repeat.merge].params[position],
+        );
+        let carried = positions.get(&arg).copied();
+        let is_own =
+            carried.is_some() && r[arg].precision == r[result].precision && taken.insert(arg);
+        if is_own || r.op(arg) == Op::Unused || (carried.is_none() && repeat.body.defines(arg)) {
             continue;
         }
         let param = add_twin(r, repeat.header, result);
@@ -37,14 +43,16 @@ fn carry_results(r: &mut Rewriter, repeat: &Loop, back: Edge) {
 
 /// Lets the body, not the continuing block, assign each variable that the latter does not step.
 fn route_through_next(r: &mut Rewriter, repeat: &Loop, back: Edge) {
+    if (repeat.continuing.stmts.iter()).any(|stmt| stmt.merge().is_some()) {
+        return;
+    }
+    let (positions, mut taken) = (positions_of(r, repeat.next), BTreeSet::new());
     for position in 0..r[back].args.len() {
         let (arg, carried) = (r[back].args[position], r[repeat.header].params[position]);
-        let routed = r[repeat.next].params.iter().position(|&p| p == arg);
+        let routed = positions.get(&arg).copied();
         let is_own =
-            !r[back].args[..position].contains(&arg) && r[arg].precision == r[carried].precision;
-        let is_stepped = repeat.continuing.defines(arg)
-            || (repeat.continuing.stmts.iter()).any(|stmt| stmt.merge().is_some());
-        if arg == carried || is_stepped || (routed.is_some() && is_own) {
+            routed.is_some() && r[arg].precision == r[carried].precision && taken.insert(arg);
+        if is_own || arg == carried || repeat.continuing.defines(arg) {
             continue;
         }
         r[back].args[position] = add_twin(r, repeat.next, carried);
@@ -53,6 +61,10 @@ fn route_through_next(r: &mut Rewriter, repeat: &Loop, back: Edge) {
             r[edge].args.push(passed);
         }
     }
+}
+
+fn positions_of(r: &Rewriter, label: Label) -> BTreeMap<Value, usize> {
+    r[label].params.iter().copied().zip(0..).collect()
 }
 
 fn add_twin(r: &mut Rewriter, label: Label, model: Value) -> Value {

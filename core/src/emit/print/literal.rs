@@ -31,6 +31,9 @@ fn float(value: f32, minify: bool) -> String {
     if value.is_infinite() {
         return spell(&format!("{}e39", value.signum()), minify);
     }
+    if !minify && let Some(whole) = whole_number(value.to_bits().into()) {
+        return whole + ".0";
+    }
     // Some drivers read a double and round that, which the fewest digits do not always survive.
     let fewest = format!("{value:e}");
     match fewest.parse::<f64>() {

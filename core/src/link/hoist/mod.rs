@@ -16,7 +16,7 @@ use std::collections::HashMap;
 
 use super::pack::Declarations;
 use super::plan::{Plan, declared_width};
-use super::varying::{Varying, survey};
+use super::varying::Varying;
 use super::{Link, Linker, ModuleId, edit};
 use crate::ir::{Action, Builder, Mask, Module, Op, Rewriter, Value, VariableId};
 use crate::language::{Stage, Type};
@@ -33,7 +33,7 @@ impl Linker<'_> {
         else {
             return false;
         };
-        let varyings = survey(self.modules, link.boundary);
+        let varyings = link.varyings(self.modules);
         if varyings.iter().map(Varying::slots).sum::<usize>() > MAX_SLOTS {
             return false;
         }
@@ -43,7 +43,7 @@ impl Linker<'_> {
         };
         let slots =
             |mut varyings: Vec<Varying>| Plan::new(&mut varyings, link.rules).slot_count(&varyings);
-        if slots(choice.varyings_after(&varyings)) > slots(varyings.clone()) {
+        if slots(choice.varyings_after(&varyings)) > slots(varyings.to_vec()) {
             return false;
         }
         self.explain_freed(link, &varyings, &choice);

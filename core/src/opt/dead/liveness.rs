@@ -15,6 +15,14 @@ pub struct Liveness {
     is_open: bool,
 }
 
+/// What follows the `if` or `switch` that a block is part of.
+#[derive(Clone, Copy, Default)]
+struct After {
+    merge: Option<Label>,
+    /// Nothing but a `return` without a value.
+    returns: bool,
+}
+
 impl Liveness {
     pub fn of(module: &Module) -> Liveness {
         let functions = module.reachable_functions();
@@ -28,7 +36,7 @@ impl Liveness {
             });
         }
         for function in functions {
-            liveness.block(module, &module[function].body, None);
+            liveness.block(module, &module[function].body, After::default());
         }
         liveness
     }
@@ -70,22 +78,28 @@ impl Liveness {
         }
     }
 
-    /// Whether the block does anything but go to `merge`.
-    fn block(&mut self, module: &Module, block: &Block, merge: Option<Label>) -> bool {
-        let mut is_needed = match block.exit {
-            Exit::Jump(edge) => self.edge(module, edge) || Some(module[edge].target) != merge,
-            Exit::Return(result) => {
-                self.mark_all(result.as_slice());
-                true
+    /// Whether the block does anything but go where it would without its construct.
+    fn block(&mut self, module: &Module, block: &Block, after: After) -> bool {
+        let (mut is_needed, mut returns) = match block.exit {
+            Exit::Jump(edge) => {
+                let is_needed = self.edge(module, edge) || Some(module[edge].target) != after.merge;
+                (is_needed, after.returns && !is_needed)
             }
-            exit => exit != Exit::FallThrough,
+            Exit::Return(None) => (!after.returns, true),
+            Exit::Return(Some(result)) => {
+                self.mark_all(&[result]);
+                (true, false)
+            }
+            exit => (exit != Exit::FallThrough, false),
         };
         for stmt in block.stmts.iter().rev() {
-            is_needed |= match stmt {
+            let does_something = match stmt {
                 Stmt::Inst(value) => self.inst(module, *value),
                 Stmt::Loop(repeat) => self.repeat(module, repeat),
-                _ => self.choice(module, stmt),
+                _ => self.choice(module, stmt, returns),
             };
+            is_needed |= does_something;
+            returns &= !does_something;
         }
         is_needed
     }
@@ -100,12 +114,12 @@ impl Liveness {
         is_live
     }
 
-    fn choice(&mut self, module: &Module, stmt: &Stmt) -> bool {
-        let mut is_needed = false;
+    fn choice(&mut self, module: &Module, stmt: &Stmt, returns: bool) -> bool {
+        let (merge, mut is_needed) = (stmt.merge(), false);
         for inner in stmt.blocks() {
-            is_needed |= self.block(module, inner, stmt.merge());
+            is_needed |= self.block(module, inner, After { merge, returns });
         }
-        if let Some(merge) = stmt.merge().filter(|_| is_needed) {
+        if let Some(merge) = merge.filter(|_| is_needed) {
             self.needed[merge] = true;
             self.mark_all(module.direct_uses(stmt));
         }
@@ -123,8 +137,8 @@ impl Liveness {
         };
         loop {
             let before = carried(self);
-            self.block(module, &repeat.continuing, None);
-            self.block(module, &repeat.body, None);
+            self.block(module, &repeat.continuing, After::default());
+            self.block(module, &repeat.body, After::default());
             if !self.widen_results(module, repeat) && carried(self) == before {
                 self.edge(module, repeat.entry);
                 return true;
@@ -138,13 +152,15 @@ impl Liveness {
         let Some(test) = module.loop_test(repeat) else {
             return false;
         };
+        let mut carried = module[repeat.header].params.clone();
+        carried.sort();
         let mut has_grown = false;
         for (&result, &arg) in module[repeat.merge]
             .params
             .iter()
             .zip(&module[test.exit].args)
         {
-            let is_carried = module[repeat.header].params.contains(&arg);
+            let is_carried = carried.binary_search(&arg).is_ok();
             let wanted = if is_carried {
                 self.masks[arg]
             } else {

@@ -7,6 +7,9 @@ use crate::ir::{Bits, Block, Exit, Label, Loop, Module, Op, Stmt, Value};
 use crate::language::Storage;
 use crate::opt::cost::own_size;
 
+/// A round runs all the loops inside it, so one that holds them this deep is not run.
+const MAX_NESTING: usize = 12;
+
 /// For each parameter of a label, its scalars if they are known.
 pub type Known = Vec<Option<Vec<Bits>>>;
 
@@ -22,9 +25,20 @@ pub struct Round {
 
 /// What is known of the values with which a loop starts.
 pub fn entry(module: &Module, repeat: &Loop) -> Known {
-    let args = module[repeat.entry].args.iter();
-    args.map(|&arg| module.constant(arg).map(<[Bits]>::to_vec))
-        .collect()
+    let args = &module[repeat.entry].args;
+    if nests_loops(&repeat.body, MAX_NESTING) {
+        return vec![None; args.len()];
+    }
+    let bits = |&arg: &Value| module.constant(arg).map(<[Bits]>::to_vec);
+    args.iter().map(bits).collect()
+}
+
+fn nests_loops(block: &Block, depth: usize) -> bool {
+    block.stmts.iter().any(|stmt| match stmt {
+        Stmt::Inst(_) => false,
+        Stmt::Loop(inner) => depth == 1 || nests_loops(&inner.body, depth - 1),
+        _ => stmt.blocks().any(|inner| nests_loops(inner, depth)),
+    })
 }
 
 pub fn round(module: &Module, repeat: &Loop, header: &Known) -> Round {

@@ -20,8 +20,12 @@ pub fn run(module: &mut Module, minify: bool) -> bool {
     let functions = functions_with(module, &|repeat| rounds(module, repeat, minify).is_some());
     let mut rewriter = Rewriter::new(module);
     rewriter.refolds = true;
+    let mut pass = Unroll {
+        minify,
+        copier: Copier::default(),
+    };
     for function in functions {
-        rewriter.rewrite(&mut Unroll { minify }, function);
+        rewriter.rewrite(&mut pass, function);
     }
     rewriter.changed
 }
@@ -53,6 +57,7 @@ fn rounds(module: &Module, repeat: &Loop, minify: bool) -> Option<usize> {
 
 struct Unroll {
     minify: bool,
+    copier: Copier,
 }
 
 impl Rewrite for Unroll {
@@ -65,7 +70,7 @@ impl Rewrite for Unroll {
         r.open();
         let mut carried = r[repeat.entry].args.clone();
         for _ in 0..count {
-            carried = copy_round(r, &repeat, &carried);
+            carried = copy_round(r, &mut self.copier, &repeat, &carried);
         }
         let mut region = r.close();
         enclose(r, &mut region, repeat.merge);
@@ -74,8 +79,13 @@ impl Rewrite for Unroll {
 }
 
 /// Adds one round to the current block, and gives what it hands to the next.
-fn copy_round(r: &mut Rewriter, repeat: &Loop, carried: &[Value]) -> Vec<Value> {
-    let mut copier = Copier::default();
+fn copy_round(
+    r: &mut Rewriter,
+    copier: &mut Copier,
+    repeat: &Loop,
+    carried: &[Value],
+) -> Vec<Value> {
+    copier.forget();
     let (header, next) = (copier.label(r, repeat.header), copier.label(r, repeat.next));
     for (&param, &value) in r[repeat.header].params.iter().zip(carried) {
         copier.substitute(param, value);

@@ -24,9 +24,10 @@ struct Extent {
     last: u32,
 }
 
-#[derive(Clone, Default)]
+#[derive(Clone, Copy, Default)]
 struct Usage {
-    functions: Vec<FunctionId>,
+    last_function: Option<FunctionId>,
+    is_in_several_functions: bool,
     extent: Extent,
     /// Its place is handed to something other than a load or a store.
     escapes: bool,
@@ -38,8 +39,8 @@ struct Usage {
 #[derive(Default)]
 pub struct Survey {
     usages: Table<VariableId, Usage>,
-    /// In the order of their first mention.
-    mentioned: Vec<VariableId>,
+    /// The variables of each function that might be promoted, in the order of their first mention.
+    mentioned: Vec<(FunctionId, VariableId)>,
     /// For each label, the code from which it can be reached without leaving its construct.
     regions: Table<Label, Extent>,
     position: u32,
@@ -70,11 +71,9 @@ impl Survey {
     /// The variables to promote in each function.
     pub fn candidates(&self, module: &Module) -> Table<FunctionId, Vec<(VariableId, Form)>> {
         let mut candidates: Table<FunctionId, Vec<_>> = Table::default();
-        for &variable in &self.mentioned {
+        for &(function, variable) in &self.mentioned {
             if let Some(form) = self.form(module, variable) {
-                for &function in &self.usages[variable].functions {
-                    candidates[function].push((variable, form));
-                }
+                candidates[function].push((variable, form));
             }
         }
         candidates
@@ -82,7 +81,8 @@ impl Survey {
 
     fn form(&self, module: &Module, variable: VariableId) -> Option<Form> {
         let (usage, ty) = (&self.usages[variable], module[variable].ty);
-        let only_in_main = usage.functions == [module.main()] && !self.is_open;
+        let only_in_main =
+            usage.last_function == module.entry && !usage.is_in_several_functions && !self.is_open;
         let (is_own, may_be_whole) = match module[variable].storage {
             Storage::Local | Storage::Parameter(Direction::In) => (true, true),
             Storage::Parameter(_) => (true, false),
@@ -146,7 +146,11 @@ impl Survey {
             if !module.op(place).is_place() {
                 continue;
             }
-            let usage = self.mention(module.root(place), function);
+            let variable = module.root(place);
+            if matches!(module[variable].storage, Storage::Input | Storage::Uniform) {
+                continue;
+            }
+            let usage = self.mention(variable, function);
             match module.op(user) {
                 Op::Load => usage.resists_splitting |= !reaches_leaves(module, place),
                 Op::Store(mask) => {
@@ -165,12 +169,15 @@ impl Survey {
 
     fn mention(&mut self, variable: VariableId, function: FunctionId) -> &mut Usage {
         let usage = &mut self.usages[variable];
-        if usage.functions.is_empty() {
-            usage.extent.first = self.position;
-            self.mentioned.push(variable);
-        }
-        if usage.functions.last() != Some(&function) {
-            usage.functions.push(function);
+        match usage.last_function.replace(function) {
+            Some(last) if last == function => {}
+            earlier => {
+                usage.is_in_several_functions = earlier.is_some();
+                if earlier.is_none() {
+                    usage.extent.first = self.position;
+                }
+                self.mentioned.push((function, variable));
+            }
         }
         usage.extent.last = self.position;
         usage

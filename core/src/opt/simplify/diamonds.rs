@@ -4,7 +4,7 @@
 //! if (c) { t = f(u); x = t * a } else { t = f(u); x = t * b }   =>   x = f(u) * (c ? a : b)
 //! ```
 
-use super::merges::{drop_params, earlier_twin, is_defined_in, sole_value};
+use super::merges::{Definitions, drop_params, earlier_twin, sole_value};
 use crate::ir::{Block, Edge, Exit, If, Module, Op, Rewrite, Rewriter, Stmt, Value};
 use crate::language::Type;
 use crate::opt::cost::operations;
@@ -53,16 +53,13 @@ fn select_for(r: &mut Rewriter, param: Value, operands: [Value; 3]) -> Value {
 }
 
 fn drop_needless_params(r: &mut Rewriter, branch: &If, edges: [Edge; 2]) {
+    let inside = Definitions::within([&branch.then, &branch.otherwise]);
     drop_params(r, branch.merge, &mut |r, position| {
         let [then, otherwise] = edges.map(|edge| r[edge].args[position]);
         if (r.constant_bool(then), r.constant_bool(otherwise)) == (Some(true), Some(false)) {
             return Some(branch.condition);
         }
-        let is_outside = |&value: &Value| {
-            then == otherwise
-                || !(is_defined_in(r, &branch.then, value)
-                    || is_defined_in(r, &branch.otherwise, value))
-        };
+        let is_outside = |&value: &Value| then == otherwise || !inside.has(r, value);
         let sole = sole_value(
             r,
             [then, otherwise].into_iter(),

@@ -1,5 +1,7 @@
 //! Drops the parameters of a label that always receive the same value.
 
+use std::cell::OnceCell;
+
 use crate::ir::visit::each_stmt;
 use crate::ir::{Block, Label, Loop, Module, Op, Rewriter, Stmt, Value};
 
@@ -20,22 +22,41 @@ pub fn sole_value(
     sole.or(unused)
 }
 
-/// Whether `value` is defined at any depth of `block`.
-pub fn is_defined_in(module: &Module, block: &Block, value: Value) -> bool {
-    let mut is_defined = false;
-    if !module.is_floating(value) {
-        each_stmt(block, &mut |stmt| {
-            is_defined |= defines(module, stmt, value)
-        });
-    }
-    is_defined
+/// The values that are defined at any depth of some blocks. They are listed when first asked for.
+pub struct Definitions<'a> {
+    blocks: Vec<&'a Block>,
+    sorted: OnceCell<Vec<Value>>,
 }
 
-fn defines(module: &Module, stmt: &Stmt, value: Value) -> bool {
-    match stmt {
-        Stmt::Inst(own) => *own == value,
-        _ => (stmt.labels().iter()).any(|&label| module[label].params.contains(&value)),
+impl<'a> Definitions<'a> {
+    pub fn within(blocks: impl IntoIterator<Item = &'a Block>) -> Self {
+        Definitions {
+            blocks: Vec::from_iter(blocks),
+            sorted: OnceCell::new(),
+        }
     }
+
+    pub fn has(&self, module: &Module, value: Value) -> bool {
+        let sorted = || self.sorted.get_or_init(|| self.list(module));
+        !module.is_floating(value) && sorted().binary_search(&value).is_ok()
+    }
+
+    fn list(&self, module: &Module) -> Vec<Value> {
+        let mut values = Vec::new();
+        for block in &self.blocks {
+            each_stmt(block, &mut |stmt| match stmt {
+                Stmt::Inst(value) => values.push(*value),
+                _ => values.extend(params_of(module, stmt)),
+            });
+        }
+        values.sort();
+        values
+    }
+}
+
+fn params_of(module: &Module, construct: &Stmt) -> impl Iterator<Item = Value> {
+    let labels = construct.labels().into_iter();
+    labels.flat_map(|label| module[label].params.iter().copied())
 }
 
 /// Replaces each parameter for which `stand_in` has a value.
@@ -82,11 +103,12 @@ pub fn drop_agreeing(r: &mut Rewriter, merge: Label) {
     let Some(construct) = r.built().pop() else {
         return;
     };
+    let inside = Definitions::within(construct.blocks());
+    let mut own: Vec<Value> = params_of(r, &construct).collect();
+    own.sort();
     drop_params(r, merge, &mut |r, position| {
-        let is_outside = |&value: &Value| {
-            let inside = |block: &Block| is_defined_in(r, block, value);
-            !defines(r, &construct, value) && !construct.blocks().any(inside)
-        };
+        let is_outside =
+            |&value: &Value| own.binary_search(&value).is_err() && !inside.has(r, value);
         agreed(r, merge, position)
             .filter(is_outside)
             .or(earlier_twin(r, merge, position))
@@ -96,9 +118,10 @@ pub fn drop_agreeing(r: &mut Rewriter, merge: Label) {
 
 /// For the labels inside a loop that has yet to be rewritten.
 pub fn drop_unchanging(r: &mut Rewriter, repeat: &mut Loop) {
+    let inside = Definitions::within([&repeat.body]);
     drop_params(r, repeat.next, &mut |r, position| {
         let value = agreed(r, repeat.next, position)?;
-        (!is_defined_in(r, &repeat.body, value)).then_some(value)
+        (!inside.has(r, value)).then_some(value)
     });
     drop_params(r, repeat.header, &mut |r, position| {
         let first = r[repeat.entry].args[position];
