@@ -84,14 +84,14 @@ fn protect(files: &[(PathBuf, String)], read: &BTreeSet<&Path>) -> Result<(), Fa
 
 /// Where `path` leads once its missing folders are made.
 fn resolved(path: &Path) -> PathBuf {
-    let mut place = PathBuf::new();
-    for component in std::path::absolute(path).unwrap_or_default().components() {
-        if component == std::path::Component::ParentDir {
-            place.pop();
-        } else {
-            place.push(component);
-        }
-        place = place.canonicalize().unwrap_or(place);
+    if let Ok(place) = path.canonicalize() {
+        return place;
     }
-    place
+    let path = std::path::absolute(path).unwrap_or_default();
+    let mut place = path.parent().map(resolved).unwrap_or_default();
+    match path.file_name() {
+        Some(name) => place.push(name),
+        None => _ = place.pop(),
+    }
+    place.canonicalize().unwrap_or(place)
 }

@@ -13,16 +13,15 @@ const PAUSE: Duration = Duration::from_millis(2);
 /// An allowance of threads.
 #[derive(Debug)]
 pub struct Threads {
-    limit: usize,
+    limit: Option<NonZero<usize>>,
     jobserver: Option<Jobserver>,
 }
 
 impl Threads {
     /// At most `limit` threads, or one for each core.
     pub fn new(limit: Option<NonZero<usize>>) -> Threads {
-        let limit = limit.or_else(|| thread::available_parallelism().ok());
         Threads {
-            limit: limit.map_or(1, NonZero::get),
+            limit,
             jobserver: None,
         }
     }
@@ -34,6 +33,15 @@ impl Threads {
             jobserver: Jobserver::from_cargo(),
             ..Threads::new(jobs.and_then(|jobs| jobs.parse().ok()))
         }
+    }
+
+    fn count_for(&self, jobs: usize) -> usize {
+        // Counting the cores reads several files, which one job can do without.
+        if jobs <= 1 {
+            return jobs;
+        }
+        let limit = self.limit.or_else(|| thread::available_parallelism().ok());
+        limit.map_or(1, NonZero::get).min(jobs)
     }
 
     /// The result of `work` on each item, in order.
@@ -62,7 +70,7 @@ impl Threads {
             Vec::new()
         };
         let mut done = thread::scope(|scope| {
-            let helpers = 1..self.limit.min(items.len());
+            let helpers = 1..self.count_for(items.len());
             let helpers: Vec<_> = helpers.map(|_| scope.spawn(help)).collect();
             let mut done = drain();
             for helper in helpers {

@@ -82,7 +82,10 @@ impl Reader<'_> {
     #[inline(always)]
     fn skip(&mut self, kind: Kind) -> bool {
         let is_next = self.peek() == kind;
-        self.next += is_next as usize;
+        // Rust 1.95 miscompiles `+= is_next as usize` here: rust-lang/rust#158206.
+        if is_next {
+            self.next += 1;
+        }
         is_next
     }
 
