@@ -5,7 +5,7 @@ use std::process::{Command, ExitCode, Stdio};
 use rustix::time::{ClockId, clock_gettime};
 
 /// The best of this many runs counts.
-const ROUNDS: usize = 3;
+const ROUNDS: usize = 5;
 
 #[derive(Clone, Copy)]
 pub struct Cost {

@@ -9,7 +9,8 @@ pub const WORK: &str = "sin(";
 
 pub struct Shape {
     pub name: &'static str,
-    /// The smaller of the two sizes that are compared.
+    /// The smaller of the two sizes that are compared. Code with much control flow gets a lower
+    /// one, as past the processor's caches the time for each item doubles.
     pub size: usize,
     pub program: fn(usize) -> Vec<Source>,
 }
@@ -17,14 +18,14 @@ pub struct Shape {
 pub const SHAPES: &[Shape] = &[
     shape("statements", 2000, statements),
     shape("functions, each called once", 1000, functions_called_once),
-    shape("functions that stay", 200, functions_that_stay),
+    shape("functions that stay", 50, functions_that_stay),
     shape("functions in a call chain", 1000, call_chain),
-    shape("branches", 1000, branches),
-    shape("branches that leave a loop", 1000, loop_exits),
+    shape("branches", 250, branches),
+    shape("branches that leave a loop", 400, loop_exits),
     shape("cases of a switch", 1000, cases),
-    shape("loops", 500, loops),
+    shape("loops", 125, loops),
     shape("locals, all live at once", 1000, live_locals),
-    shape("locals, each set in a branch", 1000, locals_set_in_branches),
+    shape("locals, each set in a branch", 400, locals_set_in_branches),
     shape("locals, carried by a loop", 1000, locals_carried_by_a_loop),
     shape("uniforms", 1000, uniforms),
     shape("varyings", 500, varyings),
@@ -133,13 +134,13 @@ fn locals_set_in_branches(count: usize) -> Vec<Source> {
     program("", &(lines(count, local) + &uses))
 }
 
+/// Each takes the value of the next, so a fact about one reaches the others round by round.
 fn locals_carried_by_a_loop(count: usize) -> Vec<Source> {
-    let locals = lines(count, |n| format!("float a{n} = {n}.5;"));
-    let steps = lines(count, |n| format!("a{n} = sin(a{n} + x);"));
-    let uses = lines(count, |n| format!("x = x * a{n};"));
+    let locals = lines(count + 1, |n| format!("float a{n} = {n}.5;"));
+    let steps = lines(count, |n| format!("a{n} = sin(a{} + x);", n + 1));
     program(
         "",
-        &format!("{locals}for (int i = 0; i < int(u); i++) {{\n{steps}}}\n{uses}"),
+        &format!("{locals}for (int i = 0; i < int(u); i++) {{\n{steps}}}\nx = a0;"),
     )
 }
 

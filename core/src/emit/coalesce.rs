@@ -292,14 +292,19 @@ impl Wishes<'_> {
     /// A new value may take over the variable of an earlier one of the same name.
     fn define(&mut self, value: Value) {
         let module = self.holders.module;
-        let name = |value: Value| module[value].name.map(|variable| &module[variable].name);
-        let fits = |&&earlier: &&Value| {
-            module.ty(earlier) == module.ty(value)
-                && (self.minify || (name(value).is_some() && name(earlier) == name(value)))
+        let (ty, name) = (module.ty(value), module[value].name);
+        let is_namesake = |earlier: Value| match (module[earlier].name, name) {
+            (Some(a), Some(b)) => a == b || module[a].name == module[b].name,
+            _ => false,
         };
-        let recent = self.visible.iter().rev().take(SEARCHED);
-        for &earlier in recent.filter(fits).take(REUSE_ATTEMPTS) {
-            self.list.push((Reason::Reuse, earlier, value));
+        if self.minify || name.is_some() {
+            let fits = |&&earlier: &&Value| {
+                module.ty(earlier) == ty && (self.minify || is_namesake(earlier))
+            };
+            let recent = self.visible.iter().rev().take(SEARCHED);
+            for &earlier in recent.filter(fits).take(REUSE_ATTEMPTS) {
+                self.list.push((Reason::Reuse, earlier, value));
+            }
         }
         self.visible.push(value);
     }

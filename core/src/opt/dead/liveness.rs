@@ -5,6 +5,9 @@ use crate::ir::visit::{each_block, each_inst};
 use crate::ir::{Block, Edge, Exit, Label, Loop, Mask, Module, Op, Stmt, Value, VariableId};
 use crate::language::{Direction, Storage};
 
+/// Each round follows a value one step back through a loop. After these, all that it carries is live.
+const MAX_ROUNDS: usize = 32;
+
 /// The mask of a matrix is over its columns. That of a struct or array is empty or full.
 #[derive(Default)]
 pub struct Liveness {
@@ -135,7 +138,12 @@ impl Liveness {
             let params = module[repeat.header].params.iter();
             params.map(|&param| liveness.masks[param]).collect()
         };
+        let mut rounds = 0;
         loop {
+            rounds += 1;
+            if rounds == MAX_ROUNDS {
+                self.mark_all(&module[repeat.header].params);
+            }
             let before = carried(self);
             self.block(module, &repeat.continuing, After::default());
             self.block(module, &repeat.body, After::default());

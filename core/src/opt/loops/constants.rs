@@ -10,6 +10,9 @@
 use super::{functions_with, simulate};
 use crate::ir::{Loop, Module, Rewrite, Rewriter, Value};
 
+/// A round may give up only one constant, and costs as much as the loop is long.
+const MAX_ROUNDS: usize = 32;
+
 pub fn run(module: &mut Module) -> bool {
     let functions = functions_with(module, &|repeat| !kept_constants(module, repeat).is_empty());
     let mut rewriter = Rewriter::new(module);
@@ -26,7 +29,12 @@ fn kept_constants(module: &Module, repeat: &Loop) -> Vec<(Value, Value)> {
     for (bits, param) in supposed.iter_mut().zip(&module[repeat.header].params) {
         bits.take_if(|_| counters.contains(param));
     }
+    let mut rounds = 0;
     while supposed.iter().any(Option::is_some) {
+        rounds += 1;
+        if rounds > MAX_ROUNDS {
+            return Vec::new();
+        }
         let next = simulate::round(module, repeat, &supposed).next;
         let mut holds = true;
         for (bits, after) in supposed.iter_mut().zip(next.into_iter().flatten()) {
