@@ -197,10 +197,7 @@ impl Wishes<'_> {
             match stmt {
                 Stmt::Inst(value) => self.inst(*value),
                 Stmt::Loop(repeat) => self.repeat(repeat),
-                _ => stmt
-                    .blocks()
-                    .into_iter()
-                    .for_each(|inner| self.block(inner)),
+                _ => stmt.blocks().for_each(|inner| self.block(inner)),
             }
             for &param in stmt.merge().iter().flat_map(|&merge| &module[merge].params) {
                 self.define(param);
