@@ -15,7 +15,7 @@ const DRAWN_SEEDS: u64 = 200;
 const SWITCH: &str = r#"
 pub(crate) fn is_planted(name: &str) -> bool {
     use std::sync::LazyLock;
-    static PLANTED: LazyLock<String> = LazyLock::new(|| std::env::var("PLANTED").unwrap());
+    static PLANTED: LazyLock<String> = LazyLock::new(|| std::env::var("PLANTED").unwrap_or_default());
     *PLANTED == name
 }
 "#;

@@ -34,6 +34,8 @@ struct Usage {
     resists_splitting: bool,
     is_stored_in_part: bool,
     stores: u32,
+    /// The first case that stores to it and runs into the next, and so cannot hand values on.
+    falling_case: Option<Extent>,
 }
 
 #[derive(Default)]
@@ -44,6 +46,8 @@ pub struct Survey {
     /// For each label, the code from which it can be reached without leaving its construct.
     regions: Table<Label, Extent>,
     position: u32,
+    /// What the falling cases around this position have stored to so far.
+    falling_stores: Vec<VariableId>,
     emits_outside_main: bool,
     is_open: bool,
 }
@@ -62,7 +66,11 @@ impl Survey {
 
     /// A local that is declared inside a construct needs no parameter on its labels.
     pub fn outlives(&self, module: &Module, variable: VariableId, label: Label) -> bool {
-        let (extent, region) = (self.usages[variable].extent, self.regions[label]);
+        self.exceeds(module, variable, self.regions[label])
+    }
+
+    fn exceeds(&self, module: &Module, variable: VariableId, region: Extent) -> bool {
+        let extent = self.usages[variable].extent;
         module[variable].storage != Storage::Local
             || extent.first < region.first
             || extent.last > region.last
@@ -96,7 +104,10 @@ impl Survey {
             }
             _ => return None,
         };
-        if !is_own || usage.escapes || module.types.contains_opaque(ty) {
+        let leaves_case = usage
+            .falling_case
+            .is_some_and(|case| self.exceeds(module, variable, case));
+        if !is_own || usage.escapes || leaves_case || module.types.contains_opaque(ty) {
             return None;
         }
         let is_whole = may_be_whole && usage.stores <= 1 && !usage.is_stored_in_part;
@@ -110,6 +121,7 @@ impl Survey {
 
     fn block(&mut self, module: &Module, block: &Block, function: FunctionId, falls: bool) {
         let falls = falls || block.exit == Exit::FallThrough;
+        let (start, earlier_stores) = (self.position + 1, self.falling_stores.len());
         for stmt in &block.stmts {
             self.position += 1;
             if let Stmt::Inst(value) = *stmt {
@@ -129,9 +141,16 @@ impl Survey {
                 self.regions[repeat.next].last = ends[0];
             }
         }
+        if block.exit == Exit::FallThrough {
+            let (first, last) = (start, self.position);
+            for variable in self.falling_stores.drain(earlier_stores..) {
+                let usage = &mut self.usages[variable];
+                usage.falling_case.get_or_insert(Extent { first, last });
+            }
+        }
     }
 
-    /// `falls`: in a case that runs into the next, and so cannot hand values on.
+    /// `falls`: in a case that runs into the next.
     fn inst(&mut self, module: &Module, user: Value, function: FunctionId, falls: bool) {
         match module.op(user) {
             Op::Load | Op::Store(_) => {}
@@ -160,7 +179,8 @@ impl Survey {
                         mask != Mask::ALL || !matches!(module.op(place), Op::Variable(_));
                     usage.resists_splitting |=
                         !module.is_fixed_place(place) || !reaches_leaves(module, place);
-                    usage.escapes |= falls;
+                    self.falling_stores
+                        .extend(falls.then(|| module.root(place)));
                 }
                 _ => usage.escapes = true,
             }
