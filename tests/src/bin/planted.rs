@@ -49,6 +49,7 @@ fn run() -> Result<bool> {
         fault.plant(&mut files)?;
     }
     let lib = files.entry("core/src/lib.rs".into()).or_default();
+    lib.splice(..0, "#![allow(unused_parens)]\n".bytes());
     lib.extend(SWITCH.bytes());
     build(&copy, &files)?;
 

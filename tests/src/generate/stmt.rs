@@ -13,12 +13,13 @@ impl Writer {
             match self.random.below(20) {
                 0..=3 => self.local(),
                 4..=7 if may_nest => self.branch(),
-                8 | 9 if may_nest && self.context.loops < MAX_LOOPS => self.repeat(),
+                8 | 9 if may_nest && self.context.loops < MAX_LOOPS => self.repeat(&[]),
                 10 if may_nest && !self.is_old() => self.switch(),
                 11 | 12 => self.call_statement(),
                 13 => self.guard(),
                 14 if self.context.loops > 0 => self.swap(),
                 15 if self.random.one_in(3) => self.swap(),
+                16 if self.random.one_in(3) && !self.is_old() => self.stale_read(),
                 _ => self.assignment(),
             }
         }
@@ -117,6 +118,38 @@ impl Writer {
         ));
     }
 
+    /// Reads an element, and uses that value only in a branch or a loop, after the array changed.
+    fn stale_read(&mut self) {
+        let is_number = |ty: &Type| matches!(ty, Type::Vector(kind, _) if *kind != Kind::Bool);
+        let Some((sum, ty)) = self.target().filter(|(_, ty)| is_number(ty)) else {
+            return self.assignment();
+        };
+        let row = Type::Array(Box::new(ty.clone()), 2);
+        let (first, second) = (self.expr(&ty, 0), self.expr(&ty, 1));
+        let (index, step) = (self.expr(&Type::INT, 1), self.expr(&ty, 1));
+        let (change, read) = (
+            format!("row[{index} & 1] += {step};"),
+            format!("{sum} += old;"),
+        );
+        self.line("{");
+        self.scoped(|writer| {
+            writer.line(format!(
+                "{} = {}({first}, {second});",
+                row.declare("row"),
+                row.name()
+            ));
+            writer.line(format!("{} = row[0];", ty.declare("old")));
+            if writer.context.loops < MAX_LOOPS && writer.random.one_in(2) {
+                writer.repeat(&[read, change]);
+            } else {
+                let condition = writer.expr(&Type::BOOL, 1);
+                writer.line(change);
+                writer.line(format!("if ({condition}) {read} else {sum} -= row[1];"));
+            }
+        });
+        self.line("}");
+    }
+
     fn call_statement(&mut self) {
         let mut functions = self.functions.clone();
         functions.retain(|function| function.is_pure || !self.context.is_pure);
@@ -195,7 +228,8 @@ impl Writer {
         self.line("}");
     }
 
-    fn repeat(&mut self) {
+    /// A loop whose body starts with `first_lines`.
+    fn repeat(&mut self, first_lines: &[String]) {
         let (counter, bound) = (
             format!("i{}_", self.text.len()),
             self.random.pick(&[1, 2, 2, 3, 4, 4, 7]),
@@ -228,6 +262,7 @@ impl Writer {
             writer.add(counter, Type::INT, Access::Counter(bound));
             (writer.context.may_break, writer.context.may_continue) = (true, true);
             writer.context.loops += 1;
+            first_lines.iter().for_each(|line| writer.line(line));
             writer.statements(4);
             if writer.random.one_in(10)
                 && let Some(jump) = writer.jump()

@@ -7,6 +7,7 @@ mod loops;
 mod precision;
 mod sizes;
 
+use super::coalesce::is_precise;
 use super::schedule::Rule;
 use crate::arena::Table;
 use crate::ir::{Action, Edge, Loop, Module, Op, Rewrite, Rewriter, Stmt, Value};
@@ -30,22 +31,37 @@ struct Legalize {
     blanks: Vec<Value>,
 }
 
-impl Rewrite for Legalize {
-    /// Without array constructors, such a value is put together in a variable.
-    fn inst(&mut self, r: &mut Rewriter, value: Value) -> Action {
-        if r.target.offers(Feature::ArrayValues) {
-            return Action::Keep;
+/// Without array constructors, such a value is put together in a variable.
+fn hold_constructed_arrays(r: &mut Rewriter, user: Value) {
+    for index in 0..r.operand_count(user) {
+        let operand = r.operand(user, index);
+        let is_constructed = matches!(r.op(operand), Op::Construct | Op::Constant(_));
+        let is_part = r.op(user) == Op::Construct;
+        if is_constructed && !is_part && r.types.contains_array(r.ty(operand)) {
+            let (ty, precision) = (r.ty(operand), r[operand].precision);
+            let copy = r.add(Op::Copy, ty, precision, &[operand]);
+            let copy = r.append(copy);
+            r.set_operand(user, index, copy);
         }
-        for index in 0..r.operand_count(value) {
-            let operand = r.operand(value, index);
-            let is_constructed = matches!(r.op(operand), Op::Construct | Op::Constant(_));
-            let is_part = r.op(value) == Op::Construct;
-            if is_constructed && !is_part && r.types.contains_array(r.ty(operand)) {
-                let (ty, precision) = (r.ty(operand), r[operand].precision);
-                let copy = r.add(Op::Copy, ty, precision, &[operand]);
-                let copy = r.append(copy);
-                r.set_operand(value, index, copy);
-            }
+    }
+}
+
+/// A `precise` variable that has stayed needs no other to stand in for it.
+fn skip_precise_copy(r: &mut Rewriter, store: Value) {
+    let (variable, value) = (r.root(r.operand(store, 0)), r.operand(store, 1));
+    if r[variable].qualifiers.precise && is_precise(r, value) {
+        let source = r.operand(value, 0);
+        r.set_operand(store, 1, source);
+    }
+}
+
+impl Rewrite for Legalize {
+    fn inst(&mut self, r: &mut Rewriter, value: Value) -> Action {
+        if let Op::Store(_) = r.op(value) {
+            skip_precise_copy(r, value);
+        }
+        if !r.target.offers(Feature::ArrayValues) {
+            hold_constructed_arrays(r, value);
         }
         Action::Keep
     }

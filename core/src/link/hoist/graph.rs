@@ -145,7 +145,10 @@ impl Scan<'_> {
     }
 
     fn add(&mut self, value: Value, rate: Rate, origin: Option<Origin>) {
-        let cost = opt::operations(self.module, value);
+        let cost = match keeps_bits(self.module, value) {
+            true => 0,
+            false => opt::operations(self.module, value),
+        };
         let operands = self.module.operands(value).iter();
         let node = Node {
             value,
@@ -338,6 +341,17 @@ impl Scan<'_> {
 /// A swizzle, or the constructor of a vector.
 fn is_shuffle(module: &Module, value: Value) -> bool {
     matches!(module.op(value), Op::Swizzle(_) | Op::Construct) && module.ty(value).width().is_some()
+}
+
+/// A cast that costs the GPU nothing. Packing makes these, and would undo one that moved.
+fn keeps_bits(module: &Module, value: Value) -> bool {
+    use Math::*;
+    let is_integer = |value| matches!(module.ty(value).scalar(), Some(Scalar::Int | Scalar::Uint));
+    match module.op(value) {
+        Op::Convert => is_integer(value) && is_integer(module.operand(value, 0)),
+        Op::Math(FloatBitsToInt | FloatBitsToUint | IntBitsToFloat | UintBitsToFloat) => true,
+        _ => false,
+    }
 }
 
 /// Whether an operation is affine in the operands at these positions, all together.
