@@ -166,12 +166,20 @@ fn read_counts(
 }
 
 pub fn precise_copy(r: &mut Rewriter, value: Value) -> Value {
-    if r.is_floating(value) {
+    if r.is_floating(value) || is_from_precise_local(r, value) {
         return value;
     }
     let (ty, precision) = (r.ty(value), r[value].precision);
     r.exact = true;
     r.build(Op::Copy, ty, precision, &[value])
+}
+
+/// Such a value went through a copy when it was stored.
+fn is_from_precise_local(module: &Module, value: Value) -> bool {
+    module.op(value) == Op::Load && {
+        let variable = &module[module.root(module.operand(value, 0))];
+        variable.storage == Storage::Local && variable.qualifiers.precise
+    }
 }
 
 struct Flow<'a> {
