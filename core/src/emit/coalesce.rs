@@ -197,7 +197,7 @@ impl Wishes<'_> {
             match stmt {
                 Stmt::Inst(value) => self.inst(*value),
                 Stmt::Loop(repeat) => self.repeat(repeat),
-                _ => stmt.blocks().for_each(|inner| self.block(inner)),
+                _ => stmt.blocks().for_each(|inner| self.arm(inner)),
             }
             for &param in stmt.merge().iter().flat_map(|&merge| &module[merge].params) {
                 self.define(param);
@@ -207,6 +207,17 @@ impl Wishes<'_> {
             self.edge(Reason::Jump, edge);
         }
         self.visible.truncate(outer);
+    }
+
+    /// A case that runs into the next reuses no variable from outside, as that would then seem to
+    /// carry a value from case to case.
+    fn arm(&mut self, arm: &Block) {
+        if arm.exit != Exit::FallThrough {
+            return self.block(arm);
+        }
+        let outer = std::mem::take(&mut self.visible);
+        self.block(arm);
+        self.visible = outer;
     }
 
     fn repeat(&mut self, repeat: &Loop) {
