@@ -19,16 +19,20 @@ fuzz_mutator!(|data: &mut [u8], size: usize, max_size: usize, seed: u32| {
 });
 
 fn check(text: &str) {
-    let mut options = Options::default();
-    options.mode = Mode::Verbatim;
-    let embedded = optimize(&[Source::text(Stage::Fragment, "a.frag", text)], &options);
     match preprocess(text) {
         Err(errors) => assert!(!errors.is_empty()),
         // Lines move when `#version` goes to the top.
         Ok(_) if text.contains("LINE") => {}
         Ok(tokens) => {
-            let embedded = &embedded.unwrap().shaders[0].text;
-            assert_eq!(preprocess(embedded), Ok(tokens), "{embedded}");
+            let embedded = authors_text(text);
+            assert_eq!(preprocess(&embedded), Ok(tokens), "{embedded}");
         }
     }
+}
+
+fn authors_text(text: &str) -> String {
+    let mut options = Options::default();
+    options.mode = Mode::Verbatim;
+    let output = optimize(&[Source::text(Stage::Fragment, "a.frag", text)], &options);
+    output.unwrap().shaders.remove(0).text
 }

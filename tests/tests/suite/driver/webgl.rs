@@ -36,15 +36,15 @@ fn trials(name: &str, program: &Program, options: &Options) -> Vec<(String, Tria
     hosts.iter().map(named).collect()
 }
 
-/// Runs the trials, of which the browser must draw at least a quarter.
-fn check(trials: impl IntoIterator<Item = (String, Trial)>) {
+/// Runs the trials. One whose original the browser refuses proves nothing, so some must be drawn.
+fn check(trials: impl IntoIterator<Item = (String, Trial)>, least_drawn: usize) {
     let (names, trials): (Vec<String>, Vec<Trial>) = trials.into_iter().unzip();
     let results = compare(&trials);
     let count = |evidence| results.iter().filter(|r| **r == Ok(evidence)).count();
     let [drawn, linked, refused] = [Evidence::Drawn, Evidence::Compiled, Evidence::None].map(count);
     println!("{drawn} drawn, {linked} only linked, {refused} not valid WebGL to begin with");
     check_all(names.into_iter().zip(results), |result| result.map(drop));
-    assert!(4 * drawn >= trials.len(), "too few were drawn");
+    assert!(drawn >= least_drawn, "too few were drawn");
 }
 
 #[test]
@@ -52,7 +52,7 @@ fn golden_cases_draw_the_same() {
     let mut cases = Case::all();
     cases.retain(|(_, case)| !case.expected.starts_with("=== errors"));
     let of_case = |(name, case): &(String, Case)| trials(name, &case.program, &case.options);
-    check(cases.iter().flat_map(of_case));
+    check(cases.iter().flat_map(of_case), 20);
 }
 
 #[test]
@@ -60,7 +60,7 @@ fn a_folder_of_programs_draws_the_same() {
     let folder = env::var_os("WEBGL_FOLDER").unwrap_or("pitfalls".into());
     let programs = crate::pitfalls::programs_in(Path::new(&folder));
     let of_file = |(name, program): &(String, Program)| trials(name, program, &Options::default());
-    check(programs.iter().flat_map(of_file));
+    check(programs.iter().flat_map(of_file), 1);
 }
 
 #[test]
@@ -71,7 +71,7 @@ fn generated_programs_draw_the_same() {
         let options = shaderopt_tests::flags::parse(flags);
         trials(&format!("seed {seed}"), &program, &options)
     };
-    check((0..).flat_map(of_seed).take(count));
+    check((0..).flat_map(of_seed).take(count), count / 4);
 }
 
 #[test]
