@@ -8,32 +8,27 @@ use lang_util::position::LexerPosition;
 use lang_util::{FileId, SmolStr, TextSize};
 
 use super::Words;
-use super::plain::Bodies;
+use super::plain::Read;
 use crate::language::{Type, Word};
 use crate::syntax::token::{Kind, Token};
 
 pub struct Feed<'a> {
     tokens: &'a [Token],
     words: &'a Words,
-    /// Fed as `{ }`.
-    bodies: &'a Bodies,
+    /// What the parser need not see.
+    read: &'a Read,
     index: usize,
 }
 
 impl<'a> Feed<'a> {
-    pub fn new(
-        tokens: &'a [Token],
-        words: &'a Words,
-        bodies: &'a Bodies,
-        mut index: usize,
-    ) -> Self {
+    pub fn new(tokens: &'a [Token], words: &'a Words, read: &'a Read, mut index: usize) -> Self {
         while tokens[index].kind == Kind::Skipped {
             index += 1;
         }
         Feed {
             tokens,
             words,
-            bodies,
+            read,
             index,
         }
     }
@@ -63,15 +58,15 @@ impl Iterator for Feed<'_> {
     type Item = Result<(LexerPosition, Terminal, LexerPosition), Never>;
 
     fn next(&mut self) -> Option<Self::Item> {
+        while let Some((_, at)) = self.read.get(&self.index) {
+            self.index = at.end as usize;
+        }
         let start = self.index;
         if self.tokens[start].kind == Kind::End {
             return None;
         }
         let terminal = self.terminal(start);
-        self.index = match terminal {
-            Terminal::LeftBrace if let Some(body) = self.bodies.get(&start) => body.last,
-            _ => start + 1,
-        };
+        self.index += 1;
         while self.tokens[self.index].kind == Kind::Skipped {
             self.index += 1;
         }

@@ -28,8 +28,8 @@ type Words = Table<Symbol, Option<Word>>;
 
 pub fn run(mut text: Text, sources: &Sources) -> Result<Unit, Vec<Problem>> {
     let words = prepare(&mut text)?;
-    let bodies = plain::bodies(&text, &words);
-    parse(text, &words, bodies, sources)
+    let read = plain::declarations(&text, &words);
+    parse(text, &words, read, sources)
 }
 
 fn prepare(text: &mut Text) -> Result<Words, Vec<Problem>> {
@@ -42,17 +42,17 @@ fn prepare(text: &mut Text) -> Result<Words, Vec<Problem>> {
 fn parse(
     text: Text,
     words: &Words,
-    bodies: plain::Bodies,
+    read: plain::Read,
     sources: &Sources,
 ) -> Result<Unit, Vec<Problem>> {
     let parser = <<TranslationUnit as HasParser>::Parser as LangParser>::new();
     let mut problems = Vec::new();
     let mut start = Some(0);
     while let Some(first) = start.filter(|_| problems.len() < limits::ERRORS) {
-        let mut feed = feed::Feed::new(&text.tokens, words, &bodies, first);
+        let mut feed = feed::Feed::new(&text.tokens, words, &read, first);
         match LangParser::parse(&parser, ParseContext::default(), &mut feed) {
             Ok(parsed) if problems.is_empty() => {
-                let declarations = convert::run(&parsed, &text, words, bodies)?;
+                let declarations = convert::run(&parsed, &text, words, read)?;
                 let Text {
                     header,
                     symbols,
@@ -78,22 +78,30 @@ fn parse(
 
 /// Where parsing can start afresh after an error at `fault`. With unbalanced braces, nowhere.
 fn next_declaration(tokens: &[Token], fault: usize) -> Option<usize> {
-    let (mut depth, mut next) = (0usize, None);
-    let mut in_function = false;
-    for (index, token) in tokens.iter().enumerate() {
-        match token.kind {
+    let count = |kind| tokens.iter().filter(|token| token.kind == kind).count();
+    let mut next = 0;
+    while next <= fault {
+        next = end_of_declaration(tokens, next)?;
+    }
+    (count(Kind::LeftBrace) == count(Kind::RightBrace)).then_some(next)
+}
+
+/// Where the global declaration at `first` ends, to judge by its braces and semicolons.
+fn end_of_declaration(tokens: &[Token], first: usize) -> Option<usize> {
+    let (mut depth, mut is_function) = (0usize, false);
+    for index in first..tokens.len() {
+        match tokens[index].kind {
             Kind::LeftBrace => {
-                in_function |=
+                is_function |=
                     depth == 0 && index > 0 && tokens[index - 1].kind == Kind::RightParen;
                 depth += 1;
             }
             Kind::RightBrace => depth = depth.checked_sub(1)?,
             _ => {}
         }
-        if depth == 0 && (token.kind == Kind::Semicolon || in_function) {
-            in_function = false;
-            next = next.or((index >= fault).then_some(index + 1));
+        if depth == 0 && (tokens[index].kind == Kind::Semicolon || is_function) {
+            return Some(index + 1);
         }
     }
-    next.filter(|_| depth == 0)
+    None
 }

@@ -12,11 +12,7 @@ impl Converter<'_> {
         match &external.content {
             ast::ExternalDeclarationData::Declaration(declaration) => self.declaration(declaration),
             ast::ExternalDeclarationData::FunctionDefinition(definition) => {
-                let block = &definition.statement;
-                let body = match self.bodies.remove(&(at(&block.span).first as usize)) {
-                    Some(body) => body.statements,
-                    None => self.each(&block.statement_list, Self::statement),
-                };
+                let body = self.each(&definition.statement.statement_list, Self::statement);
                 self.function(&definition.prototype, Some(body))
             }
             ast::ExternalDeclarationData::Preprocessor(_) => {

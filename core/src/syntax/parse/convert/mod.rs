@@ -9,7 +9,7 @@ use lang_util::position::NodeSpan;
 
 use super::Words;
 use super::literals::Literals;
-use super::plain::Bodies;
+use super::plain::Read;
 use crate::diagnostic::Problem;
 use crate::language::Word;
 use crate::limits;
@@ -17,22 +17,25 @@ use crate::syntax::preprocess::Text;
 use crate::syntax::token::Token;
 use crate::syntax::tree::{At, Declaration, Ident};
 
+/// Its declarations join those that were `read` without it.
 pub fn run(
     unit: &ast::TranslationUnit,
     text: &Text,
     words: &Words,
-    bodies: Bodies,
+    mut read: Read,
 ) -> Result<Vec<Declaration>, Vec<Problem>> {
     let mut converter = Converter {
         tokens: &text.tokens,
         words,
-        bodies,
         literals: Literals::new(text, words),
         problems: Vec::new(),
     };
-    let declarations = converter.each(&unit.0, Converter::external);
+    for external in &unit.0 {
+        let at = at(&external.span);
+        read.insert(at.first as usize, (converter.external(external), at));
+    }
     match converter.problems.is_empty() {
-        true => Ok(declarations),
+        true => Ok(read.into_values().map(|(one, _)| one).collect()),
         false => Err(converter.problems),
     }
 }
@@ -40,7 +43,6 @@ pub fn run(
 struct Converter<'a> {
     tokens: &'a [Token],
     words: &'a Words,
-    bodies: Bodies,
     literals: Literals<'a>,
     problems: Vec<Problem>,
 }

@@ -102,7 +102,7 @@ impl Reader<'_> {
         let first = self.next;
         let kind = match self.peek() {
             Kind::Identifier => match (self.take(), self.peek()) {
-                (name, Kind::LeftParen) => ExprKind::Call(name, self.arguments()?),
+                (name, Kind::LeftParen) => ExprKind::Call(name, self.list(Self::assignment)?),
                 (name, _) => ExprKind::Name(name.symbol),
             },
             Kind::Number | Kind::WordLiteral => {
@@ -110,7 +110,7 @@ impl Reader<'_> {
                 ExprKind::Literal(self.literals.read(symbol).ok()?)
             }
             Kind::LeftParen => return self.parenthesized(),
-            _ => ExprKind::Construct(Box::new(self.type_spec()?), self.arguments()?),
+            _ => ExprKind::Construct(Box::new(self.type_spec()?), self.list(Self::assignment)?),
         };
         Some(self.node(first, kind))
     }
@@ -120,18 +120,6 @@ impl Reader<'_> {
         let expr = self.expr()?;
         self.expect(Kind::RightParen)?;
         Some(expr)
-    }
-
-    fn arguments(&mut self) -> Option<Vec<Expr>> {
-        self.expect(Kind::LeftParen)?;
-        let mut arguments = Vec::new();
-        while !self.skip(Kind::RightParen) {
-            if !arguments.is_empty() {
-                self.expect(Kind::Comma)?;
-            }
-            arguments.push(self.assignment()?);
-        }
-        Some(arguments)
     }
 
     #[inline(always)]

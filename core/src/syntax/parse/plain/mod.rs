@@ -1,10 +1,11 @@
-//! A shortcut for function bodies that are written in everyday GLSL.
+//! A shortcut for global declarations that are written in everyday GLSL.
 //!
-//! An LALR parser reduces each operand once for every level of precedence, and bodies are nearly
-//! all operands. So they are first read by recursive descent, and glsl-lang is then given `{ }`.
-//! The shortcut never reports an error: at anything rare or wrong it gives the body up, and
-//! glsl-lang reads that in full. Either way the tree is the same.
+//! An LALR parser reduces each operand once for every level of precedence, which costs several
+//! times as much as recursive descent. So each declaration is first tried here. The shortcut never
+//! reports an error: at anything rare or wrong it gives the declaration up, and glsl-lang reads
+//! that in full. Either way the tree is the same.
 
+mod declaration;
 mod expr;
 mod stmt;
 #[cfg(test)]
@@ -12,51 +13,32 @@ mod tests;
 
 use std::collections::BTreeMap;
 
-use super::Words;
 use super::literals::Literals;
+use super::{Words, end_of_declaration};
 use crate::language::Word;
 use crate::syntax::preprocess::Text;
 use crate::syntax::token::{Kind, Token};
-use crate::syntax::tree::{At, Ident, Stmt};
+use crate::syntax::tree::{At, Declaration, Ident};
 
-/// The bodies that were read, by the position of their `{`.
-pub type Bodies = BTreeMap<usize, Body>;
+/// The declarations that were read, by the position of their first token.
+pub type Read = BTreeMap<usize, (Declaration, At)>;
 
-pub struct Body {
-    pub statements: Vec<Stmt>,
-    /// The position of its `}`.
-    pub last: usize,
-}
-
-pub fn bodies(text: &Text, words: &Words) -> Bodies {
-    let tokens = text.tokens.as_slice();
+pub fn declarations(text: &Text, words: &Words) -> Read {
     let mut reader = Reader {
-        tokens,
+        tokens: &text.tokens,
         words,
         literals: Literals::new(text, words),
         next: 0,
     };
-    let (mut bodies, mut depth, mut index) = (Bodies::new(), 0, 1);
-    while index < tokens.len() {
-        match tokens[index].kind {
-            Kind::LeftBrace if depth == 0 && tokens[index - 1].kind == Kind::RightParen => {
-                reader.next = index;
-                match reader.block() {
-                    Some(statements) => {
-                        let last = reader.next - 1;
-                        bodies.insert(index, Body { statements, last });
-                        index = last;
-                    }
-                    None => depth += 1,
-                }
-            }
-            Kind::LeftBrace => depth += 1,
-            Kind::RightBrace => depth -= 1,
-            _ => {}
+    let mut read = Read::new();
+    loop {
+        let first = reader.next;
+        match reader.global() {
+            Some(declaration) => _ = read.insert(first, (declaration, reader.since(first))),
+            None if let Some(end) = end_of_declaration(&text.tokens, first) => reader.next = end,
+            None => return read,
         }
-        index += 1;
     }
-    bodies
 }
 
 /// Its methods read what they are named after, or give `None`.
@@ -109,6 +91,19 @@ impl Reader<'_> {
             Kind::Identifier => Some(self.take()),
             _ => None,
         }
+    }
+
+    /// Items in parentheses, with commas between them.
+    fn list<T>(&mut self, item: fn(&mut Self) -> Option<T>) -> Option<Vec<T>> {
+        self.expect(Kind::LeftParen)?;
+        let mut items = Vec::new();
+        while !self.skip(Kind::RightParen) {
+            if !items.is_empty() {
+                self.expect(Kind::Comma)?;
+            }
+            items.push(item(self)?);
+        }
+        Some(items)
     }
 
     /// The tokens that were read from `first` on.

@@ -1,4 +1,4 @@
-//! Statements, and the declarations of local variables.
+//! Statements.
 
 use super::Reader;
 use crate::language::Word;
@@ -108,67 +108,5 @@ impl Reader<'_> {
         let expr = self.expr()?;
         self.expect(last)?;
         Some(Some(expr))
-    }
-
-    fn variables(&mut self) -> Option<Variables> {
-        let mut qualifiers = Vec::new();
-        while let Some(Word::Qualifier(word)) = self.word() {
-            qualifiers.push(Qualifier {
-                kind: QualifierKind::Word(word),
-                at: self.take().at,
-            });
-        }
-        let ty = self.type_spec()?;
-        let mut declarators = vec![self.declarator()?];
-        while self.skip(Kind::Comma) {
-            declarators.push(self.declarator()?);
-        }
-        Some(Variables {
-            qualifiers,
-            ty,
-            declarators,
-        })
-    }
-
-    fn declarator(&mut self) -> Option<Declarator> {
-        let (name, sizes) = (self.name()?, self.sizes()?);
-        let initializer = match self.skip(Kind::Assign) {
-            true => Some(self.assignment()?),
-            false => None,
-        };
-        Some(Declarator {
-            name,
-            sizes,
-            initializer,
-        })
-    }
-
-    pub fn type_spec(&mut self) -> Option<TypeSpec> {
-        let first = self.next;
-        let base = match (self.peek(), self.word(), self.take()) {
-            (Kind::BuiltinType, Some(Word::Type(ty)), _) => BaseType::Builtin(ty),
-            (Kind::TypeName, _, name) => BaseType::Named(name),
-            _ => return None,
-        };
-        Some(TypeSpec {
-            base,
-            sizes: self.sizes()?,
-            at: self.since(first),
-        })
-    }
-
-    fn sizes(&mut self) -> Option<Vec<ArraySize>> {
-        let mut sizes = Vec::new();
-        while self.skip(Kind::LeftBracket) {
-            let first = self.next - 1;
-            let size = match self.peek() {
-                Kind::RightBracket => None,
-                _ => Some(self.constant_expr()?),
-            };
-            self.expect(Kind::RightBracket)?;
-            let at = self.since(first);
-            sizes.push(ArraySize { size, at });
-        }
-        Some(sizes)
     }
 }

@@ -5,7 +5,7 @@ use crate::syntax::parse::{parse, prepare};
 use crate::syntax::{Input, preprocess};
 
 /// With a space between each two tokens.
-const BODIES: [&str; 9] = [
+const BODIES: [&str; 8] = [
     "a = b || c ^^ d && e | f ^ g & h == i != j < k > l <= m >= n << o >> p + q - r * s / t % u ;",
     "a % b / c * d - e + f >> g << h >= i <= j > k < l != m == n & o ^ p | q && r ^^ s || t ;",
     "a += b -= c *= d /= e %= f <<= g >>= h &= i ^= j |= k , l ? m , n : o ? p : q = r ;",
@@ -14,13 +14,23 @@ const BODIES: [&str; 9] = [
     "if ( a ) if ( b ) return ; else { discard ; } else if ( c ) return d , e ;",
     "for ( int i = 0 ; i < 2 ; i ++ ) continue ; for ( ; ; ) break ; for ( i = 0 ; ; ) { }",
     "while ( a ) { b ; } switch ( c ) { case 1 : case N + 1 : d ; default : break ; }",
-    "",
+];
+const GLOBALS: [&str; 4] = [
+    "flat in highp vec2 a , b [ 2 ] ;",
+    "struct S { lowp float a , b [ 2 ] ; T c ; } ;",
+    "highp S [ 2 ] f ( const in S a , out float b [ 2 ] ) ;",
+    "void g ( ) { } const S c = S ( 1 ) ;",
 ];
 
-/// The tree or the errors, and how many bodies took the shortcut.
-fn outcome(body: &str, has_shortcut: bool) -> (String, usize) {
+fn samples() -> impl Iterator<Item = String> {
+    let functions = BODIES.iter().map(|body| format!("void f ( ) {{ {body} }}"));
+    functions.chain(GLOBALS.map(str::to_owned))
+}
+
+/// The tree or the errors, and how many tokens took the shortcut.
+fn outcome(sample: &str, has_shortcut: bool) -> (String, u32) {
     let mut sources = Sources::new();
-    let source = format!("void f() {{ {body} }} int after;");
+    let source = format!("precision lowp int; {sample} precision lowp float;");
     let input = Input {
         stage: Stage::Fragment,
         version: Version::parse("450").unwrap(),
@@ -33,28 +43,33 @@ fn outcome(body: &str, has_shortcut: bool) -> (String, usize) {
     let Ok(words) = prepare(&mut text) else {
         return (String::new(), 0);
     };
-    let mut read = bodies(&text, &words);
+    let mut read = declarations(&text, &words);
     read.retain(|_, _| has_shortcut);
-    let count = read.len();
+    let count = read.values().map(|(_, at)| at.end - at.first).sum::<u32>();
     let result = parse(text, &words, read, &sources).map(|unit| unit.declarations);
     (format!("{result:?}"), count)
 }
 
 #[test]
-fn everyday_bodies_take_the_shortcut_to_the_same_tree() {
-    for body in BODIES {
-        assert_eq!(outcome(body, true), (outcome(body, false).0, 1), "{body}");
+fn everyday_declarations_take_the_shortcut_to_the_same_tree() {
+    for sample in samples() {
+        let expected = (outcome(&sample, false).0, sample.split(' ').count() as u32);
+        assert_eq!(outcome(&sample, true), expected, "{sample}");
     }
 }
 
 #[test]
 fn a_missing_or_doubled_token_gives_the_same_tree_or_error() {
-    for body in BODIES {
-        let tokens: Vec<&str> = body.split(' ').collect();
+    for sample in samples() {
+        let tokens: Vec<&str> = sample.split(' ').collect();
         for cut in 0..tokens.len() {
             for (before, after) in [(cut, cut + 1), (cut + 1, cut)] {
-                let body = [&tokens[..before], &tokens[after..]].concat().join(" ");
-                assert_eq!(outcome(&body, true).0, outcome(&body, false).0, "{body}");
+                let sample = [&tokens[..before], &tokens[after..]].concat().join(" ");
+                assert_eq!(
+                    outcome(&sample, true).0,
+                    outcome(&sample, false).0,
+                    "{sample}"
+                );
             }
         }
     }
