@@ -22,17 +22,16 @@ enum Behavior {
 
 impl Preprocessor<'_> {
     pub(super) fn pragma(&mut self, span: Span) {
-        let text = self.lexer.rest_of_line();
+        let line = self.lexer.rest_of_line();
+        // In the output, a backslash at the end would continue the line.
+        let text = line.trim_end_matches(|c: char| c == '\\' || c.is_whitespace());
         if text == "once" {
             return self.included_once.push(self.lexer.file());
         }
         if text.split_whitespace().collect::<String>() == "STDGLinvariant(all)" {
             self.header.invariant_all = Some(span);
         }
-        // In the output, a backslash at the end would continue the line.
-        let line = format!("#pragma {text}");
-        let is_loose = |c: char| c == '\\' || c.is_whitespace();
-        self.keep_line(line.trim_end_matches(is_loose).to_owned());
+        self.keep_line(format!("#pragma {text}").trim_end().to_owned());
     }
 
     fn keep_line(&mut self, line: String) {
