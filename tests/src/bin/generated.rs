@@ -11,10 +11,11 @@ use std::{env, fs, panic, thread};
 
 use shaderopt_tests::generate::{self, Check, Checked, Fault, Subject, Tally, shrink};
 
-const USAGE: &str = "usage: generated FIRST COUNT [--draw] [--threads N] [--stop]
+const USAGE: &str = "usage: generated FIRST COUNT [--draw] [--threads N] [--stop] [--no-shrink]
   --draw       also validate with glslang and draw on the driver (needs the `driver` feature)
   --threads N  use N threads instead of one for each core
-  --stop       stop at the first failure, and do not shrink it";
+  --stop       stop at the first failure
+  --no-shrink  write failures as they are; shrinking one that is drawn takes minutes";
 const FOLDER: &str = "target/generated";
 /// Shrinking is slow, and the first failures are enough to work on.
 const SHRUNK_FAILURES: usize = 3;
@@ -25,6 +26,7 @@ struct Run {
     check: fn(&Subject) -> Result<Checked, Fault>,
     draws: bool,
     stops: bool,
+    shrinks: bool,
 }
 
 /// What the threads share.
@@ -69,6 +71,7 @@ impl Run {
             check: generate::check,
             draws: false,
             stops: false,
+            shrinks: true,
         };
         while let Some(flag) = arguments.next() {
             match flag.as_str() {
@@ -76,6 +79,7 @@ impl Run {
                 "--draw" => (run.check, run.draws) = (generate::check_and_draw, true),
                 "--threads" => run.threads = arguments.next()?.parse().ok().filter(|&n| n > 0)?,
                 "--stop" => run.stops = true,
+                "--no-shrink" => run.shrinks = false,
                 _ => return None,
             }
         }
@@ -100,7 +104,7 @@ impl Run {
                 Ok(checked) => progress.tally.add(&checked),
                 Err(fault) => {
                     progress.tally.failed += 1;
-                    let shrinks = progress.tally.failed <= SHRUNK_FAILURES && !self.stops;
+                    let shrinks = self.shrinks && progress.tally.failed <= SHRUNK_FAILURES;
                     if self.stops {
                         progress.unstarted = 0..0;
                     }

@@ -174,7 +174,7 @@ fn first_failure(
 ) -> Result<Option<(u64, String)>> {
     let mut generated = Command::new(copy.join("target/release/generated"));
     generated
-        .args(["0", &seeds.to_string(), "--stop"])
+        .args(["0", &seeds.to_string(), "--stop", "--no-shrink"])
         .args(is_drawn.then_some("--draw"));
     let output = generated.env("PLANTED", fault).current_dir(copy).output()?;
     let printed = String::from_utf8(output.stdout)?;

@@ -78,6 +78,8 @@ struct Context {
     may_continue: bool,
     may_discard: bool,
     may_sample: bool,
+    /// Within the innermost loop.
+    is_in_switch: bool,
     /// May write no global, and call nothing that does.
     is_pure: bool,
     loops: usize,

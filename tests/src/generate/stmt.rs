@@ -262,6 +262,7 @@ impl Writer {
             writer.add(counter, Type::INT, Access::Counter(bound));
             (writer.context.may_break, writer.context.may_continue) = (true, true);
             writer.context.loops += 1;
+            writer.context.is_in_switch = false;
             first_lines.iter().for_each(|line| writer.line(line));
             writer.statements(4);
             if writer.random.one_in(10)
@@ -277,14 +278,17 @@ impl Writer {
         let selector = self.full_expr(&Type::INT, "");
         self.line(format!("switch ({selector} & 3) {{"));
         let mut labels = vec!["case 0:", "case 1:", "case 2: case 7:", "default:"];
-        let may_break = std::mem::replace(&mut self.context.may_break, true);
+        let outer = self.context.clone();
+        // Mesa 22 takes a `continue` wrongly if it leaves two switches.
+        self.context.may_continue &= !(outer.is_in_switch && self.recipe.is_drawn);
+        (self.context.may_break, self.context.is_in_switch) = (true, true);
         for _ in 0..=self.random.below(labels.len()) {
             let label = labels.remove(self.random.below(labels.len()));
             self.block(&format!("{label} {{"), 2);
             let falls_through = self.random.one_in(5);
             self.line(if falls_through { "}" } else { "} break;" });
         }
-        self.context.may_break = may_break;
+        self.context = outer;
         self.line("}");
     }
 }
