@@ -32,46 +32,45 @@ pub struct Choice {
     pub live: Vec<Vec<Mask>>,
 }
 
-impl Choice {
-    /// The varyings as the packer would then find them.
-    pub fn varyings_after(&self, varyings: &[Varying]) -> Vec<Varying> {
-        let mut after = varyings.to_vec();
-        for (varying, live) in after.iter_mut().zip(&self.live) {
-            varying
-                .leaves
-                .iter_mut()
-                .zip(live)
-                .for_each(|(leaf, &live)| leaf.live = live);
+impl Moved {
+    fn varying(&self) -> Varying {
+        let width = declared_width(&self.class, self.lanes.count());
+        let leaf = Leaf {
+            name: String::new(),
+            path: Vec::new(),
+            offset: 0,
+            scalar: self.scalar,
+            width,
+            class: self.class.clone(),
+            live: Mask::first(self.lanes.count()),
+        };
+        Varying {
+            leaves: vec![leaf],
+            rectangles: vec![Rectangle {
+                width: width.into(),
+                height: 1,
+            }],
+            is_exposed: true,
+            ..Varying::default()
         }
-        after.retain(|varying| {
-            varying.hold.is_some() || varying.leaves.iter().any(|leaf| !leaf.live.is_empty())
-        });
-        for Moved {
-            lanes,
-            class,
-            scalar,
-            ..
-        } in &self.moved
-        {
-            let width = declared_width(class, lanes.count());
-            let leaf = Leaf {
-                name: String::new(),
-                path: Vec::new(),
-                offset: 0,
-                scalar: *scalar,
-                width,
-                class: class.clone(),
-                live: Mask::first(lanes.count()),
-            };
-            after.push(Varying {
-                leaves: vec![leaf],
-                rectangles: vec![Rectangle {
-                    width: width.into(),
-                    height: 1,
-                }],
-                is_exposed: true,
-                ..Varying::default()
-            });
+    }
+}
+
+impl Choice {
+    /// The varyings as the packer would then find them. Their order decides its plan, and a new
+    /// one is declared just before its model.
+    pub fn varyings_after(&self, varyings: &[Varying]) -> Vec<Varying> {
+        let mut after = Vec::new();
+        for (position, (varying, live)) in varyings.iter().zip(&self.live).enumerate() {
+            let moved = self.moved.iter().filter(|moved| moved.model == position);
+            after.extend(moved.map(Moved::varying));
+            let mut varying = varying.clone();
+            for (leaf, &live) in varying.leaves.iter_mut().zip(live) {
+                leaf.live = live;
+            }
+            if varying.hold.is_some() || live.iter().any(|lanes| !lanes.is_empty()) {
+                after.push(varying);
+            }
         }
         after
     }
