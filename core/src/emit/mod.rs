@@ -8,6 +8,7 @@
 
 mod coalesce;
 mod declare;
+mod endless;
 mod extensions;
 mod footprint;
 mod interface;
@@ -37,6 +38,7 @@ pub fn emit(mut module: Module, settings: &Settings) -> String {
     let mut unit = translate::translate(&module, &functions, &schedule, settings.minify);
     tidy::tidy(&mut unit, settings.minify);
     declare::declare(&mut unit);
+    endless::add_headers(&mut unit, module.target.version);
     let structs = names::choose(&module, &mut unit, settings);
     let text = print::print(&module, &unit, &structs, settings.minify);
     module

@@ -52,7 +52,7 @@ fn golden_cases_draw_the_same() {
     let mut cases = Case::all();
     cases.retain(|(_, case)| !case.expected.starts_with("=== errors"));
     let of_case = |(name, case): &(String, Case)| trials(name, &case.program, &case.options);
-    check(cases.iter().flat_map(of_case), 20);
+    check(cases.iter().flat_map(of_case), cases.len() / 10);
 }
 
 #[test]
