@@ -134,14 +134,21 @@ impl Scan<'_> {
             for &operand in module.operands(value) {
                 self.use_outside(operand);
             }
-            let coordinates = prefetched_coordinates(module, value);
-            if let Some(node) =
-                coordinates.and_then(|coordinates| self.graph.positions[coordinates])
-            {
-                // As a varying it would be held in a slot of its own.
-                self.graph.nodes[node].carrier = None;
-            }
         }
+        for node in self.held_by(value) {
+            self.graph.nodes[node].carrier = None;
+        }
+    }
+
+    /// The nodes that, as varyings, `user` would hold in slots of their own.
+    fn held_by(&self, user: Value) -> Vec<usize> {
+        let module = self.module;
+        if module.op(user) == Op::Element && module.fixed_index(user).is_none() {
+            let sources = self.sources(module.operand(user, 0), Mask::ALL);
+            return sources.into_iter().map(|(node, _)| node).collect();
+        }
+        let coordinates = prefetched_coordinates(module, user);
+        Vec::from_iter(coordinates.and_then(|coordinates| self.graph.positions[coordinates]))
     }
 
     fn add(&mut self, value: Value, rate: Rate, origin: Option<Origin>) {
