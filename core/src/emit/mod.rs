@@ -8,7 +8,6 @@
 
 mod coalesce;
 mod declare;
-mod endless;
 mod extensions;
 mod footprint;
 mod interface;
@@ -38,7 +37,6 @@ pub fn emit(mut module: Module, settings: &Settings) -> String {
     let mut unit = translate::translate(&module, &functions, &schedule, settings.minify);
     tidy::tidy(&mut unit, settings.minify);
     declare::declare(&mut unit);
-    endless::add_headers(&mut unit, module.target.version);
     let structs = names::choose(&module, &mut unit, settings);
     let text = print::print(&module, &unit, &structs, settings.minify);
     module

@@ -8,8 +8,7 @@ use super::value_table::ValueTable;
 use super::{Bits, Block, Edge, Effects, Exit, Inst, Label, Op, Value};
 use crate::arena::{Arena, Handle, Table, handle};
 use crate::language::{
-    Layout, Math, Name, Notation, Precision, Qualifiers, Scalar, Storage, SubroutineId, Target,
-    Type, Types,
+    Layout, Math, Name, Precision, Qualifiers, Scalar, Storage, SubroutineId, Target, Type, Types,
 };
 use crate::source::Span;
 
@@ -311,11 +310,19 @@ impl Module {
 
     /// Whether a rewrite may introduce an operation: the target has it, and no name hides it.
     pub fn may_introduce(&self, math: Math, scalar: Scalar) -> bool {
-        let Notation::Function(function) = math.notation() else {
-            return self.target.offers_math(math, scalar);
-        };
-        let is_hidden = self.hidden_builtins.iter().any(|name| name == function);
-        self.target.offers_math(math, scalar) && !is_hidden
+        self.target.offers_math(math, scalar) && !self.is_hidden(math)
+    }
+
+    /// Whether a declaration has taken the name of an operation.
+    pub fn is_hidden(&self, math: Math) -> bool {
+        self.hidden_builtins.iter().any(|name| math.is_called(name))
+    }
+
+    /// Every constant, variable and constant expression.
+    pub fn floating_values(&self) -> impl Iterator<Item = Value> {
+        self.insts
+            .handles()
+            .filter(|&value| self.is_floating(value))
     }
 
     /// Whether every index on the way to a place is a constant.

@@ -215,6 +215,12 @@ impl Math {
         })
     }
 
+    /// Whether this prints as a call of the function `name`, for some operands.
+    pub fn is_called(self, name: &str) -> bool {
+        matches!(self.notation(), Notation::Function(own) if own == name)
+            || self.vector_function() == Some(name)
+    }
+
     /// The function that stands for an operator when its operands are vectors.
     pub fn vector_function(self) -> Option<&'static str> {
         Some(match self {

@@ -250,7 +250,7 @@ fn substitute_variables(
     });
     for (position, param) in r[callee].params.clone().into_iter().enumerate() {
         let argument = r.operand(call, position);
-        if may_restore(r, param, argument) {
+        if is_copied_back(r, param, argument) {
             places.push((r.place_of(param), param, Some(argument)));
         }
     }
@@ -276,17 +276,20 @@ fn substitute_variables(
     bindings
 }
 
-/// Whether a parameter matters even if its function never mentions it: `inout` puts back the old
-/// value of a global that the function has changed.
-pub fn may_restore(module: &Module, param: VariableId, argument: Value) -> bool {
+/// Whether a parameter changes its argument even if its function never mentions it: `out` leaves it
+/// uninitialized, and `inout` puts back the old value of a global that the function has changed.
+pub fn is_copied_back(module: &Module, param: VariableId, argument: Value) -> bool {
     let is_global = |variable: VariableId| {
         !matches!(
             module[variable].storage,
             Storage::Local | Storage::Parameter(_)
         )
     };
-    module[param].storage == Storage::Parameter(Direction::InOut)
-        && is_global(module.root(argument))
+    match module[param].storage {
+        Storage::Parameter(Direction::Out) => true,
+        Storage::Parameter(Direction::InOut) => is_global(module.root(argument)),
+        _ => false,
+    }
 }
 
 fn substitute_twin(r: &mut Rewriter, copier: &mut Copier, variable: VariableId) -> VariableId {

@@ -1,7 +1,7 @@
 //! Trims the functions that stay: a parameter goes if nothing reads it or if every call passes the
 //! same constant, and the result goes if no call uses it.
 
-use super::inline::may_restore;
+use super::inline::is_copied_back;
 use crate::arena::Table;
 use crate::ir::visit::{each_block_mut, each_inst};
 use crate::ir::{Action, Exit, FunctionId, FunctionKind, Module, Op, Rewriter, Value, VariableId};
@@ -73,11 +73,11 @@ impl Plan {
                 && calls
                     .iter()
                     .all(|&call| module.operand(call, position) == first);
-            let restores =
-                |&call: &Value| may_restore(module, param, module.operand(call, position));
+            let copies_back =
+                |&call: &Value| is_copied_back(module, param, module.operand(call, position));
             let stays = survey.has_place[param]
                 || (survey.is_read[param] && !is_constant)
-                || calls.iter().any(restores);
+                || calls.iter().any(copies_back);
             self.constants[param] = (is_constant && !stays).then_some(first);
             kept.push(stays);
         }

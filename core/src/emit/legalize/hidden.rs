@@ -9,7 +9,9 @@
 use crate::emit::translate::builtin_name;
 use crate::ir::{Action, Builder, Exit, Function, FunctionId, Module, Op, Rewriter};
 use crate::ir::{Value, Variable, VariableId};
-use crate::language::{Direction, Precision, Storage, Type};
+use crate::language::{Direction, Precision, QualifierWord, Storage, Type, Word};
+
+const PRECISE: Word = Word::Qualifier(QualifierWord::Precise);
 
 /// What two calls must agree in to share a wrapper.
 #[derive(PartialEq)]
@@ -93,7 +95,9 @@ fn define(module: &mut Module, call: Value, form: &Form) -> FunctionId {
     let result = b.build(form.op, form.ty, form.precision, &operands);
     b.exit(Exit::Return((form.ty != Type::Void).then_some(result)));
     let body = b.close();
+    let precise = form.exact && Word::of("precise", &module.target) == Some(PRECISE);
     module.functions.push(Function {
+        precise,
         body,
         effects,
         is_wrapper: true,

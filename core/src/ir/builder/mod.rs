@@ -295,7 +295,9 @@ impl<'m> Builder<'m> {
         if let Some(bits) = self.compute(value) {
             return Some(self.module.add_constant(self.ty(value), &bits));
         }
-        (size <= MAX_FLOATING_SIZE).then(|| self.module.float(value, size as u8))
+        // A hidden built-in needs a wrapper, and so an instruction.
+        let is_hidden = matches!(self.op(value), Op::Math(math) if self.is_hidden(math));
+        (size <= MAX_FLOATING_SIZE && !is_hidden).then(|| self.module.float(value, size as u8))
     }
 
     fn compute(&self, value: Value) -> Option<Vec<Bits>> {

@@ -1,5 +1,6 @@
 //! Declarations that take the name of a built-in function, as `uniform float step;` does.
 
+use crate::arena::Table;
 use crate::diagnostic::Problem;
 use crate::ir::visit::each_inst;
 use crate::ir::{FunctionKind, Global, Module, Op, Value};
@@ -53,12 +54,24 @@ fn lasting_names(module: &Module, start: Span) -> Vec<(Name, Span)> {
     names
 }
 
+/// A wrapper would be no constant expression, nor an index that ES 1.00 must take.
 fn needs_direct_call(module: &Module, name: &str) -> bool {
-    let mut found = false;
+    let calls = |value| matches!(module.op(value), Op::Math(math) if math.is_called(name));
+    let mut found = module.floating_values().any(calls);
+    let mut is_fed: Table<Value, bool> = Table::default();
     for (_, function) in module.functions.iter() {
         each_inst(&function.body, &mut |value| {
-            found |= matches!(module.op(value), Op::Intrinsic(intrinsic)
-                if intrinsic.name == name && resists_wrapping(module, value, intrinsic.behavior));
+            let operands = module.operands(value);
+            is_fed[value] = calls(value) || operands.iter().any(|&operand| is_fed[operand]);
+            found |= match module.op(value) {
+                Op::Intrinsic(intrinsic) => {
+                    intrinsic.name == name && resists_wrapping(module, value, intrinsic.behavior)
+                }
+                Op::Element | Op::ElementPlace => {
+                    module.target.version.number == 100 && is_fed[operands[1]]
+                }
+                _ => false,
+            };
         });
     }
     found

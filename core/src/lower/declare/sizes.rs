@@ -20,6 +20,8 @@ const LEAST_MAX_PATCH_VERTICES: u32 = 32;
 pub struct ImplicitSizes {
     /// One more than the highest index so far.
     needed: BTreeMap<Holder, u32>,
+    /// The same for each variable alone, since `gl_in` and `gl_out` are of one block.
+    needed_by: BTreeMap<(VariableId, Holder), u32>,
     /// The places of members without a size, whose types change with them.
     member_places: Vec<Value>,
     per_vertex: Vec<VariableId>,
@@ -97,6 +99,9 @@ impl Lowerer<'_> {
             let count = u32::try_from(index + 1).unwrap_or(u32::MAX);
             let needed = self.implicit.needed.entry(holder).or_default();
             *needed = count.max(*needed);
+            let own = self.implicit.needed_by.entry((array.root, holder));
+            let own = own.or_default();
+            *own = count.max(*own);
             let sized = self.resized(array.ty, Length::Known(count));
             return self.check_scalar_count(sized, at);
         }
@@ -329,7 +334,8 @@ impl Lowerer<'_> {
             _ => vec![(Holder::Variable(variable), None, ty)],
         };
         for (holder, member, ty) in arrays {
-            let index = self.implicit.needed(holder) - 1;
+            let needed = self.implicit.needed_by.get(&(variable, holder));
+            let index = needed.map_or(0, |count| count.saturating_sub(1));
             if index > 0 && self.is_unsized(ty) {
                 self.b.last_elements.push(LastElement {
                     variable,

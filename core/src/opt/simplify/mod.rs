@@ -15,6 +15,7 @@ pub fn run(module: &mut Module, passes: Passes, minify: bool) -> bool {
         passes,
         minify,
         facts: Facts::default(),
+        steps: Vec::new(),
     };
     let functions = module.reachable_functions();
     let mut rewriter = Rewriter::counting_uses(module);
@@ -29,6 +30,9 @@ struct Simplify {
     passes: Passes,
     minify: bool,
     facts: Facts,
+    /// In ES, each counter of the loops around, with its next value. A step of zero must stay:
+    /// without it the loop would lose the header that WebGL demands.
+    steps: Vec<(Value, Value)>,
 }
 
 impl Simplify {
@@ -56,6 +60,7 @@ impl Rewrite for Simplify {
         if simpler.is_none() && self.passes.has(Pass::Algebra) {
             simpler = algebra::simplify(r, value, !self.minify);
         }
+        simpler.take_if(|&mut counter| self.steps.contains(&(counter, value)));
         simpler.map_or(Action::Keep, Action::Replace)
     }
 
@@ -87,12 +92,19 @@ impl Rewrite for Simplify {
     }
 
     fn repeat(&mut self, r: &mut Rewriter, mut repeat: Loop) {
-        if r.back_edge(&repeat).is_none() {
+        let Some(back) = r.back_edge(&repeat) else {
             return regions::dissolve_loop(r, self, repeat);
-        }
+        };
         merges::drop_unchanging(r, &mut repeat);
-        let merge = repeat.merge;
+        let (merge, outer) = (repeat.merge, self.steps.len());
+        if r.target.version.is_es() {
+            let pairs = r[repeat.header].params.iter().zip(&r[back].args);
+            let steps = pairs.filter(|(_, next)| repeat.continuing.defines(**next));
+            self.steps
+                .extend(steps.map(|(&param, &next)| (param, next)));
+        }
         r.walk_loop(self, repeat);
+        self.steps.truncate(outer);
         merges::drop_agreeing(r, merge);
     }
 

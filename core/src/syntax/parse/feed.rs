@@ -21,15 +21,18 @@ pub struct Feed<'a> {
 }
 
 impl<'a> Feed<'a> {
-    pub fn new(tokens: &'a [Token], words: &'a Words, read: &'a Read, mut index: usize) -> Self {
-        while tokens[index].kind == Kind::Skipped {
-            index += 1;
-        }
+    pub fn new(tokens: &'a [Token], words: &'a Words, read: &'a Read, index: usize) -> Self {
         Feed {
             tokens,
             words,
             read,
             index,
+        }
+    }
+
+    fn skip_hidden(&mut self) {
+        while self.tokens[self.index].kind == Kind::Skipped {
+            self.index += 1;
         }
     }
 
@@ -58,8 +61,12 @@ impl Iterator for Feed<'_> {
     type Item = Result<(LexerPosition, Terminal, LexerPosition), Never>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        while let Some((_, at)) = self.read.get(&self.index) {
-            self.index = at.end as usize;
+        loop {
+            self.skip_hidden();
+            match self.read.get(&self.index) {
+                Some((_, at)) => self.index = at.end as usize,
+                None => break,
+            }
         }
         let start = self.index;
         if self.tokens[start].kind == Kind::End {
@@ -67,9 +74,7 @@ impl Iterator for Feed<'_> {
         }
         let terminal = self.terminal(start);
         self.index += 1;
-        while self.tokens[self.index].kind == Kind::Skipped {
-            self.index += 1;
-        }
+        self.skip_hidden();
         Some(Ok((position(start), terminal, position(self.index))))
     }
 }
