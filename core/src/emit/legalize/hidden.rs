@@ -92,12 +92,14 @@ fn define(module: &mut Module, call: Value, form: &Form) -> FunctionId {
         });
     }
     b.exact = form.exact;
-    let result = b.build(form.op, form.ty, form.precision, &operands);
+    let mut result = b.build(form.op, form.ty, form.precision, &operands);
+    // `precise` in a caller does not reach into a function.
+    if form.exact && Word::of("precise", &b.target) == Some(PRECISE) {
+        result = b.build(Op::Copy, form.ty, form.precision, &[result]);
+    }
     b.exit(Exit::Return((form.ty != Type::Void).then_some(result)));
     let body = b.close();
-    let precise = form.exact && Word::of("precise", &module.target) == Some(PRECISE);
     module.functions.push(Function {
-        precise,
         body,
         effects,
         is_wrapper: true,
