@@ -72,10 +72,14 @@ impl Forward {
         if let Some(content) = self.contents.iter().find(|content| content.place == place) {
             return Action::Replace(content.value);
         }
-        self.unread
-            .retain(|&store| !may_overlap(r, r.operand(store, 0), place));
+        self.note_read(r, place);
         self.remember(r, place, load);
         Action::Keep
+    }
+
+    fn note_read(&mut self, module: &Module, place: Value) {
+        self.unread
+            .retain(|&store| !may_overlap(module, module.operand(store, 0), place));
     }
 
     fn store(&mut self, r: &mut Rewriter, store: Value, mask: Mask) {
@@ -126,6 +130,17 @@ impl Forward {
 }
 
 impl Rewrite for Forward {
+    /// Once its index is known, a load of `v[i]` folds to one of `v`, which `inst` is never shown.
+    fn skips(&mut self, r: &mut Rewriter, stmt: &Stmt) -> bool {
+        if let Stmt::Inst(load) = *stmt
+            && r.op(load) == Op::Load
+            && let Some((vector, _)) = r.fixed_component(r.resolve(r.operand(load, 0)))
+        {
+            self.note_read(r, vector);
+        }
+        false
+    }
+
     fn inst(&mut self, r: &mut Rewriter, value: Value) -> Action {
         let effects = r.effects(value);
         match r.op(value) {
