@@ -12,7 +12,7 @@ struct PendingCopy {
     target: Symbol,
     value: Value,
     stmts: Vec<Stmt>,
-    /// The other copies' targets that it reads.
+    /// The variables that it reads, other than its target.
     reads: Vec<Symbol>,
 }
 
@@ -158,6 +158,7 @@ impl Translator<'_> {
     pub(super) fn copies(&mut self, edge: Edge, last: Option<Symbol>, out: &mut Vec<Stmt>) {
         let mut pending = self.pending_copies(edge);
         pending.sort_by_key(|copy| Some(copy.target) == last);
+        let closing = pending.pop_if(|copy| Some(copy.target) == last && copy.reads.is_empty());
         let mut delayed = Vec::new();
         for (position, is_in_cycle) in order(&pending) {
             let copy = &mut pending[position];
@@ -171,6 +172,7 @@ impl Translator<'_> {
             self.assign_expr(Expr::Symbol(copy.target), spare, ty, &mut delayed);
         }
         out.extend(delayed);
+        out.extend(closing.into_iter().flat_map(|copy| copy.stmts));
     }
 
     fn pending_copies(&mut self, edge: Edge) -> Vec<PendingCopy> {
