@@ -9,7 +9,7 @@
 use crate::emit::translate::builtin_name;
 use crate::ir::{Action, Builder, Exit, Function, FunctionId, Module, Op, Rewriter};
 use crate::ir::{Value, Variable, VariableId};
-use crate::language::{Direction, Precision, QualifierWord, Storage, Type, Word};
+use crate::language::{Direction, Precision, QualifierWord, Scalar, Storage, Type, Word};
 
 const PRECISE: Word = Word::Qualifier(QualifierWord::Precise);
 
@@ -25,7 +25,6 @@ struct Form {
 
 #[derive(Clone, Copy, PartialEq)]
 enum Operand {
-    /// It stays in the wrapper, as a texture offset must.
     Constant(Value),
     Passed(Direction, Type, Precision),
 }
@@ -48,9 +47,17 @@ pub fn wrap_hidden_builtins(module: &mut Module) {
             wrappers.len() - 1
         });
         let mut arguments = r.operands(call).to_vec();
-        arguments.retain(|&argument| !r.is_constant_expression(argument));
+        arguments.retain(|&argument| !stays_in_wrapper(r, call, argument));
         Action::Replace(r.call(wrappers[position].1, &arguments))
     });
+}
+
+/// Constants stay, as a texture offset must, unless the wrapper would then be a constant expression,
+/// which could not be wrapped when the output is optimized again.
+fn stays_in_wrapper(module: &Module, call: Value, operand: Value) -> bool {
+    let is_constant = |&value: &Value| module.is_constant_expression(value);
+    let is_math = matches!(module.op(call), Op::Math(_));
+    is_constant(&operand) && !(is_math && module.operands(call).iter().all(is_constant))
 }
 
 impl Form {
@@ -58,10 +65,15 @@ impl Form {
         let operand = |&value: &Value| {
             let inst = module[value];
             let is_written = inst.op.is_place() && !module.types.contains_opaque(inst.ty);
+            // A literal has no precision, but its parameter needs one.
+            let precision = match (inst.precision, inst.ty.scalar()) {
+                (Precision::None, Some(Scalar::Float | Scalar::Int)) => module[call].precision,
+                (own, _) => own,
+            };
             match is_written {
-                _ if module.is_constant_expression(value) => Operand::Constant(value),
+                _ if stays_in_wrapper(module, call, value) => Operand::Constant(value),
                 true => Operand::Passed(Direction::Out, inst.ty, inst.precision),
-                false => Operand::Passed(Direction::In, inst.ty, inst.precision),
+                false => Operand::Passed(Direction::In, inst.ty, precision),
             }
         };
         let inst = module[call];
