@@ -56,13 +56,8 @@ const EQUALITIES: &[&str] = &[
     "$V == $V",
     "any(notEqual($V, $V))",
 ];
-const MATRICES: &[&str] = &[
-    "$T + $T",
-    "$T * $F",
-    "-$T",
-    "matrixCompMult($T, $T)",
-    "$N($F)",
-];
+const MATRICES: &[&str] = &["$T + $T", "$T * $F", "-$T", "matrixCompMult($T, $T)"];
+const DIAGONALS: &[&str] = &["$N($F)"];
 const SQUARE_MATRICES: &[&str] = &["$T * $T", "$T * $T * $F"];
 
 impl Writer {
@@ -295,8 +290,12 @@ impl Writer {
                 }
             }
             Type::Vector(kind, width) if kind != Kind::Bool => self.templates(kind, width),
-            Type::Matrix(columns, rows) if columns == rows => vec![MATRICES, SQUARE_MATRICES],
-            Type::Matrix(..) => vec![MATRICES],
+            Type::Matrix(columns, rows) if columns == rows => {
+                vec![MATRICES, DIAGONALS, SQUARE_MATRICES]
+            }
+            // Mesa 22 gets a constant `mat4x2(x)` wrong.
+            Type::Matrix(4, 2) if self.recipe.is_drawn => vec![MATRICES],
+            Type::Matrix(..) => vec![MATRICES, DIAGONALS],
             // WebGL has no `?:` on structs.
             Type::Struct(_) if self.is_es() && self.recipe.is_drawn => {
                 return self.constructor(ty, depth);

@@ -235,6 +235,10 @@ fn unwrap_into(arguments: &mut Vec<Expr>, ty: Type, inner: Vec<Expr>, converts: 
 /// The scalars that a constructor needs: one for a repeated component or a diagonal.
 fn shortest_arguments(shape: Shape, bits: &[Bits]) -> &[Bits] {
     let rows = shape.rows as usize;
+    // Mesa runs the diagonal of a constant `mat4x2(x)` on into the last column.
+    if (shape.columns, shape.rows) == (4, 2) && bits[0] != 0 {
+        return bits;
+    }
     let expected = |index: usize| match shape.columns == 1 || index / rows == index % rows {
         true => bits[0],
         false => 0,
