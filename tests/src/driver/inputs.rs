@@ -6,18 +6,22 @@ use glow::{HasContext, PixelUnpackData};
 
 use crate::random::Random;
 
-/// How many vertices are drawn: two triangles, or one with adjacency.
-pub(super) const VERTICES: usize = 6;
+/// How many vertices are drawn: three triangles, or one with adjacency.
+pub(super) const VERTICES: usize = 9;
 /// The size of each storage buffer.
 pub(super) const STORAGE_BYTES: usize = 4096;
 const TEXELS: i32 = 8;
 
-/// A triangle over the whole picture, with unequal `w` so that perspective correction shows,
-/// and a smaller one that faces the other way.
+/// Two triangles that fill the picture, with unequal `w` so that perspective correction shows,
+/// and a smaller one that faces the other way. None is clipped, since llvmpipe then can turn a
+/// `noperspective` varying into NaN.
 const CORNERS: [[f32; 4]; VERTICES] = [
     [-1.0, -1.0, 0.0, 1.0],
-    [4.5, -1.5, 0.25, 1.5],
-    [-2.0, 6.0, -0.5, 2.0],
+    [1.5, -1.5, 0.25, 1.5],
+    [-2.0, 2.0, -0.5, 2.0],
+    [-2.0, 2.0, -0.5, 2.0],
+    [1.5, -1.5, 0.25, 1.5],
+    [2.5, 2.5, 0.75, 2.5],
     [-0.75, -0.5, 0.0, 1.0],
     [0.25, 1.0, 0.5, 1.25],
     [0.75, -0.25, 0.0, 1.0],
