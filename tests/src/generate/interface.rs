@@ -31,7 +31,10 @@ impl Writer {
         for index in 0..count {
             let ty = self.varying_type(may_be_array, is_block);
             let mut qualifiers = self.interpolation(&ty).to_owned();
-            if index == 0 && !is_block && self.recipe.version == "450" && self.random.one_in(4) {
+            let may_be_located = index == 0 && !is_block && self.recipe.version == "450";
+            // Mesa 22 can garble the varyings beside a struct that has a location.
+            let is_avoided = self.recipe.is_drawn && matches!(ty, Type::Struct(_));
+            if may_be_located && self.random.one_in(4) && !is_avoided {
                 qualifiers.insert_str(0, "layout(location = 0) ");
             }
             varyings.push(Varying {
