@@ -48,6 +48,7 @@ mod program;
 mod reflect;
 mod report;
 mod retarget;
+mod sort;
 mod source;
 mod syntax;
 #[cfg(feature = "testing")]

@@ -9,6 +9,7 @@ use crate::arena::Table;
 use crate::ir::{Block, Edge, Exit, FunctionId, Lane, Loop, Module, Op, Stmt, Value, VariableId};
 use crate::language::{Direction, Fact, Feature, Stage, Storage};
 use crate::opt::exactness::declared_exact;
+use crate::sort::{sort, sort_by_key};
 
 /// How many earlier values are tried for a variable to reuse.
 const REUSE_ATTEMPTS: usize = 12;
@@ -70,7 +71,7 @@ impl Webs {
             };
             wishes.block(body);
             let mut list = wishes.list;
-            list.sort_by_key(|&(reason, ..)| reason);
+            sort_by_key(&mut list, |&(reason, ..)| reason);
             for (reason, a, b) in list {
                 webs.join(module, reason, a, b);
             }
@@ -173,7 +174,7 @@ fn find_homes(module: &Module) -> Vec<(FunctionId, Vec<Value>)> {
                 }
             }
         }
-        places.sort_unstable();
+        sort(&mut places);
         places.dedup();
         places.retain(|&place| !excluded[place]);
         homes.push((function, places));

@@ -3,6 +3,7 @@
 use super::tidy::negated;
 use super::tree::{Expr, Stmt, Symbol, SymbolKind, Symbols, Unit};
 use crate::arena::Table;
+use crate::sort::sort_by_key;
 
 pub fn declare(unit: &mut Unit) {
     let mut survey = Survey {
@@ -16,7 +17,7 @@ pub fn declare(unit: &mut Unit) {
         survey.block(&function.body);
     }
     let mut by_block = survey.in_order;
-    by_block.sort_by_key(|&symbol| survey.extents[symbol].block);
+    sort_by_key(&mut by_block, |&symbol| survey.extents[symbol].block);
     let mut placer = Placer {
         symbols: &unit.symbols,
         extents: survey.extents,

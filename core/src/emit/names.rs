@@ -10,6 +10,7 @@ use super::tree::{each_declared, each_mention, each_stmt};
 use crate::arena::Table;
 use crate::ir::Module;
 use crate::language::{Name, StructId, Type, is_reserved};
+use crate::sort::sort_by_key;
 
 /// The structs that the output mentions, each after those that it contains.
 #[derive(Default)]
@@ -86,7 +87,7 @@ fn globals_by_use(unit: &Unit) -> Vec<Symbol> {
         for function in &unit.functions {
             each_mention(&function.body, &mut |symbol| uses[symbol] += 1);
         }
-        globals.sort_by_key(|&symbol| std::cmp::Reverse(uses[symbol]));
+        sort_by_key(&mut globals, |&symbol| std::cmp::Reverse(uses[symbol]));
     }
     globals
 }

@@ -22,7 +22,7 @@ pub enum Action {
 
 /// The points at which a pass can step in. What it is handed stands nowhere, and already has the
 /// operands that it uses directly replaced; what it builds goes where that stood.
-pub trait Rewrite: Sized {
+pub trait Rewrite: AsRewrite {
     /// Before the first statement of a function.
     fn start(&mut self, _: &mut Rewriter) {}
 
@@ -40,7 +40,7 @@ pub trait Rewrite: Sized {
 
     /// An `if` whose condition is not a constant.
     fn branch(&mut self, r: &mut Rewriter, branch: If) {
-        r.walk_if(self, branch);
+        r.walk_if(self.as_rewrite(), branch);
     }
 
     /// An arm of an `if`, with the condition and the value that it has there.
@@ -49,16 +49,16 @@ pub trait Rewrite: Sized {
     }
 
     fn repeat(&mut self, r: &mut Rewriter, repeat: Loop) {
-        r.walk_loop(self, repeat);
+        r.walk_loop(self.as_rewrite(), repeat);
     }
 
     fn switch(&mut self, r: &mut Rewriter, switch: Switch) {
-        r.walk_switch(self, switch);
+        r.walk_switch(self.as_rewrite(), switch);
     }
 
     /// A block inside a construct.
     fn block(&mut self, r: &mut Rewriter, block: Block) -> Block {
-        r.walk_block(self, block)
+        r.walk_block(self.as_rewrite(), block)
     }
 
     /// Before an edge is taken, the entry of a loop included.
@@ -69,6 +69,17 @@ pub trait Rewrite: Sized {
 
     /// Before a return.
     fn leave(&mut self, _: &mut Rewriter) {}
+}
+
+/// Lets the default methods hand their pass to the walk, which is compiled once for all passes.
+pub trait AsRewrite {
+    fn as_rewrite(&mut self) -> &mut dyn Rewrite;
+}
+
+impl<T: Rewrite> AsRewrite for T {
+    fn as_rewrite(&mut self) -> &mut dyn Rewrite {
+        self
+    }
 }
 
 /// The pass that never steps in.
@@ -123,7 +134,7 @@ impl DerefMut for Rewriter<'_> {
 
 impl Module {
     /// Runs a pass over the functions that can run, callees first. Says whether anything changed.
-    pub fn rewrite(&mut self, pass: &mut impl Rewrite) -> bool {
+    pub fn rewrite(&mut self, pass: &mut dyn Rewrite) -> bool {
         let functions = self.reachable_functions();
         Rewriter::new(self).run(pass, &functions)
     }
@@ -164,7 +175,7 @@ impl<'m> Rewriter<'m> {
     }
 
     /// Runs a pass over some functions. Says whether anything changed.
-    pub fn run(mut self, pass: &mut impl Rewrite, functions: &[FunctionId]) -> bool {
+    pub fn run(mut self, pass: &mut dyn Rewrite, functions: &[FunctionId]) -> bool {
         for &function in functions {
             self.rewrite(pass, function);
         }
@@ -181,7 +192,7 @@ impl<'m> Rewriter<'m> {
         self.replacements[value] = constant;
     }
 
-    pub fn rewrite(&mut self, pass: &mut impl Rewrite, function: FunctionId) {
+    pub fn rewrite(&mut self, pass: &mut dyn Rewrite, function: FunctionId) {
         if !self[function].has_body() {
             return;
         }
@@ -244,7 +255,7 @@ impl<'m> Rewriter<'m> {
         new
     }
 
-    pub fn walk_block(&mut self, pass: &mut impl Rewrite, block: Block) -> Block {
+    pub fn walk_block(&mut self, pass: &mut dyn Rewrite, block: Block) -> Block {
         self.open();
         self.splice(pass, block, None);
         self.close()
@@ -252,7 +263,7 @@ impl<'m> Rewriter<'m> {
 
     /// Rewrites a block into the current one. If it ends with a jump to `merge`, control goes on
     /// here and the arguments stand for the label's parameters.
-    pub fn splice(&mut self, pass: &mut impl Rewrite, block: Block, merge: Option<Label>) {
+    pub fn splice(&mut self, pass: &mut dyn Rewrite, block: Block, merge: Option<Label>) {
         self.reserve(block.stmts.len());
         for stmt in block.stmts {
             self.stmt(pass, stmt);
@@ -276,7 +287,7 @@ impl<'m> Rewriter<'m> {
         }
     }
 
-    pub fn stmt(&mut self, pass: &mut impl Rewrite, stmt: Stmt) {
+    pub fn stmt(&mut self, pass: &mut dyn Rewrite, stmt: Stmt) {
         if !self.is_reachable() || pass.skips(self, &stmt) {
             self.changed = true;
             return;
@@ -299,7 +310,7 @@ impl<'m> Rewriter<'m> {
 
     /// Rewrites once more a construct whose blocks were just rewritten. Its edges to the labels
     /// around it are listed anew, and so must not be listed now.
-    pub fn redo(&mut self, pass: &mut impl Rewrite, construct: Stmt) {
+    pub fn redo(&mut self, pass: &mut dyn Rewrite, construct: Stmt) {
         let mut own_labels = construct.labels();
         for inner in construct.blocks() {
             each_stmt(inner, &mut |stmt| own_labels.extend(stmt.labels()));
@@ -315,7 +326,7 @@ impl<'m> Rewriter<'m> {
         self.stmt(pass, construct);
     }
 
-    fn inst(&mut self, pass: &mut impl Rewrite, value: Value) {
+    fn inst(&mut self, pass: &mut dyn Rewrite, value: Value) {
         let is_stale = self.refresh(value);
         if is_stale && let Some(folded) = self.builder.fold(value) {
             return self.replace(value, folded);
@@ -357,7 +368,7 @@ impl<'m> Rewriter<'m> {
         is_stale
     }
 
-    fn branch(&mut self, pass: &mut impl Rewrite, mut branch: If) {
+    fn branch(&mut self, pass: &mut dyn Rewrite, mut branch: If) {
         branch.condition = self.renew(branch.condition);
         match self.known_test(branch.condition) {
             Some(taken) => self.take_arm(pass, branch, taken),
@@ -367,7 +378,7 @@ impl<'m> Rewriter<'m> {
     }
 
     /// Replaces an `if` by one of its arms.
-    pub fn take_arm(&mut self, pass: &mut impl Rewrite, branch: If, taken: bool) {
+    pub fn take_arm(&mut self, pass: &mut dyn Rewrite, branch: If, taken: bool) {
         self.changed = true;
         let arm = if taken { branch.then } else { branch.otherwise };
         self.splice(pass, arm, Some(branch.merge));
@@ -378,7 +389,7 @@ impl<'m> Rewriter<'m> {
     /// ```text
     /// if (c) { A; return; } else { B }   =>   if (c) { A; return; }  B
     /// ```
-    fn unnest_guard(&mut self, pass: &mut impl Rewrite, mut branch: If) {
+    fn unnest_guard(&mut self, pass: &mut dyn Rewrite, mut branch: If) {
         let merge = branch.merge;
         let stays = |arm: &Block| self.jump_target(arm.exit) == Some(merge);
         let rest = match (stays(&branch.then), stays(&branch.otherwise)) {
@@ -408,20 +419,20 @@ impl<'m> Rewriter<'m> {
         }
     }
 
-    pub fn walk_if(&mut self, pass: &mut impl Rewrite, branch: If) {
+    pub fn walk_if(&mut self, pass: &mut dyn Rewrite, branch: If) {
         let branch = self.walk_arms(pass, branch);
         self.finish(pass, Stmt::If(Box::new(branch)));
     }
 
     /// Rewrites the arms of an `if`, and leaves it to the caller to [`Rewriter::finish`].
-    pub fn walk_arms(&mut self, pass: &mut impl Rewrite, mut branch: If) -> If {
+    pub fn walk_arms(&mut self, pass: &mut dyn Rewrite, mut branch: If) -> If {
         self[branch.merge].edges.clear();
         branch.then = pass.arm(self, branch.then, branch.condition, true);
         branch.otherwise = pass.arm(self, branch.otherwise, branch.condition, false);
         branch
     }
 
-    pub fn walk_switch(&mut self, pass: &mut impl Rewrite, mut switch: Switch) {
+    pub fn walk_switch(&mut self, pass: &mut dyn Rewrite, mut switch: Switch) {
         self[switch.merge].edges.clear();
         for case in &mut switch.cases {
             case.body = pass.block(self, std::mem::take(&mut case.body));
@@ -429,7 +440,7 @@ impl<'m> Rewriter<'m> {
         self.finish(pass, Stmt::Switch(Box::new(switch)));
     }
 
-    pub fn walk_loop(&mut self, pass: &mut impl Rewrite, mut repeat: Loop) {
+    pub fn walk_loop(&mut self, pass: &mut dyn Rewrite, mut repeat: Loop) {
         pass.edge(self, repeat.entry);
         self[repeat.header].edges = vec![repeat.entry];
         self[repeat.next].edges.clear();
@@ -446,7 +457,7 @@ impl<'m> Rewriter<'m> {
     }
 
     /// Adds a construct whose blocks are rewritten.
-    pub fn finish(&mut self, pass: &mut impl Rewrite, construct: Stmt) {
+    pub fn finish(&mut self, pass: &mut dyn Rewrite, construct: Stmt) {
         let merge = construct.merge();
         self.push(construct);
         if let Some(merge) = merge

@@ -1,6 +1,6 @@
 //! `switch` statements.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 
 use super::operand::Operand;
 use super::{Checked, Lowerer};
@@ -8,7 +8,7 @@ use crate::ir::{Bits, Case, Exit, Op, Value};
 use crate::language::{Feature, Math, Type};
 use crate::syntax::tree::{At, Expr, Stmt, StmtKind};
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum CaseLabel {
     Default,
     Known(Bits),
@@ -42,7 +42,7 @@ impl Lowerer<'_> {
         let outer = self.body().break_to.replace(merge);
         self.body().control_depth += 1;
         self.scopes.enter();
-        let mut seen = BTreeMap::new();
+        let mut seen = HashMap::new();
         let mut labels = Vec::new();
         let mut cases = Vec::new();
         let mut groups = body.chunk_by(|a, b| is_label(a) || !is_label(b)).peekable();
@@ -75,7 +75,7 @@ impl Lowerer<'_> {
         &mut self,
         statement: &Stmt,
         ty: Type,
-        seen: &mut BTreeMap<CaseLabel, At>,
+        seen: &mut HashMap<CaseLabel, At>,
     ) -> Checked<CaseLabel> {
         let label = match &statement.kind {
             StmtKind::Case(Some(expr)) => self.case_value(expr, ty)?,

@@ -6,6 +6,8 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
+use crate::sort::sort;
+
 /// The positions of shared lines in `left` and `right`, increasing on both sides.
 pub fn align(left: &[&str], right: &[&str]) -> Vec<(usize, usize)> {
     let mut pairs = Vec::new();
@@ -30,7 +32,7 @@ pub fn align(left: &[&str], right: &[&str]) -> Vec<(usize, usize)> {
         }
         gaps.push((a, b));
     }
-    pairs.sort_unstable();
+    sort(&mut pairs);
     pairs
 }
 

@@ -1,6 +1,7 @@
 //! The lines that keep a host's macros from doing harm.
 
 use crate::conditions::Unknown;
+use crate::sort::sort;
 use crate::syntax::{has_word, word_positions};
 
 /// Old drivers refuse characters outside GLSL's set, even in a group that they skip.
@@ -30,7 +31,7 @@ pub fn value_checks(tested: &[Unknown]) -> String {
 /// The shorter of two tests: against each value, or for the gaps around them.
 fn unlisted(name: &str, values: &[i32]) -> String {
     let mut sorted: Vec<i64> = values.iter().map(|&value| value.into()).collect();
-    sorted.sort_unstable();
+    sort(&mut sorted);
     let each: Vec<String> = sorted
         .iter()
         .map(|value| format!("{name} != {value}"))

@@ -16,6 +16,7 @@ use crate::ir::{
     Stmt, Switch, Value, Variable, VariableId,
 };
 use crate::language::{Direction, Feature, Precision, Storage, Type};
+use crate::sort::{sort, sort_by_key};
 
 /// By how much the copies of one function may grow the text.
 const GROWTH: usize = 100;
@@ -273,7 +274,7 @@ fn substitute_variables(
             places.push((r.place_of(param), param, Some(argument)));
         }
     }
-    places.sort_unstable();
+    sort(&mut places);
     places.dedup();
     let mut bindings = Vec::new();
     for (place, variable, argument) in places {
@@ -291,7 +292,7 @@ fn substitute_variables(
         }
     }
     let position = |argument| r.operands(call).iter().position(|&a| a == argument);
-    bindings.sort_by_key(|binding| position(binding.argument));
+    sort_by_key(&mut bindings, |binding| position(binding.argument));
     bindings
 }
 

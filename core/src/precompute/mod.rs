@@ -19,6 +19,7 @@ use std::cmp::Reverse;
 
 use crate::ir::Module;
 use crate::opt::Settings;
+use crate::sort::sort_by_key;
 use budget::Budget;
 use formula::Computable;
 use moves::Move;
@@ -26,7 +27,7 @@ use moves::Move;
 pub fn run(module: &mut Module, settings: &Settings) -> bool {
     let computable = Computable::inexact(module);
     let mut moves = moves::worthwhile(&computable, settings);
-    moves.sort_by_key(|own| Reverse(own.merit()));
+    sort_by_key(&mut moves, |own| Reverse(own.merit()));
     let budget = Budget::new(module, settings);
     moves.truncate(budget.most_moves());
     while !moves.is_empty() && !budget.allows(&moves) {

@@ -5,6 +5,7 @@ use super::request::Request;
 use crate::diagnostic::step;
 use crate::language::Stage;
 use crate::report::{Change, Removal, Report, StageReport, WrittenOut};
+use crate::sort::sort;
 use crate::source::Sources;
 use crate::syntax::has_word;
 use crate::{Output, Reflection, opt, reflect};
@@ -85,7 +86,7 @@ pub fn report(
             .extend(attempt.tested.never_defined.clone());
     }
     for names in [&mut report.open_macros, &mut report.undefined_macros] {
-        names.sort();
+        sort(names);
         names.dedup();
     }
     report.precomputed = output.reflection.precomputed.clone();

@@ -3,7 +3,7 @@
 mod decode;
 mod span;
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -39,7 +39,7 @@ pub enum IncludeError {
 #[derive(Debug, Default)]
 pub struct Sources {
     files: Vec<File>,
-    loaded: BTreeMap<PathBuf, FileId>,
+    loaded: HashMap<PathBuf, FileId>,
     steps: Vec<Step>,
     missing: Vec<PathBuf>,
 }

@@ -2,7 +2,7 @@
 //! which WebGL 1 demands. For that, neither may come with copies between variables.
 //! It is legal for any loop, as it only adds parameters that pass values on.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{HashMap, HashSet};
 
 use crate::ir::{Edge, Label, Loop, Module, Op, Rewrite, Rewriter, Value};
 use crate::opt::Settings;
@@ -30,7 +30,7 @@ fn carry_results(r: &mut Rewriter, repeat: &Loop, back: Edge) {
     let Some(test) = r.loop_test(repeat) else {
         return;
     };
-    let (positions, mut taken) = (positions_of(r, repeat.header), BTreeSet::new());
+    let (positions, mut taken) = (positions_of(r, repeat.header), HashSet::new());
     for position in 0..r[test.exit].args.len() {
         let arg = r.resolve(r[test.exit].args[position]);
         let result = r[repeat.merge].params[position];
@@ -56,7 +56,7 @@ fn route_through_next(r: &mut Rewriter, repeat: &Loop, back: Edge) {
     if (repeat.continuing.stmts.iter()).any(|stmt| stmt.merge().is_some()) {
         return;
     }
-    let (positions, mut taken) = (positions_of(r, repeat.next), BTreeSet::new());
+    let (positions, mut taken) = (positions_of(r, repeat.next), HashSet::new());
     for position in 0..r[back].args.len() {
         let (arg, carried) = (r[back].args[position], r[repeat.header].params[position]);
         let routed = positions.get(&arg).copied();
@@ -73,7 +73,7 @@ fn route_through_next(r: &mut Rewriter, repeat: &Loop, back: Edge) {
     }
 }
 
-fn positions_of(r: &Rewriter, label: Label) -> BTreeMap<Value, usize> {
+fn positions_of(r: &Rewriter, label: Label) -> HashMap<Value, usize> {
     r[label].params.iter().copied().zip(0..).collect()
 }
 

@@ -6,6 +6,7 @@ use super::Translator;
 use crate::emit::tree::{Expr, Stmt, Symbol, SymbolData, each_mention};
 use crate::ir::{Edge, Mask, Op, Value};
 use crate::language::{Feature, Scalar, Storage, Type};
+use crate::sort::sort_by_key;
 
 /// One of the copies of a jump, which all read before any writes.
 struct PendingCopy {
@@ -157,7 +158,7 @@ impl Translator<'_> {
     /// `last` as late as it can be. A cycle is broken through a new variable.
     pub(super) fn copies(&mut self, edge: Edge, last: Option<Symbol>, out: &mut Vec<Stmt>) {
         let mut pending = self.pending_copies(edge);
-        pending.sort_by_key(|copy| Some(copy.target) == last);
+        sort_by_key(&mut pending, |copy| Some(copy.target) == last);
         let closing = pending.pop_if(|copy| Some(copy.target) == last && copy.reads.is_empty());
         let mut delayed = Vec::new();
         for (position, is_in_cycle) in order(&pending) {

@@ -4,6 +4,7 @@
 use std::cmp::Reverse;
 
 use crate::language::{Type, Types};
+use crate::sort::sort_by_key;
 
 pub const SLOT_WIDTH: usize = 4;
 
@@ -54,7 +55,9 @@ impl Rectangle {
 /// The fewest rows in which the algorithm places all of `rectangles`.
 pub fn rows_needed(rectangles: &[Rectangle]) -> usize {
     let mut sorted = rectangles.to_vec();
-    sorted.sort_by_key(|rectangle| Reverse((rectangle.width, rectangle.height)));
+    sort_by_key(&mut sorted, |rectangle| {
+        Reverse((rectangle.width, rectangle.height))
+    });
     let area: usize = sorted.iter().map(|each| each.width * each.height).sum();
     let mut low = area.div_ceil(SLOT_WIDTH);
     let mut high = sorted.iter().map(|each| each.height).sum();

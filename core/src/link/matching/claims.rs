@@ -6,6 +6,7 @@ use super::ruling::Ruling;
 use crate::diagnostic::Problem;
 use crate::language::{Name, Version};
 use crate::limits;
+use crate::sort::sort_by_key;
 use crate::source::Span;
 
 /// The numbers that one declaration takes.
@@ -46,7 +47,9 @@ pub fn overlaps<C: AsRef<Claim>>(
 ) -> Vec<Problem> {
     let claim = |position: usize| claims[position].as_ref();
     let mut order: Vec<usize> = (0..claims.len()).collect();
-    order.sort_by_key(|&position| (claim(position).space, claim(position).range.start));
+    sort_by_key(&mut order, |&position| {
+        (claim(position).space, claim(position).range.start)
+    });
     let first_problem = |(rank, &low): (usize, &usize)| {
         let meets = |&&high: &&usize| {
             claim(high).space == claim(low).space && claim(high).range.start < claim(low).range.end

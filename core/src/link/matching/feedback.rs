@@ -1,6 +1,6 @@
 //! The layout of transform feedback buffers: GLSL 4.4.2.1.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 
 use super::claims::{Claim, overlaps};
 use crate::diagnostic::Problem;
@@ -66,7 +66,7 @@ impl AsRef<Claim> for Captured {
 #[derive(Default)]
 struct Buffers {
     /// The first stride of each buffer. That of a default layout has no span.
-    strides: BTreeMap<i64, (i64, Span)>,
+    strides: HashMap<i64, (i64, Span)>,
     captured: Vec<Captured>,
     conflict: Option<Problem>,
 }

@@ -17,6 +17,7 @@ use crate::ir::{Bits, Builder, Lane, Mask, VariableId};
 use crate::language::Stage;
 use crate::link::interface::{Access, Component, Hold, ModuleId, Varying, edit};
 use crate::link::{Link, Linker};
+use crate::sort::sort_by_key;
 
 /// What a component holds at each handover.
 type History = Vec<Lane>;
@@ -186,7 +187,9 @@ fn equalities(
         .filter(|(own, _)| is_read(varyings, *own, consumer))
         .collect();
     // What must stay anyway comes first, so that it stands for its duplicates.
-    read.sort_by_key(|(component, _)| varyings[component.varying].hold.is_none());
+    sort_by_key(&mut read, |(component, _)| {
+        varyings[component.varying].hold.is_none()
+    });
     let (mut equals, mut seen) = (Vec::new(), HashMap::<&History, Vec<Component>>::new());
     for (component, history) in read {
         let (leaf, peers) = (component.leaf(varyings), seen.entry(history).or_default());

@@ -10,6 +10,7 @@
 use std::cmp::Reverse;
 
 use crate::link::interface::SLOT_WIDTH;
+use crate::sort::sort_by_key;
 
 /// A slot's components in order.
 pub type Bin<T> = Vec<T>;
@@ -17,7 +18,7 @@ pub type Bin<T> = Vec<T>;
 /// Splits vectors only where that saves a bin, and never one for which `stays_whole` holds.
 pub fn fit<T: Copy>(vectors: &[Vec<T>], stays_whole: impl Fn(T) -> bool) -> Vec<Bin<T>> {
     let mut order: Vec<&Vec<T>> = vectors.iter().collect();
-    order.sort_by_key(|vector| Reverse(vector.len()));
+    sort_by_key(&mut order, |vector| Reverse(vector.len()));
     let mut unsplit = Bins::default();
     order
         .iter()
@@ -77,7 +78,7 @@ impl<T: Copy> Bins<T> {
     /// Fills the gaps, the widest first.
     fn pour(&mut self, mut components: impl Iterator<Item = T>) {
         let mut bins: Vec<&mut Bin<T>> = self.bins.iter_mut().collect();
-        bins.sort_by_key(|bin| bin.len());
+        sort_by_key(&mut bins, |bin| bin.len());
         for bin in bins {
             bin.extend(components.by_ref().take(SLOT_WIDTH - bin.len()));
         }

@@ -3,7 +3,7 @@
 //! Such an array gets its size from its highest index, from a second declaration or, if it has an
 //! element for each vertex, from the stage's layout. The last member of a buffer never gets one.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 
 use crate::ir::{LastElement, Op, Value, Variable, VariableId};
 use crate::language::{Field, Length, Name, Precision, Stage, Storage, StructId, Type};
@@ -23,9 +23,9 @@ fn patch_length() -> Length {
 #[derive(Default)]
 pub struct ImplicitSizes {
     /// One more than the highest index so far.
-    needed: BTreeMap<Holder, u32>,
+    needed: HashMap<Holder, u32>,
     /// The same for each variable alone, since `gl_in` and `gl_out` are of one block.
-    needed_by: BTreeMap<(VariableId, Holder), u32>,
+    needed_by: HashMap<(VariableId, Holder), u32>,
     /// The places of members without a size, whose types change with them.
     member_places: Vec<Value>,
     per_vertex: Vec<VariableId>,
@@ -35,7 +35,7 @@ pub struct ImplicitSizes {
     lengths: Vec<(VariableId, Value)>,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Holder {
     Variable(VariableId),
     Member(StructId, u32),

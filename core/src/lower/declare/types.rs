@@ -1,6 +1,6 @@
 //! Type specifiers, struct definitions and precision.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 
 use crate::language::{
     Feature, Field, Length, Name, OpaqueClass, Precision, Qualifiers, Scalar, Struct, Type,
@@ -285,7 +285,7 @@ impl Lowerer<'_> {
 #[derive(Default)]
 pub struct Fields {
     pub list: Vec<Field>,
-    names: BTreeMap<Symbol, At>,
+    names: HashMap<Symbol, At>,
 }
 
 /// The type whose default precision counts for `ty`, if it has a precision.

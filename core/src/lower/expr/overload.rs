@@ -2,6 +2,7 @@
 
 use crate::language::{BuiltinFunction, Parameter, Passing, Scalar, Type};
 use crate::lower::{Checked, Lowerer};
+use crate::sort::sort_by_key;
 use crate::syntax::tree::{At, Ident};
 
 /// How many overloads a message lists.
@@ -94,7 +95,7 @@ impl Lowerer<'_> {
         }
         // The overloads that agree with the call for longest come first.
         let mut listed = candidates.to_vec();
-        listed.sort_by_key(|parameters| {
+        sort_by_key(&mut listed, |parameters| {
             let agreeing = parameters
                 .iter()
                 .zip(types)

@@ -4,6 +4,7 @@ use crate::arena::Table;
 use crate::ir::visit::{each_block, each_inst};
 use crate::ir::{Block, Edge, Exit, Label, Loop, Mask, Module, Op, Stmt, Value, VariableId};
 use crate::language::{Direction, Storage};
+use crate::sort::sort;
 
 /// Each round follows a value one step back through a loop. After these, all that it carries is live.
 const MAX_ROUNDS: usize = 32;
@@ -154,7 +155,7 @@ impl Liveness {
             return false;
         };
         let mut carried = module[repeat.header].params.clone();
-        carried.sort();
+        sort(&mut carried);
         let mut has_grown = false;
         for (&result, &arg) in module[repeat.merge]
             .params

@@ -1,6 +1,6 @@
 //! Runs one round of a loop on what is known, following only the branches that can be taken.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 
 use crate::ir::fold::Operand;
 use crate::ir::{Bits, Block, Exit, Label, Loop, Module, Op, Stmt, Value};
@@ -44,8 +44,8 @@ fn nests_loops(block: &Block, depth: usize) -> bool {
 pub fn round(module: &Module, repeat: &Loop, header: &Known) -> Round {
     let mut simulation = Simulation {
         module,
-        known: BTreeMap::new(),
-        arrivals: BTreeMap::from([(repeat.header, header.clone())]),
+        known: HashMap::new(),
+        arrivals: HashMap::from([(repeat.header, header.clone())]),
         size: 0,
         fixes_index: false,
     };
@@ -61,9 +61,9 @@ pub fn round(module: &Module, repeat: &Loop, header: &Known) -> Round {
 
 struct Simulation<'a> {
     module: &'a Module,
-    known: BTreeMap<Value, Vec<Bits>>,
+    known: HashMap<Value, Vec<Bits>>,
     /// For each label that was jumped to, what all those jumps agree on.
-    arrivals: BTreeMap<Label, Known>,
+    arrivals: HashMap<Label, Known>,
     size: usize,
     fixes_index: bool,
 }

@@ -20,6 +20,7 @@ use crate::ir::{
     VariableId,
 };
 use crate::language::Stage;
+use crate::sort::sort;
 use crate::source::Span;
 use slots::Slots;
 use usage::{Form, Survey, is_written_back};
@@ -128,7 +129,7 @@ impl Promote {
                 }
             });
         }
-        stored.sort_unstable();
+        sort(&mut stored);
         stored.dedup();
         stored.retain(|&slot| {
             self.survey

@@ -19,7 +19,7 @@ const MAX_SPECULATED_OPERATIONS: usize = 2;
 const SEARCHED: usize = 64;
 
 /// Adds `branch`, whose arms are rewritten, or what replaces it.
-pub fn finish(r: &mut Rewriter, pass: &mut impl Rewrite, mut branch: If) {
+pub fn finish(r: &mut Rewriter, pass: &mut dyn Rewrite, mut branch: If) {
     let (Exit::Jump(then), Exit::Jump(otherwise)) = (branch.then.exit, branch.otherwise.exit)
     else {
         return;

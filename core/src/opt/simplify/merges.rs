@@ -4,6 +4,7 @@ use std::cell::OnceCell;
 
 use crate::ir::visit::each_stmt;
 use crate::ir::{Block, Label, Loop, Module, Op, Rewriter, Stmt, Value};
+use crate::sort::sort;
 
 /// The one value among `values`, leaving aside `own` and what is never looked at.
 pub fn sole_value(
@@ -49,7 +50,7 @@ impl<'a> Definitions<'a> {
                 _ => values.extend(module.params_of(stmt)),
             });
         }
-        values.sort();
+        sort(&mut values);
         values
     }
 }
@@ -100,7 +101,7 @@ pub fn drop_agreeing(r: &mut Rewriter, merge: Label) {
     };
     let inside = Definitions::within(construct.blocks());
     let mut own: Vec<Value> = r.params_of(&construct).collect();
-    own.sort();
+    sort(&mut own);
     drop_params(r, merge, &mut |r, position| {
         let is_outside =
             |&value: &Value| own.binary_search(&value).is_err() && !inside.has(r, value);

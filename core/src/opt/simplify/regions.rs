@@ -3,7 +3,7 @@
 use crate::ir::{Block, Exit, Loop, Rewrite, Rewriter, Switch};
 use crate::opt::exits::{enclose, whole_round};
 
-pub fn dissolve_loop(r: &mut Rewriter, pass: &mut impl Rewrite, repeat: Loop) {
+pub fn dissolve_loop(r: &mut Rewriter, pass: &mut dyn Rewrite, repeat: Loop) {
     r.changed = true;
     r.dissolve(repeat.entry);
     let mut region = whole_round(r, repeat.body, repeat.next, repeat.continuing);
@@ -11,7 +11,7 @@ pub fn dissolve_loop(r: &mut Rewriter, pass: &mut impl Rewrite, repeat: Loop) {
     r.splice(pass, region, Some(repeat.merge));
 }
 
-pub fn dissolve_switch(r: &mut Rewriter, pass: &mut impl Rewrite, switch: Switch) {
+pub fn dissolve_switch(r: &mut Rewriter, pass: &mut dyn Rewrite, switch: Switch) {
     r.changed = true;
     let selector = r.constant(switch.selector).map(|bits| bits[0]);
     let (first, mut region) = (switch.case_for(selector), Block::default());

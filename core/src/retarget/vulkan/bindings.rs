@@ -6,6 +6,7 @@ use std::collections::BTreeMap;
 use crate::ir::{Module, VariableId};
 use crate::language::{Name, Site, Type};
 use crate::link::Modules;
+use crate::sort::sort;
 
 /// OpenGL counts each of these by itself.
 const KINDS: [Site; 4] = [
@@ -74,7 +75,7 @@ fn element_count(module: &Module, ty: Type) -> i64 {
 fn collide(counts: &BTreeMap<Resource, i64>) -> bool {
     let range = |(resource, &count): (&Resource, &i64)| (resource.binding, count);
     let mut ranges: Vec<(i64, i64)> = counts.iter().map(range).collect();
-    ranges.sort_unstable();
+    sort(&mut ranges);
     ranges
         .windows(2)
         .any(|pair| pair[1].0 - pair[0].0 < pair[0].1)

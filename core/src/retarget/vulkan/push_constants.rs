@@ -9,6 +9,7 @@ use crate::ir::{Module, Value, VariableId};
 use crate::language::{Field, Length, Name, Stage, StructId, Type};
 use crate::link::{ModuleId, Modules};
 use crate::retarget::declarations::blocks::make_plain;
+use crate::sort::sort_by_key;
 use crate::source::Span;
 
 /// A member, as one module declares it.
@@ -37,7 +38,7 @@ pub fn run(modules: &mut Modules, names: &mut FreshNames) -> Vec<(ModuleId, Prob
             members.extend(members_of(id, module, block, definition));
         }
     }
-    members.sort_by_key(|member| member.stage as usize);
+    sort_by_key(&mut members, |member| member.stage as usize);
     for id in modules.handles() {
         let module = &mut modules[id];
         for (block, definition) in blocks(module) {

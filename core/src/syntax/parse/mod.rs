@@ -14,7 +14,7 @@ mod open;
 mod recover;
 mod stmt;
 
-use std::collections::{BTreeSet, VecDeque};
+use std::collections::{HashSet, VecDeque};
 
 use super::preprocess::Text;
 use super::token::{Kind, Token};
@@ -47,7 +47,7 @@ pub fn run(text: &mut Text, sources: &Sources) -> Result<Vec<Declaration>, Stop>
         next: 0,
         depth: Depth::default(),
         problems: Vec::new(),
-        refused_words: BTreeSet::new(),
+        refused_words: HashSet::new(),
         fork: None,
         has_stopped: false,
         unclaimed: text.header.allowed.iter().copied().collect(),
@@ -106,7 +106,7 @@ struct Parser<'a> {
     next: usize,
     depth: Depth,
     problems: Vec<Problem>,
-    refused_words: BTreeSet<Symbol>,
+    refused_words: HashSet<Symbol>,
     /// The test that must be decided before the rest can be read.
     fork: Option<Condition>,
     has_stopped: bool,

@@ -13,6 +13,7 @@ use std::collections::HashMap;
 
 use super::Preprocessor;
 use crate::limits;
+use crate::sort::sort_by_key;
 use crate::source::Span;
 use crate::syntax::token::{Kind, Token};
 use crate::syntax::tree::At;
@@ -177,7 +178,7 @@ impl Preprocessor<'_> {
             let copies = moved(allowed.code).map(|code| Allowed { code, ..allowed });
             header.allowed.extend(copies);
         }
-        header.allowed.sort_by_key(|allowed| allowed.code.first);
+        sort_by_key(&mut header.allowed, |allowed| allowed.code.first);
     }
 }
 

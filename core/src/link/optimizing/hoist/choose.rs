@@ -10,6 +10,7 @@ use crate::ir::{Mask, Value};
 use crate::language::Scalar;
 use crate::link::interface::{Class, Leaf, Rectangle, SLOT_WIDTH, Varying};
 use crate::link::packing::plan::{Pools, Rules, declared_width};
+use crate::sort::{sort, sort_by_key};
 
 /// Interpolating one more component costs about as much as this many operations.
 const INTERPOLATION_COST: usize = 2;
@@ -180,7 +181,7 @@ impl<'a> Search<'a> {
                 ranked.push((next.merit_over(current), nodes));
             }
         }
-        ranked.sort_by_key(|&(merit, _)| Reverse(merit));
+        sort_by_key(&mut ranked, |&(merit, _)| Reverse(merit));
         let mut best = None;
         for (_, nodes) in ranked {
             best = self
@@ -215,7 +216,7 @@ impl<'a> Search<'a> {
                 moves.push(dependents);
             }
         }
-        moves.sort();
+        sort(&mut moves);
         moves.dedup();
         moves
     }
