@@ -7,7 +7,7 @@ use std::collections::HashMap;
 use super::Settings;
 use super::tree::{Expr, Function, Stmt, Symbol, SymbolKind, Symbols, Unit};
 use super::tree::{each_declared, each_mention, each_stmt};
-use crate::arena::Table;
+use crate::arena::{SparseTable, Table};
 use crate::ir::Module;
 use crate::language::{Name, StructId, Type, is_reserved};
 use crate::sort::sort_by_key;
@@ -17,7 +17,7 @@ use crate::sort::sort_by_key;
 pub struct Structs {
     pub in_order: Vec<StructId>,
     /// Empty for a struct that stays anonymous.
-    pub names: Table<StructId, Name>,
+    pub names: SparseTable<StructId, Name>,
     mentions: Table<StructId, u32>,
 }
 

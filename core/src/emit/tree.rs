@@ -1,6 +1,6 @@
 //! The syntax tree of the output.
 
-use crate::arena::{Arena, Table, handle};
+use crate::arena::{Arena, SparseTable, Table, handle};
 use crate::conditions::Condition;
 use crate::ir::{Bits, FunctionId, VariableId};
 use crate::language::{Math, Name, Precision, Scalar, Type};
@@ -51,7 +51,7 @@ pub struct Unit {
     pub symbols: Symbols,
     pub variables: Table<VariableId, Option<Symbol>>,
     /// The initializers of uniforms.
-    pub initializers: Table<VariableId, Option<Expr>>,
+    pub initializers: SparseTable<VariableId, Option<Expr>>,
     pub globals: Vec<GlobalVariable>,
     pub functions: Vec<Function>,
 }

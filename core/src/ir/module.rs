@@ -10,7 +10,7 @@ use super::{
     Bits, Edge, Exactness, Exit, Function, FunctionId, Global, Inst, Label, LastElement, Op,
     Printing, SamplerPair, Value, Variable, VariableId,
 };
-use crate::arena::{Arena, Table};
+use crate::arena::{Arena, Pool, Table};
 use crate::conditions::Outcome;
 use crate::diagnostic::{Allowance, Problem};
 use crate::language::{Directive, Name, Precision, Storage, StructId, Target, Type, Types};
@@ -56,14 +56,14 @@ pub struct Module {
     /// How many instructions `lower` made.
     source_size: usize,
     never_constructed: Table<StructId, bool>,
-    pub(super) insts: Arena<Value, Inst>,
+    pub(super) insts: Pool<Value, Inst>,
     pub(super) floating: ValueTable,
     pub(super) places: Table<VariableId, Option<Value>>,
     pub(super) analyses: Analyses,
     labels: Arena<Label, LabelData>,
     edges: Arena<Edge, EdgeData>,
-    operands: Vec<Value>,
-    constants: Vec<Bits>,
+    operands: Pool<usize, Value>,
+    constants: Pool<usize, Bits>,
 }
 
 macro_rules! index_by {
@@ -120,14 +120,14 @@ impl Module {
             entry: None,
             source_size: 0,
             never_constructed: Table::default(),
-            insts: Arena::default(),
+            insts: Pool::default(),
             floating: ValueTable::default(),
             places: Table::default(),
             analyses: Analyses::default(),
             labels: Arena::default(),
             edges: Arena::default(),
-            operands: Vec::new(),
-            constants: Vec::new(),
+            operands: Pool::default(),
+            constants: Pool::default(),
         }
     }
 
@@ -191,7 +191,7 @@ impl Module {
     #[inline(always)]
     pub fn operands(&self, value: Value) -> &[Value] {
         let run = self.insts[value].operands;
-        &self.operands.as_slice()[run.start as usize..(run.start + run.len) as usize]
+        self.operands.slice(run.start as usize, run.len as usize)
     }
 
     #[inline(always)]
@@ -201,18 +201,18 @@ impl Module {
 
     #[inline(always)]
     pub fn operand(&self, value: Value, index: usize) -> Value {
-        self.operands.as_slice()[self.insts[value].operands.start as usize + index]
+        self.operands[self.insts[value].operands.start as usize + index]
     }
 
     #[inline(always)]
     pub fn set_operand(&mut self, value: Value, index: usize, operand: Value) {
-        self.operands.as_mut_slice()[self.insts[value].operands.start as usize + index] = operand;
+        self.operands[self.insts[value].operands.start as usize + index] = operand;
     }
 
     /// The scalars of a constant.
     pub fn constant(&self, value: Value) -> Option<&[Bits]> {
         match self.insts[value].op {
-            Op::Constant(run) => Some(&self.constants[run.start as usize..][..run.len as usize]),
+            Op::Constant(run) => Some(self.constants.slice(run.start as usize, run.len as usize)),
             _ => None,
         }
     }
@@ -274,7 +274,7 @@ impl Module {
             start: self.constants.len() as u32,
             len: bits.len() as u32,
         };
-        self.constants.extend_from_slice(bits);
+        self.constants.extend(bits);
         self.leaf(Op::Constant(run), ty)
     }
 
@@ -290,7 +290,7 @@ impl Module {
             start: self.operands.len() as u32,
             len: operands.len() as u32,
         };
-        self.operands.extend_from_slice(operands);
+        self.operands.extend(operands);
         self.insts.push(Inst {
             op,
             ty,

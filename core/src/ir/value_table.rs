@@ -1,7 +1,7 @@
 //! A hash set of instructions that compares them by content, and forgets the newest first.
 
 use super::{Module, Op, Value};
-use crate::arena::Handle;
+use crate::arena::{Handle, Pool};
 use crate::language::Type;
 
 #[derive(Clone, Copy, Debug)]
@@ -15,8 +15,8 @@ struct Entry {
 #[derive(Clone, Debug, Default)]
 pub struct ValueTable {
     /// The newest entry of each bucket, counted from 1. The length is a power of two.
-    buckets: Vec<u32>,
-    entries: Vec<Entry>,
+    buckets: Box<[u32]>,
+    entries: Pool<usize, Entry>,
 }
 
 #[inline(always)]
@@ -67,9 +67,9 @@ impl ValueTable {
         if self.buckets.is_empty() {
             return None;
         }
-        let mut next = self.buckets.as_slice()[self.bucket(hash)];
+        let mut next = self.buckets[self.bucket(hash)];
         while next != 0 {
-            let entry = self.entries.as_slice()[next as usize - 1];
+            let entry = self.entries[next as usize - 1];
             if entry.hash == hash && module.is_same(entry.value, value) {
                 return Some(entry.value);
             }
@@ -80,13 +80,14 @@ impl ValueTable {
 
     pub fn insert(&mut self, value: Value, hash: u32) {
         if self.entries.len() >= self.buckets.len() {
-            self.buckets = vec![0; (self.buckets.len() * 4).max(256)];
-            for entry in std::mem::take(&mut self.entries) {
+            self.buckets = vec![0; (self.buckets.len() * 4).max(256)].into();
+            let old = std::mem::take(&mut self.entries);
+            for entry in old.slice(0, old.len()) {
                 self.insert(entry.value, entry.hash);
             }
         }
         let bucket = self.bucket(hash);
-        let newest = &mut self.buckets.as_mut_slice()[bucket];
+        let newest = &mut self.buckets[bucket];
         self.entries.push(Entry {
             value,
             hash,
@@ -101,11 +102,12 @@ impl ValueTable {
 
     /// Forgets all but the `len` oldest entries.
     pub fn truncate(&mut self, len: usize) {
-        while self.entries.len() > len
-            && let Some(entry) = self.entries.pop()
-        {
+        while self.entries.len() > len {
+            let newest = self.entries.len() - 1;
+            let entry = self.entries[newest];
+            self.entries.retract(newest);
             let bucket = self.bucket(entry.hash);
-            self.buckets.as_mut_slice()[bucket] = entry.previous;
+            self.buckets[bucket] = entry.previous;
         }
     }
 

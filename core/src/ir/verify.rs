@@ -1,7 +1,7 @@
 //! Checks the rules that every pass relies on.
 
 use super::{Block, Edge, Exit, FunctionId, Label, Mask, Module, Op, Stmt, Value};
-use crate::arena::{Handle, Table};
+use crate::arena::{Handle, SparseTable, Table};
 use crate::language::Type;
 
 impl Module {
@@ -12,7 +12,7 @@ impl Module {
             function: self.main(),
             visible: Table::default(),
             defined: Table::default(),
-            arrivals: Table::default(),
+            arrivals: SparseTable::default(),
             remarks: Vec::new(),
             faults: String::new(),
         };
@@ -44,7 +44,7 @@ struct Verifier<'a> {
     function: FunctionId,
     visible: Table<Value, bool>,
     defined: Table<Value, bool>,
-    arrivals: Table<Label, Vec<Edge>>,
+    arrivals: SparseTable<Label, Vec<Edge>>,
     remarks: Vec<(Value, String)>,
     /// Complaints about control flow, which has no instruction to stand beside.
     faults: String,

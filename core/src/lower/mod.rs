@@ -25,7 +25,7 @@ pub use given::Given;
 
 use std::rc::Rc;
 
-use crate::arena::Table;
+use crate::arena::{SparseTable, Table};
 use crate::diagnostic::{Allowance, Problem};
 use crate::ir::{self, Builder, FunctionId, Module, Value, VariableId};
 use crate::language::{BuiltinFunction, Feature, Name, StructId, Target};
@@ -101,9 +101,9 @@ struct Lowerer<'a> {
     usage: Table<VariableId, Usage>,
     struct_sizes: Table<StructId, StructSize>,
     /// The user's functions of each name.
-    overloads: Table<Symbol, Vec<FunctionId>>,
-    functions: Table<FunctionId, Option<Declared>>,
-    builtin_overloads: Table<Symbol, Option<Rc<[BuiltinFunction]>>>,
+    overloads: SparseTable<Symbol, Vec<FunctionId>>,
+    functions: SparseTable<FunctionId, Option<Declared>>,
+    builtin_overloads: SparseTable<Symbol, Option<Rc<[BuiltinFunction]>>>,
     /// The built-in variables that have been mentioned.
     builtins: Vec<VariableId>,
     /// The values behind symbolic array lengths.
@@ -151,9 +151,9 @@ impl<'a> Lowerer<'a> {
             splits: 0,
             usage: Table::default(),
             struct_sizes: Table::default(),
-            overloads: Table::default(),
-            functions: Table::default(),
-            builtin_overloads: Table::default(),
+            overloads: SparseTable::default(),
+            functions: SparseTable::default(),
+            builtin_overloads: SparseTable::default(),
             builtins: Vec::new(),
             lengths: Vec::new(),
             implicit: ImplicitSizes::default(),

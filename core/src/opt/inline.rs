@@ -9,7 +9,7 @@ use super::budget::Bulk;
 use super::cost::{own_size, size};
 use super::exactness::precise_copy;
 use super::exits::enclose;
-use crate::arena::Table;
+use crate::arena::{SparseTable, Table};
 use crate::ir::visit::{each_block, each_block_mut, each_inst, each_stmt};
 use crate::ir::{
     Action, Block, Copier, Exit, FunctionId, Label, Loop, Mask, Module, Op, Rewrite, Rewriter,
@@ -126,7 +126,7 @@ fn sole_parameter(module: &Module, value: Value, depth: u32) -> Option<VariableI
 struct Inline {
     growth: usize,
     calls: Table<FunctionId, usize>,
-    profiles: Table<FunctionId, Profile>,
+    profiles: SparseTable<FunctionId, Profile>,
     caller_size: usize,
     in_switch: bool,
     /// In the continuing block of a loop, which should stay an expression.

@@ -5,7 +5,7 @@
 
 use super::Settings;
 use super::inline::is_copied_back;
-use crate::arena::Table;
+use crate::arena::{SparseTable, Table};
 use crate::ir::visit::each_block_mut;
 use crate::ir::{Action, Exit, FunctionId, FunctionKind, Module, Op, Rewriter, Value, VariableId};
 use crate::language::Type;
@@ -27,7 +27,7 @@ pub fn run(module: &mut Module, _: &Settings) -> bool {
 
 #[derive(Default)]
 struct Survey {
-    calls: Table<FunctionId, Vec<Value>>,
+    calls: SparseTable<FunctionId, Vec<Value>>,
     is_read: Table<VariableId, bool>,
 }
 
@@ -48,7 +48,7 @@ impl Survey {
 #[derive(Default)]
 struct Plan {
     /// For each function that changes, which of its parameters stay.
-    kept: Table<FunctionId, Option<Vec<bool>>>,
+    kept: SparseTable<FunctionId, Option<Vec<bool>>>,
     constants: Table<VariableId, Option<Value>>,
     is_worthwhile: bool,
 }

@@ -11,7 +11,7 @@ pub fn kept(sources: &Sources, files: &[FileId], texts: &[String]) -> String {
     let mut kept: Vec<String> = Vec::new();
     for &file in files {
         let source = &sources.file(file).text;
-        if texts.is_empty() && !source.contains(LICENCE) {
+        if texts.is_empty() && !may_have_licence(source) {
             continue;
         }
         for comment in syntax::comments(source) {
@@ -22,6 +22,12 @@ pub fn kept(sources: &Sources, files: &[FileId], texts: &[String]) -> String {
         }
     }
     kept.iter().flat_map(|comment| [comment, "\n"]).collect()
+}
+
+/// Unoptimized, a search for a character is far quicker than one for a string.
+fn may_have_licence(source: &str) -> bool {
+    let mut marks = source.match_indices('!');
+    marks.any(|(at, _)| source[..=at].ends_with(LICENCE))
 }
 
 /// A warning for each text that the host will not find.

@@ -4,7 +4,7 @@
 //! What a function cannot hand back goes through a global. That is legal because no function calls
 //! itself, and the caller copies the global at once.
 
-use crate::arena::Table;
+use crate::arena::SparseTable;
 use crate::ir::visit::each_block_mut;
 use crate::ir::{
     Action, Block, Builder, Exit, FunctionId, Mask, Module, Op, Rewriter, Stmt, Value, Variable,
@@ -18,7 +18,7 @@ pub fn run(module: &mut Module, _: &Settings) -> bool {
         return false;
     }
     let initialized = initialize_in_main(module);
-    let mut detours: Table<FunctionId, Detours> = Table::default();
+    let mut detours: SparseTable<FunctionId, Detours> = SparseTable::default();
     module.edit_bodies(&mut |module, function, body| {
         detours[function] = Detours::make(module, function, body);
         !detours[function].is_empty()

@@ -1,7 +1,7 @@
 //! Which block lies inside which, and where each value is defined and used. Control flow is a tree,
 //! so this is also dominance: a value is visible in the blocks inside its own.
 
-use crate::arena::{Arena, Handle, Table, handle};
+use crate::arena::{Arena, Handle, SparseTable, Table, handle};
 use crate::ir::{Block, Label, Module, Stmt, Value};
 
 handle! {
@@ -100,7 +100,7 @@ impl Module {
     pub fn move_instructions(&mut self, destinations: &Table<Value, Option<BlockId>>) {
         let mut mover = Mover {
             destinations,
-            arrivals: Table::default(),
+            arrivals: SparseTable::default(),
             blocks_seen: 0,
         };
         self.edit_bodies(&mut |_, _, body| {
@@ -112,7 +112,7 @@ impl Module {
 
 struct Mover<'a> {
     destinations: &'a Table<Value, Option<BlockId>>,
-    arrivals: Table<BlockId, Vec<Stmt>>,
+    arrivals: SparseTable<BlockId, Vec<Stmt>>,
     blocks_seen: usize,
 }
 

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::arena::Table;
+use crate::arena::{SparseTable, Table};
 use crate::ir::{Block, FunctionId, FunctionKind, Module, Op, Stmt, Value};
 
 #[derive(Clone, Debug, Default)]
@@ -11,7 +11,7 @@ pub struct Reach {
     pub is_open: bool,
     pub instructions: Vec<Value>,
     /// Where those of each function are among `instructions`.
-    pub extents: Table<FunctionId, Range<usize>>,
+    pub extents: SparseTable<FunctionId, Range<usize>>,
     pub has_loop: Table<FunctionId, bool>,
     pub uses: Table<Value, u32>,
     is_reached: Table<FunctionId, bool>,

@@ -21,7 +21,7 @@ use super::{
     Bits, Block, Edge, Exit, FunctionId, FunctionKind, Label, Loop, Mask, Module, Op, Stmt, Switch,
     Value,
 };
-use crate::arena::{Handle, Table};
+use crate::arena::{Handle, SparseTable, Table};
 use crate::language::{Direction, Math, Scalar, Stage, Storage, Type};
 use group::{Common, works_in_groups};
 use memory::{Memory, Place};
@@ -91,7 +91,7 @@ fn run_invocation(module: &Module, world: &World) -> Outcome<Trace> {
     let mut machine = Machine {
         module,
         memory: Memory::new(module, world),
-        values: Table::default(),
+        values: SparseTable::default(),
         places: Table::default(),
         trace: Trace::default(),
         steps: 0,
@@ -115,7 +115,7 @@ fn run_invocation(module: &Module, world: &World) -> Outcome<Trace> {
 struct Machine<'a> {
     module: &'a Module,
     memory: Memory<'a>,
-    values: Table<Value, Vec<Bits>>,
+    values: SparseTable<Value, Vec<Bits>>,
     /// An index out of range is a fault only if the place is then used.
     places: Table<Value, Option<Outcome<Place>>>,
     trace: Trace,

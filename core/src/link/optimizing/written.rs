@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::arena::Table;
+use crate::arena::SparseTable;
 use crate::ir::visit::each_inst_in;
 use crate::ir::{Block, Exit, Lane, Mask, Module, Op, Stmt, Value, VariableId};
 use crate::language::Stage;
@@ -29,7 +29,7 @@ pub fn ranges(varyings: &[Varying]) -> Vec<Range<usize>> {
 pub fn at_handovers(module: &Module, id: ModuleId, varyings: &[Varying]) -> Vec<State> {
     let mut walk = Walk {
         module,
-        ranges: Table::default(),
+        ranges: SparseTable::default(),
         written: Vec::new(),
         at_return: false,
         found: Vec::new(),
@@ -57,7 +57,7 @@ pub fn at_handovers(module: &Module, id: ModuleId, varyings: &[Varying]) -> Vec<
 struct Walk<'m> {
     module: &'m Module,
     /// The components of each output that is written somewhere.
-    ranges: Table<VariableId, Range<usize>>,
+    ranges: SparseTable<VariableId, Range<usize>>,
     /// All of those ranges.
     written: Vec<Range<usize>>,
     at_return: bool,

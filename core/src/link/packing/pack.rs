@@ -13,7 +13,7 @@ use std::rc::Rc;
 
 use super::plan::{Plan, Slot, sole_owner};
 use super::{diagram, limit};
-use crate::arena::Table;
+use crate::arena::{SparseTable, Table};
 use crate::ir::{Builder, Global, Lane, Mask, Module, Value, Variable, VariableId};
 use crate::language::{Layout, LayoutItem, Math, Name, Qualifiers, Scalar, Type};
 use crate::link::interface::{
@@ -136,7 +136,7 @@ fn can_rename(linker: &Linker, varying: &Varying) -> bool {
 
 /// New varyings, each under the old one that it is to stand just before.
 #[derive(Default)]
-pub struct Declarations(Table<VariableId, Vec<VariableId>>);
+pub struct Declarations(SparseTable<VariableId, Vec<VariableId>>);
 
 impl Declarations {
     pub fn add(

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::value::{Cause, Doubt, Garbage, Leaf, Stretch};
 use super::{Kind, Leak, Origin};
-use crate::arena::Table;
+use crate::arena::{SparseTable, Table};
 use crate::conditions::Host;
 use crate::ir::{
     Block, Edge, Exit, FunctionId, If, Label, Loop, Module, Op, Stmt, Switch, Value, VariableId,
@@ -29,7 +29,7 @@ struct Arrival {
 pub struct Walk<'m> {
     pub(super) module: &'m Module,
     host: &'m Host,
-    pub(super) values: Table<Value, Garbage>,
+    pub(super) values: SparseTable<Value, Garbage>,
     pub(super) state: State,
     /// Spares searching the state for most variables.
     pub(super) has_held_garbage: Table<VariableId, bool>,
@@ -42,7 +42,7 @@ pub struct Walk<'m> {
     discards: usize,
     /// The way out of the innermost loop's own test. That is no guard, as a loop nearly always runs.
     loop_test: Option<Edge>,
-    arrivals: Table<Label, Vec<Arrival>>,
+    arrivals: SparseTable<Label, Vec<Arrival>>,
     returns: Vec<Arrival>,
     /// The varyings of which the next stage will tell whether they matter.
     handed_on: Vec<VariableId>,
@@ -54,7 +54,7 @@ impl<'m> Walk<'m> {
         let mut walk = Walk {
             module,
             host,
-            values: Table::default(),
+            values: SparseTable::default(),
             state: State::default(),
             has_held_garbage: Table::default(),
             leaks: Vec::new(),
@@ -63,7 +63,7 @@ impl<'m> Walk<'m> {
             stretches: 0,
             discards: 0,
             loop_test: None,
-            arrivals: Table::default(),
+            arrivals: SparseTable::default(),
             returns: Vec::new(),
             handed_on: Vec::new(),
             steps_left: LEAST_STEPS + STEPS_PER_INSTRUCTION * module.instructions().len(),

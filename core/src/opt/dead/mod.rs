@@ -11,7 +11,7 @@ mod liveness;
 
 use super::algebra::on_lanes;
 use super::{Part, Settings};
-use crate::arena::Table;
+use crate::arena::SparseTable;
 use crate::ir::{
     Action, Block, Edge, If, Label, Lane, Loop, Mask, Module, Op, Rewrite, Rewriter, Stmt, Switch,
     Value,
@@ -32,7 +32,7 @@ fn sweep(module: &mut Module, narrows: bool) -> bool {
     module.rewrite(&mut Sweep {
         liveness: Liveness::of(module),
         narrows,
-        former: Table::default(),
+        former: SparseTable::default(),
         opening: Vec::new(),
         loops: Vec::new(),
     })
@@ -42,7 +42,7 @@ struct Sweep {
     liveness: Liveness,
     narrows: bool,
     /// For a label that lost parameters or components: the parameters that it had.
-    former: Table<Label, Vec<Value>>,
+    former: SparseTable<Label, Vec<Value>>,
     /// The labels whose parameters are visible in the block that is opened next.
     opening: Vec<Label>,
     /// The header and the `next` of each loop around.

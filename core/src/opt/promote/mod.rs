@@ -13,7 +13,7 @@ mod usage;
 use std::collections::BTreeSet;
 
 use super::Settings;
-use crate::arena::Table;
+use crate::arena::{SparseTable, Table};
 use crate::ir::visit::each_inst;
 use crate::ir::{
     Action, Block, Edge, FunctionId, If, Label, Loop, Module, Op, Rewrite, Rewriter, Switch, Value,
@@ -72,7 +72,7 @@ struct Join {
 
 struct Promote {
     survey: Survey,
-    candidates: Table<FunctionId, Vec<(VariableId, Form)>>,
+    candidates: SparseTable<FunctionId, Vec<(VariableId, Form)>>,
     /// The candidates of the function in hand that are stored on each way out.
     written_back: Vec<VariableId>,
     /// So that an error about such a store points at an assignment.

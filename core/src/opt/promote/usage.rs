@@ -1,6 +1,6 @@
 //! Finds the variables that can become SSA values, and how.
 
-use crate::arena::Table;
+use crate::arena::{SparseTable, Table};
 use crate::ir::{Block, Exit, FunctionId, Label, Mask, Module, Op, Stmt, Value, VariableId};
 use crate::language::{Direction, Stage, Storage, Type, Types};
 
@@ -75,8 +75,8 @@ impl Survey {
     }
 
     /// The variables to promote in each function.
-    pub fn candidates(&self, module: &Module) -> Table<FunctionId, Vec<(VariableId, Form)>> {
-        let mut candidates: Table<FunctionId, Vec<_>> = Table::default();
+    pub fn candidates(&self, module: &Module) -> SparseTable<FunctionId, Vec<(VariableId, Form)>> {
+        let mut candidates: SparseTable<FunctionId, Vec<_>> = SparseTable::default();
         for &(function, variable) in &self.mentioned {
             if let Some(form) = self.form(module, variable)
                 && self.can_write_back(module, variable, function)

@@ -22,7 +22,7 @@ pub use hint::OUR_PRAGMA;
 use super::lexer::Lexer;
 use super::token::{Kind, Token};
 use super::{Header, Input, Stop, Symbol, Symbols, Tested, arms};
-use crate::arena::Table;
+use crate::arena::{SparseTable, Table};
 use crate::conditions::{Condition, Outcome, Path};
 use crate::diagnostic::Problem;
 use crate::language::{Stage, Target};
@@ -68,7 +68,7 @@ struct Preprocessor<'a> {
     input: &'a Input<'a>,
     path: Path,
     symbols: Symbols,
-    macros: Table<Symbol, Entry>,
+    macros: SparseTable<Symbol, Entry>,
 
     lexer: Lexer,
     /// The files that wait for an `#include` to end, each with its open conditionals.
@@ -116,7 +116,7 @@ impl<'a> Preprocessor<'a> {
             input,
             path: Path::new(outcome),
             symbols: Symbols::new(),
-            macros: Table::default(),
+            macros: SparseTable::default(),
             lexer: Lexer::new("".into(), Span::NONE.file, Trace::DIRECT),
             includers: Vec::new(),
             conditionals: Vec::new(),

@@ -1,14 +1,32 @@
-//! Typed `u32` handles, the arenas that hand them out, and dense side tables.
+//! Typed `u32` handles, the arenas that hand them out, and side tables.
 //!
 //! The accessors are `inline(always)` because users build this crate unoptimized.
 
+mod pool;
+mod table;
+
 use std::marker::PhantomData;
 use std::ops::{Index, IndexMut};
+
+pub use pool::Pool;
+pub use table::{SparseTable, Table};
 
 /// A typed index.
 pub trait Handle: Copy {
     fn from_index(index: usize) -> Self;
     fn index(self) -> usize;
+}
+
+impl Handle for usize {
+    #[inline(always)]
+    fn from_index(index: usize) -> Self {
+        index
+    }
+
+    #[inline(always)]
+    fn index(self) -> usize {
+        self
+    }
 }
 
 /// Declares a [`Handle`] type.
@@ -55,13 +73,6 @@ impl<H: Handle, T> Arena<H, T> {
         H::from_index(self.items.len() - 1)
     }
 
-    /// Takes back the newest item, if that is `handle`'s. Nothing may hold on to the handle.
-    pub fn retract(&mut self, handle: H) {
-        if handle.index() + 1 == self.items.len() {
-            self.items.pop();
-        }
-    }
-
     pub fn len(&self) -> usize {
         self.items.len()
     }
@@ -96,59 +107,11 @@ impl<H: Handle, T> IndexMut<H> for Arena<H, T> {
     }
 }
 
-/// A value for every handle: the default one until another is written.
-#[derive(Clone, Debug)]
-pub struct Table<H, T> {
-    items: Vec<T>,
-    default: T,
-    handle: PhantomData<H>,
-}
-
-impl<H, T: Default> Default for Table<H, T> {
-    fn default() -> Self {
-        Self {
-            items: Vec::new(),
-            default: T::default(),
-            handle: PhantomData,
-        }
-    }
-}
-
-impl<H: Handle, T> Index<H> for Table<H, T> {
-    type Output = T;
-
-    #[inline(always)]
-    fn index(&self, handle: H) -> &T {
-        let (items, index) = (self.items.as_slice(), handle.index());
-        if index < items.len() {
-            &items[index]
-        } else {
-            &self.default
-        }
-    }
-}
-
-impl<H: Handle, T: Clone> IndexMut<H> for Table<H, T> {
-    #[inline(always)]
-    fn index_mut(&mut self, handle: H) -> &mut T {
-        let index = handle.index();
-        if index >= self.items.len() {
-            self.grow(index);
-        }
-        &mut self.items.as_mut_slice()[index]
-    }
-}
-
-impl<H, T: Clone> Table<H, T> {
-    /// Doubling a run is a plain copy, where `resize` would clone item by item unless optimized.
-    #[cold]
-    fn grow(&mut self, index: usize) {
-        let (first, wanted) = (self.items.len(), index + index / 4 + 64);
-        self.items.reserve(wanted - first);
-        self.items.push(self.default.clone());
-        while self.items.len() < wanted {
-            let count = (self.items.len() - first).min(wanted - self.items.len());
-            self.items.extend_from_within(first..first + count);
-        }
-    }
+/// Makes room for `index` and some way beyond.
+#[cold]
+fn widen<T: Copy>(slots: &mut Box<[T]>, index: usize, filler: T) {
+    // `repeat` copies whole runs, where `resize` would write item by item unless optimized.
+    let mut wider = [filler].repeat(index + index / 2 + 64);
+    wider[..slots.len()].copy_from_slice(slots);
+    *slots = wider.into_boxed_slice();
 }

@@ -1,0 +1,85 @@
+//! What is known about each handle, kept beside its arena.
+
+use std::marker::PhantomData;
+use std::ops::{Index, IndexMut};
+
+use super::{Handle, widen};
+
+/// A plain value for every handle: the default one until another is written.
+#[derive(Clone, Debug)]
+pub struct Table<H, T> {
+    items: Box<[T]>,
+    default: T,
+    handle: PhantomData<H>,
+}
+
+impl<H, T: Default> Default for Table<H, T> {
+    fn default() -> Self {
+        Self {
+            items: Box::new([]),
+            default: T::default(),
+            handle: PhantomData,
+        }
+    }
+}
+
+impl<H: Handle, T> Index<H> for Table<H, T> {
+    type Output = T;
+
+    #[inline(always)]
+    fn index(&self, handle: H) -> &T {
+        let index = handle.index();
+        if index < self.items.len() {
+            &self.items[index]
+        } else {
+            &self.default
+        }
+    }
+}
+
+impl<H: Handle, T: Copy> IndexMut<H> for Table<H, T> {
+    #[inline(always)]
+    fn index_mut(&mut self, handle: H) -> &mut T {
+        let index = handle.index();
+        if index >= self.items.len() {
+            widen(&mut self.items, index, self.default);
+        }
+        &mut self.items[index]
+    }
+}
+
+/// A [`Table`] for values that own memory. Only those that are written get made.
+#[derive(Clone, Debug)]
+pub struct SparseTable<H, T> {
+    positions: Table<H, u32>,
+    /// The first is the default.
+    items: Vec<T>,
+}
+
+impl<H, T: Default> Default for SparseTable<H, T> {
+    fn default() -> Self {
+        Self {
+            positions: Table::default(),
+            items: vec![T::default()],
+        }
+    }
+}
+
+impl<H: Handle, T> Index<H> for SparseTable<H, T> {
+    type Output = T;
+
+    fn index(&self, handle: H) -> &T {
+        &self.items.as_slice()[self.positions[handle] as usize]
+    }
+}
+
+impl<H: Handle, T: Default> IndexMut<H> for SparseTable<H, T> {
+    fn index_mut(&mut self, handle: H) -> &mut T {
+        let position = &mut self.positions[handle];
+        if *position == 0 {
+            *position = self.items.len() as u32;
+            self.items.push(T::default());
+        }
+        &mut self.items.as_mut_slice()[*position as usize]
+    }
+}
