@@ -279,12 +279,14 @@ impl Writer {
     fn derived_matrix(&mut self, columns: usize, rows: usize, depth: usize) -> String {
         let (choice, inner) = (self.random.below(4), 2 + self.random.below(3));
         let is_square = self.is_plain();
+        // Mesa 22 gets a constant `mat4x2(mat2(..))` wrong.
+        let is_misfolded = self.recipe.is_drawn && (columns, rows, inner) == (4, 2, 2);
         let mut matrix = |columns, rows| self.expr(&Type::Matrix(columns, rows), depth);
         match choice {
             0 => format!("transpose({})", matrix(rows, columns)),
             1 if is_square => format!("inverse(mat{rows}(9.0) + 1e-3 * {})", matrix(rows, rows)),
             1 => format!("({} * {})", matrix(inner, rows), matrix(columns, inner)),
-            2 => format!("mat{columns}x{rows}({})", matrix(inner, inner)),
+            2 if !is_misfolded => format!("mat{columns}x{rows}({})", matrix(inner, inner)),
             _ => {
                 let vector = |width| self.expr(&Type::Vector(Kind::Float, width), depth);
                 format!("outerProduct({})", [rows, columns].map(vector).join(", "))
