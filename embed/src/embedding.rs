@@ -100,6 +100,13 @@ pub struct Compiled<'a> {
     pub interface: Interface,
 }
 
+impl Compiled<'_> {
+    /// What it is translated to.
+    pub fn target(&self) -> Option<Version> {
+        Version::parse(self.combination.options.target.as_ref()?).ok()
+    }
+}
+
 impl<'a> Embedding<'a> {
     /// Takes each combination of `recipe` with its output. `root` is the crate's folder.
     pub fn new(

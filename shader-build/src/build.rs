@@ -9,8 +9,9 @@ use shaderopt_embed::names::{Case, identifier};
 use shaderopt_embed::settings::Setting;
 use shaderopt_embed::{Flavor, with_settings};
 
-use crate::generate::{Generated, Generator, Unit};
+use crate::generate::{Generated, Generator};
 use crate::methods::option_methods;
+use crate::unit::Unit;
 use crate::{Error, Program, c, cargo, checked_in, rust};
 
 /// A set of programs, and the options that they share.

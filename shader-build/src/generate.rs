@@ -6,24 +6,11 @@ use shaderopt_core::internal::noted;
 use shaderopt_core::{Options, Output, Severity};
 use shaderopt_embed::disk::{Cache, Entry};
 use shaderopt_embed::threads::Threads;
-use shaderopt_embed::{Combination, Embedding, Flavor, Recipe};
+use shaderopt_embed::{Combination, Embedding, Flavor};
 
 use crate::jobserver::Jobserver;
+use crate::unit::Unit;
 use crate::{Error, c, rust};
-
-/// A program to generate.
-pub struct Unit {
-    pub name: String,
-    pub module: String,
-    /// What to compile, or what is wrong with its description.
-    pub recipe: Result<Recipe, String>,
-}
-
-impl Unit {
-    fn error(&self, fault: &str) -> Error {
-        Error::new(format!("program `{}`: {fault}", self.name))
-    }
-}
 
 /// All that a build needs from one program.
 pub struct Generated {

@@ -31,6 +31,7 @@ mod methods;
 mod print;
 mod program;
 mod rust;
+mod unit;
 
 pub use build::Build;
 pub use error::Error;

@@ -5,8 +5,8 @@ use quote::quote;
 use shaderopt_embed::rust::{self, Sharing};
 use shaderopt_embed::{Embedding, Flavor};
 
-use crate::generate::Unit;
 use crate::print::print;
+use crate::unit::Unit;
 
 /// What the cache keeps of a module: its text, or its items while they have [`Sharing`] to come.
 pub fn generate(unit: &Unit, embedding: &Embedding) -> Result<String, String> {

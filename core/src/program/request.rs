@@ -1,14 +1,13 @@
 //! What is to be compiled: the options, and the files of each stage.
 
 use super::options::{self, Parsed};
-use super::uniforms;
 use crate::conditions::{Conditions, Unknown};
 use crate::diagnostic::Problem;
 use crate::language::{Stage, Version};
 use crate::lower::Given;
 use crate::retarget::clip_space::ClipSpace;
 use crate::source::{FileId, Sources};
-use crate::{Input, Options, Source, limits};
+use crate::{Input, Mode, Options, Source, limits, syntax};
 
 /// What one stage is made from.
 pub struct StageInput<'a> {
@@ -76,7 +75,7 @@ impl<'a> Request<'a> {
             });
         }
         problems.extend(request.chain_problem());
-        problems.extend(uniforms::gather(sources, &mut request).err());
+        problems.extend(gather_uniforms(sources, &mut request).err());
         if problems.is_empty() {
             Ok(request)
         } else {
@@ -160,4 +159,55 @@ fn load(sources: &mut Sources, input: &Input) -> Result<FileId, Problem> {
         Input::Text { text, .. } => sources.add_text(&name.to_string(), text),
     };
     file.map_err(|error| Problem::error(format!("cannot read `{name}`: {error}")))
+}
+
+/// Fills [`Request::uniforms`], and takes the axes among them out of the defines.
+fn gather_uniforms(sources: &mut Sources, request: &mut Request) -> Result<(), Problem> {
+    let options = request.options;
+    let mut given = Vec::new();
+    for (name, text) in &options.uniforms {
+        given.push(Given { name, text });
+    }
+    for name in uniform_axes(sources, request) {
+        let define = options.defines.iter().rfind(|define| define.name == name);
+        let text = define
+            .and_then(|define| define.value.as_deref())
+            .unwrap_or("0");
+        given.push(Given { name, text });
+        for input in &mut request.stages {
+            input.defines.retain(|&(own, _)| own != name);
+        }
+    }
+    for entry in given {
+        request
+            .uniforms
+            .retain(|earlier| earlier.name != entry.name);
+        request.uniforms.push(entry);
+    }
+    if options.mode == Mode::Verbatim && !request.uniforms.is_empty() {
+        let problem = Problem::error("a shader that is not parsed cannot have its uniforms fixed");
+        return Err(problem.help("leave out `optimize = false` (`--no-optimize`)"));
+    }
+    Ok(())
+}
+
+/// An axis names a uniform if some stage declares one of that name, and no condition tests it.
+fn uniform_axes<'a>(sources: &mut Sources, request: &Request<'a>) -> Vec<&'a str> {
+    let options = request.options;
+    if options.axes.is_empty() {
+        return Vec::new();
+    }
+    let plain = Options {
+        include: options.include.clone(),
+        ..Options::default()
+    };
+    let mut text = String::new();
+    for input in &request.stages {
+        // A file that cannot be included is reported when the stage is read.
+        text +=
+            &syntax::author_text(sources, input.stage, &input.files, &plain).unwrap_or_default();
+    }
+    let declared = syntax::uniform_names(&text);
+    let axes = options.axes.iter().filter(|&name| declared.contains(name));
+    axes.map(String::as_str).collect()
 }

@@ -6,7 +6,7 @@ use shaderopt_core::Variable;
 use shaderopt_core::internal::{Component, Kind, Version};
 
 use super::merge::Conflict;
-use super::plan::{Numbers, target};
+use super::numbers::Numbers;
 use crate::names::{Case, Scope};
 use crate::{Compiled, Embedding};
 
@@ -36,7 +36,7 @@ pub fn of<'a>(embedding: &'a Embedding) -> Result<Vec<Attribute<'a>>, String> {
     let variables: Vec<&Variable> = embedding.interface.attributes().collect();
     let names: Vec<&str> = variables.iter().map(|own| own.name.as_str()).collect();
     let names = Scope::default().add_all(&names, Case::Snake);
-    let mut targets = embedding.variants.iter().map(target);
+    let mut targets = embedding.variants.iter().map(Compiled::target);
     let is_for_es_2 = targets.any(|target| target == Some(Version::ES_100));
     let mut attributes = Vec::new();
     for (variable, name) in variables.into_iter().zip(names) {

@@ -6,15 +6,11 @@ use std::ops::Range;
 use shaderopt_core::internal::{Kind, Part, Role};
 use shaderopt_core::{ConstantValue, Reflection, Variable};
 
+use super::limits::{MOST_LEAVES, MOST_NUMBERS, too_large};
 use super::merge::Declared;
 use super::{Value, ValueStruct, elements};
 use crate::Embedding;
 use crate::duties::scalars;
-
-/// What `Uniforms` may hold, as `docs/limits.md` states. It lives on the stack, and rustc compiles
-/// a constant for each leaf.
-const MOST_LEAVES: u64 = 1 << 15;
-const MOST_NUMBERS: u64 = 1 << 18;
 
 /// A scalar, vector, matrix or unit, or an array of those.
 #[derive(Debug)]
@@ -56,13 +52,6 @@ pub fn check_size(declared: &[Declared]) -> Result<(), String> {
         }
     }
     Ok(())
-}
-
-pub fn too_large(name: &str) -> String {
-    format!(
-        "`{name}` makes `Uniforms` too large\n  = note: it holds up to {MOST_NUMBERS} numbers, \
-         under up to {MOST_LEAVES} names\n  = help: put the data into a texture or a storage block"
-    )
 }
 
 /// Its leaves and its numbers.

@@ -5,6 +5,7 @@ use std::collections::HashMap;
 
 use shaderopt_core::internal::{Declaration, Kind, Part, Role};
 
+use super::limits::too_large;
 use crate::{Compiled, Embedding};
 
 /// A uniform or a uniform block of any variant.
@@ -74,7 +75,7 @@ fn opponent<'a>(own: &Declared, embedding: &'a Embedding) -> Option<&'a Compiled
 impl Declared {
     fn new(declaration: &Declaration) -> Result<Declared, String> {
         if !declaration.is_complete {
-            return Err(super::leaves::too_large(&declaration.whole.name));
+            return Err(too_large(&declaration.whole.name));
         }
         Ok(Declared {
             whole: declaration.whole.clone(),
@@ -130,7 +131,13 @@ fn merge(into: &mut Part, other: &Part) -> Result<(), Conflict> {
 }
 
 fn spelled(part: &Part) -> String {
-    format!("`{}`", super::values::type_of(part))
+    format!("`{}`", type_of(part))
+}
+
+/// Such as `vec3[4]`.
+pub fn type_of(part: &Part) -> String {
+    let lengths = part.array_sizes.iter().map(|length| format!("[{length}]"));
+    part.glsl_type.clone() + &lengths.collect::<String>()
 }
 
 /// Drops what the host does not set by value, and gives the names of what it cannot size.

@@ -3,14 +3,16 @@
 
 mod attributes;
 mod leaves;
+mod limits;
 mod merge;
+mod numbers;
 mod plan;
 mod signatures;
 mod values;
 
 pub use attributes::Attribute;
 pub use leaves::Leaf;
-pub use plan::{AttributePlan, BlockPlan, Placement, Plan, target};
+pub use plan::{AttributePlan, BlockPlan, Placement, Plan};
 pub use signatures::signatures;
 pub use values::{Value, ValueStruct};
 

@@ -4,9 +4,10 @@
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
-use shaderopt_core::internal::{Role, Version};
+use shaderopt_core::internal::Role;
 use shaderopt_core::{Block, BlockKind, Duty, Member, Reflection};
 
+use super::numbers::Numbers;
 use super::{Attribute, Bindings, Leaf, attributes, elements};
 use crate::Compiled;
 
@@ -142,18 +143,15 @@ impl Bindings<'_> {
     }
 }
 
-/// What the variant is translated to.
-pub fn target(variant: &Compiled) -> Option<Version> {
-    Version::parse(variant.combination.options.target.as_ref()?).ok()
-}
-
 fn attribute(attribute: &Attribute, variant: &Compiled) -> AttributePlan {
     let name = &attribute.variable.name;
     let own = attributes::in_variant(name, variant);
     let duties = &variant.output.reflection.duties;
     // An unused attribute is gone before it is translated, and so has no duty.
     let would_be_floats = !own.is_some_and(|own| own.active)
-        && target(variant).is_some_and(|target| !target.has_integer_attributes());
+        && variant
+            .target()
+            .is_some_and(|target| !target.has_integer_attributes());
     let stated = own.and_then(|own| own.location);
     AttributePlan {
         location: stated.unwrap_or(attribute.location),
@@ -240,29 +238,5 @@ impl Placer<'_> {
                 }
             }
         }
-    }
-}
-
-/// Hands out locations or binding points.
-pub struct Numbers {
-    taken: Vec<Range<u32>>,
-}
-
-impl Numbers {
-    pub fn except(taken: Vec<Range<u32>>) -> Numbers {
-        Numbers { taken }
-    }
-
-    /// The first of the lowest `count` in a row that are free.
-    pub fn take(&mut self, count: u32) -> u32 {
-        self.taken.sort_by_key(|taken| taken.start);
-        let mut first = 0_u32;
-        for taken in &self.taken {
-            if taken.start < first.saturating_add(count) {
-                first = first.max(taken.end);
-            }
-        }
-        self.taken.push(first..first.saturating_add(count));
-        first
     }
 }

@@ -2,7 +2,7 @@
 
 use shaderopt_core::internal::{Kind, Part};
 
-use super::merge::Declared;
+use super::merge::{Declared, type_of};
 use crate::names::{Case, Scope, identifier};
 
 /// A GLSL struct or uniform block.
@@ -35,12 +35,6 @@ pub fn of(declared: &[Declared]) -> (Vec<Value>, Vec<ValueStruct>) {
     let mut structs = Structs::default();
     let wholes: Vec<&Part> = declared.iter().map(|own| &own.whole).collect();
     (structs.fields(&wholes), structs.list)
-}
-
-/// Such as `vec3[4]`.
-pub fn type_of(part: &Part) -> String {
-    let lengths = part.array_sizes.iter().map(|length| format!("[{length}]"));
-    part.glsl_type.clone() + &lengths.collect::<String>()
 }
 
 #[derive(Default)]

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use glow::{Context, HasContext};
 
-use super::link::Job;
+use super::job::Job;
 use super::{Error, context};
 use crate::internal::Feeds;
 use crate::{Pointer, Scalar, Variable};

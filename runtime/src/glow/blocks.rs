@@ -2,7 +2,7 @@
 
 use glow::{Context, HasContext};
 
-use super::link::Job;
+use super::job::Job;
 use super::{Error, context};
 use crate::Type;
 use crate::internal::{BlockPlan, Placement};

@@ -1,22 +1,11 @@
 //! Compiles and links, and explains a driver's refusal.
 
-use std::fmt;
-
 use glow::{Context, HasContext};
 
 use super::attributes::Attributes;
+use super::job::Job;
 use super::uniforms::Uniforms;
-use super::{Error, Setup, context};
-use crate::{Variable, Variant};
-
-/// What is linked, but for its text, which a reload replaces.
-pub struct Job {
-    pub name: &'static str,
-    pub variant: &'static Variant,
-    pub leaves: &'static [Variable],
-    pub attributes: &'static [Variable],
-    pub setup: Setup,
-}
+use super::{Error, context};
 
 /// All that a program has in GL.
 pub struct Linked {
@@ -115,15 +104,6 @@ impl Job {
             }
         }
         error.on(gl)
-    }
-}
-
-impl fmt::Display for Job {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match self.variant.name {
-            "" => write!(f, "`{}`", self.name),
-            variant => write!(f, "`{}` ({variant})", self.name),
-        }
     }
 }
 

@@ -20,6 +20,7 @@ mod attributes;
 mod blocks;
 mod context;
 mod error;
+mod job;
 mod link;
 mod program;
 #[cfg(feature = "reload")]

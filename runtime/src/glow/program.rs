@@ -6,7 +6,8 @@ use std::path::PathBuf;
 
 use glow::{Context, HasContext};
 
-use super::link::{Job, Linked};
+use super::job::Job;
+use super::link::Linked;
 use super::{Error, context};
 use crate::{Shader, Variant};
 

@@ -7,7 +7,8 @@ use shaderopt_core::{Mode, Options, Output, Source};
 use shaderopt_embed::bindings::signatures;
 use shaderopt_embed::{Recipe, stages};
 
-use super::link::{Job, Linked};
+use super::job::Job;
+use super::link::Linked;
 use super::watch::Watched;
 use super::{Error, Setup};
 use crate::Variant;

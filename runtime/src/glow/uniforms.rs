@@ -3,7 +3,7 @@
 use glow::{Context, HasContext};
 
 use super::blocks::{self, BlockBuffer};
-use super::link::Job;
+use super::job::Job;
 use super::{Error, upload};
 use crate::internal::{Leaves, Placement};
 use crate::{Duty, Numbers, Shader, Type, Unit, Variable, Variant};

@@ -1,12 +1,20 @@
 //! Describes the slots of a boundary for the report.
 
-use super::pack::Named;
+use std::collections::HashMap;
+
 use super::plan::{Plan, Pools};
 use crate::ir::Mask;
-use crate::language::{Interpolation, Sampling};
+use crate::language::{Interpolation, Name, Sampling};
 use crate::link::Link;
 use crate::link::interface::{Class, Leaf, Varying};
 use crate::report::{Change, InterfaceReport, Slot};
+
+/// The names in the output.
+pub struct Named {
+    pub slots: Vec<Name>,
+    /// The new name of each varying that was only renamed.
+    pub renamed: HashMap<Name, Name>,
+}
 
 pub(in crate::link) fn describe(
     link: &Link,

@@ -11,8 +11,9 @@
 use std::collections::HashMap;
 use std::rc::Rc;
 
+use super::diagram::{self, Named};
+use super::limit;
 use super::plan::{Plan, Slot, sole_owner};
-use super::{diagram, limit};
 use crate::arena::{SparseTable, Table};
 use crate::ir::{Builder, Global, Lane, Mask, Module, Value, Variable, VariableId};
 use crate::language::{Layout, LayoutItem, Math, Name, Qualifiers, Scalar, Type};
@@ -20,13 +21,6 @@ use crate::link::interface::{
     Hold, ModuleId, Port, Traits, Varying, block_name, edit, is_per_vertex,
 };
 use crate::link::{Link, Linker};
-
-/// The names in the output.
-pub struct Named {
-    pub slots: Vec<Name>,
-    /// The new name of each varying that was only renamed.
-    pub renamed: HashMap<Name, Name>,
-}
 
 pub fn run(linker: &mut Linker, link: &Link) {
     let mut varyings = Rc::unwrap_or_clone(link.take_varyings(linker.modules));

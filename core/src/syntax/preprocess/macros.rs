@@ -3,8 +3,7 @@
 use std::rc::Rc;
 
 use super::Preprocessor;
-use super::open::Cases;
-use crate::conditions::Unknown;
+use crate::conditions::{Condition, Unknown};
 use crate::diagnostic::Problem;
 use crate::language::{Extension, Fact, Profile, Support, Version};
 use crate::limits;
@@ -40,6 +39,9 @@ pub enum Meaning {
     File,
     Version,
 }
+
+/// Each meaning with where it holds. Exactly one does.
+pub type Cases = Rc<[(Condition, Meaning)]>;
 
 impl Meaning {
     pub fn is_same_as(&self, other: &Meaning) -> bool {

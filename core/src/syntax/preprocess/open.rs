@@ -1,16 +1,11 @@
 //! Macros whose meaning differs between hosts: the open ones, and those that an open arm defines.
 
-use std::rc::Rc;
-
 use super::Preprocessor;
 use super::macros::Meaning;
 use crate::conditions::{Choices, Condition, Flag, Unknown};
 use crate::diagnostic::Problem;
 use crate::syntax::Symbol;
 use crate::syntax::token::{Kind, Token};
-
-/// Each meaning with where it holds. Exactly one does.
-pub type Cases = Rc<[(Condition, Meaning)]>;
 
 impl Preprocessor<'_> {
     /// Stops, so that the stage is read again with `test` decided.

@@ -114,7 +114,7 @@ fn entry(embedding: &Embedding, position: usize, plan: &TokenStream) -> TokenStr
 }
 
 fn target(variant: &Compiled) -> TokenStream {
-    let Some(target) = bindings::target(variant) else {
+    let Some(target) = variant.target() else {
         return quote!(None);
     };
     let (name, is_es) = (target.to_string(), target.is_es());
