@@ -12,8 +12,8 @@ use super::exits::enclose;
 use crate::arena::{SparseTable, Table};
 use crate::ir::visit::{each_block, each_block_mut, each_inst, each_stmt};
 use crate::ir::{
-    Action, Block, Copier, Exit, FunctionId, Label, Loop, Mask, Module, Op, Rewrite, Rewriter,
-    Stmt, Switch, Value, Variable, VariableId,
+    Action, Block, Copier, Exactness, Exit, FunctionId, Label, Loop, Mask, Module, Op, Rewrite,
+    Rewriter, Stmt, Switch, Value, Variable, VariableId,
 };
 use crate::language::{Direction, Feature, Precision, Storage, Type};
 use crate::sort::{sort, sort_by_key};
@@ -22,6 +22,8 @@ use crate::sort::{sort, sort_by_key};
 const GROWTH: usize = 100;
 /// The same, where the text is to be short.
 const GROWTH_MINIFIED: usize = 0;
+/// So many times more is allowed where constants will fold.
+const FOLDING_FACTOR: usize = 4;
 /// The size of a function's header and of a call, without their arguments.
 const OVERHEAD: usize = 2;
 /// Nothing more is inlined into a function of this size.
@@ -76,6 +78,9 @@ struct Profile {
     deciding: Vec<VariableId>,
     /// Its early returns would need a flag, which costs more than the call.
     needs_flag: bool,
+    /// It computes a part of `gl_Position`, or of another invariant value.
+    is_invariant: bool,
+    reads_global: bool,
 }
 
 impl Profile {
@@ -93,6 +98,10 @@ impl Profile {
                 .tested()
                 .and_then(|test| sole_parameter(module, test, 3));
             profile.deciding.extend(tested);
+            if let Stmt::Inst(value) = *stmt {
+                profile.is_invariant |= module[value].exactness == Exactness::Invariant;
+                profile.reads_global |= module.is_loaded_from(value, Storage::Private);
+            }
         });
         profile
     }
@@ -167,10 +176,26 @@ impl Inline {
         pairs.any(|(param, &argument)| module.is_floating(argument) && deciding.contains(param))
     }
 
-    fn pays(&self, module: &Module, callee: FunctionId, folds: bool) -> bool {
+    /// Whether a constant may get into invariant arithmetic here. Drivers round what they fold
+    /// otherwise than what they compute, so a depth pass that has only this call and a colour pass
+    /// that has more must both show the constant.
+    fn may_fold_invariant(&self, module: &Module, call: Value, callee: FunctionId) -> bool {
+        let profile = &self.profiles[callee];
+        let is_constant = |&argument: &Value| module.is_constant_expression(argument);
+        profile.is_invariant
+            && (profile.reads_global || module.operands(call).iter().any(is_constant))
+    }
+
+    fn pays(&self, module: &Module, call: Value, callee: FunctionId, folds: bool) -> bool {
         let (profile, calls) = (&self.profiles[callee], self.calls[callee]);
         let saved = OVERHEAD + (calls + 1) * module[callee].params.len().max(1) / 2;
-        let growth = if folds { 4 * self.growth } else { self.growth };
+        let growth = if self.may_fold_invariant(module, call, callee) {
+            FOLDING_FACTOR * GROWTH
+        } else if folds {
+            FOLDING_FACTOR * self.growth
+        } else {
+            self.growth
+        };
         (calls - 1) * profile.size <= growth + saved && (folds || !profile.needs_flag)
     }
 
@@ -214,7 +239,7 @@ impl Rewrite for Inline {
             return Action::Keep;
         };
         let folds = self.folds(r, value, callee);
-        if self.in_copy || !self.is_allowed(r, callee) || !self.pays(r, callee, folds) {
+        if self.in_copy || !self.is_allowed(r, callee) || !self.pays(r, value, callee, folds) {
             return Action::Keep;
         }
         self.expand(r, value, callee, folds)
