@@ -1,6 +1,6 @@
 //! One way in which all the unknowns are settled.
 
-use super::{Condition, Conditions, UnknownId};
+use super::{Choices, Condition, Conditions, UnknownId};
 use crate::arena::Table;
 
 /// A host with its driver.
@@ -42,6 +42,21 @@ impl Conditions {
 }
 
 impl Host {
+    /// The condition that holds for it alone.
+    pub fn condition(&self) -> Condition {
+        let conditions = &self.conditions;
+        let unknowns: Vec<UnknownId> = conditions.0.borrow().unknowns.handles().collect();
+        let mut whole = Condition::ALWAYS;
+        for id in unknowns.into_iter().rev() {
+            let own = conditions
+                .0
+                .borrow_mut()
+                .literal(id, Choices::one(self.choices[id]));
+            whole = conditions.and(own, whole);
+        }
+        whole
+    }
+
     pub fn is_in(&self, mut condition: Condition) -> bool {
         let diagram = self.conditions.0.borrow();
         while let Some(node) = diagram.node(condition) {

@@ -13,6 +13,7 @@ mod layouts;
 mod math;
 mod name_table;
 mod qualifiers;
+mod rows;
 mod stage;
 mod target;
 #[cfg(feature = "testing")]
@@ -31,7 +32,9 @@ pub use directive::{Directive, DirectiveKind};
 pub use extension::{Extension, ExtensionSet};
 pub use fact::Fact;
 pub use feature::Feature;
-pub use functions::{Access, BuiltinFunction, Operation, Parameter, Passing, ResultPrecision};
+pub use functions::{
+    Access, BuiltinFunction, Offset, Operation, Parameter, Passing, ResultPrecision,
+};
 pub use intrinsic::{Behavior, Intrinsic, IntrinsicKind};
 pub use layouts::{Form, LayoutRule, Site};
 pub use math::{Broadcast, Math, Notation};
@@ -39,6 +42,7 @@ pub use qualifiers::{
     Direction, Interpolation, Keyword, Layout, LayoutItem, MemoryQualifiers, Precision, Qualifiers,
     Sampling, Storage,
 };
+pub use rows::{Rectangle, SLOT_WIDTH, rows_needed};
 pub use stage::Stage;
 pub use target::{Target, is_reserved};
 pub use translation::Support;

@@ -9,8 +9,8 @@ mod optimizing;
 mod packing;
 
 pub use interface::{
-    Boundary, ModuleId, Modules, Port, Rectangle, SLOT_WIDTH, Varying, edit, global_names,
-    is_per_vertex, matched, outer_name, rows_needed, shared_uniforms, value_type,
+    Boundary, ModuleId, Modules, Port, Varying, edit, global_names, is_per_vertex, matched,
+    outer_name, shared_uniforms, value_type,
 };
 pub use matching::{check_stage, check_uniforms, check_varyings, unify_sizes};
 pub use optimizing::{dead, exact, hoist, propagate, uniforms};
@@ -22,7 +22,7 @@ use std::rc::Rc;
 use crate::arena::Table;
 use crate::diagnostic::Problem;
 use crate::ir::Module;
-use crate::language::{Math, Scalar, Stage};
+use crate::language::{Math, Scalar, Stage, rows_needed};
 use crate::report::{InterfaceReport, Removal};
 use interface::{as_declared, survey};
 use optimizing::ledger::Ledger;

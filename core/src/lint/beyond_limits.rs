@@ -3,7 +3,7 @@
 
 use crate::diagnostic::{Lint, Problem};
 use crate::ir::{Global, Module, VariableId};
-use crate::language::{OpaqueClass, Stage, Storage, Type};
+use crate::language::{OpaqueClass, Rectangle, Stage, Storage, Type, rows_needed};
 
 pub fn check(module: &Module) -> Vec<Problem> {
     let (types, stage) = (&module.types, module.target.stage);
@@ -33,11 +33,12 @@ pub fn check(module: &Module) -> Vec<Problem> {
             guaranteed.attributes,
         );
     }
-    // No packing does better than this.
-    let mut needed = sum(&uniforms, components).div_ceil(4);
-    if module.target.version.is_es() {
-        needed = needed.max(sum(&uniforms, wide_columns));
-    }
+    let needed = if module.target.version.is_es() {
+        rows(module, &uniforms)
+    } else {
+        // No packing does better than this.
+        sum(&uniforms, components).div_ceil(4)
+    };
     compare(
         "uniform vectors",
         &uniforms,
@@ -60,13 +61,15 @@ fn used(module: &Module, storage: Storage) -> Vec<VariableId> {
     used.filter(|&id| !module[id].is_conditional()).collect()
 }
 
-fn columns(ty: Type) -> u32 {
-    ty.shape().map_or(0, |shape| shape.columns.into())
+/// By the packing rules of ES, under which the elements of an array never share a row.
+fn rows(module: &Module, uniforms: &[VariableId]) -> u32 {
+    let of_uniform = |&id: &VariableId| Rectangle::all_of(&module.types, module[id].ty);
+    let rectangles: Vec<Rectangle> = uniforms.iter().flat_map(of_uniform).collect();
+    rows_needed(&rectangles).try_into().unwrap_or(u32::MAX)
 }
 
-/// No two of these share a row.
-fn wide_columns(ty: Type) -> u32 {
-    columns(ty) * u32::from(ty.shape().is_some_and(|shape| shape.rows > 2))
+fn columns(ty: Type) -> u32 {
+    ty.shape().map_or(0, |shape| shape.columns.into())
 }
 
 fn components(ty: Type) -> u32 {
@@ -81,7 +84,7 @@ fn finding(module: &Module, what: &str, largest: VariableId, needed: u32, most: 
     let (stage, version) = (module.target.stage, module.target.version);
     Lint::BeyondLimits
         .warning(format!("the {stage} stage needs more {what} than every driver has"))
-        .label(module[largest].span, "none takes more than this")
+        .label(module[largest].span, "this is the largest")
         .note(format!(
             "it needs {needed} and `#version {version}` guarantees {most}, so some drivers will not link the program"
         ))

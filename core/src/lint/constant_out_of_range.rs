@@ -1,17 +1,18 @@
 //! A constant that its precision cannot hold: ES 4.5. A literal takes the precision of the other
 //! operands. The bounds are those of 16 bits, which every GPU has, though `mediump` promises less.
 
+use std::ops::RangeInclusive;
+
 use super::operands::{is_reduced, numbers};
 use crate::diagnostic::{Lint, Problem};
 use crate::ir::visit::each_stmt;
 use crate::ir::{Module, Op, Value, Variable};
-use crate::language::{Fact, Math, Precision};
+use crate::language::{Fact, Math, Precision, Scalar};
 use crate::source::Span;
 
 pub const LARGEST_FLOAT: f64 = 65504.0;
 /// What is below 2⁻²⁴ is zero even on a GPU that keeps subnormal numbers.
 const SMALLEST_FLOAT: f64 = 1.0 / (1 << 24) as f64;
-const LARGEST_INTEGER: f64 = 65535.0;
 const LARGEST_LOWP_FLOAT: f64 = 2.0;
 
 pub fn check(module: &Module, value: Value, _: Math) -> Option<Problem> {
@@ -55,17 +56,20 @@ pub fn check_variables(module: &Module) -> Vec<Problem> {
 
 fn check_constant(module: &Module, constant: Value, user: Value, span: Span) -> Option<Problem> {
     let (precision, is_float) = (module[user].precision, module.ty(constant).is_float());
-    let fate = |size: f64| match size {
-        _ if !is_float => (size > LARGEST_INTEGER).then_some("many mobile GPUs keep 16 bits of it"),
-        _ if size > LARGEST_FLOAT => Some("on most mobile GPUs it is infinite"),
-        _ if size > 0.0 && size < SMALLEST_FLOAT => Some("on most mobile GPUs it is zero"),
-        _ if size > LARGEST_LOWP_FLOAT && precision == Precision::Low && minds_lowp(module) => {
+    let integers = integers(module, constant, user);
+    let fate = |number: f64| match number.abs() {
+        _ if !is_float => {
+            (!integers.contains(&number)).then_some("many mobile GPUs keep 16 bits of it")
+        }
+        size if size > LARGEST_FLOAT => Some("on most mobile GPUs it is infinite"),
+        size if size > 0.0 && size < SMALLEST_FLOAT => Some("on most mobile GPUs it is zero"),
+        size if size > LARGEST_LOWP_FLOAT && precision == Precision::Low && minds_lowp(module) => {
             Some("`lowp` need only reach 2, and on some GPUs it ends there")
         }
         _ => None,
     };
     let mut numbers = numbers(module, constant);
-    let (number, fate) = numbers.find_map(|number| Some((number, fate(number.abs())?)))?;
+    let (number, fate) = numbers.find_map(|number| Some((number, fate(number)?)))?;
     let number = if is_float {
         format!("{:?}", number as f32)
     } else {
@@ -76,6 +80,21 @@ fn check_constant(module: &Module, constant: Value, user: Value, span: Span) -> 
     let note = format!("desktop GPUs ignore precisions, but {fate}");
     let help = "declare a variable in this expression `highp`";
     Some(warning.note(note).help(help))
+}
+
+/// Those that fit in 16 bits. A mask may set the sign bit.
+fn integers(module: &Module, constant: Value, user: Value) -> RangeInclusive<f64> {
+    let is_mask = matches!(
+        module.op(user),
+        Op::Math(Math::BitAnd | Math::BitOr | Math::BitXor)
+    );
+    let is_signed = module.ty(constant).scalar() == Some(Scalar::Int) && !is_mask;
+    let highest = if is_signed {
+        i16::MAX.into()
+    } else {
+        u16::MAX.into()
+    };
+    i16::MIN.into()..=highest
 }
 
 /// From ES 3.00 on every GPU has 16 bits for `lowp`, so a lookup that is `lowp` by default is let off.

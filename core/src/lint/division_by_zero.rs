@@ -10,12 +10,17 @@ pub fn check(module: &Module, value: Value, math: Math) -> Option<Problem> {
     if !divides || numbers(module, module.operand(value, 1)).all(|divisor| divisor != 0.0) {
         return None;
     }
-    let note = if module.ty(value).is_float() {
-        "some GPUs give infinity or NaN, and others the largest number or zero"
+    let (note, help) = if module.ty(value).is_float() {
+        (
+            "some GPUs give infinity or NaN, and others the largest number or zero",
+            "leave this case out, or write a large number where infinity is meant",
+        )
     } else {
-        "some GPUs give zero, and others a number with all bits set"
+        (
+            "some GPUs give zero, and others a number with all bits set",
+            "leave this case out",
+        )
     };
     let warning = Lint::DivisionByZero.warning("this divides by zero");
-    let help = "leave this case out, or write a large number where infinity is meant";
     Some(warning.at(module[value].span).note(note).help(help))
 }

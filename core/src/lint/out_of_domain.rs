@@ -31,6 +31,16 @@ pub fn check(module: &Module, value: Value, math: Math) -> Option<Problem> {
             NOT_A_NUMBER,
             "scale or clamp it",
         ),
+        Atanh if first_is(|own| own.low >= 1.0 || own.high <= -1.0) => (
+            "an argument of 1 or -1",
+            "some GPUs give infinity, and others the largest number or NaN",
+            "keep it inside -1..1",
+        ),
+        Atan2 if in_some_lane(module, value, |[y, x]| is_only_zero(y) && is_only_zero(x)) => (
+            "two zeros",
+            "some GPUs give zero, and others NaN or a quarter turn",
+            "leave this case out",
+        ),
         Acosh if first_is(|own| own.high < 1.0) => {
             ("an argument below 1", NOT_A_NUMBER, "scale or clamp it")
         }
@@ -41,6 +51,11 @@ pub fn check(module: &Module, value: Value, math: Math) -> Option<Problem> {
             "reversed bounds",
             "a GPU gives the one or the other, by the order of its `min` and `max`",
             "swap the last two arguments",
+        ),
+        SmoothStep if has_equal_edges(module, value) => (
+            "equal edges",
+            "it divides by zero, so some GPUs give a step, and others NaN",
+            "write `step(edge, x)`",
         ),
         SmoothStep if has_reversed_edges(module, value) => (
             "a first edge that is not below the second",
@@ -58,8 +73,16 @@ fn is_negative(range: Range) -> bool {
     range.low < 0.0 && range.high <= 0.0
 }
 
+fn is_only_zero(range: Range) -> bool {
+    range.low == 0.0 && range.high == 0.0
+}
+
 fn is_zero(module: &Module, vector: Value) -> bool {
     module.constant(vector).is_some() && numbers(module, vector).all(|number| number == 0.0)
+}
+
+fn has_equal_edges(module: &Module, call: Value) -> bool {
+    module.operand(call, 0) == module.operand(call, 1)
 }
 
 /// Also `smoothstep(r + 0.1, r, x)`, whatever `r` is.

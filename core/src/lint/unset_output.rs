@@ -16,6 +16,6 @@ pub fn check(leak: &Leak) -> Option<Problem> {
         leak.subject()
     );
     let warning = Lint::UnsetOutput.warning(message).at(leak.origin.span);
-    let help = "write all of it at the start of `main`";
-    Some(leak.with_path(warning).note(WHAT_DRIVERS_DO).help(help))
+    let warning = warning.label(leak.origin.main, "write all of it at the start of this");
+    Some(leak.with_path(warning).note(WHAT_DRIVERS_DO))
 }

@@ -3,8 +3,7 @@
 use super::moves::{Move, each_needed};
 use crate::arena::Table;
 use crate::ir::{Module, Op, Value, VariableId};
-use crate::language::{Feature, Storage, Target, Type};
-use crate::link::{Rectangle, SLOT_WIDTH, rows_needed};
+use crate::language::{Feature, Rectangle, SLOT_WIDTH, Storage, Target, Type, rows_needed};
 use crate::opt::Settings;
 
 pub struct Budget<'m> {

@@ -1,14 +1,11 @@
-//! Shows the lints a program, and decides which warnings its author hears of.
+//! Shows the lints a program.
 
-use std::collections::HashSet;
-
-use super::samples;
+use super::{samples, warnings};
 use crate::arena::Handle;
-use crate::diagnostic::{Problem, Severity, step};
+use crate::diagnostic::{Problem, step};
 use crate::ir::Module;
 use crate::language::{Fact, Stage};
 use crate::link::{self, Boundary, Modules, matched};
-use crate::source::Sources;
 use crate::{Options, lint};
 
 /// The findings in the stages as `lower` built them.
@@ -28,7 +25,15 @@ pub fn as_written(modules: &Modules, boundaries: &[Boundary]) -> Vec<Problem> {
     let modules: Vec<&Module> = modules.iter().map(|(_, module)| module).collect();
     let hosts = samples::hosts(&modules, !boundaries.is_empty());
     let findings = |host| lint::as_written(&modules, &wires, host);
-    hosts.iter().flat_map(findings).collect()
+    let findings: Vec<_> = hosts.iter().map(findings).collect();
+    let Some(first) = modules.first() else {
+        return Vec::new();
+    };
+    warnings::joined(
+        &findings,
+        &|set| hosts[set].condition(),
+        &first.outcome.conditions,
+    )
 }
 
 /// The undefined results in those stages that were optimized.
@@ -36,7 +41,7 @@ pub fn undefined(modules: &Modules, was_optimized: impl Fn(&Module) -> bool) -> 
     step::enter("lint");
     let all = modules.iter().map(|(_, module)| module);
     let optimized = all.filter(|module| was_optimized(module));
-    optimized.flat_map(lint::undefined).collect()
+    of_outcomes(&optimized.collect::<Vec<_>>(), lint::undefined)
 }
 
 /// All the findings in those stages that were optimized.
@@ -58,8 +63,27 @@ pub fn optimized(
     };
     let meant = all().filter(|module| was_optimized(module) && (means_es || !is_es(module)));
     let meant = meant.filter(|module| !is_fallback(module));
-    findings.extend(meant.flat_map(lint::unfit));
+    findings.extend(of_outcomes(&meant.collect::<Vec<_>>(), lint::unfit));
     findings
+}
+
+fn of_outcomes(modules: &[&Module], check: fn(&Module) -> Vec<Problem>) -> Vec<Problem> {
+    let mut all = Vec::new();
+    for &stage in Stage::ALL {
+        let mut own = modules.to_vec();
+        own.retain(|module| module.target.stage == stage);
+        let Some(first) = own.first() else {
+            continue;
+        };
+        let findings: Vec<_> = own.iter().map(|module| check(module)).collect();
+        let hosts = |set: usize| own[set].outcome.set;
+        all.extend(warnings::joined(
+            &findings,
+            &hosts,
+            &first.outcome.conditions,
+        ));
+    }
+    all
 }
 
 fn may_lack_highp(module: &Module) -> bool {
@@ -68,38 +92,4 @@ fn may_lack_highp(module: &Module) -> bool {
 
 fn lacks_highp(module: &Module) -> bool {
     may_lack_highp(module) && !module.has_highp_variable()
-}
-
-/// Drops the warnings that are allowed, and those that repeat a lint at one place.
-pub fn sift(warnings: &mut Vec<Problem>, modules: &Modules, sources: &Sources, options: &Options) {
-    let allowances = || modules.iter().flat_map(|(_, module)| &module.allowances);
-    let mut places = HashSet::new();
-    warnings.retain_mut(|warning| {
-        let Some(lint) = warning.lint else {
-            return true;
-        };
-        let place = (warning.labels.first()).map(|label| (label.span.file, label.span.range()));
-        let is_told = !options.allow.iter().any(|name| name == lint.name())
-            && !allowances().any(|own| own.covers(warning, sources))
-            && places.insert((lint, place));
-        if is_told {
-            let note = format!(
-                "`#pragma shaderopt allow({})` or the option `allow` silences this",
-                lint.name()
-            );
-            *warning = warning.clone().note(note);
-        }
-        is_told
-    });
-}
-
-/// The errors that `deny_warnings` makes of some warnings.
-pub fn denied(mut warnings: Vec<Problem>) -> Vec<Problem> {
-    for warning in &mut warnings {
-        warning.severity = Severity::Error;
-        *warning = warning
-            .clone()
-            .note("`deny_warnings` (`--deny-warnings`) makes this an error");
-    }
-    warnings
 }

@@ -23,6 +23,7 @@ mod request;
 mod samples;
 mod summary;
 mod uniforms;
+mod warnings;
 
 pub use options::fault_in;
 #[cfg(feature = "testing")]
@@ -80,7 +81,7 @@ fn run(inputs: &[Source], options: &Options) -> Result<Output, Error> {
         catch_unwind(compile).unwrap_or_else(|panic| Err(vec![internal_error(inputs, &*panic)]));
     let result = match result {
         Ok(_) if options.deny_warnings && !warnings.is_empty() => {
-            Err(lints::denied(std::mem::take(&mut warnings)))
+            Err(warnings::denied(std::mem::take(&mut warnings)))
         }
         result => result,
     };

@@ -6,7 +6,6 @@ pub mod edit;
 mod hold;
 mod modules;
 mod pairs;
-mod rows;
 mod survey;
 mod usage;
 mod varying;
@@ -19,7 +18,6 @@ pub use declared::{
 pub use hold::Hold;
 pub use modules::{Boundary, ModuleId, Modules};
 pub use pairs::{matched, shared_uniforms};
-pub use rows::{Rectangle, SLOT_WIDTH, rows_needed};
 pub use survey::{as_declared, survey};
 pub use usage::{coordinate_source, each_control_use, prefetched_coordinates};
 pub use varying::{Class, Component, Leaf, Port, Traits, Varying};

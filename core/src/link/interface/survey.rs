@@ -4,10 +4,9 @@ use super::declared::{has_layout, value_type};
 use super::hold::Hold;
 use super::modules::{Boundary, Modules};
 use super::pairs::matched;
-use super::rows::Rectangle;
 use super::varying::{Class, Leaf, Port, Traits, Varying};
 use crate::ir::{Mask, Module, VariableId};
-use crate::language::{Scalar, Stage, Storage, Type, Types};
+use crate::language::{Rectangle, Scalar, Stage, Storage, Type, Types};
 
 /// A varying with more components fits no driver, and is not taken apart.
 const MAX_COMPONENTS: usize = 1024;

@@ -2,10 +2,9 @@
 
 use super::hold::Hold;
 use super::modules::ModuleId;
-use super::rows::Rectangle;
 use super::usage::Usage;
 use crate::ir::{Mask, VariableId};
-use crate::language::{Interpolation, Name, Precision, Qualifiers, Sampling, Scalar};
+use crate::language::{Interpolation, Name, Precision, Qualifiers, Rectangle, Sampling, Scalar};
 
 /// What one stage says about a varying, and must say about all that share its slot.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

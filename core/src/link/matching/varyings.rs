@@ -4,7 +4,7 @@ use super::builtins;
 use super::compare::{Comparison, Side, TypeRules, common_version};
 use super::locations::{Located, located};
 use super::ruling::Ruling;
-use crate::diagnostic::{Problem, nearest};
+use crate::diagnostic::{Lint, Problem, nearest};
 use crate::ir::Module;
 use crate::language::{Fact, Field, Interpolation, Qualifiers, Sampling, Stage, Storage, Type};
 use crate::link::interface::{
@@ -151,12 +151,16 @@ fn undelivered(output: Side, input: Side, is_unwritten: bool) -> Option<Problem>
     let stage = output.module.target.stage;
     let layout = || output.module.inherited_layout(output.id);
     let stream = (stage == Stage::Geometry).then(|| layout().value("stream"));
-    let message = match stream.flatten() {
-        Some(stream @ 1..) => format!("`{name}` goes to stream {stream}, which is not drawn"),
-        _ if is_unwritten => format!("the {stage} stage never writes `{name}`"),
+    let problem = match stream.flatten() {
+        Some(stream @ 1..) => Problem::error(format!(
+            "`{name}` goes to stream {stream}, which is not drawn"
+        )),
+        _ if is_unwritten => {
+            Lint::UnsetVarying.warning(format!("the {stage} stage never writes `{name}`"))
+        }
         _ => return None,
     };
-    let problem = Problem::error(message).at(output.variable().span);
+    let problem = problem.at(output.variable().span);
     let problem = problem.label(input.variable().span, reader(input));
     Ruling::Mesa.apply(input.module.target.version, problem)
 }

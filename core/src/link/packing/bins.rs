@@ -9,7 +9,7 @@
 
 use std::cmp::Reverse;
 
-use crate::link::interface::SLOT_WIDTH;
+use crate::language::SLOT_WIDTH;
 use crate::sort::sort_by_key;
 
 /// A slot's components in order.

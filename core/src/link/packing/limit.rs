@@ -2,8 +2,9 @@
 
 use super::plan::Plan;
 use crate::diagnostic::{Lint, Problem};
+use crate::language::{SLOT_WIDTH, rows_needed};
 use crate::link::Link;
-use crate::link::interface::{Hold, Modules, SLOT_WIDTH, Varying, rows_needed};
+use crate::link::interface::{Hold, Modules, Varying};
 
 pub(in crate::link) fn check(
     modules: &Modules,

@@ -4,10 +4,8 @@
 //! rounded up. Within that, as many varyings as possible keep their names.
 
 use super::bins;
-use crate::language::Scalar;
-use crate::link::interface::{
-    Class, Component, Hold, Leaf, Rectangle, SLOT_WIDTH, Traits, Varying, rows_needed,
-};
+use crate::language::{Rectangle, SLOT_WIDTH, Scalar, rows_needed};
+use crate::link::interface::{Class, Component, Hold, Leaf, Traits, Varying};
 
 /// What a boundary allows.
 #[derive(Clone, Copy, Debug)]

@@ -53,6 +53,8 @@ pub struct Origin {
     pub kind: Kind,
     pub name: Name,
     pub span: Span,
+    /// That of its stage's `main`.
+    pub main: Span,
 }
 
 /// The story of one value that nobody wrote.

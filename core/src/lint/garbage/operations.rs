@@ -101,6 +101,7 @@ impl Walk<'_> {
             kind: Kind::Result,
             name: self.module[callee].name.clone(),
             span: self.module[callee].span,
+            main: self.module[self.module.main()].span,
         };
         computed(&self.read_at(call, &Garbage::unset(origin)))
     }

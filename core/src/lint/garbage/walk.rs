@@ -155,7 +155,13 @@ impl<'m> Walk<'m> {
             _ => variable.span,
         };
         let name = variable.name.clone();
-        Garbage::unset(Origin { kind, name, span })
+        let main = self.module[self.module.main()].span;
+        Garbage::unset(Origin {
+            kind,
+            name,
+            span,
+            main,
+        })
     }
 
     /// The garbage that no test can have ruled out here.

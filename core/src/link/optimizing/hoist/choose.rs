@@ -7,8 +7,8 @@ use std::cmp::Reverse;
 
 use super::graph::{Carrier, Graph, Origin};
 use crate::ir::{Mask, Value};
-use crate::language::Scalar;
-use crate::link::interface::{Class, Leaf, Rectangle, SLOT_WIDTH, Varying};
+use crate::language::{Rectangle, SLOT_WIDTH, Scalar};
+use crate::link::interface::{Class, Leaf, Varying};
 use crate::link::packing::plan::{Pools, Rules, declared_width};
 use crate::sort::{sort, sort_by_key};
 

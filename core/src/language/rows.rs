@@ -1,9 +1,9 @@
 //! The packing algorithm of GLSL ES 1.00 (appendix A, section 7), by which WebGL and many mobile
-//! drivers decide whether a program's varyings fit.
+//! drivers decide whether a program's varyings and uniforms fit.
 
 use std::cmp::Reverse;
 
-use crate::language::{Type, Types};
+use super::{Type, Types};
 use crate::sort::sort_by_key;
 
 pub const SLOT_WIDTH: usize = 4;
@@ -19,7 +19,7 @@ pub struct Rectangle {
 }
 
 impl Rectangle {
-    /// The rectangles of a varying of type `ty`: one, or one for each member of a struct or block.
+    /// The rectangles of a variable of type `ty`: one, or one for each member of a struct or block.
     pub fn all_of(types: &Types, ty: Type) -> Vec<Rectangle> {
         match ty {
             Type::Basic(shape) => {
