@@ -49,7 +49,7 @@ mod tests {
     #[test]
     fn it_agrees_with_the_standard_stable_sort() {
         for number in 0..4_usize.pow(6) {
-            let digit = |place| (number >> (2 * place) & 3, place);
+            let digit = |place: u32| (number / 4_usize.pow(place) % 4, place);
             let mut ours: Vec<_> = (0..6).map(digit).collect();
             let mut expected = ours.clone();
             sort_by_key(&mut ours, |&(digit, _)| digit);

@@ -6,7 +6,7 @@ use shaderopt_core::internal::noted;
 use shaderopt_core::{Options, Output, Severity};
 use shaderopt_embed::disk::{Cache, Entry};
 use shaderopt_embed::threads::Threads;
-use shaderopt_embed::{Combination, Embedding, Flavor};
+use shaderopt_embed::{Combination, Embedding, Flavor, Recipe};
 
 use crate::jobserver::Jobserver;
 use crate::unit::Unit;

@@ -189,11 +189,7 @@ fn may_index_color(module: &Module) -> bool {
             && module.ty(module.operand(value, 0)).is_vector()
             && !module.is_constant_expression(module.operand(value, 1))
     };
-    let target = &module.target;
-    target.stage == Stage::Fragment
-        && target.version.has(Fact::InWebGl)
-        && target.accepts(Feature::InOutGlobals)
-        && module.instructions().iter().any(is_lookup)
+    module.target.refuses_indexed_colors() && module.instructions().iter().any(is_lookup)
 }
 
 /// Lists the pairs that should share a variable.

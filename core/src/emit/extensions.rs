@@ -8,14 +8,13 @@ use crate::language::{BuiltinVariable, Directive, DirectiveKind, ExtensionSet};
 
 /// The lines that stay. One goes if it merely enables names that `unit` does not mention. A
 /// `require` always stays, since it also makes the driver refuse the shader.
-pub fn needed_directives(module: &Module, unit: &Unit) -> String {
+pub fn needed_directives<'m>(module: &'m Module, unit: &Unit) -> Vec<&'m Directive> {
     let used = LazyCell::new(|| used_extensions(module, unit));
     let is_needed = |directive: &&Directive| match directive.kind {
         DirectiveKind::Enable(extension) if extension.only_adds_names() => used.contains(extension),
         _ => true,
     };
-    let needed = module.directives.iter().filter(is_needed);
-    needed.flat_map(|own| [&own.line, "\n"]).collect()
+    module.directives.iter().filter(is_needed).collect()
 }
 
 /// Those that offer a type, a variable or a function of `unit`.

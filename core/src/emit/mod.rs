@@ -23,6 +23,7 @@ mod tree;
 
 use crate::conditions::Condition;
 use crate::ir::Module;
+use crate::language::Name;
 
 pub struct Settings<'a> {
     pub minify: bool,
@@ -36,17 +37,32 @@ pub struct Run {
     pub when: Condition,
 }
 
-/// The text that follows the `#version` line, for a module that has been legalized.
-pub fn emit(module: &Module, settings: &Settings) -> Vec<Run> {
+/// The text that follows the `#version` line.
+pub struct Emitted {
+    pub runs: Vec<Run>,
+    /// Those that its `#extension` lines name.
+    pub extensions: Vec<Name>,
+}
+
+/// The module must have been legalized.
+pub fn emit(module: &Module, settings: &Settings) -> Emitted {
     let schedule = schedule::Schedule::of(module, settings.minify);
     let mut unit = translate::translate(module, &schedule, settings.minify);
     tidy::tidy(&mut unit, settings.minify);
     declare::declare(&mut unit);
     let structs = names::choose(module, &mut unit, settings);
+    let directives = extensions::needed_directives(module, &unit);
     let mut runs = vec![Run {
-        text: extensions::needed_directives(module, &unit),
+        text: directives
+            .iter()
+            .flat_map(|own| [&own.line, "\n"])
+            .collect(),
         when: Condition::ALWAYS,
     }];
     runs.extend(print::print(module, &unit, &structs, settings.minify));
-    runs
+    let extensions = directives.iter().filter_map(|own| own.extension.clone());
+    Emitted {
+        runs,
+        extensions: extensions.collect(),
+    }
 }

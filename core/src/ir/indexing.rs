@@ -72,14 +72,12 @@ fn allowed(module: &Module, base: Value) -> Allowed {
     }
 }
 
-/// WebGL 2 takes only a constant for a component of a declared output, too.
 fn is_webgl_color(module: &Module, base: Value) -> bool {
     let place = match module.op(base) {
         Op::Load => module.operand(base, 0),
         _ => base,
     };
     let is_color = |own: &Variable| own.storage == Storage::Output && !own.is_builtin;
-    module.target.stage == Stage::Fragment
-        && module.target.version.has(Fact::InWebGl)
+    module.target.refuses_indexed_colors()
         && matches!(module.op(place), Op::Variable(id) if is_color(&module[id]))
 }

@@ -1,6 +1,6 @@
 //! The directives that outlive preprocessing.
 
-use super::Extension;
+use super::{Extension, Name};
 
 /// An `#extension` or `#pragma` line of the output.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -8,6 +8,8 @@ pub struct Directive {
     /// Whole, and without its newline.
     pub line: String,
     pub kind: DirectiveKind,
+    /// The extension that it names, which may have other names too.
+    pub extension: Option<Name>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -67,8 +67,9 @@ macro_rules! kinds {
 
 kinds! {
     Query: Truncate, Min3, Max3, Mid3, FixedTransform, Noise, ConvertYuv;
-    Derivative: DerivativeX, DerivativeY, DerivativeWidth, ControlledDerivative;
-    Interpolate: InterpolateAt;
+    Derivative: DerivativeX, DerivativeY, DerivativeWidth, ControlledDerivative,
+        ControlledDerivativeY;
+    Interpolate: InterpolateAt, InterpolateAtOffset;
     WritesArguments: Modf, Frexp, AddCarry, SubBorrow, MulExtended;
     ReadsMemory: ReadCounter;
     WritesMemory: UpdateCounter, UpdateMemory;

@@ -172,6 +172,11 @@ impl Layout {
         names.rfind(|name| matches!(LayoutRule::form_of(name), Some(Form::Format(_))))
     }
 
+    /// Whether the format has one channel of 32 bits.
+    pub fn has_one_word_format(&self) -> bool {
+        matches!(self.image_format(), Some("r32f" | "r32i" | "r32ui"))
+    }
+
     pub fn value(&self, name: &str) -> Option<i64> {
         self.0.iter().rfind(|item| item.name == name)?.value
     }

@@ -1,7 +1,8 @@
 //! What one stage may use, given its version and extensions.
 
 use super::{
-    Availability, Extension, ExtensionSet, Feature, Math, Scalar, Stage, Version, Word, functions,
+    Availability, Extension, ExtensionSet, Fact, Feature, Math, Scalar, Stage, Version, Word,
+    functions,
 };
 
 #[derive(Clone, Debug)]
@@ -55,6 +56,13 @@ impl Target {
     /// Whether a rewrite or the printer may introduce a feature.
     pub fn offers(&self, feature: Feature) -> bool {
         self.guarantees(feature.availability())
+    }
+
+    /// WebGL 2 takes only a constant for a component of a colour output.
+    pub fn refuses_indexed_colors(&self) -> bool {
+        self.stage == Stage::Fragment
+            && self.version.has(Fact::InWebGl)
+            && self.accepts(Feature::InOutGlobals)
     }
 
     /// Whether a rewrite may introduce `math` on operands of `scalar` type: what the

@@ -1,5 +1,7 @@
 //! A fragment shader runs once for each sample if its text merely mentions `gl_SampleID`,
 //! `gl_SamplePosition` or a `sample` input. It must still do so when that mention is optimized away.
+//!
+//! Mentioning it again is legal anywhere, since a mention changes no value.
 
 use super::Settings;
 use crate::ir::{Module, Variable, VariableId};

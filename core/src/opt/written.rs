@@ -1,5 +1,7 @@
 //! Before GLSL 1.40, a program links only if the text of its vertex stage assigns `gl_Position` and
 //! every varying that is read, even where that assignment can never run.
+//!
+//! Assigning zero instead is legal, as an output that has lost all its assignments had no value.
 
 use super::Settings;
 use crate::arena::Table;

@@ -6,7 +6,7 @@ use super::pairing::{self, Pair};
 use super::passes::{Effort, Schedule};
 use super::read::read;
 use super::request::Request;
-use super::{comments, duties, lints, print, refusals, summary};
+use super::{comments, duties, print, refusals, summary, warnings};
 use crate::diagnostic::Problem;
 use crate::language::{DirectiveKind, Stage};
 use crate::link::{self, Linked};
@@ -45,6 +45,7 @@ fn compile_with(
     if request.options.mode == Mode::Check && effort == Effort::None {
         output.reflection = summary::reflection(&attempts);
         output.shaders = print::author_texts(sources, request)?;
+        warnings::sift(warnings, &attempts.modules, sources, request.options);
         return Ok(output);
     }
 
@@ -69,7 +70,15 @@ fn compile_with(
         let shader = if effort == Effort::None && spared.contains(&input.stage) {
             print::author_text(sources, request, input)?
         } else {
-            print::compiled(sources, request, &dialects, &attempts, (input, version))
+            let duties = &mut output.reflection.duties;
+            print::compiled(
+                sources,
+                request,
+                &dialects,
+                &attempts,
+                (input, version),
+                duties,
+            )
         };
         output.shaders.push(shader);
     }
@@ -78,9 +87,6 @@ fn compile_with(
         &output.shaders,
         &request.options.keep_comments,
     ));
-    if request.target.is_some() {
-        summary::add_extensions(&mut output);
-    }
     output.report = summary::report(
         sources,
         request,
@@ -94,7 +100,7 @@ fn compile_with(
     for (_, module) in attempts.modules.iter() {
         warnings.extend(module.caveats.iter().cloned());
     }
-    lints::sift(warnings, &attempts.modules, sources, request.options);
+    warnings::sift(warnings, &attempts.modules, sources, request.options);
     Ok(output)
 }
 

@@ -8,7 +8,7 @@ use crate::conditions::Unknown;
 use crate::diagnostic::{Problem, step};
 use crate::language::{Stage, Version};
 use crate::source::Sources;
-use crate::{Shader, emit, merge, syntax};
+use crate::{Duty, Shader, emit, merge, syntax};
 
 pub fn author_texts(sources: &mut Sources, request: &Request) -> Result<Vec<Shader>, Vec<Problem>> {
     let shader = |input| author_text(sources, request, input);
@@ -28,13 +28,15 @@ pub fn author_text(
     })
 }
 
-/// `version` is that of its `#version` line.
+/// `version` is that of its `#version` line. Which extensions a translation needs is known only
+/// once it is printed, so this adds those to `duties`.
 pub fn compiled(
     sources: &Sources,
     request: &Request,
     dialects: &Dialects,
     attempts: &Attempts,
     (input, version): (&StageInput, Option<Version>),
+    duties: &mut Vec<Duty>,
 ) -> Shader {
     let stage = input.stage;
     let mut text = version.map_or(String::new(), |version| format!("#version {version}\n"));
@@ -43,12 +45,18 @@ pub fn compiled(
         &attempts.files(input),
         &request.options.keep_comments,
     );
-    text += &merged(request, dialects, attempts, stage);
+    text += &merged(request, dialects, attempts, stage, duties);
     Shader { stage, text }
 }
 
 /// One text for all outcomes of a stage.
-fn merged(request: &Request, dialects: &Dialects, attempts: &Attempts, stage: Stage) -> String {
+fn merged(
+    request: &Request,
+    dialects: &Dialects,
+    attempts: &Attempts,
+    stage: Stage,
+    duties: &mut Vec<Duty>,
+) -> String {
     step::enter("emit");
     let minify = request.options.minify;
     let settings = emit::Settings {
@@ -62,10 +70,17 @@ fn merged(request: &Request, dialects: &Dialects, attempts: &Attempts, stage: St
     let emit =
         |attempt: &&Attempt| Some(emit::emit(&attempts.modules[attempt.module()?], &settings));
     let texts: Vec<_> = own.iter().map(emit).collect();
+    if request.target.is_some() {
+        texts
+            .iter()
+            .flatten()
+            .for_each(|text| add_extensions(text, duties));
+    }
     let mut outcomes = Vec::new();
     for (attempt, text) in own.iter().zip(&texts) {
+        let runs = text.as_ref().map(|text| text.runs.as_slice());
         let reason = || attempt.errors().first().map_or("", Problem::reason);
-        outcomes.push((attempt.outcome, text.as_deref().ok_or_else(reason)));
+        outcomes.push((attempt.outcome, runs.ok_or_else(reason)));
     }
     let mut tested = attempts.tested(stage);
     tested.splice(..0, promised_versions(request, dialects, &own));
@@ -76,6 +91,17 @@ fn merged(request: &Request, dialects: &Dialects, attempts: &Attempts, stage: St
         tested: &tested,
     };
     merge::merge(&outcomes, &settings)
+}
+
+fn add_extensions(text: &emit::Emitted, duties: &mut Vec<Duty>) {
+    for name in &text.extensions {
+        let duty = Duty::EnableExtension {
+            name: name.to_string(),
+        };
+        if !duties.contains(&duty) {
+            duties.push(duty);
+        }
+    }
 }
 
 /// The versions that the host said it would prepend, if the stage could tell another from them.

@@ -34,20 +34,6 @@ pub fn reflection(attempts: &Attempts) -> Reflection {
     reflect::union(&Stage::ALL.iter().map(parts_of).collect::<Vec<_>>())
 }
 
-/// Which extensions a translation needs is known only once it is printed.
-pub fn add_extensions(output: &mut Output) {
-    let duties = &mut output.reflection.duties;
-    for duty in output
-        .shaders
-        .iter()
-        .flat_map(|own| reflect::extensions(&own.text))
-    {
-        if !duties.contains(&duty) {
-            duties.push(duty);
-        }
-    }
-}
-
 /// The report, less its interfaces. `operations` has the counts before and after for each stage.
 pub fn report(
     sources: &Sources,

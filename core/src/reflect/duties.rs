@@ -124,14 +124,3 @@ fn add_defaults(
     }
     Some(())
 }
-
-/// One for each extension that the translated text turns on.
-pub fn extensions(text: &str) -> impl Iterator<Item = Duty> {
-    let lines = text
-        .lines()
-        .filter_map(|line| line.strip_prefix("#extension "));
-    let names = lines.filter_map(|line| line.split(':').next());
-    names.map(|name| Duty::EnableExtension {
-        name: name.trim().to_owned(),
-    })
-}

@@ -11,7 +11,7 @@ mod union;
 mod variables;
 
 pub use constants::constant;
-pub use duties::{defaults, extensions, uploads};
+pub use duties::{defaults, uploads};
 pub use union::{beyond, union};
 pub use variables::flatten;
 

@@ -8,7 +8,7 @@
 
 use crate::diagnostic::Problem;
 use crate::ir::{Builder, Mask, Module, Op, Swizzle, Value, VariableId};
-use crate::language::{Math, Storage, Type};
+use crate::language::{IntrinsicKind, Math, Storage, Type};
 use crate::link::edit;
 
 const POSITION: &str = "gl_Position";
@@ -88,8 +88,12 @@ pub fn check_rows(module: &Module) -> Vec<Problem> {
 fn counted_by_rows(module: &Module, value: Value) -> Option<String> {
     match module.op(value) {
         Op::Intrinsic(intrinsic) => {
-            let name = intrinsic.name();
-            (name.starts_with("dFdy") || name == "interpolateAtOffset").then(|| name.to_owned())
+            use IntrinsicKind::{ControlledDerivativeY, DerivativeY, InterpolateAtOffset};
+            let has_direction = matches!(
+                intrinsic.kind,
+                DerivativeY | ControlledDerivativeY | InterpolateAtOffset
+            );
+            has_direction.then(|| intrinsic.name().to_owned())
         }
         Op::Load => {
             let name = &module[module.root(module.operand(value, 0))].name;

@@ -68,8 +68,12 @@ impl Module {
         };
         let kind = DirectiveKind::Enable(extension);
         if !self.has_directive(kind) && !self.has_directive(DirectiveKind::Require(extension)) {
-            let line = format!("#extension {name} : enable");
-            self.keep_extension(extension, Directive { line, kind });
+            let directive = Directive {
+                line: format!("#extension {name} : enable"),
+                kind,
+                extension: Some(name.into()),
+            };
+            self.keep_extension(extension, directive);
         }
         true
     }

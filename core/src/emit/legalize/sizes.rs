@@ -2,6 +2,8 @@
 //! Where that index was optimized away and the size shows, the last element is mentioned again.
 //!
 //! A declaration would not do: an array without one may still grow to fit another stage.
+//!
+//! It is legal anywhere, since a mention changes no value.
 
 use crate::ir::{Builder, LastElement, Module, Op, Value};
 use crate::language::Storage;

@@ -389,14 +389,14 @@ pub static FAMILIES: NameTable<Family> = families! {
     "dFdy" Calls(DerivativeY), F ANY (T) -> T, DERIVATIVES;
     "fwidth" Calls(DerivativeWidth), F ANY (T) -> T, DERIVATIVES;
     "dFdxFine" Calls(ControlledDerivative), F ANY (T) -> T, FINE_DERIVATIVES;
-    "dFdyFine" Calls(ControlledDerivative), F ANY (T) -> T, FINE_DERIVATIVES;
+    "dFdyFine" Calls(ControlledDerivativeY), F ANY (T) -> T, FINE_DERIVATIVES;
     "fwidthFine" Calls(ControlledDerivative), F ANY (T) -> T, FINE_DERIVATIVES;
     "dFdxCoarse" Calls(ControlledDerivative), F ANY (T) -> T, FINE_DERIVATIVES;
-    "dFdyCoarse" Calls(ControlledDerivative), F ANY (T) -> T, FINE_DERIVATIVES;
+    "dFdyCoarse" Calls(ControlledDerivativeY), F ANY (T) -> T, FINE_DERIVATIVES;
     "fwidthCoarse" Calls(ControlledDerivative), F ANY (T) -> T, FINE_DERIVATIVES;
     "interpolateAtCentroid" Calls(InterpolateAt), F ANY (INPUT) -> T, INTERPOLATION, FIRST;
     "interpolateAtSample" Calls(InterpolateAt), F ANY (INPUT, INT) -> T, INTERPOLATION, FIRST;
-    "interpolateAtOffset" Calls(InterpolateAt), F ANY (INPUT, fixed(Float, 2)) -> T,
+    "interpolateAtOffset" Calls(InterpolateAtOffset), F ANY (INPUT, fixed(Float, 2)) -> T,
         INTERPOLATION, FIRST;
     "noise1" Calls(Noise), F ANY (T) -> fixed(Float, 1), desktop(110);
     "noise2" Calls(Noise), F ANY (T) -> fixed(Float, 2), desktop(110);

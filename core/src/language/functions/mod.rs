@@ -4,7 +4,7 @@ mod general;
 mod texture_names;
 mod textures;
 
-pub use textures::Access;
+pub use textures::{Access, Offset};
 
 use super::availability::{ALWAYS, Availability, NOWHERE};
 use super::{

@@ -127,7 +127,7 @@ fn check_image(cx: Context, Qualifiers { layout, memory, .. }: &Qualifiers) -> V
             cx.error("in GLSL ES, an image needs a format, such as `layout(rgba8)`")
         }
         None if !memory.writeonly => cx.require(Feature::UnformattedImageLoads),
-        Some(format) if cx.is_es() && !format.starts_with("r32") && !is_one_way => {
+        Some(_) if cx.is_es() && !layout.has_one_word_format() && !is_one_way => {
             cx.error("in GLSL ES, an image of this format must be `readonly` or `writeonly`")
         }
         _ => Ok(()),

@@ -3,7 +3,7 @@
 use super::{Refusals, refusal};
 use crate::diagnostic::Problem;
 use crate::ir::{Allowed, Module, Op, Value};
-use crate::language::{Feature, Intrinsic, Scalar, Type};
+use crate::language::{Access, Feature, Intrinsic, IntrinsicKind, Offset, Scalar, Type};
 use crate::retarget::calls;
 use crate::retarget::indices::LONGEST_SEARCH;
 use crate::source::Span;
@@ -19,7 +19,7 @@ pub fn check(module: &Module, refusals: &mut Refusals) {
                 calls.push(call);
                 check_call(module, value, intrinsic, refusals);
             }
-            if intrinsic.name() == "textureGatherOffset" {
+            if intrinsic.kind == IntrinsicKind::Texture(Access::Gather(Offset::One)) {
                 check_gather_offset(module, value, refusals);
             }
         }

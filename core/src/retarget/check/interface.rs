@@ -222,7 +222,7 @@ fn check_image(module: &Module, qualifiers: &Qualifiers, span: Span, refusals: &
     match qualifiers.layout.image_format() {
         _ if !module.target.has_keyword("image2D") => {}
         None => refusals.require_feature(span, Feature::UnformattedImages),
-        Some(format) if !format.starts_with("r32") && !is_one_way => {
+        Some(_) if !qualifiers.layout.has_one_word_format() && !is_one_way => {
             refusals.require_feature(span, Feature::WideImagesBothWays);
         }
         Some(_) => {}

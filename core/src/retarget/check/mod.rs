@@ -11,6 +11,7 @@ use crate::diagnostic::Problem;
 use crate::ir::{Module, Variable, VariableId};
 use crate::language::{Feature, Stage};
 use crate::link::shared_uniforms;
+use crate::reflect::root_of;
 
 pub fn run(module: &Module) -> Vec<Problem> {
     let mut refusals = Refusals::new(module);
@@ -33,7 +34,7 @@ fn namesake_of_block(module: &Module, other: &Module) -> Option<Problem> {
     let was_block = |module: &Module, uniform: &Variable| {
         let mut duties = module.reflection.iter().flat_map(|own| &own.duties);
         duties.any(|duty| match duty {
-            Duty::UploadBlock { name, .. } => name.split('[').next() == Some(&uniform.name),
+            Duty::UploadBlock { name, .. } => root_of(name) == uniform.name,
             _ => false,
         })
     };

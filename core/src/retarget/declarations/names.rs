@@ -1,5 +1,7 @@
 //! Renames what the target reserves and the host cannot see: varyings, instances of blocks, structs,
 //! and the fields of those that are no uniform. The printer sees to variables and functions.
+//!
+//! It is legal because no GL call takes such a name, and every stage gives it the same new one.
 
 use super::fresh::{FreshNames, lasting_names};
 use crate::arena::Table;

@@ -42,11 +42,14 @@ impl Preprocessor<'_> {
         if kind == DirectiveKind::InvariantAll {
             self.header.invariant_all = Some(span);
         }
-        self.keep_line(format!("#pragma {text}").trim_end().to_owned(), kind);
+        self.keep_line(Directive {
+            line: format!("#pragma {text}").trim_end().to_owned(),
+            kind,
+            extension: None,
+        });
     }
 
-    fn keep_line(&mut self, line: String, kind: DirectiveKind) {
-        let directive = Directive { line, kind };
+    fn keep_line(&mut self, directive: Directive) {
         if self.header.lines.last() != Some(&directive) {
             self.header.lines.push(directive);
         }
@@ -88,7 +91,11 @@ impl Preprocessor<'_> {
             _ => DirectiveKind::Extension,
         };
         let word = self.symbols.text(line[2].symbol);
-        self.keep_line(format!("#extension {name} : {word}"), kind);
+        self.keep_line(Directive {
+            line: format!("#extension {name} : {word}"),
+            kind,
+            extension: Some(name.as_str().into()),
+        });
         match (name.as_str(), behavior) {
             ("all", Behavior::Disable) => {
                 self.header.target.enabled = ExtensionSet::EMPTY;

@@ -6,7 +6,7 @@ use shaderopt_core::Precomputed;
 use shaderopt_core::internal::{Component, Kind};
 
 use super::{Constants, origin, type_of};
-use crate::bindings::{self, AttributePlan, Bindings, BlockPlan, Leaf, Placement, Plan};
+use crate::bindings::{AttributePlan, Bindings, BlockPlan, Leaf, Placement, Plan};
 use crate::rust::reflection::terminated;
 use crate::rust::{ident, index, number, optional, variants};
 use crate::{Compiled, Embedding, targets};
