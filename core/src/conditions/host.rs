@@ -42,9 +42,8 @@ impl Conditions {
 }
 
 impl Host {
-    /// The condition that holds for it alone.
-    pub fn condition(&self) -> Condition {
-        let conditions = &self.conditions;
+    /// The condition that holds for it alone, among its conditions or in a copy of them.
+    pub fn condition(&self, conditions: &Conditions) -> Condition {
         let unknowns: Vec<UnknownId> = conditions.0.borrow().unknowns.handles().collect();
         let mut whole = Condition::ALWAYS;
         for id in unknowns.into_iter().rev() {

@@ -93,6 +93,18 @@ impl Conditions {
         diagram.node(condition).is_some_and(is_of_driver)
     }
 
+    /// A copy for work that may be given up after so many steps, and that does not count here.
+    pub fn scratch(&self, steps: usize) -> Conditions {
+        let diagram = self.0.borrow();
+        Conditions(Rc::new(RefCell::new(Diagram {
+            unknowns: diagram.unknowns.clone(),
+            nodes: diagram.nodes.clone(),
+            handles: diagram.handles.clone(),
+            chosen: HashMap::new(),
+            most_steps: Some(steps),
+        })))
+    }
+
     /// Whether the work is over its limit. No answer since then can be trusted.
     pub fn are_exhausted(&self) -> bool {
         self.0.borrow().is_exhausted()
@@ -112,6 +124,8 @@ struct Diagram {
     nodes: Vec<Node>,
     handles: HashMap<Node, Condition>,
     chosen: HashMap<[Condition; 3], Condition>,
+    /// In place of the program's limit.
+    most_steps: Option<usize>,
 }
 
 impl Diagram {
@@ -120,7 +134,7 @@ impl Diagram {
     }
 
     fn is_exhausted(&self) -> bool {
-        self.chosen.len() > limits::CONDITION_STEPS
+        self.chosen.len() > self.most_steps.unwrap_or(limits::CONDITION_STEPS)
     }
 
     fn literal(&mut self, unknown: UnknownId, choices: Choices) -> Condition {

@@ -2,6 +2,7 @@
 
 use super::{samples, warnings};
 use crate::arena::Handle;
+use crate::conditions::Conditions;
 use crate::diagnostic::{Problem, step};
 use crate::ir::Module;
 use crate::language::{Fact, Stage};
@@ -29,11 +30,8 @@ pub fn as_written(modules: &Modules, boundaries: &[Boundary]) -> Vec<Problem> {
     let Some(first) = modules.first() else {
         return Vec::new();
     };
-    warnings::joined(
-        &findings,
-        &|set| hosts[set].condition(),
-        &first.outcome.conditions,
-    )
+    let hosts = |set: usize, conditions: &Conditions| hosts[set].condition(conditions);
+    warnings::joined(&findings, &hosts, &first.outcome.conditions)
 }
 
 /// The undefined results in those stages that were optimized.
@@ -76,7 +74,7 @@ fn of_outcomes(modules: &[&Module], check: fn(&Module) -> Vec<Problem>) -> Vec<P
             continue;
         };
         let findings: Vec<_> = own.iter().map(|module| check(module)).collect();
-        let hosts = |set: usize| own[set].outcome.set;
+        let hosts = |set: usize, _: &Conditions| own[set].outcome.set;
         all.extend(warnings::joined(
             &findings,
             &hosts,

@@ -1,5 +1,6 @@
 //! Decides which warnings the author hears of, and how.
 
+use std::cell::LazyCell;
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
@@ -8,6 +9,12 @@ use crate::conditions::{Condition, Conditions};
 use crate::diagnostic::{Lint, Problem, Severity};
 use crate::link::Modules;
 use crate::source::{FileId, Sources};
+
+/// What may be spent on saying which hosts have a finding.
+const MOST_STEPS: usize = 1 << 14;
+
+/// The condition of the set of hosts at a position.
+type Hosts<'a> = &'a dyn Fn(usize, &Conditions) -> Condition;
 
 /// A lint, and the text that it points at.
 type Place = (Option<Lint>, FileId, Range<usize>);
@@ -23,36 +30,44 @@ fn place(warning: &Problem) -> Option<Place> {
 
 /// One list from the findings for several sets of hosts. A finding that some sets lack says which
 /// have it.
-pub fn joined(
-    findings: &[Vec<Problem>],
-    hosts: &dyn Fn(usize) -> Condition,
-    conditions: &Conditions,
-) -> Vec<Problem> {
-    let mut finders: HashMap<Option<Place>, Vec<usize>> = HashMap::new();
+pub fn joined(findings: &[Vec<Problem>], hosts: Hosts, conditions: &Conditions) -> Vec<Problem> {
+    let mut finders: HashMap<Option<Place>, Vec<bool>> = HashMap::new();
     for (set, own) in findings.iter().enumerate() {
         for finding in own {
-            finders.entry(place(finding)).or_default().push(set);
+            let sets = finders.entry(place(finding)).or_default();
+            sets.resize(findings.len(), false);
+            sets[set] = true;
         }
     }
+    let scratch = LazyCell::new(|| conditions.scratch(MOST_STEPS));
     let mut joined = Vec::new();
     for finding in findings.iter().flatten() {
-        let Some(finders) = finders.remove(&place(finding)) else {
+        let Some(sets) = finders.remove(&place(finding)) else {
             continue;
         };
-        let others = (0..findings.len()).filter(|set| finders.binary_search(set).is_err());
-        let others = conditions.any(others.map(hosts));
-        let with = conditions.any(finders.into_iter().map(hosts));
-        let without = conditions.without(others, with);
-        joined.push(if without == Condition::NEVER {
-            finding.clone()
-        } else {
-            let test = conditions.expression(with, without);
-            finding
+        let is_partial = sets.contains(&false);
+        joined.push(match is_partial.then(|| test_for(&sets, hosts, &scratch)) {
+            Some(Some(test)) => finding
                 .clone()
-                .note(format!("this was found under `#if {test}`"))
+                .note(format!("this was found under `#if {test}`")),
+            _ => finding.clone(),
         });
     }
     joined
+}
+
+/// An expression that tells the chosen sets of hosts from the others.
+fn test_for(is_chosen: &[bool], hosts: Hosts, conditions: &Conditions) -> Option<String> {
+    let union = |wanted: bool| {
+        let sets = (0..is_chosen.len()).filter(|&set| is_chosen[set] == wanted);
+        conditions.any(sets.map(|set| hosts(set, conditions)))
+    };
+    let chosen = union(true);
+    let others = conditions.without(union(false), chosen);
+    if others == Condition::NEVER || conditions.are_exhausted() {
+        return None;
+    }
+    Some(conditions.expression(chosen, others)).filter(|_| !conditions.are_exhausted())
 }
 
 /// Drops the warnings that are allowed, and those that point where their lint has spoken.
