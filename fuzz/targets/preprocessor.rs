@@ -9,7 +9,7 @@ use shaderopt_fuzz::{mutate, text_of};
 
 fuzz_target!(|bytes: &[u8]| -> Corpus {
     text_of(bytes).map_or(Corpus::Reject, |text| {
-        check(&text);
+        check(&text, String::from_utf8_lossy(bytes).contains("LINE"));
         Corpus::Keep
     })
 });
@@ -18,11 +18,11 @@ fuzz_mutator!(|data: &mut [u8], size: usize, max_size: usize, seed: u32| {
     mutate(data, size, max_size, seed)
 });
 
-fn check(text: &str) {
+fn check(text: &str, counts_lines: bool) {
     match preprocess(text) {
         Err(errors) => assert!(!errors.is_empty()),
-        // Lines move when `#version` goes to the top.
-        Ok(_) if text.contains("LINE") => {}
+        // Lines move when `#version` goes to the top, or an include is written out.
+        Ok(_) if counts_lines => {}
         Ok(tokens) => {
             let embedded = authors_text(text);
             assert_eq!(preprocess(&embedded), Ok(tokens), "{embedded}");

@@ -13,6 +13,8 @@ pub struct Flow<'a> {
     module: &'a Module,
     /// Whether the conditions that decide what is stored count too.
     follows_control: bool,
+    /// Whether arguments and results count, or only what each function does itself.
+    follows_calls: bool,
     pub values: Table<Value, bool>,
     pub variables: Table<VariableId, bool>,
     results: Table<FunctionId, bool>,
@@ -35,6 +37,14 @@ impl<'a> Flow<'a> {
         flow.trace()
     }
 
+    /// The same, but not through the arguments or the result of any call.
+    pub fn into_contents_locally(module: &'a Module, seeds: &[VariableId]) -> Flow<'a> {
+        let mut flow = Flow::new(module, false);
+        flow.follows_calls = false;
+        seeds.iter().for_each(|&seed| flow.variable(seed));
+        flow.trace()
+    }
+
     /// These values, and what they are computed from.
     pub fn into_values(module: &'a Module, seeds: &[Value]) -> Flow<'a> {
         let mut flow = Flow::new(module, false);
@@ -46,6 +56,7 @@ impl<'a> Flow<'a> {
         Flow {
             module,
             follows_control,
+            follows_calls: true,
             values: Table::default(),
             variables: Table::default(),
             results: Table::default(),
@@ -161,6 +172,9 @@ impl<'a> Flow<'a> {
             module.op(place).is_place() && flow.variables[module.root(place)]
         };
         if let Op::Call(callee) = module.op(value) {
+            if !self.follows_calls {
+                return false;
+            }
             if self.values[value] && !std::mem::replace(&mut self.results[callee], true) {
                 self.changes += 1;
             }

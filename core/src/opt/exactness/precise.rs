@@ -27,7 +27,7 @@ pub fn keep_precise_variables(module: &mut Module) {
 }
 
 /// The stores of floats that feed a `precise` variable which goes if nothing reads it, and
-/// that may feed something else as well.
+/// that may feed something else as well. The qualifier does not reach across a call: section 4.9.
 fn shared_with_removable_precise(module: &Module) -> Table<Value, bool> {
     let has_precise_field = |ty| (module.types.fields(ty).iter()).any(|f| f.qualifiers.precise);
     let is_seed = |&id: &VariableId| {
@@ -44,7 +44,7 @@ fn shared_with_removable_precise(module: &Module) -> Table<Value, bool> {
     if seeds.is_empty() {
         return shared;
     }
-    let flow = Flow::into_contents(module, &seeds);
+    let flow = Flow::into_contents_locally(module, &seeds);
     let reads = read_counts(module);
     for &store in module.instructions() {
         if let (Op::Store(_), &[place, value]) = (module.op(store), module.operands(store)) {

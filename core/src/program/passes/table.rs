@@ -110,7 +110,8 @@ pub const PASSES: &[Pass] = &[
 
     stage(Legalize, "unfit", declarations::unfit::run).required(),
     stage(Legalize, "unused", legalize::unused::run).required(),
-    stage(Legalize, "sizes", legalize::sizes::run).required(),
+    stage(Legalize, "sizes", legalize::sizes::run).required()
+        .after("unfit", "an array that the target lacks must not be mentioned"),
     stage(Legalize, "hidden", legalize::hidden::run).required(),
     stage(Legalize, "precise", legalize::precise::run).required(),
     stage(Legalize, "structs", legalize::structs::run).required(),

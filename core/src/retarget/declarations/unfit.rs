@@ -17,6 +17,11 @@ pub fn run(module: &mut Module, _: &Settings) -> bool {
     let mut globals = std::mem::take(&mut module.globals);
     globals.retain(|global| !is_idle(module, global));
     module.globals = globals;
+    let mut last_elements = std::mem::take(&mut module.last_elements);
+    last_elements.retain(|last| {
+        last.member.is_some() || module.target.keeps_variable(&module[last.variable].name)
+    });
+    module.last_elements = last_elements;
     false
 }
 
