@@ -171,10 +171,20 @@ impl Machine<'_> {
 
     fn repeat(&mut self, repeat: &Loop) -> Outcome<Flow> {
         let mut flow = self.jump(repeat.entry)?;
+        let mut rounds = 0;
         loop {
             flow = match flow {
                 Flow::Jump(label) if label == repeat.header => self.block(&repeat.body)?,
-                Flow::Jump(label) if label == repeat.next => self.block(&repeat.continuing)?,
+                Flow::Jump(label) if label == repeat.next => {
+                    rounds += 1;
+                    if repeat
+                        .max_iterations
+                        .is_some_and(|promised| rounds > promised)
+                    {
+                        return Err(Inconclusive::Undefined);
+                    }
+                    self.block(&repeat.continuing)?
+                }
                 other => return Ok(other),
             };
         }
