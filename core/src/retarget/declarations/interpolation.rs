@@ -1,14 +1,23 @@
 //! Makes both ends of a varying say the same, for the targets that compare them.
 //!
 //! It is legal because only the reader's interpolation counts, and only the writer's invariance.
+//! A stage that is translated alone cannot keep that, and says so.
 
+use crate::diagnostic::{Lint, Problem};
 use crate::ir::{Module, VariableId};
-use crate::language::{Fact, Feature, Interpolation, Qualifiers, Scalar, Storage, Type};
-use crate::link::{Boundary, Modules, Port, matched};
+use crate::language::{Fact, Feature, Interpolation, Qualifiers, Scalar, Storage, Target, Type};
+use crate::link::{Boundary, Modules, Port, matched, outer_name};
 
 pub fn run(modules: &mut Modules, boundaries: &[Boundary]) {
     for id in modules.handles() {
-        flatten_integers(&mut modules[id]);
+        let module = &mut modules[id];
+        flatten_integers(module);
+        if !boundaries.iter().any(|own| own.consumers.contains(&id)) {
+            drop_invariance(module, Storage::Input);
+        }
+        if !boundaries.iter().any(|own| own.producers.contains(&id)) {
+            drop_invariance(module, Storage::Output);
+        }
     }
     for boundary in boundaries {
         for varying in matched(modules, boundary) {
@@ -45,6 +54,37 @@ pub fn run(modules: &mut Modules, boundaries: &[Boundary]) {
             }
         }
     }
+}
+
+/// The other end of a lone stage's varying may not say `invariant`, where the source let it.
+fn drop_invariance(module: &mut Module, storage: Storage) {
+    let must_match = |target: &Target| target.version.has(Fact::InvarianceMustMatch);
+    if !must_match(&module.target) || module.origin.as_ref().is_none_or(must_match) {
+        return;
+    }
+    for id in module.varyings() {
+        if module[id].storage != storage || module[id].is_builtin {
+            continue;
+        }
+        let mut was_invariant = false;
+        for qualifiers in qualifiers_mut(module, id) {
+            was_invariant |= std::mem::take(&mut qualifiers.invariant);
+        }
+        if was_invariant && storage == Storage::Output {
+            module.caveats.push(lost_invariance(module, id));
+        }
+    }
+}
+
+fn lost_invariance(module: &Module, output: VariableId) -> Problem {
+    let (name, title) = (outer_name(module, output), module.target.version.title());
+    Lint::LostInTranslation
+        .warning(format!("`{name}` is no longer `invariant`"))
+        .at(module[output].span)
+        .note(format!(
+            "in {title}, the next stage would have to say so too"
+        ))
+        .help("link the stages in one call")
 }
 
 /// Where only a fragment stage can follow, an integer is `flat` as an output too.
