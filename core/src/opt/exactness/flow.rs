@@ -1,13 +1,43 @@
 //! Finds all that feeds some variables or values: backwards through operands, variables and calls.
-//! A variable or a function counts as a whole, which may find more than is needed.
+//! A variable or a function counts as a whole, which may find more than is needed. But a store
+//! does not count if `main` gets to it only after the last load that does, nor a test after the last
+//! store. So what a colour pass goes on to do is no part of its position.
 
 use crate::arena::Table;
 use crate::ir::visit::each_stmt;
-use crate::ir::{Block, Edge, Exit, FunctionId, Module, Op, Stmt, Value, VariableId};
+use crate::ir::{Block, Edge, Exit, FunctionId, FunctionKind, Module, Op, Stmt, Value, VariableId};
 use crate::language::Storage;
 
 /// Each round follows a value one step back through a loop. After these, all that loops carry counts.
 const MAX_ROUNDS: usize = 32;
+
+/// The first and the last of the outermost statements of `main` in which some code can run.
+#[derive(Clone, Copy)]
+struct Period {
+    first: usize,
+    last: usize,
+}
+
+impl Period {
+    const ALWAYS: Period = Period {
+        first: 0,
+        last: usize::MAX,
+    };
+
+    fn at(position: usize) -> Period {
+        Period {
+            first: position,
+            last: position,
+        }
+    }
+
+    fn union(self, other: Period) -> Period {
+        Period {
+            first: self.first.min(other.first),
+            last: self.last.max(other.last),
+        }
+    }
+}
 
 pub struct Flow<'a> {
     module: &'a Module,
@@ -20,6 +50,13 @@ pub struct Flow<'a> {
     results: Table<FunctionId, bool>,
     pub found: Vec<Value>,
     changes: usize,
+    /// That of the code in hand.
+    now: Period,
+    periods: Table<FunctionId, Option<Period>>,
+    /// The end of the last period in which each variable is read.
+    last_reads: Table<VariableId, usize>,
+    /// The same for the stores that count in each function, and in those that it calls.
+    last_stores: Table<FunctionId, Option<usize>>,
 }
 
 impl<'a> Flow<'a> {
@@ -62,6 +99,10 @@ impl<'a> Flow<'a> {
             results: Table::default(),
             found: Vec::new(),
             changes: 0,
+            now: Period::ALWAYS,
+            periods: Table::default(),
+            last_reads: Table::default(),
+            last_stores: Table::default(),
         }
     }
 
@@ -69,17 +110,35 @@ impl<'a> Flow<'a> {
         let module = self.module;
         for round in 1.. {
             if round == MAX_ROUNDS {
+                self.now = Period::ALWAYS;
                 self.add_all_carriers();
             }
             let before = self.changes;
             for &function in module.reachable_functions().iter().rev() {
-                self.block(&module[function].body, function);
+                self.function(function);
             }
             if self.changes == before {
                 break;
             }
         }
         self
+    }
+
+    /// Its callers have been walked.
+    fn function(&mut self, function: FunctionId) {
+        let (module, body) = (self.module, &self.module[function].body);
+        let has_unknown_callers =
+            module.is_open() || module[function].kind != FunctionKind::Defined;
+        let period = self.periods[function].filter(|_| !has_unknown_callers);
+        self.now = period.unwrap_or(Period::ALWAYS);
+        if function != module.main() {
+            self.block(body, function);
+            return;
+        }
+        for (position, stmt) in body.stmts.iter().enumerate().rev() {
+            self.now = Period::at(position);
+            self.stmt(stmt, function);
+        }
     }
 
     /// All that can take a value from one round of a loop to the next.
@@ -109,6 +168,31 @@ impl<'a> Flow<'a> {
 
     fn variable(&mut self, variable: VariableId) {
         self.changes += usize::from(!std::mem::replace(&mut self.variables[variable], true));
+        if self.last_reads[variable] < self.now.last {
+            self.last_reads[variable] = self.now.last;
+            self.changes += 1;
+        }
+    }
+
+    /// A value that is used here. A place is read here, wherever it was computed.
+    fn operand(&mut self, operand: Value) {
+        self.value(operand);
+        if self.module.op(operand).is_place() {
+            self.variable(self.module.root(operand));
+        }
+    }
+
+    /// Whether what is stored in a place here may be read where it counts.
+    fn is_exact_place(&self, place: Value) -> bool {
+        if !self.module.op(place).is_place() {
+            return false;
+        }
+        let variable = self.module.root(place);
+        let is_own = matches!(
+            self.module[variable].storage,
+            Storage::Local | Storage::Private
+        );
+        self.variables[variable] && (!is_own || self.now.first <= self.last_reads[variable])
     }
 
     /// Whether an exact value depends on control getting into, or out of, this block.
@@ -125,12 +209,20 @@ impl<'a> Flow<'a> {
             _ => false,
         };
         for stmt in block.stmts.iter().rev() {
-            matters |= match stmt {
-                Stmt::Inst(value) => self.inst(*value),
-                _ => self.construct(stmt, function),
-            };
+            matters |= self.stmt(stmt, function);
         }
         matters
+    }
+
+    #[inline(always)]
+    fn stmt(&mut self, stmt: &Stmt, function: FunctionId) -> bool {
+        match stmt {
+            &Stmt::Inst(value) => match self.module.op(value) {
+                Op::Call(callee) => self.call(value, callee, function),
+                _ => self.inst(value, function),
+            },
+            _ => self.construct(stmt, function),
+        }
     }
 
     fn construct(&mut self, stmt: &Stmt, function: FunctionId) -> bool {
@@ -145,13 +237,27 @@ impl<'a> Flow<'a> {
         }
         match stmt {
             Stmt::Loop(repeat) => matters |= self.edge(repeat.entry),
-            _ if matters && self.follows_control => stmt
+            _ if matters && self.follows_control && self.may_decide(function) => stmt
                 .tested()
                 .into_iter()
                 .for_each(|value| self.value(value)),
             _ => {}
         }
         matters
+    }
+
+    /// Whether a test here comes before anything that counts.
+    fn may_decide(&self, function: FunctionId) -> bool {
+        self.results[function]
+            || self.module[function].precise
+            || self.last_stores[function].is_some_and(|last| self.now.first <= last)
+    }
+
+    fn note_store(&mut self, function: FunctionId) {
+        if self.last_stores[function] < Some(self.now.last) {
+            self.last_stores[function] = Some(self.now.last);
+            self.changes += 1;
+        }
     }
 
     fn edge(&mut self, edge: Edge) -> bool {
@@ -166,32 +272,40 @@ impl<'a> Flow<'a> {
         matters
     }
 
-    fn inst(&mut self, value: Value) -> bool {
-        let (module, operands) = (self.module, self.module.operands(value));
-        let is_exact_place = |flow: &Self, place: Value| {
-            module.op(place).is_place() && flow.variables[module.root(place)]
-        };
-        if let Op::Call(callee) = module.op(value) {
-            if !self.follows_calls {
-                return false;
-            }
-            if self.values[value] && !std::mem::replace(&mut self.results[callee], true) {
-                self.changes += 1;
-            }
-            for (&param, &argument) in module[callee].params.iter().zip(operands) {
-                if is_exact_place(self, argument) {
-                    self.variable(param);
-                }
-                if self.variables[param] {
-                    self.value(argument);
-                }
-            }
-            return self.values[value] || module.effects(value).is_observable();
+    fn call(&mut self, call: Value, callee: FunctionId, caller: FunctionId) -> bool {
+        let period = self.periods[callee].map_or(self.now, |own| own.union(self.now));
+        self.periods[callee] = Some(period);
+        if !self.follows_calls {
+            return false;
         }
+        let module = self.module;
+        if self.values[call] && !std::mem::replace(&mut self.results[callee], true) {
+            self.changes += 1;
+        }
+        for (&param, &argument) in module[callee].params.iter().zip(module.operands(call)) {
+            if self.is_exact_place(argument) {
+                self.variable(param);
+            }
+            if self.variables[param] {
+                self.operand(argument);
+            }
+        }
+        let stores = self.last_stores[callee].is_some() || !module[callee].has_body();
+        if stores {
+            self.note_store(caller);
+        }
+        self.values[call] || stores
+    }
+
+    fn inst(&mut self, value: Value, function: FunctionId) -> bool {
+        let (module, operands) = (self.module, self.module.operands(value));
         let writes = matches!(module.op(value), Op::Store(_) | Op::Intrinsic(_));
-        let writes_exact = writes && operands.iter().any(|&place| is_exact_place(self, place));
+        let writes_exact = writes && operands.iter().any(|&place| self.is_exact_place(place));
+        if writes_exact {
+            self.note_store(function);
+        }
         if self.values[value] || writes_exact {
-            operands.iter().for_each(|&operand| self.value(operand));
+            operands.iter().for_each(|&operand| self.operand(operand));
         }
         writes_exact
     }

@@ -19,29 +19,42 @@ use crate::ir::{
     Action, Block, Edge, FunctionId, If, Label, Loop, Module, Op, Rewrite, Rewriter, Switch, Value,
     VariableId,
 };
-use crate::language::Stage;
+use crate::language::{Stage, Storage};
 use crate::sort::sort;
 use crate::source::Span;
 use slots::Slots;
 use usage::{Form, Survey, is_written_back};
 
 pub fn run(module: &mut Module, _: &Settings) -> bool {
-    promote(module, |_, _| true)
+    promote(module, |_, _| true, |_, _| true)
 }
 
 /// Only in the functions where some variable then goes. Outputs stay, so [`run`] would always
 /// find work, and cannot take turns with other passes.
 pub fn run_for_locals(module: &mut Module, _: &Settings) -> bool {
-    promote(module, |module, variable| {
-        !is_written_back(module, variable)
-    })
+    let goes = |module: &Module, variable| !is_written_back(module, variable);
+    promote(module, |_, _| true, goes)
 }
 
-fn promote(module: &mut Module, is_wanted: fn(&Module, VariableId) -> bool) -> bool {
+/// Leaves globals and outputs alone. Whether those can be promoted depends on the rest of the
+/// stage, in which a depth pass and a colour pass differ.
+pub fn run_without_globals(module: &mut Module, _: &Settings) -> bool {
+    promote(module, is_own, is_own)
+}
+
+fn is_own(module: &Module, variable: VariableId) -> bool {
+    module[variable].storage != Storage::Private && !is_written_back(module, variable)
+}
+
+type Choice = fn(&Module, VariableId) -> bool;
+
+/// Promotes what `is_allowed`, in the functions where something `is_wanted`.
+fn promote(module: &mut Module, is_allowed: Choice, is_wanted: Choice) -> bool {
     let survey = Survey::of(module);
-    let candidates = survey.candidates(module);
+    let mut candidates = survey.candidates(module);
     let mut functions = module.reachable_functions();
     functions.retain(|&function| {
+        candidates[function].retain(|&(variable, _)| is_allowed(module, variable));
         let mut variables = candidates[function].iter();
         variables.any(|&(variable, _)| is_wanted(module, variable))
     });

@@ -16,7 +16,7 @@ pub const PASSES: &[Pass] = &[
     program(Prepare, "exact-varyings", link::exact::run).required()
         .after("exactness", "it starts from the inputs that were marked"),
 
-    stage(Place, "promote", opt::promote::run_for_locals),
+    stage(Place, "promote", opt::promote::run_without_globals),
     stage(Place, "precompute-position", precompute::position::run)
         .after("promote", "an expression goes on through local variables"),
 
