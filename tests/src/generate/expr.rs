@@ -242,6 +242,9 @@ impl Writer {
                 let at = self.expr(&Type::Vector(kind, 2), depth);
                 if self.is_old() {
                     format!("texture2D(image, {at})")
+                } else if self.recipe.is_portable && self.recipe.is_drawn {
+                    // Mesa lacks the extension that ES 1.00 needs for a level.
+                    format!("texture(image, {at})")
                 } else {
                     format!("textureLod(image, {at}, 0.0)")
                 }

@@ -6,7 +6,9 @@ use shaderopt_core::Stage;
 
 impl Writer {
     fn has_spot(&self) -> bool {
-        ["100", "300 es"].contains(&self.recipe.version) && !self.recipe.is_drawn
+        // Where a target drops `mediump` this may move, so it has no place in an exact program.
+        let is_es = ["100", "300 es"].contains(&self.recipe.version);
+        is_es && !self.recipe.is_drawn && !self.recipe.integers_only
     }
 
     pub(super) fn declare_spot(&mut self, stage: Stage) {

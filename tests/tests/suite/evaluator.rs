@@ -104,3 +104,26 @@ fn mediump_overflows_at_a_far_vertex() {
     );
     assert_differs(&program, "size = given;", &with("mediump"));
 }
+
+#[test]
+fn a_loop_that_breaks_its_promise_proves_nothing() {
+    let verdict_with = |promised: u32| {
+        let text = format!(
+            "#version 330
+            out vec4 color;
+            void main() {{
+                int sum = 0;
+                #pragma shaderopt max_iterations({promised})
+                while (sum < 4) sum++;
+                color = vec4(sum);
+            }}"
+        );
+        verdict(
+            &Program::new([(Stage::Fragment, text)]),
+            "vec4(sum)",
+            "vec4(-sum)",
+        )
+    };
+    assert!(matches!(verdict_with(4), Verdict::Differs(_)));
+    assert_eq!(verdict_with(3), Verdict::Inconclusive);
+}

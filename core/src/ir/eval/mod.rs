@@ -174,17 +174,17 @@ impl Machine<'_> {
         let mut rounds = 0;
         loop {
             flow = match flow {
-                Flow::Jump(label) if label == repeat.header => self.block(&repeat.body)?,
-                Flow::Jump(label) if label == repeat.next => {
-                    rounds += 1;
+                Flow::Jump(label) if label == repeat.header => {
                     if repeat
                         .max_iterations
                         .is_some_and(|promised| rounds > promised)
                     {
                         return Err(Inconclusive::Undefined);
                     }
-                    self.block(&repeat.continuing)?
+                    rounds += 1;
+                    self.block(&repeat.body)?
                 }
+                Flow::Jump(label) if label == repeat.next => self.block(&repeat.continuing)?,
                 other => return Ok(other),
             };
         }
