@@ -26,7 +26,10 @@ pub fn run(module: &mut Module, _: &Settings) -> bool {
             continue;
         }
         for &part in module.operands(user) {
-            if continues(module, user, part) && lengths[part] < MAX_LENGTH {
+            let is_link = continues(module, user, part)
+                || module[user].precision == module[part].precision
+                    && has_two_constants(module, part);
+            if is_link && lengths[part] < MAX_LENGTH {
                 lengths[user] += lengths[part] + 1;
                 links.push((user, part));
             }
@@ -46,6 +49,19 @@ pub fn run(module: &mut Module, _: &Settings) -> bool {
         }
     }
     changed
+}
+
+/// As in `x + 1.7 - 3.0`, which Mesa folds or not by the statement that it stands in.
+fn has_two_constants(module: &Module, value: Value) -> bool {
+    let has_constant = |value| {
+        module
+            .operands(value)
+            .iter()
+            .any(|&own| module.is_floating(own))
+    };
+    let mut parts = module.operands(value).iter();
+    parts.any(|&part| continues(module, value, part) && has_constant(part) && has_constant(value))
+        && module[value].printing != Printing::Held
 }
 
 /// Whether `user` and its operand `part` could be grouped otherwise.

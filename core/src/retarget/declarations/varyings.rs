@@ -9,7 +9,7 @@
 use super::fresh::FreshNames;
 use super::split::{Part, split};
 use crate::ir::{Module, Variable, VariableId};
-use crate::language::{Feature, Qualifiers, Type};
+use crate::language::{Feature, Qualifiers, Stage, Storage, Type};
 use crate::link::{Boundary, Modules, is_per_vertex, outer_name, value_type};
 
 /// No driver takes a varying with more.
@@ -42,12 +42,16 @@ impl Module {
             Type::Array(_) => types.part(ty, 0).is_aggregate(),
             _ => types.fields(ty).iter().any(|field| field.ty.is_aggregate()),
         };
+        // Mesa counts the array of vertices as a level of these.
+        let is_control_output = self.target.stage == Stage::TessControl
+            && self[id].storage == Storage::Output
+            && is_per_vertex(self, id);
         let needs = |feature: Feature| match (feature, types.block(ty)) {
             (Feature::IoBlocks, block) => block.is_some(),
             (Feature::StructVaryings, _) => matches!(types.innermost(ty), Type::Struct(_)),
             (Feature::ArraysOfArrays, _) => matches!(types.element(ty), Some(Type::Array(_))),
             (_, Some(block)) => block.fields.iter().any(|member| is_nested(member.ty)),
-            (_, None) => is_nested(ty),
+            (_, None) => is_nested(ty) || is_control_output && ty.is_aggregate(),
         };
         let mut features = SHAPES.into_iter();
         features.find(|&feature| needs(feature) && !self.keeps_feature(feature))
