@@ -4,8 +4,8 @@ use std::fmt;
 
 use super::Checked;
 
-/// Below this many programs, a few can decide a sum.
-const ENOUGH: usize = 100;
+/// Below this many programs, one loop that only the second round unrolls can decide a sum.
+const ENOUGH: usize = 400;
 
 /// What came of the programs so far.
 #[derive(Debug, Default)]

@@ -27,7 +27,7 @@ fn run(seeds: Range<u64>, is_drawn: bool, check: fn(&Subject) -> Result<Checked,
 
 #[test]
 fn the_evaluator_finds_each_output_equal_to_its_input() {
-    run(0..100, false, shaderopt_tests::generate::check);
+    run(0..400, false, shaderopt_tests::generate::check);
 }
 
 /// Checks subjects that may have a target. Most must fit it, and prove something.
