@@ -7,7 +7,7 @@
 //! It is legal to move out of both arms what is pure, and out of one what may be speculated.
 
 use super::merges::{Definitions, drop_params, earlier_twin, sole_value};
-use crate::ir::{Block, Edge, Exit, If, Module, Op, Rewrite, Rewriter, Stmt, Value};
+use crate::ir::{Block, Edge, Exactness, Exit, If, Module, Op, Rewrite, Rewriter, Stmt, Value};
 use crate::language::Type;
 use crate::opt::cost::operations;
 
@@ -142,7 +142,9 @@ fn sink_common(r: &mut Rewriter, branch: &If, edges: [Edge; 2]) -> Vec<Value> {
 fn sole_difference(r: &Rewriter, a: Value, b: Value) -> Option<usize> {
     let is_alike = matches!(r.op(a), Op::Math(math) if !math.has_fixed_precision())
         && (r.op(a), r[a].precision, r[a].exactness) == (r.op(b), r[b].precision, r[b].exactness);
-    if !is_alike || !r.has_one_use(a) || !r.has_one_use(b) {
+    // A driver may regroup it with what follows the merge, in some programs and not in others.
+    let must_stay = r[a].exactness == Exactness::Invariant && r.ty(a).is_float();
+    if !is_alike || must_stay || !r.has_one_use(a) || !r.has_one_use(b) {
         return None;
     }
     let mut differing = (0..r.operand_count(a)).filter(|&i| r.operand(a, i) != r.operand(b, i));
