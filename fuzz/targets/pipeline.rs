@@ -98,6 +98,7 @@ fn for_output(mut options: Options) -> Options {
     if let Some(target) = options.target.take() {
         options.version = vec![target];
     }
+    options.precompute = false;
     options.clip_space.clear();
     options.uniforms.clear();
     options.defines.clear();
