@@ -5,12 +5,13 @@ use shaderopt_core::Stage;
 use super::position::depth_pass;
 use super::{Check, Checked, Fault, NEAR, Subject, check};
 use crate::driver::{BACKGROUND, Gpu, SIZE, validate_all};
-use crate::program::Program;
+use crate::program::{Program, version};
 use crate::random::Random;
 
 /// How many sets of inputs are drawn.
 const INPUTS: u64 = 6;
 const TOLERANCE: f32 = 2e-3;
+const LARGEST_HALF: f32 = 65504.0;
 /// A change of rounding may move an edge in a picture by a pixel or two.
 const EDGE_VALUES: usize = 2 * SIZE;
 /// How many differently rounded pictures must agree before a difference counts.
@@ -78,6 +79,9 @@ fn compare(subject: &Subject, output: &Program) -> Result<bool, String> {
         return Ok(false);
     };
     let actual = draw(output)?;
+    if output.text(Stage::Fragment).and_then(version) == Some("100") {
+        forget_beyond_mediump(&mut expected);
+    }
     let is_exact = subject.recipe.integers_only;
     let has_edges = !is_exact && output.text(Stage::Compute).is_none();
     let allowed = if has_edges { EDGE_VALUES } else { 0 };
@@ -122,6 +126,15 @@ fn nudged(program: &Program, run: u64) -> Program {
 fn forget_unsteady(expected: &mut Pictures, moved: &Pictures) {
     for (value, &moved) in expected.iter_mut().flatten().zip(moved.iter().flatten()) {
         if !is_close(*value, moved, TOLERANCE / 2.0) {
+            *value = f32::NAN;
+        }
+    }
+}
+
+/// `gl_FragColor` is `mediump` in ES 1.00, whatever the source was.
+fn forget_beyond_mediump(expected: &mut Pictures) {
+    for value in expected.iter_mut().flatten() {
+        if value.abs() > LARGEST_HALF {
             *value = f32::NAN;
         }
     }
