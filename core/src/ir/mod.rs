@@ -19,6 +19,7 @@ pub mod eval;
 pub mod fold;
 mod indexing;
 mod inst;
+mod length;
 mod module;
 mod open;
 mod range;

@@ -127,3 +127,23 @@ fn a_loop_that_breaks_its_promise_proves_nothing() {
     assert!(matches!(verdict_with(4), Verdict::Differs(_)));
     assert_eq!(verdict_with(3), Verdict::Inconclusive);
 }
+
+#[test]
+fn a_vertex_beyond_the_primitive_proves_nothing() {
+    let verdict_with = |vertex: u32| {
+        let text = format!(
+            "#version 150
+            layout(triangles) in;
+            layout(points, max_vertices = 1) out;
+            vec4 corner(int vertex) {{ return gl_in[vertex].gl_Position; }}
+            void main() {{
+                gl_Position = corner({vertex});
+                EmitVertex();
+            }}"
+        );
+        let program = Program::new([(Stage::Geometry, text)]);
+        verdict(&program, "= corner", "= -corner")
+    };
+    assert!(matches!(verdict_with(2), Verdict::Differs(_)));
+    assert_eq!(verdict_with(3), Verdict::Inconclusive);
+}

@@ -1,8 +1,8 @@
 //! Places, loads and stores, and the parts of composite values.
 
 use super::Builder;
-use crate::ir::{Global, Mask, Op, Swizzle, Value, VariableId};
-use crate::language::{Form, Intrinsic, LayoutRule, Precision, Sampling, Stage, Storage, Type};
+use crate::ir::{Mask, Op, Swizzle, Value, VariableId};
+use crate::language::{Intrinsic, Precision, Type};
 
 impl Builder<'_> {
     /// A field of a place or of a value.
@@ -125,8 +125,7 @@ impl Builder<'_> {
     /// compile, and any other element serves as well.
     pub(super) fn keep_index_in_range(&mut self, access: Value) -> Option<Value> {
         let (base, index) = (self.operand(access, 0), self.operand(access, 1));
-        let count = self.types.part_count(self.ty(base));
-        let count = count.or_else(|| self.vertex_count(base)).unwrap_or(1 << 31);
+        let count = self.element_count(base).unwrap_or(1 << 31);
         let known = match self.op(index) {
             Op::Uninitialized | Op::Unused => 0,
             _ => self.constant_integer(index)?,
@@ -134,31 +133,6 @@ impl Builder<'_> {
         let valid = self.int(known.clamp(0, i64::from(count.max(1)) - 1) as i32);
         self.set_operand(access, 1, valid);
         None
-    }
-
-    /// The length that the stage's layout gives to a per-vertex array without a size.
-    fn vertex_count(&self, array: Value) -> Option<u32> {
-        let Op::Variable(variable) = self.op(array) else {
-            return None;
-        };
-        let is_patch = self[variable].qualifiers.sampling == Some(Sampling::Patch);
-        let own = self[variable].storage;
-        self.globals
-            .iter()
-            .find_map(|global| match (self.target.stage, global) {
-                (_, Global::Layout(storage, _, _)) if *storage != own || is_patch => None,
-                (Stage::TessControl, Global::Layout(_, layout, _)) => {
-                    Some(layout.value("vertices")? as u32)
-                }
-                (Stage::Geometry, Global::Layout(Storage::Input, layout, _)) => layout
-                    .0
-                    .iter()
-                    .find_map(|item| match LayoutRule::form_of(&item.name)? {
-                        Form::Primitive(vertices) => Some(vertices.into()),
-                        _ => None,
-                    }),
-                _ => None,
-            })
     }
 
     pub(super) fn fold_part(&mut self, access: Value) -> Option<Value> {

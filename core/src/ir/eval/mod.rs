@@ -318,8 +318,14 @@ impl Machine<'_> {
     }
 
     fn narrow_place(&mut self, value: Value, index: Bits) -> Outcome<()> {
-        let whole = self.place(self.module.operand(value, 0));
-        self.places[value] = Some(whole.and_then(|whole| self.memory.part(whole, index as u32)));
+        let (base, index) = (self.module.operand(value, 0), index as u32);
+        let place = match self.module.element_count(base) {
+            Some(count) if index >= count => Err(Inconclusive::OutOfRange),
+            _ => self
+                .place(base)
+                .and_then(|whole| self.memory.part(whole, index)),
+        };
+        self.places[value] = Some(place);
         Ok(())
     }
 

@@ -1,0 +1,37 @@
+//! How far an index may go.
+
+use super::{Global, Module, Op, Value};
+use crate::language::{Form, LayoutRule, Sampling, Stage, Storage};
+
+impl Module {
+    /// How many parts a value or a place has, if that is known before it runs.
+    pub(super) fn element_count(&self, whole: Value) -> Option<u32> {
+        let stated = self.types.part_count(self.ty(whole));
+        stated.or_else(|| self.vertex_count(whole))
+    }
+
+    /// The length that the stage's layout gives to a per-vertex array without a size.
+    fn vertex_count(&self, array: Value) -> Option<u32> {
+        let Op::Variable(variable) = self.op(array) else {
+            return None;
+        };
+        let is_patch = self[variable].qualifiers.sampling == Some(Sampling::Patch);
+        let own = self[variable].storage;
+        self.globals
+            .iter()
+            .find_map(|global| match (self.target.stage, global) {
+                (_, Global::Layout(storage, _, _)) if *storage != own || is_patch => None,
+                (Stage::TessControl, Global::Layout(_, layout, _)) => {
+                    Some(layout.value("vertices")? as u32)
+                }
+                (Stage::Geometry, Global::Layout(Storage::Input, layout, _)) => layout
+                    .0
+                    .iter()
+                    .find_map(|item| match LayoutRule::form_of(&item.name)? {
+                        Form::Primitive(vertices) => Some(vertices.into()),
+                        _ => None,
+                    }),
+                _ => None,
+            })
+    }
+}
