@@ -83,6 +83,10 @@ impl<T> Observed<T> {
     /// They are the same if some seed says so and none says otherwise. With `is_exact`, floats
     /// must be equal. Otherwise they must be close, unless rounding alone moves those of `self`.
     pub fn compare(&self, after: &Self, is_exact: bool) -> Verdict {
+        // An endless loop uses up all its steps, which is slow enough once.
+        if self.results().iter().all(Result::is_err) {
+            return Verdict::Inconclusive;
+        }
         let tolerance = if is_exact { 0.0 } else { self.tolerance() };
         let mut verdict = Verdict::Inconclusive;
         let pairs = self.results().iter().zip(after.results());
