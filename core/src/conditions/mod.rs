@@ -4,13 +4,13 @@
 //! It is a node of a decision diagram (Bryant, 1986), so equal sets have equal handles, and the cost
 //! follows the conditions and not the number of their combinations.
 
-mod host;
+mod configuration;
 mod path;
 mod spell;
 mod unknown;
 
-pub use host::Host;
-pub use path::{Outcome, Path};
+pub use configuration::Configuration;
+pub use path::{ConfigurationSet, Path};
 pub use unknown::{Choices, Flag, Unknown};
 
 use std::cell::RefCell;

@@ -6,24 +6,24 @@ use super::{Condition, Conditions};
 
 /// The hosts and drivers for which a stage is compiled in one go.
 #[derive(Clone, Debug)]
-pub struct Outcome {
+pub struct ConfigurationSet {
     pub conditions: Conditions,
     pub set: Condition,
 }
 
-impl Default for Outcome {
-    fn default() -> Outcome {
-        Outcome {
+impl Default for ConfigurationSet {
+    fn default() -> ConfigurationSet {
+        ConfigurationSet {
             conditions: Conditions::default(),
             set: Condition::ALWAYS,
         }
     }
 }
 
-impl Outcome {
+impl ConfigurationSet {
     /// The part in which `test` has this value.
-    pub fn arm(&self, test: Condition, holds: bool) -> Outcome {
-        Outcome {
+    pub fn arm(&self, test: Condition, holds: bool) -> ConfigurationSet {
+        ConfigurationSet {
             set: self.conditions.arm(self.set, test, holds),
             ..self.clone()
         }
@@ -34,17 +34,17 @@ impl Outcome {
 /// more, it asks for a fork: all is then done again for each half of the outcome.
 pub struct Path {
     pub conditions: Conditions,
-    outcome: Condition,
+    configurations: Condition,
     /// That of the arms around the current place.
     pub condition: Condition,
     fork: Cell<Option<Condition>>,
 }
 
 impl Path {
-    pub fn new(outcome: &Outcome) -> Path {
+    pub fn new(configurations: &ConfigurationSet) -> Path {
         Path {
-            conditions: outcome.conditions.clone(),
-            outcome: outcome.set,
+            conditions: configurations.conditions.clone(),
+            configurations: configurations.set,
             condition: Condition::ALWAYS,
             fork: Cell::new(None),
         }
@@ -62,8 +62,8 @@ impl Path {
     }
 
     /// Whether some host of the outcome has `condition`, wherever this place is.
-    pub fn is_in_outcome(&self, condition: Condition) -> bool {
-        self.conditions.meet(self.outcome, condition)
+    pub fn is_possible(&self, condition: Condition) -> bool {
+        self.conditions.meet(self.configurations, condition)
     }
 
     /// The value of `test`, if it has only one here.
@@ -71,7 +71,7 @@ impl Path {
         if matches!(test, Condition::ALWAYS | Condition::NEVER) {
             return Some(test == Condition::ALWAYS);
         }
-        let here = self.conditions.and(self.outcome, self.condition);
+        let here = self.conditions.and(self.configurations, self.condition);
         match self.conditions.and(here, test) {
             Condition::NEVER => Some(false),
             part => (part == here).then_some(true),
@@ -79,7 +79,7 @@ impl Path {
     }
 
     /// The value of `test`, which a fork decides if nothing else does.
-    pub fn holds(&self, test: Condition) -> bool {
+    pub fn decide_or_fork(&self, test: Condition) -> bool {
         self.decide(test).unwrap_or_else(|| {
             self.fork(test);
             true
@@ -87,8 +87,8 @@ impl Path {
     }
 
     /// For what cannot stand in an open arm: forks if this place is in one.
-    pub fn settle(&self) {
-        if !self.conditions.implies(self.outcome, self.condition) {
+    pub fn fork_if_conditional(&self) {
+        if !self.conditions.implies(self.configurations, self.condition) {
             self.fork(self.condition);
         }
     }

@@ -22,7 +22,7 @@ enum Reason {
     /// A copy here would not fit in the header of a `for`.
     LoopHeader,
     Jump,
-    Home,
+    OutputSlot,
     /// One is the other with some components replaced.
     Update,
     /// It saves a declaration.
@@ -151,8 +151,8 @@ fn may_join(module: &Module, reason: Reason, a: Web, b: Web) -> bool {
 /// For each function, the places of the outputs and `out` parameters that it alone touches, and
 /// only by loads and stores of the whole place.
 fn find_homes(module: &Module) -> Vec<(FunctionId, Vec<Value>)> {
-    let owns_outputs =
-        !module.is_open() && !matches!(module.target.stage, Stage::Geometry | Stage::TessControl);
+    let owns_outputs = !module.has_external_calls()
+        && !matches!(module.target.stage, Stage::Geometry | Stage::TessControl);
     let owns_outputs = owns_outputs && !may_index_color(module);
     let mut excluded: Table<Value, bool> = Table::default();
     let mut homes = Vec::new();
@@ -267,7 +267,7 @@ impl Wishes<'_> {
         if let Some((home, true)) = self.holders.stored_home(value) {
             let stored = self.holders.module.operand(value, 1);
             match self.holders.source(stored) {
-                Some(source) => self.list.push((Reason::Home, home, source)),
+                Some(source) => self.list.push((Reason::OutputSlot, home, source)),
                 None => self.update(home, stored),
             }
             self.offer_home(home);
@@ -276,7 +276,7 @@ impl Wishes<'_> {
             return;
         }
         if let Some(home) = self.holders.loaded_home(value) {
-            self.list.push((Reason::Home, home, value));
+            self.list.push((Reason::OutputSlot, home, value));
         }
         self.update(value, value);
         if let Some(total) = self.holders.schedule.total(value) {

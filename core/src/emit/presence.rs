@@ -39,7 +39,7 @@ impl<'a> Presence<'a> {
     }
 
     fn note(&mut self, stmt: &Stmt, path: Condition) {
-        let conditions = &self.module.outcome.conditions;
+        let conditions = &self.module.configurations.conditions;
         let &Stmt::Inst(value) = stmt else {
             return;
         };

@@ -11,7 +11,7 @@ use super::{
     Printing, SamplerPair, Value, Variable, VariableId,
 };
 use crate::arena::{Arena, Pool, Table};
-use crate::conditions::Outcome;
+use crate::conditions::ConfigurationSet;
 use crate::diagnostic::{Allowance, Problem};
 use crate::language::{Directive, Name, Precision, Storage, StructId, Target, Type, Types};
 use crate::limits;
@@ -32,7 +32,7 @@ pub struct Module {
     /// The warnings of translation.
     pub caveats: Vec<Problem>,
     /// The hosts and drivers that it is for.
-    pub outcome: Outcome,
+    pub configurations: ConfigurationSet,
     /// Some of its code or declarations stand under an open condition.
     pub has_open_arms: bool,
     /// The source has a word of Vulkan's dialect.
@@ -103,7 +103,7 @@ impl Module {
             reflection: None,
             precomputed: Vec::new(),
             caveats: Vec::new(),
-            outcome: Outcome::default(),
+            configurations: ConfigurationSet::default(),
             has_open_arms: false,
             is_vulkan: false,
             sampler_pairs: Vec::new(),

@@ -19,7 +19,7 @@ impl Module {
         path: Condition,
         visit: &mut dyn FnMut(&Stmt, Condition),
     ) {
-        let conditions = &self.outcome.conditions;
+        let conditions = &self.configurations.conditions;
         for stmt in &block.stmts {
             visit(stmt, path);
             for (index, inner) in stmt.blocks().enumerate() {

@@ -25,7 +25,7 @@ use crate::ir::Module;
 use crate::language::{Math, Scalar, Stage, rows_needed};
 use crate::report::{InterfaceReport, Removal};
 use interface::{as_declared, survey};
-use optimizing::ledger::Ledger;
+use optimizing::removal_log::RemovalLog;
 use packing::names::Names;
 use packing::plan::Rules;
 
@@ -125,7 +125,7 @@ pub struct Linker<'a> {
     settings: &'a Settings<'a>,
     is_optimized: Table<ModuleId, bool>,
     names: Names,
-    ledger: Ledger,
+    removal_log: RemovalLog,
     linked: Linked,
 }
 
@@ -136,7 +136,7 @@ impl<'a> Linker<'a> {
             modules,
             settings,
             is_optimized: Table::default(),
-            ledger: Ledger::default(),
+            removal_log: RemovalLog::default(),
             linked: Linked::default(),
         }
     }
@@ -158,7 +158,7 @@ impl<'a> Linker<'a> {
 
     pub fn finish(self) -> Linked {
         Linked {
-            removed: self.ledger.into_removals(),
+            removed: self.removal_log.into_removals(),
             ..self.linked
         }
     }

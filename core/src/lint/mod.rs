@@ -24,7 +24,7 @@ mod webgl_loop;
 
 pub use garbage::{Port, Wire};
 
-use crate::conditions::Host;
+use crate::conditions::Configuration;
 use crate::diagnostic::Problem;
 use crate::ir::{Module, Op, Value};
 use crate::language::Math;
@@ -32,7 +32,11 @@ use crate::language::Math;
 type OfOperation = fn(&Module, Value, Math) -> Option<Problem>;
 
 /// The missing values in `modules` as `lower` built them, which `wires` connect, for one host.
-pub fn as_written(modules: &[&Module], wires: &[Wire], host: &Host) -> Vec<Problem> {
+pub fn as_written(
+    modules: &[&Module],
+    wires: &[Wire],
+    configuration: &Configuration,
+) -> Vec<Problem> {
     let checks = [
         unset_read::check,
         unset_varying::check,
@@ -40,7 +44,7 @@ pub fn as_written(modules: &[&Module], wires: &[Wire], host: &Host) -> Vec<Probl
         missing_return::check,
     ];
     let mut findings = Vec::new();
-    for leak in garbage::leaks(modules, wires, host) {
+    for leak in garbage::leaks(modules, wires, configuration) {
         findings.extend(checks.iter().filter_map(|check| check(&leak)));
     }
     findings

@@ -38,7 +38,7 @@ impl Lowerer<'_> {
             let _ = self.error::<()>(self.unit.end(), message);
             return;
         };
-        self.scopes.path.holds(self.b[main].declared_if);
+        self.scopes.path.decide_or_fork(self.b[main].declared_if);
         let _ = self.note_hidden_builtins();
         self.fix_implicit_sizes();
         let prologue = std::mem::take(&mut self.prologue);

@@ -1,7 +1,7 @@
 //! Values that the user gives in the options, written in GLSL.
 
 use super::{Settings, lower};
-use crate::conditions::Outcome;
+use crate::conditions::ConfigurationSet;
 use crate::diagnostic::Problem;
 use crate::ir::{Bits, Module, Value};
 use crate::language::{Scalar, Shape, Stage, Type, Version};
@@ -54,7 +54,7 @@ fn evaluate(shape: Shape, text: &str) -> Option<Vec<Bits>> {
     let mut sources = Sources::new();
     let files = [sources.add_text("value", &stage).ok()?];
     let input = syntax::Input::plain(Stage::Vertex, Version::GLSL_460, &files);
-    let unit = syntax::parse(&mut sources, &input, &Outcome::default())
+    let unit = syntax::parse(&mut sources, &input, &ConfigurationSet::default())
         .result
         .ok()?;
     let lowered = lower(&unit, &sources, Settings::default()).ok()?;

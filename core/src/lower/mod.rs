@@ -64,7 +64,7 @@ pub struct Lowered {
 
 pub fn lower(unit: &Unit, sources: &Sources, settings: Settings) -> Result<Lowered, Stop> {
     let mut module = Module::new(unit.header.target.clone());
-    module.outcome = unit.outcome.clone();
+    module.configurations = unit.configurations.clone();
     module.directives = unit.header.lines.clone();
     for allowed in &unit.header.allowed {
         let (lint, span) = (allowed.lint, unit.span(allowed.code, sources));
@@ -147,7 +147,7 @@ impl<'a> Lowerer<'a> {
             settings,
             problems: Vec::new(),
             warnings: Vec::new(),
-            scopes: Scopes::new(&unit.header.target, &unit.outcome),
+            scopes: Scopes::new(&unit.header.target, &unit.configurations),
             splits: 0,
             usage: Table::default(),
             struct_sizes: Table::default(),

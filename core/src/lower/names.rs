@@ -77,7 +77,7 @@ impl Lowerer<'_> {
     /// Reports a name that is not declared, once.
     pub(super) fn unknown<T>(&mut self, name: Ident, expected: Expected) -> Checked<T> {
         let text = self.text(name.symbol);
-        self.scopes.path.settle();
+        self.scopes.path.fork_if_conditional();
         self.scopes.bind_global(name, Binding::Poisoned);
         if let Some(availability) = self.available_elsewhere(text, expected) {
             return self.report(self.at(name.at).lacking(&format!("`{text}`"), availability));

@@ -109,7 +109,7 @@ impl Lowerer<'_> {
         match (self.scopes.all_own(name.symbol).next(), binding) {
             (Some(Binding::Function), Binding::Function) => return true,
             (None, _) | (Some(Binding::Constant(_)), Binding::Constant(_)) => {}
-            (Some(_), _) => self.scopes.path.settle(),
+            (Some(_), _) => self.scopes.path.fork_if_conditional(),
         }
         false
     }
@@ -150,7 +150,7 @@ impl Lowerer<'_> {
             } else {
                 Condition::NEVER
             };
-            path.holds(
+            path.decide_or_fork(
                 path.conditions
                     .without(self.declared(id).called_if, defined),
             );
@@ -201,7 +201,7 @@ impl Lowerer<'_> {
             _ => false,
         };
         if !is_independent || self.is_mention_felt(variable) {
-            self.scopes.path.settle();
+            self.scopes.path.fork_if_conditional();
         }
     }
 
@@ -210,7 +210,7 @@ impl Lowerer<'_> {
             self.b[id].used_if = self.or_here(self.b[id].used_if);
         }
         if self.b.has_open_arms && self.is_mention_felt(&self.b[id]) {
-            self.scopes.path.settle();
+            self.scopes.path.fork_if_conditional();
         }
     }
 

@@ -31,7 +31,7 @@ impl Lowerer<'_> {
 
     /// In an open arm it forks instead, so that only the outcome with that arm fails.
     pub(super) fn report<T>(&mut self, problem: Problem) -> Checked<T> {
-        self.scopes.path.settle();
+        self.scopes.path.fork_if_conditional();
         if self.scopes.path.forked().is_some() {
             return Err(Reported);
         }

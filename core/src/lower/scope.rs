@@ -2,7 +2,7 @@
 
 use super::operand::Operand;
 use crate::arena::Table;
-use crate::conditions::{Condition, Outcome, Path};
+use crate::conditions::{Condition, ConfigurationSet, Path};
 use crate::ir::VariableId;
 use crate::language::{Dimension, Opaque, OpaqueClass, Precision, Scalar, Stage, Target, Type};
 use crate::syntax::Symbol;
@@ -46,14 +46,14 @@ pub struct Scopes {
 }
 
 impl Scopes {
-    pub fn new(target: &Target, outcome: &Outcome) -> Scopes {
+    pub fn new(target: &Target, configurations: &ConfigurationSet) -> Scopes {
         let precisions = match target.stage {
             _ if !target.version.is_es() => Vec::new(),
             Stage::Fragment => vec![(Type::INT, Precision::Medium)],
             _ => vec![(Type::INT, Precision::High), (Type::FLOAT, Precision::High)],
         };
         Scopes {
-            path: Path::new(outcome),
+            path: Path::new(configurations),
             entries: Table::default(),
             shadowed: Vec::new(),
             precisions,
@@ -111,7 +111,8 @@ impl Scopes {
 
     /// Asked this way round, a fork puts the hosts of earlier arms first, as the source has them.
     fn is_absent(&self, entry: Entry) -> bool {
-        self.path.holds(self.path.conditions.not(entry.when))
+        self.path
+            .decide_or_fork(self.path.conditions.not(entry.when))
     }
 
     /// Where a name is a certain constant, if it is for only some of the hosts that get here. Of

@@ -202,7 +202,7 @@ impl Lowerer<'_> {
     fn leave_function(&mut self, value: Option<&Expr>, at: At) -> Checked<()> {
         // No barrier may follow it there.
         if self.target.stage == Stage::TessControl {
-            self.scopes.path.settle();
+            self.scopes.path.fork_if_conditional();
         }
         self.body().has_return = true;
         let function = self.body().function;

@@ -29,7 +29,7 @@ impl Lowerer<'_> {
             [first, ..] if !is_label(first) => {
                 // Each host may find a label there.
                 if let StmtKind::Open(open) = &first.kind {
-                    self.scopes.path.holds(open.test);
+                    self.scopes.path.decide_or_fork(open.test);
                 }
                 self.error(first.at, "a `switch` must start with a label")?
             }

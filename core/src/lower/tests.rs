@@ -1,5 +1,5 @@
 use super::{Settings, lower};
-use crate::conditions::Outcome;
+use crate::conditions::ConfigurationSet;
 use crate::ir::Stmt;
 use crate::ir::visit::each_block;
 use crate::language::{Stage, Version};
@@ -19,7 +19,7 @@ fn origins(text: &str) -> Vec<&str> {
         open: &[],
         include_folders: &[],
     };
-    let unit = syntax::parse(&mut sources, &input, &Outcome::default())
+    let unit = syntax::parse(&mut sources, &input, &ConfigurationSet::default())
         .result
         .unwrap();
     let lowered = lower(&unit, &sources, Settings::default());

@@ -28,9 +28,9 @@ pub struct Settings<'a> {
 
 pub fn merge(outcomes: &[Text], settings: &Settings) -> String {
     let conditions = settings.conditions;
-    let all = conditions.any(outcomes.iter().map(|&(outcome, _)| outcome));
+    let all = conditions.any(outcomes.iter().map(|&(configurations, _)| configurations));
     let working = outcomes.iter().filter(|(_, text)| text.is_ok());
-    let working = conditions.any(working.map(|&(outcome, _)| outcome));
+    let working = conditions.any(working.map(|&(configurations, _)| configurations));
     // Nothing after an `#error` matters, which keeps the other conditions short.
     let code = guards::shield(code(outcomes, working, settings), settings.open);
     guards::value_checks(settings.tested) + &errors(outcomes, all, conditions) + &code
@@ -43,9 +43,13 @@ fn code(outcomes: &[Text], working: Condition, settings: &Settings) -> String {
         return runs.iter().map(|run| run.text.as_str()).collect();
     }
     let mut merged = Vec::new();
-    for &(outcome, text) in outcomes {
+    for &(configurations, text) in outcomes {
         if let Ok(runs) = text {
-            merged = pieces::join(merged, pieces::cut(runs, outcome, settings), settings);
+            merged = pieces::join(
+                merged,
+                pieces::cut(runs, configurations, settings),
+                settings,
+            );
         }
     }
     Printer::print(settings.conditions, &merged, working)
@@ -53,12 +57,12 @@ fn code(outcomes: &[Text], working: Condition, settings: &Settings) -> String {
 
 fn errors(outcomes: &[Text], all: Condition, conditions: &Conditions) -> String {
     let mut lines: Vec<(String, Condition)> = Vec::new();
-    for &(outcome, text) in outcomes {
+    for &(configurations, text) in outcomes {
         let Err(message) = text else { continue };
         let line = guards::error_line(message);
         match lines.iter_mut().find(|(other, _)| *other == line) {
-            Some((_, when)) => *when = conditions.or(*when, outcome),
-            None => lines.push((line, outcome)),
+            Some((_, when)) => *when = conditions.or(*when, configurations),
+            None => lines.push((line, configurations)),
         }
     }
     let pieces: Vec<Piece> = lines

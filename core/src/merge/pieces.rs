@@ -37,15 +37,15 @@ impl<'a> Piece<'a> {
     }
 }
 
-pub fn cut<'a>(runs: &'a [Run], outcome: Condition, settings: &Settings) -> Vec<Piece<'a>> {
+pub fn cut<'a>(runs: &'a [Run], configurations: Condition, settings: &Settings) -> Vec<Piece<'a>> {
     // The pieces whose closing braces have yet to come, inside one that holds them all.
-    let mut open = vec![Piece::line("", outcome)];
+    let mut open = vec![Piece::line("", configurations)];
     for run in runs {
-        let when = settings.conditions.and(outcome, run.when);
+        let when = settings.conditions.and(configurations, run.when);
         if when == Condition::NEVER {
             continue;
         }
-        let path = if when == outcome {
+        let path = if when == configurations {
             Condition::ALWAYS
         } else {
             run.when

@@ -3,14 +3,14 @@
 mod algebra;
 pub mod budget;
 mod cost;
-pub mod dead;
+pub mod dce;
 pub mod exactness;
 pub mod exits;
 pub mod inline;
 pub mod loops;
+pub mod mem2reg;
 pub mod memory;
 pub mod parameters;
-pub mod promote;
 pub mod sample_rate;
 pub mod simplify;
 pub mod thread;
@@ -41,12 +41,12 @@ pub struct Settings {
 pub enum Part {
     Algebra,
     Facts,
-    Diamonds,
+    IfConvert,
     Narrow,
 }
 
 impl Part {
-    pub const ALL: [Part; 4] = [Part::Algebra, Part::Facts, Part::Diamonds, Part::Narrow];
+    pub const ALL: [Part; 4] = [Part::Algebra, Part::Facts, Part::IfConvert, Part::Narrow];
 }
 
 impl Settings {

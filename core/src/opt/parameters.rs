@@ -12,7 +12,7 @@ use crate::language::Type;
 
 pub fn run(module: &mut Module, _: &Settings) -> bool {
     let functions = module.reachable_functions();
-    if functions.len() == 1 || module.is_open() {
+    if functions.len() == 1 || module.has_external_calls() {
         return false;
     }
     let survey = Survey::of(module);

@@ -63,7 +63,7 @@ impl Plan {
         let [Stmt::If(first), between @ .., Stmt::If(second)] = stmts else {
             return None;
         };
-        let outcome = |arm: bool| match first.arm(arm).exit {
+        let configurations = |arm: bool| match first.arm(arm).exit {
             Exit::Jump(edge) if module[edge].target == first.merge => {
                 let is_same = second.condition == first.condition;
                 Some((
@@ -75,7 +75,7 @@ impl Plan {
             }
             _ => None,
         };
-        let edges = [outcome(true)?, outcome(false)?];
+        let edges = [configurations(true)?, configurations(false)?];
         let is_empty = |arm: bool| {
             let block = second.arm(arm);
             block.stmts.is_empty() && module.jump_target(block.exit) == Some(second.merge)
@@ -107,9 +107,9 @@ impl Plan {
         let results = b[second.merge].params.clone();
         let exit = Exit::Jump(b.add_unlisted_edge(first.merge, [&params[..], &results].concat()));
         let arms = [&mut first.then, &mut first.otherwise];
-        for (arm, (edge, outcome)) in arms.into_iter().zip(self.edges) {
+        for (arm, (edge, configurations)) in arms.into_iter().zip(self.edges) {
             let mut stmts = late.clone();
-            stmts.push(decided(b, &second, outcome));
+            stmts.push(decided(b, &second, configurations));
             append_copy(b, copier, arm, &Block { stmts, exit }, edge);
         }
         b[first.merge].params.extend(results);
@@ -121,9 +121,9 @@ impl Plan {
 }
 
 /// An `if` without the arm that a known outcome rules out.
-fn decided(b: &mut Builder, branch: &If, outcome: Option<bool>) -> Stmt {
+fn decided(b: &mut Builder, branch: &If, configurations: Option<bool>) -> Stmt {
     let arm = |arm: bool| {
-        let is_possible = outcome.is_none_or(|taken| taken == arm);
+        let is_possible = configurations.is_none_or(|taken| taken == arm);
         if is_possible {
             branch.arm(arm).clone()
         } else {
@@ -131,7 +131,7 @@ fn decided(b: &mut Builder, branch: &If, outcome: Option<bool>) -> Stmt {
         }
     };
     Stmt::If(Box::new(If {
-        condition: outcome.map_or(branch.condition, |taken| b.boolean(taken)),
+        condition: configurations.map_or(branch.condition, |taken| b.boolean(taken)),
         then: arm(true),
         otherwise: arm(false),
         merge: branch.merge,

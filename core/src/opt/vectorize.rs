@@ -7,7 +7,7 @@
 //! It is legal for componentwise operations of one precision. The GPU does the same work either
 //! way, so it is done only where the text gets shorter.
 
-use super::{Settings, dead};
+use super::{Settings, dce};
 use crate::ir::{Action, Lane, Module, Op, Rewriter, Value};
 use crate::language::{Math, Scalar, Type};
 
@@ -17,7 +17,7 @@ const DEPTH: u32 = 8;
 pub fn run(module: &mut Module, _: &Settings) -> bool {
     let changed = module.rewrite(&mut join_parts);
     if changed {
-        dead::remove(module);
+        dce::remove(module);
     }
     changed
 }

@@ -1,11 +1,11 @@
 //! The steps of one compilation, in order.
 
-use super::attempts::Attempts;
 use super::dialects::Dialects;
 use super::pairing::{self, Pair};
 use super::passes::{Effort, Schedule};
 use super::read::read;
 use super::request::Request;
+use super::specializations::Specializations;
 use super::{comments, duties, print, refusals, summary, warnings};
 use crate::diagnostic::Problem;
 use crate::language::{DirectiveKind, Stage};
@@ -41,30 +41,30 @@ fn compile_with(
 ) -> Result<Output, Vec<Problem>> {
     let mut output = Output::default();
     let dialects = Dialects::new(sources, request).map_err(|problem| vec![problem])?;
-    let (mut attempts, pairs) = read(sources, request, &dialects, warnings)?;
+    let (mut specializations, pairs) = read(sources, request, &dialects, warnings)?;
     if request.options.mode == Mode::Check && effort == Effort::None {
-        output.reflection = summary::reflection(&attempts);
+        output.reflection = summary::reflection(&specializations);
         output.shaders = print::author_texts(sources, request)?;
-        warnings::sift(warnings, &attempts.modules, sources, request.options);
+        warnings::sift(warnings, &specializations.modules, sources, request.options);
         return Ok(output);
     }
 
-    let operations = summary::operations(&attempts);
-    let spared = spared_stages(request, &attempts);
+    let operations = summary::operations(&specializations);
+    let spared = spared_stages(request, &specializations);
     let mut schedule = Schedule::new(request, &spared, effort);
-    let linked = match optimize(request, &mut attempts, &pairs, &mut schedule) {
+    let linked = match optimize(request, &mut specializations, &pairs, &mut schedule) {
         Err(_) if effort == Effort::Least && !spared.is_empty() => {
             return compile_with(Effort::Full, sources, request, warnings);
         }
         result => result?,
     };
-    duties::check(&attempts.modules)?;
+    duties::check(&specializations.modules)?;
     let operations = operations
         .into_iter()
-        .zip(summary::operations(&attempts))
+        .zip(summary::operations(&specializations))
         .collect();
-    output.reflection = summary::reflection(&attempts);
-    schedule.legalize(&mut attempts.modules);
+    output.reflection = summary::reflection(&specializations);
+    schedule.legalize(&mut specializations.modules);
     output.ir = schedule.dumps;
     for (input, &version) in request.stages.iter().zip(&dialects.printed) {
         let shader = if effort == Effort::None && spared.contains(&input.stage) {
@@ -75,7 +75,7 @@ fn compile_with(
                 sources,
                 request,
                 &dialects,
-                &attempts,
+                &specializations,
                 (input, version),
                 duties,
             )
@@ -90,33 +90,33 @@ fn compile_with(
     output.report = summary::report(
         sources,
         request,
-        &attempts,
+        &specializations,
         &output,
         operations,
         linked.removed,
     );
     output.report.interfaces = linked.interfaces;
     warnings.extend(linked.warnings);
-    for (_, module) in attempts.modules.iter() {
+    for (_, module) in specializations.modules.iter() {
         warnings.extend(module.caveats.iter().cloned());
     }
-    warnings::sift(warnings, &attempts.modules, sources, request.options);
+    warnings::sift(warnings, &specializations.modules, sources, request.options);
     Ok(output)
 }
 
 /// All stages under `SHADEROPT=off`, or else those with `#pragma optimize(off)` in some outcome.
-fn spared_stages(request: &Request, attempts: &Attempts) -> Vec<Stage> {
+fn spared_stages(request: &Request, specializations: &Specializations) -> Vec<Stage> {
     if request.options.mode == Mode::Check {
         return Stage::ALL.to_vec();
     }
-    let modules = attempts.modules.iter().map(|(_, module)| module);
+    let modules = specializations.modules.iter().map(|(_, module)| module);
     let unoptimized = modules.filter(|module| module.has_directive(DirectiveKind::OptimizeOff));
     unoptimized.map(|module| module.target.stage).collect()
 }
 
 fn optimize(
     request: &Request,
-    attempts: &mut Attempts,
+    specializations: &mut Specializations,
     pairs: &[Pair],
     schedule: &mut Schedule,
 ) -> Result<Linked, Vec<Problem>> {
@@ -127,7 +127,7 @@ fn optimize(
         strict_math: options.strict_math,
         reserved: &request.host_macros(),
     };
-    let boundaries = pairing::boundaries(attempts, pairs);
-    let linked = schedule.optimize(&mut attempts.modules, &boundaries, &settings);
-    linked.map_err(|refused| refusals::explain(attempts, &refused, &request.conditions))
+    let boundaries = pairing::boundaries(specializations, pairs);
+    let linked = schedule.optimize(&mut specializations.modules, &boundaries, &settings);
+    linked.map_err(|refused| refusals::explain(specializations, &refused, &request.conditions))
 }

@@ -24,14 +24,15 @@ pub fn as_written(modules: &Modules, boundaries: &[Boundary]) -> Vec<Problem> {
         }));
     }
     let modules: Vec<&Module> = modules.iter().map(|(_, module)| module).collect();
-    let hosts = samples::hosts(&modules, !boundaries.is_empty());
-    let findings = |host| lint::as_written(&modules, &wires, host);
-    let findings: Vec<_> = hosts.iter().map(findings).collect();
+    let configurations = samples::configurations(&modules, !boundaries.is_empty());
+    let findings = |configuration| lint::as_written(&modules, &wires, configuration);
+    let findings: Vec<_> = configurations.iter().map(findings).collect();
     let Some(first) = modules.first() else {
         return Vec::new();
     };
-    let hosts = |set: usize, conditions: &Conditions| hosts[set].condition(conditions);
-    warnings::joined(&findings, &hosts, &first.outcome.conditions)
+    let configurations =
+        |set: usize, conditions: &Conditions| configurations[set].condition(conditions);
+    warnings::joined(&findings, &configurations, &first.configurations.conditions)
 }
 
 /// The undefined results in those stages that were optimized.
@@ -74,11 +75,11 @@ fn of_outcomes(modules: &[&Module], check: fn(&Module) -> Vec<Problem>) -> Vec<P
             continue;
         };
         let findings: Vec<_> = own.iter().map(|module| check(module)).collect();
-        let hosts = |set: usize, _: &Conditions| own[set].outcome.set;
+        let configurations = |set: usize, _: &Conditions| own[set].configurations.set;
         all.extend(warnings::joined(
             &findings,
-            &hosts,
-            &first.outcome.conditions,
+            &configurations,
+            &first.configurations.conditions,
         ));
     }
     all

@@ -3,15 +3,14 @@
 //! A stage is compiled with its open conditions in it. Where that cannot be done, it forks into
 //! outcomes, which are linked with those that they can meet, optimized, and merged into one text.
 
-mod attempts;
 mod comments;
 mod compile;
 mod constants;
 mod dialects;
-mod doubts;
 mod duties;
 mod failures;
 mod keep;
+mod link_forks;
 mod lints;
 mod options;
 mod pairing;
@@ -21,6 +20,7 @@ mod read;
 mod refusals;
 mod request;
 mod samples;
+mod specializations;
 mod summary;
 mod uniforms;
 mod warnings;

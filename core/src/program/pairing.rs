@@ -3,8 +3,8 @@
 //! Two outcomes meet if some host is in both. A driver's macros are unknowns of one stage, so they
 //! never keep two apart.
 
-use super::attempts::{Attempt, Attempts};
 use super::request::Request;
+use super::specializations::{Specialization, Specializations};
 use crate::diagnostic::Problem;
 use crate::language::Stage;
 use crate::limits;
@@ -13,15 +13,18 @@ use crate::link::{self, Boundary, ModuleId};
 /// Two attempts of neighbouring stages that fit together, by their positions.
 pub type Pair = (usize, usize);
 
-fn can_meet(request: &Request, a: &Attempt, b: &Attempt) -> bool {
-    request.conditions.meet(a.outcome, b.outcome)
+fn can_meet(request: &Request, a: &Specialization, b: &Specialization) -> bool {
+    request.conditions.meet(a.configurations, b.configurations)
 }
 
 /// An error if two stages have more pairs to check than the limit allows.
-pub fn check_count(request: &Request, attempts: &Attempts) -> Result<(), Vec<Problem>> {
+pub fn check_count(
+    request: &Request,
+    specializations: &Specializations,
+) -> Result<(), Vec<Problem>> {
     let limit = limits::MEETINGS;
     for (first, second, _) in request.stage_pairs() {
-        if request.is_linked() && meetings(request, attempts, first, second).len() > limit {
+        if request.is_linked() && meetings(request, specializations, first, second).len() > limit {
             let message = format!(
                 "the {first} and {second} stages are over the limit of {limit} pairs of outcomes"
             );
@@ -35,19 +38,19 @@ pub fn check_count(request: &Request, attempts: &Attempts) -> Result<(), Vec<Pro
 /// The pairs of compiled attempts at two stages that can meet.
 fn meetings(
     request: &Request,
-    attempts: &Attempts,
+    specializations: &Specializations,
     first: Stage,
     second: Stage,
 ) -> Vec<(Pair, ModuleId, ModuleId)> {
     let compiled = |stage| {
-        let all = attempts.all.iter().enumerate();
-        let own = all.filter(move |(_, attempt)| attempt.stage == stage);
-        own.filter_map(|(index, attempt)| Some((index, attempt.module()?)))
+        let all = specializations.all.iter().enumerate();
+        let own = all.filter(move |(_, specialization)| specialization.stage == stage);
+        own.filter_map(|(index, specialization)| Some((index, specialization.module()?)))
     };
     let mut found = Vec::new();
     for (i, a) in compiled(first) {
         for (j, b) in compiled(second) {
-            if can_meet(request, &attempts.all[i], &attempts.all[j]) {
+            if can_meet(request, &specializations.all[i], &specializations.all[j]) {
                 found.push(((i, j), a, b));
             }
         }
@@ -55,27 +58,28 @@ fn meetings(
     found
 }
 
-pub fn unify_sizes(request: &Request, attempts: &mut Attempts) {
+pub fn unify_sizes(request: &Request, specializations: &mut Specializations) {
     for (first, second, are_neighbours) in request.stage_pairs() {
-        for (_, a, b) in meetings(request, attempts, first, second) {
-            link::unify_sizes(&mut attempts.modules, a, b, are_neighbours);
+        for (_, a, b) in meetings(request, specializations, first, second) {
+            link::unify_sizes(&mut specializations.modules, a, b, are_neighbours);
         }
     }
 }
 
 /// Checks the varyings of neighbouring stages. An attempt that fits no partner fails.
-pub fn pair_up(request: &Request, attempts: &mut Attempts) -> Vec<Pair> {
+pub fn pair_up(request: &Request, specializations: &mut Specializations) -> Vec<Pair> {
     let stages: Vec<Stage> = request.stages.iter().map(|input| input.stage).collect();
     let mut pairs = Vec::new();
     let mut mismatches = Vec::new();
     for neighbours in stages.windows(2) {
-        for (pair, producer, consumer) in meetings(request, attempts, neighbours[0], neighbours[1])
+        for (pair, producer, consumer) in
+            meetings(request, specializations, neighbours[0], neighbours[1])
         {
-            let problems = link::check_varyings(&attempts.modules, producer, consumer);
+            let problems = link::check_varyings(&specializations.modules, producer, consumer);
             if problems.iter().any(Problem::is_error) {
                 mismatches.push((pair, problems));
             } else {
-                attempts.all[pair.1].warnings.extend(problems);
+                specializations.all[pair.1].warnings.extend(problems);
                 pairs.push(pair);
             }
         }
@@ -83,12 +87,14 @@ pub fn pair_up(request: &Request, attempts: &mut Attempts) -> Vec<Pair> {
     let (first, last) = (stages[0], stages[stages.len() - 1]);
     loop {
         let is_lonely = |&index: &usize| {
-            let attempt = &attempts.all[index];
-            let has_producer = attempt.stage == first || pairs.iter().any(|pair| pair.1 == index);
-            let has_consumer = attempt.stage == last || pairs.iter().any(|pair| pair.0 == index);
-            attempt.result.is_ok() && !(has_producer && has_consumer)
+            let specialization = &specializations.all[index];
+            let has_producer =
+                specialization.stage == first || pairs.iter().any(|pair| pair.1 == index);
+            let has_consumer =
+                specialization.stage == last || pairs.iter().any(|pair| pair.0 == index);
+            specialization.result.is_ok() && !(has_producer && has_consumer)
         };
-        let Some(index) = (0..attempts.all.len()).find(is_lonely) else {
+        let Some(index) = (0..specializations.all.len()).find(is_lonely) else {
             return pairs;
         };
         pairs.retain(|pair| pair.0 != index && pair.1 != index);
@@ -97,15 +103,15 @@ pub fn pair_up(request: &Request, attempts: &mut Attempts) -> Vec<Pair> {
             .filter(|(pair, _)| pair.0 == index || pair.1 == index);
         let mut errors: Vec<Problem> = own.flat_map(|(_, problems)| problems.clone()).collect();
         if errors.is_empty() {
-            let mut partners = attempts
+            let mut partners = specializations
                 .all
                 .iter()
-                .filter(|other| can_meet(request, &attempts.all[index], other));
+                .filter(|other| can_meet(request, &specializations.all[index], other));
             errors = partners
                 .find_map(|other| other.result.clone().err())
                 .unwrap_or_default();
         }
-        attempts.all[index].result = Err(errors);
+        specializations.all[index].result = Err(errors);
     }
 }
 
@@ -113,13 +119,15 @@ pub fn pair_up(request: &Request, attempts: &mut Attempts) -> Vec<Pair> {
 /// one. Otherwise the texts serve as well as the author's, so it is only a warning.
 pub fn check_uniforms(
     request: &Request,
-    attempts: &Attempts,
+    specializations: &Specializations,
     warnings: &mut Vec<Problem>,
 ) -> Vec<Problem> {
     let mut errors = Vec::new();
     for (first, second, _) in request.stage_pairs() {
-        let check = |(_, a, b)| link::check_uniforms(&attempts.modules[a], &attempts.modules[b]);
-        let found: Vec<Vec<Problem>> = meetings(request, attempts, first, second)
+        let check = |(_, a, b)| {
+            link::check_uniforms(&specializations.modules[a], &specializations.modules[b])
+        };
+        let found: Vec<Vec<Problem>> = meetings(request, specializations, first, second)
             .into_iter()
             .map(check)
             .collect();
@@ -142,7 +150,7 @@ pub fn check_uniforms(
 }
 
 /// Joins the pairs that share an attempt, in pipeline order.
-pub fn boundaries(attempts: &Attempts, pairs: &[Pair]) -> Vec<Boundary> {
+pub fn boundaries(specializations: &Specializations, pairs: &[Pair]) -> Vec<Boundary> {
     let mut boundaries = Vec::new();
     let mut rest = pairs.to_vec();
     while let Some(&(producer, consumer)) = rest.first() {
@@ -158,7 +166,7 @@ pub fn boundaries(attempts: &Attempts, pairs: &[Pair]) -> Vec<Boundary> {
         }
         let modules = |side: Vec<usize>| {
             side.iter()
-                .filter_map(|&index| attempts.all[index].module())
+                .filter_map(|&index| specializations.all[index].module())
                 .collect()
         };
         boundaries.push(Boundary {

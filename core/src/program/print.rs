@@ -1,9 +1,9 @@
 //! The text that a stage is embedded as.
 
-use super::attempts::{Attempt, Attempts};
 use super::comments;
 use super::dialects::Dialects;
 use super::request::{Request, StageInput};
+use super::specializations::{Specialization, Specializations};
 use crate::conditions::Unknown;
 use crate::diagnostic::{Problem, step};
 use crate::language::{Stage, Version};
@@ -34,7 +34,7 @@ pub fn compiled(
     sources: &Sources,
     request: &Request,
     dialects: &Dialects,
-    attempts: &Attempts,
+    specializations: &Specializations,
     (input, version): (&StageInput, Option<Version>),
     duties: &mut Vec<Duty>,
 ) -> Shader {
@@ -42,10 +42,10 @@ pub fn compiled(
     let mut text = version.map_or(String::new(), |version| format!("#version {version}\n"));
     text += &comments::kept(
         sources,
-        &attempts.files(input),
+        &specializations.files(input),
         &request.options.keep_comments,
     );
-    text += &merged(request, dialects, attempts, stage, duties);
+    text += &merged(request, dialects, specializations, stage, duties);
     Shader { stage, text }
 }
 
@@ -53,7 +53,7 @@ pub fn compiled(
 fn merged(
     request: &Request,
     dialects: &Dialects,
-    attempts: &Attempts,
+    specializations: &Specializations,
     stage: Stage,
     duties: &mut Vec<Duty>,
 ) -> String {
@@ -63,12 +63,16 @@ fn merged(
         minify,
         reserved: &request.host_macros(),
     };
-    let own: Vec<&Attempt> = attempts
+    let own: Vec<&Specialization> = specializations
         .of(stage)
-        .filter(|own| attempts.counts(own, dialects))
+        .filter(|own| specializations.counts(own, dialects))
         .collect();
-    let emit =
-        |attempt: &&Attempt| Some(emit::emit(&attempts.modules[attempt.module()?], &settings));
+    let emit = |specialization: &&Specialization| {
+        Some(emit::emit(
+            &specializations.modules[specialization.module()?],
+            &settings,
+        ))
+    };
     let texts: Vec<_> = own.iter().map(emit).collect();
     if request.target.is_some() {
         texts
@@ -77,12 +81,12 @@ fn merged(
             .for_each(|text| add_extensions(text, duties));
     }
     let mut outcomes = Vec::new();
-    for (attempt, text) in own.iter().zip(&texts) {
+    for (specialization, text) in own.iter().zip(&texts) {
         let runs = text.as_ref().map(|text| text.runs.as_slice());
-        let reason = || attempt.errors().first().map_or("", Problem::reason);
-        outcomes.push((attempt.outcome, runs.ok_or_else(reason)));
+        let reason = || specialization.errors().first().map_or("", Problem::reason);
+        outcomes.push((specialization.configurations, runs.ok_or_else(reason)));
     }
-    let mut tested = attempts.tested(stage);
+    let mut tested = specializations.tested(stage);
     tested.splice(..0, promised_versions(request, dialects, &own));
     let settings = merge::Settings {
         conditions: &request.conditions,
@@ -105,19 +109,23 @@ fn add_extensions(text: &emit::Emitted, duties: &mut Vec<Duty>) {
 }
 
 /// The versions that the host said it would prepend, if the stage could tell another from them.
-fn promised_versions(request: &Request, dialects: &Dialects, own: &[&Attempt]) -> Option<Unknown> {
+fn promised_versions(
+    request: &Request,
+    dialects: &Dialects,
+    own: &[&Specialization],
+) -> Option<Unknown> {
     let is_prepended = !request.options.emit_version && !dialects.are_guessed;
     let mut versions: Vec<Version> = Vec::new();
-    for attempt in own {
-        if !versions.contains(&attempt.version) {
-            versions.push(attempt.version);
+    for specialization in own {
+        if !versions.contains(&specialization.version) {
+            versions.push(specialization.version);
         }
     }
     let has_one_family = versions
         .iter()
         .all(|own| own.is_es() == versions[0].is_es());
-    let is_read = own.iter().any(|attempt| {
-        attempt.tested.reads_version || attempt.tested.reads_family && has_one_family
+    let is_read = own.iter().any(|specialization| {
+        specialization.tested.reads_version || specialization.tested.reads_family && has_one_family
     });
     // With a target, `__VERSION__` describes the source.
     (is_prepended && is_read && request.target.is_none()).then_some(Unknown::Version(versions))

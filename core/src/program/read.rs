@@ -1,10 +1,10 @@
 //! From sources to checked modules: every outcome of every stage, and which of them can meet.
 
-use super::attempts::Attempts;
 use super::dialects::Dialects;
 use super::pairing::{self, Pair};
 use super::request::Request;
-use super::{constants, doubts, failures, keep, uniforms};
+use super::specializations::Specializations;
+use super::{constants, failures, keep, link_forks, uniforms};
 use crate::diagnostic::{Problem, step};
 use crate::language::Stage;
 use crate::link::Modules;
@@ -17,7 +17,7 @@ pub fn read(
     request: &Request,
     dialects: &Dialects,
     warnings: &mut Vec<Problem>,
-) -> Result<(Attempts, Vec<Pair>), Vec<Problem>> {
+) -> Result<(Specializations, Vec<Pair>), Vec<Problem>> {
     if request.target.is_none() || !dialects.are_guessed || !request.is_linked() {
         return check(sources, request, dialects, warnings);
     }
@@ -43,30 +43,31 @@ fn check(
     request: &Request,
     dialects: &Dialects,
     warnings: &mut Vec<Problem>,
-) -> Result<(Attempts, Vec<Pair>), Vec<Problem>> {
-    let mut attempts = explore(sources, request, dialects)?;
-    let mut errors = failures::errors(request, &attempts, dialects);
+) -> Result<(Specializations, Vec<Pair>), Vec<Problem>> {
+    let mut specializations = explore(sources, request, dialects)?;
+    let mut errors = failures::errors(request, &specializations, dialects);
     let mut pairs = Vec::new();
     let mut uncertain = Vec::new();
     if errors.is_empty() && request.is_linked() {
         step::enter("link");
-        pairing::unify_sizes(request, &mut attempts);
-        errors = pairing::check_uniforms(request, &attempts, &mut uncertain);
-        pairs = pairing::pair_up(request, &mut attempts);
-        errors.splice(..0, failures::errors(request, &attempts, dialects));
+        pairing::unify_sizes(request, &mut specializations);
+        errors = pairing::check_uniforms(request, &specializations, &mut uncertain);
+        pairs = pairing::pair_up(request, &mut specializations);
+        errors.splice(..0, failures::errors(request, &specializations, dialects));
     }
     if !errors.is_empty() {
         return Err(errors);
     }
-    attempts.drop_unused_modules();
-    errors = keep::mark(&mut attempts.modules, &request.options.keep);
-    errors.extend(uniforms::fix(&mut attempts, &request.uniforms));
-    correct_clip_space(request, &mut attempts.modules);
-    let found = (attempts.all.iter()).flat_map(|attempt| &attempt.declared.constants);
+    specializations.drop_unused_modules();
+    errors = keep::mark(&mut specializations.modules, &request.options.keep);
+    errors.extend(uniforms::fix(&mut specializations, &request.uniforms));
+    correct_clip_space(request, &mut specializations.modules);
+    let found =
+        (specializations.all.iter()).flat_map(|specialization| &specialization.declared.constants);
     errors.extend(constants::missing(found, &request.options.constants));
     warnings.extend(uncertain.into_iter().filter(|_| !dialects.are_guessed));
-    warnings.extend(failures::untested(sources, request, &attempts));
-    for problem in failures::of_outcomes(request, &attempts, dialects) {
+    warnings.extend(failures::untested(sources, request, &specializations));
+    for problem in failures::of_outcomes(request, &specializations, dialects) {
         let list = if problem.is_error() {
             &mut errors
         } else {
@@ -75,7 +76,7 @@ fn check(
         list.push(problem);
     }
     if errors.is_empty() {
-        Ok((attempts, pairs))
+        Ok((specializations, pairs))
     } else {
         Err(errors)
     }
@@ -85,29 +86,39 @@ fn explore(
     sources: &mut Sources,
     request: &Request,
     dialects: &Dialects,
-) -> Result<Attempts, Vec<Problem>> {
-    let (mut attempts, mut has_working_dialect) = (Attempts::default(), false);
+) -> Result<Specializations, Vec<Problem>> {
+    let (mut specializations, mut has_working_dialect) = (Specializations::default(), false);
     for (dialect, versions) in dialects.versions.iter().enumerate() {
         let mut works = true;
         // The fragment stage is the likeliest to rule a guessed dialect out.
         for (input, &version) in request.stages.iter().zip(versions).rev() {
             let is_translated_alone = request.target.is_some() && !request.is_linked();
-            if is_translated_alone && attempts.of(input.stage).any(|own| own.result.is_ok()) {
+            if is_translated_alone
+                && specializations
+                    .of(input.stage)
+                    .any(|own| own.result.is_ok())
+            {
                 continue;
             }
-            let hosts = dialects.condition(dialect, &request.conditions);
-            works &= attempts.explore(sources, request, input, (dialect, version), hosts)?;
+            let configurations = dialects.condition(dialect, &request.conditions);
+            works &= specializations.explore(
+                sources,
+                request,
+                input,
+                (dialect, version),
+                configurations,
+            )?;
             if !works && has_working_dialect && dialects.are_guessed && request.is_linked() {
                 break;
             }
         }
         has_working_dialect |= works;
     }
-    pairing::check_count(request, &attempts)?;
-    doubts::resolve(sources, request, &mut attempts)?;
-    pairing::check_count(request, &attempts)?;
-    attempts.declare();
-    Ok(attempts)
+    pairing::check_count(request, &specializations)?;
+    link_forks::resolve(sources, request, &mut specializations)?;
+    pairing::check_count(request, &specializations)?;
+    specializations.declare();
+    Ok(specializations)
 }
 
 fn correct_clip_space(request: &Request, modules: &mut Modules) {
@@ -134,12 +145,17 @@ pub fn lowered(
     let sources = &mut Sources::new();
     let request = Request::new(sources, inputs, options).ok()?;
     let dialects = Dialects::new(sources, &request).ok()?;
-    let (attempts, _) = read(sources, &request, &dialects, &mut Vec::new()).ok()?;
+    let (specializations, _) = read(sources, &request, &dialects, &mut Vec::new()).ok()?;
     let module = |input: &super::request::StageInput| {
-        let dialect = attempts.of(input.stage).find(|a| a.result.is_ok())?.dialect;
-        let mut outcomes = attempts.of(input.stage).filter(|a| a.dialect == dialect);
+        let dialect = specializations
+            .of(input.stage)
+            .find(|a| a.result.is_ok())?
+            .dialect;
+        let mut outcomes = specializations
+            .of(input.stage)
+            .filter(|a| a.dialect == dialect);
         let only = outcomes.next().filter(|_| outcomes.next().is_none())?;
-        Some(attempts.modules[only.module()?].clone()).filter(|own| !own.has_open_arms)
+        Some(specializations.modules[only.module()?].clone()).filter(|own| !own.has_open_arms)
     };
     request.stages.iter().map(module).collect()
 }

@@ -3,7 +3,7 @@
 //! One such outcome fails the build. The source is valid there, so the host or the driver may well
 //! choose it, and must then get the author's picture and not an `#error`.
 
-use super::attempts::Attempts;
+use super::specializations::Specializations;
 use crate::conditions::{Condition, Conditions};
 use crate::diagnostic::Problem;
 use crate::ir::{Module, Stmt};
@@ -13,19 +13,26 @@ use crate::link::ModuleId;
 pub type Refusal = (ModuleId, Problem);
 
 /// Each problem once, with the condition that leads to it.
-pub fn explain(attempts: &Attempts, refusals: &[Refusal], conditions: &Conditions) -> Vec<Problem> {
+pub fn explain(
+    specializations: &Specializations,
+    refusals: &[Refusal],
+    conditions: &Conditions,
+) -> Vec<Problem> {
     let mut problems = Vec::new();
     for (index, (module, problem)) in refusals.iter().enumerate() {
         if refusals[..index].iter().any(|(_, own)| own == problem) {
             continue;
         }
         let (mut all, mut refused) = (Condition::NEVER, Condition::NEVER);
-        for attempt in attempts.of(attempts.modules[*module].target.stage) {
-            let Some(id) = attempt.module() else { continue };
-            all = conditions.or(all, attempt.outcome);
+        for specialization in specializations.of(specializations.modules[*module].target.stage) {
+            let Some(id) = specialization.module() else {
+                continue;
+            };
+            all = conditions.or(all, specialization.configurations);
             if refusals.contains(&(id, problem.clone())) {
-                let path = path_to(&attempts.modules[id], problem);
-                refused = conditions.or(refused, conditions.and(attempt.outcome, path));
+                let path = path_to(&specializations.modules[id], problem);
+                refused =
+                    conditions.or(refused, conditions.and(specialization.configurations, path));
             }
         }
         let spared = conditions.without(all, refused);
@@ -58,6 +65,6 @@ fn path_to(module: &Module, problem: &Problem) -> Condition {
     if paths.is_empty() {
         Condition::ALWAYS
     } else {
-        module.outcome.conditions.any(paths)
+        module.configurations.conditions.any(paths)
     }
 }

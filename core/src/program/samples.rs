@@ -2,7 +2,7 @@
 //!
 //! What is said of one host's text is true, whatever the other arms hold.
 
-use crate::conditions::{Condition, Conditions, Host};
+use crate::conditions::{Condition, Conditions, Configuration};
 use crate::ir::{Module, Stmt};
 use crate::language::Stage;
 
@@ -10,8 +10,11 @@ use crate::language::Stage;
 const MOST: usize = 64;
 
 /// Those for a linked program compile in all of its stages.
-pub fn hosts(modules: &[&Module], is_linked: bool) -> Vec<Host> {
-    let Some(conditions) = modules.first().map(|module| &module.outcome.conditions) else {
+pub fn configurations(modules: &[&Module], is_linked: bool) -> Vec<Configuration> {
+    let Some(conditions) = modules
+        .first()
+        .map(|module| &module.configurations.conditions)
+    else {
         return Vec::new();
     };
     let allowed = if is_linked {
@@ -19,23 +22,26 @@ pub fn hosts(modules: &[&Module], is_linked: bool) -> Vec<Host> {
     } else {
         Condition::ALWAYS
     };
-    let mut hosts: Vec<Host> = Vec::new();
+    let mut configurations: Vec<Configuration> = Vec::new();
     for arm in modules.iter().flat_map(|module| arms(module)) {
-        if !hosts.iter().any(|host| host.is_in(arm)) {
-            hosts.extend(conditions.host_in(conditions.and(allowed, arm)));
+        if !configurations
+            .iter()
+            .any(|configuration| configuration.is_in(arm))
+        {
+            configurations.extend(conditions.configuration_in(conditions.and(allowed, arm)));
         }
-        if hosts.len() == MOST {
+        if configurations.len() == MOST {
             break;
         }
     }
-    hosts
+    configurations
 }
 
 fn working(modules: &[&Module], conditions: &Conditions) -> Condition {
     let mut working = Condition::ALWAYS;
     for &stage in Stage::ALL {
         let own = modules.iter().filter(|module| module.target.stage == stage);
-        let compiles = conditions.any(own.map(|module| module.outcome.set));
+        let compiles = conditions.any(own.map(|module| module.configurations.set));
         if compiles != Condition::NEVER {
             working = conditions.and(working, compiles);
         }
@@ -45,7 +51,7 @@ fn working(modules: &[&Module], conditions: &Conditions) -> Condition {
 
 /// The hosts of a module, and those of each open arm in it.
 fn arms(module: &Module) -> Vec<Condition> {
-    let (conditions, all) = (&module.outcome.conditions, module.outcome.set);
+    let (conditions, all) = (&module.configurations.conditions, module.configurations.set);
     let mut arms = vec![all];
     if !module.has_open_arms {
         return arms;

@@ -1,7 +1,7 @@
 //! Sums a compilation up: its reflection and its report.
 
-use super::attempts::{Attempt, Attempts};
 use super::request::Request;
+use super::specializations::{Specialization, Specializations};
 use crate::diagnostic::step;
 use crate::language::Stage;
 use crate::report::{Change, Removal, Report, StageReport, WrittenOut};
@@ -11,23 +11,25 @@ use crate::syntax::has_word;
 use crate::{Output, Reflection, opt, reflect};
 
 /// The operations in the first working outcome of each stage.
-pub fn operations(attempts: &Attempts) -> Vec<usize> {
+pub fn operations(specializations: &Specializations) -> Vec<usize> {
     step::enter("report");
-    let first = |&stage: &Stage| attempts.of(stage).find_map(Attempt::module);
+    let first = |&stage: &Stage| specializations.of(stage).find_map(Specialization::module);
     let modules = Stage::ALL.iter().filter_map(first);
     modules
-        .map(|id| opt::operation_count(&attempts.modules[id]))
+        .map(|id| opt::operation_count(&specializations.modules[id]))
         .collect()
 }
 
-pub fn reflection(attempts: &Attempts) -> Reflection {
-    let modules = attempts.modules.iter();
+pub fn reflection(specializations: &Specializations) -> Reflection {
+    let modules = specializations.modules.iter();
     let active: Vec<(Stage, Reflection)> = modules
         .map(|(_, module)| (module.target.stage, reflect::active(module)))
         .collect();
     let parts_of = |&stage: &Stage| {
-        let working = attempts.of(stage).filter(|attempt| attempt.result.is_ok());
-        let declared = working.map(|attempt| &attempt.declared);
+        let working = specializations
+            .of(stage)
+            .filter(|specialization| specialization.result.is_ok());
+        let declared = working.map(|specialization| &specialization.declared);
         let active = active.iter().filter(|(own, _)| *own == stage);
         declared.chain(active.map(|(_, part)| part)).collect()
     };
@@ -38,7 +40,7 @@ pub fn reflection(attempts: &Attempts) -> Reflection {
 pub fn report(
     sources: &Sources,
     request: &Request,
-    attempts: &Attempts,
+    specializations: &Specializations,
     output: &Output,
     operations: Vec<(usize, usize)>,
     mut removed: Vec<Removal>,
@@ -48,11 +50,11 @@ pub fn report(
     for ((input, shader), (before, after)) in
         request.stages.iter().zip(&output.shaders).zip(operations)
     {
-        let files = attempts.files(input).into_iter();
+        let files = specializations.files(input).into_iter();
         let bytes = files.map(|file| sources.file(file).text.len()).sum();
         report
             .written_out
-            .extend(written_out(attempts, input.stage));
+            .extend(written_out(specializations, input.stage));
         report.stages.push(StageReport {
             stage: input.stage,
             operations: Change { before, after },
@@ -62,14 +64,18 @@ pub fn report(
             },
         });
     }
-    for attempt in attempts.all.iter().filter(|attempt| attempt.result.is_ok()) {
-        let open = attempt.tested.open.iter();
+    for specialization in specializations
+        .all
+        .iter()
+        .filter(|specialization| specialization.result.is_ok())
+    {
+        let open = specialization.tested.open.iter();
         report
             .open_macros
             .extend(open.map(|unknown| unknown.name().to_owned()));
         report
             .undefined_macros
-            .extend(attempt.tested.never_defined.clone());
+            .extend(specialization.tested.never_defined.clone());
     }
     for names in [&mut report.open_macros, &mut report.undefined_macros] {
         sort(names);
@@ -81,11 +87,14 @@ pub fn report(
 }
 
 /// That of the first working outcome of a stage.
-fn written_out(attempts: &Attempts, stage: Stage) -> impl Iterator<Item = WrittenOut> {
-    let first = attempts.of(stage).find_map(Attempt::module);
+fn written_out(
+    specializations: &Specializations,
+    stage: Stage,
+) -> impl Iterator<Item = WrittenOut> {
+    let first = specializations.of(stage).find_map(Specialization::module);
     let list = first
         .into_iter()
-        .flat_map(|id| &attempts.modules[id].written_out);
+        .flat_map(|id| &specializations.modules[id].written_out);
     list.map(move |(subject, operations)| WrittenOut {
         stage,
         subject: subject.clone(),

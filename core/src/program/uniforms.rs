@@ -1,6 +1,6 @@
 //! The option `uniforms`, and the axes that name a uniform: each becomes a constant.
 
-use super::attempts::Attempts;
+use super::specializations::Specializations;
 use crate::diagnostic::{Problem, nearest};
 use crate::ir::{Global, Module};
 use crate::language::{Name, Storage};
@@ -8,15 +8,19 @@ use crate::link::edit;
 use crate::lower::Given;
 
 /// Makes each given uniform a global that starts with its value, and that nothing writes.
-pub fn fix(attempts: &mut Attempts, given: &[Given]) -> Vec<Problem> {
+pub fn fix(specializations: &mut Specializations, given: &[Given]) -> Vec<Problem> {
     let mut problems = Vec::new();
-    let specializable = attempts
+    let specializable = specializations
         .all
         .iter()
-        .flat_map(|attempt| &attempt.specializable);
+        .flat_map(|specialization| &specialization.specializable);
     let mut known: Vec<Name> = specializable.cloned().collect();
-    for id in attempts.modules.handles().filter(|_| !given.is_empty()) {
-        problems.extend(fix_in(&mut attempts.modules[id], given, &mut known));
+    for id in specializations
+        .modules
+        .handles()
+        .filter(|_| !given.is_empty())
+    {
+        problems.extend(fix_in(&mut specializations.modules[id], given, &mut known));
     }
     for Given { name, .. } in given {
         if known.iter().any(|own| own == name) {

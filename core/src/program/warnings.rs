@@ -14,7 +14,7 @@ use crate::source::{FileId, Sources};
 const MOST_STEPS: usize = 1 << 14;
 
 /// The condition of the set of hosts at a position.
-type Hosts<'a> = &'a dyn Fn(usize, &Conditions) -> Condition;
+type Configurations<'a> = &'a dyn Fn(usize, &Conditions) -> Condition;
 
 /// A lint, and the text that it points at.
 type Place = (Option<Lint>, FileId, Range<usize>);
@@ -30,7 +30,11 @@ fn place(warning: &Problem) -> Option<Place> {
 
 /// One list from the findings for several sets of hosts. A finding that some sets lack says which
 /// have it.
-pub fn joined(findings: &[Vec<Problem>], hosts: Hosts, conditions: &Conditions) -> Vec<Problem> {
+pub fn joined(
+    findings: &[Vec<Problem>],
+    configurations: Configurations,
+    conditions: &Conditions,
+) -> Vec<Problem> {
     let mut finders: HashMap<Option<Place>, Vec<bool>> = HashMap::new();
     for (set, own) in findings.iter().enumerate() {
         for finding in own {
@@ -46,21 +50,27 @@ pub fn joined(findings: &[Vec<Problem>], hosts: Hosts, conditions: &Conditions) 
             continue;
         };
         let is_partial = sets.contains(&false);
-        joined.push(match is_partial.then(|| test_for(&sets, hosts, &scratch)) {
-            Some(Some(test)) => finding
-                .clone()
-                .note(format!("this was found under `#if {test}`")),
-            _ => finding.clone(),
-        });
+        joined.push(
+            match is_partial.then(|| test_for(&sets, configurations, &scratch)) {
+                Some(Some(test)) => finding
+                    .clone()
+                    .note(format!("this was found under `#if {test}`")),
+                _ => finding.clone(),
+            },
+        );
     }
     joined
 }
 
 /// An expression that tells the chosen sets of hosts from the others.
-fn test_for(is_chosen: &[bool], hosts: Hosts, conditions: &Conditions) -> Option<String> {
+fn test_for(
+    is_chosen: &[bool],
+    configurations: Configurations,
+    conditions: &Conditions,
+) -> Option<String> {
     let union = |wanted: bool| {
         let sets = (0..is_chosen.len()).filter(|&set| is_chosen[set] == wanted);
-        conditions.any(sets.map(|set| hosts(set, conditions)))
+        conditions.any(sets.map(|set| configurations(set, conditions)))
     };
     let chosen = union(true);
     let others = conditions.without(union(false), chosen);

@@ -24,7 +24,7 @@ use std::collections::HashMap;
 use std::path::PathBuf;
 
 use crate::arena::Table;
-use crate::conditions::{Condition, Outcome, Unknown};
+use crate::conditions::{Condition, ConfigurationSet, Unknown};
 use crate::diagnostic::{Lint, Problem, step};
 use crate::language::{Directive, QualifierWord, Stage, Target, Version, Word};
 use crate::source::{FileId, Sources, Span};
@@ -116,7 +116,7 @@ pub struct Unit {
     pub header: Header,
     pub declarations: Vec<tree::Declaration>,
     pub symbols: Symbols,
-    pub outcome: Outcome,
+    pub configurations: ConfigurationSet,
     tests: Table<Symbol, Option<Condition>>,
     /// Ends with a token that marks the end of the text.
     tokens: Vec<token::Token>,
@@ -194,7 +194,7 @@ impl Unit {
             header: text.header,
             declarations,
             symbols: text.symbols,
-            outcome: text.outcome,
+            configurations: text.configurations,
             tests: text.tests,
             tokens: text.tokens,
         }
@@ -237,9 +237,9 @@ impl Unit {
 }
 
 /// Preprocesses and parses one stage.
-pub fn parse(sources: &mut Sources, input: &Input, outcome: &Outcome) -> Parse {
+pub fn parse(sources: &mut Sources, input: &Input, configurations: &ConfigurationSet) -> Parse {
     step::enter("preprocess");
-    let (text, tested) = preprocess::run(sources, input, outcome);
+    let (text, tested) = preprocess::run(sources, input, configurations);
     step::enter("parse");
     let mut fit = Fit::NotPreprocessed;
     let result = text.and_then(|mut text| {

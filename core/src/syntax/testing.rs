@@ -9,7 +9,7 @@ use super::preprocess::Text;
 use super::token::Kind;
 use super::{Input, Stop, Symbols, Unit, find_version, outline, parse, preprocess};
 use crate::Diagnostic;
-use crate::conditions::{Choices, Flag, Outcome};
+use crate::conditions::{Choices, ConfigurationSet, Flag};
 use crate::diagnostic::Problem;
 use crate::language::{Stage, Version};
 use crate::source::{Sources, Span, Trace};
@@ -74,18 +74,18 @@ fn preprocessed(sources: &mut Sources, stage: Stage, text: &str) -> Result<Text,
     let written = find_version(sources, &files).map_err(|problem| vec![problem])?;
     let version = written.map_or(Version::GLSL_110, |(version, _)| version);
     let input = Input::plain(stage, version, &files);
-    let mut outcome = Outcome::default();
+    let mut configurations = ConfigurationSet::default();
     loop {
-        let (result, tested) = preprocess::run(sources, &input, &outcome);
+        let (result, tested) = preprocess::run(sources, &input, &configurations);
         match result {
             Ok(text) => return Ok(text),
             Err(Stop::Errors(problems)) => return Err(problems),
             Err(Stop::Fork(_)) => {
                 for unknown in &tested.open {
-                    let defined = outcome
+                    let defined = configurations
                         .conditions
                         .is(unknown, Choices::one(Flag::One as usize));
-                    outcome = outcome.arm(defined, true);
+                    configurations = configurations.arm(defined, true);
                 }
             }
         }

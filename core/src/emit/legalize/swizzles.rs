@@ -10,7 +10,7 @@
 use super::chains::continues;
 use crate::ir::{Action, Exactness, Module, Op, Rewriter, Swizzle, Value};
 use crate::opt::exactness::feeding_position;
-use crate::opt::{Settings, dead};
+use crate::opt::{Settings, dce};
 
 /// How far down a chain a swizzle is carried.
 const MAX_DEPTH: u32 = 3;
@@ -32,7 +32,7 @@ pub fn run(module: &mut Module, settings: &Settings) -> bool {
         Action::Keep
     });
     if changed {
-        dead::run(module, settings);
+        dce::run(module, settings);
     }
     changed
 }

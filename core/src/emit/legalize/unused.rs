@@ -6,7 +6,7 @@ use crate::language::{Feature, OpaqueClass, Stage, Storage, Type};
 use crate::opt::Settings;
 
 pub fn run(module: &mut Module, _: &Settings) -> bool {
-    if module.is_open() {
+    if module.has_external_calls() {
         return false;
     }
     let mut globals = std::mem::take(&mut module.globals);

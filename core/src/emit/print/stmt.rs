@@ -119,7 +119,12 @@ impl Printer<'_> {
     fn open(&mut self, test: Condition, then: &[Stmt], otherwise: &[Stmt]) {
         let outer = self.path();
         for (arm, holds) in [(then, true), (otherwise, false)] {
-            self.set_path(self.module.outcome.conditions.arm(outer, test, holds));
+            self.set_path(
+                self.module
+                    .configurations
+                    .conditions
+                    .arm(outer, test, holds),
+            );
             self.block(arm);
         }
         self.set_path(outer);

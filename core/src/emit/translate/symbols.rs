@@ -15,7 +15,7 @@ impl Translator<'_> {
         let kind = match variable.storage {
             Storage::Local => SymbolKind::Local,
             Storage::Parameter(_) => SymbolKind::Parameter,
-            Storage::Private if !self.module.is_open() => SymbolKind::Global,
+            Storage::Private if !self.module.has_external_calls() => SymbolKind::Global,
             _ => SymbolKind::Fixed,
         };
         let symbol = self.unit.symbols.push(SymbolData {
@@ -99,7 +99,7 @@ impl Translator<'_> {
         }
         let function = &self.module[id];
         let is_private = function.is_wrapper
-            || (function.kind == FunctionKind::Defined && !self.module.is_open());
+            || (function.kind == FunctionKind::Defined && !self.module.has_external_calls());
         let symbol = self.local(&function.name, function.result, function.precision);
         self.unit.symbols[symbol].precise = function.precise;
         self.unit.symbols[symbol].kind = if is_private && id != self.module.main() {

@@ -35,8 +35,8 @@ impl Module {
 
     /// Whether the stage calls into another compilation unit, which may use any global and call
     /// any function.
-    pub fn is_open(&self) -> bool {
-        self.reach().is_open
+    pub fn has_external_calls(&self) -> bool {
+        self.reach().has_external_calls
     }
 
     /// The instructions of the functions that can run.

@@ -8,7 +8,7 @@ use crate::ir::{Block, FunctionId, FunctionKind, Module, Op, Stmt, Value};
 #[derive(Clone, Debug, Default)]
 pub struct Reach {
     pub functions: Vec<FunctionId>,
-    pub is_open: bool,
+    pub has_external_calls: bool,
     pub instructions: Vec<Value>,
     /// Where those of each function are among `instructions`.
     pub extents: SparseTable<FunctionId, Range<usize>>,
@@ -22,10 +22,10 @@ impl Reach {
         let mut reach = Reach::default();
         reach.function(module, module.main());
         let main = reach.functions.pop();
-        let is_open = reach.is_open;
+        let has_external_calls = reach.has_external_calls;
         for (id, function) in module.functions.iter() {
             let is_called_from_outside = match function.kind {
-                FunctionKind::Defined => is_open,
+                FunctionKind::Defined => has_external_calls,
                 FunctionKind::External => false,
                 FunctionKind::SubroutineType(_) | FunctionKind::Subroutine(..) => true,
             };
@@ -41,7 +41,7 @@ impl Reach {
         if std::mem::replace(&mut self.is_reached[function], true) {
             return;
         }
-        self.is_open |= module[function].kind == FunctionKind::External;
+        self.has_external_calls |= module[function].kind == FunctionKind::External;
         let start = self.instructions.len();
         let mut callees = Vec::new();
         self.block(module, function, &module[function].body, &mut callees);

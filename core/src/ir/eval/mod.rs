@@ -336,9 +336,9 @@ impl Machine<'_> {
             Op::Open(test) => {
                 let liking = |name: &str| self.memory.world.hash(name, 0) as usize;
                 let host = module
-                    .outcome
+                    .configurations
                     .conditions
-                    .host_with(module.outcome.set, liking);
+                    .configuration_with(module.configurations.set, liking);
                 return self.filled(ty, host.is_some_and(|host| host.is_in(test)).into());
             }
             Op::ArrayLength => return Err(Inconclusive::Unsupported),

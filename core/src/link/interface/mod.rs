@@ -3,8 +3,8 @@
 mod access;
 mod declared;
 pub mod edit;
-mod hold;
 mod modules;
+mod pack_blocker;
 mod pairs;
 mod survey;
 mod usage;
@@ -15,8 +15,8 @@ pub use declared::{
     block_name, declared, global_names, has_default, is_per_patch, is_per_vertex, outer_name,
     value_type,
 };
-pub use hold::Hold;
 pub use modules::{Boundary, ModuleId, Modules};
+pub use pack_blocker::PackBlocker;
 pub use pairs::{matched, shared_uniforms};
 pub use survey::{as_declared, survey};
 pub use usage::{coordinate_source, each_control_use, prefetched_coordinates};

@@ -1,8 +1,8 @@
 //! Takes the varyings of a boundary apart, and finds what is live and what is held in place.
 
 use super::declared::{has_layout, value_type};
-use super::hold::Hold;
 use super::modules::{Boundary, Modules};
+use super::pack_blocker::PackBlocker;
 use super::pairs::matched;
 use super::varying::{Class, Leaf, Port, Traits, Varying};
 use crate::ir::{Mask, Module, VariableId};
@@ -19,8 +19,11 @@ pub fn survey(modules: &Modules, boundary: &Boundary) -> Vec<Varying> {
             port.usage = modules.usage(port.module, port.variable).clone();
         }
         let by_shape = take_apart(modules, boundary, varying).err();
-        let by_use = varying.ports().filter_map(|port| port.usage.hold).min();
-        varying.hold = varying.hold.or(by_shape).or(by_use);
+        let by_use = varying
+            .ports()
+            .filter_map(|port| port.usage.pack_blocker)
+            .min();
+        varying.pack_blocker = varying.pack_blocker.or(by_shape).or(by_use);
         mark_live(varying);
         mark_coordinates(varying);
     }
@@ -43,9 +46,12 @@ pub fn as_declared(modules: &Modules, boundary: &Boundary) -> Vec<Varying> {
     for varying in &mut varyings {
         varying.is_exposed = has_loose_input && varying.outputs.iter().any(is_located);
         for port in varying.outputs.iter().chain(&varying.inputs) {
-            let hold = declared_hold(&modules[port.module], port.variable);
-            varying.is_exposed |= matches!(hold, Some(Hold::Keep | Hold::Feedback));
-            varying.hold = varying.hold.or(hold);
+            let pack_blocker = declared_blocker(&modules[port.module], port.variable);
+            varying.is_exposed |= matches!(
+                pack_blocker,
+                Some(PackBlocker::Keep | PackBlocker::Feedback)
+            );
+            varying.pack_blocker = varying.pack_blocker.or(pack_blocker);
         }
         let first = varying
             .ports()
@@ -57,31 +63,35 @@ pub fn as_declared(modules: &Modules, boundary: &Boundary) -> Vec<Varying> {
     varyings
 }
 
-fn declared_hold(module: &Module, variable: VariableId) -> Option<Hold> {
+fn declared_blocker(module: &Module, variable: VariableId) -> Option<PackBlocker> {
     let is_wide = |ty: Type| ty.scalar().is_some_and(Scalar::is_64_bit);
     let has = |item| has_layout(module, variable, item);
     if module[variable].keep {
-        Some(Hold::Keep)
+        Some(PackBlocker::Keep)
     } else if has("xfb_offset") || has("xfb_buffer") || has("xfb_stride") {
-        Some(Hold::Feedback)
+        Some(PackBlocker::Feedback)
     } else if module[variable].is_conditional() {
-        Some(Hold::Conditional)
+        Some(PackBlocker::Conditional)
     } else if has("location") {
-        Some(Hold::Location)
+        Some(PackBlocker::Location)
     } else if module.target.stage == Stage::TessControl
         && module[variable].storage == Storage::Output
     {
-        Some(Hold::TessControlOutput)
+        Some(PackBlocker::TessControlOutput)
     } else {
         module
             .types
             .contains(module[variable].ty, &is_wide)
-            .then_some(Hold::Wide)
+            .then_some(PackBlocker::Wide)
     }
 }
 
 /// Finds the leaves, each with the traits that it has in every module.
-fn take_apart(modules: &Modules, boundary: &Boundary, varying: &mut Varying) -> Result<(), Hold> {
+fn take_apart(
+    modules: &Modules,
+    boundary: &Boundary,
+    varying: &mut Varying,
+) -> Result<(), PackBlocker> {
     let mut leaves: Vec<Leaf> = Vec::new();
     for id in boundary.modules() {
         // A module that lacks the varying takes the word of another on its side.
@@ -93,7 +103,7 @@ fn take_apart(modules: &Modules, boundary: &Boundary, varying: &mut Varying) -> 
         let port = varying.port(id).or(side.first()).or(varying.ports().next());
         let port = port.expect("a varying is declared somewhere");
         let (module, variable) = (&modules[port.module], port.variable);
-        let own = leaves_of(module, variable).ok_or(Hold::Size)?;
+        let own = leaves_of(module, variable).ok_or(PackBlocker::Size)?;
         if leaves.is_empty() {
             leaves = own;
             continue;
@@ -101,7 +111,7 @@ fn take_apart(modules: &Modules, boundary: &Boundary, varying: &mut Varying) -> 
         let is_alike =
             |(a, b): (&Leaf, &Leaf)| (&a.path, a.scalar, a.width) == (&b.path, b.scalar, b.width);
         if own.len() != leaves.len() || !own.iter().zip(&leaves).all(is_alike) {
-            return Err(Hold::Outcomes);
+            return Err(PackBlocker::Outcomes);
         }
         for (leaf, own) in leaves.iter_mut().zip(own) {
             leaf.class.0.extend(own.class.0);

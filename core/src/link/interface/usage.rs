@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::access::Access;
-use super::hold::Hold;
+use super::pack_blocker::PackBlocker;
 use crate::arena::Table;
 use crate::ir::visit::each_block;
 use crate::ir::{Block, Lane, Mask, Module, Op, Stmt, Value, VariableId};
@@ -18,7 +18,7 @@ pub struct Usage {
     pub coordinates: Vec<usize>,
     pub is_written: bool,
     /// A use that needs the variable as it is declared.
-    pub hold: Option<Hold>,
+    pub pack_blocker: Option<PackBlocker>,
 }
 
 impl Usage {
@@ -136,7 +136,9 @@ impl Survey<'_> {
             let usage = self.usages.edit(access.variable);
             usage.coordinates.push(access.components.start);
             if prefetched_coordinates(module, user).is_some() {
-                usage.hold.get_or_insert(Hold::TextureCoordinate);
+                usage
+                    .pack_blocker
+                    .get_or_insert(PackBlocker::TextureCoordinate);
             }
         }
     }
@@ -150,7 +152,7 @@ impl Survey<'_> {
         let access = Access::of(module, place);
         let usage = self.usages.edit(access.variable);
         if !access.is_fixed {
-            usage.hold = Some(Hold::DynamicIndex);
+            usage.pack_blocker = Some(PackBlocker::DynamicIndex);
         }
         match module.op(user) {
             Op::Store(_) => usage.is_written = true,
@@ -158,7 +160,7 @@ impl Survey<'_> {
                 if module.types.contains_array(module.ty(place))
                     && !module.target.offers(Feature::ArrayValues)
                 {
-                    usage.hold = Some(Hold::WholeArray);
+                    usage.pack_blocker = Some(PackBlocker::WholeArray);
                 }
                 self.loads.push((user, access));
             }
@@ -167,9 +169,11 @@ impl Survey<'_> {
                 usage.is_written |= storage == Storage::Output;
                 match op {
                     Op::Intrinsic(intrinsic) if intrinsic.behavior == Behavior::Interpolate => {
-                        usage.hold = Some(Hold::InterpolateAt);
+                        usage.pack_blocker = Some(PackBlocker::InterpolateAt);
                     }
-                    _ if storage == Storage::Input => usage.hold = Some(Hold::WholeArray),
+                    _ if storage == Storage::Input => {
+                        usage.pack_blocker = Some(PackBlocker::WholeArray)
+                    }
                     _ => {}
                 }
             }

@@ -1,7 +1,7 @@
 //! A varying between two stages, and the scalars and vectors that it consists of.
 
-use super::hold::Hold;
 use super::modules::ModuleId;
+use super::pack_blocker::PackBlocker;
 use super::usage::Usage;
 use crate::ir::{Mask, VariableId};
 use crate::language::{Interpolation, Name, Precision, Qualifiers, Rectangle, Sampling, Scalar};
@@ -102,7 +102,7 @@ pub struct Varying {
     pub leaves: Vec<Leaf>,
     /// Its shapes under the packing algorithm of ES 1.00.
     pub rectangles: Vec<Rectangle>,
-    pub hold: Option<Hold>,
+    pub pack_blocker: Option<PackBlocker>,
     /// Something other than a matching input may see it, so all of it is live.
     pub is_exposed: bool,
 }
@@ -122,7 +122,9 @@ impl Varying {
 
     /// Lets it be packed like any varying, though lookups take it as their coordinates.
     pub fn release_coordinates(&mut self) {
-        self.hold = self.hold.filter(|&hold| hold != Hold::TextureCoordinate);
+        self.pack_blocker = self
+            .pack_blocker
+            .filter(|&pack_blocker| pack_blocker != PackBlocker::TextureCoordinate);
         for leaf in &mut self.leaves {
             leaf.is_coordinate = false;
         }

@@ -1,7 +1,7 @@
 //! Compares a uniform or storage block that two stages declare.
 
 use super::compare::{Comparison, Side, TypeRules};
-use super::ruling::Ruling;
+use super::conformance::Conformance;
 use crate::diagnostic::Problem;
 use crate::language::{BlockLayout, Fact, MemoryQualifiers, Packing, Type};
 use crate::link::interface::outer_name;
@@ -11,8 +11,8 @@ pub fn mismatch(sides: [Side; 2]) -> Option<Problem> {
     let mut comparison = Comparison::new(sides);
     let variables = comparison.variables();
     let rules = TypeRules {
-        struct_names: Ruling::Forbidden,
-        precision: Ruling::WebGl,
+        struct_names: Conformance::Forbidden,
+        precision: Conformance::WebGl,
     };
     comparison.types(variables.map(|own| own.ty), rules);
     if variables[0].name.is_empty() != variables[1].name.is_empty() {
@@ -20,29 +20,33 @@ pub fn mismatch(sides: [Side; 2]) -> Option<Problem> {
             "" => "none".to_owned(),
             name => format!("`{name}`"),
         });
-        comparison.record(Ruling::Forbidden, "instance name", texts);
+        comparison.record(Conformance::Forbidden, "instance name", texts);
     }
     compare_bindings(&mut comparison);
     compare_layouts(&mut comparison);
     // GLSL 4.10: a block's memory qualifiers are those of each member. Only ES wants them the same.
-    let ruling = Ruling::Mesa.or_forbidden(comparison.version.is_es());
+    let conformance = Conformance::Mesa.or_forbidden(comparison.version.is_es());
     comparison.each_member(sides.map(Side::fields), |comparison, _, fields| {
         let memory = |side: usize| {
             let block = variables[side].qualifiers.memory;
             block.union(fields[side].qualifiers.memory)
         };
-        compare_memory(comparison, ruling, [memory(0), memory(1)]);
+        compare_memory(comparison, conformance, [memory(0), memory(1)]);
     });
     comparison.finish("block ", outer_name(sides[0].module, sides[0].id))
 }
 
-pub fn compare_memory(comparison: &mut Comparison, ruling: Ruling, memory: [MemoryQualifiers; 2]) {
+pub fn compare_memory(
+    comparison: &mut Comparison,
+    conformance: Conformance,
+    memory: [MemoryQualifiers; 2],
+) {
     if memory[0] == memory[1] {
         return;
     }
     let [first, second] = memory.map(MemoryQualifiers::keywords);
     for keywords in first.into_iter().zip(second) {
-        comparison.keywords(ruling, "memory qualifiers", keywords.into());
+        comparison.keywords(conformance, "memory qualifiers", keywords.into());
     }
 }
 
@@ -53,7 +57,11 @@ fn compare_bindings(comparison: &mut Comparison) {
         .map(|own| own.qualifiers.layout.value("binding"));
     if bindings[0].unwrap_or(0) != bindings[1].unwrap_or(0) {
         let is_forbidden = !bindings.contains(&None) || comparison.version.is_es();
-        comparison.values(Ruling::Mesa.or_forbidden(is_forbidden), "binding", bindings);
+        comparison.values(
+            Conformance::Mesa.or_forbidden(is_forbidden),
+            "binding",
+            bindings,
+        );
     }
 }
 
@@ -71,10 +79,10 @@ fn compare_layouts(comparison: &mut Comparison) {
     let sides = comparison.sides;
     let blocks = sides.map(|side| side.module.block_layout(side.id));
     let packings = blocks.map(|block| Some(block.packing.keyword()));
-    comparison.keywords(Ruling::Forbidden, "layout", packings);
-    comparison.keywords(Ruling::Mesa, "layout", blocks.map(order));
+    comparison.keywords(Conformance::Forbidden, "layout", packings);
+    comparison.keywords(Conformance::Mesa, "layout", blocks.map(order));
     // Only ES 3.10 and later say that the order of what holds no matrix may differ.
-    let idle_order = Ruling::Tolerated
+    let idle_order = Conformance::Tolerated
         .or_forbidden(blocks[0].is_row_major != blocks[1].is_row_major)
         .when(!comparison.version.has(Fact::IdleOrderMayDiffer));
     let placed =
@@ -88,9 +96,9 @@ fn compare_layouts(comparison: &mut Comparison) {
             .contains(fields[0].ty, &Type::is_matrix);
         comparison.keywords(idle_order.or_forbidden(has_matrix), "layout", orders);
         let stated = layouts.map(|layout| layout.value("offset"));
-        comparison.values(Ruling::Forbidden, "offset", stated);
+        comparison.values(Conformance::Forbidden, "offset", stated);
         let resulting = [0, 1].map(|side| Some(placed[side][position].offset as i64));
-        comparison.values(Ruling::Forbidden, "offset", resulting);
+        comparison.values(Conformance::Forbidden, "offset", resulting);
     });
 }
 
@@ -106,5 +114,5 @@ pub fn packed_in_both(sides: [Side; 2]) -> Option<Problem> {
     let name = outer_name(sides[0].module, sides[0].id);
     let problem = Problem::error(format!("two stages use the `packed` block `{name}`"));
     let problem = problem.at(second).label(first, "the other use");
-    Ruling::Tolerated.apply(sides[0].module.target.version, problem)
+    Conformance::Tolerated.apply(sides[0].module.target.version, problem)
 }

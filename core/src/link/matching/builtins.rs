@@ -1,7 +1,7 @@
 //! The rules on built-in inputs and outputs.
 
 use super::compare::{Comparison, Side, common_version};
-use super::ruling::Ruling;
+use super::conformance::Conformance;
 use crate::diagnostic::Problem;
 use crate::ir::Module;
 use crate::language::{Fact, Field, Interpolation, PER_VERTEX, Stage, Storage};
@@ -78,7 +78,7 @@ fn unwritten_position(module: &Module) -> Option<Problem> {
         return None;
     }
     let problem = Problem::error("the vertex stage never writes `gl_Position`");
-    Ruling::Mesa.apply(version, problem.at(module[module.main()].span))
+    Conformance::Mesa.apply(version, problem.at(module[module.main()].span))
 }
 
 /// GLSL 4.5.1: the colors that are used are declared with the same interpolation, or all without.
@@ -93,10 +93,10 @@ fn color_mismatches(producer: &Module, consumer: &Module) -> Vec<Problem> {
         for output in sources.into_iter().filter_map(|name| used(producer, name)) {
             let mut comparison = Comparison::new([output, input]);
             let is_checked = comparison.version.has(Fact::MesaComparesInterpolation);
-            let ruling = Ruling::Tolerated.or_forbidden(is_checked);
+            let conformance = Conformance::Tolerated.or_forbidden(is_checked);
             let written = [output, input].map(|side| side.variable().qualifiers.interpolation);
             let keywords = written.map(|own| own.map(Interpolation::keyword));
-            comparison.keywords(ruling, "interpolation", keywords);
+            comparison.keywords(conformance, "interpolation", keywords);
             problems.extend(comparison.finish("", color));
         }
     }
@@ -153,23 +153,23 @@ fn per_vertex_mismatch(producer: &Module, consumer: &Module) -> Option<Problem> 
             let fields = sides.map(Side::fields);
             let is_counted = |field: &&Field| !is_es || field.name != "gl_PointSize";
             let [a, b] = fields.map(|own| own.iter().filter(is_counted).map(|field| &field.name));
-            comparison.member_names(Ruling::Mesa.or_forbidden(!a.eq(b)), fields);
+            comparison.member_names(Conformance::Mesa.or_forbidden(!a.eq(b)), fields);
         }
         redeclared => {
             let block = sides[usize::from(redeclared[1])];
-            let ruling = if is_es {
+            let conformance = if is_es {
                 let is_after_vertex = redeclared[1] && producer.target.stage == Stage::Vertex;
-                Ruling::Mesa.when(is_after_vertex && !lists(block, "gl_PointSize"))
+                Conformance::Mesa.when(is_after_vertex && !lists(block, "gl_PointSize"))
             } else {
                 // Drivers cannot tell a list of the core members from no list.
                 let core = ["gl_Position", "gl_PointSize", "gl_ClipDistance"];
-                Ruling::Tolerated.or_forbidden(!core.iter().all(|name| lists(block, name)))
+                Conformance::Tolerated.or_forbidden(!core.iter().all(|name| lists(block, name)))
             };
             let mut texts = ["declared again", "not declared again"].map(str::to_owned);
             if redeclared[1] {
                 texts.reverse();
             }
-            comparison.record(ruling, "members", texts);
+            comparison.record(conformance, "members", texts);
         }
     }
     comparison.finish("", "gl_PerVertex")

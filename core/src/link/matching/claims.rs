@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::ruling::Ruling;
+use super::conformance::Conformance;
 use crate::diagnostic::Problem;
 use crate::language::{Name, Version};
 use crate::limits;
@@ -62,9 +62,14 @@ pub fn overlaps<C: AsRef<Claim>>(
 }
 
 /// The same for claims that only declarations of one name may share.
-pub fn clashes(claims: &[Claim], unit: &str, ruling: Ruling, version: Version) -> Vec<Problem> {
+pub fn clashes(
+    claims: &[Claim],
+    unit: &str,
+    conformance: Conformance,
+    version: Version,
+) -> Vec<Problem> {
     overlaps(claims, |a, b| {
-        let ruling = ruling.when(a.name != b.name);
-        ruling.apply(version, a.clash(b, unit))
+        let conformance = conformance.when(a.name != b.name);
+        conformance.apply(version, a.clash(b, unit))
     })
 }

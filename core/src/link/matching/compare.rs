@@ -1,6 +1,6 @@
 //! Compares the declarations of two stages, each of which has its own types.
 
-use super::ruling::Ruling;
+use super::conformance::Conformance;
 use crate::diagnostic::Problem;
 use crate::ir::{Module, Variable, VariableId};
 use crate::language::{Field, Layout, Type, Version};
@@ -41,12 +41,12 @@ pub fn common_version(first: &Module, second: &Module) -> Version {
 /// What differences inside a type mean.
 #[derive(Clone, Copy)]
 pub struct TypeRules {
-    pub struct_names: Ruling,
-    pub precision: Ruling,
+    pub struct_names: Conformance,
+    pub precision: Conformance,
 }
 
 struct Difference {
-    ruling: Ruling,
+    conformance: Conformance,
     aspect: String,
     /// How each side has it.
     texts: [String; 2],
@@ -75,9 +75,12 @@ impl<'m> Comparison<'m> {
         self.sides.map(Side::variable)
     }
 
-    pub fn record(&mut self, ruling: Ruling, aspect: &str, texts: [String; 2]) {
-        let so_far = self.gravest.as_ref().map(|difference| difference.ruling);
-        if ruling <= so_far.unwrap_or(Ruling::Allowed) {
+    pub fn record(&mut self, conformance: Conformance, aspect: &str, texts: [String; 2]) {
+        let so_far = self
+            .gravest
+            .as_ref()
+            .map(|difference| difference.conformance);
+        if conformance <= so_far.unwrap_or(Conformance::Allowed) {
             return;
         }
         let aspect = match self.path.as_slice() {
@@ -85,36 +88,40 @@ impl<'m> Comparison<'m> {
             path => format!("{aspect} of member `{}`", path.join(".")),
         };
         self.gravest = Some(Difference {
-            ruling,
+            conformance,
             aspect,
             texts,
         });
     }
 
     /// A qualifier that each side has or lacks.
-    pub fn keywords(&mut self, ruling: Ruling, aspect: &str, [a, b]: [Option<&str>; 2]) {
+    pub fn keywords(&mut self, conformance: Conformance, aspect: &str, [a, b]: [Option<&str>; 2]) {
         let describe = |own: Option<&str>, other: Option<&str>| match own {
             Some(keyword) => format!("`{keyword}`"),
             None => format!("not `{}`", other.unwrap_or_default()),
         };
         if a != b {
-            self.record(ruling, aspect, [describe(a, b), describe(b, a)]);
+            self.record(conformance, aspect, [describe(a, b), describe(b, a)]);
         }
     }
 
     /// Desktop GLSL ignores them, even where it is translated to ES and so has some.
-    pub fn precisions(&mut self, ruling: Ruling, keywords: [Option<&str>; 2]) {
-        self.keywords(ruling.when(self.version.is_es()), "precision", keywords);
+    pub fn precisions(&mut self, conformance: Conformance, keywords: [Option<&str>; 2]) {
+        self.keywords(
+            conformance.when(self.version.is_es()),
+            "precision",
+            keywords,
+        );
     }
 
     /// The value of a layout item, which a side may lack.
-    pub fn values(&mut self, ruling: Ruling, item: &str, values: [Option<i64>; 2]) {
+    pub fn values(&mut self, conformance: Conformance, item: &str, values: [Option<i64>; 2]) {
         let describe = |value| match value {
             Some(value) => format!("`{item} = {value}`"),
             None => format!("no `{item}`"),
         };
         if values[0] != values[1] {
-            self.record(ruling, item, values.map(describe));
+            self.record(conformance, item, values.map(describe));
         }
     }
 
@@ -122,7 +129,7 @@ impl<'m> Comparison<'m> {
     pub fn consistent(&mut self, items: &[&str], layouts: [&Layout; 2]) {
         for item in items {
             if let (Some(a), Some(b)) = (layouts[0].value(item), layouts[1].value(item)) {
-                self.values(Ruling::Forbidden, item, [Some(a), Some(b)]);
+                self.values(Conformance::Forbidden, item, [Some(a), Some(b)]);
             }
         }
     }
@@ -139,11 +146,11 @@ impl<'m> Comparison<'m> {
             && first.dimensions(a) == second.dimensions(b);
         // Blocks with a location are paired whatever their names.
         if names[0] != names[1] && !(are_alike && first.block(a).is_some()) {
-            let ruling = rules.struct_names.or_forbidden(!are_alike);
-            self.record(ruling, "type", names.map(|name| format!("`{name}`")));
+            let conformance = rules.struct_names.or_forbidden(!are_alike);
+            self.record(conformance, "type", names.map(|name| format!("`{name}`")));
         }
         let fields = [first.fields(inner[0]), second.fields(inner[1])];
-        self.member_names(Ruling::Forbidden, fields);
+        self.member_names(Conformance::Forbidden, fields);
         self.each_member(fields, |this, _, pair| {
             this.types(pair.map(|field| field.ty), rules);
             let precisions = pair.map(|field| field.qualifiers.precision.keyword());
@@ -151,11 +158,11 @@ impl<'m> Comparison<'m> {
         });
     }
 
-    pub fn member_names(&mut self, ruling: Ruling, fields: [&[Field]; 2]) {
+    pub fn member_names(&mut self, conformance: Conformance, fields: [&[Field]; 2]) {
         let names = fields.map(|fields| Vec::from_iter(fields.iter().map(|own| own.name.as_str())));
         if names[0] != names[1] {
             let lists = names.map(|names| format!("`{}`", names.join("`, `")));
-            self.record(ruling, "members", lists);
+            self.record(conformance, "members", lists);
         }
     }
 
@@ -175,7 +182,7 @@ impl<'m> Comparison<'m> {
     /// The problem points at the later stage first. `kind` is "block " or the like, or nothing.
     pub fn finish(self, kind: &str, name: &str) -> Option<Problem> {
         let Difference {
-            ruling,
+            conformance,
             aspect,
             texts,
         } = self.gravest?;
@@ -188,6 +195,6 @@ impl<'m> Comparison<'m> {
             let label = format!("{text} in the {} stage", side.module.target.stage);
             problem = problem.label(span.unwrap_or(variable.span), label);
         }
-        ruling.apply(self.version, problem)
+        conformance.apply(self.version, problem)
     }
 }

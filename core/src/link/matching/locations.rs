@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::claims::{Claim, overlaps};
 use super::compare::Side;
-use super::ruling::Ruling;
+use super::conformance::Conformance;
 use crate::diagnostic::Problem;
 use crate::ir::Module;
 use crate::language::{Name, Qualifiers, Scalar, Type};
@@ -94,7 +94,7 @@ pub fn check_overlaps(module: &Module, sides: &[Side]) -> Vec<Problem> {
         let problem = a.claim.clash(&b.claim, "location");
         if a.is_patch != b.is_patch {
             // Some drivers number a patch's locations apart.
-            Ruling::Mesa.apply(module.target.version, problem)
+            Conformance::Mesa.apply(module.target.version, problem)
         } else if a.components.start < b.components.end && b.components.start < a.components.end {
             Some(problem)
         } else if number(a) != number(b) {

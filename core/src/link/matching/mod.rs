@@ -1,17 +1,17 @@
 //! The first step: checks that the stages fit together, as a driver's linker does.
 //!
 //! Each rule cites its section. "GLSL" is version 4.60, "ES" is GLSL ES 3.20, and "GL" is the
-//! OpenGL 4.6 API. A [`ruling::Ruling`] says whether breaking it is an error or a warning.
+//! OpenGL 4.6 API. A [`conformance::Conformance`] says whether breaking it is an error or a warning.
 
 mod blocks;
 mod builtins;
 mod claims;
 mod compare;
+mod conformance;
 mod counters;
 mod feedback;
 mod locations;
 mod resources;
-mod ruling;
 mod sizes;
 mod stage;
 mod uniforms;

@@ -4,8 +4,8 @@ use std::collections::HashMap;
 
 use super::claims::{Claim, clashes};
 use super::compare::{Comparison, Side};
+use super::conformance::Conformance;
 use super::counters;
-use super::ruling::Ruling;
 use crate::diagnostic::Problem;
 use crate::ir::{Module, VariableId};
 use crate::language::{Name, Storage, Type};
@@ -24,10 +24,15 @@ pub fn check_overlaps(modules: &[&Module]) -> Vec<Problem> {
         bindings.extend(binding_claims(module));
     }
     let version = modules[0].target.version;
-    let mut problems = clashes(&locations, "location", Ruling::Forbidden, version);
-    problems.extend(clashes(&offsets, "offset", Ruling::Forbidden, version));
+    let mut problems = clashes(&locations, "location", Conformance::Forbidden, version);
+    problems.extend(clashes(&offsets, "offset", Conformance::Forbidden, version));
     if !version.is_es() {
-        problems.extend(clashes(&bindings, "binding", Ruling::Tolerated, version));
+        problems.extend(clashes(
+            &bindings,
+            "binding",
+            Conformance::Tolerated,
+            version,
+        ));
     }
     problems
 }
@@ -122,7 +127,7 @@ pub fn name_clashes(first: &Module, second: &Module) -> Vec<Problem> {
             }
         });
         if places[0] != places[1] {
-            comparison.record(Ruling::Mesa.or_forbidden(a == b), "place", places);
+            comparison.record(Conformance::Mesa.or_forbidden(a == b), "place", places);
         }
         let (Public::Block(name) | Public::Variable(name)) = public;
         comparison.finish("", name)

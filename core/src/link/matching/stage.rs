@@ -2,7 +2,7 @@
 
 use super::claims::{Claim, clashes, overlaps};
 use super::compare::Side;
-use super::ruling::Ruling;
+use super::conformance::Conformance;
 use super::{builtins, feedback, locations, resources};
 use crate::diagnostic::Problem;
 use crate::ir::visit::each_inst;
@@ -71,7 +71,7 @@ fn nested_array(module: &Module, outputs: &[Side]) -> Option<Problem> {
     })?;
     let problem = Problem::error("this output has an array for each vertex");
     let problem = problem.at(nested.variable().span);
-    Ruling::Mesa.apply(module.target.version, problem)
+    Conformance::Mesa.apply(module.target.version, problem)
 }
 
 /// GLSL 8.13: streams are numbered from 0, and only points go to the others.
@@ -108,7 +108,7 @@ fn check_subroutines(module: &Module) -> Vec<Problem> {
     let version = module.target.version;
     let is_subroutine = |ty| matches!(module.types.innermost(ty), Type::Subroutine(_));
     let locations = resources::location_claims(module, is_subroutine);
-    let mut problems = clashes(&locations, "location", Ruling::Forbidden, version);
+    let mut problems = clashes(&locations, "location", Conformance::Forbidden, version);
     let mut indices = Vec::new();
     for (id, function) in module.functions.iter() {
         let FunctionKind::Subroutine(_, layout) = &function.kind else {
@@ -144,5 +144,5 @@ fn unimplemented_subroutine(module: &Module) -> Option<Problem> {
         own.first_use.is_some() && matches!(ty, Type::Subroutine(ty) if !is_implemented(ty))
     })?;
     let problem = Problem::error(format!("no subroutine has the type of `{}`", uniform.name));
-    Ruling::Mesa.apply(module.target.version, problem.at(uniform.span))
+    Conformance::Mesa.apply(module.target.version, problem.at(uniform.span))
 }

@@ -1,7 +1,7 @@
 //! Checks the uniforms and buffers that two stages share.
 
 use super::compare::{Comparison, Side, TypeRules};
-use super::ruling::Ruling;
+use super::conformance::Conformance;
 use super::{blocks, counters, resources};
 use crate::diagnostic::Problem;
 use crate::ir::Module;
@@ -20,18 +20,21 @@ pub fn check_uniforms(first: &Module, second: &Module) -> Vec<Problem> {
         }
         let counts_precision = !first.target.version.has(Fact::UnusedPrecisionMayDiffer)
             || first.is_used(a) && second.is_used(b);
-        problems.extend(mismatch(sides, Ruling::Forbidden.when(counts_precision)));
+        problems.extend(mismatch(
+            sides,
+            Conformance::Forbidden.when(counts_precision),
+        ));
     }
     problems
 }
 
 /// GLSL 4.3.5 and ES 9.2.1: a uniform has one type, with the same names of structs, and one
 /// precision. Its location, binding and initializer may be left to another stage.
-fn mismatch(sides: [Side; 2], precision: Ruling) -> Option<Problem> {
+fn mismatch(sides: [Side; 2], precision: Conformance) -> Option<Problem> {
     let mut comparison = Comparison::new(sides);
     let [a, b] = comparison.variables();
     let rules = TypeRules {
-        struct_names: Ruling::Forbidden,
+        struct_names: Conformance::Forbidden,
         precision,
     };
     comparison.types([a.ty, b.ty], rules);
@@ -44,7 +47,7 @@ fn mismatch(sides: [Side; 2], precision: Ruling) -> Option<Problem> {
         && first != second
     {
         let texts = ["one value", "another value"].map(str::to_owned);
-        comparison.record(Ruling::Forbidden, "initializer", texts);
+        comparison.record(Conformance::Forbidden, "initializer", texts);
     }
     if let Type::Opaque(opaque) = sides[0].module.types.innermost(a.ty) {
         compare_opaque(&mut comparison, opaque.class);
@@ -56,15 +59,15 @@ fn mismatch(sides: [Side; 2], precision: Ruling) -> Option<Problem> {
 /// Desktop GLSL does not say.
 fn compare_opaque(comparison: &mut Comparison, class: OpaqueClass) {
     let is_es = comparison.version.is_es();
-    let ruling = Ruling::Mesa.or_forbidden(is_es);
+    let conformance = Conformance::Mesa.or_forbidden(is_es);
     let qualifiers = comparison.variables().map(|own| &own.qualifiers);
     match class {
         OpaqueClass::Sampler | OpaqueClass::Texture | OpaqueClass::SamplerState => {}
         OpaqueClass::Image => {
             let formats = qualifiers.map(|own| own.layout.image_format());
-            comparison.keywords(ruling, "format", formats);
+            comparison.keywords(conformance, "format", formats);
             let memory = qualifiers.map(|own| own.memory);
-            blocks::compare_memory(comparison, Ruling::Forbidden.when(is_es), memory);
+            blocks::compare_memory(comparison, Conformance::Forbidden.when(is_es), memory);
         }
         OpaqueClass::AtomicCounter => {
             let offsets = comparison.sides.map(|side| {
@@ -72,7 +75,7 @@ fn compare_opaque(comparison: &mut Comparison, class: OpaqueClass) {
                 let own = claims.find(|claim| claim.name == side.variable().name);
                 own.map(|claim| claim.range.start)
             });
-            comparison.values(ruling, "offset", offsets);
+            comparison.values(conformance, "offset", offsets);
         }
     }
 }

@@ -2,8 +2,8 @@
 
 use super::builtins;
 use super::compare::{Comparison, Side, TypeRules, common_version};
+use super::conformance::Conformance;
 use super::locations::{Located, located};
-use super::ruling::Ruling;
 use crate::diagnostic::{Lint, Problem, nearest};
 use crate::ir::Module;
 use crate::language::{Fact, Field, Interpolation, Qualifiers, Sampling, Stage, Storage, Type};
@@ -41,8 +41,8 @@ pub fn check_varyings(modules: &Modules, producer: ModuleId, consumer: ModuleId)
         } else if is_mentioned && !is_covered(first, input) {
             // Desktop drivers drop the functions that cannot run before they look.
             let counts = version.is_es() || modules.usage(consumer, input.id).is_used();
-            let ruling = Ruling::Tolerated.or_forbidden(counts);
-            problems.extend(ruling.apply(version, missing_output(first, input, &varyings)));
+            let conformance = Conformance::Tolerated.or_forbidden(counts);
+            problems.extend(conformance.apply(version, missing_output(first, input, &varyings)));
         }
     }
     problems
@@ -70,7 +70,7 @@ fn mismatch(sides: [Side; 2]) -> Option<Problem> {
     }
     let rules = TypeRules {
         struct_names: struct_names(sides[0], types[0]),
-        precision: Ruling::Allowed,
+        precision: Conformance::Allowed,
     };
     comparison.types(types, rules);
     if is_block {
@@ -83,19 +83,19 @@ fn mismatch(sides: [Side; 2]) -> Option<Problem> {
     // GLSL 4.4.1: a location is part of the match. Some desktop drivers fall back on the name.
     if sides[1].variable().first_use.is_some() {
         let first = sides.map(|side| Some(located(side).first()?.claim.range.start));
-        let ruling = Ruling::Mesa.or_forbidden(comparison.version.is_es());
-        comparison.values(ruling.when(first.contains(&None)), "location", first);
+        let conformance = Conformance::Mesa.or_forbidden(comparison.version.is_es());
+        comparison.values(conformance.when(first.contains(&None)), "location", first);
     }
     comparison.finish("", outer_name(sides[1].module, sides[1].id))
 }
 
 /// Mesa overlooks only the name of a struct that is the whole varying.
-fn struct_names(output: Side, ty: Type) -> Ruling {
+fn struct_names(output: Side, ty: Type) -> Conformance {
     let types = &output.module.types;
     let is_nested = |field: &Field| matches!(types.innermost(field.ty), Type::Struct(_));
     match ty {
-        Type::Struct(_) if !output.fields().iter().any(is_nested) => Ruling::WebGl,
-        _ => Ruling::Mesa,
+        Type::Struct(_) if !output.fields().iter().any(is_nested) => Conformance::WebGl,
+        _ => Conformance::Mesa,
     }
 }
 
@@ -111,25 +111,25 @@ fn compare_qualifiers(
     let traits = [0, 1].map(|side| Traits::default().with(outer[side]).with(own[side]));
 
     let patch = traits.map(|own| (own.sampling == Some(Sampling::Patch)).then_some("patch"));
-    comparison.keywords(Ruling::Forbidden, "rate", patch);
+    comparison.keywords(Conformance::Forbidden, "rate", patch);
 
     // GLSL 4.5: no qualifier means `smooth`. Mesa compares the words, but for ES variables.
     let meant = traits.map(|own| own.interpolation.map(Interpolation::keyword));
-    let ruling = Ruling::Forbidden.when(version.has(Fact::InterpolationMustMatch));
-    comparison.keywords(ruling, "interpolation", meant);
+    let conformance = Conformance::Forbidden.when(version.has(Fact::InterpolationMustMatch));
+    comparison.keywords(conformance, "interpolation", meant);
     let written = own.map(|own| own.interpolation.map(Interpolation::keyword));
     let by_words = version.has(Fact::MesaComparesInterpolation) && (is_member || !version.is_es());
-    comparison.keywords(Ruling::Mesa.when(by_words), "interpolation", written);
+    comparison.keywords(Conformance::Mesa.when(by_words), "interpolation", written);
 
     // GLSL 4.8.1. Mesa counts `#pragma STDGL invariant(all)` as a qualifier on each output.
     let mut invariant = traits.map(|own| own.invariant.then_some("invariant"));
-    let mut ruling = Ruling::Forbidden;
+    let mut conformance = Conformance::Forbidden;
     if comparison.sides[0].module.is_all_invariant() {
         invariant[0] = Some("invariant");
-        ruling = Ruling::Mesa.when(!is_member);
+        conformance = Conformance::Mesa.when(!is_member);
     }
-    let ruling = ruling.when(version.has(Fact::InvarianceMustMatch));
-    comparison.keywords(ruling, "invariance", invariant);
+    let conformance = conformance.when(version.has(Fact::InvarianceMustMatch));
+    comparison.keywords(conformance, "invariance", invariant);
 
     // Mesa compares `sample` on variables, and both words on the members of desktop blocks.
     let sampling = traits.map(|own| own.sampling);
@@ -138,10 +138,14 @@ fn compare_qualifiers(
     } else {
         sampling.contains(&Some(Sampling::Sample))
     };
-    let otherwise = Ruling::Tolerated.when(version.has(Fact::SamplingMustMatch));
-    let ruling = if is_refused { Ruling::Mesa } else { otherwise };
+    let otherwise = Conformance::Tolerated.when(version.has(Fact::SamplingMustMatch));
+    let conformance = if is_refused {
+        Conformance::Mesa
+    } else {
+        otherwise
+    };
     let keywords = sampling.map(|own| own.map(Sampling::keyword));
-    comparison.keywords(ruling, "sampling", keywords);
+    comparison.keywords(conformance, "sampling", keywords);
 }
 
 /// An input that is read, and whose output gives it nothing. GLSL 1.20, section 4.3.6, wants it
@@ -162,7 +166,7 @@ fn undelivered(output: Side, input: Side, is_unwritten: bool) -> Option<Problem>
     };
     let problem = problem.at(output.variable().span);
     let problem = problem.label(input.variable().span, reader(input));
-    Ruling::Mesa.apply(input.module.target.version, problem)
+    Conformance::Mesa.apply(input.module.target.version, problem)
 }
 
 /// Whether a member of a block lies where an input with a location does, or loose outputs where a

@@ -23,7 +23,7 @@ pub fn drop_unread(linker: &mut Linker, link: &Link) {
                 module[variable].name = Name::default();
                 module[variable].is_builtin = false;
                 if producer == link.boundary.producers[0] {
-                    linker.ledger.note_whole(link, name, &link.unread());
+                    linker.removal_log.note_whole(link, name, &link.unread());
                 }
             }
         }

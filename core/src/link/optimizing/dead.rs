@@ -33,7 +33,7 @@ pub fn run(linker: &mut Linker, link: &Link) {
     }
     let reason = link.unread();
     for varying in varyings.iter() {
-        linker.ledger.note_dead(link, varying, &reason);
+        linker.removal_log.note_dead(link, varying, &reason);
     }
     for &producer in &link.boundary.producers {
         let (dead, is_used) = dead_variables(&varyings, producer);

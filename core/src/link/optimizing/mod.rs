@@ -4,7 +4,7 @@ mod builtins;
 pub mod dead;
 pub mod exact;
 pub mod hoist;
-pub mod ledger;
 pub mod propagate;
+pub mod removal_log;
 pub mod uniforms;
 mod written;

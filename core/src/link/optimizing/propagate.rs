@@ -15,7 +15,7 @@ use super::written;
 use crate::arena::Table;
 use crate::ir::{Bits, Builder, Lane, Mask, VariableId};
 use crate::language::Stage;
-use crate::link::interface::{Access, Component, Hold, ModuleId, Varying, edit};
+use crate::link::interface::{Access, Component, ModuleId, PackBlocker, Varying, edit};
 use crate::link::{Link, Linker};
 use crate::sort::sort_by_key;
 
@@ -128,7 +128,7 @@ fn explain(linker: &mut Linker, link: &Link, varyings: &[Varying], equals: &[(Co
             }
         };
         linker
-            .ledger
+            .removal_log
             .note(link, run[0].0.leaf(varyings), lanes, &reason);
     }
 }
@@ -188,7 +188,7 @@ fn equalities(
         .collect();
     // What must stay anyway comes first, so that it stands for its duplicates.
     sort_by_key(&mut read, |(component, _)| {
-        varyings[component.varying].hold.is_none()
+        varyings[component.varying].pack_blocker.is_none()
     });
     let (mut equals, mut seen) = (Vec::new(), HashMap::<&History, Vec<Component>>::new());
     for (component, history) in read {
@@ -201,7 +201,7 @@ fn equalities(
         let duplicate = || peers.iter().find(is_alike).copied().map(Equal::Component);
         match fixed(history[0]).filter(|_| is_fixed).or_else(duplicate) {
             Some(equal) => equals.push((*component, equal)),
-            None if varyings[component.varying].hold == Some(Hold::Conditional) => {}
+            None if varyings[component.varying].pack_blocker == Some(PackBlocker::Conditional) => {}
             None => peers.push(*component),
         }
     }
@@ -217,10 +217,10 @@ fn can_replace(
     equals: &[(Component, Equal)],
 ) -> bool {
     let port = varyings[component.varying].port(consumer);
-    match port.and_then(|port| port.usage.hold) {
+    match port.and_then(|port| port.usage.pack_blocker) {
         None => true,
         // It stays a whole `vec2`, so only another whole one can stand in.
-        Some(Hold::TextureCoordinate) => {
+        Some(PackBlocker::TextureCoordinate) => {
             let equal = |lane| {
                 equals
                     .iter()

@@ -37,7 +37,9 @@ pub(in crate::link) fn describe(
     }
     let mut opaque_slots = 0;
     for varying in plan.unpacked(varyings) {
-        let held = varying.hold.map(|hold| hold.to_string());
+        let held = varying
+            .pack_blocker
+            .map(|pack_blocker| pack_blocker.to_string());
         if varying.leaves.is_empty() {
             opaque_slots += varying.slots();
             let (name, qualifiers) = (varying.name.to_string(), String::new());

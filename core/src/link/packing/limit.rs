@@ -4,7 +4,7 @@ use super::plan::Plan;
 use crate::diagnostic::{Lint, Problem};
 use crate::language::{SLOT_WIDTH, rows_needed};
 use crate::link::Link;
-use crate::link::interface::{Hold, Modules, Varying};
+use crate::link::interface::{Modules, PackBlocker, Varying};
 
 pub(in crate::link) fn check(
     modules: &Modules,
@@ -24,7 +24,7 @@ pub(in crate::link) fn check(
     let (producer, consumer) = (link.producer, link.consumer);
     let guaranteed = link.rules.guaranteed;
     // No host may ever declare them all at once.
-    let is_conditional = |varying: &Varying| varying.hold == Some(Hold::Conditional);
+    let is_conditional = |varying: &Varying| varying.pack_blocker == Some(PackBlocker::Conditional);
     if needed <= guaranteed || varyings.iter().any(is_conditional) {
         return None;
     }

@@ -18,15 +18,15 @@ use crate::arena::{SparseTable, Table};
 use crate::ir::{Builder, Global, Lane, Mask, Module, Value, Variable, VariableId};
 use crate::language::{Layout, LayoutItem, Math, Name, Qualifiers, Scalar, Type};
 use crate::link::interface::{
-    Hold, ModuleId, Port, Traits, Varying, block_name, edit, is_per_vertex,
+    ModuleId, PackBlocker, Port, Traits, Varying, block_name, edit, is_per_vertex,
 };
 use crate::link::{Link, Linker};
 
 pub fn run(linker: &mut Linker, link: &Link) {
     let mut varyings = Rc::unwrap_or_clone(link.take_varyings(linker.modules));
-    if let Some(hold) = hold_on_all(linker, link, &varyings) {
+    if let Some(pack_blocker) = blocker_of_all(linker, link, &varyings) {
         for varying in &mut varyings {
-            varying.hold.get_or_insert(hold);
+            varying.pack_blocker.get_or_insert(pack_blocker);
         }
     }
     let plan = Plan::new(&mut varyings, link.rules);
@@ -40,13 +40,13 @@ pub fn run(linker: &mut Linker, link: &Link) {
 }
 
 /// The reason, if there is one, to pack nothing.
-pub fn hold_on_all(linker: &Linker, link: &Link, varyings: &[Varying]) -> Option<Hold> {
+pub fn blocker_of_all(linker: &Linker, link: &Link, varyings: &[Varying]) -> Option<PackBlocker> {
     if !linker.settings.pack {
-        return Some(Hold::NoPacking);
+        return Some(PackBlocker::NoPacking);
     }
     let stores = varyings.iter().map(|varying| varying.leaves.len()).sum();
     let has_room = |&id: &ModuleId| edit::can_add_at_handovers(&linker.modules[id], stores);
-    (!link.boundary.producers.iter().all(has_room)).then_some(Hold::Handovers)
+    (!link.boundary.producers.iter().all(has_room)).then_some(PackBlocker::Handovers)
 }
 
 fn apply(linker: &mut Linker, link: &Link, varyings: &[Varying], plan: &Plan) -> Named {
@@ -124,7 +124,7 @@ fn can_rename(linker: &Linker, varying: &Varying) -> bool {
     let is_block = |port: &Port| block_name(&linker.modules[port.module], port.variable).is_some();
     varying.name.len() > 1
         && !varying.is_exposed
-        && varying.hold != Some(Hold::Location)
+        && varying.pack_blocker != Some(PackBlocker::Location)
         && !varying.ports().any(is_block)
 }
 

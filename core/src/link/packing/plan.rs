@@ -5,7 +5,7 @@
 
 use super::bins;
 use crate::language::{Rectangle, SLOT_WIDTH, Scalar, rows_needed};
-use crate::link::interface::{Class, Component, Hold, Leaf, Traits, Varying};
+use crate::link::interface::{Class, Component, Leaf, PackBlocker, Traits, Varying};
 
 /// What a boundary allows.
 #[derive(Clone, Copy, Debug)]
@@ -134,7 +134,7 @@ impl Plan {
             match emptiest {
                 Some(slot) if rows_needed(&plan.rectangles(varyings)) > rules.most_rows => {
                     for component in &slot.components {
-                        varyings[component.varying].hold = Some(Hold::Rows);
+                        varyings[component.varying].pack_blocker = Some(PackBlocker::Rows);
                     }
                 }
                 _ => return plan,
@@ -164,7 +164,7 @@ impl Plan {
     }
 
     fn tightest(varyings: &[Varying], rules: Rules) -> Plan {
-        let is_free = |varying: &Varying| varying.is_live() && varying.hold.is_none();
+        let is_free = |varying: &Varying| varying.is_live() && varying.pack_blocker.is_none();
         let mut plan = Plan {
             slots: Vec::new(),
             is_packed: varyings.iter().map(is_free).collect(),

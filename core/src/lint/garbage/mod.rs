@@ -10,7 +10,7 @@ mod walk;
 
 use std::rc::Rc;
 
-use crate::conditions::Host;
+use crate::conditions::Configuration;
 use crate::diagnostic::Problem;
 use crate::ir::{Module, VariableId};
 use crate::language::{Name, Stage};
@@ -93,16 +93,19 @@ impl Leak {
 }
 
 /// Those that reach a test, memory or the result of the program.
-pub fn leaks(modules: &[&Module], wires: &[Wire], host: &Host) -> Vec<Leak> {
+pub fn leaks(modules: &[&Module], wires: &[Wire], configuration: &Configuration) -> Vec<Leak> {
     let mut leaks = Vec::new();
     // For each module that has run, what it leaves in its varyings.
     let mut left: Vec<Vec<(VariableId, Garbage)>> = vec![Vec::new(); modules.len()];
     for &stage in Stage::ALL {
         for (position, &module) in modules.iter().enumerate() {
-            if module.target.stage != stage || module.is_open() || !host.is_in(module.outcome.set) {
+            if module.target.stage != stage
+                || module.has_external_calls()
+                || !configuration.is_in(module.configurations.set)
+            {
                 continue;
             }
-            let mut walk = Walk::new(module, host);
+            let mut walk = Walk::new(module, configuration);
             for wire in wires {
                 for port in wire.inputs.iter().filter(|port| port.module == position) {
                     walk.receive(port.variable, arriving(modules, &left, wire, *port));

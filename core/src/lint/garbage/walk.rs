@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::value::{Cause, Doubt, Garbage, Leaf, Stretch};
 use super::{Kind, Leak, Origin};
 use crate::arena::{SparseTable, Table};
-use crate::conditions::Host;
+use crate::conditions::Configuration;
 use crate::ir::{
     Block, Edge, Exit, FunctionId, If, Label, Loop, Module, Op, Stmt, Switch, Value, VariableId,
 };
@@ -28,7 +28,7 @@ struct Arrival {
 
 pub struct Walk<'m> {
     pub(super) module: &'m Module,
-    host: &'m Host,
+    configuration: &'m Configuration,
     pub(super) values: SparseTable<Value, Garbage>,
     pub(super) state: State,
     /// Spares searching the state for most variables.
@@ -50,10 +50,10 @@ pub struct Walk<'m> {
 }
 
 impl<'m> Walk<'m> {
-    pub fn new(module: &'m Module, host: &'m Host) -> Self {
+    pub fn new(module: &'m Module, configuration: &'m Configuration) -> Self {
         let mut walk = Walk {
             module,
-            host,
+            configuration,
             values: SparseTable::default(),
             state: State::default(),
             has_held_garbage: Table::default(),
@@ -230,7 +230,7 @@ impl<'m> Walk<'m> {
         let of_host = self
             .module
             .open_test(branch)
-            .map(|test| self.host.is_in(test));
+            .map(|test| self.configuration.is_in(test));
         if let Some(taken) = of_host.or(self.module.constant_bool(branch.condition)) {
             self.block(branch.arm(taken), Some(branch.merge));
             return self.arrive(branch.merge, None);

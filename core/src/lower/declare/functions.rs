@@ -208,7 +208,7 @@ impl Lowerer<'_> {
         let at = function.name.at;
         let has_body = function.body.is_some();
         if written.subroutine.is_some() {
-            self.scopes.path.settle();
+            self.scopes.path.fork_if_conditional();
         }
         if written.subroutine.is_none_or(<[Ident]>::is_empty) {
             self.forbid(written, Class::Layout, "this function")?;
@@ -303,11 +303,13 @@ impl Lowerer<'_> {
         name: Ident,
     ) -> Checked<()> {
         let old = &self.b[earlier];
-        let is_here = || self.scopes.path.holds(old.declared_if);
+        let is_here = || self.scopes.path.decide_or_fork(old.declared_if);
         let may_repeat = self.target.version.has(Fact::RepeatedPrototypes);
         let fault = match (old.has_body(), new.has_body()) {
             _ if !self.have_same_shape(old, &new) => {
-                self.scopes.path.holds(self.declared(earlier).visible_if);
+                self.scopes
+                    .path
+                    .decide_or_fork(self.declared(earlier).visible_if);
                 "is declared again with another result or other qualifiers"
             }
             (true, true) if is_here() => "is defined twice",

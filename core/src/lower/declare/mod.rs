@@ -19,7 +19,7 @@ use crate::syntax::tree::Declaration::{self, Defaults, Precision, Requalify};
 impl Lowerer<'_> {
     pub(super) fn declaration(&mut self, declaration: &Declaration) {
         if matches!(declaration, Precision(..) | Defaults(_) | Requalify(..)) {
-            self.scopes.path.settle();
+            self.scopes.path.fork_if_conditional();
         }
         // An error is on record by now, and the next declaration does not depend on it.
         let _ = match declaration {

@@ -49,7 +49,7 @@ impl Lowerer<'_> {
             return self.error(at, "expected a name after the type");
         }
         self.enforce(layout::check(self.at(at), written, Site::AtomicCounter, ty))?;
-        self.scopes.path.settle();
+        self.scopes.path.fork_if_conditional();
         self.b.globals.push(Global::AtomicLayout(items.clone()));
         Ok(())
     }
@@ -65,7 +65,7 @@ impl Lowerer<'_> {
         if matches!(self.text(name.symbol).as_bytes(), [b'g', b'l', b'_', ..])
             && self.scopes.is_global()
         {
-            self.scopes.path.settle();
+            self.scopes.path.fork_if_conditional();
             return self.redeclare_builtin(written, ty, declarator);
         }
         let storage = self.storage_of(written, name.at)?;
@@ -79,7 +79,7 @@ impl Lowerer<'_> {
             return self.error(name.at, "a `const` variable needs an initializer");
         }
         if let Some(earlier) = self.resize(name, ty, storage)? {
-            self.scopes.path.settle();
+            self.scopes.path.fork_if_conditional();
             self.spanned(name.at, |this| this.initialize(earlier, initial));
             return Ok(());
         }

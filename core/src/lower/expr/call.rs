@@ -62,7 +62,11 @@ impl Lowerer<'_> {
 
     fn call_overloaded(&mut self, name: Ident, arguments: &[Expr], at: At) -> Checked<Operand> {
         let mut own = self.overloads[name.symbol].clone();
-        own.retain(|&function| self.scopes.path.holds(self.declared(function).visible_if));
+        own.retain(|&function| {
+            self.scopes
+                .path
+                .decide_or_fork(self.declared(function).visible_if)
+        });
         let builtins = self.builtin_overloads(name);
         if own.is_empty() && builtins.is_empty() {
             return self.unknown(name, Expected::Function);

@@ -128,7 +128,7 @@ impl<'a> Flow<'a> {
     fn function(&mut self, function: FunctionId) {
         let (module, body) = (self.module, &self.module[function].body);
         let has_unknown_callers =
-            module.is_open() || module[function].kind != FunctionKind::Defined;
+            module.has_external_calls() || module[function].kind != FunctionKind::Defined;
         let period = self.periods[function].filter(|_| !has_unknown_callers);
         self.now = period.unwrap_or(Period::ALWAYS);
         if function != module.main() {

@@ -1,5 +1,5 @@
 //! Passes over loops.
 
-pub mod invariants;
+pub mod licm;
 pub mod simulate;
 pub mod unroll;

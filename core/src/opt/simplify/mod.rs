@@ -1,8 +1,8 @@
 //! One walk that applies the local simplifications together, so that each sees what the others made.
 //! Each file says when its own are legal.
 
-mod diamonds;
 mod facts;
+mod if_convert;
 mod merges;
 mod regions;
 
@@ -92,8 +92,8 @@ impl Rewrite for Simplify<'_> {
         let (condition, merge) = (branch.condition, branch.merge);
         let branch = r.walk_arms(self, branch);
         let stays = [true, false].map(|arm| r.jump_target(branch.arm(arm).exit) == Some(merge));
-        if stays == [true, true] && self.settings.has(Part::Diamonds) {
-            return diamonds::finish(r, self, branch);
+        if stays == [true, true] && self.settings.has(Part::IfConvert) {
+            return if_convert::finish(r, self, branch);
         }
         r.finish(self, Stmt::If(Box::new(branch)));
         if stays[0] != stays[1] {

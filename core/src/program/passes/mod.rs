@@ -12,7 +12,7 @@ use crate::diagnostic::Problem;
 use crate::ir::Module;
 use crate::link::{Boundary, Link, Linker, Modules};
 use crate::opt::{Part, Settings};
-use table::{PASSES, RETIRED};
+use table::PASSES;
 
 /// The name under which the IR is dumped before any pass has run.
 const LOWER: &str = "lower";
@@ -165,9 +165,7 @@ pub fn dumpable() -> Vec<&'static str> {
 
 /// Checks the names in `disable` and `dump_ir`.
 pub fn check_names(options: &Options) -> Result<(), Problem> {
-    let is_unknown = |name: &&String, known: &[&str]| {
-        !known.contains(&name.as_str()) && !RETIRED.contains(&name.as_str())
-    };
+    let is_unknown = |name: &&String, known: &[&str]| !known.contains(&name.as_str());
     let optional = || names(|pass| !pass.is_required);
     let mut all = options.disable.iter().chain(&options.dump_ir);
     if let Some(name) = all.find(|name| is_unknown(name, &dumpable())) {

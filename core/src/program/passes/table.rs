@@ -16,28 +16,28 @@ pub const PASSES: &[Pass] = &[
     program(Prepare, "exact-varyings", link::exact::run).required()
         .after("exactness", "it starts from the inputs that were marked"),
 
-    stage(Place, "promote", opt::promote::run_without_globals),
+    stage(Place, "mem2reg", opt::mem2reg::run_without_globals),
     stage(Place, "precompute-position", precompute::position::run)
-        .after("promote", "an expression goes on through local variables"),
+        .after("mem2reg", "an expression goes on through local variables"),
 
     stage(Enter, "strict-math", opt::exactness::strict).required(),
     stage(Enter, "note-assignments", opt::written::note).required(),
-    stage(Enter, "promote", opt::promote::run).basic()
+    stage(Enter, "mem2reg", opt::mem2reg::run).basic()
         .after("exactness", "`precise` is a mark on variables, which then go"),
 
     stage(Simplify, "inline", opt::inline::run)
-        .after("promote", "it weighs a function by what is left of it"),
-    stage(Simplify, "promote", opt::promote::run).follows_up()
+        .after("mem2reg", "it weighs a function by what is left of it"),
+    stage(Simplify, "mem2reg", opt::mem2reg::run).follows_up()
         .after("inline", "a body brings its variables and its stores to outputs along"),
-    stage(Simplify, "promote", opt::promote::run_for_locals).basic(),
+    stage(Simplify, "mem2reg", opt::mem2reg::run_for_locals).basic(),
     stage(Simplify, "rounding", opt::exactness::rounding::run).required()
-        .after("promote", "values are told apart where variables and functions are not"),
-    stage(Simplify, "dead", opt::dead::run).basic()
+        .after("mem2reg", "values are told apart where variables and functions are not"),
+    stage(Simplify, "dce", opt::dce::run).basic()
         .with_parts(&[("narrow", Part::Narrow)])
         .after("rounding", "it is the first to make an inexact rewrite"),
     stage(Simplify, "simplify", opt::simplify::run).basic()
-        .with_parts(&[("algebra", Part::Algebra), ("facts", Part::Facts), ("diamonds", Part::Diamonds)])
-        .after("dead", "it counts uses, and dead ones would make a rule look dearer"),
+        .with_parts(&[("algebra", Part::Algebra), ("facts", Part::Facts), ("if-convert", Part::IfConvert)])
+        .after("dce", "it counts uses, and dead ones would make a rule look dearer"),
     stage(Simplify, "thread", opt::thread::run),
     stage(Simplify, "memory", opt::memory::run),
     stage(Simplify, "unroll", opt::loops::unroll::run),
@@ -104,7 +104,7 @@ pub const PASSES: &[Pass] = &[
     stage(Finish, "swizzles", legalize::swizzles::run).required(),
     stage(Finish, "vectorize", opt::vectorize::run)
         .after("swizzles", "that is the last to narrow, which would undo it"),
-    stage(Finish, "invariants", opt::loops::invariants::run),
+    stage(Finish, "licm", opt::loops::licm::run),
     stage(Finish, "sample-rate", opt::sample_rate::restore).required()
         .after("note-sample-rate", "it puts back what was noted"),
 
@@ -127,6 +127,3 @@ pub const PASSES: &[Pass] = &[
     stage(Legalize, "chains", legalize::chains::run).required()
         .after("precision", "that leaves alone what is written out"),
 ];
-
-/// The names of passes that are gone, which the options still take.
-pub const RETIRED: &[&str] = &["constants", "sink"];

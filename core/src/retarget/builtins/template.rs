@@ -2,7 +2,7 @@
 
 use super::table::Row;
 use crate::arena::Table;
-use crate::conditions::Outcome;
+use crate::conditions::ConfigurationSet;
 use crate::diagnostic::step;
 use crate::ir::{Block, Builder, Exactness, Exit, If, Module, Op, Stmt, Value, VariableId};
 use crate::language::{Precision, Scalar, Stage, Storage, Type, Types, Version};
@@ -42,12 +42,12 @@ impl Template {
         let files = [file];
         let input = syntax::Input::plain(Stage::Compute, Version::GLSL_460, &files);
         let pass = step::current();
-        let unit = syntax::parse(&mut sources, &input, &Outcome::default()).result;
+        let unit = syntax::parse(&mut sources, &input, &ConfigurationSet::default()).result;
         step::enter(pass);
         let unit = unit.expect("the table holds GLSL");
         let lowered = lower::lower(&unit, &sources, lower::Settings::default());
         let mut module = lowered.expect("the table holds valid GLSL").module;
-        opt::promote::run(&mut module, settings);
+        opt::mem2reg::run(&mut module, settings);
         Template(module)
     }
 

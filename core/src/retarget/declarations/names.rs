@@ -17,7 +17,7 @@ pub fn run(modules: &mut Modules, _: &[Boundary]) {
         // A name that has gone no longer hides a built-in function, and a block's name now may.
         let mut hiding = lasting_names(module);
         hiding.retain(|name| is_reserved(name) && !name.starts_with("gl_"));
-        if module.is_open() {
+        if module.has_external_calls() {
             hiding.append(&mut module.hidden_builtins);
         }
         module.hidden_builtins = hiding;

@@ -152,7 +152,7 @@ impl Preprocessor<'_> {
     }
 
     fn line_directive(&mut self) {
-        self.settle();
+        self.fork_if_conditional();
         let line = self.line();
         let (written, end) = split_line(&line);
         let mut tokens = self.expand_all(written, end);

@@ -27,7 +27,7 @@ impl Preprocessor<'_> {
         if self.is_at_hint() {
             return self.hint(span);
         }
-        self.settle();
+        self.fork_if_conditional();
         let line = self.lexer.rest_of_line();
         // In the output, a backslash at the end would continue the line.
         let text = line.trim_end_matches(|c: char| c == '\\' || c.is_whitespace());
@@ -56,7 +56,7 @@ impl Preprocessor<'_> {
     }
 
     pub(super) fn extension(&mut self, span: Span) {
-        self.settle();
+        self.fork_if_conditional();
         // Whether code stands before this line must be known.
         if let Some(test) = self
             .tokens

@@ -23,7 +23,7 @@ use super::lexer::Lexer;
 use super::token::{Kind, Token};
 use super::{Header, Input, Stop, Symbol, Symbols, Tested, arms};
 use crate::arena::{SparseTable, Table};
-use crate::conditions::{Condition, Outcome, Path};
+use crate::conditions::{Condition, ConfigurationSet, Path};
 use crate::diagnostic::Problem;
 use crate::language::{Stage, Target};
 use crate::limits;
@@ -40,7 +40,7 @@ pub struct Text {
     pub symbols: Symbols,
     /// The last is [`Kind::End`].
     pub tokens: Vec<Token>,
-    pub outcome: Outcome,
+    pub configurations: ConfigurationSet,
     pub has_open_macros: bool,
     /// What each open conditional tests.
     pub tests: Table<Symbol, Option<Condition>>,
@@ -49,9 +49,9 @@ pub struct Text {
 pub fn run(
     sources: &mut Sources,
     input: &Input,
-    outcome: &Outcome,
+    configurations: &ConfigurationSet,
 ) -> (Result<Text, Stop>, Tested) {
-    let mut preprocessor = Preprocessor::new(sources, input, outcome);
+    let mut preprocessor = Preprocessor::new(sources, input, configurations);
     preprocessor.predefine();
     let mut end = Span::NONE;
     for &file in input.files {
@@ -60,7 +60,7 @@ pub fn run(
     preprocessor
         .tokens
         .push(Token::new(Kind::End, Symbol::NONE, end));
-    preprocessor.finish(outcome)
+    preprocessor.finish(configurations)
 }
 
 struct Preprocessor<'a> {
@@ -110,11 +110,11 @@ struct Spent {
 }
 
 impl<'a> Preprocessor<'a> {
-    fn new(sources: &'a mut Sources, input: &'a Input, outcome: &Outcome) -> Self {
+    fn new(sources: &'a mut Sources, input: &'a Input, configurations: &ConfigurationSet) -> Self {
         Preprocessor {
             sources,
             input,
-            path: Path::new(outcome),
+            path: Path::new(configurations),
             symbols: Symbols::new(),
             macros: SparseTable::default(),
             lexer: Lexer::new("".into(), Span::NONE.file, Trace::DIRECT),
@@ -236,7 +236,7 @@ impl<'a> Preprocessor<'a> {
 
     /// In an open arm it forks instead, so that only the outcome with that arm fails.
     fn report(&mut self, problem: Problem) {
-        self.settle();
+        self.fork_if_conditional();
         if !self.has_stopped {
             self.problems.push(problem);
         }
@@ -283,7 +283,7 @@ impl<'a> Preprocessor<'a> {
         self.report(Problem::error(message).at(self.tokens[index].span));
     }
 
-    fn finish(mut self, outcome: &Outcome) -> (Result<Text, Stop>, Tested) {
+    fn finish(mut self, configurations: &ConfigurationSet) -> (Result<Text, Stop>, Tested) {
         self.widen_conditionals();
         self.check_highp();
         for &symbol in &self.found_undefined {
@@ -300,7 +300,7 @@ impl<'a> Preprocessor<'a> {
                 header: self.header,
                 symbols: self.symbols,
                 tokens: self.tokens,
-                outcome: outcome.clone(),
+                configurations: configurations.clone(),
                 has_open_macros: !self.tested.open.is_empty(),
                 tests: self.tests,
             }),

@@ -17,9 +17,9 @@ impl Preprocessor<'_> {
     }
 
     /// For what cannot stand in an open arm.
-    pub(super) fn settle(&mut self) {
+    pub(super) fn fork_if_conditional(&mut self) {
         if !self.has_stopped {
-            self.path.settle();
+            self.path.fork_if_conditional();
         }
         if self.path.forked().is_some() {
             self.stop();
@@ -63,7 +63,7 @@ impl Preprocessor<'_> {
     fn rely_on(&mut self, cases: &[(Condition, Meaning)]) {
         let conditions = &self.path.conditions;
         let each = cases.iter().map(|&(when, _)| when);
-        let possible = conditions.any(each.filter(|&when| self.path.is_in_outcome(when)));
+        let possible = conditions.any(each.filter(|&when| self.path.is_possible(when)));
         if !conditions.asks_driver(possible) {
             self.relied_on = conditions.and(self.relied_on, possible);
         }

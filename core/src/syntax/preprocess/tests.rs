@@ -14,12 +14,12 @@ fn outcome_of(version: &str, text: &str) -> (String, Tested) {
         ],
         ..Input::plain(Stage::Fragment, Version::parse(version).unwrap(), &files)
     };
-    let outcome = Outcome::default();
+    let configurations = ConfigurationSet::default();
     let spell = |test| {
-        let opposite = outcome.conditions.without(Condition::ALWAYS, test);
-        outcome.conditions.expression(test, opposite)
+        let opposite = configurations.conditions.without(Condition::ALWAYS, test);
+        configurations.conditions.expression(test, opposite)
     };
-    let (result, tested) = run(&mut sources, &input, &outcome);
+    let (result, tested) = run(&mut sources, &input, &configurations);
     let text = match result {
         Ok(text) => {
             let spelling = |token: &Token| match text.tests[token.symbol] {

@@ -71,7 +71,7 @@ impl Choice {
             for (leaf, &live) in varying.leaves.iter_mut().zip(live) {
                 leaf.live = live;
             }
-            if varying.hold.is_some() || live.iter().any(|lanes| !lanes.is_empty()) {
+            if varying.pack_blocker.is_some() || live.iter().any(|lanes| !lanes.is_empty()) {
                 after.push(varying);
             }
         }
@@ -144,8 +144,12 @@ impl<'a> Search<'a> {
         let (mut components, mut starts, mut always_read) = (Vec::new(), Vec::new(), Vec::new());
         for varying in varyings {
             let can_be_freed = graph.has_every_load_of(varying);
-            starts.push(varying.hold.is_none().then_some(components.len()));
-            for leaf in varying.leaves.iter().filter(|_| varying.hold.is_none()) {
+            starts.push(varying.pack_blocker.is_none().then_some(components.len()));
+            for leaf in varying
+                .leaves
+                .iter()
+                .filter(|_| varying.pack_blocker.is_none())
+            {
                 let pool = pools.position(&leaf.class, leaf.scalar);
                 components.extend((0..leaf.width).map(|_| pool));
                 always_read

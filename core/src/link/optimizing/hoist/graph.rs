@@ -6,8 +6,8 @@ use crate::arena::Table;
 use crate::ir::{Exactness, Lane, Mask, Module, Op, Value, VariableId};
 use crate::language::{Math, Precision, Scalar};
 use crate::link::interface::{
-    Access, Boundary, Class, Hold, Modules, Traits, Varying, coordinate_source, each_control_use,
-    prefetched_coordinates,
+    Access, Boundary, Class, Modules, PackBlocker, Traits, Varying, coordinate_source,
+    each_control_use, prefetched_coordinates,
 };
 use crate::link::optimizing::uniforms::Counterparts;
 use crate::opt;
@@ -217,7 +217,7 @@ impl Scan<'_> {
             access.is_fixed && module.ty(load).shape().is_some() && !varying.leaves.is_empty();
         if !is_plain
             || varying.outputs.len() < self.producers.len()
-            || varying.hold == Some(Hold::Wide)
+            || varying.pack_blocker == Some(PackBlocker::Wide)
         {
             return None;
         }

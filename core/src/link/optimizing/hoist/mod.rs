@@ -19,7 +19,7 @@ use std::collections::HashMap;
 use crate::ir::{Action, Builder, Mask, Module, Op, Rewriter, Value, VariableId};
 use crate::language::{Name, Stage, Type};
 use crate::link::interface::{ModuleId, Varying, edit};
-use crate::link::packing::pack::{Declarations, hold_on_all};
+use crate::link::packing::pack::{Declarations, blocker_of_all};
 use crate::link::packing::plan::{Plan, declared_width};
 use crate::link::{Link, Linker};
 use choose::{Choice, Moved};
@@ -37,7 +37,7 @@ pub fn run(linker: &mut Linker, link: &Link) {
         return;
     }
     let varyings = link.varyings(linker.modules);
-    if linker.settings.strict_math || hold_on_all(linker, link, &varyings).is_some() {
+    if linker.settings.strict_math || blocker_of_all(linker, link, &varyings).is_some() {
         return;
     }
     if varyings.iter().map(Varying::slots).sum::<usize>() > MAX_SLOTS {
@@ -95,7 +95,7 @@ fn name_of(
         None => vec!["from", &varyings[moved.model].name],
     };
     let name = linker.names.joined(link, &parts, "moved");
-    linker.ledger.pass_over(link, &name);
+    linker.removal_log.pass_over(link, &name);
     name
 }
 
@@ -104,7 +104,7 @@ fn explain_freed(linker: &mut Linker, link: &Link, varyings: &[Varying], choice:
     for (varying, live) in varyings.iter().zip(&choice.live) {
         for (leaf, &live) in varying.leaves.iter().zip(live) {
             let freed = leaf.live.without(live);
-            linker.ledger.note(link, leaf, freed, &reason);
+            linker.removal_log.note(link, leaf, freed, &reason);
         }
     }
 }

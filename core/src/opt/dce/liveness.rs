@@ -64,7 +64,7 @@ impl Liveness {
                 let variable = module.root(module.operand(value, 0));
                 match module[variable].storage {
                     Storage::Local | Storage::Parameter(Direction::In) => self.is_read[variable],
-                    Storage::Private => self.is_read[variable] || module.is_open(),
+                    Storage::Private => self.is_read[variable] || module.has_external_calls(),
                     _ => true,
                 }
             }

@@ -98,12 +98,12 @@ impl Survey {
         let (usage, ty) = (&self.usages[variable], module[variable].ty);
         let only_in_main = usage.last_function == Some(module.main())
             && !usage.is_in_several_functions
-            && !module.is_open();
+            && !module.has_external_calls();
         let (is_own, may_be_whole) = match module[variable].storage {
             Storage::Local | Storage::Parameter(Direction::In) => (true, true),
             Storage::Parameter(_) => (true, false),
             Storage::Private => (
-                only_in_main || (usage.stores == 0 && !module.is_open()),
+                only_in_main || (usage.stores == 0 && !module.has_external_calls()),
                 true,
             ),
             // It cannot be written back where it is not declared.

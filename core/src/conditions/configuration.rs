@@ -4,23 +4,23 @@ use super::{Choices, Condition, Conditions, UnknownId};
 use crate::arena::Table;
 
 /// A host with its driver.
-pub struct Host {
+pub struct Configuration {
     conditions: Conditions,
     choices: Table<UnknownId, usize>,
 }
 
 impl Conditions {
     /// One for which `condition` holds, and which takes the first choice wherever that leaves one.
-    pub fn host_in(&self, condition: Condition) -> Option<Host> {
-        self.host_with(condition, |_| 0)
+    pub fn configuration_in(&self, condition: Condition) -> Option<Configuration> {
+        self.configuration_with(condition, |_| 0)
     }
 
     /// The same, but `liking` picks a choice by the unknown's name. It counts round and round.
-    pub fn host_with(
+    pub fn configuration_with(
         &self,
         mut condition: Condition,
         liking: impl Fn(&str) -> usize,
-    ) -> Option<Host> {
+    ) -> Option<Configuration> {
         let diagram = self.0.borrow();
         let mut choices = Table::default();
         for (id, unknown) in diagram.unknowns.iter() {
@@ -34,14 +34,14 @@ impl Conditions {
             choices[node.unknown] = choice;
             condition = node.rests[choice];
         }
-        (condition == Condition::ALWAYS).then(|| Host {
+        (condition == Condition::ALWAYS).then(|| Configuration {
             conditions: self.clone(),
             choices,
         })
     }
 }
 
-impl Host {
+impl Configuration {
     /// The condition that holds for it alone, among its conditions or in a copy of them.
     pub fn condition(&self, conditions: &Conditions) -> Condition {
         let unknowns: Vec<UnknownId> = conditions.0.borrow().unknowns.handles().collect();

@@ -9,12 +9,12 @@ use crate::link::interface::{Leaf, Varying};
 use crate::report::Removal;
 
 #[derive(Default)]
-pub struct Ledger {
+pub struct RemovalLog {
     removals: Vec<Removal>,
     explained: HashMap<(Stage, String), Mask>,
 }
 
-impl Ledger {
+impl RemovalLog {
     pub fn note(&mut self, link: &Link, leaf: &Leaf, lanes: Mask, reason: &str) {
         if !link.is_reported {
             return;

@@ -7,7 +7,7 @@ use super::constants;
 use super::dialects::Dialects;
 use super::request::{Request, StageInput};
 use crate::arena::Handle;
-use crate::conditions::{Condition, Outcome, Unknown};
+use crate::conditions::{Condition, ConfigurationSet, Unknown};
 use crate::diagnostic::{Problem, step};
 use crate::language::{Name, Stage, Version};
 use crate::link::{self, ModuleId, Modules};
@@ -16,13 +16,13 @@ use crate::syntax::{self, Fit, Stop, Tested, Unit};
 use crate::{Reflection, limits, lower, reflect, retarget};
 
 /// One stage in one outcome.
-pub struct Attempt {
+pub struct Specialization {
     pub stage: Stage,
     /// Its position among the program's dialects.
     pub dialect: usize,
     pub version: Version,
     /// The hosts and drivers that it is for.
-    pub outcome: Condition,
+    pub configurations: Condition,
     pub result: Result<ModuleId, Vec<Problem>>,
     pub warnings: Vec<Problem>,
     pub tested: Tested,
@@ -33,7 +33,7 @@ pub struct Attempt {
     pub specializable: Vec<Name>,
 }
 
-impl Attempt {
+impl Specialization {
     pub fn module(&self) -> Option<ModuleId> {
         self.result.as_ref().ok().copied()
     }
@@ -45,23 +45,23 @@ impl Attempt {
 
 /// Every attempt at a program, and the modules of those that compiled.
 #[derive(Default)]
-pub struct Attempts {
-    pub all: Vec<Attempt>,
+pub struct Specializations {
+    pub all: Vec<Specialization>,
     pub modules: Modules,
 }
 
-impl Attempts {
-    pub fn of(&self, stage: Stage) -> impl Iterator<Item = &Attempt> {
+impl Specializations {
+    pub fn of(&self, stage: Stage) -> impl Iterator<Item = &Specialization> {
         self.all
             .iter()
-            .filter(move |attempt| attempt.stage == stage)
+            .filter(move |specialization| specialization.stage == stage)
     }
 
     /// Whether an attempt has a place in the output. A guessed dialect that does not fit has none.
-    pub fn counts(&self, attempt: &Attempt, dialects: &Dialects) -> bool {
+    pub fn counts(&self, specialization: &Specialization, dialects: &Dialects) -> bool {
         let mut peers = self
-            .of(attempt.stage)
-            .filter(|peer| peer.dialect == attempt.dialect);
+            .of(specialization.stage)
+            .filter(|peer| peer.dialect == specialization.dialect);
         !dialects.are_guessed || peers.any(|peer| peer.result.is_ok())
     }
 
@@ -69,29 +69,37 @@ impl Attempts {
     /// those of the likeliest: the one that got furthest, and then had the fewest errors. In a
     /// linked program, a dialect that is foreign to one stage is so to all.
     pub fn errors_of(&self, stage: Stage, request: &Request, dialects: &Dialects) -> &[Problem] {
-        if self.of(stage).any(|attempt| attempt.result.is_ok()) {
+        if self
+            .of(stage)
+            .any(|specialization| specialization.result.is_ok())
+        {
             return &[];
         }
         let is_foreign = |dialect| {
             let mut peers = self.all.iter().filter(|peer| peer.dialect == dialect);
             request.is_linked() && peers.any(|peer| peer.fit == Fit::Foreign)
         };
-        let doubt = |attempt: &&Attempt| {
-            let errors = attempt.errors().len();
-            (dialects.are_guessed)
-                .then(|| (is_foreign(attempt.dialect), Reverse(attempt.fit), errors))
+        let doubt = |specialization: &&Specialization| {
+            let errors = specialization.errors().len();
+            (dialects.are_guessed).then(|| {
+                (
+                    is_foreign(specialization.dialect),
+                    Reverse(specialization.fit),
+                    errors,
+                )
+            })
         };
         let failed = self
             .of(stage)
-            .filter(|attempt| !attempt.errors().is_empty());
-        failed.min_by_key(doubt).map_or(&[], Attempt::errors)
+            .filter(|specialization| !specialization.errors().is_empty());
+        failed.min_by_key(doubt).map_or(&[], Specialization::errors)
     }
 
     /// All that a stage reads in any outcome, each once.
     pub fn files(&self, input: &StageInput) -> Vec<FileId> {
         let included = self
             .of(input.stage)
-            .flat_map(|attempt| &attempt.tested.included);
+            .flat_map(|specialization| &specialization.tested.included);
         let (mut files, mut seen) = (Vec::new(), HashSet::new());
         files.extend(
             input
@@ -106,7 +114,10 @@ impl Attempts {
     /// The open macros on which a stage depends.
     pub fn tested(&self, stage: Stage) -> Vec<Unknown> {
         let mut tested = Vec::new();
-        for unknown in self.of(stage).flat_map(|attempt| &attempt.tested.open) {
+        for unknown in self
+            .of(stage)
+            .flat_map(|specialization| &specialization.tested.open)
+        {
             if !tested.contains(unknown) {
                 tested.push(unknown.clone());
             }
@@ -121,7 +132,7 @@ impl Attempts {
         request: &Request,
         input: &StageInput,
         (dialect, version): (usize, Version),
-        hosts: Condition,
+        configurations: Condition,
     ) -> Result<bool, Vec<Problem>> {
         let stage = input.stage;
         let text = syntax::Input {
@@ -134,21 +145,21 @@ impl Attempts {
             open: &request.open,
             include_folders: &request.options.include,
         };
-        let mut pending = vec![Outcome {
+        let mut pending = vec![ConfigurationSet {
             conditions: request.conditions.clone(),
-            set: hosts,
+            set: configurations,
         }];
         let mut compiles = false;
-        while let Some(outcome) = pending.pop() {
+        while let Some(configurations) = pending.pop() {
             if self.of(stage).count() + pending.len() >= limits::OUTCOMES {
                 return Err(self.too_many(stage));
             }
-            let parse = syntax::parse(sources, &text, &outcome);
-            let mut attempt = Attempt {
+            let parse = syntax::parse(sources, &text, &configurations);
+            let mut specialization = Specialization {
                 stage,
                 dialect,
                 version,
-                outcome: outcome.set,
+                configurations: configurations.set,
                 result: Err(Vec::new()),
                 warnings: Vec::new(),
                 tested: parse.tested,
@@ -158,18 +169,18 @@ impl Attempts {
             };
             let lowered = parse
                 .result
-                .and_then(|unit| self.lower(&unit, sources, request, &mut attempt));
+                .and_then(|unit| self.lower(&unit, sources, request, &mut specialization));
             request.check_conditions()?;
-            attempt.result = match lowered {
+            specialization.result = match lowered {
                 Ok(module) => Ok(module),
                 Err(Stop::Errors(errors)) => Err(errors),
                 Err(Stop::Fork(test)) => {
-                    pending.extend([false, true].map(|holds| outcome.arm(test, holds)));
+                    pending.extend([false, true].map(|holds| configurations.arm(test, holds)));
                     continue;
                 }
             };
-            compiles |= attempt.result.is_ok();
-            self.all.push(attempt);
+            compiles |= specialization.result.is_ok();
+            self.all.push(specialization);
         }
         Ok(compiles)
     }
@@ -177,7 +188,9 @@ impl Attempts {
     /// If no outcome has compiled so far, the errors of the first are likelier to help.
     fn too_many(&self, stage: Stage) -> Vec<Problem> {
         if let Some(first) = self.of(stage).next()
-            && self.of(stage).all(|attempt| attempt.result.is_err())
+            && self
+                .of(stage)
+                .all(|specialization| specialization.result.is_err())
         {
             return first.errors().to_vec();
         }
@@ -198,7 +211,7 @@ impl Attempts {
         unit: &Unit,
         sources: &Sources,
         request: &Request,
-        attempt: &mut Attempt,
+        specialization: &mut Specialization,
     ) -> Result<ModuleId, Stop> {
         step::enter("check");
         let settings = lower::Settings {
@@ -208,28 +221,32 @@ impl Attempts {
             given: &request.uniforms,
         };
         let lowered = lower::lower(unit, sources, settings)?;
-        attempt.warnings.clone_from(&lowered.warnings);
-        attempt.specializable.clone_from(&lowered.specializable);
-        attempt.declared.constants = constants::chosen(&lowered, &request.options.constants);
+        specialization.warnings.clone_from(&lowered.warnings);
+        specialization
+            .specializable
+            .clone_from(&lowered.specializable);
+        specialization.declared.constants = constants::chosen(&lowered, &request.options.constants);
         Ok(self.modules.push(lowered.module))
     }
 
     /// Checks and reflects each stage's declarations, once they are in OpenGL's dialect.
     pub fn declare(&mut self) {
         let errors = retarget::vulkan::run(&mut self.modules);
-        for attempt in &mut self.all {
-            let Ok(id) = attempt.result else { continue };
+        for specialization in &mut self.all {
+            let Ok(id) = specialization.result else {
+                continue;
+            };
             let mut problems = link::check_stage(&self.modules[id]);
             let own = errors.iter().filter(|(module, _)| *module == id);
             problems.extend(own.map(|(_, problem)| problem.clone()));
             if problems.iter().any(Problem::is_error) {
-                attempt.result = Err(problems);
-                attempt.warnings.clear();
+                specialization.result = Err(problems);
+                specialization.warnings.clear();
                 continue;
             }
-            attempt.warnings.splice(..0, problems);
-            attempt.declared = Reflection {
-                constants: std::mem::take(&mut attempt.declared.constants),
+            specialization.warnings.splice(..0, problems);
+            specialization.declared = Reflection {
+                constants: std::mem::take(&mut specialization.declared.constants),
                 ..reflect::declared(&self.modules[id])
             };
         }
@@ -241,8 +258,8 @@ impl Attempts {
             .into_items()
             .map(Some)
             .collect();
-        for attempt in &mut self.all {
-            if let Ok(id) = &mut attempt.result {
+        for specialization in &mut self.all {
+            if let Ok(id) = &mut specialization.result {
                 let module = old[id.index()].take();
                 *id = self
                     .modules

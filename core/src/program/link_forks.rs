@@ -4,9 +4,9 @@
 //! every host, once each varying is declared wherever it is read. What fails may fail only together,
 //! so the attempt forks on the declarations that the problem points at.
 
-use super::attempts::Attempts;
 use super::request::Request;
-use crate::conditions::{Condition, Outcome, Path};
+use super::specializations::Specializations;
+use crate::conditions::{Condition, ConfigurationSet, Path};
 use crate::diagnostic::Problem;
 use crate::ir::Variable;
 use crate::link::{self, Boundary, ModuleId};
@@ -18,9 +18,9 @@ type Fork = (usize, Condition);
 pub fn resolve(
     sources: &mut Sources,
     request: &Request,
-    attempts: &mut Attempts,
+    specializations: &mut Specializations,
 ) -> Result<(), Vec<Problem>> {
-    if !attempts
+    if !specializations
         .modules
         .iter()
         .any(|(_, module)| module.has_open_arms)
@@ -28,12 +28,16 @@ pub fn resolve(
         return Ok(());
     }
     let mut next = 0;
-    while next < attempts.all.len() {
-        let Some((index, test)) = (Doubts { request, attempts }).about(next) else {
+    while next < specializations.all.len() {
+        let Some((index, test)) = (LinkCheck {
+            request,
+            specializations,
+        })
+        .about(next) else {
             next += 1;
             continue;
         };
-        let old = attempts.all.remove(index);
+        let old = specializations.all.remove(index);
         next -= usize::from(index < next);
         for input in request
             .stages
@@ -41,24 +45,30 @@ pub fn resolve(
             .filter(|input| input.stage == old.stage)
         {
             for holds in [true, false] {
-                let hosts = request.conditions.arm(old.outcome, test, holds);
-                attempts.explore(sources, request, input, (old.dialect, old.version), hosts)?;
+                let configurations = request.conditions.arm(old.configurations, test, holds);
+                specializations.explore(
+                    sources,
+                    request,
+                    input,
+                    (old.dialect, old.version),
+                    configurations,
+                )?;
             }
         }
     }
-    attempts.drop_unused_modules();
+    specializations.drop_unused_modules();
     Ok(())
 }
 
-struct Doubts<'a> {
+struct LinkCheck<'a> {
     request: &'a Request<'a>,
-    attempts: &'a Attempts,
+    specializations: &'a Specializations,
 }
 
-impl Doubts<'_> {
+impl LinkCheck<'_> {
     /// Checks an attempt alone, and with each before it.
     fn about(&self, index: usize) -> Option<Fork> {
-        let module = &self.attempts.modules[self.attempts.all[index].module()?];
+        let module = &self.specializations.modules[self.specializations.all[index].module()?];
         let alone = module.has_open_arms.then(|| link::check_stage(module));
         self.blame(index, &alone.unwrap_or_default()).or_else(|| {
             let mut others = (0..index).filter(|_| self.request.is_linked());
@@ -67,7 +77,7 @@ impl Doubts<'_> {
     }
 
     fn between(&self, one: usize, other: usize) -> Option<Fork> {
-        let (all, modules) = (&self.attempts.all, &self.attempts.modules);
+        let (all, modules) = (&self.specializations.all, &self.specializations.modules);
         let position = |index: usize| {
             let mut stages = self.request.stages.iter();
             stages.position(|input| input.stage == all[index].stage)
@@ -85,7 +95,7 @@ impl Doubts<'_> {
             || !self
                 .request
                 .conditions
-                .meet(all[first].outcome, all[second].outcome)
+                .meet(all[first].configurations, all[second].configurations)
         {
             return None;
         }
@@ -107,8 +117,8 @@ impl Doubts<'_> {
         producer: ModuleId,
         consumer: ModuleId,
     ) -> Option<Condition> {
-        let (conditions, modules) = (&self.request.conditions, &self.attempts.modules);
-        let [first, second] = pair.map(|index| self.attempts.all[index].outcome);
+        let (conditions, modules) = (&self.request.conditions, &self.specializations.modules);
+        let [first, second] = pair.map(|index| self.specializations.all[index].configurations);
         let boundary = Boundary {
             producers: vec![producer],
             consumers: vec![consumer],
@@ -124,11 +134,11 @@ impl Doubts<'_> {
     }
 
     fn blame(&self, index: usize, problems: &[Problem]) -> Option<Fork> {
-        let attempt = &self.attempts.all[index];
+        let specialization = &self.specializations.all[index];
         let conditions = self.request.conditions.clone();
-        let path = Path::new(&Outcome {
+        let path = Path::new(&ConfigurationSet {
             conditions,
-            set: attempt.outcome,
+            set: specialization.configurations,
         });
         let is_pointed_at = |variable: &&Variable| {
             let spans = [
@@ -139,7 +149,9 @@ impl Doubts<'_> {
             let mut spans = spans.into_iter().flatten();
             spans.any(|span| problems.iter().any(|problem| problem.points_at(span)))
         };
-        let variables = self.attempts.modules[attempt.module()?].variables.iter();
+        let variables = self.specializations.modules[specialization.module()?]
+            .variables
+            .iter();
         let parties = variables
             .map(|(_, variable)| variable)
             .filter(is_pointed_at);

@@ -5,7 +5,7 @@ use crate::language::{Fact, Version};
 
 /// From the mildest to the gravest. Only the last is an error.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Ruling {
+pub enum Conformance {
     Allowed,
     /// The specification forbids it, and neither Mesa nor WebGL minds.
     Tolerated,
@@ -17,26 +17,34 @@ pub enum Ruling {
     Forbidden,
 }
 
-impl Ruling {
-    pub fn when(self, condition: bool) -> Ruling {
-        if condition { self } else { Ruling::Allowed }
+impl Conformance {
+    pub fn when(self, condition: bool) -> Conformance {
+        if condition {
+            self
+        } else {
+            Conformance::Allowed
+        }
     }
 
     /// `Forbidden` under `condition`, and otherwise this.
-    pub fn or_forbidden(self, condition: bool) -> Ruling {
-        if condition { Ruling::Forbidden } else { self }
+    pub fn or_forbidden(self, condition: bool) -> Conformance {
+        if condition {
+            Conformance::Forbidden
+        } else {
+            self
+        }
     }
 
     /// The error as it is, or a warning that says who objects, or nothing.
     pub fn apply(self, version: Version, error: Problem) -> Option<Problem> {
         let note = match self {
-            Ruling::Forbidden => return Some(error),
-            Ruling::Mesa => "Mesa's drivers refuse this".to_owned(),
-            Ruling::WebGl if version.has(Fact::InWebGl) => "WebGL refuses this".to_owned(),
-            Ruling::Tolerated => {
+            Conformance::Forbidden => return Some(error),
+            Conformance::Mesa => "Mesa's drivers refuse this".to_owned(),
+            Conformance::WebGl if version.has(Fact::InWebGl) => "WebGL refuses this".to_owned(),
+            Conformance::Tolerated => {
                 format!("`#version {version}` forbids this, though many drivers do not insist")
             }
-            Ruling::WebGl | Ruling::Allowed => return None,
+            Conformance::WebGl | Conformance::Allowed => return None,
         };
         Some(error.into_warning().note(note))
     }
