@@ -4,7 +4,7 @@ use std::cell::LazyCell;
 
 use super::tree::Unit;
 use crate::ir::{Module, Op};
-use crate::language::{BuiltinVariable, Directive, DirectiveKind, ExtensionSet};
+use crate::language::{BuiltIn, Directive, DirectiveKind, ExtensionSet};
 
 /// The lines that stay. One goes if it merely enables names that `unit` does not mention. A
 /// `require` always stays, since it also makes the driver refuse the shader.
@@ -22,7 +22,9 @@ fn used_extensions(module: &Module, unit: &Unit) -> ExtensionSet {
     let mut used = ExtensionSet::EMPTY;
     for (_, symbol) in unit.symbols.iter() {
         used |= module.types.extensions(symbol.ty);
-        if let Some((_, builtin)) = BuiltinVariable::find(&symbol.name, &module.target) {
+        if let Some(builtin) =
+            BuiltIn::named(&symbol.name).and_then(|name| name.find(&module.target))
+        {
             used |= builtin.availability.extensions();
         }
     }

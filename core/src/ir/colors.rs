@@ -1,16 +1,17 @@
 //! Which draw buffer each declared output of a fragment stage goes to.
 
 use super::{Module, VariableId};
-use crate::language::Storage;
+use crate::language::{LayoutName, Storage};
 
 impl Module {
     /// Each output with its first location. One that states none takes the lowest that are free, in
     /// the order of the declarations, as it does in drivers where the host binds none.
     pub fn color_locations(&self) -> Vec<(VariableId, u32)> {
         let mut outputs = self.interface();
-        outputs.retain(|&id| !self[id].is_builtin);
+        outputs.retain(|&id| !self[id].is_builtin());
         outputs.retain(|&id| matches!(self[id].storage, Storage::Output | Storage::Framebuffer));
-        let stated = |id: VariableId| Some(self[id].qualifiers.layout.value("location")? as u32);
+        let stated =
+            |id: VariableId| Some(self[id].qualifiers.layout.value(LayoutName::Location)? as u32);
         let range = |id: VariableId, first: u32| {
             first..first.saturating_add(self.types.locations(self[id].ty))
         };

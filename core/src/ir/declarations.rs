@@ -5,8 +5,8 @@ use crate::Precomputed;
 use crate::arena::handle;
 use crate::conditions::Condition;
 use crate::language::{
-    BlockLayout, DirectiveKind, Layout, Math, Name, Precision, Qualifiers, Scalar, Storage,
-    SubroutineId, Type,
+    BlockLayout, BuiltIn, DirectiveKind, Layout, Math, Name, Precision, Qualifiers, Scalar,
+    Storage, SubroutineId, Type,
 };
 use crate::source::Span;
 
@@ -23,8 +23,8 @@ pub struct Variable {
     /// A constant expression, for a uniform or a private variable. Any other initializer of a
     /// global is a store at the start of `main`.
     pub initializer: Option<Value>,
-    /// Declared by the language. It is printed only if it is listed in [`Module::globals`].
-    pub is_builtin: bool,
+    /// Set if the language declares it. It is then printed only if [`Module::globals`] lists it.
+    pub builtin: Option<BuiltIn>,
     /// An array whose size the author left to its highest index. Another stage may need more.
     pub has_implicit_size: bool,
     /// Stays declared even if nothing uses it.
@@ -50,7 +50,7 @@ impl Variable {
                 ..Qualifiers::default()
             },
             initializer: None,
-            is_builtin: false,
+            builtin: None,
             has_implicit_size: false,
             keep: false,
             span: Span::NONE,
@@ -59,6 +59,26 @@ impl Variable {
             declared_if: Condition::ALWAYS,
             used_if: Condition::NEVER,
         }
+    }
+
+    pub fn of_builtin(
+        builtin: BuiltIn,
+        ty: Type,
+        storage: Storage,
+        precision: Precision,
+    ) -> Variable {
+        Variable {
+            builtin: Some(builtin),
+            ..Variable::new(builtin.name().into(), ty, storage, precision)
+        }
+    }
+
+    pub fn is_builtin(&self) -> bool {
+        self.builtin.is_some()
+    }
+
+    pub fn is(&self, builtin: BuiltIn) -> bool {
+        self.builtin == Some(builtin)
     }
 
     pub fn is_conditional(&self) -> bool {
@@ -76,9 +96,9 @@ pub enum Global {
     /// `layout(binding = 0, offset = 4) uniform atomic_uint;`
     AtomicLayout(Layout),
     /// `invariant gl_Position;`. The variable or field is marked as well.
-    Invariant(Name),
+    Invariant(BuiltIn),
     /// `precise gl_Position;`. The variable or field is marked as well.
-    Precise(Name),
+    Precise(BuiltIn),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -152,6 +172,11 @@ impl Module {
         self.globals.iter().filter_map(variable).collect()
     }
 
+    /// The variable for a built-in, if the stage mentions it outside `gl_PerVertex`.
+    pub fn find_builtin(&self, builtin: BuiltIn) -> Option<VariableId> {
+        self.variables.handles().find(|&id| self[id].is(builtin))
+    }
+
     /// The layout of a variable, after the defaults that stand above it.
     pub fn inherited_layout(&self, variable: VariableId) -> Layout {
         let mut items = Vec::new();
@@ -191,7 +216,7 @@ impl Module {
     /// Whether the author relies on `highp`, which an ES 1.00 fragment stage need not have.
     pub fn has_highp_variable(&self) -> bool {
         let mut variables = self.variables.iter();
-        variables.any(|(_, own)| !own.is_builtin && own.qualifiers.precision == Precision::High)
+        variables.any(|(_, own)| !own.is_builtin() && own.qualifiers.precision == Precision::High)
     }
 
     /// What the host computes a uniform from, unless it is the author's.

@@ -227,7 +227,7 @@ fn words(qualifiers: &Qualifiers) -> String {
         qualifiers.sampling.map(|own| own.keyword()),
         qualifiers.precision.keyword(),
     ];
-    let items = qualifiers.layout.0.iter().map(|item| item.name.as_str());
+    let items = qualifiers.layout.0.iter().map(|item| item.name.text());
     let words = keywords.into_iter().flatten().chain(items);
     words.flat_map(|word| [" ", word]).collect()
 }

@@ -1,7 +1,7 @@
 //! What an operation does besides giving a value. Code motion consults only this.
 
 use super::{Block, Exit, Module, Op, Stmt, Value, VariableId};
-use crate::language::{Behavior, Direction, Extension, Stage, Storage};
+use crate::language::{Behavior, BuiltIn, Direction, Extension, Stage, Storage};
 
 /// A set of storage classes, narrowed to one variable where that is known.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -274,7 +274,7 @@ impl Module {
             // `demote` changes it.
             Storage::Input
                 if self.target.enabled.contains(Extension::Demotion)
-                    && self[variable].name == "gl_HelperInvocation" =>
+                    && self[variable].is(BuiltIn::HelperInvocation) =>
             {
                 return Access::MEMORY;
             }

@@ -77,7 +77,7 @@ fn is_webgl_color(module: &Module, base: Value) -> bool {
         Op::Load => module.operand(base, 0),
         _ => base,
     };
-    let is_color = |own: &Variable| own.storage == Storage::Output && !own.is_builtin;
+    let is_color = |own: &Variable| own.storage == Storage::Output && !own.is_builtin();
     module.target.refuses_indexed_colors()
         && matches!(module.op(place), Op::Variable(id) if is_color(&module[id]))
 }

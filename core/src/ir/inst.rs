@@ -3,7 +3,7 @@
 use super::{FunctionId, VariableId};
 use crate::arena::handle;
 use crate::conditions::Condition;
-use crate::language::{Intrinsic, Math, Precision, Type};
+use crate::language::{BuiltIn, Intrinsic, Math, Precision, Type};
 use crate::source::Span;
 
 handle! {
@@ -70,7 +70,7 @@ pub enum Op {
     /// Any type whose scalars can be counted, flattened. See [`super::Module::constant`].
     Constant(Run),
     /// A `gl_Max*` or `gl_Min*` constant, whose value only the driver knows.
-    Limit(&'static str),
+    Limit(BuiltIn),
     /// The test of an `#if` that stays open. It is only ever the condition of an `if`, out of whose
     /// arm nothing is speculated: the other hosts may lack what it names.
     Open(Condition),

@@ -1,7 +1,7 @@
 //! How far an index may go.
 
 use super::{Global, Module, Op, Value};
-use crate::language::{Form, LayoutRule, Sampling, Stage, Storage};
+use crate::language::{Form, LayoutName, Sampling, Stage, Storage};
 
 impl Module {
     /// How many parts a value or a place has, if that is known before it runs.
@@ -22,15 +22,14 @@ impl Module {
             .find_map(|global| match (self.target.stage, global) {
                 (_, Global::Layout(storage, _, _)) if *storage != own || is_patch => None,
                 (Stage::TessControl, Global::Layout(_, layout, _)) => {
-                    Some(layout.value("vertices")? as u32)
+                    Some(layout.value(LayoutName::Vertices)? as u32)
                 }
-                (Stage::Geometry, Global::Layout(Storage::Input, layout, _)) => layout
-                    .0
-                    .iter()
-                    .find_map(|item| match LayoutRule::form_of(&item.name)? {
+                (Stage::Geometry, Global::Layout(Storage::Input, layout, _)) => {
+                    layout.0.iter().find_map(|item| match item.name.form() {
                         Form::Primitive(vertices) => Some(vertices.into()),
                         _ => None,
-                    }),
+                    })
+                }
                 _ => None,
             })
     }

@@ -1,6 +1,6 @@
 //! Where the members of a uniform or storage block lie: OpenGL 4.6, section 7.6.2.2.
 
-use super::{Field, Layout, Shape, Type, Types};
+use super::{Field, Layout, LayoutName, Shape, Type, Types};
 
 /// Sizes stop growing here, far past any offset that can be written.
 const MAX_SIZE: u64 = 1 << 40;
@@ -24,12 +24,12 @@ pub enum Packing {
 }
 
 impl Packing {
-    pub fn keyword(self) -> &'static str {
+    pub fn qualifier(self) -> LayoutName {
         match self {
-            Packing::Shared => "shared",
-            Packing::Packed => "packed",
-            Packing::Std140 => "std140",
-            Packing::Std430 => "std430",
+            Packing::Shared => LayoutName::Shared,
+            Packing::Packed => LayoutName::Packed,
+            Packing::Std140 => LayoutName::Std140,
+            Packing::Std430 => LayoutName::Std430,
         }
     }
 }
@@ -57,14 +57,14 @@ impl BlockLayout {
     /// What holds inside a declaration that has `layout`.
     pub fn with(mut self, layout: &Layout) -> BlockLayout {
         for item in &layout.0 {
-            match item.name.as_str() {
-                "shared" => self.packing = Packing::Shared,
-                "packed" => self.packing = Packing::Packed,
-                "std140" => self.packing = Packing::Std140,
-                "std430" => self.packing = Packing::Std430,
-                "row_major" => self.is_row_major = true,
-                "column_major" => self.is_row_major = false,
-                "align" => self.align = item.value.map(|bytes| bytes as u64),
+            match item.name {
+                LayoutName::Shared => self.packing = Packing::Shared,
+                LayoutName::Packed => self.packing = Packing::Packed,
+                LayoutName::Std140 => self.packing = Packing::Std140,
+                LayoutName::Std430 => self.packing = Packing::Std430,
+                LayoutName::RowMajor => self.is_row_major = true,
+                LayoutName::ColumnMajor => self.is_row_major = false,
+                LayoutName::Align => self.align = item.value.map(|bytes| bytes as u64),
                 _ => {}
             }
         }
@@ -83,7 +83,9 @@ impl BlockLayout {
             let layout = &field.qualifiers.layout;
             let own = self.with(layout);
             let extent = own.extent(types, field.ty);
-            let start = layout.value("offset").map_or(end, |offset| offset as u64);
+            let start = layout
+                .value(LayoutName::Offset)
+                .map_or(end, |offset| offset as u64);
             let offset = start.next_multiple_of(extent.alignment.max(own.align.unwrap_or(1)));
             end = offset + extent.size;
             Placed { offset, extent }

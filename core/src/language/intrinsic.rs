@@ -1,64 +1,66 @@
 //! Built-in functions that the optimizer does not compute, and knows only by how they behave.
 
-use super::{Access, ExtensionSet, functions};
+use super::functions::{self, Spelling};
+use super::{Access, ExtensionSet};
 
-/// A call prints as `name(operands...)`. Samplers, images, `out` arguments, the memory of an atomic
-/// and the input of `interpolateAt*` are passed as places.
+/// Samplers, images, `out` arguments, the memory of an atomic function and the input of
+/// `interpolateAt*` are passed as places.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Intrinsic {
-    name: &'static str,
     pub kind: IntrinsicKind,
     /// Follows from the kind.
     pub behavior: Behavior,
+    /// Which of its names the source used, as `texture2D` or `texture`.
+    spelling: Spelling,
 }
 
 impl Intrinsic {
-    /// Prints as `(operand);`, which nothing removes.
-    pub const MENTION: Intrinsic = Intrinsic::new("", IntrinsicKind::Mention);
-
+    /// The statement `(operand);`, which nothing removes.
+    pub const MENTION: Intrinsic = Intrinsic::new(IntrinsicKind::Mention, Spelling::Nothing);
     /// The statement `demote;`
-    pub const DEMOTE: Intrinsic = Intrinsic::new("demote", IntrinsicKind::Demote);
+    pub const DEMOTE: Intrinsic = Intrinsic::new(IntrinsicKind::Demote, Spelling::Demote);
 
-    pub(super) const fn new(name: &'static str, kind: IntrinsicKind) -> Intrinsic {
+    pub(super) const fn new(kind: IntrinsicKind, spelling: Spelling) -> Intrinsic {
         Intrinsic {
-            name,
             kind,
             behavior: kind.behavior(),
+            spelling,
         }
     }
 
     /// For printing. Decisions go by the kind or the behavior.
     pub fn name(self) -> &'static str {
-        self.name
+        self.spelling.text()
     }
 
     /// Whether a name of the author's is this one.
     pub fn is_called(self, name: &str) -> bool {
-        self.name == name
+        self.name() == name
     }
 
     /// Those that offer a function of this name.
     pub fn extensions(self) -> ExtensionSet {
-        functions::extensions(self.name)
+        functions::extensions(self.name())
     }
 }
 
+/// A row is a behavior, and the kinds that have it.
 macro_rules! kinds {
-    ($($behavior:ident: $($kind:ident),+;)*) => {
-        /// What an intrinsic does, however a version spells it. Functions that no step tells apart
-        /// share a kind, as `noise1` and `noise2` do.
+    ($($behavior:ident: $($kind:ident $(($($field:ty),+))?),+;)*) => {
+        /// What an intrinsic does, whichever version or extension names it. With the types of its
+        /// operands and its result, this is all that a back end needs to know.
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
         pub enum IntrinsicKind {
             /// Its first operand is a sampler or an image.
             Texture(Access),
-            $($($kind,)+)*
+            $($($kind $(($($field),+))?,)+)*
         }
 
         impl IntrinsicKind {
             const fn behavior(self) -> Behavior {
                 match self {
                     IntrinsicKind::Texture(access) => access.behavior(),
-                    $($(IntrinsicKind::$kind)|+ => Behavior::$behavior,)*
+                    $($(IntrinsicKind::$kind { .. })|+ => Behavior::$behavior,)*
                 }
             }
         }
@@ -66,17 +68,109 @@ macro_rules! kinds {
 }
 
 kinds! {
-    Query: Truncate, Min3, Max3, Mid3, FixedTransform, Noise, ConvertYuv;
-    Derivative: DerivativeX, DerivativeY, DerivativeWidth, ControlledDerivative,
-        ControlledDerivativeY;
-    Interpolate: InterpolateAt, InterpolateAtOffset;
+    Query: Truncate, Min3, Max3, Mid3, FixedTransform, Noise, RgbToYuv, YuvToRgb;
+    Derivative: Derivative(Axis, Option<Granularity>);
+    Interpolate: InterpolateAtCentroid, InterpolateAtSample, InterpolateAtOffset;
     WritesArguments: Modf, Frexp, AddCarry, SubBorrow, MulExtended;
     ReadsMemory: ReadCounter;
-    WritesMemory: UpdateCounter, UpdateMemory;
-    Barrier: ControlBarrier, MemoryBarrier, InterlockBoundary, AcrossLanes, ReadClock, Demote,
-        IsHelper, Mention;
+    WritesMemory: CounterAtomic(Atomic), MemoryAtomic(Atomic);
+    Barrier: ControlBarrier, SubgroupBarrier, MemoryBarrier(Scope, Memory), BeginInterlock,
+        EndInterlock, Subgroup(SubgroupOp), Reduce(Reduction, Scan), ReadClock, Demote, IsHelper,
+        Mention;
     EmitVertex: EmitVertex;
     EndPrimitive: EndPrimitive;
+}
+
+/// The direction of a derivative. `Both` is `fwidth`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Axis {
+    X,
+    Y,
+    Both,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Granularity {
+    Fine,
+    Coarse,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Atomic {
+    Add,
+    Subtract,
+    Increment,
+    Decrement,
+    Min,
+    Max,
+    And,
+    Or,
+    Xor,
+    Exchange,
+    CompSwap,
+}
+
+/// The invocations for which a memory barrier orders accesses.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Scope {
+    Device,
+    Workgroup,
+    Subgroup,
+}
+
+/// The accesses that a memory barrier orders.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Memory {
+    All,
+    AtomicCounter,
+    Buffer,
+    Image,
+    Shared,
+}
+
+/// The subgroup functions that are not a [`Reduction`], named as in `GL_KHR_shader_subgroup`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum SubgroupOp {
+    Elect,
+    All,
+    Any,
+    AllEqual,
+    Broadcast,
+    BroadcastFirst,
+    Ballot,
+    InverseBallot,
+    BallotBitExtract,
+    BallotBitCount(Scan),
+    BallotFindLsb,
+    BallotFindMsb,
+    Shuffle,
+    ShuffleXor,
+    ShuffleUp,
+    ShuffleDown,
+    QuadBroadcast,
+    QuadSwap(Axis),
+    Rotate,
+}
+
+/// How the values of several invocations are combined.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Reduction {
+    Add,
+    Mul,
+    Min,
+    Max,
+    And,
+    Or,
+    Xor,
+}
+
+/// Which invocations of the subgroup are combined: all, those up to this one, or its cluster.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Scan {
+    Whole,
+    Inclusive,
+    Exclusive,
+    Clustered,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

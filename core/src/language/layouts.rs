@@ -1,10 +1,12 @@
 //! What may stand in `layout(...)`, and where.
 
+use std::fmt;
+
 use super::Extension::*;
 use super::Stage::{Compute, Fragment, Geometry, TessControl, TessEvaluation, Vertex};
 use super::availability::{ALWAYS, Availability, NEVER, desktop, since, with};
 use super::name_table::NameTable;
-use super::{OpaqueClass, Scalar, Stage, Type, vulkan};
+use super::{OpaqueClass, Scalar, Stage, Type};
 
 /// What a `layout(...)` is attached to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -37,7 +39,7 @@ pub enum Site {
     Constant,
     /// `gl_Layer`, as an output.
     Layer,
-    /// A default, a block or a member. Its formats are those of [`LayoutRule::pixel_local_type`].
+    /// A default, a block or a member. Its formats are those of [`LayoutName::pixel_local_type`].
     PixelLocal,
 }
 
@@ -57,7 +59,7 @@ impl Site {
     }
 }
 
-/// Items of one group exclude each other.
+/// What kind of qualifier it is. Those of one kind from `Primitive` on exclude each other.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Form {
     Flag,
@@ -68,6 +70,7 @@ pub enum Form {
     Spacing,
     Winding,
     Depth,
+    Interlocking,
     Packing,
     /// Of the cells of a matrix.
     Order,
@@ -75,61 +78,95 @@ pub enum Form {
     Format(Scalar),
 }
 
-#[derive(Debug)]
-pub struct LayoutRule {
-    pub form: Form,
-    pub sites: &'static [Site],
-    pub availability: Availability,
+/// Some of the places where a qualifier may stand, and the versions that allow it there.
+struct Rule {
+    sites: &'static [Site],
+    availability: Availability,
 }
 
-impl LayoutRule {
-    pub fn all(name: &str) -> impl Iterator<Item = &'static LayoutRule> + Clone + use<> {
-        RULES.all(name).iter().map(|(_, rule)| rule)
+impl LayoutName {
+    pub const LOCAL_SIZE: [Self; 3] = [Self::LocalSizeX, Self::LocalSizeY, Self::LocalSizeZ];
+
+    pub fn named(text: &str) -> Option<LayoutName> {
+        NAMES.get(text).copied()
     }
 
-    /// The rule for an item that stands at `site`, if it can.
-    pub fn at(name: &str, site: Site, stage: Stage) -> Option<&'static LayoutRule> {
-        let mut rules = LayoutRule::all(name);
-        rules.find(|rule| rule.sites.contains(&site) && rule.availability.in_stage(stage))
+    pub fn text(self) -> &'static str {
+        NAMES.rows[self as usize].0
     }
 
-    /// The form is the same wherever an item stands.
-    pub fn form_of(name: &str) -> Option<Form> {
-        RULES.get(name).map(|rule| rule.form)
+    /// The names that OpenGL's dialect has.
+    pub fn all_in_opengl() -> impl Iterator<Item = &'static str> {
+        let rows = NAMES.rows.iter().filter(|(_, name)| !name.is_vulkan_only());
+        rows.map(|(text, _)| *text)
     }
 
-    pub fn names() -> impl Iterator<Item = &'static str> {
-        let names = RULES.rows.iter().map(|(name, _)| *name);
-        names.filter(|name| !vulkan::is_layout(name))
+    pub fn is_vulkan_only(self) -> bool {
+        matches!(self, Self::Set | Self::PushConstant | Self::ConstantId)
     }
 
-    /// Whether no step and no host needs the item's value, so that it may depend on a limit.
-    pub fn is_for_driver_alone(name: &str) -> bool {
-        matches!(name, "max_vertices" | "invocations")
+    /// The versions in which it may stand at `site`, or `None` if it never may.
+    pub fn availability(self, site: Site, stage: Stage) -> Option<&'static Availability> {
+        let applies =
+            |rule: &&Rule| rule.sites.contains(&site) && rule.availability.in_stage(stage);
+        Some(&self.rules().iter().find(applies)?.availability)
+    }
+
+    /// Whether only the driver needs its value, which may then depend on a `gl_Max*` constant.
+    pub fn is_for_driver_alone(self) -> bool {
+        matches!(self, Self::MaxVertices | Self::Invocations)
     }
 
     /// The type of a member of pixel local storage that has this format.
-    pub fn pixel_local_type(format: &str) -> Option<Type> {
-        let Some(Format(scalar)) = LayoutRule::form_of(format) else {
+    pub fn pixel_local_type(self) -> Option<Type> {
+        use LayoutName::*;
+        let Format(scalar) = self.form() else {
             return None;
         };
-        let width = match format {
-            "r32f" | "r32ui" => 1,
-            "rg16f" | "rg16" | "rg16i" | "rg16ui" => 2,
-            "r11f_g11f_b10f" => 3,
-            "rgb10_a2" | "rgba8" | "rgba8i" | "rgb10_a2ui" | "rgba8ui" => 4,
+        let width = match self {
+            R32f | R32ui => 1,
+            Rg16f | Rg16 | Rg16i | Rg16ui => 2,
+            R11fG11fB10f => 3,
+            Rgb10A2 | Rgba8 | Rgba8i | Rgb10A2ui | Rgba8ui => 4,
             _ => return None,
         };
         Some(Type::vector(scalar, width))
     }
 }
 
-macro_rules! rules {
-    ($($($name:ident)+: $form:expr, $sites:expr, $availability:expr;)*) => {
-        NameTable::new(&[$($((
-            stringify!($name),
-            LayoutRule { form: $form, sites: &$sites, availability: $availability },
-        ),)+)*])
+impl fmt::Display for LayoutName {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(self.text())
+    }
+}
+
+/// A row lists qualifiers and their form. Each line in its braces has some sites, and the versions
+/// that allow the qualifiers there.
+macro_rules! layouts {
+    ($($($name:ident $text:literal),+: $form:expr => { $($sites:expr => $availability:expr),+ $(,)? })*) => {
+        /// A qualifier that can stand in `layout(...)`.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub enum LayoutName {
+            $($($name,)+)*
+        }
+
+        static NAMES: NameTable<LayoutName> = NameTable::new(&[$($(($text, LayoutName::$name),)+)*]);
+
+        impl LayoutName {
+            pub fn form(self) -> Form {
+                match self {
+                    $($(Self::$name)|+ => $form,)*
+                }
+            }
+
+            fn rules(self) -> &'static [Rule] {
+                match self {
+                    $($(Self::$name)|+ => const {
+                        &[$(Rule { sites: &$sites, availability: $availability }),+]
+                    },)*
+                }
+            }
+        }
     };
 }
 
@@ -149,77 +186,124 @@ const GEOMETRY: Availability = ALWAYS.only(&[Geometry]);
 const EVALUATION: Availability = ALWAYS.only(&[TessEvaluation]);
 const MORE_FORMATS: Availability = desktop(110).or(ImageFormats);
 
-static RULES: NameTable<LayoutRule> = rules! {
-    location: Number(0), [Input], ATTRIBUTE_LOCATIONS.only(&[Vertex]);
-    location: Number(0), [Output], ATTRIBUTE_LOCATIONS.only(&[Fragment]);
-    location: Number(0), [Input, InputBlock], VARYING_LOCATIONS.only(CONSUMERS);
-    location: Number(0), [Output, OutputBlock], VARYING_LOCATIONS.only(PRODUCERS);
-    location: Number(0), [InputMember, OutputMember], since(440, 310).or(EnhancedLayouts);
-    location: Number(0), [Uniform, Sampler, Image], UNIFORM_LOCATIONS;
-    component: Number(0), [Input, InputMember, Output, OutputMember], ENHANCED;
-    index:
-        Number(0), [Output], desktop(330).or(ExplicitAttribLocation).or(BlendFuncExtended).only(&[Fragment]);
-    index: Number(0), [Subroutine], UNIFORM_LOCATIONS;
-    binding: Number(0), [Sampler, UniformBlock], since(420, 310).or(Pack420);
-    binding: Number(0), [Image, AtomicCounter, BufferBlock], ALWAYS;
-    offset: Number(0), [AtomicCounter], ALWAYS;
-    offset: Number(0), [UniformMember, BufferMember], ENHANCED;
-    align: Number(1), [UniformBlock, UniformMember, BufferBlock, BufferMember], ENHANCED;
-    shared packed std140:
-        Form::Packing, [UniformBlock, Uniforms, BufferBlock, Buffers], BLOCK_LAYOUTS;
-    std430: Form::Packing, [BufferBlock, Buffers], ALWAYS;
-    row_major column_major:
-        Order, [UniformBlock, UniformMember, Uniforms, BufferBlock, BufferMember, Buffers], BLOCK_LAYOUTS;
-    xfb_buffer xfb_stride:
-        Number(0), [Output, OutputBlock, OutputMember, Outputs], ENHANCED.only(PRODUCERS);
-    xfb_offset: Number(0), [Output, OutputBlock, OutputMember], ENHANCED.only(PRODUCERS);
-
-    viewport_relative: Flag, [Layer], with(ViewportArray2);
-    num_views: Number(1), [Inputs], with(Multiview).only(&[Vertex]);
-    vertices: Number(1), [Outputs], ALWAYS.only(&[TessControl]);
-    quads isolines: Primitive(0), [Inputs], EVALUATION;
-    equal_spacing fractional_even_spacing fractional_odd_spacing: Spacing, [Inputs], EVALUATION;
-    cw ccw: Winding, [Inputs], EVALUATION;
-    point_mode: Flag, [Inputs], EVALUATION;
-    points: Primitive(1), [Inputs, Outputs], GEOMETRY;
-    lines: Primitive(2), [Inputs], GEOMETRY;
-    lines_adjacency: Primitive(4), [Inputs], GEOMETRY;
-    triangles: Primitive(3), [Inputs], ALWAYS.only(&[TessEvaluation, Geometry]);
-    triangles_adjacency: Primitive(6), [Inputs], GEOMETRY;
-    line_strip triangle_strip: Primitive(0), [Outputs], GEOMETRY;
-    max_vertices: Number(0), [Outputs], GEOMETRY;
-    invocations: Number(1), [Inputs], since(400, 310).or(GpuShader5).only(&[Geometry]);
-    stream:
-        Number(0), [Output, OutputBlock, OutputMember, Outputs], desktop(400).or(GpuShader5).only(&[Geometry]);
-    local_size_x local_size_y local_size_z: Number(1), [Inputs], ALWAYS.only(&[Compute]);
-    local_size_variable: Flag, [Inputs], with(VariableGroupSize).only(&[Compute]);
-
-    origin_upper_left pixel_center_integer: Flag, [FragCoord], ALWAYS;
-    depth_any depth_greater depth_less depth_unchanged: Depth, [Site::FragDepth], ALWAYS;
-    early_fragment_tests: Flag, [Inputs], since(420, 310).or(ImageLoadStore).only(&[Fragment]);
-    post_depth_coverage: Flag, [Inputs], with(PostDepthCoverage).only(&[Fragment]);
-    pixel_interlock_ordered pixel_interlock_unordered sample_interlock_ordered
-    sample_interlock_unordered:
-        Flag, [Inputs], with(Interlock).or(InterlockNv).only(&[Fragment]);
-    noncoherent: Flag, [Output, LastFragData], with(FramebufferFetchNonCoherent).only(&[Fragment]);
-    yuv: Flag, [Output], with(YuvTarget).only(&[Fragment]);
-    blend_support_multiply blend_support_screen blend_support_overlay blend_support_darken
-    blend_support_lighten blend_support_colordodge blend_support_colorburn blend_support_hardlight
-    blend_support_softlight blend_support_difference blend_support_exclusion blend_support_hsl_hue
-    blend_support_hsl_saturation blend_support_hsl_color blend_support_hsl_luminosity
-    blend_support_all_equations:
-        Flag, [Outputs], since(NEVER, 320).or(BlendAdvanced).only(&[Fragment]);
-
-    set: Number(0), [Sampler, Image, UniformBlock, BufferBlock], ALWAYS;
-    push_constant: Flag, [UniformBlock], ALWAYS;
-    constant_id: Number(0), [Constant], ALWAYS;
-
-    rgba32f rgba16f r32f rgba8 rgba8_snorm: Format(Scalar::Float), [Image], ALWAYS;
-    rgba32i rgba16i rgba8i r32i: Format(Scalar::Int), [Image], ALWAYS;
-    rgba32ui rgba16ui rgba8ui r32ui: Format(Scalar::Uint), [Image], ALWAYS;
-    rg32f rg16f r11f_g11f_b10f r16f rgba16 rgb10_a2 rg16 rg8 r16 r8
-    rgba16_snorm rg16_snorm rg8_snorm r16_snorm r8_snorm:
-        Format(Scalar::Float), [Image], MORE_FORMATS;
-    rg32i rg16i rg8i r16i r8i: Format(Scalar::Int), [Image], MORE_FORMATS;
-    rgb10_a2ui rg32ui rg16ui rg8ui r16ui r8ui: Format(Scalar::Uint), [Image], MORE_FORMATS;
-};
+layouts! {
+    Location "location": Number(0) => {
+        [Input] => ATTRIBUTE_LOCATIONS.only(&[Vertex]),
+        [Output] => ATTRIBUTE_LOCATIONS.only(&[Fragment]),
+        [Input, InputBlock] => VARYING_LOCATIONS.only(CONSUMERS),
+        [Output, OutputBlock] => VARYING_LOCATIONS.only(PRODUCERS),
+        [InputMember, OutputMember] => since(440, 310).or(EnhancedLayouts),
+        [Uniform, Sampler, Image] => UNIFORM_LOCATIONS,
+    }
+    Component "component": Number(0) => { [Input, InputMember, Output, OutputMember] => ENHANCED }
+    Index "index": Number(0) => {
+        [Output] => desktop(330).or(ExplicitAttribLocation).or(BlendFuncExtended).only(&[Fragment]),
+        [Subroutine] => UNIFORM_LOCATIONS,
+    }
+    Binding "binding": Number(0) => {
+        [Sampler, UniformBlock] => since(420, 310).or(Pack420),
+        [Image, AtomicCounter, BufferBlock] => ALWAYS,
+    }
+    Offset "offset": Number(0) => {
+        [AtomicCounter] => ALWAYS,
+        [UniformMember, BufferMember] => ENHANCED,
+    }
+    Align "align": Number(1) => {
+        [UniformBlock, UniformMember, BufferBlock, BufferMember] => ENHANCED,
+    }
+    Shared "shared", Packed "packed", Std140 "std140": Form::Packing => {
+        [UniformBlock, Uniforms, BufferBlock, Buffers] => BLOCK_LAYOUTS,
+    }
+    Std430 "std430": Form::Packing => { [BufferBlock, Buffers] => ALWAYS }
+    RowMajor "row_major", ColumnMajor "column_major": Order => {
+        [UniformBlock, UniformMember, Uniforms, BufferBlock, BufferMember, Buffers] => BLOCK_LAYOUTS,
+    }
+    XfbBuffer "xfb_buffer", XfbStride "xfb_stride": Number(0) => {
+        [Output, OutputBlock, OutputMember, Outputs] => ENHANCED.only(PRODUCERS),
+    }
+    XfbOffset "xfb_offset": Number(0) => {
+        [Output, OutputBlock, OutputMember] => ENHANCED.only(PRODUCERS),
+    }
+    ViewportRelative "viewport_relative": Flag => { [Layer] => with(ViewportArray2) }
+    NumViews "num_views": Number(1) => { [Inputs] => with(Multiview).only(&[Vertex]) }
+    Vertices "vertices": Number(1) => { [Outputs] => ALWAYS.only(&[TessControl]) }
+    Quads "quads", Isolines "isolines": Primitive(0) => { [Inputs] => EVALUATION }
+    EqualSpacing "equal_spacing", FractionalEvenSpacing "fractional_even_spacing",
+    FractionalOddSpacing "fractional_odd_spacing": Spacing => { [Inputs] => EVALUATION }
+    Cw "cw", Ccw "ccw": Winding => { [Inputs] => EVALUATION }
+    PointMode "point_mode": Flag => { [Inputs] => EVALUATION }
+    Points "points": Primitive(1) => { [Inputs, Outputs] => GEOMETRY }
+    Lines "lines": Primitive(2) => { [Inputs] => GEOMETRY }
+    LinesAdjacency "lines_adjacency": Primitive(4) => { [Inputs] => GEOMETRY }
+    Triangles "triangles": Primitive(3) => { [Inputs] => ALWAYS.only(&[TessEvaluation, Geometry]) }
+    TrianglesAdjacency "triangles_adjacency": Primitive(6) => { [Inputs] => GEOMETRY }
+    LineStrip "line_strip", TriangleStrip "triangle_strip": Primitive(0) => { [Outputs] => GEOMETRY }
+    MaxVertices "max_vertices": Number(0) => { [Outputs] => GEOMETRY }
+    Invocations "invocations": Number(1) => {
+        [Inputs] => since(400, 310).or(GpuShader5).only(&[Geometry]),
+    }
+    Stream "stream": Number(0) => {
+        [Output, OutputBlock, OutputMember, Outputs] => desktop(400).or(GpuShader5).only(&[Geometry]),
+    }
+    LocalSizeX "local_size_x", LocalSizeY "local_size_y", LocalSizeZ "local_size_z": Number(1) => {
+        [Inputs] => ALWAYS.only(&[Compute]),
+    }
+    LocalSizeVariable "local_size_variable": Flag => {
+        [Inputs] => with(VariableGroupSize).only(&[Compute]),
+    }
+    OriginUpperLeft "origin_upper_left", PixelCenterInteger "pixel_center_integer": Flag => {
+        [FragCoord] => ALWAYS,
+    }
+    DepthAny "depth_any", DepthGreater "depth_greater", DepthLess "depth_less",
+    DepthUnchanged "depth_unchanged": Depth => { [Site::FragDepth] => ALWAYS }
+    EarlyFragmentTests "early_fragment_tests": Flag => {
+        [Inputs] => since(420, 310).or(ImageLoadStore).only(&[Fragment]),
+    }
+    PostDepthCoverage "post_depth_coverage": Flag => {
+        [Inputs] => with(PostDepthCoverage).only(&[Fragment]),
+    }
+    PixelInterlockOrdered "pixel_interlock_ordered",
+    PixelInterlockUnordered "pixel_interlock_unordered",
+    SampleInterlockOrdered "sample_interlock_ordered",
+    SampleInterlockUnordered "sample_interlock_unordered": Interlocking => {
+        [Inputs] => with(Interlock).or(InterlockNv).only(&[Fragment]),
+    }
+    Noncoherent "noncoherent": Flag => {
+        [Output, LastFragData] => with(FramebufferFetchNonCoherent).only(&[Fragment]),
+    }
+    Yuv "yuv": Flag => { [Output] => with(YuvTarget).only(&[Fragment]) }
+    BlendSupportMultiply "blend_support_multiply", BlendSupportScreen "blend_support_screen",
+    BlendSupportOverlay "blend_support_overlay", BlendSupportDarken "blend_support_darken",
+    BlendSupportLighten "blend_support_lighten",
+    BlendSupportColordodge "blend_support_colordodge",
+    BlendSupportColorburn "blend_support_colorburn",
+    BlendSupportHardlight "blend_support_hardlight",
+    BlendSupportSoftlight "blend_support_softlight",
+    BlendSupportDifference "blend_support_difference",
+    BlendSupportExclusion "blend_support_exclusion", BlendSupportHslHue "blend_support_hsl_hue",
+    BlendSupportHslSaturation "blend_support_hsl_saturation",
+    BlendSupportHslColor "blend_support_hsl_color",
+    BlendSupportHslLuminosity "blend_support_hsl_luminosity",
+    BlendSupportAllEquations "blend_support_all_equations": Flag => {
+        [Outputs] => since(NEVER, 320).or(BlendAdvanced).only(&[Fragment]),
+    }
+    Set "set": Number(0) => { [Sampler, Image, UniformBlock, BufferBlock] => ALWAYS }
+    PushConstant "push_constant": Flag => { [UniformBlock] => ALWAYS }
+    ConstantId "constant_id": Number(0) => { [Constant] => ALWAYS }
+    Rgba32f "rgba32f", Rgba16f "rgba16f", R32f "r32f", Rgba8 "rgba8",
+    Rgba8Snorm "rgba8_snorm": Format(Scalar::Float) => { [Image] => ALWAYS }
+    Rgba32i "rgba32i", Rgba16i "rgba16i", Rgba8i "rgba8i", R32i "r32i": Format(Scalar::Int) => {
+        [Image] => ALWAYS,
+    }
+    Rgba32ui "rgba32ui", Rgba16ui "rgba16ui", Rgba8ui "rgba8ui",
+    R32ui "r32ui": Format(Scalar::Uint) => { [Image] => ALWAYS }
+    Rg32f "rg32f", Rg16f "rg16f", R11fG11fB10f "r11f_g11f_b10f", R16f "r16f", Rgba16 "rgba16",
+    Rgb10A2 "rgb10_a2", Rg16 "rg16", Rg8 "rg8", R16 "r16", R8 "r8", Rgba16Snorm "rgba16_snorm",
+    Rg16Snorm "rg16_snorm", Rg8Snorm "rg8_snorm", R16Snorm "r16_snorm",
+    R8Snorm "r8_snorm": Format(Scalar::Float) => { [Image] => MORE_FORMATS }
+    Rg32i "rg32i", Rg16i "rg16i", Rg8i "rg8i", R16i "r16i", R8i "r8i": Format(Scalar::Int) => {
+        [Image] => MORE_FORMATS,
+    }
+    Rgb10A2ui "rgb10_a2ui", Rg32ui "rg32ui", Rg16ui "rg16ui", Rg8ui "rg8ui", R16ui "r16ui",
+    R8ui "r8ui": Format(Scalar::Uint) => { [Image] => MORE_FORMATS }
+}

@@ -2,6 +2,7 @@
 
 mod availability;
 mod block_layout;
+mod const_expr;
 mod directive;
 mod extension;
 mod fact;
@@ -28,6 +29,7 @@ mod words;
 
 pub use availability::Availability;
 pub use block_layout::{BlockLayout, Packing};
+pub use const_expr::{ConstExpr, ConstKind};
 pub use directive::{Directive, DirectiveKind};
 pub use extension::{Extension, ExtensionSet};
 pub use fact::Fact;
@@ -35,8 +37,8 @@ pub use feature::Feature;
 pub use functions::{
     Access, BuiltinFunction, Offset, Operation, Parameter, Passing, ResultPrecision,
 };
-pub use intrinsic::{Behavior, Intrinsic, IntrinsicKind};
-pub use layouts::{Form, LayoutRule, Site};
+pub use intrinsic::{Axis, Behavior, Intrinsic, IntrinsicKind};
+pub use layouts::{Form, LayoutName, Site};
 pub use math::{Broadcast, Math, Notation};
 pub use qualifiers::{
     Direction, Interpolation, Keyword, Layout, LayoutItem, MemoryQualifiers, Precision, Qualifiers,
@@ -50,6 +52,6 @@ pub use types::{
     Dimension, Field, Length, Name, Opaque, OpaqueClass, Scalar, Shape, Struct, StructId,
     SubroutineId, Type, Types,
 };
-pub use variables::{BuiltinVariable, Element, PER_VERTEX, Role, Size};
+pub use variables::{BuiltIn, BuiltinVariable, Element, Role};
 pub use version::{Profile, Version};
 pub use words::{QualifierWord, Word, WordEntry};

@@ -27,6 +27,10 @@ impl<T> NameTable<T> {
 
     /// Every row with this name.
     pub fn all(&self, name: &str) -> &'static [(&'static str, T)] {
+        &self.rows[self.positions(name)]
+    }
+
+    pub fn positions(&self, name: &str) -> std::ops::Range<usize> {
         let mut slot = home(name);
         while self.slots[slot] != EMPTY {
             let first = self.slots[slot] as usize;
@@ -35,11 +39,11 @@ impl<T> NameTable<T> {
                 end += 1;
             }
             if end > first {
-                return &self.rows[first..end];
+                return first..end;
             }
             slot = (slot + 1) % SLOTS;
         }
-        &[]
+        0..0
     }
 
     pub fn get(&self, name: &str) -> Option<&'static T> {

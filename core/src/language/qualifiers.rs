@@ -1,6 +1,8 @@
 //! What a declaration says besides its type.
 
-use super::{Form, LayoutRule, Name};
+use std::rc::Rc;
+
+use super::{ConstExpr, Form, LayoutName};
 
 /// Ordered from least to most precise. Only ES gives operations a precision.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -138,16 +140,16 @@ impl MemoryQualifiers {
 /// `name` or `name = value` inside `layout(...)`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct LayoutItem {
-    pub name: Name,
+    pub name: LayoutName,
     pub value: Option<i64>,
-    /// In place of a value, an expression over `gl_Max*` constants, as it is to be printed.
-    pub over_limits: Option<Name>,
+    /// In place of a value, an expression over `gl_Max*` constants.
+    pub over_limits: Option<Rc<ConstExpr>>,
 }
 
 impl LayoutItem {
-    pub fn new(name: impl Into<Name>, value: Option<i64>) -> LayoutItem {
+    pub fn new(name: LayoutName, value: Option<i64>) -> LayoutItem {
         LayoutItem {
-            name: name.into(),
+            name,
             value,
             over_limits: None,
         }
@@ -159,25 +161,26 @@ impl LayoutItem {
 pub struct Layout(pub Vec<LayoutItem>);
 
 impl Layout {
-    pub fn has(&self, name: &str) -> bool {
+    pub fn has(&self, name: LayoutName) -> bool {
         self.0.iter().any(|item| item.name == name)
     }
 
-    pub fn remove(&mut self, names: &[&str]) {
-        self.0.retain(|item| !names.contains(&item.name.as_str()));
+    pub fn remove(&mut self, names: &[LayoutName]) {
+        self.0.retain(|item| !names.contains(&item.name));
     }
 
-    pub fn image_format(&self) -> Option<&str> {
-        let mut names = self.0.iter().map(|item| item.name.as_str());
-        names.rfind(|name| matches!(LayoutRule::form_of(name), Some(Form::Format(_))))
+    pub fn image_format(&self) -> Option<LayoutName> {
+        let mut names = self.0.iter().map(|item| item.name);
+        names.rfind(|name| matches!(name.form(), Form::Format(_)))
     }
 
     /// Whether the format has one channel of 32 bits.
     pub fn has_one_word_format(&self) -> bool {
-        matches!(self.image_format(), Some("r32f" | "r32i" | "r32ui"))
+        use LayoutName::{R32f, R32i, R32ui};
+        matches!(self.image_format(), Some(R32f | R32i | R32ui))
     }
 
-    pub fn value(&self, name: &str) -> Option<i64> {
+    pub fn value(&self, name: LayoutName) -> Option<i64> {
         self.0.iter().rfind(|item| item.name == name)?.value
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::{BuiltinFunction, BuiltinVariable, Extension, Stage, Target, Types, Version};
+use super::{BuiltIn, BuiltinFunction, Extension, Stage, Target, Types, Version};
 
 /// The variables and functions of a stage that turns on an extension that we know in its version.
 pub fn builtins(stage: Stage, version: &str, extension: &str) -> Option<BTreeSet<String>> {
@@ -13,6 +13,6 @@ pub fn builtins(stage: Stage, version: &str, extension: &str) -> Option<BTreeSet
     let mut types = Types::default();
     let functions = BuiltinFunction::names(&target)
         .filter(|name| !BuiltinFunction::overloads(name, &target, &mut types).is_empty());
-    let names = functions.chain(BuiltinVariable::names(&target));
+    let names = functions.chain(BuiltIn::names(&target));
     Some(names.map(Into::into).collect())
 }

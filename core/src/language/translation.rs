@@ -3,8 +3,8 @@
 use super::Extension::{self, *};
 use super::availability::NEVER;
 use super::{
-    BuiltinFunction, BuiltinVariable, ExtensionSet, Fact, Feature, Stage, Target, Types, Version,
-    Word, is_reserved,
+    BuiltIn, BuiltinFunction, BuiltinVariable, ExtensionSet, Fact, Feature, Stage, Target, Types,
+    Version, Word, is_reserved,
 };
 
 impl Extension {
@@ -104,38 +104,42 @@ impl ExtensionSet {
         .with(TextureLod);
 }
 
-/// The names that one built-in variable has in the language and in its extensions.
-const SYNONYMS: &[&[&str]] = &[
-    &["gl_FragDepth", "gl_FragDepthEXT"],
-    &["gl_InstanceID", "gl_InstanceIDARB", "gl_InstanceIDEXT"],
-    &["gl_BaseVertex", "gl_BaseVertexARB"],
-    &["gl_BaseInstance", "gl_BaseInstanceARB"],
-    &["gl_DrawID", "gl_DrawIDARB"],
-    &["gl_BoundingBox", "gl_BoundingBoxEXT", "gl_BoundingBoxOES"],
-];
+/// The names that one built-in variable has in the language, in its extensions and in Vulkan.
+const SYNONYMS: &[&[BuiltIn]] = {
+    use BuiltIn::*;
+    &[
+        &[FragDepth, FragDepthEXT],
+        &[VertexID, VertexIndex],
+        &[InstanceID, InstanceIDARB, InstanceIDEXT, InstanceIndex],
+        &[BaseVertex, BaseVertexARB],
+        &[BaseInstance, BaseInstanceARB],
+        &[DrawID, DrawIDARB],
+        &[BoundingBox, BoundingBoxEXT, BoundingBoxOES],
+    ]
+};
 
-impl BuiltinVariable {
-    pub fn synonyms(name: &str) -> &'static [&'static str] {
+impl BuiltIn {
+    pub fn synonyms(self) -> &'static [BuiltIn] {
         let mut groups = SYNONYMS.iter().copied();
-        groups.find(|group| group.contains(&name)).unwrap_or(&[])
+        groups.find(|group| group.contains(&self)).unwrap_or(&[])
     }
 }
 
 impl Target {
     /// Whether the strictest driver has a built-in variable: in a core profile, nothing deprecated.
-    pub fn keeps_variable(&self, name: &str) -> bool {
-        BuiltinVariable::find(name, self).is_some_and(|(_, variable)| {
-            !variable.availability.is_deprecated() || self.accepts(Feature::Deprecated)
-        })
+    pub fn keeps_variable(&self, builtin: BuiltIn) -> bool {
+        !builtin.is_vulkan_only() && self.keeps_row(builtin.find(self))
     }
 
-    /// The same for a member of `gl_PerVertex`, which a tessellation control stage has only there.
-    pub fn keeps_per_vertex_member(&self, name: &str) -> bool {
-        let stage = match self.stage {
-            Stage::TessControl => Stage::TessEvaluation,
-            stage => stage,
-        };
-        Target { stage, ..*self }.keeps_variable(name)
+    /// The same for a member of `gl_PerVertex`.
+    pub fn keeps_per_vertex_member(&self, member: BuiltIn) -> bool {
+        self.keeps_row(member.find_member(self))
+    }
+
+    fn keeps_row(&self, row: Option<&BuiltinVariable>) -> bool {
+        row.is_some_and(|row| {
+            !row.availability.is_deprecated() || self.accepts(Feature::Deprecated)
+        })
     }
 
     pub fn has_keyword(&self, word: &str) -> bool {

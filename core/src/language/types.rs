@@ -1,6 +1,8 @@
 //! Types. A [`Type`] is a small copyable value; arrays and structs are described in [`Types`].
 
-use super::{Qualifiers, Storage};
+use std::rc::Rc;
+
+use super::{BuiltIn, ConstExpr, ConstKind, Qualifiers, Storage};
 use crate::arena::{Arena, handle};
 
 /// An identifier. Short ones are stored inline, and all are cheap to clone.
@@ -64,6 +66,12 @@ pub struct Shape {
 }
 
 impl Shape {
+    pub const INT: Shape = Shape {
+        scalar: Scalar::Int,
+        columns: 1,
+        rows: 1,
+    };
+
     pub fn components(self) -> usize {
         self.columns as usize * self.rows as usize
     }
@@ -240,8 +248,14 @@ pub enum Length {
     Known(u32),
     /// Decided by the linker or at run time.
     Unsized,
-    /// An expression over `gl_Max*` constants, as it is to be printed.
-    Symbolic(Name),
+    /// An expression over `gl_Max*` constants.
+    Symbolic(Rc<ConstExpr>),
+}
+
+impl Length {
+    pub fn of_limit(limit: BuiltIn) -> Length {
+        Length::Symbolic(ConstExpr::int(ConstKind::Limit(limit), Vec::new()).into())
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -257,6 +271,13 @@ pub struct Field {
     pub qualifiers: Qualifiers,
     /// Set where a block's member repeats the block's storage qualifier.
     pub storage: Option<Storage>,
+}
+
+impl Field {
+    /// Which built-in variable it is, for a member of `gl_PerVertex`.
+    pub fn builtin(&self) -> Option<BuiltIn> {
+        BuiltIn::named(&self.name)
+    }
 }
 
 #[derive(Clone, Debug)]

@@ -1,12 +1,15 @@
 //! Built-in variables and constants.
 
+use std::fmt;
+
 use super::Extension::*;
 use super::Precision::{High, Low, Medium};
 use super::Stage::{Compute, Fragment, Geometry, TessControl, TessEvaluation, Vertex};
 use super::availability::{ALWAYS, Availability, FIXED_FUNCTION, NEVER, desktop, since, with};
 use super::name_table::NameTable;
-use super::{Precision, Scalar, Stage, Target, Type};
+use super::{ConstExpr, ConstKind, Length, Math, Precision, Scalar, Stage, Target, Type};
 
+/// How some versions and stages declare a [`BuiltIn`].
 #[derive(Debug)]
 pub struct BuiltinVariable {
     pub role: Role,
@@ -44,96 +47,151 @@ pub enum Size {
     Fixed(u32),
     /// Set by a redeclaration, by the highest index, or by the stage's layout.
     Implicit,
-    /// A constant expression over limits.
-    Limit(&'static str),
+    Limit(BuiltIn),
+    /// One element for every 32 samples.
+    SampleMask,
 }
 
-/// The members of `gl_PerVertex`, in order.
-pub const PER_VERTEX: [&str; 11] = [
-    "gl_Position",
-    "gl_PointSize",
-    "gl_ClipDistance",
-    "gl_CullDistance",
-    "gl_ClipVertex",
-    "gl_FrontColor",
-    "gl_BackColor",
-    "gl_FrontSecondaryColor",
-    "gl_BackSecondaryColor",
-    "gl_TexCoord",
-    "gl_FogFragCoord",
-];
+impl Size {
+    /// The length of the array, if the variable is one.
+    pub fn length(self) -> Option<Length> {
+        let leaf = |kind| ConstExpr::int(kind, Vec::new());
+        let with = |a, math, b| {
+            ConstExpr::int(ConstKind::Math(math), vec![a, leaf(ConstKind::Literal(b))])
+        };
+        Some(match self {
+            Size::Single => return None,
+            Size::Fixed(length) => Length::Known(length),
+            Size::Implicit => Length::Unsized,
+            Size::Limit(limit) => Length::of_limit(limit),
+            Size::SampleMask => {
+                let samples = leaf(ConstKind::Limit(BuiltIn::MaxSamples));
+                Length::Symbolic(with(with(samples, Math::Add, 31), Math::Div, 32).into())
+            }
+        })
+    }
+}
 
-/// What `NV_viewport_array2` adds to `gl_PerVertex`.
-const ROUTING: [&str; 3] = ["gl_ViewportIndex", "gl_ViewportMask", "gl_Layer"];
+impl BuiltIn {
+    /// The members of `gl_PerVertex`, in order.
+    pub const PER_VERTEX: [BuiltIn; 11] = {
+        use BuiltIn::*;
+        [
+            Position,
+            PointSize,
+            ClipDistance,
+            CullDistance,
+            ClipVertex,
+            FrontColor,
+            BackColor,
+            FrontSecondaryColor,
+            BackSecondaryColor,
+            TexCoord,
+            FogFragCoord,
+        ]
+    };
+
+    pub fn named(name: &str) -> Option<BuiltIn> {
+        NAMES.get(name).copied()
+    }
+
+    pub fn name(self) -> &'static str {
+        NAMES.rows[self as usize].0
+    }
+
+    /// The names of those that `target` has in OpenGL's dialect.
+    pub fn names(target: &Target) -> impl Iterator<Item = &'static str> {
+        let exists = |builtin: BuiltIn| !builtin.is_vulkan_only() && builtin.find(target).is_some();
+        NAMES
+            .rows
+            .iter()
+            .filter(move |row| exists(row.1))
+            .map(|row| row.0)
+    }
+
+    pub fn is_vulkan_only(self) -> bool {
+        matches!(self, BuiltIn::VertexIndex | BuiltIn::InstanceIndex)
+    }
+
+    /// Those that may be members of `gl_PerVertex`, in order. `NV_viewport_array2` adds three.
+    pub fn per_vertex(target: &Target) -> impl Iterator<Item = BuiltIn> + use<> {
+        let routing = [
+            BuiltIn::ViewportIndex,
+            BuiltIn::ViewportMask,
+            BuiltIn::Layer,
+        ];
+        let has_routing = target.enabled.contains(ViewportArray2);
+        Self::PER_VERTEX
+            .into_iter()
+            .chain(routing.into_iter().filter(move |_| has_routing))
+    }
+
+    /// How `target` declares it, if it does.
+    pub fn find(self, target: &Target) -> Option<&'static BuiltinVariable> {
+        self.rows().iter().find(|row| target.has(&row.availability))
+    }
+
+    /// Like [`BuiltIn::find`], for a member of `gl_PerVertex`. A tessellation control stage has
+    /// such variables only in that block.
+    pub fn find_member(self, target: &Target) -> Option<&'static BuiltinVariable> {
+        let stage = if target.stage == TessControl {
+            TessEvaluation
+        } else {
+            target.stage
+        };
+        self.find(&Target { stage, ..*target })
+    }
+
+    /// Which other targets have it, for a message. A row for `stage` is preferred.
+    pub fn elsewhere(self, stage: Stage) -> Option<&'static Availability> {
+        let mut rows = self.rows().iter().map(|row| &row.availability);
+        rows.clone()
+            .find(|needs| needs.in_stage(stage))
+            .or(rows.next())
+    }
+
+    /// Where a shader may declare this variable again, to give it a size or qualifiers.
+    pub fn redeclarable(self) -> Option<&'static Availability> {
+        use BuiltIn::*;
+        Some(match self {
+            TexCoord | ClipDistance | CullDistance | SampleMask | SampleMaskIn => &ALWAYS,
+            _ if self.reads_framebuffer() => &ALWAYS,
+            Layer | ViewportMask => &const { with(ViewportArray2) },
+            FragCoord => &const { desktop(150).or(FragCoordConventions) },
+            FragDepth => &const { desktop(420).or(ConservativeDepth) },
+            Position | PointSize => &const { with(SeparateShaderObjects).until(0, NEVER) },
+            Color | SecondaryColor => &const { desktop(130).or(GpuShader4).only(&[Fragment]) },
+            FrontColor | BackColor | FrontSecondaryColor | BackSecondaryColor => {
+                &const { desktop(130).or(GpuShader4) }
+            }
+            _ => return None,
+        })
+    }
+
+    pub fn reads_framebuffer(self) -> bool {
+        use BuiltIn::*;
+        matches!(
+            self,
+            LastFragData | LastFragColorARM | LastFragDepthARM | LastFragStencilARM
+        )
+    }
+}
+
+impl fmt::Display for BuiltIn {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(self.name())
+    }
+}
 
 impl BuiltinVariable {
-    /// The names that may be members of `gl_PerVertex`, in order.
-    pub fn per_vertex(target: &Target) -> impl Iterator<Item = &'static str> + use<> {
-        let has_routing = target.enabled.contains(ViewportArray2);
-        let routing = ROUTING.into_iter().filter(move |_| has_routing);
-        PER_VERTEX.into_iter().chain(routing)
-    }
-
-    /// The variable that `target` has under this name, with the name's static spelling.
-    pub fn find(name: &str, target: &Target) -> Option<&'static (&'static str, BuiltinVariable)> {
-        VARIABLES
-            .all(name)
-            .iter()
-            .find(|(_, variable)| target.has(&variable.availability))
-    }
-
-    /// A variable that has the struct type with this name.
+    /// A variable of `target` whose type is the struct with this name.
     pub fn holding(name: &str, target: &Target) -> Option<&'static BuiltinVariable> {
         if !matches!(name.as_bytes(), [b'g', b'l', b'_', ..]) {
             return None;
         }
-        let mut variables = VARIABLES.rows.iter().map(|(_, variable)| variable);
-        variables.find(|variable| {
-            matches!(variable.element, Element::Struct(own, _) if own == name)
-                && target.has(&variable.availability)
-        })
-    }
-
-    /// Where other targets have this name, for a message: in this stage if there is such a one.
-    pub fn elsewhere(name: &str, stage: Stage) -> Option<&'static Availability> {
-        let mut rows = VARIABLES
-            .all(name)
-            .iter()
-            .map(|(_, variable)| &variable.availability);
-        rows.clone()
-            .find(|availability| availability.in_stage(stage))
-            .or(rows.next())
-    }
-
-    pub fn names(target: &Target) -> impl Iterator<Item = &'static str> {
-        let rows = VARIABLES
-            .rows
-            .iter()
-            .filter(|(_, variable)| target.has(&variable.availability));
-        rows.map(|(name, _)| *name)
-    }
-
-    /// Where a shader may declare this variable again, to size or to qualify it.
-    pub fn redeclarable(name: &str) -> Option<&'static Availability> {
-        Some(match name {
-            "gl_TexCoord" | "gl_ClipDistance" | "gl_CullDistance" | "gl_LastFragData"
-            | "gl_SampleMask" | "gl_SampleMaskIn" => &ALWAYS,
-            "gl_LastFragColorARM" | "gl_LastFragDepthARM" | "gl_LastFragStencilARM" => &ALWAYS,
-            "gl_Layer" | "gl_ViewportMask" => &const { with(ViewportArray2) },
-            "gl_FragCoord" => &const { desktop(150).or(FragCoordConventions) },
-            "gl_FragDepth" => &const { desktop(420).or(ConservativeDepth) },
-            "gl_Position" | "gl_PointSize" => {
-                &const { with(SeparateShaderObjects).until(0, NEVER) }
-            }
-            "gl_Color" | "gl_SecondaryColor" => {
-                &const { desktop(130).or(GpuShader4).only(&[Fragment]) }
-            }
-            "gl_FrontColor"
-            | "gl_BackColor"
-            | "gl_FrontSecondaryColor"
-            | "gl_BackSecondaryColor" => &const { desktop(130).or(GpuShader4) },
-            _ => return None,
-        })
+        let mut variables = NAMES.rows.iter().filter_map(|row| row.1.find(target));
+        variables
+            .find(|variable| matches!(variable.element, Element::Struct(held, _) if held == name))
     }
 }
 
@@ -218,10 +276,10 @@ const FOG: Element = Element::Struct(
     ],
 );
 
-const PER_LIGHT: Size = Size::Limit("gl_MaxLights");
-const PER_COORD: Size = Size::Limit("gl_MaxTextureCoords");
-const PER_BUFFER: Size = Size::Limit("gl_MaxDrawBuffers");
-const PER_32_SAMPLES: Size = Size::Limit("(gl_MaxSamples + 31) / 32");
+const PER_LIGHT: Size = Size::Limit(BuiltIn::MaxLights);
+const PER_COORD: Size = Size::Limit(BuiltIn::MaxTextureCoords);
+const PER_BUFFER: Size = Size::Limit(BuiltIn::MaxDrawBuffers);
+const PER_32_SAMPLES: Size = Size::SampleMask;
 const IMPLICIT: Size = Size::Implicit;
 
 /// The stages whose outputs may reach the rasterizer.
@@ -239,10 +297,28 @@ const TESSELLATION: Availability = since(400, 320).or(Tessellation).or(Tessellat
 const IMAGES: Availability = since(420, 310).or(ImageLoadStore);
 const COUNTERS: Availability = since(420, 310).or(AtomicCounters);
 
-/// Of the rows with one name, the first that a target has counts.
+/// A row lists some variables without their `gl_`, and then their declarations. The first
+/// declaration that a target has counts.
 macro_rules! variables {
-    ($($($name:ident)+: $variable:expr;)*) => {
-        NameTable::new(&[$($((stringify!($name), $variable),)+)*])
+    ($($($name:ident $($text:literal)?)+: $($variable:expr),*;)*) => {
+        /// A built-in variable or constant.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        #[allow(non_camel_case_types, reason = "these are GLSL's names")]
+        pub enum BuiltIn {
+            $($($name,)+)*
+        }
+
+        static NAMES: NameTable<BuiltIn> = NameTable::new(&[
+            $($(([$($text,)? concat!("gl_", stringify!($name))][0], BuiltIn::$name),)+)*
+        ]);
+
+        impl BuiltIn {
+            fn rows(self) -> &'static [BuiltinVariable] {
+                match self {
+                    $($(Self::$name)|+ => const { &[$($variable),*] },)*
+                }
+            }
+        }
     };
 }
 
@@ -288,197 +364,184 @@ impl BuiltinVariable {
     }
 }
 
-static VARIABLES: NameTable<BuiltinVariable> = variables! {
-    gl_VertexID: input(INT, since(130, 300).or(GpuShader4).only(&[Vertex]));
-    gl_InstanceID:
+variables! {
+    VertexID: input(INT, since(130, 300).or(GpuShader4).only(&[Vertex]));
+    InstanceID:
         input(INT, since(140, 300).or(DrawInstanced).or(DrawInstancedExt).or(GpuShader4).only(&[Vertex]));
-    gl_InstanceIDARB: input(INT, with(DrawInstanced).only(&[Vertex]));
-    gl_InstanceIDEXT: input(INT, with(DrawInstancedExt).only(&[Vertex]));
-    gl_BaseVertex gl_BaseInstance: input(INT, desktop(460).or(BaseVertex).only(&[Vertex]));
-    gl_DrawID: input(INT, desktop(460).or(MultiDraw).only(&[Vertex]));
-    gl_BaseVertexARB gl_BaseInstanceARB gl_DrawIDARB:
-        input(INT, with(DrawParameters).only(&[Vertex]));
-    gl_ViewID_OVR: input(UINT, with(Multiview));
+    VertexIndex InstanceIndex: input(INT, since(130, 300).only(&[Vertex]));
+    InstanceIDARB: input(INT, with(DrawInstanced).only(&[Vertex]));
+    InstanceIDEXT: input(INT, with(DrawInstancedExt).only(&[Vertex]));
+    BaseVertex BaseInstance: input(INT, desktop(460).or(BaseVertex).only(&[Vertex]));
+    DrawID: input(INT, desktop(460).or(MultiDraw).only(&[Vertex]));
+    BaseVertexARB BaseInstanceARB DrawIDARB: input(INT, with(DrawParameters).only(&[Vertex]));
+    ViewID_OVR: input(UINT, with(Multiview));
 
-    gl_Position: output(VEC4, ALWAYS.only(EMITTERS));
-    gl_PointSize: output(FLOAT, since(NEVER, 100).until(NEVER, 300).only(&[Vertex])).at(Medium);
-    gl_PointSize: output(FLOAT, VERTEX);
-    gl_PointSize: output(FLOAT, desktop(110).or(TessellationPointSize).only(&[TessEvaluation]));
-    gl_PointSize: output(FLOAT, desktop(110).or(GeometryPointSize).only(&[Geometry]));
-    gl_ClipDistance: output(FLOAT, CLIP.only(EMITTERS)).array(IMPLICIT);
-    gl_ClipDistance: input(FLOAT, CLIP.only(&[Fragment])).array(IMPLICIT);
-    gl_CullDistance: output(FLOAT, CULL.only(EMITTERS)).array(IMPLICIT);
-    gl_CullDistance: input(FLOAT, CULL.only(&[Fragment])).array(IMPLICIT);
-    gl_Layer: output(INT, ALWAYS.only(&[Geometry]));
-    gl_Layer: output(INT, with(VertexLayer).or(LayerViewportArray).only(&[Vertex, TessEvaluation]));
-    gl_Layer:
+    Position: output(VEC4, ALWAYS.only(EMITTERS));
+    PointSize:
+        output(FLOAT, since(NEVER, 100).until(NEVER, 300).only(&[Vertex])).at(Medium),
+        output(FLOAT, VERTEX),
+        output(FLOAT, desktop(110).or(TessellationPointSize).only(&[TessEvaluation])),
+        output(FLOAT, desktop(110).or(GeometryPointSize).only(&[Geometry]));
+    ClipDistance:
+        output(FLOAT, CLIP.only(EMITTERS)).array(IMPLICIT),
+        input(FLOAT, CLIP.only(&[Fragment])).array(IMPLICIT);
+    CullDistance:
+        output(FLOAT, CULL.only(EMITTERS)).array(IMPLICIT),
+        input(FLOAT, CULL.only(&[Fragment])).array(IMPLICIT);
+    Layer:
+        output(INT, ALWAYS.only(&[Geometry])),
+        output(INT, with(VertexLayer).or(LayerViewportArray).only(&[Vertex, TessEvaluation])),
         input(INT, since(430, 320).or(FragmentLayerViewport).or(GeometryShader).only(&[Fragment]));
-    gl_ViewportIndex: output(INT, desktop(410).or(ViewportArray).only(&[Geometry]));
-    gl_ViewportIndex:
-        output(INT, with(VertexViewportIndex).or(LayerViewportArray).only(&[Vertex, TessEvaluation]));
-    gl_ViewportIndex:
+    ViewportIndex:
+        output(INT, desktop(410).or(ViewportArray).only(&[Geometry])),
+        output(INT, with(VertexViewportIndex).or(LayerViewportArray).only(&[Vertex, TessEvaluation])),
         input(INT, desktop(430).or(FragmentLayerViewport).or(ViewportArray).only(&[Fragment]));
-    gl_ViewportMask: output(INT, with(ViewportArray2).only(EMITTERS)).array(IMPLICIT);
+    ViewportMask: output(INT, with(ViewportArray2).only(EMITTERS)).array(IMPLICIT);
 
-    gl_in:
+    In "gl_in":
         input(Element::PerVertex, ALWAYS.only(&[TessControl, TessEvaluation, Geometry])).array(IMPLICIT);
-    gl_out: output(Element::PerVertex, ALWAYS.only(&[TessControl])).array(IMPLICIT);
-    gl_PatchVerticesIn: input(INT, ALWAYS.only(&[TessControl, TessEvaluation]));
-    gl_InvocationID: input(INT, ALWAYS.only(&[TessControl]));
-    gl_InvocationID: input(INT, since(400, 310).or(GpuShader5).only(&[Geometry]));
-    gl_TessLevelOuter:
-        variable(Role::PatchOutput, FLOAT, ALWAYS.only(&[TessControl])).array(Size::Fixed(4));
-    gl_TessLevelOuter:
+    Out "gl_out": output(Element::PerVertex, ALWAYS.only(&[TessControl])).array(IMPLICIT);
+    // The block that `out gl_PerVertex { ... };` declares. No variable has this name.
+    PerVertex:;
+    PatchVerticesIn: input(INT, ALWAYS.only(&[TessControl, TessEvaluation]));
+    InvocationID:
+        input(INT, ALWAYS.only(&[TessControl])),
+        input(INT, since(400, 310).or(GpuShader5).only(&[Geometry]));
+    TessLevelOuter:
+        variable(Role::PatchOutput, FLOAT, ALWAYS.only(&[TessControl])).array(Size::Fixed(4)),
         variable(Role::PatchInput, FLOAT, ALWAYS.only(&[TessEvaluation])).array(Size::Fixed(4));
-    gl_TessLevelInner:
-        variable(Role::PatchOutput, FLOAT, ALWAYS.only(&[TessControl])).array(Size::Fixed(2));
-    gl_TessLevelInner:
+    TessLevelInner:
+        variable(Role::PatchOutput, FLOAT, ALWAYS.only(&[TessControl])).array(Size::Fixed(2)),
         variable(Role::PatchInput, FLOAT, ALWAYS.only(&[TessEvaluation])).array(Size::Fixed(2));
-    gl_BoundingBox:
+    BoundingBox:
         variable(Role::PatchOutput, VEC4, since(NEVER, 320).only(&[TessControl])).array(Size::Fixed(2));
-    gl_BoundingBoxEXT gl_BoundingBoxOES:
+    BoundingBoxEXT BoundingBoxOES:
         variable(Role::PatchOutput, VEC4, with(BoundingBox).only(&[TessControl])).array(Size::Fixed(2));
-    gl_TessCoord: input(VEC3, ALWAYS.only(&[TessEvaluation]));
-    gl_PrimitiveIDIn: input(INT, ALWAYS.only(&[Geometry]));
-    gl_PrimitiveID: input(INT, ALWAYS.only(&[TessControl, TessEvaluation]));
-    gl_PrimitiveID: output(INT, ALWAYS.only(&[Geometry]));
-    gl_PrimitiveID: input(INT, GEOMETRY.or(GpuShader4).only(&[Fragment]));
+    TessCoord: input(VEC3, ALWAYS.only(&[TessEvaluation]));
+    PrimitiveIDIn: input(INT, ALWAYS.only(&[Geometry]));
+    PrimitiveID:
+        input(INT, ALWAYS.only(&[TessControl, TessEvaluation])),
+        output(INT, ALWAYS.only(&[Geometry])),
+        input(INT, GEOMETRY.or(GpuShader4).only(&[Fragment]));
 
-    gl_FragCoord: input(VEC4, since(NEVER, 100).until(NEVER, 300).only(&[Fragment])).at(Medium);
-    gl_FragCoord: input(VEC4, FRAGMENT);
-    gl_FrontFacing: input(BOOL, FRAGMENT);
-    gl_PointCoord: input(VEC2, FRAGMENT).at(Medium);
-    gl_HelperInvocation: input(BOOL, since(450, 310).or(Es31Compatibility).only(&[Fragment]));
-    gl_SampleID: input(INT, SAMPLES.only(&[Fragment])).at(Low);
-    gl_SamplePosition: input(VEC2, SAMPLES.only(&[Fragment])).at(Medium);
-    gl_SampleMaskIn:
+    FragCoord:
+        input(VEC4, since(NEVER, 100).until(NEVER, 300).only(&[Fragment])).at(Medium),
+        input(VEC4, FRAGMENT);
+    FrontFacing: input(BOOL, FRAGMENT);
+    PointCoord: input(VEC2, FRAGMENT).at(Medium);
+    HelperInvocation: input(BOOL, since(450, 310).or(Es31Compatibility).only(&[Fragment]));
+    SampleID: input(INT, SAMPLES.only(&[Fragment])).at(Low);
+    SamplePosition: input(VEC2, SAMPLES.only(&[Fragment])).at(Medium);
+    SampleMaskIn:
         input(INT, since(400, 320).or(GpuShader5).or(SampleVariables).only(&[Fragment])).array(PER_32_SAMPLES);
-    gl_SampleMask: output(INT, SAMPLES.only(&[Fragment])).array(PER_32_SAMPLES);
-    gl_FragColor: output(VEC4, FRAG_COLOR).at(Medium);
-    gl_FragData: output(VEC4, FRAG_COLOR).array(PER_BUFFER).at(Medium);
-    gl_SecondaryFragColorEXT: output(VEC4, SECONDARY).at(Medium);
-    gl_SecondaryFragDataEXT:
-        output(VEC4, SECONDARY).array(Size::Limit("gl_MaxDualSourceDrawBuffersEXT")).at(Medium);
-    gl_FragDepth: output(FLOAT, since(110, 300).only(&[Fragment]));
-    gl_FragDepthEXT: output(FLOAT, with(FragDepth).only(&[Fragment]));
-    gl_FragStencilRefARB: output(INT, with(StencilExport).only(&[Fragment]));
-    gl_FragStencilRefAMD: output(INT, with(StencilExportAmd).only(&[Fragment]));
-    gl_LastFragData:
+    SampleMask: output(INT, SAMPLES.only(&[Fragment])).array(PER_32_SAMPLES);
+    FragColor: output(VEC4, FRAG_COLOR).at(Medium);
+    FragData: output(VEC4, FRAG_COLOR).array(PER_BUFFER).at(Medium);
+    SecondaryFragColorEXT: output(VEC4, SECONDARY).at(Medium);
+    SecondaryFragDataEXT:
+        output(VEC4, SECONDARY).array(Size::Limit(BuiltIn::MaxDualSourceDrawBuffersEXT)).at(Medium);
+    FragDepth: output(FLOAT, since(110, 300).only(&[Fragment]));
+    FragDepthEXT: output(FLOAT, with(FragDepth).only(&[Fragment]));
+    FragStencilRefARB: output(INT, with(StencilExport).only(&[Fragment]));
+    FragStencilRefAMD: output(INT, with(StencilExportAmd).only(&[Fragment]));
+    LastFragData:
         input(VEC4, with(FramebufferFetch).or(FramebufferFetchNonCoherent).until(130, 300).only(&[Fragment])).array(PER_BUFFER).at(Medium);
-    gl_LastFragColorARM: input(VEC4, with(FramebufferFetchArm).only(&[Fragment])).at(Medium);
-    gl_LastFragDepthARM: input(FLOAT, with(FramebufferFetchDepthArm).only(&[Fragment]));
-    gl_LastFragStencilARM: input(INT, with(FramebufferFetchDepthArm).only(&[Fragment])).at(Low);
+    LastFragColorARM: input(VEC4, with(FramebufferFetchArm).only(&[Fragment])).at(Medium);
+    LastFragDepthARM: input(FLOAT, with(FramebufferFetchDepthArm).only(&[Fragment]));
+    LastFragStencilARM: input(INT, with(FramebufferFetchDepthArm).only(&[Fragment])).at(Low);
 
-    gl_NumWorkGroups gl_WorkGroupID gl_LocalInvocationID gl_GlobalInvocationID:
-        input(UVEC3, COMPUTE);
-    gl_LocalInvocationIndex: input(UINT, COMPUTE);
-    gl_WorkGroupSize: variable(Role::WorkGroupSize, UVEC3, COMPUTE);
-    gl_LocalGroupSizeARB: input(UVEC3, with(VariableGroupSize).only(&[Compute]));
-    gl_SubGroupSizeARB gl_SubGroupInvocationARB: input(UINT, with(Ballot));
-    gl_SubGroupEqMaskARB gl_SubGroupGeMaskARB gl_SubGroupGtMaskARB gl_SubGroupLeMaskARB
-    gl_SubGroupLtMaskARB: input(UINT64, with(Ballot));
-    gl_NumSubgroups gl_SubgroupID: input(UINT, with(SubgroupBasic).only(&[Compute]));
-    gl_SubgroupSize gl_SubgroupInvocationID: input(UINT, with(SubgroupBasic)).at(Medium);
-    gl_SubgroupEqMask gl_SubgroupGeMask gl_SubgroupGtMask gl_SubgroupLeMask gl_SubgroupLtMask:
+    NumWorkGroups WorkGroupID LocalInvocationID GlobalInvocationID: input(UVEC3, COMPUTE);
+    LocalInvocationIndex: input(UINT, COMPUTE);
+    WorkGroupSize: variable(Role::WorkGroupSize, UVEC3, COMPUTE);
+    LocalGroupSizeARB: input(UVEC3, with(VariableGroupSize).only(&[Compute]));
+    SubGroupSizeARB SubGroupInvocationARB: input(UINT, with(Ballot));
+    SubGroupEqMaskARB SubGroupGeMaskARB SubGroupGtMaskARB SubGroupLeMaskARB SubGroupLtMaskARB:
+        input(UINT64, with(Ballot));
+    NumSubgroups SubgroupID: input(UINT, with(SubgroupBasic).only(&[Compute]));
+    SubgroupSize SubgroupInvocationID: input(UINT, with(SubgroupBasic)).at(Medium);
+    SubgroupEqMask SubgroupGeMask SubgroupGtMask SubgroupLeMask SubgroupLtMask:
         input(UVEC4, with(SubgroupBallot));
 
-    gl_DepthRange: variable(Role::Uniform, DEPTH_RANGE, ALWAYS);
-    gl_NumSamples: variable(Role::Uniform, INT, SAMPLES).at(Low);
+    DepthRange: variable(Role::Uniform, DEPTH_RANGE, ALWAYS);
+    NumSamples: variable(Role::Uniform, INT, SAMPLES).at(Low);
 
-    gl_Vertex gl_MultiTexCoord0 gl_MultiTexCoord1 gl_MultiTexCoord2 gl_MultiTexCoord3
-    gl_MultiTexCoord4 gl_MultiTexCoord5 gl_MultiTexCoord6 gl_MultiTexCoord7:
-        input(VEC4, FIXED_FUNCTION.only(&[Vertex]));
-    gl_Normal: input(VEC3, FIXED_FUNCTION.only(&[Vertex]));
-    gl_FogCoord: input(FLOAT, FIXED_FUNCTION.only(&[Vertex]));
-    gl_Color gl_SecondaryColor: input(VEC4, FIXED_FUNCTION.only(&[Vertex, Fragment]));
-    gl_ClipVertex gl_FrontColor gl_BackColor gl_FrontSecondaryColor gl_BackSecondaryColor:
+    Vertex MultiTexCoord0 MultiTexCoord1 MultiTexCoord2 MultiTexCoord3 MultiTexCoord4 MultiTexCoord5
+    MultiTexCoord6 MultiTexCoord7: input(VEC4, FIXED_FUNCTION.only(&[Vertex]));
+    Normal: input(VEC3, FIXED_FUNCTION.only(&[Vertex]));
+    FogCoord: input(FLOAT, FIXED_FUNCTION.only(&[Vertex]));
+    Color SecondaryColor: input(VEC4, FIXED_FUNCTION.only(&[Vertex, Fragment]));
+    ClipVertex FrontColor BackColor FrontSecondaryColor BackSecondaryColor:
         output(VEC4, FIXED_FUNCTION.only(EMITTERS));
-    gl_TexCoord: output(VEC4, FIXED_FUNCTION.only(EMITTERS)).array(IMPLICIT);
-    gl_TexCoord: input(VEC4, FIXED_FUNCTION.only(&[Fragment])).array(IMPLICIT);
-    gl_FogFragCoord: output(FLOAT, FIXED_FUNCTION.only(EMITTERS));
-    gl_FogFragCoord: input(FLOAT, FIXED_FUNCTION.only(&[Fragment]));
+    TexCoord:
+        output(VEC4, FIXED_FUNCTION.only(EMITTERS)).array(IMPLICIT),
+        input(VEC4, FIXED_FUNCTION.only(&[Fragment])).array(IMPLICIT);
+    FogFragCoord:
+        output(FLOAT, FIXED_FUNCTION.only(EMITTERS)),
+        input(FLOAT, FIXED_FUNCTION.only(&[Fragment]));
 
-    gl_ModelViewMatrix gl_ModelViewMatrixInverse gl_ModelViewMatrixTranspose
-    gl_ModelViewMatrixInverseTranspose
-    gl_ProjectionMatrix gl_ProjectionMatrixInverse gl_ProjectionMatrixTranspose
-    gl_ProjectionMatrixInverseTranspose
-    gl_ModelViewProjectionMatrix gl_ModelViewProjectionMatrixInverse
-    gl_ModelViewProjectionMatrixTranspose
-    gl_ModelViewProjectionMatrixInverseTranspose: state(MAT4);
-    gl_TextureMatrix gl_TextureMatrixInverse gl_TextureMatrixTranspose
-    gl_TextureMatrixInverseTranspose: state(MAT4).array(PER_COORD);
-    gl_NormalMatrix: state(MAT3);
-    gl_NormalScale: state(FLOAT);
-    gl_ClipPlane: state(VEC4).array(Size::Limit("gl_MaxClipPlanes"));
-    gl_Point: state(POINT);
-    gl_FrontMaterial gl_BackMaterial: state(MATERIAL);
-    gl_LightSource: state(LIGHT_SOURCE).array(PER_LIGHT);
-    gl_LightModel: state(LIGHT_MODEL);
-    gl_FrontLightModelProduct gl_BackLightModelProduct: state(MODEL_PRODUCTS);
-    gl_FrontLightProduct gl_BackLightProduct: state(LIGHT_PRODUCTS).array(PER_LIGHT);
-    gl_TextureEnvColor: state(VEC4).array(Size::Limit("gl_MaxTextureUnits"));
-    gl_EyePlaneS gl_EyePlaneT gl_EyePlaneR gl_EyePlaneQ
-    gl_ObjectPlaneS gl_ObjectPlaneT gl_ObjectPlaneR gl_ObjectPlaneQ: state(VEC4).array(PER_COORD);
-    gl_Fog: state(FOG);
+    ModelViewMatrix ModelViewMatrixInverse ModelViewMatrixTranspose ModelViewMatrixInverseTranspose
+    ProjectionMatrix ProjectionMatrixInverse ProjectionMatrixTranspose
+    ProjectionMatrixInverseTranspose ModelViewProjectionMatrix ModelViewProjectionMatrixInverse
+    ModelViewProjectionMatrixTranspose ModelViewProjectionMatrixInverseTranspose: state(MAT4);
+    TextureMatrix TextureMatrixInverse TextureMatrixTranspose TextureMatrixInverseTranspose:
+        state(MAT4).array(PER_COORD);
+    NormalMatrix: state(MAT3);
+    NormalScale: state(FLOAT);
+    ClipPlane: state(VEC4).array(Size::Limit(BuiltIn::MaxClipPlanes));
+    Point: state(POINT);
+    FrontMaterial BackMaterial: state(MATERIAL);
+    LightSource: state(LIGHT_SOURCE).array(PER_LIGHT);
+    LightModel: state(LIGHT_MODEL);
+    FrontLightModelProduct BackLightModelProduct: state(MODEL_PRODUCTS);
+    FrontLightProduct BackLightProduct: state(LIGHT_PRODUCTS).array(PER_LIGHT);
+    TextureEnvColor: state(VEC4).array(Size::Limit(BuiltIn::MaxTextureUnits));
+    EyePlaneS EyePlaneT EyePlaneR EyePlaneQ ObjectPlaneS ObjectPlaneT ObjectPlaneR ObjectPlaneQ:
+        state(VEC4).array(PER_COORD);
+    Fog: state(FOG);
 
-    gl_MaxVertexAttribs gl_MaxVertexTextureImageUnits gl_MaxCombinedTextureImageUnits
-    gl_MaxTextureImageUnits gl_MaxDrawBuffers: limit(ALWAYS);
-    gl_MaxVertexUniformComponents gl_MaxFragmentUniformComponents: limit(desktop(110));
-    gl_MaxVaryingFloats: limit(desktop(110).until(420, NEVER));
-    gl_MaxLights gl_MaxClipPlanes gl_MaxTextureUnits gl_MaxTextureCoords: limit(FIXED_FUNCTION);
-    gl_MaxVertexUniformVectors gl_MaxFragmentUniformVectors: limit(since(410, 100));
-    gl_MaxVaryingVectors: limit(since(410, 100).until(NEVER, 300));
-    gl_MaxVertexOutputVectors gl_MaxFragmentInputVectors: limit(since(NEVER, 300));
-    gl_MaxDualSourceDrawBuffersEXT: limit(with(BlendFuncExtended));
-    gl_MinProgramTexelOffset gl_MaxProgramTexelOffset:
-        limit(since(130, 300).or(Pack420).or(GpuShader4));
-    gl_MaxVaryingComponents: limit(desktop(130));
-    gl_MaxClipDistances: limit(CLIP);
-    gl_MaxCullDistances gl_MaxCombinedClipAndCullDistances: limit(CULL);
-    gl_MaxVertexOutputComponents gl_MaxFragmentInputComponents gl_MaxGeometryVaryingComponents:
+    MaxVertexAttribs MaxVertexTextureImageUnits MaxCombinedTextureImageUnits MaxTextureImageUnits
+    MaxDrawBuffers: limit(ALWAYS);
+    MaxVertexUniformComponents MaxFragmentUniformComponents: limit(desktop(110));
+    MaxVaryingFloats: limit(desktop(110).until(420, NEVER));
+    MaxLights MaxClipPlanes MaxTextureUnits MaxTextureCoords: limit(FIXED_FUNCTION);
+    MaxVertexUniformVectors MaxFragmentUniformVectors: limit(since(410, 100));
+    MaxVaryingVectors: limit(since(410, 100).until(NEVER, 300));
+    MaxVertexOutputVectors MaxFragmentInputVectors: limit(since(NEVER, 300));
+    MaxDualSourceDrawBuffersEXT: limit(with(BlendFuncExtended));
+    MinProgramTexelOffset MaxProgramTexelOffset: limit(since(130, 300).or(Pack420).or(GpuShader4));
+    MaxVaryingComponents: limit(desktop(130));
+    MaxClipDistances: limit(CLIP);
+    MaxCullDistances MaxCombinedClipAndCullDistances: limit(CULL);
+    MaxVertexOutputComponents MaxFragmentInputComponents MaxGeometryVaryingComponents:
         limit(desktop(150));
-    gl_MaxGeometryInputComponents gl_MaxGeometryOutputComponents gl_MaxGeometryTextureImageUnits
-    gl_MaxGeometryOutputVertices gl_MaxGeometryTotalOutputComponents
-    gl_MaxGeometryUniformComponents: limit(GEOMETRY);
-    gl_MaxPatchVertices gl_MaxTessGenLevel gl_MaxTessPatchComponents
-    gl_MaxTessControlInputComponents
-    gl_MaxTessControlOutputComponents gl_MaxTessControlTextureImageUnits
-    gl_MaxTessControlUniformComponents
-    gl_MaxTessControlTotalOutputComponents gl_MaxTessEvaluationInputComponents
-    gl_MaxTessEvaluationOutputComponents
-    gl_MaxTessEvaluationTextureImageUnits gl_MaxTessEvaluationUniformComponents:
-        limit(TESSELLATION);
-    gl_MaxViewports: limit(desktop(410).or(ViewportArray));
-    gl_MaxImageUnits gl_MaxVertexImageUniforms gl_MaxTessControlImageUniforms
-    gl_MaxTessEvaluationImageUniforms
-    gl_MaxGeometryImageUniforms gl_MaxFragmentImageUniforms gl_MaxCombinedImageUniforms:
-        limit(IMAGES);
-    gl_MaxCombinedImageUnitsAndFragmentOutputs gl_MaxImageSamples:
+    MaxGeometryInputComponents MaxGeometryOutputComponents MaxGeometryTextureImageUnits
+    MaxGeometryOutputVertices MaxGeometryTotalOutputComponents MaxGeometryUniformComponents:
+        limit(GEOMETRY);
+    MaxPatchVertices MaxTessGenLevel MaxTessPatchComponents MaxTessControlInputComponents
+    MaxTessControlOutputComponents MaxTessControlTextureImageUnits MaxTessControlUniformComponents
+    MaxTessControlTotalOutputComponents MaxTessEvaluationInputComponents
+    MaxTessEvaluationOutputComponents MaxTessEvaluationTextureImageUnits
+    MaxTessEvaluationUniformComponents: limit(TESSELLATION);
+    MaxViewports: limit(desktop(410).or(ViewportArray));
+    MaxImageUnits MaxVertexImageUniforms MaxTessControlImageUniforms MaxTessEvaluationImageUniforms
+    MaxGeometryImageUniforms MaxFragmentImageUniforms MaxCombinedImageUniforms: limit(IMAGES);
+    MaxCombinedImageUnitsAndFragmentOutputs MaxImageSamples:
         limit(desktop(420).or(ImageLoadStore));
-    gl_MaxCombinedShaderOutputResources: limit(since(430, 310).or(Es31Compatibility));
-    gl_MaxVertexAtomicCounters gl_MaxTessControlAtomicCounters gl_MaxTessEvaluationAtomicCounters
-    gl_MaxGeometryAtomicCounters gl_MaxFragmentAtomicCounters gl_MaxCombinedAtomicCounters
-    gl_MaxAtomicCounterBindings gl_MaxVertexAtomicCounterBuffers
-    gl_MaxTessControlAtomicCounterBuffers
-    gl_MaxTessEvaluationAtomicCounterBuffers gl_MaxGeometryAtomicCounterBuffers
-    gl_MaxFragmentAtomicCounterBuffers
-    gl_MaxCombinedAtomicCounterBuffers gl_MaxAtomicCounterBufferSize: limit(COUNTERS);
-    gl_MaxComputeUniformComponents gl_MaxComputeTextureImageUnits gl_MaxComputeImageUniforms
-    gl_MaxComputeAtomicCounters gl_MaxComputeAtomicCounterBuffers:
+    MaxCombinedShaderOutputResources: limit(since(430, 310).or(Es31Compatibility));
+    MaxVertexAtomicCounters MaxTessControlAtomicCounters MaxTessEvaluationAtomicCounters
+    MaxGeometryAtomicCounters MaxFragmentAtomicCounters MaxCombinedAtomicCounters
+    MaxAtomicCounterBindings MaxVertexAtomicCounterBuffers MaxTessControlAtomicCounterBuffers
+    MaxTessEvaluationAtomicCounterBuffers MaxGeometryAtomicCounterBuffers
+    MaxFragmentAtomicCounterBuffers MaxCombinedAtomicCounterBuffers MaxAtomicCounterBufferSize:
+        limit(COUNTERS);
+    MaxComputeUniformComponents MaxComputeTextureImageUnits MaxComputeImageUniforms
+    MaxComputeAtomicCounters MaxComputeAtomicCounterBuffers:
         limit(since(430, 310).or(ComputeShader));
-    gl_MaxComputeWorkGroupCount gl_MaxComputeWorkGroupSize:
+    MaxComputeWorkGroupCount MaxComputeWorkGroupSize:
         variable(Role::Limit, IVEC3, since(430, 310).or(ComputeShader)).at(High);
-    gl_MaxTransformFeedbackBuffers gl_MaxTransformFeedbackInterleavedComponents:
+    MaxTransformFeedbackBuffers MaxTransformFeedbackInterleavedComponents:
         limit(desktop(440).or(EnhancedLayouts));
-    gl_MaxShaderPixelLocalStorageFastSizeEXT gl_MaxShaderPixelLocalStorageSizeEXT:
+    MaxShaderPixelLocalStorageFastSizeEXT MaxShaderPixelLocalStorageSizeEXT:
         limit(with(PixelLocalStorage));
-    gl_MaxSamples: limit(since(450, 320).or(Es31Compatibility).or(SampleVariables));
-};
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn rows_of_one_name_follow_each_other() {
-        assert!(super::VARIABLES.is_grouped());
-    }
+    MaxSamples: limit(since(450, 320).or(Es31Compatibility).or(SampleVariables));
 }

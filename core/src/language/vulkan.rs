@@ -3,10 +3,6 @@
 use super::type_names::{TYPE_NAMES, sampler};
 use super::{Dimension, Opaque, OpaqueClass, Type, Word};
 
-pub fn is_layout(name: &str) -> bool {
-    matches!(name, "set" | "push_constant" | "constant_id")
-}
-
 /// What to write in place of a word that nothing in OpenGL can stand for.
 pub fn way_around(name: &str) -> Option<&'static str> {
     match name.strip_prefix(['i', 'u']).unwrap_or(name) {
@@ -20,15 +16,6 @@ pub fn way_around(name: &str) -> Option<&'static str> {
 }
 
 const SAMPLE_IT: &str = "bind the attachment as a texture, and read it with `texelFetch`";
-
-/// OpenGL's name for a built-in variable.
-pub fn variable(name: &str) -> Option<&'static str> {
-    match name {
-        "gl_VertexIndex" => Some("gl_VertexID"),
-        "gl_InstanceIndex" => Some("gl_InstanceID"),
-        _ => None,
-    }
-}
 
 /// A texture or a sampler state.
 pub fn type_named(name: &str) -> Option<Opaque> {

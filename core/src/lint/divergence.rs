@@ -5,18 +5,18 @@
 
 use crate::arena::Table;
 use crate::ir::{Block, Exit, FunctionId, Label, Module, Op, Stmt, Value, VariableId};
-use crate::language::{Interpolation, Qualifiers, Storage};
+use crate::language::{BuiltIn, Interpolation, Qualifiers, Storage};
 use crate::source::Span;
 
 /// Each round carries what was found one step further, round a loop or into a function.
 const MAX_ROUNDS: usize = 8;
 
 /// The built-in inputs that are the same in all of a primitive.
-const PER_PRIMITIVE: [&str; 4] = [
-    "gl_FrontFacing",
-    "gl_PrimitiveID",
-    "gl_Layer",
-    "gl_ViewportIndex",
+const PER_PRIMITIVE: [BuiltIn; 4] = [
+    BuiltIn::FrontFacing,
+    BuiltIn::PrimitiveID,
+    BuiltIn::Layer,
+    BuiltIn::ViewportIndex,
 ];
 
 #[derive(Default)]
@@ -198,7 +198,8 @@ impl Walk<'_> {
         let is_flat = |own: &Qualifiers| own.interpolation == Some(Interpolation::Flat);
         match module.op(place) {
             Op::Variable(id) if module[id].storage == Storage::Input => {
-                !is_flat(&module[id].qualifiers) && !PER_PRIMITIVE.contains(&&*module[id].name)
+                !is_flat(&module[id].qualifiers)
+                    && !PER_PRIMITIVE.iter().any(|&name| module[id].is(name))
             }
             Op::Variable(id) => self.variables[id],
             Op::FieldPlace(index) => {

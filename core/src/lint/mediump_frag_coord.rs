@@ -3,7 +3,7 @@
 use super::operands::{is_reduced, numbers};
 use crate::diagnostic::{Lint, Problem};
 use crate::ir::{Lane, Module, Op, Value};
-use crate::language::Math;
+use crate::language::{BuiltIn, Math};
 
 const EXACT_PIXELS: f64 = 1024.0;
 
@@ -37,7 +37,7 @@ fn holds_coordinate(module: &Module, value: Value) -> bool {
     let is_coordinate = |lane| match module.lane(value, lane) {
         Lane::Of(source, 0 | 1) if module.op(source) == Op::Load => {
             let place = module.operand(source, 0);
-            matches!(module.op(place), Op::Variable(id) if module[id].name == "gl_FragCoord")
+            matches!(module.op(place), Op::Variable(id) if module[id].is(BuiltIn::FragCoord))
         }
         _ => false,
     };

@@ -4,7 +4,7 @@ use super::{Checked, Lowerer};
 use crate::arena::Table;
 use crate::diagnostic::Problem;
 use crate::ir::{FunctionId, FunctionKind, VariableId};
-use crate::language::{Fact, Feature, Stage, Storage};
+use crate::language::{BuiltIn, Fact, Feature, LayoutName, Stage, Storage};
 use crate::syntax::tree::At;
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -99,18 +99,15 @@ impl Lowerer<'_> {
             return Ok(());
         }
         let mut own = self.b.interface();
-        own.retain(|&variable| !self.b[variable].is_builtin);
-        let way =
-            |variable: VariableId| match (self.b[variable].name.as_str(), self.b[variable].storage)
-            {
-                ("gl_FragColor" | "gl_SecondaryFragColorEXT", _) => Some("one color"),
-                ("gl_FragData" | "gl_SecondaryFragDataEXT", _) => Some("an array"),
-                (_, Storage::Output | Storage::Framebuffer) if !self.b[variable].is_builtin => {
-                    Some("declared")
-                }
-                (_, Storage::PixelLocal(_)) => Some("pixel local"),
-                _ => None,
-            };
+        own.retain(|&variable| !self.b[variable].is_builtin());
+        let way = |variable: VariableId| match (self.b[variable].builtin, self.b[variable].storage)
+        {
+            (Some(BuiltIn::FragColor | BuiltIn::SecondaryFragColorEXT), _) => Some("one color"),
+            (Some(BuiltIn::FragData | BuiltIn::SecondaryFragDataEXT), _) => Some("an array"),
+            (None, Storage::Output | Storage::Framebuffer) => Some("declared"),
+            (_, Storage::PixelLocal(_)) => Some("pixel local"),
+            _ => None,
+        };
         let all = self.builtins.iter().copied().chain(own);
         let mut written = all.filter_map(|variable| {
             let block = self.b.types.block(self.b[variable].ty);
@@ -130,14 +127,13 @@ impl Lowerer<'_> {
     }
 
     fn check_framebuffer_reads(&mut self) -> Checked<()> {
-        let Some(&variable) = self
-            .builtins
-            .iter()
-            .find(|&&variable| self.b[variable].name == "gl_LastFragData")
-        else {
+        let Some(variable) = self.b.find_builtin(BuiltIn::LastFragData) else {
             return Ok(());
         };
-        let is_allowed = self.b[variable].qualifiers.layout.has("noncoherent")
+        let is_allowed = self.b[variable]
+            .qualifiers
+            .layout
+            .has(LayoutName::Noncoherent)
             || self.target.accepts(Feature::CoherentFramebufferOutputs);
         if is_allowed {
             return Ok(());

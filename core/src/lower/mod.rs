@@ -28,7 +28,7 @@ use std::rc::Rc;
 use crate::arena::{SparseTable, Table};
 use crate::diagnostic::{Allowance, Problem};
 use crate::ir::{self, Builder, FunctionId, Module, Value, VariableId};
-use crate::language::{BuiltinFunction, Feature, Name, StructId, Target};
+use crate::language::{BuiltinFunction, ConstExpr, Feature, Name, StructId, Target};
 use crate::limits;
 use crate::source::Sources;
 use crate::syntax::tree::At;
@@ -107,7 +107,7 @@ struct Lowerer<'a> {
     /// The built-in variables that have been mentioned.
     builtins: Vec<VariableId>,
     /// The values behind symbolic array lengths.
-    lengths: Vec<(Name, Value)>,
+    lengths: Vec<(Rc<ConstExpr>, Value)>,
     implicit: ImplicitSizes,
     layout: StageLayout,
     unclaimed_hints: Vec<Hint>,

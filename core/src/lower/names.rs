@@ -3,7 +3,7 @@
 use super::scope::Binding;
 use super::{Checked, Lowerer, Reported};
 use crate::diagnostic::nearest;
-use crate::language::{Availability, BuiltinFunction, BuiltinVariable, Fact, Word};
+use crate::language::{Availability, BuiltIn, BuiltinFunction, Fact, Word};
 use crate::syntax::tree::{At, Ident};
 
 /// What a name was taken to be.
@@ -108,7 +108,7 @@ impl Lowerer<'_> {
         match expected {
             // Where it is no keyword, `demote;` reads as a variable.
             Expected::Variable if name == "demote" => keyword,
-            Expected::Variable => BuiltinVariable::elsewhere(name, self.target.stage),
+            Expected::Variable => BuiltIn::named(name)?.elsewhere(self.target.stage),
             Expected::Type => keyword,
             Expected::Function => {
                 let lacking = BuiltinFunction::lacking(name, self.target, &mut self.b.types);
@@ -137,9 +137,7 @@ impl Lowerer<'_> {
         let mut names: Vec<&str> = declared.map(|symbol| self.text(symbol)).collect();
         let types = Word::all(self.target).filter(|(_, word)| matches!(word, Word::Type(_)));
         match expected {
-            Expected::Variable => {
-                BuiltinVariable::names(self.target).for_each(|name| names.push(name))
-            }
+            Expected::Variable => BuiltIn::names(self.target).for_each(|name| names.push(name)),
             Expected::Type => types.for_each(|(name, _)| names.push(name)),
             Expected::Function => {
                 let builtins =

@@ -8,7 +8,7 @@ use super::Lowerer;
 use super::scope::Binding;
 use crate::conditions::Condition;
 use crate::ir::{Block, Exit, FunctionId, Op, Value, Variable, VariableId};
-use crate::language::{OpaqueClass, Precision, Sampling, Stage, Storage, Type};
+use crate::language::{BuiltIn, OpaqueClass, Precision, Sampling, Stage, Storage, Type};
 use crate::syntax::tree::{At, Declaration, Ident, IfTest, Open};
 
 /// How deep [`Lowerer::for_each_meaning`] may nest, as each level doubles the code in it.
@@ -223,10 +223,10 @@ impl Lowerer<'_> {
             .iter()
             .map(|own| &own.qualifiers)
             .chain([&variable.qualifiers]);
-        match (variable.storage, variable.name.as_str()) {
-            (_, "gl_Position" | "gl_FragColor") => false,
-            (_, "gl_SampleID" | "gl_SamplePosition") => true,
-            (Storage::Output, _) if variable.is_builtin => true,
+        match (variable.storage, variable.builtin) {
+            (_, Some(BuiltIn::Position | BuiltIn::FragColor)) => false,
+            (_, Some(BuiltIn::SampleID | BuiltIn::SamplePosition)) => true,
+            (Storage::Output, Some(_)) => true,
             (Storage::Buffer, _) => false,
             _ => {
                 types.contains(variable.ty, &|ty| types.is_unsized(ty))

@@ -5,7 +5,8 @@ use super::rules::blocks::Head;
 use super::rules::{Written, layout};
 use super::{Checked, Lowerer};
 use crate::language::{
-    Field, Layout, LayoutItem, Opaque, OpaqueClass, Packing, Site, Storage, Type, vulkan,
+    Field, Layout, LayoutItem, LayoutName, Opaque, OpaqueClass, Packing, Site, Storage, Type,
+    vulkan,
 };
 use crate::syntax::tree::{At, Expr, Ident};
 
@@ -37,10 +38,11 @@ impl Lowerer<'_> {
 
     /// Only this dialect places members in a block that names no layout, as it has a default one.
     pub(super) fn assume_packing(&mut self, head: &mut Head, members: &[Field]) {
-        let is_placed = |layout: &Layout| layout.has("offset") || layout.has("align");
+        let is_placed =
+            |layout: &Layout| layout.has(LayoutName::Offset) || layout.has(LayoutName::Align);
         let layout = &mut head.written.qualifiers.layout;
         let packing = match head.storage {
-            Storage::Uniform if !layout.has("push_constant") => Packing::Std140,
+            Storage::Uniform if !layout.has(LayoutName::PushConstant) => Packing::Std140,
             Storage::Uniform | Storage::Buffer => Packing::Std430,
             _ => return,
         };
@@ -50,7 +52,7 @@ impl Lowerer<'_> {
             && members.iter().any(|own| is_placed(&own.qualifiers.layout))
         {
             self.b.is_vulkan = true;
-            layout.0.push(LayoutItem::new(packing.keyword(), None));
+            layout.0.push(LayoutItem::new(packing.qualifier(), None));
         }
     }
 

@@ -5,7 +5,7 @@
 
 use super::Settings;
 use crate::ir::{Module, Variable, VariableId};
-use crate::language::{Fact, Precision, Sampling, Stage, Storage, Type};
+use crate::language::{BuiltIn, Fact, Precision, Sampling, Stage, Storage, Type};
 
 /// Notes the rate, before any mention is optimized away.
 pub fn note(module: &mut Module, _: &Settings) -> bool {
@@ -30,7 +30,7 @@ pub fn restore(module: &mut Module, _: &Settings) -> bool {
 /// A version that has `sample` but not `gl_SampleID` keeps the input as it is instead.
 fn witness(module: &mut Module) -> Option<VariableId> {
     let causes = causes(module);
-    if let Some(&builtin) = causes.iter().find(|&&cause| module[cause].is_builtin) {
+    if let Some(&builtin) = causes.iter().find(|&&cause| module[cause].is_builtin()) {
         return Some(builtin);
     }
     let (&input, version) = (causes.first()?, module.target.version);
@@ -43,10 +43,8 @@ fn witness(module: &mut Module) -> Option<VariableId> {
     } else {
         Precision::None
     };
-    Some(module.variables.push(Variable {
-        is_builtin: true,
-        ..Variable::new("gl_SampleID".into(), Type::INT, Storage::Input, precision)
-    }))
+    let sample = Variable::of_builtin(BuiltIn::SampleID, Type::INT, Storage::Input, precision);
+    Some(module.variables.push(sample))
 }
 
 fn causes(module: &Module) -> Vec<VariableId> {
@@ -61,8 +59,10 @@ fn causes(module: &Module) -> Vec<VariableId> {
             .map(|field| &field.qualifiers)
             .chain([&variable.qualifiers]);
         variable.storage == Storage::Input
-            && (matches!(&*variable.name, "gl_SampleID" | "gl_SamplePosition")
-                || qualifiers.any(|qualifiers| qualifiers.sampling == Some(Sampling::Sample)))
+            && (matches!(
+                variable.builtin,
+                Some(BuiltIn::SampleID | BuiltIn::SamplePosition)
+            ) || qualifiers.any(|qualifiers| qualifiers.sampling == Some(Sampling::Sample)))
     };
     let causes = module.variables.handles().filter(is_cause);
     causes.filter(|&cause| module.is_used(cause)).collect()

@@ -183,7 +183,7 @@ fn uniform(module: &Module, place: Value) -> Option<Formula> {
 fn name(module: &Module, place: Value) -> Option<String> {
     if let Op::Variable(id) = module.op(place) {
         let variable = &module[id];
-        let is_plain = !variable.is_builtin && !module.is_block(variable.ty);
+        let is_plain = !variable.is_builtin() && !module.is_block(variable.ty);
         let is_set = variable.storage == Storage::Uniform && is_plain;
         return is_set.then(|| variable.name.to_string());
     }

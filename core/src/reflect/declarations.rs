@@ -8,7 +8,7 @@ use crate::{Constant, Duty, limits};
 
 pub fn of(module: &Module) -> Vec<Declaration> {
     let is_uniform =
-        |&id: &VariableId| module[id].storage == Storage::Uniform && !module[id].is_builtin;
+        |&id: &VariableId| module[id].storage == Storage::Uniform && !module[id].is_builtin();
     let uniforms = module.interface().into_iter().filter(is_uniform);
     uniforms.map(|id| declaration(module, id)).collect()
 }

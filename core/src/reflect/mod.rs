@@ -16,7 +16,7 @@ pub use union::{beyond, union};
 pub use variables::flatten;
 
 use crate::ir::{Global, Module, Variable, VariableId};
-use crate::language::{Layout, Storage, Type};
+use crate::language::{Layout, LayoutName, Storage, Type};
 use crate::{Block, BlockKind, Reflection, Stage};
 
 /// All that a stage declares, with nothing active.
@@ -40,7 +40,7 @@ fn reflect(module: &Module, is_active: &dyn Fn(VariableId) -> bool) -> Reflectio
             Global::Layout(Storage::Input, ref layout, _) => {
                 reflection.work_group_size = work_group_size(layout).or(reflection.work_group_size);
             }
-            Global::Variable(id) if !module[id].is_builtin => {
+            Global::Variable(id) if !module[id].is_builtin() => {
                 let (variable, active) = (&module[id], is_active(id));
                 if let Some(precomputed) = module.precomputed(id) {
                     reflection
@@ -87,7 +87,7 @@ fn block(module: &Module, id: VariableId, active: bool) -> Option<Block> {
         name: declaration.name.to_string(),
         kind,
         array_size: is_array.then(|| types.part_count(variable.ty).unwrap_or(0)),
-        binding: number(qualifiers, "binding"),
+        binding: number(qualifiers, LayoutName::Binding),
         size: layout.as_ref().map(|(_, size)| *size),
         members: layout.map_or(Vec::new(), |(members, _)| members),
         active,
@@ -95,11 +95,11 @@ fn block(module: &Module, id: VariableId, active: bool) -> Option<Block> {
 }
 
 fn work_group_size(layout: &Layout) -> Option<[u32; 3]> {
-    let size = ["local_size_x", "local_size_y", "local_size_z"].map(|name| number(layout, name));
+    let size = LayoutName::LOCAL_SIZE.map(|name| number(layout, name));
     (size != [None; 3]).then(|| size.map(|length| length.unwrap_or(1)))
 }
 
-fn number(layout: &Layout, name: &str) -> Option<u32> {
+fn number(layout: &Layout, name: LayoutName) -> Option<u32> {
     layout.value(name)?.try_into().ok()
 }
 

@@ -1,7 +1,7 @@
 //! Variables under the names that GL gives them.
 
 use super::{declarations, number};
-use crate::language::{Type, Types};
+use crate::language::{LayoutName, Type, Types};
 use crate::{Variable, ir, limits};
 
 /// One entry for each part of `variable` that is not a struct or an array of aggregates.
@@ -9,8 +9,8 @@ pub fn flatten(types: &Types, variable: &ir::Variable, active: bool) -> Vec<Vari
     let mut parts = Parts {
         types,
         list: Vec::new(),
-        location: number(&variable.qualifiers.layout, "location"),
-        binding: number(&variable.qualifiers.layout, "binding"),
+        location: number(&variable.qualifiers.layout, LayoutName::Location),
+        binding: number(&variable.qualifiers.layout, LayoutName::Binding),
         active,
     };
     parts.add(variable.name.to_string(), variable.ty);

@@ -8,10 +8,9 @@
 
 use crate::diagnostic::Problem;
 use crate::ir::{Builder, Mask, Module, Op, Swizzle, Value, VariableId};
-use crate::language::{IntrinsicKind, Math, Storage, Type};
+use crate::language::{Axis, BuiltIn, IntrinsicKind, Math, Storage, Type};
 use crate::link::edit;
 
-const POSITION: &str = "gl_Position";
 const Y: u8 = 1;
 const Z: u8 = 2;
 const W: u8 = 3;
@@ -57,11 +56,11 @@ fn position(module: &Module) -> Option<(VariableId, Option<u32>)> {
         if variable.storage != Storage::Output || !module.is_used(id) {
             return None;
         }
-        if variable.name == POSITION {
+        if variable.is(BuiltIn::Position) {
             return Some((id, None));
         }
         let mut members = module.types.fields(variable.ty).iter();
-        let index = members.position(|member| member.name == POSITION)?;
+        let index = members.position(|member| member.builtin() == Some(BuiltIn::Position))?;
         Some((id, Some(index as u32)))
     })
 }
@@ -88,16 +87,14 @@ pub fn check_rows(module: &Module) -> Vec<Problem> {
 fn counted_by_rows(module: &Module, value: Value) -> Option<String> {
     match module.op(value) {
         Op::Intrinsic(intrinsic) => {
-            use IntrinsicKind::{ControlledDerivativeY, DerivativeY, InterpolateAtOffset};
-            let has_direction = matches!(
-                intrinsic.kind,
-                DerivativeY | ControlledDerivativeY | InterpolateAtOffset
-            );
+            use IntrinsicKind::{Derivative, InterpolateAtOffset};
+            let has_direction =
+                matches!(intrinsic.kind, Derivative(Axis::Y, _) | InterpolateAtOffset);
             has_direction.then(|| intrinsic.name().to_owned())
         }
         Op::Load => {
-            let name = &module[module.root(module.operand(value, 0))].name;
-            let is_position = matches!(name.as_str(), "gl_FragCoord" | "gl_SamplePosition");
+            let name = module[module.loaded(value)?].builtin?;
+            let is_position = matches!(name, BuiltIn::FragCoord | BuiltIn::SamplePosition);
             (is_position && is_y_used(module, value)).then(|| format!("{name}.y"))
         }
         _ => None,

@@ -2,7 +2,7 @@
 //! could tell.
 
 use crate::ir::{Global, Module, Variable};
-use crate::language::{Feature, OpaqueClass, Stage, Storage, Type};
+use crate::language::{Feature, LayoutName, OpaqueClass, Stage, Storage, Type};
 use crate::opt::Settings;
 
 pub fn run(module: &mut Module, _: &Settings) -> bool {
@@ -21,7 +21,7 @@ pub fn run(module: &mut Module, _: &Settings) -> bool {
 
 /// Whether the host or another stage could tell that an unused declaration is gone.
 fn matters_unused(module: &Module, variable: &Variable) -> bool {
-    if variable.keep || variable.is_builtin {
+    if variable.keep || variable.is_builtin() {
         return true;
     }
     let layout = &variable.qualifiers.layout;
@@ -33,7 +33,9 @@ fn matters_unused(module: &Module, variable: &Variable) -> bool {
                 && module.target.accepts(Feature::SeparablePrograms)
         }
         // A block is active whether it is used or not, unless it is `packed`.
-        (_, Type::Struct(id)) if module.types.structs[id].is_block => !layout.has("packed"),
+        (_, Type::Struct(id)) if module.types.structs[id].is_block => {
+            !layout.has(LayoutName::Packed)
+        }
         // These number the declarations that follow them.
         (_, Type::Subroutine(_)) => true,
         (_, Type::Opaque(opaque)) if opaque.class == OpaqueClass::AtomicCounter => true,

@@ -111,8 +111,8 @@ impl Printer<'_> {
             && element == self.module.types.innermost(b.ty)
             && !matches!(element, Type::Struct(_))
             && a.qualifiers.layout.0.is_empty()
-            && !a.is_builtin
-            && !b.is_builtin
+            && !a.is_builtin()
+            && !b.is_builtin()
     }
 
     fn global_variables(&mut self, globals: &[GlobalVariable]) {
@@ -276,9 +276,10 @@ impl Printer<'_> {
                 0 => self.token("layout("),
                 _ => self.comma(),
             }
-            self.token(&item.name);
+            self.token(item.name.text());
             let number = item.value.map(|number| number.to_string());
-            if let Some(value) = number.as_deref().or(item.over_limits.as_deref()) {
+            let expression = item.over_limits.as_ref().map(ToString::to_string);
+            if let Some(value) = &number.or(expression) {
                 self.spaced("=");
                 self.token(value);
             }

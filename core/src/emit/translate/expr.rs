@@ -53,7 +53,7 @@ impl Translator<'_> {
                 let bits = module.constant(value).unwrap_or_default();
                 self.constant(Operand { ty, bits })
             }
-            Op::Limit(name) => Expr::Word(name.into()),
+            Op::Limit(name) => Expr::Word(name.name().into()),
             Op::Open(_) => unreachable!("only an `if` tests an open condition"),
             Op::Uninitialized | Op::Unused => self.blank(ty),
             Op::Merge | Op::Argument(_) => Expr::Symbol(self.holder(value)),

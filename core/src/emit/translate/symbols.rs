@@ -27,7 +27,7 @@ impl Translator<'_> {
             starts_blank: true,
         });
         self.unit.variables[id] = Some(symbol);
-        if variable.storage == Storage::Private && !variable.is_builtin {
+        if variable.storage == Storage::Private && !variable.is_builtin() {
             let initializer = variable.initializer.map(|value| self.spelled_out(value));
             self.unit.globals.push(GlobalVariable {
                 symbol,

@@ -5,7 +5,7 @@
 
 use super::{Cells, Inconclusive, Outcome, Trace, World, run_invocation};
 use crate::ir::{Global, Module};
-use crate::language::Stage;
+use crate::language::{LayoutName, Stage};
 
 /// Of a larger group, only the first invocations run.
 const MAX_INVOCATIONS: u64 = 16;
@@ -68,12 +68,17 @@ pub fn coordinates(module: &Module, invocation: u64) -> [u64; 3] {
 }
 
 fn lengths(module: &Module) -> [u64; 3] {
-    let length = |name: &str| {
+    let length = |name: LayoutName| {
         module.globals.iter().find_map(|global| match global {
             Global::Layout(_, layout, _) => u64::try_from(layout.value(name)?).ok(),
             _ => None,
         })
     };
-    let first = length("vertices").or(length("local_size_x"));
-    [first, length("local_size_y"), length("local_size_z")].map(|length| length.unwrap_or(1))
+    let first = length(LayoutName::Vertices).or(length(LayoutName::LocalSizeX));
+    [
+        first,
+        length(LayoutName::LocalSizeY),
+        length(LayoutName::LocalSizeZ),
+    ]
+    .map(|length| length.unwrap_or(1))
 }

@@ -15,10 +15,7 @@ impl Machine<'_> {
         }
         let (module, operands) = (self.module, self.module.operands(call));
         let mut name = match intrinsic.kind {
-            // These have other names in other versions.
-            IntrinsicKind::Texture(access) if !matches!(access, Access::ImageAtomic(_)) => {
-                format!("{access:?}")
-            }
+            IntrinsicKind::Texture(access) => format!("{access:?}"),
             _ => intrinsic.name().to_owned(),
         };
         let mut numbers = Vec::new();

@@ -8,7 +8,7 @@ use super::{Cell, Cells, Inconclusive, Outcome, World};
 use crate::api::Formula;
 use crate::arena::{Arena, Handle, Table, handle};
 use crate::ir::{Bits, Mask, Module, VariableId, fold};
-use crate::language::{Direction, Interpolation, Scalar, Shape, Stage, Storage, Type};
+use crate::language::{BuiltIn, Direction, Interpolation, Scalar, Shape, Stage, Storage, Type};
 
 /// How many elements of an array can be reached, also where its length is not known.
 const MAX_PARTS: u32 = 1024;
@@ -260,14 +260,14 @@ impl<'a> Memory<'a> {
         let lane = self.nodes[place]
             .parent
             .map_or(0, |(_, lane)| lane as usize);
-        Some(match &*self.module[self.nodes[place].variable].name {
-            "gl_InvocationID" if group::works_in_groups(self.module) => invocation as f64,
-            "gl_LocalInvocationIndex" => invocation as f64,
-            "gl_LocalInvocationID" | "gl_GlobalInvocationID" => {
+        Some(match self.module[self.nodes[place].variable].builtin {
+            Some(BuiltIn::InvocationID) if group::works_in_groups(self.module) => invocation as f64,
+            Some(BuiltIn::LocalInvocationIndex) => invocation as f64,
+            Some(BuiltIn::LocalInvocationID | BuiltIn::GlobalInvocationID) => {
                 group::coordinates(self.module, invocation)[lane] as f64
             }
-            "gl_PatchVerticesIn" => 3.0,
-            "gl_TessCoord" => TESSELLATED[invocation as usize % 3][lane],
+            Some(BuiltIn::PatchVerticesIn) => 3.0,
+            Some(BuiltIn::TessCoord) => TESSELLATED[invocation as usize % 3][lane],
             _ => return None,
         })
     }
@@ -284,7 +284,7 @@ impl<'a> Memory<'a> {
             return fold::from_number(scalar, integer as f64);
         }
         if let Some(patch) = &world.patch {
-            let unwritten = || if variable.is_builtin { made_up() } else { 0 };
+            let unwritten = || if variable.is_builtin() { made_up() } else { 0 };
             let cell = patch.get(&self.name(place, 0));
             return cell.map_or_else(unwritten, |cell| cell.bits);
         }
@@ -301,7 +301,7 @@ impl<'a> Memory<'a> {
         let front = names::front_color(&name);
         let is_clamped = front.is_some();
         let name = front.unwrap_or(name);
-        if variable.is_builtin && !world.vertices.iter().any(|v| v.contains_key(&name)) {
+        if variable.is_builtin() && !world.vertices.iter().any(|v| v.contains_key(&name)) {
             return made_up();
         }
         let at = |vertex: usize| {

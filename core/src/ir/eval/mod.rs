@@ -332,7 +332,9 @@ impl Machine<'_> {
     fn compute(&mut self, value: Value) -> Outcome<Vec<Bits>> {
         let (module, op, ty) = (self.module, self.module.op(value), self.module.ty(value));
         match op {
-            Op::Limit(name) => return self.filled(ty, 8 + self.memory.world.hash(name, 0) % 8),
+            Op::Limit(name) => {
+                return self.filled(ty, 8 + self.memory.world.hash(name.name(), 0) % 8);
+            }
             Op::Open(test) => {
                 let liking = |name: &str| self.memory.world.hash(name, 0) as usize;
                 let host = module

@@ -4,7 +4,7 @@
 use super::World;
 use crate::Duty;
 use crate::ir::{Module, VariableId};
-use crate::language::{BuiltinVariable, Stage, Storage, Type};
+use crate::language::{BuiltIn, LayoutName, Stage, Storage, Type};
 
 /// From a variable down to a place, each whole's type and the position of the part in it.
 type Path = [(Type, u32)];
@@ -38,20 +38,19 @@ fn root_name(module: &Module, world: &World, id: VariableId) -> String {
     if let Some(location) = variable
         .qualifiers
         .layout
-        .value("location")
+        .value(LayoutName::Location)
         .filter(|_| has_partner)
     {
         return format!("location {location}");
     }
     let has_global_members = variable.name.is_empty() && variable.storage == Storage::Uniform;
     match module.types.block(variable.ty) {
-        Some(_) if variable.is_builtin || has_global_members => String::new(),
+        Some(_) if variable.is_builtin() || has_global_members => String::new(),
         Some(block) => block.name.to_string(),
-        None if variable.is_builtin => {
-            let synonyms = BuiltinVariable::synonyms(&variable.name);
-            synonyms.first().unwrap_or(&&*variable.name).to_string()
-        }
-        None => variable.name.to_string(),
+        None => match variable.builtin.map(BuiltIn::synonyms) {
+            Some([first, ..]) => first.to_string(),
+            _ => variable.name.to_string(),
+        },
     }
 }
 
@@ -59,10 +58,14 @@ fn root_name(module: &Module, world: &World, id: VariableId) -> String {
 fn color(module: &Module, id: VariableId) -> Option<(&'static str, u32)> {
     const KINDS: [&str; 2] = ["color", "second color"];
     let variable = &module[id];
-    match (&*variable.name, variable.storage) {
+    match (variable.builtin, variable.storage) {
         _ if module.target.stage != Stage::Fragment => return None,
-        ("gl_FragColor" | "gl_FragData" | "gl_LastFragData", _) => return Some((KINDS[0], 0)),
-        ("gl_SecondaryFragColorEXT" | "gl_SecondaryFragDataEXT", _) => return Some((KINDS[1], 0)),
+        (Some(BuiltIn::FragColor | BuiltIn::FragData | BuiltIn::LastFragData), _) => {
+            return Some((KINDS[0], 0));
+        }
+        (Some(BuiltIn::SecondaryFragColorEXT | BuiltIn::SecondaryFragDataEXT), _) => {
+            return Some((KINDS[1], 0));
+        }
         (_, Storage::Output | Storage::Framebuffer) => {}
         _ => return None,
     }
@@ -79,7 +82,11 @@ fn color(module: &Module, id: VariableId) -> Option<(&'static str, u32)> {
             .color_locations()
             .into_iter()
             .find(|&(own, _)| own == id)?;
-        let index = variable.qualifiers.layout.value("index").unwrap_or(0);
+        let index = variable
+            .qualifiers
+            .layout
+            .value(LayoutName::Index)
+            .unwrap_or(0);
         Some((KINDS[index as usize], location))
     })
 }

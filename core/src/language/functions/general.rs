@@ -1,7 +1,8 @@
 //! The built-in functions that take no sampler or image.
 
 use super::{
-    BuiltinFunction, Operation, Overloads, Parameter, Passing, ResultPrecision, scalar_availability,
+    BuiltinFunction, Operation, Overloads, Parameter, Passing, ResultPrecision, Spelling,
+    scalar_availability,
 };
 use crate::language::Extension::*;
 use crate::language::IntrinsicKind::{self, *};
@@ -9,6 +10,9 @@ use crate::language::Math::{self, *};
 use crate::language::Scalar::{self, Bool, Double, Float, Int, Int64, Uint, Uint64};
 use crate::language::Stage::{Compute, Fragment, Geometry, TessControl, Vertex};
 use crate::language::availability::{ALWAYS, Availability, FIXED_FUNCTION, desktop, since, with};
+use crate::language::intrinsic::Granularity::{Coarse, Fine};
+use crate::language::intrinsic::Scan::{Clustered, Exclusive, Inclusive, Whole};
+use crate::language::intrinsic::{Atomic, Axis, Memory, Reduction, Scope, SubgroupOp};
 use crate::language::name_table::NameTable;
 use crate::language::type_names::ATOMIC_UINT;
 use crate::language::{Intrinsic, Precision, Shape, Type};
@@ -55,10 +59,10 @@ impl Family {
         matches!(self.kind, Computes(own) if own == math) && self.scalars.contains(&scalar)
     }
 
-    pub(super) fn spell_out(&'static self, name: &'static str, overloads: &mut Overloads) {
+    pub(super) fn spell_out(&'static self, spelling: Spelling, overloads: &mut Overloads) {
         let operation = match self.kind {
             Computes(math) => Operation::Math(math),
-            Calls(kind) => Operation::Intrinsic(Intrinsic::new(name, kind)),
+            Calls(kind) => Operation::Intrinsic(Intrinsic::new(kind, spelling)),
         };
         for &scalar in self.scalars {
             let lacks = overloads.lack(&[&self.availability, scalar_availability(scalar)]);
@@ -385,25 +389,25 @@ pub static FAMILIES: NameTable<Family> = families! {
     "findLSB" Computes(FindLsb), IU ANY (T) -> like(Int), BITS, LOW;
     "findMSB" Computes(FindMsb), IU ANY (T) -> like(Int), BITS, LOW;
 
-    "dFdx" Calls(DerivativeX), F ANY (T) -> T, DERIVATIVES;
-    "dFdy" Calls(DerivativeY), F ANY (T) -> T, DERIVATIVES;
-    "fwidth" Calls(DerivativeWidth), F ANY (T) -> T, DERIVATIVES;
-    "dFdxFine" Calls(ControlledDerivative), F ANY (T) -> T, FINE_DERIVATIVES;
-    "dFdyFine" Calls(ControlledDerivativeY), F ANY (T) -> T, FINE_DERIVATIVES;
-    "fwidthFine" Calls(ControlledDerivative), F ANY (T) -> T, FINE_DERIVATIVES;
-    "dFdxCoarse" Calls(ControlledDerivative), F ANY (T) -> T, FINE_DERIVATIVES;
-    "dFdyCoarse" Calls(ControlledDerivativeY), F ANY (T) -> T, FINE_DERIVATIVES;
-    "fwidthCoarse" Calls(ControlledDerivative), F ANY (T) -> T, FINE_DERIVATIVES;
-    "interpolateAtCentroid" Calls(InterpolateAt), F ANY (INPUT) -> T, INTERPOLATION, FIRST;
-    "interpolateAtSample" Calls(InterpolateAt), F ANY (INPUT, INT) -> T, INTERPOLATION, FIRST;
+    "dFdx" Calls(Derivative(Axis::X, None)), F ANY (T) -> T, DERIVATIVES;
+    "dFdy" Calls(Derivative(Axis::Y, None)), F ANY (T) -> T, DERIVATIVES;
+    "fwidth" Calls(Derivative(Axis::Both, None)), F ANY (T) -> T, DERIVATIVES;
+    "dFdxFine" Calls(Derivative(Axis::X, Some(Fine))), F ANY (T) -> T, FINE_DERIVATIVES;
+    "dFdyFine" Calls(Derivative(Axis::Y, Some(Fine))), F ANY (T) -> T, FINE_DERIVATIVES;
+    "fwidthFine" Calls(Derivative(Axis::Both, Some(Fine))), F ANY (T) -> T, FINE_DERIVATIVES;
+    "dFdxCoarse" Calls(Derivative(Axis::X, Some(Coarse))), F ANY (T) -> T, FINE_DERIVATIVES;
+    "dFdyCoarse" Calls(Derivative(Axis::Y, Some(Coarse))), F ANY (T) -> T, FINE_DERIVATIVES;
+    "fwidthCoarse" Calls(Derivative(Axis::Both, Some(Coarse))), F ANY (T) -> T, FINE_DERIVATIVES;
+    "interpolateAtCentroid" Calls(InterpolateAtCentroid), F ANY (INPUT) -> T, INTERPOLATION, FIRST;
+    "interpolateAtSample" Calls(InterpolateAtSample), F ANY (INPUT, INT) -> T, INTERPOLATION, FIRST;
     "interpolateAtOffset" Calls(InterpolateAtOffset), F ANY (INPUT, fixed(Float, 2)) -> T,
         INTERPOLATION, FIRST;
     "noise1" Calls(Noise), F ANY (T) -> fixed(Float, 1), desktop(110);
     "noise2" Calls(Noise), F ANY (T) -> fixed(Float, 2), desktop(110);
     "noise3" Calls(Noise), F ANY (T) -> fixed(Float, 3), desktop(110);
     "noise4" Calls(Noise), F ANY (T) -> fixed(Float, 4), desktop(110);
-    "rgb_2_yuv" Calls(ConvertYuv), F THREE (T, YUV) -> T, with(YuvTarget);
-    "yuv_2_rgb" Calls(ConvertYuv), F THREE (T, YUV) -> T, with(YuvTarget);
+    "rgb_2_yuv" Calls(RgbToYuv), F THREE (T, YUV) -> T, with(YuvTarget);
+    "yuv_2_rgb" Calls(YuvToRgb), F THREE (T, YUV) -> T, with(YuvTarget);
 
     "EmitVertex" Calls(EmitVertex), F ONE () -> VOID, EMIT;
     "EndPrimitive" Calls(EndPrimitive), F ONE () -> VOID, EMIT;
@@ -411,142 +415,142 @@ pub static FAMILIES: NameTable<Family> = families! {
     "EndStreamPrimitive" Calls(EndPrimitive), F ONE (STREAM) -> VOID, STREAMS;
 
     "atomicCounter" Calls(ReadCounter), U ONE (COUNTER) -> T, COUNTERS, HIGH;
-    "atomicCounterIncrement" Calls(UpdateCounter), U ONE (COUNTER) -> T, COUNTERS, HIGH;
-    "atomicCounterDecrement" Calls(UpdateCounter), U ONE (COUNTER) -> T, COUNTERS, HIGH;
-    "atomicCounterAdd" Calls(UpdateCounter), U ONE (COUNTER, T) -> T, desktop(460);
-    "atomicCounterSubtract" Calls(UpdateCounter), U ONE (COUNTER, T) -> T, desktop(460);
-    "atomicCounterMin" Calls(UpdateCounter), U ONE (COUNTER, T) -> T, desktop(460);
-    "atomicCounterMax" Calls(UpdateCounter), U ONE (COUNTER, T) -> T, desktop(460);
-    "atomicCounterAnd" Calls(UpdateCounter), U ONE (COUNTER, T) -> T, desktop(460);
-    "atomicCounterOr" Calls(UpdateCounter), U ONE (COUNTER, T) -> T, desktop(460);
-    "atomicCounterXor" Calls(UpdateCounter), U ONE (COUNTER, T) -> T, desktop(460);
-    "atomicCounterExchange" Calls(UpdateCounter), U ONE (COUNTER, T) -> T, desktop(460);
-    "atomicCounterCompSwap" Calls(UpdateCounter), U ONE (COUNTER, T, T) -> T, desktop(460);
-    "atomicCounterAddARB" Calls(UpdateCounter), U ONE (COUNTER, T) -> T, with(AtomicCounterOps);
-    "atomicCounterSubtractARB" Calls(UpdateCounter), U ONE (COUNTER, T) -> T,
+    "atomicCounterIncrement" Calls(CounterAtomic(Atomic::Increment)), U ONE (COUNTER) -> T, COUNTERS, HIGH;
+    "atomicCounterDecrement" Calls(CounterAtomic(Atomic::Decrement)), U ONE (COUNTER) -> T, COUNTERS, HIGH;
+    "atomicCounterAdd" Calls(CounterAtomic(Atomic::Add)), U ONE (COUNTER, T) -> T, desktop(460);
+    "atomicCounterSubtract" Calls(CounterAtomic(Atomic::Subtract)), U ONE (COUNTER, T) -> T, desktop(460);
+    "atomicCounterMin" Calls(CounterAtomic(Atomic::Min)), U ONE (COUNTER, T) -> T, desktop(460);
+    "atomicCounterMax" Calls(CounterAtomic(Atomic::Max)), U ONE (COUNTER, T) -> T, desktop(460);
+    "atomicCounterAnd" Calls(CounterAtomic(Atomic::And)), U ONE (COUNTER, T) -> T, desktop(460);
+    "atomicCounterOr" Calls(CounterAtomic(Atomic::Or)), U ONE (COUNTER, T) -> T, desktop(460);
+    "atomicCounterXor" Calls(CounterAtomic(Atomic::Xor)), U ONE (COUNTER, T) -> T, desktop(460);
+    "atomicCounterExchange" Calls(CounterAtomic(Atomic::Exchange)), U ONE (COUNTER, T) -> T, desktop(460);
+    "atomicCounterCompSwap" Calls(CounterAtomic(Atomic::CompSwap)), U ONE (COUNTER, T, T) -> T, desktop(460);
+    "atomicCounterAddARB" Calls(CounterAtomic(Atomic::Add)), U ONE (COUNTER, T) -> T, with(AtomicCounterOps);
+    "atomicCounterSubtractARB" Calls(CounterAtomic(Atomic::Subtract)), U ONE (COUNTER, T) -> T,
         with(AtomicCounterOps);
-    "atomicCounterMinARB" Calls(UpdateCounter), U ONE (COUNTER, T) -> T, with(AtomicCounterOps);
-    "atomicCounterMaxARB" Calls(UpdateCounter), U ONE (COUNTER, T) -> T, with(AtomicCounterOps);
-    "atomicCounterAndARB" Calls(UpdateCounter), U ONE (COUNTER, T) -> T, with(AtomicCounterOps);
-    "atomicCounterOrARB" Calls(UpdateCounter), U ONE (COUNTER, T) -> T, with(AtomicCounterOps);
-    "atomicCounterXorARB" Calls(UpdateCounter), U ONE (COUNTER, T) -> T, with(AtomicCounterOps);
-    "atomicCounterExchangeARB" Calls(UpdateCounter), U ONE (COUNTER, T) -> T,
+    "atomicCounterMinARB" Calls(CounterAtomic(Atomic::Min)), U ONE (COUNTER, T) -> T, with(AtomicCounterOps);
+    "atomicCounterMaxARB" Calls(CounterAtomic(Atomic::Max)), U ONE (COUNTER, T) -> T, with(AtomicCounterOps);
+    "atomicCounterAndARB" Calls(CounterAtomic(Atomic::And)), U ONE (COUNTER, T) -> T, with(AtomicCounterOps);
+    "atomicCounterOrARB" Calls(CounterAtomic(Atomic::Or)), U ONE (COUNTER, T) -> T, with(AtomicCounterOps);
+    "atomicCounterXorARB" Calls(CounterAtomic(Atomic::Xor)), U ONE (COUNTER, T) -> T, with(AtomicCounterOps);
+    "atomicCounterExchangeARB" Calls(CounterAtomic(Atomic::Exchange)), U ONE (COUNTER, T) -> T,
         with(AtomicCounterOps);
-    "atomicCounterCompSwapARB" Calls(UpdateCounter), U ONE (COUNTER, T, T) -> T,
+    "atomicCounterCompSwapARB" Calls(CounterAtomic(Atomic::CompSwap)), U ONE (COUNTER, T, T) -> T,
         with(AtomicCounterOps);
-    "atomicAdd" Calls(UpdateMemory), IU ONE (MEMORY, T) -> T, ATOMICS, HIGH;
-    "atomicAdd" Calls(UpdateMemory), IU64 ONE (MEMORY, T) -> T, with(AtomicInt64);
-    "atomicAdd" Calls(UpdateMemory), F ONE (MEMORY, T) -> T, with(AtomicFloat);
-    "atomicMin" Calls(UpdateMemory), IU ONE (MEMORY, T) -> T, ATOMICS, HIGH;
-    "atomicMin" Calls(UpdateMemory), IU64 ONE (MEMORY, T) -> T, with(AtomicInt64);
-    "atomicMin" Calls(UpdateMemory), F ONE (MEMORY, T) -> T, with(AtomicFloatMinMax);
-    "atomicMax" Calls(UpdateMemory), IU ONE (MEMORY, T) -> T, ATOMICS, HIGH;
-    "atomicMax" Calls(UpdateMemory), IU64 ONE (MEMORY, T) -> T, with(AtomicInt64);
-    "atomicMax" Calls(UpdateMemory), F ONE (MEMORY, T) -> T, with(AtomicFloatMinMax);
-    "atomicAnd" Calls(UpdateMemory), IU ONE (MEMORY, T) -> T, ATOMICS, HIGH;
-    "atomicAnd" Calls(UpdateMemory), IU64 ONE (MEMORY, T) -> T, with(AtomicInt64);
-    "atomicOr" Calls(UpdateMemory), IU ONE (MEMORY, T) -> T, ATOMICS, HIGH;
-    "atomicOr" Calls(UpdateMemory), IU64 ONE (MEMORY, T) -> T, with(AtomicInt64);
-    "atomicXor" Calls(UpdateMemory), IU ONE (MEMORY, T) -> T, ATOMICS, HIGH;
-    "atomicXor" Calls(UpdateMemory), IU64 ONE (MEMORY, T) -> T, with(AtomicInt64);
-    "atomicExchange" Calls(UpdateMemory), IU ONE (MEMORY, T) -> T, ATOMICS, HIGH;
-    "atomicExchange" Calls(UpdateMemory), IU64 ONE (MEMORY, T) -> T, with(AtomicInt64);
-    "atomicExchange" Calls(UpdateMemory), F ONE (MEMORY, T) -> T,
+    "atomicAdd" Calls(MemoryAtomic(Atomic::Add)), IU ONE (MEMORY, T) -> T, ATOMICS, HIGH;
+    "atomicAdd" Calls(MemoryAtomic(Atomic::Add)), IU64 ONE (MEMORY, T) -> T, with(AtomicInt64);
+    "atomicAdd" Calls(MemoryAtomic(Atomic::Add)), F ONE (MEMORY, T) -> T, with(AtomicFloat);
+    "atomicMin" Calls(MemoryAtomic(Atomic::Min)), IU ONE (MEMORY, T) -> T, ATOMICS, HIGH;
+    "atomicMin" Calls(MemoryAtomic(Atomic::Min)), IU64 ONE (MEMORY, T) -> T, with(AtomicInt64);
+    "atomicMin" Calls(MemoryAtomic(Atomic::Min)), F ONE (MEMORY, T) -> T, with(AtomicFloatMinMax);
+    "atomicMax" Calls(MemoryAtomic(Atomic::Max)), IU ONE (MEMORY, T) -> T, ATOMICS, HIGH;
+    "atomicMax" Calls(MemoryAtomic(Atomic::Max)), IU64 ONE (MEMORY, T) -> T, with(AtomicInt64);
+    "atomicMax" Calls(MemoryAtomic(Atomic::Max)), F ONE (MEMORY, T) -> T, with(AtomicFloatMinMax);
+    "atomicAnd" Calls(MemoryAtomic(Atomic::And)), IU ONE (MEMORY, T) -> T, ATOMICS, HIGH;
+    "atomicAnd" Calls(MemoryAtomic(Atomic::And)), IU64 ONE (MEMORY, T) -> T, with(AtomicInt64);
+    "atomicOr" Calls(MemoryAtomic(Atomic::Or)), IU ONE (MEMORY, T) -> T, ATOMICS, HIGH;
+    "atomicOr" Calls(MemoryAtomic(Atomic::Or)), IU64 ONE (MEMORY, T) -> T, with(AtomicInt64);
+    "atomicXor" Calls(MemoryAtomic(Atomic::Xor)), IU ONE (MEMORY, T) -> T, ATOMICS, HIGH;
+    "atomicXor" Calls(MemoryAtomic(Atomic::Xor)), IU64 ONE (MEMORY, T) -> T, with(AtomicInt64);
+    "atomicExchange" Calls(MemoryAtomic(Atomic::Exchange)), IU ONE (MEMORY, T) -> T, ATOMICS, HIGH;
+    "atomicExchange" Calls(MemoryAtomic(Atomic::Exchange)), IU64 ONE (MEMORY, T) -> T, with(AtomicInt64);
+    "atomicExchange" Calls(MemoryAtomic(Atomic::Exchange)), F ONE (MEMORY, T) -> T,
         with(AtomicFloat).or(AtomicFloatMinMax);
-    "atomicCompSwap" Calls(UpdateMemory), IU ONE (MEMORY, T, T) -> T, ATOMICS, HIGH;
-    "atomicCompSwap" Calls(UpdateMemory), IU64 ONE (MEMORY, T, T) -> T, with(AtomicInt64);
-    "atomicCompSwap" Calls(UpdateMemory), F ONE (MEMORY, T, T) -> T, with(AtomicFloatMinMax);
+    "atomicCompSwap" Calls(MemoryAtomic(Atomic::CompSwap)), IU ONE (MEMORY, T, T) -> T, ATOMICS, HIGH;
+    "atomicCompSwap" Calls(MemoryAtomic(Atomic::CompSwap)), IU64 ONE (MEMORY, T, T) -> T, with(AtomicInt64);
+    "atomicCompSwap" Calls(MemoryAtomic(Atomic::CompSwap)), F ONE (MEMORY, T, T) -> T, with(AtomicFloatMinMax);
 
     "barrier" Calls(ControlBarrier), F ONE () -> VOID, ALWAYS.only(&[TessControl, Compute]);
-    "memoryBarrier" Calls(MemoryBarrier), F ONE () -> VOID,
+    "memoryBarrier" Calls(MemoryBarrier(Scope::Device, Memory::All)), F ONE () -> VOID,
         since(400, 310).or(ImageLoadStore).or(ComputeShader);
-    "memoryBarrierAtomicCounter" Calls(MemoryBarrier), F ONE () -> VOID, BARRIERS;
-    "memoryBarrierBuffer" Calls(MemoryBarrier), F ONE () -> VOID, BARRIERS;
-    "memoryBarrierImage" Calls(MemoryBarrier), F ONE () -> VOID, BARRIERS;
-    "memoryBarrierShared" Calls(MemoryBarrier), F ONE () -> VOID, BARRIERS.only(&[Compute]);
-    "groupMemoryBarrier" Calls(MemoryBarrier), F ONE () -> VOID, BARRIERS.only(&[Compute]);
-    "beginInvocationInterlockARB" Calls(InterlockBoundary), F ONE () -> VOID,
+    "memoryBarrierAtomicCounter" Calls(MemoryBarrier(Scope::Device, Memory::AtomicCounter)), F ONE () -> VOID, BARRIERS;
+    "memoryBarrierBuffer" Calls(MemoryBarrier(Scope::Device, Memory::Buffer)), F ONE () -> VOID, BARRIERS;
+    "memoryBarrierImage" Calls(MemoryBarrier(Scope::Device, Memory::Image)), F ONE () -> VOID, BARRIERS;
+    "memoryBarrierShared" Calls(MemoryBarrier(Scope::Device, Memory::Shared)), F ONE () -> VOID, BARRIERS.only(&[Compute]);
+    "groupMemoryBarrier" Calls(MemoryBarrier(Scope::Workgroup, Memory::All)), F ONE () -> VOID, BARRIERS.only(&[Compute]);
+    "beginInvocationInterlockARB" Calls(BeginInterlock), F ONE () -> VOID,
         with(Interlock).only(&[Fragment]);
-    "endInvocationInterlockARB" Calls(InterlockBoundary), F ONE () -> VOID,
+    "endInvocationInterlockARB" Calls(EndInterlock), F ONE () -> VOID,
         with(Interlock).only(&[Fragment]);
-    "beginInvocationInterlockNV" Calls(InterlockBoundary), F ONE () -> VOID,
+    "beginInvocationInterlockNV" Calls(BeginInterlock), F ONE () -> VOID,
         with(InterlockNv).only(&[Fragment]);
-    "endInvocationInterlockNV" Calls(InterlockBoundary), F ONE () -> VOID,
+    "endInvocationInterlockNV" Calls(EndInterlock), F ONE () -> VOID,
         with(InterlockNv).only(&[Fragment]);
     "helperInvocationEXT" Calls(IsHelper), B ONE () -> T, with(Demotion).only(&[Fragment]);
-    "anyInvocation" Calls(AcrossLanes), B ONE (T) -> T, desktop(460);
-    "allInvocations" Calls(AcrossLanes), B ONE (T) -> T, desktop(460);
-    "allInvocationsEqual" Calls(AcrossLanes), B ONE (T) -> T, desktop(460);
-    "anyInvocationARB" Calls(AcrossLanes), B ONE (T) -> T, with(GroupVote);
-    "allInvocationsARB" Calls(AcrossLanes), B ONE (T) -> T, with(GroupVote);
-    "allInvocationsEqualARB" Calls(AcrossLanes), B ONE (T) -> T, with(GroupVote);
-    "ballotARB" Calls(AcrossLanes), B ONE (T) -> fixed(Uint64, 1), with(Ballot);
-    "readInvocationARB" Calls(AcrossLanes), FIU ANY (T, UINT) -> T, with(Ballot);
-    "readFirstInvocationARB" Calls(AcrossLanes), FIU ANY (T) -> T, with(Ballot);
+    "anyInvocation" Calls(Subgroup(SubgroupOp::Any)), B ONE (T) -> T, desktop(460);
+    "allInvocations" Calls(Subgroup(SubgroupOp::All)), B ONE (T) -> T, desktop(460);
+    "allInvocationsEqual" Calls(Subgroup(SubgroupOp::AllEqual)), B ONE (T) -> T, desktop(460);
+    "anyInvocationARB" Calls(Subgroup(SubgroupOp::Any)), B ONE (T) -> T, with(GroupVote);
+    "allInvocationsARB" Calls(Subgroup(SubgroupOp::All)), B ONE (T) -> T, with(GroupVote);
+    "allInvocationsEqualARB" Calls(Subgroup(SubgroupOp::AllEqual)), B ONE (T) -> T, with(GroupVote);
+    "ballotARB" Calls(Subgroup(SubgroupOp::Ballot)), B ONE (T) -> fixed(Uint64, 1), with(Ballot);
+    "readInvocationARB" Calls(Subgroup(SubgroupOp::Broadcast)), FIU ANY (T, UINT) -> T, with(Ballot);
+    "readFirstInvocationARB" Calls(Subgroup(SubgroupOp::BroadcastFirst)), FIU ANY (T) -> T, with(Ballot);
     "clock2x32ARB" Calls(ReadClock), U TWO () -> T, with(Clock);
     "clockARB" Calls(ReadClock), U64 ONE () -> T, with(Clock);
 
-    "subgroupBarrier" Calls(AcrossLanes), F ONE () -> VOID, with(SubgroupBasic);
-    "subgroupMemoryBarrier" Calls(MemoryBarrier), F ONE () -> VOID, with(SubgroupBasic);
-    "subgroupMemoryBarrierBuffer" Calls(MemoryBarrier), F ONE () -> VOID, with(SubgroupBasic);
-    "subgroupMemoryBarrierImage" Calls(MemoryBarrier), F ONE () -> VOID, with(SubgroupBasic);
-    "subgroupMemoryBarrierShared" Calls(MemoryBarrier), F ONE () -> VOID,
+    "subgroupBarrier" Calls(SubgroupBarrier), F ONE () -> VOID, with(SubgroupBasic);
+    "subgroupMemoryBarrier" Calls(MemoryBarrier(Scope::Subgroup, Memory::All)), F ONE () -> VOID, with(SubgroupBasic);
+    "subgroupMemoryBarrierBuffer" Calls(MemoryBarrier(Scope::Subgroup, Memory::Buffer)), F ONE () -> VOID, with(SubgroupBasic);
+    "subgroupMemoryBarrierImage" Calls(MemoryBarrier(Scope::Subgroup, Memory::Image)), F ONE () -> VOID, with(SubgroupBasic);
+    "subgroupMemoryBarrierShared" Calls(MemoryBarrier(Scope::Subgroup, Memory::Shared)), F ONE () -> VOID,
         with(SubgroupBasic).only(&[Compute]);
-    "subgroupElect" Calls(AcrossLanes), B ONE () -> T, with(SubgroupBasic);
-    "subgroupAll" Calls(AcrossLanes), B ONE (T) -> T, with(SubgroupVote);
-    "subgroupAny" Calls(AcrossLanes), B ONE (T) -> T, with(SubgroupVote);
-    "subgroupAllEqual" Calls(AcrossLanes), FIUDB ANY (T) -> BOOL, with(SubgroupVote);
-    "subgroupBroadcast" Calls(AcrossLanes), FIUDB ANY (T, UINT) -> T, BALLOT, FIRST;
-    "subgroupBroadcastFirst" Calls(AcrossLanes), FIUDB ANY (T) -> T, BALLOT;
-    "subgroupBallot" Calls(AcrossLanes), U FOUR (BOOL) -> T, BALLOT, HIGH;
-    "subgroupInverseBallot" Calls(AcrossLanes), U FOUR (T) -> BOOL, BALLOT;
-    "subgroupBallotBitExtract" Calls(AcrossLanes), U FOUR (T, UINT) -> BOOL, BALLOT;
-    "subgroupBallotBitCount" Calls(AcrossLanes), U FOUR (T) -> UINT, BALLOT;
-    "subgroupBallotInclusiveBitCount" Calls(AcrossLanes), U FOUR (T) -> UINT, BALLOT;
-    "subgroupBallotExclusiveBitCount" Calls(AcrossLanes), U FOUR (T) -> UINT, BALLOT;
-    "subgroupBallotFindLSB" Calls(AcrossLanes), U FOUR (T) -> UINT, BALLOT;
-    "subgroupBallotFindMSB" Calls(AcrossLanes), U FOUR (T) -> UINT, BALLOT;
-    "subgroupShuffle" Calls(AcrossLanes), FIUDB ANY (T, UINT) -> T, with(SubgroupShuffle), FIRST;
-    "subgroupShuffleXor" Calls(AcrossLanes), FIUDB ANY (T, UINT) -> T,
+    "subgroupElect" Calls(Subgroup(SubgroupOp::Elect)), B ONE () -> T, with(SubgroupBasic);
+    "subgroupAll" Calls(Subgroup(SubgroupOp::All)), B ONE (T) -> T, with(SubgroupVote);
+    "subgroupAny" Calls(Subgroup(SubgroupOp::Any)), B ONE (T) -> T, with(SubgroupVote);
+    "subgroupAllEqual" Calls(Subgroup(SubgroupOp::AllEqual)), FIUDB ANY (T) -> BOOL, with(SubgroupVote);
+    "subgroupBroadcast" Calls(Subgroup(SubgroupOp::Broadcast)), FIUDB ANY (T, UINT) -> T, BALLOT, FIRST;
+    "subgroupBroadcastFirst" Calls(Subgroup(SubgroupOp::BroadcastFirst)), FIUDB ANY (T) -> T, BALLOT;
+    "subgroupBallot" Calls(Subgroup(SubgroupOp::Ballot)), U FOUR (BOOL) -> T, BALLOT, HIGH;
+    "subgroupInverseBallot" Calls(Subgroup(SubgroupOp::InverseBallot)), U FOUR (T) -> BOOL, BALLOT;
+    "subgroupBallotBitExtract" Calls(Subgroup(SubgroupOp::BallotBitExtract)), U FOUR (T, UINT) -> BOOL, BALLOT;
+    "subgroupBallotBitCount" Calls(Subgroup(SubgroupOp::BallotBitCount(Whole))), U FOUR (T) -> UINT, BALLOT;
+    "subgroupBallotInclusiveBitCount" Calls(Subgroup(SubgroupOp::BallotBitCount(Inclusive))), U FOUR (T) -> UINT, BALLOT;
+    "subgroupBallotExclusiveBitCount" Calls(Subgroup(SubgroupOp::BallotBitCount(Exclusive))), U FOUR (T) -> UINT, BALLOT;
+    "subgroupBallotFindLSB" Calls(Subgroup(SubgroupOp::BallotFindLsb)), U FOUR (T) -> UINT, BALLOT;
+    "subgroupBallotFindMSB" Calls(Subgroup(SubgroupOp::BallotFindMsb)), U FOUR (T) -> UINT, BALLOT;
+    "subgroupShuffle" Calls(Subgroup(SubgroupOp::Shuffle)), FIUDB ANY (T, UINT) -> T, with(SubgroupShuffle), FIRST;
+    "subgroupShuffleXor" Calls(Subgroup(SubgroupOp::ShuffleXor)), FIUDB ANY (T, UINT) -> T,
         with(SubgroupShuffle), FIRST;
-    "subgroupShuffleUp" Calls(AcrossLanes), FIUDB ANY (T, UINT) -> T,
+    "subgroupShuffleUp" Calls(Subgroup(SubgroupOp::ShuffleUp)), FIUDB ANY (T, UINT) -> T,
         with(SubgroupShuffleRelative), FIRST;
-    "subgroupShuffleDown" Calls(AcrossLanes), FIUDB ANY (T, UINT) -> T,
+    "subgroupShuffleDown" Calls(Subgroup(SubgroupOp::ShuffleDown)), FIUDB ANY (T, UINT) -> T,
         with(SubgroupShuffleRelative), FIRST;
-    "subgroupAdd" Calls(AcrossLanes), FIUD ANY (T) -> T, ARITHMETIC;
-    "subgroupMul" Calls(AcrossLanes), FIUD ANY (T) -> T, ARITHMETIC;
-    "subgroupMin" Calls(AcrossLanes), FIUD ANY (T) -> T, ARITHMETIC;
-    "subgroupMax" Calls(AcrossLanes), FIUD ANY (T) -> T, ARITHMETIC;
-    "subgroupAnd" Calls(AcrossLanes), IUB ANY (T) -> T, ARITHMETIC;
-    "subgroupOr" Calls(AcrossLanes), IUB ANY (T) -> T, ARITHMETIC;
-    "subgroupXor" Calls(AcrossLanes), IUB ANY (T) -> T, ARITHMETIC;
-    "subgroupInclusiveAdd" Calls(AcrossLanes), FIUD ANY (T) -> T, ARITHMETIC;
-    "subgroupInclusiveMul" Calls(AcrossLanes), FIUD ANY (T) -> T, ARITHMETIC;
-    "subgroupInclusiveMin" Calls(AcrossLanes), FIUD ANY (T) -> T, ARITHMETIC;
-    "subgroupInclusiveMax" Calls(AcrossLanes), FIUD ANY (T) -> T, ARITHMETIC;
-    "subgroupInclusiveAnd" Calls(AcrossLanes), IUB ANY (T) -> T, ARITHMETIC;
-    "subgroupInclusiveOr" Calls(AcrossLanes), IUB ANY (T) -> T, ARITHMETIC;
-    "subgroupInclusiveXor" Calls(AcrossLanes), IUB ANY (T) -> T, ARITHMETIC;
-    "subgroupExclusiveAdd" Calls(AcrossLanes), FIUD ANY (T) -> T, ARITHMETIC;
-    "subgroupExclusiveMul" Calls(AcrossLanes), FIUD ANY (T) -> T, ARITHMETIC;
-    "subgroupExclusiveMin" Calls(AcrossLanes), FIUD ANY (T) -> T, ARITHMETIC;
-    "subgroupExclusiveMax" Calls(AcrossLanes), FIUD ANY (T) -> T, ARITHMETIC;
-    "subgroupExclusiveAnd" Calls(AcrossLanes), IUB ANY (T) -> T, ARITHMETIC;
-    "subgroupExclusiveOr" Calls(AcrossLanes), IUB ANY (T) -> T, ARITHMETIC;
-    "subgroupExclusiveXor" Calls(AcrossLanes), IUB ANY (T) -> T, ARITHMETIC;
-    "subgroupClusteredAdd" Calls(AcrossLanes), FIUD ANY (T, CLUSTER) -> T, CLUSTERED, FIRST;
-    "subgroupClusteredMul" Calls(AcrossLanes), FIUD ANY (T, CLUSTER) -> T, CLUSTERED, FIRST;
-    "subgroupClusteredMin" Calls(AcrossLanes), FIUD ANY (T, CLUSTER) -> T, CLUSTERED, FIRST;
-    "subgroupClusteredMax" Calls(AcrossLanes), FIUD ANY (T, CLUSTER) -> T, CLUSTERED, FIRST;
-    "subgroupClusteredAnd" Calls(AcrossLanes), IUB ANY (T, CLUSTER) -> T, CLUSTERED, FIRST;
-    "subgroupClusteredOr" Calls(AcrossLanes), IUB ANY (T, CLUSTER) -> T, CLUSTERED, FIRST;
-    "subgroupClusteredXor" Calls(AcrossLanes), IUB ANY (T, CLUSTER) -> T, CLUSTERED, FIRST;
-    "subgroupQuadBroadcast" Calls(AcrossLanes), FIUDB ANY (T, UINT) -> T,
+    "subgroupAdd" Calls(Reduce(Reduction::Add, Whole)), FIUD ANY (T) -> T, ARITHMETIC;
+    "subgroupMul" Calls(Reduce(Reduction::Mul, Whole)), FIUD ANY (T) -> T, ARITHMETIC;
+    "subgroupMin" Calls(Reduce(Reduction::Min, Whole)), FIUD ANY (T) -> T, ARITHMETIC;
+    "subgroupMax" Calls(Reduce(Reduction::Max, Whole)), FIUD ANY (T) -> T, ARITHMETIC;
+    "subgroupAnd" Calls(Reduce(Reduction::And, Whole)), IUB ANY (T) -> T, ARITHMETIC;
+    "subgroupOr" Calls(Reduce(Reduction::Or, Whole)), IUB ANY (T) -> T, ARITHMETIC;
+    "subgroupXor" Calls(Reduce(Reduction::Xor, Whole)), IUB ANY (T) -> T, ARITHMETIC;
+    "subgroupInclusiveAdd" Calls(Reduce(Reduction::Add, Inclusive)), FIUD ANY (T) -> T, ARITHMETIC;
+    "subgroupInclusiveMul" Calls(Reduce(Reduction::Mul, Inclusive)), FIUD ANY (T) -> T, ARITHMETIC;
+    "subgroupInclusiveMin" Calls(Reduce(Reduction::Min, Inclusive)), FIUD ANY (T) -> T, ARITHMETIC;
+    "subgroupInclusiveMax" Calls(Reduce(Reduction::Max, Inclusive)), FIUD ANY (T) -> T, ARITHMETIC;
+    "subgroupInclusiveAnd" Calls(Reduce(Reduction::And, Inclusive)), IUB ANY (T) -> T, ARITHMETIC;
+    "subgroupInclusiveOr" Calls(Reduce(Reduction::Or, Inclusive)), IUB ANY (T) -> T, ARITHMETIC;
+    "subgroupInclusiveXor" Calls(Reduce(Reduction::Xor, Inclusive)), IUB ANY (T) -> T, ARITHMETIC;
+    "subgroupExclusiveAdd" Calls(Reduce(Reduction::Add, Exclusive)), FIUD ANY (T) -> T, ARITHMETIC;
+    "subgroupExclusiveMul" Calls(Reduce(Reduction::Mul, Exclusive)), FIUD ANY (T) -> T, ARITHMETIC;
+    "subgroupExclusiveMin" Calls(Reduce(Reduction::Min, Exclusive)), FIUD ANY (T) -> T, ARITHMETIC;
+    "subgroupExclusiveMax" Calls(Reduce(Reduction::Max, Exclusive)), FIUD ANY (T) -> T, ARITHMETIC;
+    "subgroupExclusiveAnd" Calls(Reduce(Reduction::And, Exclusive)), IUB ANY (T) -> T, ARITHMETIC;
+    "subgroupExclusiveOr" Calls(Reduce(Reduction::Or, Exclusive)), IUB ANY (T) -> T, ARITHMETIC;
+    "subgroupExclusiveXor" Calls(Reduce(Reduction::Xor, Exclusive)), IUB ANY (T) -> T, ARITHMETIC;
+    "subgroupClusteredAdd" Calls(Reduce(Reduction::Add, Clustered)), FIUD ANY (T, CLUSTER) -> T, CLUSTERED, FIRST;
+    "subgroupClusteredMul" Calls(Reduce(Reduction::Mul, Clustered)), FIUD ANY (T, CLUSTER) -> T, CLUSTERED, FIRST;
+    "subgroupClusteredMin" Calls(Reduce(Reduction::Min, Clustered)), FIUD ANY (T, CLUSTER) -> T, CLUSTERED, FIRST;
+    "subgroupClusteredMax" Calls(Reduce(Reduction::Max, Clustered)), FIUD ANY (T, CLUSTER) -> T, CLUSTERED, FIRST;
+    "subgroupClusteredAnd" Calls(Reduce(Reduction::And, Clustered)), IUB ANY (T, CLUSTER) -> T, CLUSTERED, FIRST;
+    "subgroupClusteredOr" Calls(Reduce(Reduction::Or, Clustered)), IUB ANY (T, CLUSTER) -> T, CLUSTERED, FIRST;
+    "subgroupClusteredXor" Calls(Reduce(Reduction::Xor, Clustered)), IUB ANY (T, CLUSTER) -> T, CLUSTERED, FIRST;
+    "subgroupQuadBroadcast" Calls(Subgroup(SubgroupOp::QuadBroadcast)), FIUDB ANY (T, UINT) -> T,
         with(SubgroupQuad), FIRST;
-    "subgroupQuadSwapHorizontal" Calls(AcrossLanes), FIUDB ANY (T) -> T, with(SubgroupQuad);
-    "subgroupQuadSwapVertical" Calls(AcrossLanes), FIUDB ANY (T) -> T, with(SubgroupQuad);
-    "subgroupQuadSwapDiagonal" Calls(AcrossLanes), FIUDB ANY (T) -> T, with(SubgroupQuad);
-    "subgroupRotate" Calls(AcrossLanes), FIUDB ANY (T, UINT) -> T, with(SubgroupRotate), FIRST;
-    "subgroupClusteredRotate" Calls(AcrossLanes), FIUDB ANY (T, UINT, CLUSTER) -> T,
+    "subgroupQuadSwapHorizontal" Calls(Subgroup(SubgroupOp::QuadSwap(Axis::X))), FIUDB ANY (T) -> T, with(SubgroupQuad);
+    "subgroupQuadSwapVertical" Calls(Subgroup(SubgroupOp::QuadSwap(Axis::Y))), FIUDB ANY (T) -> T, with(SubgroupQuad);
+    "subgroupQuadSwapDiagonal" Calls(Subgroup(SubgroupOp::QuadSwap(Axis::Both))), FIUDB ANY (T) -> T, with(SubgroupQuad);
+    "subgroupRotate" Calls(Subgroup(SubgroupOp::Rotate)), FIUDB ANY (T, UINT) -> T, with(SubgroupRotate), FIRST;
+    "subgroupClusteredRotate" Calls(Subgroup(SubgroupOp::Rotate)), FIUDB ANY (T, UINT, CLUSTER) -> T,
         with(SubgroupRotate), FIRST;
 };

@@ -18,6 +18,26 @@ pub enum Operation {
     Intrinsic(Intrinsic),
 }
 
+/// The name of an intrinsic, as the first row that has it in one of the two tables.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Spelling {
+    General(u16),
+    Texture(u16),
+    Demote,
+    Nothing,
+}
+
+impl Spelling {
+    pub fn text(self) -> &'static str {
+        match self {
+            Spelling::General(row) => general::FAMILIES.rows[row as usize].0,
+            Spelling::Texture(row) => texture_names::FAMILIES.rows[row as usize].0,
+            Spelling::Demote => "demote",
+            Spelling::Nothing => "",
+        }
+    }
+}
+
 /// What an argument must be, besides having the right type.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Passing {
@@ -95,11 +115,13 @@ fn collect(
         keeps_lacking,
         found: Vec::new(),
     };
-    for (name, family) in general::FAMILIES.all(name) {
-        family.spell_out(name, &mut overloads);
+    let rows = general::FAMILIES.positions(name);
+    for (_, family) in &general::FAMILIES.rows[rows.clone()] {
+        family.spell_out(Spelling::General(rows.start as u16), &mut overloads);
     }
-    for (name, family) in texture_names::FAMILIES.all(name) {
-        family.spell_out(name, &mut overloads);
+    let rows = texture_names::FAMILIES.positions(name);
+    for (_, family) in &texture_names::FAMILIES.rows[rows.clone()] {
+        family.spell_out(Spelling::Texture(rows.start as u16), &mut overloads);
     }
     overloads.found
 }
@@ -150,10 +172,7 @@ impl Intrinsic {
             let rows = texture_names::FAMILIES.rows.iter();
             let alike = rows
                 .filter(|(name, row)| row.access == access && row.takes(name, opaque).is_some());
-            // The atomics share an access, and each has one name.
-            if !matches!(access, Access::ImageAtomic(_)) {
-                names = alike.map(|&(name, _)| name).collect();
-            }
+            names = alike.map(|&(name, _)| name).collect();
         }
         let mut found = Vec::new();
         for name in names {

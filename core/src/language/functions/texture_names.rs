@@ -1,11 +1,12 @@
 //! The names of the functions that take a sampler or an image.
 
-use super::textures::{Access, Atomic, Family, Level, Lookup, Offset, Samplers};
+use super::textures::{Access, Family, Level, Lookup, Offset, Samplers};
 use crate::language::Dimension::{Buffer, Cube, D1, D2, D3, Rect};
 use crate::language::Extension::*;
 use crate::language::Opaque;
 use crate::language::Stage::Fragment;
 use crate::language::availability::{ALWAYS, Availability, desktop, since, with};
+use crate::language::intrinsic::Atomic;
 use crate::language::name_table::NameTable;
 use crate::language::type_names::{array, sampler, shadow};
 
@@ -128,13 +129,13 @@ pub static FAMILIES: NameTable<Family> = families! {
         "imageLoad": Access::ImageLoad, IMAGES;
         "imageStore": Access::ImageStore, IMAGES;
         "imageAtomicAdd": Access::ImageAtomic(Atomic::Add), IMAGE_ATOMICS;
-        "imageAtomicMin": Access::ImageAtomic(Atomic::Limit), IMAGE_ATOMICS;
-        "imageAtomicMax": Access::ImageAtomic(Atomic::Limit), IMAGE_ATOMICS;
-        "imageAtomicAnd": Access::ImageAtomic(Atomic::Bitwise), IMAGE_ATOMICS;
-        "imageAtomicOr": Access::ImageAtomic(Atomic::Bitwise), IMAGE_ATOMICS;
-        "imageAtomicXor": Access::ImageAtomic(Atomic::Bitwise), IMAGE_ATOMICS;
+        "imageAtomicMin": Access::ImageAtomic(Atomic::Min), IMAGE_ATOMICS;
+        "imageAtomicMax": Access::ImageAtomic(Atomic::Max), IMAGE_ATOMICS;
+        "imageAtomicAnd": Access::ImageAtomic(Atomic::And), IMAGE_ATOMICS;
+        "imageAtomicOr": Access::ImageAtomic(Atomic::Or), IMAGE_ATOMICS;
+        "imageAtomicXor": Access::ImageAtomic(Atomic::Xor), IMAGE_ATOMICS;
         "imageAtomicExchange": Access::ImageAtomic(Atomic::Exchange), IMAGE_ATOMICS;
-        "imageAtomicCompSwap": Access::ImageAtomic(Atomic::CompareSwap), IMAGE_ATOMICS;
+        "imageAtomicCompSwap": Access::ImageAtomic(Atomic::CompSwap), IMAGE_ATOMICS;
     }
     lookups {
         "texture1D": sampler(D1), OLD_DESKTOP;

@@ -1,6 +1,6 @@
 //! The signatures of texture and image functions, which follow from the access and the sampler.
 
-use super::{BuiltinFunction, Operation, Overloads, Parameter, Passing, ResultPrecision};
+use super::{BuiltinFunction, Operation, Overloads, Parameter, Passing, ResultPrecision, Spelling};
 use crate::language::Dimension::{
     self, Buffer, Cube, D1, D2, D3, External, ExternalYuv, Multisample, Rect,
 };
@@ -8,6 +8,7 @@ use crate::language::Extension::{
     AtomicFloat, Es31Compatibility, ExternalImageEssl3, GpuShader4, GpuShader5, ShadowLod,
 };
 use crate::language::availability::{ALWAYS, Availability, NOWHERE, desktop, since, with};
+use crate::language::intrinsic::Atomic;
 use crate::language::type_names::TYPE_NAMES;
 use crate::language::{
     Behavior, Feature, Intrinsic, IntrinsicKind, Length, Opaque, OpaqueClass, Precision, Scalar,
@@ -44,17 +45,6 @@ pub enum Access {
     ImageLoad,
     ImageStore,
     ImageAtomic(Atomic),
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Atomic {
-    Add,
-    /// `Min` and `Max`.
-    Limit,
-    /// `And`, `Or` and `Xor`.
-    Bitwise,
-    Exchange,
-    CompareSwap,
 }
 
 impl Atomic {
@@ -98,8 +88,8 @@ const OLD_INTEGER_LOOKUPS: Availability = with(GpuShader4);
 const NEW_EXTERNAL_LOOKUPS: Availability = with(ExternalImageEssl3);
 
 impl Family {
-    pub(super) fn spell_out(&self, name: &'static str, overloads: &mut Overloads) {
-        let class = self.access.class();
+    pub(super) fn spell_out(&self, spelling: Spelling, overloads: &mut Overloads) {
+        let (name, class) = (spelling.text(), self.access.class());
         for (_, entry) in TYPE_NAMES.rows {
             let Word::Type(Type::Opaque(opaque)) = entry.word else {
                 continue;
@@ -117,7 +107,7 @@ impl Family {
             // The old shadow lookups of desktop GLSL return a whole vector.
             let is_old = matches!(self.samplers, Samplers::Named(..)) && !name.ends_with("EXT");
             let width = if opaque.shadow && !is_old { 1 } else { 4 };
-            let intrinsic = Intrinsic::new(name, IntrinsicKind::Texture(self.access));
+            let intrinsic = Intrinsic::new(IntrinsicKind::Texture(self.access), spelling);
             let function = BuiltinFunction {
                 operation: Operation::Intrinsic(intrinsic),
                 result: Type::vector(opaque.texel, width),
@@ -240,7 +230,7 @@ impl Draft {
             Access::ImageAtomic(atomic) => {
                 self.take_texel_address();
                 self.take(texel, 1);
-                if atomic == Atomic::CompareSwap {
+                if atomic == Atomic::CompSwap {
                     self.take(texel, 1);
                 }
                 self.function.result = Type::vector(texel, 1);

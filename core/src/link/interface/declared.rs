@@ -1,12 +1,12 @@
 //! What a module's declarations say about its interface.
 
 use crate::ir::{Global, Module, VariableId};
-use crate::language::{Name, Stage, Storage, Type};
+use crate::language::{LayoutName, Name, Stage, Storage, Type};
 
 /// The inputs or outputs that the author declared.
 pub fn declared(module: &Module, storage: Storage) -> Vec<VariableId> {
     let mut variables = module.interface();
-    variables.retain(|&id| module[id].storage == storage && !module[id].is_builtin);
+    variables.retain(|&id| module[id].storage == storage && !module[id].is_builtin());
     variables
 }
 
@@ -30,13 +30,13 @@ pub fn global_names(module: &Module, variable: VariableId) -> Vec<Name> {
 }
 
 /// Whether a layout that stands alone, such as `layout(triangles) in;`, has an item.
-pub fn has_default(module: &Module, item: &str) -> bool {
+pub fn has_default(module: &Module, item: LayoutName) -> bool {
     let has = |global: &Global| matches!(global, Global::Layout(_, layout, _) if layout.has(item));
     module.globals.iter().any(has)
 }
 
 /// Whether the layout of a variable, or of one of its members, has an item.
-pub fn has_layout(module: &Module, variable: VariableId, item: &str) -> bool {
+pub fn has_layout(module: &Module, variable: VariableId, item: LayoutName) -> bool {
     let members = module
         .types
         .fields(module.types.innermost(module[variable].ty));

@@ -145,7 +145,7 @@ pub fn undeclare(module: &mut Module, variables: &[VariableId]) {
     }
     module.globals.retain(|global| match global {
         Global::Variable(variable) => !is_gone[*variable],
-        Global::Invariant(name) | Global::Precise(name) => !names.contains(name),
+        Global::Invariant(name) | Global::Precise(name) => !names.contains(name.name()),
         _ => true,
     });
 }

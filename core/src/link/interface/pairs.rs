@@ -7,7 +7,7 @@ use super::modules::{Boundary, ModuleId, Modules};
 use super::usage::Usage;
 use super::varying::{Port, Varying};
 use crate::ir::{Module, VariableId};
-use crate::language::{Name, Storage};
+use crate::language::{LayoutName, Name, Storage};
 
 /// What makes an output and an input the same varying.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -31,8 +31,8 @@ fn name_key(module: &Module, variable: VariableId) -> Key {
 fn location_key(module: &Module, variable: VariableId) -> Option<Key> {
     let layout = &module[variable].qualifiers.layout;
     Some(Key::Location {
-        location: layout.value("location")?,
-        component: layout.value("component").unwrap_or(0),
+        location: layout.value(LayoutName::Location)?,
+        component: layout.value(LayoutName::Component).unwrap_or(0),
         patch: is_per_patch(module, variable),
     })
 }

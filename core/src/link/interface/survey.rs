@@ -6,7 +6,7 @@ use super::pack_blocker::PackBlocker;
 use super::pairs::matched;
 use super::varying::{Class, Leaf, Port, Traits, Varying};
 use crate::ir::{Mask, Module, VariableId};
-use crate::language::{Rectangle, Scalar, Stage, Storage, Type, Types};
+use crate::language::{LayoutName, Rectangle, Scalar, Stage, Storage, Type, Types};
 
 /// A varying with more components fits no driver, and is not taken apart.
 const MAX_COMPONENTS: usize = 1024;
@@ -33,7 +33,8 @@ pub fn survey(modules: &Modules, boundary: &Boundary) -> Vec<Varying> {
 /// The varyings of a boundary with their rectangles, and with the holds that they are declared with.
 pub fn as_declared(modules: &Modules, boundary: &Boundary) -> Vec<Varying> {
     let mut varyings = matched(modules, boundary);
-    let is_located = |port: &Port| has_layout(&modules[port.module], port.variable, "location");
+    let is_located =
+        |port: &Port| has_layout(&modules[port.module], port.variable, LayoutName::Location);
     let is_used = |port: &Port| modules.usage(port.module, port.variable).is_used();
     // Such an input reads whatever lies at its location.
     let has_loose_input = varyings.iter().any(|varying| {
@@ -68,11 +69,12 @@ fn declared_blocker(module: &Module, variable: VariableId) -> Option<PackBlocker
     let has = |item| has_layout(module, variable, item);
     if module[variable].keep {
         Some(PackBlocker::Keep)
-    } else if has("xfb_offset") || has("xfb_buffer") || has("xfb_stride") {
+    } else if has(LayoutName::XfbOffset) || has(LayoutName::XfbBuffer) || has(LayoutName::XfbStride)
+    {
         Some(PackBlocker::Feedback)
     } else if module[variable].is_conditional() {
         Some(PackBlocker::Conditional)
-    } else if has("location") {
+    } else if has(LayoutName::Location) {
         Some(PackBlocker::Location)
     } else if module.target.stage == Stage::TessControl
         && module[variable].storage == Storage::Output

@@ -4,7 +4,9 @@ use super::modules::ModuleId;
 use super::pack_blocker::PackBlocker;
 use super::usage::Usage;
 use crate::ir::{Mask, VariableId};
-use crate::language::{Interpolation, Name, Precision, Qualifiers, Rectangle, Sampling, Scalar};
+use crate::language::{
+    Interpolation, LayoutName, Name, Precision, Qualifiers, Rectangle, Sampling, Scalar,
+};
 
 /// What one stage says about a varying, and must say about all that share its slot.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -28,7 +30,7 @@ impl Traits {
             invariant: self.invariant || qualifiers.invariant,
             precise: self.precise || qualifiers.precise,
             precision: qualifiers.precision,
-            stream: qualifiers.layout.value("stream").or(self.stream),
+            stream: qualifiers.layout.value(LayoutName::Stream).or(self.stream),
         }
     }
 

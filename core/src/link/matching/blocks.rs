@@ -3,7 +3,7 @@
 use super::compare::{Comparison, Side, TypeRules};
 use super::conformance::Conformance;
 use crate::diagnostic::Problem;
-use crate::language::{BlockLayout, Fact, MemoryQualifiers, Packing, Type};
+use crate::language::{BlockLayout, Fact, LayoutName, MemoryQualifiers, Packing, Type};
 use crate::link::interface::outer_name;
 
 /// GLSL 4.3.9 and ES 9.2.1: the members match, and so does the layout that results for each.
@@ -54,12 +54,12 @@ pub fn compare_memory(
 fn compare_bindings(comparison: &mut Comparison) {
     let bindings = comparison
         .variables()
-        .map(|own| own.qualifiers.layout.value("binding"));
+        .map(|own| own.qualifiers.layout.value(LayoutName::Binding));
     if bindings[0].unwrap_or(0) != bindings[1].unwrap_or(0) {
         let is_forbidden = !bindings.contains(&None) || comparison.version.is_es();
         comparison.values(
             Conformance::Mesa.or_forbidden(is_forbidden),
-            "binding",
+            LayoutName::Binding,
             bindings,
         );
     }
@@ -78,7 +78,7 @@ fn order(layout: BlockLayout) -> Option<&'static str> {
 fn compare_layouts(comparison: &mut Comparison) {
     let sides = comparison.sides;
     let blocks = sides.map(|side| side.module.block_layout(side.id));
-    let packings = blocks.map(|block| Some(block.packing.keyword()));
+    let packings = blocks.map(|block| Some(block.packing.qualifier().text()));
     comparison.keywords(Conformance::Forbidden, "layout", packings);
     comparison.keywords(Conformance::Mesa, "layout", blocks.map(order));
     // Only ES 3.10 and later say that the order of what holds no matrix may differ.
@@ -95,10 +95,10 @@ fn compare_layouts(comparison: &mut Comparison) {
             .types
             .contains(fields[0].ty, &Type::is_matrix);
         comparison.keywords(idle_order.or_forbidden(has_matrix), "layout", orders);
-        let stated = layouts.map(|layout| layout.value("offset"));
-        comparison.values(Conformance::Forbidden, "offset", stated);
+        let stated = layouts.map(|layout| layout.value(LayoutName::Offset));
+        comparison.values(Conformance::Forbidden, LayoutName::Offset, stated);
         let resulting = [0, 1].map(|side| Some(placed[side][position].offset as i64));
-        comparison.values(Conformance::Forbidden, "offset", resulting);
+        comparison.values(Conformance::Forbidden, LayoutName::Offset, resulting);
     });
 }
 

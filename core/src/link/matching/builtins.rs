@@ -4,36 +4,34 @@ use super::compare::{Comparison, Side, common_version};
 use super::conformance::Conformance;
 use crate::diagnostic::Problem;
 use crate::ir::Module;
-use crate::language::{Fact, Field, Interpolation, PER_VERTEX, Stage, Storage};
+use crate::language::{BuiltIn, Fact, Field, Interpolation, LayoutName, Stage, Storage};
 use crate::link::interface::{block_name, has_default};
 use crate::source::Span;
 
 /// Each color that a fragment stage reads, and the outputs that it may come from.
-const COLORS: [(&str, [&str; 2]); 2] = [
-    ("gl_Color", ["gl_FrontColor", "gl_BackColor"]),
+const COLORS: [(BuiltIn, [BuiltIn; 2]); 2] = [
+    (BuiltIn::Color, [BuiltIn::FrontColor, BuiltIn::BackColor]),
     (
-        "gl_SecondaryColor",
-        ["gl_FrontSecondaryColor", "gl_BackSecondaryColor"],
+        BuiltIn::SecondaryColor,
+        [BuiltIn::FrontSecondaryColor, BuiltIn::BackSecondaryColor],
     ),
 ];
 
 /// Each output, and the input that is invariant only with it.
-const INVARIANTS: [(&str, &str); 2] = [
-    ("gl_Position", "gl_FragCoord"),
-    ("gl_PointSize", "gl_PointCoord"),
+const INVARIANTS: [(BuiltIn, BuiltIn); 2] = [
+    (BuiltIn::Position, BuiltIn::FragCoord),
+    (BuiltIn::PointSize, BuiltIn::PointCoord),
 ];
 
 /// The built-in variable of this name, if the stage mentions it outside `gl_PerVertex`.
-fn builtin<'m>(module: &'m Module, name: &str) -> Option<Side<'m>> {
-    let mut variables = module.variables.iter();
-    let (id, _) = variables.find(|(_, own)| own.is_builtin && own.name == name)?;
-    Some(Side::new(module, id))
+fn builtin(module: &Module, name: BuiltIn) -> Option<Side<'_>> {
+    Some(Side::new(module, module.find_builtin(name)?))
 }
 
 /// GLSL 7.1.7: a program clips in one of two ways.
 pub fn two_ways_to_clip(module: &Module) -> Option<Problem> {
-    let vertex = first_write(module, "gl_ClipVertex")?;
-    let mut distances = ["gl_ClipDistance", "gl_CullDistance"].into_iter();
+    let vertex = first_write(module, BuiltIn::ClipVertex)?;
+    let mut distances = [BuiltIn::ClipDistance, BuiltIn::CullDistance].into_iter();
     let (name, distance) = distances.find_map(|name| Some((name, first_write(module, name)?)))?;
     let problem = Problem::error(format!(
         "a shader cannot write both `gl_ClipVertex` and `{name}`"
@@ -43,12 +41,12 @@ pub fn two_ways_to_clip(module: &Module) -> Option<Problem> {
 
 /// ES 4.4.1.3: the depth that has been tested cannot be changed.
 pub fn depth_after_test(module: &Module) -> Option<Problem> {
-    let write = first_write(module, "gl_FragDepth")?;
+    let write = first_write(module, BuiltIn::FragDepth)?;
     let message = "in GLSL ES, `gl_FragDepth` cannot be written with `early_fragment_tests`";
-    has_default(module, "early_fragment_tests").then(|| Problem::error(message).at(write))
+    has_default(module, LayoutName::EarlyFragmentTests).then(|| Problem::error(message).at(write))
 }
 
-fn first_write(module: &Module, name: &str) -> Option<Span> {
+fn first_write(module: &Module, name: BuiltIn) -> Option<Span> {
     builtin(module, name)?.variable().first_write
 }
 
@@ -74,7 +72,7 @@ fn unwritten_position(module: &Module) -> Option<Problem> {
     if module.target.stage != Stage::Vertex || !version.has(Fact::OutputsMustBeWritten) {
         return None;
     }
-    if first_write(module, "gl_Position").is_some() {
+    if first_write(module, BuiltIn::Position).is_some() {
         return None;
     }
     let problem = Problem::error("the vertex stage never writes `gl_Position`");
@@ -97,7 +95,7 @@ fn color_mismatches(producer: &Module, consumer: &Module) -> Vec<Problem> {
             let written = [output, input].map(|side| side.variable().qualifiers.interpolation);
             let keywords = written.map(|own| own.map(Interpolation::keyword));
             comparison.keywords(conformance, "interpolation", keywords);
-            problems.extend(comparison.finish("", color));
+            problems.extend(comparison.finish("", color.name()));
         }
     }
     problems
@@ -107,8 +105,8 @@ fn color_mismatches(producer: &Module, consumer: &Module) -> Vec<Problem> {
 fn invariance_mismatch(
     producer: &Module,
     consumer: &Module,
-    output: &str,
-    input: &str,
+    output: BuiltIn,
+    input: BuiltIn,
 ) -> Option<Problem> {
     let invariant =
         |module, name| builtin(module, name).filter(|side| side.variable().qualifiers.invariant);
@@ -124,10 +122,13 @@ fn invariance_mismatch(
 /// A stage's `gl_PerVertex` if it declares it again, or else a member of it that it uses.
 fn per_vertex(module: &Module, storage: Storage) -> Option<Side<'_>> {
     let (id, _) = module.variables.iter().find(|&(id, own)| {
-        own.is_builtin
+        own.is_builtin()
             && own.storage == storage
             && (block_name(module, id).is_some()
-                || own.first_use.is_some() && PER_VERTEX.contains(&own.name.as_str()))
+                || own.first_use.is_some()
+                    && own
+                        .builtin
+                        .is_some_and(|name| BuiltIn::PER_VERTEX.contains(&name)))
     })?;
     Some(Side::new(module, id))
 }
@@ -146,12 +147,16 @@ fn per_vertex_mismatch(producer: &Module, consumer: &Module) -> Option<Problem> 
     ];
     let mut comparison = Comparison::new(sides);
     let is_es = comparison.version.is_es();
-    let lists = |side: Side, name: &str| side.fields().iter().any(|field| field.name == name);
+    let lists = |side: Side, name: BuiltIn| {
+        side.fields()
+            .iter()
+            .any(|field| field.builtin() == Some(name))
+    };
     match sides.map(is_redeclared) {
         [false, false] => {}
         [true, true] => {
             let fields = sides.map(Side::fields);
-            let is_counted = |field: &&Field| !is_es || field.name != "gl_PointSize";
+            let is_counted = |field: &&Field| !is_es || field.builtin() != Some(BuiltIn::PointSize);
             let [a, b] = fields.map(|own| own.iter().filter(is_counted).map(|field| &field.name));
             comparison.member_names(Conformance::Mesa.or_forbidden(!a.eq(b)), fields);
         }
@@ -159,11 +164,11 @@ fn per_vertex_mismatch(producer: &Module, consumer: &Module) -> Option<Problem> 
             let block = sides[usize::from(redeclared[1])];
             let conformance = if is_es {
                 let is_after_vertex = redeclared[1] && producer.target.stage == Stage::Vertex;
-                Conformance::Mesa.when(is_after_vertex && !lists(block, "gl_PointSize"))
+                Conformance::Mesa.when(is_after_vertex && !lists(block, BuiltIn::PointSize))
             } else {
                 // Drivers cannot tell a list of the core members from no list.
-                let core = ["gl_Position", "gl_PointSize", "gl_ClipDistance"];
-                Conformance::Tolerated.or_forbidden(!core.iter().all(|name| lists(block, name)))
+                let core = [BuiltIn::Position, BuiltIn::PointSize, BuiltIn::ClipDistance];
+                Conformance::Tolerated.or_forbidden(!core.iter().all(|&name| lists(block, name)))
             };
             let mut texts = ["declared again", "not declared again"].map(str::to_owned);
             if redeclared[1] {

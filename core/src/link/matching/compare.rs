@@ -3,7 +3,7 @@
 use super::conformance::Conformance;
 use crate::diagnostic::Problem;
 use crate::ir::{Module, Variable, VariableId};
-use crate::language::{Field, Layout, Type, Version};
+use crate::language::{Field, Layout, LayoutName, Type, Version};
 
 /// One stage's declaration.
 #[derive(Clone, Copy)]
@@ -115,19 +115,19 @@ impl<'m> Comparison<'m> {
     }
 
     /// The value of a layout item, which a side may lack.
-    pub fn values(&mut self, conformance: Conformance, item: &str, values: [Option<i64>; 2]) {
+    pub fn values(&mut self, conformance: Conformance, item: LayoutName, values: [Option<i64>; 2]) {
         let describe = |value| match value {
             Some(value) => format!("`{item} = {value}`"),
             None => format!("no `{item}`"),
         };
         if values[0] != values[1] {
-            self.record(conformance, item, values.map(describe));
+            self.record(conformance, item.text(), values.map(describe));
         }
     }
 
     /// Layout items that one side may leave to the other, but that both may not give differently.
-    pub fn consistent(&mut self, items: &[&str], layouts: [&Layout; 2]) {
-        for item in items {
+    pub fn consistent(&mut self, items: &[LayoutName], layouts: [&Layout; 2]) {
+        for &item in items {
             if let (Some(a), Some(b)) = (layouts[0].value(item), layouts[1].value(item)) {
                 self.values(Conformance::Forbidden, item, [Some(a), Some(b)]);
             }

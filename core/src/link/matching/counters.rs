@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::claims::Claim;
 use crate::ir::{Global, Module};
-use crate::language::{Layout, OpaqueClass};
+use crate::language::{Layout, LayoutName, OpaqueClass};
 
 const COUNTER_BYTES: i64 = 4;
 
@@ -13,9 +13,9 @@ const COUNTER_BYTES: i64 = 4;
 pub fn claims(module: &Module) -> Vec<Claim> {
     let mut next: HashMap<i64, i64> = HashMap::new();
     let mut place = |layout: &Layout, count: u32| {
-        let binding = layout.value("binding").unwrap_or(0);
+        let binding = layout.value(LayoutName::Binding).unwrap_or(0);
         let next = next.entry(binding).or_default();
-        let start = layout.value("offset").unwrap_or(*next);
+        let start = layout.value(LayoutName::Offset).unwrap_or(*next);
         *next = start + COUNTER_BYTES * i64::from(count);
         (binding, start..*next)
     };

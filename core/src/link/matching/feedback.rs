@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use super::claims::{Claim, overlaps};
 use crate::diagnostic::Problem;
 use crate::ir::{Global, Module, VariableId};
-use crate::language::{Layout, Name, Scalar, Storage, Type, Types};
+use crate::language::{Layout, LayoutName, Name, Scalar, Storage, Type, Types};
 use crate::link::interface::value_type;
 use crate::source::Span;
 
@@ -16,7 +16,7 @@ pub fn check(module: &Module) -> Vec<Problem> {
     for global in &module.globals {
         match *global {
             Global::Layout(Storage::Output, ref layout, _) => {
-                current = layout.value("xfb_buffer").unwrap_or(current);
+                current = layout.value(LayoutName::XfbBuffer).unwrap_or(current);
                 buffers.note_stride(current, layout, Span::NONE);
             }
             Global::Variable(id) if module[id].storage == Storage::Output => {
@@ -73,7 +73,7 @@ struct Buffers {
 
 impl Buffers {
     fn note_stride(&mut self, buffer: i64, layout: &Layout, span: Span) {
-        let Some(stride) = layout.value("xfb_stride") else {
+        let Some(stride) = layout.value(LayoutName::XfbStride) else {
             return;
         };
         let (first, other) = *self.strides.entry(buffer).or_insert((stride, span));
@@ -92,11 +92,11 @@ impl Buffers {
         let types = &module.types;
         let variable = &module[id];
         let layout = &variable.qualifiers.layout;
-        let buffer = layout.value("xfb_buffer").unwrap_or(default);
-        let mut next = layout.value("xfb_offset");
+        let buffer = layout.value(LayoutName::XfbBuffer).unwrap_or(default);
+        let mut next = layout.value(LayoutName::XfbOffset);
         let mut capture = |this: &mut Self, name: &Name, ty: Type, own: &Layout| {
             this.note_stride(buffer, own, variable.span);
-            let Some(offset) = own.value("xfb_offset").or(next) else {
+            let Some(offset) = own.value(LayoutName::XfbOffset).or(next) else {
                 return;
             };
             let alignment = alignment(types, ty);

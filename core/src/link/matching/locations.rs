@@ -7,7 +7,7 @@ use super::compare::Side;
 use super::conformance::Conformance;
 use crate::diagnostic::Problem;
 use crate::ir::Module;
-use crate::language::{Name, Qualifiers, Scalar, Type};
+use crate::language::{LayoutName, Name, Qualifiers, Scalar, Type};
 use crate::link::interface::{Traits, is_per_patch, value_type};
 
 const COMPONENTS: i64 = 4;
@@ -37,16 +37,16 @@ pub fn located(side: Side) -> Vec<Located> {
     let ty = value_type(module, side.id);
     let is_patch = is_per_patch(module, side.id);
     let mut parts = Vec::new();
-    let mut next = variable.qualifiers.layout.value("location");
+    let mut next = variable.qualifiers.layout.value(LayoutName::Location);
     let mut add = |name: &Name, ty: Type, qualifiers: &Qualifiers| {
         let layout = &qualifiers.layout;
-        let Some(first) = layout.value("location").or(next) else {
+        let Some(first) = layout.value(LayoutName::Location).or(next) else {
             return;
         };
         let end = first + i64::from(module.types.locations(ty));
         next = Some(end);
         let shape = module.types.innermost(ty).shape();
-        let start = layout.value("component").unwrap_or(0);
+        let start = layout.value(LayoutName::Component).unwrap_or(0);
         let width = match shape {
             Some(shape) if shape.scalar.is_64_bit() => 2 * i64::from(shape.rows),
             Some(shape) => shape.rows.into(),
@@ -56,7 +56,7 @@ pub fn located(side: Side) -> Vec<Located> {
             claim: Claim {
                 name: name.clone(),
                 span: variable.span,
-                space: layout.value("index").unwrap_or(0),
+                space: layout.value(LayoutName::Index).unwrap_or(0),
                 range,
             },
             components,

@@ -8,7 +8,7 @@ use super::conformance::Conformance;
 use super::counters;
 use crate::diagnostic::Problem;
 use crate::ir::{Module, VariableId};
-use crate::language::{Name, Storage, Type};
+use crate::language::{LayoutName, Name, Storage, Type};
 use crate::link::interface::{block_name, declared, outer_name};
 
 /// GLSL 4.4.3, 4.4.5 and 4.4.7: different uniforms share no location, different blocks no binding,
@@ -41,7 +41,7 @@ pub fn check_overlaps(modules: &[&Module]) -> Vec<Problem> {
 fn claim(
     module: &Module,
     id: VariableId,
-    item: &str,
+    item: LayoutName,
     count: impl Fn(Type) -> u32,
 ) -> Option<Claim> {
     let variable = &module[id];
@@ -60,7 +60,7 @@ pub fn location_claims(module: &Module, counts: impl Fn(Type) -> bool) -> Vec<Cl
     let uniforms = declared(module, Storage::Uniform).into_iter();
     let counted = uniforms.filter(|&id| counts(module[id].ty));
     counted
-        .filter_map(|id| claim(module, id, "location", locations))
+        .filter_map(|id| claim(module, id, LayoutName::Location, locations))
         .collect()
 }
 
@@ -71,7 +71,7 @@ fn binding_claims(module: &Module) -> Vec<Claim> {
     };
     let blocks = resources(module).filter(|&id| block_name(module, id).is_some());
     blocks
-        .filter_map(|id| claim(module, id, "binding", elements))
+        .filter_map(|id| claim(module, id, LayoutName::Binding, elements))
         .collect()
 }
 

@@ -7,7 +7,7 @@ use super::{builtins, feedback, locations, resources};
 use crate::diagnostic::Problem;
 use crate::ir::visit::each_inst;
 use crate::ir::{Function, FunctionKind, Module, Op};
-use crate::language::{Behavior, Extension, Stage, Storage, Type};
+use crate::language::{Behavior, Extension, LayoutName, Stage, Storage, Type};
 use crate::link::interface::{has_default, is_per_vertex, value_type};
 
 pub fn check_stage(module: &Module) -> Vec<Problem> {
@@ -48,13 +48,13 @@ pub fn check_stage(module: &Module) -> Vec<Problem> {
 /// give them one.
 fn unlocated_color(module: &Module, outputs: &[Side]) -> Option<Problem> {
     let mut colors: Vec<_> = outputs.iter().map(|side| side.variable()).collect();
-    colors.retain(|color| !color.is_builtin);
+    colors.retain(|color| !color.is_builtin());
     if module.target.enabled.contains(Extension::BlendFuncExtended) {
         return None;
     }
     let loose = colors
         .iter()
-        .find(|color| !color.qualifiers.layout.has("location"))?;
+        .find(|color| !color.qualifiers.layout.has(LayoutName::Location))?;
     let other = colors.iter().find(|color| color.name != loose.name)?;
     let message = "in GLSL ES, each of several fragment outputs needs a `location`";
     let problem = Problem::error(message).label(loose.span, "this has none");
@@ -76,7 +76,8 @@ fn nested_array(module: &Module, outputs: &[Side]) -> Option<Problem> {
 
 /// GLSL 8.13: streams are numbered from 0, and only points go to the others.
 fn check_streams(module: &Module) -> Vec<Problem> {
-    let has_strips = has_default(module, "line_strip") || has_default(module, "triangle_strip");
+    let has_strips = has_default(module, LayoutName::LineStrip)
+        || has_default(module, LayoutName::TriangleStrip);
     let mut problems = Vec::new();
     for (_, function) in module.functions.iter() {
         each_inst(&function.body, &mut |call| {
@@ -114,7 +115,7 @@ fn check_subroutines(module: &Module) -> Vec<Problem> {
         let FunctionKind::Subroutine(_, layout) = &function.kind else {
             continue;
         };
-        indices.extend(layout.value("index").map(|index| Claim {
+        indices.extend(layout.value(LayoutName::Index).map(|index| Claim {
             name: function.name.clone(),
             span: function.span,
             space: 0,

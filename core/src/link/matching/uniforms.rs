@@ -5,7 +5,7 @@ use super::conformance::Conformance;
 use super::{blocks, counters, resources};
 use crate::diagnostic::Problem;
 use crate::ir::Module;
-use crate::language::{Fact, OpaqueClass, Type};
+use crate::language::{Fact, LayoutName, OpaqueClass, Type};
 use crate::link::interface::{block_name, shared_uniforms};
 
 /// Every uniform, uniform block and storage block that two stages declare differently.
@@ -41,7 +41,14 @@ fn mismatch(sides: [Side; 2], precision: Conformance) -> Option<Problem> {
     let precisions = [a, b].map(|own| own.qualifiers.precision.keyword());
     comparison.precisions(precision, precisions);
     let layouts = [&a.qualifiers.layout, &b.qualifiers.layout];
-    comparison.consistent(&["location", "binding", "offset"], layouts);
+    comparison.consistent(
+        &[
+            LayoutName::Location,
+            LayoutName::Binding,
+            LayoutName::Offset,
+        ],
+        layouts,
+    );
     if let [Some(first), Some(second)] =
         sides.map(|side| side.module.constant(side.variable().initializer?))
         && first != second
@@ -64,7 +71,7 @@ fn compare_opaque(comparison: &mut Comparison, class: OpaqueClass) {
     match class {
         OpaqueClass::Sampler | OpaqueClass::Texture | OpaqueClass::SamplerState => {}
         OpaqueClass::Image => {
-            let formats = qualifiers.map(|own| own.layout.image_format());
+            let formats = qualifiers.map(|own| own.layout.image_format().map(LayoutName::text));
             comparison.keywords(conformance, "format", formats);
             let memory = qualifiers.map(|own| own.memory);
             blocks::compare_memory(comparison, Conformance::Forbidden.when(is_es), memory);
@@ -75,7 +82,7 @@ fn compare_opaque(comparison: &mut Comparison, class: OpaqueClass) {
                 let own = claims.find(|claim| claim.name == side.variable().name);
                 own.map(|claim| claim.range.start)
             });
-            comparison.values(conformance, "offset", offsets);
+            comparison.values(conformance, LayoutName::Offset, offsets);
         }
     }
 }

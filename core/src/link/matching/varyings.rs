@@ -6,7 +6,9 @@ use super::conformance::Conformance;
 use super::locations::{Located, located};
 use crate::diagnostic::{Lint, Problem, nearest};
 use crate::ir::Module;
-use crate::language::{Fact, Field, Interpolation, Qualifiers, Sampling, Stage, Storage, Type};
+use crate::language::{
+    Fact, Field, Interpolation, LayoutName, Qualifiers, Sampling, Stage, Storage, Type,
+};
 use crate::link::interface::{
     Boundary, ModuleId, Modules, Traits, Varying, block_name, declared, matched, outer_name,
     value_type,
@@ -77,14 +79,21 @@ fn mismatch(sides: [Side; 2]) -> Option<Problem> {
         comparison.each_member(sides.map(Side::fields), |comparison, _, fields| {
             let own = fields.map(|field| &field.qualifiers);
             compare_qualifiers(comparison, Some(qualifiers), own);
-            comparison.consistent(&["location", "component"], own.map(|own| &own.layout));
+            comparison.consistent(
+                &[LayoutName::Location, LayoutName::Component],
+                own.map(|own| &own.layout),
+            );
         });
     }
     // GLSL 4.4.1: a location is part of the match. Some desktop drivers fall back on the name.
     if sides[1].variable().first_use.is_some() {
         let first = sides.map(|side| Some(located(side).first()?.claim.range.start));
         let conformance = Conformance::Mesa.or_forbidden(comparison.version.is_es());
-        comparison.values(conformance.when(first.contains(&None)), "location", first);
+        comparison.values(
+            conformance.when(first.contains(&None)),
+            LayoutName::Location,
+            first,
+        );
     }
     comparison.finish("", outer_name(sides[1].module, sides[1].id))
 }
@@ -154,7 +163,7 @@ fn undelivered(output: Side, input: Side, is_unwritten: bool) -> Option<Problem>
     let name = outer_name(output.module, output.id);
     let stage = output.module.target.stage;
     let layout = || output.module.inherited_layout(output.id);
-    let stream = (stage == Stage::Geometry).then(|| layout().value("stream"));
+    let stream = (stage == Stage::Geometry).then(|| layout().value(LayoutName::Stream));
     let problem = match stream.flatten() {
         Some(stream @ 1..) => Problem::error(format!(
             "`{name}` goes to stream {stream}, which is not drawn"
@@ -199,7 +208,12 @@ fn missing_output(producer: &Module, input: Side, varyings: &[Varying]) -> Probl
         Some(_) => "output block",
         None => "output",
     };
-    let message = match input.variable().qualifiers.layout.value("location") {
+    let message = match input
+        .variable()
+        .qualifiers
+        .layout
+        .value(LayoutName::Location)
+    {
         Some(location) => format!("the {stage} stage has no {kind} at location {location}"),
         None => format!("the {stage} stage has no {kind} `{name}`"),
     };

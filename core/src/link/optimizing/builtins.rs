@@ -3,7 +3,7 @@
 //! Only the stage before the rasterizer has built-in outputs that count whether read or not.
 
 use crate::ir::{Module, Op, VariableId};
-use crate::language::{Name, Stage, Storage};
+use crate::language::{BuiltIn, Name, Stage, Storage};
 use crate::link::interface::edit;
 use crate::link::{Link, Linker};
 
@@ -11,7 +11,7 @@ pub fn drop_unread(linker: &mut Linker, link: &Link) {
     if link.consumer == Stage::Fragment || link.producer == Stage::TessControl {
         return;
     }
-    for name in ["gl_Position", "gl_PointSize"] {
+    for name in [BuiltIn::Position, BuiltIn::PointSize] {
         let mut consumers = link.boundary.consumers.iter();
         if consumers.any(|&consumer| may_read(&linker.modules[consumer], name)) {
             continue;
@@ -21,9 +21,11 @@ pub fn drop_unread(linker: &mut Linker, link: &Link) {
                 let module = linker.edit(producer);
                 edit::make_private(module, &[variable]);
                 module[variable].name = Name::default();
-                module[variable].is_builtin = false;
+                module[variable].builtin = None;
                 if producer == link.boundary.producers[0] {
-                    linker.removal_log.note_whole(link, name, &link.unread());
+                    linker
+                        .removal_log
+                        .note_whole(link, name.name(), &link.unread());
                 }
             }
         }
@@ -31,17 +33,15 @@ pub fn drop_unread(linker: &mut Linker, link: &Link) {
 }
 
 /// The built-in output `name`, unless the author has said something about it.
-fn plain_output(module: &Module, name: &str) -> Option<VariableId> {
-    let (id, variable) = module
-        .variables
-        .iter()
-        .find(|(_, own)| own.is_builtin && own.name == name)?;
+fn plain_output(module: &Module, name: BuiltIn) -> Option<VariableId> {
+    let id = module.find_builtin(name)?;
+    let variable = &module[id];
     let is_redeclared = module.interface().contains(&id);
     let is_qualified = variable.qualifiers.invariant || variable.qualifiers.precise;
     (variable.storage == Storage::Output && !is_qualified && !is_redeclared).then_some(id)
 }
 
-fn may_read(module: &Module, name: &str) -> bool {
+fn may_read(module: &Module, name: BuiltIn) -> bool {
     module.instructions().iter().any(|&value| {
         let first = module.operands(value).first();
         let Some(&base) = first.filter(|&&base| module.op(base).is_place()) else {
@@ -49,13 +49,12 @@ fn may_read(module: &Module, name: &str) -> bool {
         };
         let root = &module[module.root(base)];
         let fields = module.types.fields(module.types.innermost(module.ty(base)));
-        root.is_builtin
+        root.is_builtin()
             && root.storage == Storage::Input
             && match module.op(value) {
-                Op::FieldPlace(index) => fields[index as usize].name == name,
+                Op::FieldPlace(index) => fields[index as usize].builtin() == Some(name),
                 Op::Load if !fields.is_empty() => true,
-                // As in `gl_PositionIn`.
-                _ => root.name.starts_with(name),
+                _ => root.is(name),
             }
     })
 }

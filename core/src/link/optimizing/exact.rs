@@ -30,13 +30,13 @@ pub fn run(modules: &mut Modules, boundaries: &[Boundary]) {
 }
 
 fn reads_builtin(module: &Module, read: &Table<VariableId, bool>) -> bool {
-    (module.variables.iter()).any(|(id, variable)| read[id] && variable.is_builtin)
+    (module.variables.iter()).any(|(id, variable)| read[id] && variable.is_builtin())
 }
 
 /// Built-in inputs and outputs are not matched one by one.
 fn mark_builtin_outputs(module: &mut Module) {
     let mut outputs: Vec<VariableId> = module.variables.handles().collect();
-    outputs.retain(|&id| module[id].is_builtin && module[id].storage == Storage::Output);
+    outputs.retain(|&id| module[id].is_builtin() && module[id].storage == Storage::Output);
     mark_invariant(module, &outputs);
 }
 

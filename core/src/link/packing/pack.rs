@@ -16,7 +16,7 @@ use super::limit;
 use super::plan::{Plan, Slot, sole_owner};
 use crate::arena::{SparseTable, Table};
 use crate::ir::{Builder, Global, Lane, Mask, Module, Value, Variable, VariableId};
-use crate::language::{Layout, LayoutItem, Math, Name, Qualifiers, Scalar, Type};
+use crate::language::{Layout, LayoutItem, LayoutName, Math, Name, Qualifiers, Scalar, Type};
 use crate::link::interface::{
     ModuleId, PackBlocker, Port, Traits, Varying, block_name, edit, is_per_vertex,
 };
@@ -95,7 +95,7 @@ fn apply(linker: &mut Linker, link: &Link, varyings: &[Varying], plan: &Plan) ->
             let name = linker.names.shortest(link);
             varying
                 .ports()
-                .for_each(|port| rename(&mut linker.modules[port.module], port.variable, &name));
+                .for_each(|port| linker.modules[port.module][port.variable].name = name.clone());
             renamed.insert(varying.name.clone(), name);
         }
     }
@@ -173,7 +173,7 @@ fn modelled_on(
     }
     let stream = traits
         .stream
-        .map(|stream| LayoutItem::new("stream", Some(stream)));
+        .map(|stream| LayoutItem::new(LayoutName::Stream, Some(stream)));
     module.variables.push(Variable {
         qualifiers: Qualifiers {
             precision: traits.precision,
@@ -188,20 +188,6 @@ fn modelled_on(
         span: module[model].span,
         ..Variable::new(name.clone(), ty, module[model].storage, traits.precision)
     })
-}
-
-fn rename(module: &mut Module, variable: VariableId, new: &Name) {
-    let old = std::mem::replace(&mut module[variable].name, new.clone());
-    if !module[variable].qualifiers.invariant && !module[variable].qualifiers.precise {
-        return;
-    }
-    for global in &mut module.globals {
-        if let Global::Invariant(name) | Global::Precise(name) = global
-            && *name == old
-        {
-            *name = new.clone();
-        }
-    }
 }
 
 /// The new slots in one module.

@@ -9,7 +9,7 @@ use crate::conditions::Configuration;
 use crate::ir::{
     Block, Edge, Exit, FunctionId, If, Label, Loop, Module, Op, Stmt, Switch, Value, VariableId,
 };
-use crate::language::{Direction, Stage, Storage};
+use crate::language::{BuiltIn, Direction, Stage, Storage};
 use crate::source::Span;
 
 /// Calls and loops multiply the work. Past this much for each instruction, the walk gives up.
@@ -72,7 +72,7 @@ impl<'m> Walk<'m> {
             let is_unset = match variable.storage {
                 Storage::Private => variable.initializer.is_none() && module.is_used(id),
                 Storage::Output if module.is_used(id) => !walk.is_seen_at_once(id),
-                Storage::Output => !variable.is_builtin,
+                Storage::Output => !variable.is_builtin(),
                 _ => false,
             };
             if is_unset {
@@ -127,7 +127,7 @@ impl<'m> Walk<'m> {
             if module[*id].storage != Storage::Output || self.handed_on.contains(id) {
                 continue;
             }
-            if module.target.stage == Stage::Fragment || module[*id].name == "gl_Position" {
+            if module.target.stage == Stage::Fragment || module[*id].is(BuiltIn::Position) {
                 self.leak(garbage);
             } else {
                 self.leak_to_unknown_reader(garbage);
@@ -143,7 +143,7 @@ impl<'m> Walk<'m> {
 
     pub(super) fn unset(&self, id: VariableId) -> Garbage {
         let variable = &self.module[id];
-        let is_varying = self.module.target.stage != Stage::Fragment && !variable.is_builtin;
+        let is_varying = self.module.target.stage != Stage::Fragment && !variable.is_builtin();
         let kind = match variable.storage {
             Storage::Parameter(_) => Kind::Parameter,
             Storage::Output if is_varying => Kind::Varying,
@@ -151,7 +151,7 @@ impl<'m> Walk<'m> {
             _ => Kind::Variable,
         };
         let span = match variable.first_use {
-            Some(first_use) if variable.is_builtin => first_use,
+            Some(first_use) if variable.is_builtin() => first_use,
             _ => variable.span,
         };
         let name = variable.name.clone();

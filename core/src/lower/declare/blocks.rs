@@ -2,7 +2,7 @@
 
 use super::types::Fields;
 use crate::ir::{Global, Variable, VariableId};
-use crate::language::{Feature, Precision, Storage, Struct, Type};
+use crate::language::{BuiltIn, Feature, Precision, Storage, Struct, Type};
 use crate::lower::rules::blocks::{self, Head};
 use crate::lower::rules::{layout, pixel_local};
 use crate::lower::scope::Binding;
@@ -42,7 +42,8 @@ impl Lowerer<'_> {
         let variable = Variable {
             qualifiers: head.written.qualifiers,
             span: self.span(at),
-            is_builtin,
+            builtin: is_builtin
+                .then(|| BuiltIn::named(instance_name).unwrap_or(BuiltIn::PerVertex)),
             declared_if: self.scopes.path.condition,
             ..Variable::new(instance_name.into(), ty, head.storage, Precision::None)
         };
@@ -124,7 +125,7 @@ impl Lowerer<'_> {
                 Some(_) => Binding::Variable(variable),
                 None => Binding::Member(variable, index as u32),
             };
-            if self.b[variable].is_builtin {
+            if self.b[variable].is_builtin() {
                 self.scopes.bind(name, binding);
             } else {
                 self.declare(name, binding)?;

@@ -4,8 +4,8 @@ use super::blocks::member_names;
 
 use crate::ir::{Bits, Global, Op, Variable, VariableId};
 use crate::language::{
-    BuiltinVariable, Element, Field, Keyword, Length, PER_VERTEX, Precision, Qualifiers, Role,
-    Sampling, Site, Size, Stage, Storage, Struct, Target, Type, vulkan,
+    BuiltIn, BuiltinVariable, Element, Field, Keyword, Precision, Qualifiers, Role, Sampling, Site,
+    Stage, Storage, Struct, Type,
 };
 use crate::lower::operand::Operand;
 use crate::lower::rules::{Class, Written, layout};
@@ -16,21 +16,22 @@ use crate::syntax::tree::{At, Block, Declarator, Ident};
 impl Lowerer<'_> {
     /// Declares the built-in variable or constant with this name, if there is one.
     pub(in crate::lower) fn builtin_variable(&mut self, name: Ident) -> Checked<Option<Binding>> {
-        let mut text = self.text(name.symbol);
-        if let Some(synonym) = vulkan::variable(text) {
-            self.vulkan_word(text, name.at)?;
-            text = synonym;
+        let Some(id) = BuiltIn::named(self.text(name.symbol)) else {
+            return Ok(None);
+        };
+        if id.is_vulkan_only() {
+            self.vulkan_word(id.name(), name.at)?;
         }
-        let Some((text, builtin)) = BuiltinVariable::find(text, self.target) else {
+        let Some(builtin) = id.find(self.target) else {
             return Ok(None);
         };
         if builtin.role == Role::Output
-            && PER_VERTEX.contains(text)
-            && self.redeclared_outputs().is_some()
+            && BuiltIn::PER_VERTEX.contains(&id)
+            && self.b.find_builtin(BuiltIn::PerVertex).is_some()
         {
             return self.error(
                 name.at,
-                format!("`{text}` is left out of this shader's `gl_PerVertex`"),
+                format!("`{id}` is left out of this shader's `gl_PerVertex`"),
             );
         }
         let (ty, precision) = (self.builtin_type(builtin), self.builtin_precision(builtin));
@@ -43,7 +44,7 @@ impl Lowerer<'_> {
             })
         };
         let binding = match (builtin.role, self.layout.local_size) {
-            (Role::Limit, _) => constant(self.b.leaf(Op::Limit(text), ty)),
+            (Role::Limit, _) => constant(self.b.leaf(Op::Limit(id), ty)),
             (Role::WorkGroupSize, Some(size)) => {
                 constant(self.b.add_constant(ty, &size.map(|count| count as Bits)))
             }
@@ -53,7 +54,7 @@ impl Lowerer<'_> {
                     "`gl_WorkGroupSize` can be used only after `layout(local_size_x = ...) in;`",
                 );
             }
-            _ => Binding::Variable(self.add_builtin(text, builtin, ty, name.at)?),
+            _ => Binding::Variable(self.add_builtin(id, builtin, ty, name.at)?),
         };
         self.scopes.bind_global(name, binding);
         Ok(Some(binding))
@@ -61,7 +62,7 @@ impl Lowerer<'_> {
 
     fn add_builtin(
         &mut self,
-        name: &str,
+        id: BuiltIn,
         builtin: &BuiltinVariable,
         ty: Type,
         at: At,
@@ -73,10 +74,7 @@ impl Lowerer<'_> {
             Role::Output | Role::PatchOutput => Storage::Output,
             _ => Storage::Uniform,
         };
-        let mut variable = Variable {
-            is_builtin: true,
-            ..Variable::new(name.into(), ty, storage, precision)
-        };
+        let mut variable = Variable::of_builtin(id, ty, storage, precision);
         variable.qualifiers.sampling =
             matches!(role, Role::PatchInput | Role::PatchOutput).then_some(Sampling::Patch);
         let variable = self.b.variables.push(variable);
@@ -113,19 +111,14 @@ impl Lowerer<'_> {
                 self.builtin_struct(name, fields.collect(), false)
             }
             Element::PerVertex => {
-                let members = BuiltinVariable::per_vertex(self.target)
-                    .filter_map(|name| Some((name, self.per_vertex_member(name)?)))
+                let members = BuiltIn::per_vertex(self.target)
+                    .filter_map(|name| Some((name.name(), self.per_vertex_member(name)?)))
                     .collect();
-                self.builtin_struct("gl_PerVertex", members, true)
+                self.builtin_struct(BuiltIn::PerVertex.name(), members, true)
             }
         };
-        let length = match builtin.size {
-            Size::Single => return element,
-            Size::Fixed(length) => Length::Known(length),
-            Size::Implicit => Length::Unsized,
-            Size::Limit(text) => Length::Symbolic(text.into()),
-        };
-        self.b.types.array(element, length)
+        let length = builtin.size.length();
+        length.map_or(element, |length| self.b.types.array(element, length))
     }
 
     fn builtin_struct(&mut self, name: &str, fields: Vec<(&str, Type)>, is_block: bool) -> Type {
@@ -163,29 +156,9 @@ impl Lowerer<'_> {
     }
 
     /// The type of a member of `gl_PerVertex`, if this stage has it.
-    fn per_vertex_member(&mut self, name: &str) -> Option<Type> {
-        let stage = if self.target.stage == Stage::TessControl {
-            Stage::TessEvaluation
-        } else {
-            self.target.stage
-        };
-        let (_, builtin) = BuiltinVariable::find(
-            name,
-            &Target {
-                stage,
-                ..*self.target
-            },
-        )
-        .filter(|_| BuiltinVariable::per_vertex(self.target).any(|own| own == name))?;
-        Some(self.builtin_type(builtin))
-    }
-
-    /// The author's `out gl_PerVertex { ... };`
-    fn redeclared_outputs(&self) -> Option<VariableId> {
-        self.builtins
-            .iter()
-            .copied()
-            .find(|&variable| self.b[variable].name.is_empty())
+    fn per_vertex_member(&mut self, name: BuiltIn) -> Option<Type> {
+        let member = BuiltIn::per_vertex(self.target).find(|&member| member == name)?;
+        Some(self.builtin_type(member.find_member(self.target)?))
     }
 
     /// Whether a redeclaration may give a built-in of type `own` the type `stated`.
@@ -205,7 +178,7 @@ impl Lowerer<'_> {
     ) -> Checked<()> {
         let (name, at) = (declarator.name, declarator.name.at);
         let text = self.text(name.symbol);
-        let Some(availability) = BuiltinVariable::redeclarable(text) else {
+        let Some(availability) = BuiltIn::named(text).and_then(BuiltIn::redeclarable) else {
             return self.check_name(name);
         };
         let Binding::Variable(variable) = self.resolve_variable(name)? else {
@@ -266,13 +239,14 @@ impl Lowerer<'_> {
     ) -> Checked<Qualifiers> {
         let Variable {
             name,
+            builtin,
             ty,
             storage,
             qualifiers: own,
             ..
         } = self.b[variable].clone();
         let mut qualifiers = written.qualifiers.clone();
-        if name.starts_with("gl_LastFrag") {
+        if builtin.is_some_and(BuiltIn::reads_framebuffer) {
             self.allow_only(
                 written,
                 &[Class::Precision, Class::Layout],
@@ -287,11 +261,11 @@ impl Lowerer<'_> {
                 "a built-in variable must keep its storage qualifier",
             )?;
         }
-        let site = match (name.as_str(), storage) {
-            ("gl_FragCoord", _) => Site::FragCoord,
-            ("gl_FragDepth", _) => Site::FragDepth,
-            ("gl_LastFragData", _) => Site::LastFragData,
-            ("gl_Layer", Storage::Output) => Site::Layer,
+        let site = match (builtin, storage) {
+            (Some(BuiltIn::FragCoord), _) => Site::FragCoord,
+            (Some(BuiltIn::FragDepth), _) => Site::FragDepth,
+            (Some(BuiltIn::LastFragData), _) => Site::LastFragData,
+            (Some(BuiltIn::Layer), Storage::Output) => Site::Layer,
             (_, Storage::Input) => Site::Input,
             _ => Site::Output,
         };
@@ -311,12 +285,14 @@ impl Lowerer<'_> {
         block: &Block,
     ) -> Checked<()> {
         let at = block.name.at;
-        if self.text(block.name.symbol) != "gl_PerVertex" || self.target.stage == Stage::Fragment {
+        if self.text(block.name.symbol) != BuiltIn::PerVertex.name()
+            || self.target.stage == Stage::Fragment
+        {
             return self.check_name(block.name);
         }
         let instance = match (self.b[variable].storage, self.target.stage) {
-            (Storage::Input, _) => "gl_in",
-            (Storage::Output, Stage::TessControl) => "gl_out",
+            (Storage::Input, _) => BuiltIn::In.name(),
+            (Storage::Output, Stage::TessControl) => BuiltIn::Out.name(),
             (Storage::Output, _) => "",
             _ => return self.check_name(block.name),
         };
@@ -329,8 +305,10 @@ impl Lowerer<'_> {
             return self.error(at, format!("this `gl_PerVertex` must have {needs}"));
         }
         let is_replaced = |other: &Variable| {
-            other.name == instance
-                || instance.is_empty() && PER_VERTEX.contains(&other.name.as_str())
+            let is_member = other
+                .builtin
+                .is_some_and(|name| BuiltIn::PER_VERTEX.contains(&name));
+            other.name == instance || instance.is_empty() && is_member
         };
         let is_late = self
             .builtins
@@ -346,7 +324,8 @@ impl Lowerer<'_> {
                 .b
                 .types
                 .part(self.b.types.innermost(self.b[variable].ty), index as u32);
-            match self.per_vertex_member(self.text(name.symbol)) {
+            let member = BuiltIn::named(self.text(name.symbol));
+            match member.and_then(|member| self.per_vertex_member(member)) {
                 Some(own) if self.may_become(own, stated) => {}
                 Some(own) => return self.mismatch(own, stated, name.at),
                 None => {

@@ -2,7 +2,7 @@
 
 use crate::ir::Global;
 use crate::language::{
-    Feature, Form, LayoutItem, LayoutRule, Name, Qualifiers, Storage, Type, vulkan,
+    BuiltIn, Feature, Form, LayoutItem, LayoutName, Qualifiers, Storage, Type, vulkan,
 };
 use crate::limits;
 use crate::lower::rules::{self, Class, Written, interface, layout, stage_layout};
@@ -57,11 +57,13 @@ impl Lowerer<'_> {
         if !self.is_es() {
             name.make_ascii_lowercase();
         }
-        if vulkan::is_layout(&name) || vulkan::way_around(&name).is_some() {
+        let is_vulkan_only = LayoutName::named(&name).is_some_and(LayoutName::is_vulkan_only);
+        if is_vulkan_only || vulkan::way_around(&name).is_some() {
             self.vulkan_word(&name, at)?;
         }
-        match (self.enforce(layout::form_of(self.at(at), &name))?, value) {
-            (Form::Number(least), Some(expr)) => self.layout_number(name.into(), expr, least),
+        let name = self.enforce(layout::named(self.at(at), &name))?;
+        match (name.form(), value) {
+            (Form::Number(least), Some(expr)) => self.layout_number(name, expr, least),
             (Form::Number(_), None) => {
                 self.error(at, format!("`{name}` needs a value, as in `{name} = 1`"))
             }
@@ -70,7 +72,7 @@ impl Lowerer<'_> {
         }
     }
 
-    fn layout_number(&mut self, name: Name, expr: &Expr, least: u8) -> Checked<LayoutItem> {
+    fn layout_number(&mut self, name: LayoutName, expr: &Expr, least: u8) -> Checked<LayoutItem> {
         let operand = self.integer_expression(expr, "the value of a layout qualifier")?;
         let mut item = LayoutItem::new(name, self.integer_of(operand));
         match item.value {
@@ -79,7 +81,7 @@ impl Lowerer<'_> {
                 let message = format!("this value must be at least {least}, and fit in an `int`");
                 return self.error(expr.at, message);
             }
-            None if LayoutRule::is_for_driver_alone(&item.name) => {
+            None if name.is_for_driver_alone() => {
                 item.over_limits = Some(self.over_limits(operand, expr.at)?);
             }
             None => return self.driver_only(expr.at),
@@ -124,7 +126,7 @@ impl Lowerer<'_> {
 
     /// GLSL 4.8.1 and 4.9: a variable gets these qualifiers in its own scope, before it is used.
     fn requalify_one(&mut self, added: &Qualifiers, name: Ident) -> Checked<()> {
-        let (text, at) = (self.text(name.symbol), name.at);
+        let (builtin, at) = (BuiltIn::named(self.text(name.symbol)), name.at);
         let (variable, member) = match self.resolve_variable(name)? {
             Binding::Variable(variable) => (variable, None),
             Binding::Member(block, index) => (block, Some(index)),
@@ -141,15 +143,17 @@ impl Lowerer<'_> {
         }
         if added.invariant {
             self.enforce(interface::check_invariant(self.at(at), storage))?;
-            if self.is_es() && text == "gl_FrontFacing" {
+            if self.is_es() && builtin == Some(BuiltIn::FrontFacing) {
                 return self.error(at, "`gl_FrontFacing` cannot be `invariant`");
             }
         }
-        if self.b[variable].is_builtin && added.precise {
-            self.b.globals.push(Global::Precise(text.into()));
-        }
-        if self.b[variable].is_builtin && added.invariant {
-            self.b.globals.push(Global::Invariant(text.into()));
+        if let Some(builtin) = builtin {
+            self.b
+                .globals
+                .extend(added.precise.then_some(Global::Precise(builtin)));
+            self.b
+                .globals
+                .extend(added.invariant.then_some(Global::Invariant(builtin)));
         }
         let qualifiers = match (member, self.b[variable].ty) {
             (Some(index), Type::Struct(id)) => {

@@ -6,7 +6,9 @@
 use std::collections::HashMap;
 
 use crate::ir::{LastElement, Op, Value, Variable, VariableId};
-use crate::language::{Field, Length, Name, Precision, Stage, Storage, StructId, Type};
+use crate::language::{
+    BuiltIn, Field, LayoutName, Length, Name, Precision, Stage, Storage, StructId, Type,
+};
 use crate::lower::operand::Place;
 use crate::lower::rules::interface;
 use crate::lower::scope::Binding;
@@ -17,7 +19,7 @@ use crate::syntax::tree::{At, Ident};
 const LEAST_MAX_PATCH_VERTICES: u32 = 32;
 
 fn patch_length() -> Length {
-    Length::Symbolic("gl_MaxPatchVertices".into())
+    Length::of_limit(BuiltIn::MaxPatchVertices)
 }
 
 #[derive(Default)]
@@ -100,7 +102,7 @@ impl Lowerer<'_> {
         let is_open_ended =
             self.target.stage != Stage::Geometry || self.layout.primitive(Storage::Input).is_some();
         if self.is_per_vertex(array) && is_open_ended
-            || is_constant && self.b[array.root].is_builtin
+            || is_constant && self.b[array.root].is_builtin()
         {
             Ok(())
         } else if is_constant {
@@ -195,7 +197,7 @@ impl Lowerer<'_> {
             (_, Storage::Input) => return patch_length(),
             _ => self
                 .layout
-                .value(Storage::Output, "vertices")
+                .value(Storage::Output, LayoutName::Vertices)
                 .map(|count| count as u32),
         };
         count.map_or(Length::Unsized, Length::Known)
@@ -278,7 +280,7 @@ impl Lowerer<'_> {
     pub(in crate::lower) fn fix_implicit_sizes(&mut self) {
         for variable in self.b.variables.handles() {
             let ty = self.b[variable].ty;
-            let is_builtin = self.b[variable].is_builtin;
+            let is_builtin = self.b[variable].is_builtin();
             if matches!(ty, Type::Basic(_)) {
                 continue;
             }

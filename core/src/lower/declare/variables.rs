@@ -3,7 +3,7 @@
 use crate::ir::visit::each_inst;
 use crate::ir::{self, Global, Op, Variable, VariableId};
 use crate::language::{
-    Fact, Feature, Name, OpaqueClass, QualifierWord, Qualifiers, Site, Storage, Type,
+    Fact, Feature, LayoutName, Name, OpaqueClass, QualifierWord, Qualifiers, Site, Storage, Type,
 };
 use crate::limits;
 use crate::lower::operand::Operand;
@@ -88,7 +88,7 @@ impl Lowerer<'_> {
             && operand.is_constant
             && self.b.is_constant_expression(operand.value)
         {
-            if qualifiers.layout.has("constant_id") {
+            if qualifiers.layout.has(LayoutName::ConstantId) {
                 operand = self.specialize(written, name, operand)?;
             }
             return self.constant(

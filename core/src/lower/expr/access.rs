@@ -140,7 +140,7 @@ impl Lowerer<'_> {
                 Storage::Uniform => self.require(Feature::VariableBlockIndex, at),
                 _ => Ok(()),
             },
-            _ if is_fragment_output && version.is_es() && !self.b[array.root].is_builtin => self
+            _ if is_fragment_output && version.is_es() && !self.b[array.root].is_builtin() => self
                 .error(
                     at,
                     "in GLSL ES, fragment outputs must be indexed by a constant",
@@ -287,7 +287,7 @@ impl Lowerer<'_> {
                 "this array has no size before the stage's layout",
             )?;
             self.require(Feature::ImplicitLengths, at)?;
-            if !self.b[place.root].is_builtin {
+            if !self.b[place.root].is_builtin() {
                 return Ok(self.final_length(place));
             }
         }

@@ -148,7 +148,10 @@ impl Lowerer<'_> {
     ) -> Checked<()> {
         let must_be_unconditional = match intrinsic.kind {
             IntrinsicKind::ControlBarrier => self.target.stage == Stage::TessControl,
-            kind => kind == IntrinsicKind::InterlockBoundary,
+            kind => matches!(
+                kind,
+                IntrinsicKind::BeginInterlock | IntrinsicKind::EndInterlock
+            ),
         };
         if must_be_unconditional {
             let body = self
@@ -202,9 +205,7 @@ impl Lowerer<'_> {
             "this image is `writeonly`",
         )?;
         let variable = &self.b[image.root];
-        let has_atomic_format = ["r32i", "r32ui", "r32f"]
-            .iter()
-            .any(|format| variable.qualifiers.layout.has(format));
+        let has_atomic_format = variable.qualifiers.layout.has_one_word_format();
         let is_unknown =
             variable.storage != Storage::Uniform || variable.qualifiers.layout.0.is_empty();
         let message = "an atomic function needs an image with the format `r32i`, `r32ui` or `r32f`";

@@ -1,10 +1,11 @@
 //! Constant integer expressions, some of which only the driver can work out.
 
 use crate::ir::{Bits, Op, Value, fold};
-use crate::language::{BuiltinVariable, Length, Name, Notation, Scalar, Type};
+use crate::language::{ConstExpr, ConstKind, Length, Scalar, Type};
 use crate::lower::operand::Operand;
 use crate::lower::{Checked, Lowerer};
 use crate::syntax::tree::{At, BinaryOp, Expr, ExprKind};
+use std::rc::Rc;
 
 impl Lowerer<'_> {
     /// `what` is the subject of a message.
@@ -79,27 +80,26 @@ impl Lowerer<'_> {
             Some(length @ ..=0x7FFF_FFFF) => Ok(Length::Known(length as u32)),
             Some(_) => self.error(size.at, "the size of an array must fit in an `int`"),
             None => {
-                let text = self.over_limits(operand, size.at)?;
+                let expression = self.over_limits(operand, size.at)?;
                 let value = self
                     .b
                     .convert(operand.value, Scalar::Int, operand.precision);
-                self.lengths.push((text.clone(), value));
-                Ok(Length::Symbolic(text))
+                self.lengths.push((expression.clone(), value));
+                Ok(Length::Symbolic(expression))
             }
         }
     }
 
-    /// The text of a constant that depends on `gl_Max*` limits.
-    pub(in crate::lower) fn over_limits(&mut self, operand: Operand, at: At) -> Checked<Name> {
-        match self.spell(operand.value, false) {
-            Some(text) if self.has_limit(operand.value) => Ok(text.into()),
+    /// A constant that depends on `gl_Max*` limits.
+    pub(in crate::lower) fn over_limits(
+        &mut self,
+        operand: Operand,
+        at: At,
+    ) -> Checked<Rc<ConstExpr>> {
+        match self.const_expr(operand.value) {
+            Some(expression) if !expression.limits().is_empty() => Ok(expression.into()),
             _ => self.driver_only(at),
         }
-    }
-
-    fn has_limit(&self, value: Value) -> bool {
-        let mut operands = self.b.operands(value).iter();
-        matches!(self.b.op(value), Op::Limit(_)) || operands.any(|&own| self.has_limit(own))
     }
 
     /// A length as a constant expression.
@@ -107,50 +107,44 @@ impl Lowerer<'_> {
         match length {
             Length::Known(length) => Some(self.b.int(*length as i32)),
             Length::Unsized => None,
-            Length::Symbolic(text) => match BuiltinVariable::find(text, self.target) {
-                Some((name, _)) => Some(self.b.leaf(Op::Limit(name), Type::INT)),
-                None => self
-                    .lengths
-                    .iter()
-                    .find(|(known, _)| known == text)
-                    .map(|&(_, value)| value),
+            Length::Symbolic(expression) => match expression.kind {
+                ConstKind::Limit(limit) if limit.find(self.target).is_some() => {
+                    Some(self.b.leaf(Op::Limit(limit), Type::INT))
+                }
+                _ => Some(
+                    self.lengths
+                        .iter()
+                        .find(|(known, _)| known == expression)?
+                        .1,
+                ),
             },
         }
     }
 
-    /// A constant expression over limits as GLSL.
-    fn spell(&self, value: Value, is_operand: bool) -> Option<String> {
-        let operands = self.b.operands(value);
-        let operand = |index: usize| self.spell(operands[index], true);
-        let call = |name: &str| {
-            let arguments: Option<Vec<String>> = operands
-                .iter()
-                .map(|&operand| self.spell(operand, false))
-                .collect();
-            Some(format!("{name}({})", arguments?.join(", ")))
-        };
-        let text = match self.b.op(value) {
-            Op::Limit(name) => return Some(name.to_owned()),
-            Op::Swizzle(swizzle) => return Some(format!("{}.{}", operand(0)?, swizzle.letters())),
-            Op::Convert | Op::Construct => return call(&self.b.types.name(self.b.ty(value))),
-            Op::Constant(_) => match (self.b.constant_integer(value), self.b.ty(value)) {
-                (Some(number), Type::UINT) => return Some(format!("{number}u")),
-                (Some(number @ 0..), Type::INT) => return Some(number.to_string()),
-                (Some(number), Type::INT) => number.to_string(),
-                _ => return self.b.constant_bool(value).map(|truth| truth.to_string()),
-            },
-            Op::Select => format!("{} ? {} : {}", operand(0)?, operand(1)?, operand(2)?),
-            Op::Math(math) if self.b.ty(value).is_scalar() => match math.notation() {
-                Notation::Function(name) => return call(name),
-                Notation::Prefix(sign) => format!("{sign}{}", operand(0)?),
-                Notation::Infix(sign) => format!("{} {sign} {}", operand(0)?, operand(1)?),
-            },
+    /// The tree of a constant expression, if a type or a layout can hold it.
+    fn const_expr(&self, value: Value) -> Option<ConstExpr> {
+        let ty = self.b.ty(value);
+        let kind = match self.b.op(value) {
+            Op::Constant(_) if matches!(ty, Type::INT | Type::UINT) => {
+                ConstKind::Literal(self.b.constant_integer(value)?)
+            }
+            Op::Constant(_) => ConstKind::Literal(self.b.constant_bool(value)?.into()),
+            Op::Limit(limit) => ConstKind::Limit(limit),
+            Op::Math(math) if ty.is_scalar() => ConstKind::Math(math),
+            Op::Swizzle(swizzle) => ConstKind::Swizzle(swizzle.lanes().to_vec()),
+            Op::Convert | Op::Construct => ConstKind::Construct,
+            Op::Select => ConstKind::Select,
             _ => return None,
         };
-        Some(if is_operand {
-            format!("({text})")
-        } else {
-            text
+        let operands = self
+            .b
+            .operands(value)
+            .iter()
+            .map(|&operand| self.const_expr(operand));
+        Some(ConstExpr {
+            kind,
+            shape: ty.shape()?,
+            operands: operands.collect::<Option<_>>()?,
         })
     }
 }

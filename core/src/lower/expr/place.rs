@@ -1,7 +1,7 @@
 //! Reading and writing variables and their parts.
 
 use crate::ir::{Op, Value, VariableId};
-use crate::language::{Direction, Math, MemoryQualifiers, Stage, Storage, Type};
+use crate::language::{BuiltIn, Direction, Math, MemoryQualifiers, Stage, Storage, Type};
 use crate::lower::operand::{Operand, Place, Term};
 use crate::lower::{Checked, Lowerer};
 use crate::syntax::tree::{At, Expr, Fixity};
@@ -145,7 +145,7 @@ impl Lowerer<'_> {
             return self.is_own_vertex(base);
         }
         let index = self.b.loaded(self.b.operand(place, 1));
-        index.is_some_and(|variable| self.b[variable].name == "gl_InvocationID")
+        index.is_some_and(|variable| self.b[variable].is(BuiltIn::InvocationID))
     }
 
     /// Those of a place's variable and of every member on the way to it.

@@ -6,7 +6,9 @@ use super::qualifiers::Written;
 use super::stage_layout::StageLayout;
 use super::{interface, layout, pixel_local, placement};
 use crate::ir::Variable;
-use crate::language::{Direction, Feature, Field, QualifierWord, Site, Stage, Storage, Type};
+use crate::language::{
+    Direction, Feature, Field, LayoutName, QualifierWord, Site, Stage, Storage, Type,
+};
 use crate::syntax::tree::At;
 
 /// What stands before a block's members.
@@ -110,7 +112,7 @@ pub fn check_members(
             pixel_local::check_type(cx, field, inherited)?;
         }
         // GLSL 4.4.2.1 and 4.4.2.3
-        for item in ["stream", "xfb_buffer"] {
+        for item in [LayoutName::Stream, LayoutName::XfbBuffer] {
             let default = defaults.value(block.storage, item).unwrap_or(0);
             let inherited = layout.value(item).unwrap_or(default);
             if field.qualifiers.layout.value(item).unwrap_or(inherited) != inherited {
@@ -146,12 +148,12 @@ pub fn check_instance(cx: Context, instance: &Variable, is_per_vertex: bool) -> 
     if is_per_vertex {
         ty = types.part(ty, 0);
     }
-    let has_location = |field: &Field| field.qualifiers.layout.has("location");
+    let has_location = |field: &Field| field.qualifiers.layout.has(LayoutName::Location);
     match types.element(ty) {
         Some(Type::Array(_)) if cx.is_es() => {
             cx.error("in GLSL ES, there are no arrays of arrays of blocks")
         }
-        Some(_) if instance.is_builtin => {
+        Some(_) if instance.is_builtin() => {
             cx.error("`gl_PerVertex` has no array size but that of its vertices")
         }
         Some(_) if types.fields(types.innermost(ty)).iter().any(has_location) => {

@@ -5,8 +5,8 @@ use super::layout;
 use super::qualifiers::Class::{self, Const, Layout, Memory, Precise, Precision, Subroutine};
 use super::qualifiers::Written;
 use crate::language::{
-    Direction, Fact, Feature, Interpolation, Keyword, QualifierWord, Qualifiers, Scalar, Site,
-    Stage, Storage, Type,
+    Direction, Fact, Feature, Interpolation, Keyword, LayoutName, QualifierWord, Qualifiers,
+    Scalar, Site, Stage, Storage, Type,
 };
 
 /// GLSL 4.3: where a variable with these qualifiers lives.
@@ -17,7 +17,7 @@ pub fn storage(cx: Context, written: &Written, is_global: bool) -> Verdict<Stora
         return Ok(Storage::Local);
     }
     let Some(word) = written.storage else {
-        if written.is_const && written.qualifiers.layout.has("constant_id") {
+        if written.is_const && written.qualifiers.layout.has(LayoutName::ConstantId) {
             let classes = [Const, Precision, Class::Layout];
             written.allow_only(cx, &classes, "a specialization constant")?;
         } else {
@@ -73,7 +73,7 @@ pub fn check_variable(cx: Context, written: &Written, storage: Storage, ty: Type
     // EXT_shader_framebuffer_fetch_non_coherent
     if storage == Storage::Framebuffer
         && !cx.target.accepts(Feature::CoherentFramebufferOutputs)
-        && !written.qualifiers.layout.has("noncoherent")
+        && !written.qualifiers.layout.has(LayoutName::Noncoherent)
     {
         return cx.error("this output needs `layout(noncoherent)`");
     }

@@ -5,17 +5,17 @@ use super::pixel_local;
 use super::qualifiers::Written;
 use crate::diagnostic::nearest;
 use crate::language::{
-    Feature, Form, Layout, LayoutItem, LayoutRule, Qualifiers, Scalar, Site, Type,
+    Feature, Form, Layout, LayoutItem, LayoutName, Qualifiers, Scalar, Site, Type,
 };
 
 const COUNTER_BYTES: i64 = 4;
 
-pub fn form_of(cx: Context, name: &str) -> Verdict<Form> {
-    if let Some(form) = LayoutRule::form_of(name) {
-        return Ok(form);
+pub fn named(cx: Context, name: &str) -> Verdict<LayoutName> {
+    if let Some(known) = LayoutName::named(name) {
+        return Ok(known);
     }
     let problem = cx.problem(format!("unknown layout qualifier `{name}`"));
-    let problem = match nearest(name, LayoutRule::names()) {
+    let problem = match nearest(name, LayoutName::all_in_opengl()) {
         Some(meant) => problem.help(format!("did you mean `{meant}`?")),
         None => problem,
     };
@@ -30,23 +30,23 @@ pub fn check(cx: Context, written: &Written, site: Site, ty: Type) -> Verdict {
     let layout = &written.qualifiers.layout;
     for (item, &at) in layout.0.iter().zip(&written.layout_at) {
         let cx = cx.at(at);
-        let name = &item.name;
-        if name == "std430" && layout.has("push_constant") {
+        let name = item.name;
+        if name == LayoutName::Std430 && layout.has(LayoutName::PushConstant) {
             continue;
         }
-        let Some(rule) = LayoutRule::at(name, site, cx.target.stage) else {
+        let Some(availability) = name.availability(site, cx.target.stage) else {
             return cx.error(format!("`{name}` does not apply to this declaration"));
         };
-        if !cx.target.has(&rule.availability) {
+        if !cx.target.has(availability) {
             let what = format!("`{name}` on this declaration");
-            return Err(cx.lacking(&what, &rule.availability));
+            return Err(cx.lacking(&what, availability));
         }
         check_item(cx, item, layout, site, ty)?;
     }
     match site {
         Site::Image => check_image(cx, &written.qualifiers),
         // GLSL 4.4.7
-        Site::AtomicCounter if !layout.has("binding") => {
+        Site::AtomicCounter if !layout.has(LayoutName::Binding) => {
             cx.error("an atomic counter needs a `binding`")
         }
         Site::AtomicCounter => cx.require_sizes(ty),
@@ -56,29 +56,34 @@ pub fn check(cx: Context, written: &Written, site: Site, ty: Type) -> Verdict {
 
 fn check_item(cx: Context, item: &LayoutItem, layout: &Layout, site: Site, ty: Type) -> Verdict {
     let value = item.value.unwrap_or(0);
-    let is_other_depth = |other: &LayoutItem| {
-        other.name != item.name && LayoutRule::form_of(&other.name) == Some(Form::Depth)
-    };
+    let is_other_depth =
+        |other: &LayoutItem| other.name != item.name && other.name.form() == Form::Depth;
     let element = cx.types.innermost(ty);
-    match (item.name.as_str(), LayoutRule::form_of(&item.name)) {
-        ("component", _) => check_component(cx, value, layout, site, element),
-        ("xfb_offset" | "xfb_stride", _) => check_feedback(cx, &item.name, value, ty),
+    match (item.name, item.name.form()) {
+        (LayoutName::Component, _) => check_component(cx, value, layout, site, element),
+        (LayoutName::XfbOffset | LayoutName::XfbStride, _) => {
+            check_feedback(cx, item.name, value, ty)
+        }
         // GLSL 4.4.2
-        ("index", _) if site == Site::Output && (value > 1 || !layout.has("location")) => {
+        (LayoutName::Index, _)
+            if site == Site::Output && (value > 1 || !layout.has(LayoutName::Location)) =>
+        {
             cx.error("`index` must be 0 or 1, and needs a `location`")
         }
         // GLSL 4.4.2.4
-        (_, Some(Form::Depth)) if layout.0.iter().any(is_other_depth) => {
+        (_, Form::Depth) if layout.0.iter().any(is_other_depth) => {
             cx.error("`gl_FragDepth` takes only one depth layout")
         }
         // GLSL 4.4.5
-        ("align", _) if value.count_ones() != 1 => cx.error("`align` must be a power of two"),
+        (LayoutName::Align, _) if value.count_ones() != 1 => {
+            cx.error("`align` must be a power of two")
+        }
         // GLSL 4.4.7
-        ("offset", _) if site == Site::AtomicCounter && value % COUNTER_BYTES != 0 => {
+        (LayoutName::Offset, _) if site == Site::AtomicCounter && value % COUNTER_BYTES != 0 => {
             cx.error("the offset of an atomic counter must be a multiple of 4")
         }
         // GLSL 4.4.8
-        (name, Some(Form::Format(texel))) if !matches!(element, Type::Opaque(image) if image.texel == texel) =>
+        (name, Form::Format(texel)) if !matches!(element, Type::Opaque(image) if image.texel == texel) =>
         {
             let image = cx.show(element);
             cx.error(format!("the format `{name}` does not suit {image}"))
@@ -90,7 +95,8 @@ fn check_item(cx: Context, item: &LayoutItem, layout: &Layout, site: Site, ty: T
 /// GLSL 4.4.1: a scalar or vector fits the four components of its location, and a 64-bit scalar
 /// takes an aligned pair.
 fn check_component(cx: Context, first: i64, layout: &Layout, site: Site, ty: Type) -> Verdict {
-    if !matches!(site, Site::InputMember | Site::OutputMember) && !layout.has("location") {
+    if !matches!(site, Site::InputMember | Site::OutputMember) && !layout.has(LayoutName::Location)
+    {
         return cx.error("`component` needs a `location`");
     }
     let (Some(scalar), Some(width)) = (ty.scalar(), ty.width()) else {
@@ -106,13 +112,13 @@ fn check_component(cx: Context, first: i64, layout: &Layout, site: Site, ty: Typ
 }
 
 /// GLSL 4.4.2.1: what is captured has a size, and is aligned to its widest scalar.
-fn check_feedback(cx: Context, name: &str, bytes: i64, ty: Type) -> Verdict {
+fn check_feedback(cx: Context, name: LayoutName, bytes: i64, ty: Type) -> Verdict {
     let has_64_bits = cx.types.contains_scalar(ty, Scalar::is_64_bit);
     let unit = if has_64_bits { 8 } else { 4 };
     if bytes % unit != 0 {
         return cx.error(format!("`{name}` must be a multiple of {unit} here"));
     }
-    if name == "xfb_offset" && cx.types.is_unsized(ty) {
+    if name == LayoutName::XfbOffset && cx.types.is_unsized(ty) {
         return cx.error("an array without a size cannot be captured");
     }
     Ok(())

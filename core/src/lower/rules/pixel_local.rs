@@ -3,12 +3,12 @@
 use super::context::{Context, Verdict};
 use super::qualifiers::Written;
 use crate::ir::Module;
-use crate::language::{Direction, Field, LayoutItem, LayoutRule, Storage};
+use crate::language::{Direction, Field, LayoutItem, LayoutName, Storage};
 
 /// 4.3.8.4: a default, a block or a member takes no layout but a format.
 pub fn check_layout(cx: Context, written: &Written) -> Verdict {
     for (item, &at) in written.qualifiers.layout.0.iter().zip(&written.layout_at) {
-        if LayoutRule::pixel_local_type(&item.name).is_none() {
+        if item.name.pixel_local_type().is_none() {
             let name = &item.name;
             return (cx.at(at)).error(format!("`{name}` is not a format of pixel local storage"));
         }
@@ -19,9 +19,9 @@ pub fn check_layout(cx: Context, written: &Written) -> Verdict {
 /// 4.3.8.4: the last format stated, or else `r32ui`, decides the type of a member.
 pub fn check_type(cx: Context, member: &Field, inherited: Option<&LayoutItem>) -> Verdict {
     let stated = member.qualifiers.layout.0.last().or(inherited);
-    let format = stated.map_or("r32ui", |item| &item.name);
+    let format = stated.map_or(LayoutName::R32ui, |item| item.name);
     let element = cx.types.innermost(member.ty);
-    if LayoutRule::pixel_local_type(format) == Some(element) {
+    if format.pixel_local_type() == Some(element) {
         return Ok(());
     }
     let element = cx.show(element);

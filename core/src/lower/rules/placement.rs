@@ -3,13 +3,15 @@
 use std::ops::Range;
 
 use super::context::{Context, Verdict};
-use crate::language::{BlockLayout, Field, Layout, Packing};
+use crate::language::{BlockLayout, Field, Layout, LayoutName, Packing};
 use crate::syntax::tree::At;
 
 /// GLSL 4.4.5: an offset is aligned, and lies past the member before. `rules` are the block's.
 pub fn check_offsets(cx: Context, rules: BlockLayout, fields: &[Field], names: &[At]) -> Verdict {
     let mut layouts = fields.iter().map(|field| &field.qualifiers.layout);
-    if rules.align.is_none() && !layouts.any(|own| own.has("offset") || own.has("align")) {
+    if rules.align.is_none()
+        && !layouts.any(|own| own.has(LayoutName::Offset) || own.has(LayoutName::Align))
+    {
         return Ok(());
     }
     if !matches!(rules.packing, Packing::Std140 | Packing::Std430) {
@@ -18,7 +20,7 @@ pub fn check_offsets(cx: Context, rules: BlockLayout, fields: &[Field], names: &
     let mut end = 0;
     for ((field, &name), placed) in fields.iter().zip(names).zip(rules.place(cx.types, fields)) {
         let alignment = placed.extent.alignment;
-        let stated = field.qualifiers.layout.value("offset");
+        let stated = field.qualifiers.layout.value(LayoutName::Offset);
         let message = match stated.map(|offset| offset as u64) {
             Some(offset) if !offset.is_multiple_of(alignment) => {
                 format!("the offset of this member must be a multiple of {alignment}")
@@ -38,9 +40,9 @@ pub fn check_offsets(cx: Context, rules: BlockLayout, fields: &[Field], names: &
 
 /// GLSL 4.4.1: a member without a location follows the one before, and none overlaps another.
 pub fn check_locations(cx: Context, block: &Layout, fields: &[Field], names: &[At]) -> Verdict {
-    let has_location = |field: &Field| field.qualifiers.layout.has("location");
-    let needs_own = !block.has("location") && fields.iter().any(has_location);
-    let mut next = block.value("location");
+    let has_location = |field: &Field| field.qualifiers.layout.has(LayoutName::Location);
+    let needs_own = !block.has(LayoutName::Location) && fields.iter().any(has_location);
+    let mut next = block.value(LayoutName::Location);
     let mut taken: Vec<Range<i64>> = Vec::new();
     for (field, &name) in fields.iter().zip(names) {
         let cx = cx.at(name);
@@ -48,15 +50,17 @@ pub fn check_locations(cx: Context, block: &Layout, fields: &[Field], names: &[A
         if needs_own && !has_location(field) {
             return cx.error("in a block without a `location`, all members have one or none has");
         }
-        let first = match own.value("location").or(next) {
+        let first = match own.value(LayoutName::Location).or(next) {
             Some(first) => first,
-            None if own.has("component") => return cx.error("`component` needs a `location`"),
+            None if own.has(LayoutName::Component) => {
+                return cx.error("`component` needs a `location`");
+            }
             None => continue,
         };
         let end = first + i64::from(cx.types.locations(field.ty));
         next = Some(end);
         // Members that choose their components may share a location.
-        if own.has("component") {
+        if own.has(LayoutName::Component) {
             continue;
         }
         if taken.iter().any(|old| first < old.end && old.start < end) {

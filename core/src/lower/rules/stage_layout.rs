@@ -4,12 +4,10 @@ use super::context::{Context, Verdict};
 use super::layout;
 use super::qualifiers::{Class, Written};
 use crate::language::{
-    BlockLayout, Direction, Form, Layout, LayoutItem, LayoutRule, QualifierWord, Site, Stage,
+    BlockLayout, Direction, Form, Layout, LayoutItem, LayoutName, QualifierWord, Site, Stage,
     Storage, Type,
 };
 use crate::syntax::tree::At;
-
-const LOCAL_SIZE: [&str; 3] = ["local_size_x", "local_size_y", "local_size_z"];
 
 #[derive(Default)]
 pub struct StageLayout {
@@ -24,11 +22,8 @@ impl StageLayout {
     pub fn add(&mut self, cx: Context, storage: Storage, written: &Written) -> Verdict {
         let layout = &written.qualifiers.layout;
         for (index, (item, &at)) in layout.0.iter().zip(&written.layout_at).enumerate() {
-            let name = &item.name;
-            if layout.0[index + 1..]
-                .iter()
-                .any(|later| later.name == *name)
-            {
+            let name = item.name;
+            if layout.0[index + 1..].iter().any(|later| later.name == name) {
                 continue;
             }
             let mut earlier = self.items.iter().filter(|(own, ..)| *own == storage);
@@ -38,11 +33,11 @@ impl StageLayout {
                 return Err(problem.label(cx.at(other).span(), "the earlier one"));
             }
             self.items
-                .retain(|(own, other, _)| *own != storage || other.name != *name);
+                .retain(|(own, other, _)| *own != storage || other.name != name);
             self.items.push((storage, item.clone(), at));
         }
-        if LOCAL_SIZE.iter().any(|name| layout.has(name)) {
-            let size = LOCAL_SIZE.map(|name| layout.value(name).unwrap_or(1));
+        if LayoutName::LOCAL_SIZE.iter().any(|&name| layout.has(name)) {
+            let size = LayoutName::LOCAL_SIZE.map(|name| layout.value(name).unwrap_or(1));
             if *self.local_size.get_or_insert(size) != size {
                 return cx.error("the work group size is declared again, differently");
             }
@@ -61,17 +56,16 @@ impl StageLayout {
         own.map(|(_, item, _)| item)
     }
 
-    pub fn value(&self, storage: Storage, name: &str) -> Option<i64> {
+    pub fn value(&self, storage: Storage, name: LayoutName) -> Option<i64> {
         self.of(storage).find(|item| item.name == name)?.value
     }
 
     /// The vertices of the primitive, if one is declared.
     pub fn primitive(&self, storage: Storage) -> Option<u32> {
-        self.of(storage)
-            .find_map(|item| match LayoutRule::form_of(&item.name)? {
-                Form::Primitive(vertices) => Some(vertices.into()),
-                _ => None,
-            })
+        self.of(storage).find_map(|item| match item.name.form() {
+            Form::Primitive(vertices) => Some(vertices.into()),
+            _ => None,
+        })
     }
 
     /// GLSL 4.4.1 and 4.4.2: an example of a layout that a complete stage needs and this one lacks.
@@ -79,14 +73,16 @@ impl StageLayout {
         let lacks_primitive = |storage| self.primitive(storage).is_none();
         let lacks = |name| self.of(Storage::Output).all(|item| item.name != name);
         match stage {
-            Stage::TessControl if lacks("vertices") => Some("layout(vertices = 3) out;"),
+            Stage::TessControl if lacks(LayoutName::Vertices) => Some("layout(vertices = 3) out;"),
             Stage::TessEvaluation | Stage::Geometry if lacks_primitive(Storage::Input) => {
                 Some("layout(triangles) in;")
             }
             Stage::Geometry if lacks_primitive(Storage::Output) => {
                 Some("layout(triangle_strip) out;")
             }
-            Stage::Geometry if lacks("max_vertices") => Some("layout(max_vertices = 3) out;"),
+            Stage::Geometry if lacks(LayoutName::MaxVertices) => {
+                Some("layout(max_vertices = 3) out;")
+            }
             Stage::Compute
                 if self
                     .items
@@ -102,22 +98,20 @@ impl StageLayout {
 
 /// Whether two items say different things about what a stage has only one of.
 fn contradict(a: &LayoutItem, b: &LayoutItem) -> bool {
+    use LayoutName::{Stream, XfbBuffer, XfbStride};
     let is_variable_size = |a: &LayoutItem, b: &LayoutItem| {
-        a.name == "local_size_variable" && LOCAL_SIZE.contains(&b.name.as_str())
+        a.name == LayoutName::LocalSizeVariable && LayoutName::LOCAL_SIZE.contains(&b.name)
     };
-    match (LayoutRule::form_of(&a.name), LayoutRule::form_of(&b.name)) {
+    match (a.name.form(), b.name.form()) {
         _ if a.name == b.name => {
             let differ = a.value.zip(b.value).is_some_and(|(a, b)| a != b);
-            differ && !matches!(a.name.as_str(), "stream" | "xfb_buffer" | "xfb_stride")
+            differ && !matches!(a.name, Stream | XfbBuffer | XfbStride)
         }
-        (Some(own @ (Form::Primitive(_) | Form::Spacing | Form::Winding)), Some(other)) => {
-            std::mem::discriminant(&own) == std::mem::discriminant(&other)
-        }
-        _ => {
-            is_variable_size(a, b)
-                || is_variable_size(b, a)
-                || a.name.contains("interlock") && b.name.contains("interlock")
-        }
+        (
+            form @ (Form::Primitive(_) | Form::Spacing | Form::Winding | Form::Interlocking),
+            other,
+        ) => std::mem::discriminant(&form) == std::mem::discriminant(&other),
+        _ => is_variable_size(a, b) || is_variable_size(b, a),
     }
 }
 

@@ -12,9 +12,7 @@ pub use precise::precise_copy;
 use super::Settings;
 use crate::arena::Table;
 use crate::ir::{Exactness, FunctionKind, Module, Op, Value, Variable, VariableId};
-use crate::language::{Name, Qualifiers, Storage};
-
-const POSITION: &str = "gl_Position";
+use crate::language::{BuiltIn, Name, Qualifiers, Storage};
 
 pub fn run(module: &mut Module, _: &Settings) -> bool {
     let mut seeds = declared_exact(module);
@@ -49,7 +47,9 @@ pub fn declared_exact(module: &Module) -> Vec<VariableId> {
 pub fn positions(module: &Module) -> Vec<VariableId> {
     let is_position = |&id: &VariableId| {
         module[id].storage == Storage::Output
-            && any_part(module, &module[id], &|name, _| name == POSITION)
+            && any_part(module, &module[id], &|name, _| {
+                name == BuiltIn::Position.name()
+            })
     };
     module.variables.handles().filter(is_position).collect()
 }

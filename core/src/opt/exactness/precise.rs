@@ -32,7 +32,7 @@ fn shared_with_removable_precise(module: &Module) -> Table<Value, bool> {
     let has_precise_field = |ty| (module.types.fields(ty).iter()).any(|f| f.qualifiers.precise);
     let is_seed = |&id: &VariableId| {
         let variable = &module[id];
-        let stays = variable.is_builtin
+        let stays = variable.is_builtin()
             || variable.storage == Storage::Input
             || (variable.storage == Storage::Output && module.target.stage == Stage::Fragment);
         !stays

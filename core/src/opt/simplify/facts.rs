@@ -83,7 +83,9 @@ impl Facts {
 fn can_stand_for(module: &Module, constant: Value, value: Value) -> bool {
     // A tessellation control stage must index its outputs by `gl_InvocationID` itself.
     let is_invocation = module.target.stage == Stage::TessControl
-        && module.loaded(value).is_some_and(|id| module[id].is_builtin);
+        && module
+            .loaded(value)
+            .is_some_and(|id| module[id].is_builtin());
     // Equal floats may still differ in the sign of zero, or in what a precision dropped.
     module.constant(constant).is_some() && !module.ty(value).is_float() && !is_invocation
 }

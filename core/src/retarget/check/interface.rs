@@ -4,8 +4,8 @@ use super::{Refusals, refusal};
 use crate::arena::Table;
 use crate::ir::{Global, Module, Op, Value, VariableId};
 use crate::language::{
-    BuiltinVariable, Feature, Field, Layout, LayoutRule, Length, Name, OpaqueClass, Qualifiers,
-    Scalar, Site, Stage, Storage, Type,
+    BuiltIn, Feature, Field, Layout, Length, Name, OpaqueClass, Qualifiers, Scalar, Site, Stage,
+    Storage, Type,
 };
 use crate::link::{global_names, outer_name};
 use crate::source::Span;
@@ -63,8 +63,8 @@ pub fn check_variable(module: &Module, id: VariableId, span: Span, refusals: &mu
     if let Some(initializer) = variable.initializer {
         check_limits(module, initializer, span, refusals);
     }
-    if variable.is_builtin {
-        return check_builtin(module, id, span, refusals);
+    if let Some(name) = variable.builtin {
+        return check_builtin(module, id, name, span, refusals);
     }
     check_length(module, variable.ty, span, refusals);
     if matches!(
@@ -89,9 +89,15 @@ pub fn check_variable(module: &Module, id: VariableId, span: Span, refusals: &mu
     refusals.label_since(before, variable.span, "declared here");
 }
 
-fn check_builtin(module: &Module, id: VariableId, span: Span, refusals: &mut Refusals) {
+fn check_builtin(
+    module: &Module,
+    id: VariableId,
+    name: BuiltIn,
+    span: Span,
+    refusals: &mut Refusals,
+) {
     let variable = &module[id];
-    let name = &variable.name;
+
     if module.types.block(variable.ty).is_some() {
         return;
     }
@@ -100,17 +106,17 @@ fn check_builtin(module: &Module, id: VariableId, span: Span, refusals: &mut Ref
     }
     check_qualifiers(&variable.qualifiers, span, refusals);
     if module.interface().contains(&id)
-        && let Some(needs) = BuiltinVariable::redeclarable(name)
+        && let Some(needs) = name.redeclarable()
     {
         refusals.require(variable.span, &format!("declaring `{name}` again"), needs);
     }
 }
 
-fn refuse_builtin(module: &Module, name: &str, span: Span, refusals: &mut Refusals) {
+fn refuse_builtin(module: &Module, name: BuiltIn, span: Span, refusals: &mut Refusals) {
     // The row that the source had tells best where else it is.
     let origin = module.origin.as_ref().unwrap_or(&module.target);
-    let own = BuiltinVariable::find(name, origin).map(|(_, own)| &own.availability);
-    let needs = own.or(BuiltinVariable::elsewhere(name, origin.stage));
+    let in_source = name.find(origin).map(|row| &row.availability);
+    let needs = in_source.or(name.elsewhere(origin.stage));
     let needs = match needs {
         Some(needs) if !module.target.has(needs) => needs,
         _ => Feature::Deprecated.availability(),
@@ -121,12 +127,10 @@ fn refuse_builtin(module: &Module, name: &str, span: Span, refusals: &mut Refusa
 fn check_per_vertex_member(module: &Module, value: Value, refusals: &mut Refusals) {
     if let Op::FieldPlace(index) = module.op(value)
         && let Some(block) = module.types.block(module.ty(module.operand(value, 0)))
-        && block.name == "gl_PerVertex"
+        && let Some(name) = block.fields[index as usize].builtin()
+        && !module.target.keeps_per_vertex_member(name)
     {
-        let name = &block.fields[index as usize].name;
-        if !module.target.keeps_per_vertex_member(name) {
-            refuse_builtin(module, name, module[value].span, refusals);
-        }
+        refuse_builtin(module, name, module[value].span, refusals);
     }
 }
 
@@ -148,9 +152,8 @@ fn check_length(module: &Module, ty: Type, span: Span, refusals: &mut Refusals) 
         return;
     };
     let array = &module.types.arrays[array];
-    if let Length::Symbolic(text) = &array.length {
-        let words = text.split(|letter: char| !letter.is_alphanumeric() && letter != '_');
-        for name in words.filter(|word| word.starts_with("gl_")) {
+    if let Length::Symbolic(expression) = &array.length {
+        for name in expression.limits() {
             if !module.target.keeps_variable(name) {
                 refuse_builtin(module, name, span, refusals);
             }
@@ -243,14 +246,10 @@ fn check_qualifiers(qualifiers: &Qualifiers, span: Span, refusals: &mut Refusals
 
 fn check_layout(module: &Module, layout: &Layout, site: Site, span: Span, refusals: &mut Refusals) {
     for item in &layout.0 {
-        if let Some(rule) = LayoutRule::at(&item.name, site, module.target.stage)
-            && !module.keeps(&rule.availability)
+        if let Some(needs) = item.name.availability(site, module.target.stage)
+            && !module.keeps(needs)
         {
-            refusals.lacks(
-                span,
-                &format!("this `layout({})`", item.name),
-                &rule.availability,
-            );
+            refusals.lacks(span, &format!("this `layout({})`", item.name), needs);
         }
     }
 }

@@ -8,17 +8,20 @@ use super::fresh::FreshNames;
 use crate::diagnostic::Lint;
 use crate::ir::{Builder, Mask, Module, Value, VariableId};
 use crate::language::{
-    BuiltinVariable, Extension, Feature, LayoutItem, Length, Scalar, Size, Stage, Storage, Type,
+    BuiltIn, Extension, Feature, LayoutItem, LayoutName, Length, Scalar, Stage, Storage, Type,
 };
 use crate::link::{Boundary, Modules, edit};
 
 const COLOR: Type = Type::vector(Scalar::Float, 4);
-const LAST_COLORS: &str = "gl_LastFragData";
+const LAST_COLORS: BuiltIn = BuiltIn::LastFragData;
 
 /// For each `index` of dual-source blending: the one colour, and the array.
-const BUILTINS: [[&str; 2]; 2] = [
-    ["gl_FragColor", "gl_FragData"],
-    ["gl_SecondaryFragColorEXT", "gl_SecondaryFragDataEXT"],
+const BUILTINS: [[BuiltIn; 2]; 2] = [
+    [BuiltIn::FragColor, BuiltIn::FragData],
+    [
+        BuiltIn::SecondaryFragColorEXT,
+        BuiltIn::SecondaryFragDataEXT,
+    ],
 ];
 const DECLARED: [[&str; 2]; 2] = [
     ["fragColor", "fragData"],
@@ -35,7 +38,7 @@ pub fn run(modules: &mut Modules, _: &[Boundary]) {
         if !module.keeps_feature(Feature::InOutGlobals) {
             locate(module);
             use_builtins(module);
-        } else if !module.target.keeps_variable("gl_FragColor") {
+        } else if !module.target.keeps_variable(BuiltIn::FragColor) {
             declare_outputs(module, &mut names);
         }
         if !module.target.accepts(Feature::OutputsBoundByHost) {
@@ -50,7 +53,7 @@ fn declare_outputs(module: &mut Module, names: &mut FreshNames) {
         .find_builtin(LAST_COLORS)
         .filter(|&id| module.is_used(id));
     for (index, (builtins, declared)) in (0..).zip(BUILTINS.iter().zip(DECLARED)) {
-        for (builtin, name) in builtins.iter().zip(declared) {
+        for (&builtin, name) in builtins.iter().zip(declared) {
             let Some(id) = module
                 .find_builtin(builtin)
                 .filter(|&id| module.is_used(id))
@@ -65,9 +68,9 @@ fn declare_outputs(module: &mut Module, names: &mut FreshNames) {
             }
             module.adopt(id, names.of(name));
             let layout = &mut module[id].qualifiers.layout.0;
-            layout.push(LayoutItem::new("location", Some(0)));
+            layout.push(LayoutItem::new(LayoutName::Location, Some(0)));
             if index > 0 {
-                layout.push(LayoutItem::new("index", Some(index)));
+                layout.push(LayoutItem::new(LayoutName::Index, Some(index)));
             } else if let Some(last) = last {
                 fetch_through(module, id, last);
             }
@@ -136,7 +139,7 @@ fn element(b: &mut Builder, variable: VariableId, index: u32) -> Value {
 /// Gives each of several outputs a location, which the host can no longer do.
 fn locate(module: &mut Module) {
     let outputs = module.color_locations();
-    let has_location = |id: VariableId| module[id].qualifiers.layout.has("location");
+    let has_location = |id: VariableId| module[id].qualifiers.layout.has(LayoutName::Location);
     let mut loose = outputs.clone();
     loose.retain(|&(id, _)| !has_location(id));
     if outputs.len() < 2 || loose.is_empty() {
@@ -150,7 +153,7 @@ fn locate(module: &mut Module) {
             module[id].span,
             format!("this goes to draw buffer {location}"),
         );
-        let item = LayoutItem::new("location", Some(location.into()));
+        let item = LayoutItem::new(LayoutName::Location, Some(location.into()));
         module[id].qualifiers.layout.0.push(item);
     }
     let help = "give each a `layout(location = ...)`";
@@ -163,7 +166,11 @@ fn use_builtins(module: &mut Module) {
         |&(id, location): &(VariableId, u32)| location == 0 && module[id].ty.width().is_some();
     let is_single = outputs.iter().all(is_first);
     for (id, location) in outputs {
-        let index = module[id].qualifiers.layout.value("index").unwrap_or(0);
+        let index = module[id]
+            .qualifiers
+            .layout
+            .value(LayoutName::Index)
+            .unwrap_or(0);
         let name = BUILTINS[index as usize][usize::from(!is_single)];
         if !module.is_used(id) {
             edit::undeclare(module, &[id]);
@@ -173,21 +180,22 @@ fn use_builtins(module: &mut Module) {
     }
 }
 
-fn fits_builtin(module: &Module, id: VariableId, name: &str) -> bool {
+fn fits_builtin(module: &Module, id: VariableId, name: BuiltIn) -> bool {
     let (variable, has) = (&module[id], |name| module.target.keeps_variable(name));
     let color = match variable.ty {
         Type::Array(_) if module.types.part_count(variable.ty).is_none() => return false,
         Type::Array(_) => module.types.part(variable.ty, 0),
         color => color,
     };
-    let is_plain = |item: &LayoutItem| matches!(&*item.name, "location" | "index");
+    let is_plain =
+        |item: &LayoutItem| matches!(item.name, LayoutName::Location | LayoutName::Index);
     color.scalar() == Some(Scalar::Float)
         && variable.qualifiers.layout.0.iter().all(is_plain)
         && has(name)
         && (variable.storage == Storage::Output || has(LAST_COLORS))
 }
 
-fn write_through(module: &mut Module, output: VariableId, name: &str, location: u32) {
+fn write_through(module: &mut Module, output: VariableId, name: BuiltIn, location: u32) {
     let Some(color) = builtin_color(module, name, Storage::Output, output) else {
         return;
     };
@@ -225,14 +233,12 @@ fn write_through(module: &mut Module, output: VariableId, name: &str, location: 
 
 fn builtin_color(
     module: &mut Module,
-    name: &str,
+    name: BuiltIn,
     storage: Storage,
     like: VariableId,
 ) -> Option<VariableId> {
-    let ty = match BuiltinVariable::find(name, &module.target)?.1.size {
-        Size::Limit(limit) => module.types.array(COLOR, Length::Symbolic(limit.into())),
-        _ => COLOR,
-    };
+    let length = name.find(&module.target)?.size.length();
+    let ty = length.map_or(COLOR, |length| module.types.array(COLOR, length));
     let id = module.builtin(name, ty, storage);
     let precision = module[like].qualifiers.precision;
     let own = &mut module[id].qualifiers.precision;
@@ -241,7 +247,7 @@ fn builtin_color(
 }
 
 fn enable_draw_buffers(module: &mut Module) {
-    if let Some(id) = module.find_builtin("gl_FragData")
+    if let Some(id) = module.find_builtin(BuiltIn::FragData)
         && used_length(module, [Some(id), None]) != Some(1)
     {
         module.enable(Feature::DrawBuffers.availability());

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use crate::ir::{Global, Module, Op, Value, Variable, VariableId};
 use crate::language::{
-    Availability, Feature, Field, Name, Precision, Stage, Storage, StructId, Target, Type,
+    Availability, BuiltIn, Feature, Field, Name, Precision, Stage, Storage, StructId, Target, Type,
 };
 use crate::link::edit;
 
@@ -28,7 +28,7 @@ impl Module {
             Storage::Output => self.target.stage != Stage::Fragment,
             _ => false,
         };
-        is_between_stages && !self[id].is_builtin
+        is_between_stages && !self[id].is_builtin()
     }
 
     pub(super) fn varyings(&self) -> Vec<VariableId> {
@@ -37,18 +37,11 @@ impl Module {
         varyings
     }
 
-    pub(super) fn find_builtin(&self, name: &str) -> Option<VariableId> {
-        let mut variables = self.variables.handles();
-        variables.find(|&id| self[id].is_builtin && self[id].name == name)
-    }
-
     /// A built-in variable of the target, which the source may not have mentioned.
-    pub(super) fn builtin(&mut self, name: &str, ty: Type, storage: Storage) -> VariableId {
+    pub(super) fn builtin(&mut self, name: BuiltIn, ty: Type, storage: Storage) -> VariableId {
         self.find_builtin(name).unwrap_or_else(|| {
-            self.variables.push(Variable {
-                is_builtin: true,
-                ..Variable::new(name.into(), ty, storage, Precision::None)
-            })
+            self.variables
+                .push(Variable::of_builtin(name, ty, storage, Precision::None))
         })
     }
 
@@ -66,7 +59,7 @@ impl Module {
         self.last_elements.retain(|last| last.variable != id);
         let variable = &mut self[id];
         variable.name = name;
-        variable.is_builtin = false;
+        variable.builtin = None;
         variable.span = variable.first_use.unwrap_or(variable.span);
         self.globals.push(Global::Variable(id));
     }
@@ -75,7 +68,7 @@ impl Module {
     pub(super) fn retire(&mut self, id: VariableId) {
         edit::make_private(self, &[id]);
         self.last_elements.retain(|last| last.variable != id);
-        self[id].is_builtin = false;
+        self[id].builtin = None;
     }
 
     /// The position of the field, if `value` is the place of one in this struct.

@@ -63,7 +63,7 @@ fn drop_invariance(module: &mut Module, storage: Storage) {
         return;
     }
     for id in module.varyings() {
-        if module[id].storage != storage || module[id].is_builtin {
+        if module[id].storage != storage || module[id].is_builtin() {
             continue;
         }
         let mut was_invariant = false;

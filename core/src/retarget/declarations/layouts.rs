@@ -3,7 +3,7 @@
 
 use crate::ir::{Global, Module, VariableId};
 use crate::language::{
-    Fact, Feature, Layout, LayoutItem, LayoutRule, Packing, Site, Stage, Storage,
+    Fact, Feature, Layout, LayoutItem, LayoutName, Packing, Site, Stage, Storage,
 };
 use crate::link::outer_name;
 use crate::opt::Settings;
@@ -11,7 +11,7 @@ use crate::{Duty, reflect};
 
 pub fn run(module: &mut Module, _: &Settings) -> bool {
     for id in module.interface() {
-        if module[id].is_builtin || module.is_varying(id) {
+        if module[id].is_builtin() || module.is_varying(id) {
             continue;
         }
         hand_over(module, id);
@@ -42,16 +42,17 @@ impl Module {
         }
     }
 
-    pub(super) fn loses(&self, layout: &Layout, item: &str, site: Site) -> bool {
-        let rule = LayoutRule::at(item, site, self.target.stage);
-        layout.has(item) && rule.is_some_and(|rule| !self.keeps(&rule.availability))
+    pub(super) fn loses(&self, layout: &Layout, item: LayoutName, site: Site) -> bool {
+        let needs = item.availability(site, self.target.stage);
+        layout.has(item) && needs.is_some_and(|needs| !self.keeps(needs))
     }
 }
 
 /// WebGL 2 refuses the words `shared` and `packed`. Both leave the offsets to the driver, and so
 /// does a block that says nothing, unless it inherits `std140`.
 fn drop_driver_packings(module: &mut Module) {
-    let is_refused = |layout: &Layout| layout.has("shared") || layout.has("packed");
+    let is_refused =
+        |layout: &Layout| layout.has(LayoutName::Shared) || layout.has(LayoutName::Packed);
     let has_refused = module.globals.iter().any(|global| match global {
         Global::Layout(_, layout, _) => is_refused(layout),
         Global::Variable(id) => is_refused(&module[*id].qualifiers.layout),
@@ -60,14 +61,16 @@ fn drop_driver_packings(module: &mut Module) {
     if !has_refused {
         return;
     }
-    let strip = |layout: &mut Layout| layout.remove(&["shared", "packed", "std140"]);
+    let strip = |layout: &mut Layout| {
+        layout.remove(&[LayoutName::Shared, LayoutName::Packed, LayoutName::Std140])
+    };
     for id in module.interface() {
         let is_std140 = module.layout_sites(id).0 == Site::UniformBlock
             && module.block_layout(id).packing == Packing::Std140;
         let layout = &mut module[id].qualifiers.layout;
         strip(layout);
         if is_std140 {
-            layout.0.push(LayoutItem::new("std140", None));
+            layout.0.push(LayoutItem::new(LayoutName::Std140, None));
         }
     }
     module.globals.retain_mut(|global| {
@@ -85,9 +88,9 @@ fn hand_over(module: &mut Module, id: VariableId) {
     let name = outer_name(module, id).to_string();
     let number = |item| layout.value(item).unwrap_or(0) as u32;
     let mut dropped = Vec::new();
-    if module.loses(&layout, "location", site) {
-        let (location, index) = (number("location"), number("index"));
-        dropped.extend(["location", "index"]);
+    if module.loses(&layout, LayoutName::Location, site) {
+        let (location, index) = (number(LayoutName::Location), number(LayoutName::Index));
+        dropped.extend([LayoutName::Location, LayoutName::Index]);
         match (module[id].storage, module.target.stage) {
             (Storage::Uniform, _) => {
                 for uniform in reflect::flatten(&module.types, &module[id], true) {
@@ -104,13 +107,13 @@ fn hand_over(module: &mut Module, id: VariableId) {
                 index,
             }),
         }
-    } else if number("index") == 0 && module.loses(&layout, "index", site) {
-        dropped.push("index");
+    } else if number(LayoutName::Index) == 0 && module.loses(&layout, LayoutName::Index, site) {
+        dropped.push(LayoutName::Index);
     }
-    if module.loses(&layout, "binding", site) {
-        dropped.push("binding");
+    if module.loses(&layout, LayoutName::Binding, site) {
+        dropped.push(LayoutName::Binding);
         if site == Site::UniformBlock {
-            let binding = number("binding");
+            let binding = number(LayoutName::Binding);
             module.add_duty(Duty::BindBlock { name, binding });
         } else {
             for sampler in reflect::flatten(&module.types, &module[id], true) {

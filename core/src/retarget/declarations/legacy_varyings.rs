@@ -12,30 +12,30 @@ use super::fresh::FreshNames;
 use super::split::{Part, split};
 use crate::diagnostic::Lint;
 use crate::ir::{Module, Op, Value, Variable, VariableId};
-use crate::language::{Length, Math, Stage};
+use crate::language::{BuiltIn, Length, Math, Stage};
 use crate::link::{Boundary, Modules, edit};
 
 /// No driver has more, and every one has so many.
 const TEXTURE_COORDINATES: u32 = 8;
 
 struct Color {
-    front: &'static str,
-    back: &'static str,
-    input: &'static str,
+    front: BuiltIn,
+    back: BuiltIn,
+    input: BuiltIn,
     varying: &'static str,
 }
 
 const COLORS: [Color; 2] = [
     Color {
-        front: "gl_FrontColor",
-        back: "gl_BackColor",
-        input: "gl_Color",
+        front: BuiltIn::FrontColor,
+        back: BuiltIn::BackColor,
+        input: BuiltIn::Color,
         varying: "legacy_Color",
     },
     Color {
-        front: "gl_FrontSecondaryColor",
-        back: "gl_BackSecondaryColor",
-        input: "gl_SecondaryColor",
+        front: BuiltIn::FrontSecondaryColor,
+        back: BuiltIn::BackSecondaryColor,
+        input: BuiltIn::SecondaryColor,
         varying: "legacy_SecondaryColor",
     },
 ];
@@ -56,16 +56,16 @@ pub fn run(modules: &mut Modules, _: &[Boundary]) {
                 module.adopt(input, names.of(color.varying));
             }
         }
-        if let Some(fog) = lacking(module, "gl_FogFragCoord") {
+        if let Some(fog) = lacking(module, BuiltIn::FogFragCoord) {
             module.adopt(fog, names.of("legacy_FogFragCoord"));
         }
-        if let Some(coordinates) = lacking(module, "gl_TexCoord") {
+        if let Some(coordinates) = lacking(module, BuiltIn::TexCoord) {
             split_coordinates(module, coordinates, &mut names);
         }
     }
 }
 
-fn lacking(module: &Module, name: &str) -> Option<VariableId> {
+fn lacking(module: &Module, name: BuiltIn) -> Option<VariableId> {
     let id = module.find_builtin(name)?;
     (module.is_used(id) && !module.target.keeps_variable(name)).then_some(id)
 }

@@ -4,10 +4,10 @@
 use super::fresh::{FreshNames, lasting_names};
 use crate::diagnostic::Lint;
 use crate::ir::{Module, VariableId};
-use crate::language::{Name, Site, Storage, Type};
+use crate::language::{LayoutName, Name, Site, Storage, Type};
 use crate::link::{Boundary, ModuleId, Modules, Varying, matched, outer_name};
 
-const PLACING: [&str; 2] = ["location", "component"];
+const PLACING: [LayoutName; 2] = [LayoutName::Location, LayoutName::Component];
 
 pub fn run(modules: &mut Modules, boundaries: &[Boundary]) {
     let mut names = FreshNames::new(modules);
@@ -41,7 +41,7 @@ fn loses_location(module: &Module, id: VariableId) -> bool {
         Storage::Input => [Site::Input, Site::InputMember],
         _ => [Site::Output, Site::OutputMember],
     };
-    let loses = |layout, site| PLACING.iter().any(|item| module.loses(layout, item, site));
+    let loses = |layout, site| PLACING.iter().any(|&item| module.loses(layout, item, site));
     let members = module.types.fields(module.types.innermost(module[id].ty));
     loses(&module[id].qualifiers.layout, sites[0])
         || (members.iter()).any(|member| loses(&member.qualifiers.layout, sites[1]))

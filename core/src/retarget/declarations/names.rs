@@ -38,7 +38,7 @@ fn rename(module: &mut Module, names: &mut FreshNames) {
         let is_block = module.types.block(ty).is_some();
         let is_private =
             module.is_varying(id) && !module[id].keep || module[id].storage == Storage::Shared;
-        if is_private || is_block && !module[id].is_builtin {
+        if is_private || is_block && !module[id].is_builtin() {
             free(&mut module[id].name, true);
         }
         if let Type::Struct(block) = ty {

@@ -8,10 +8,10 @@
 
 use super::fresh::FreshNames;
 use crate::ir::{Module, VariableId};
-use crate::language::{BlockLayout, Field, Precision, Qualifiers, Scalar, Type};
+use crate::language::{BlockLayout, Field, LayoutName, Precision, Qualifiers, Scalar, Type};
 use crate::link::{Boundary, Modules};
 
-const PLACING: [&str; 2] = ["offset", "align"];
+const PLACING: [LayoutName; 2] = [LayoutName::Offset, LayoutName::Align];
 
 /// A block with wider gaps is refused.
 const MAX_FILLERS: usize = 256;
@@ -33,7 +33,7 @@ fn loses_placing(module: &Module, id: VariableId) -> bool {
         return false;
     };
     let (site, member_site) = module.layout_sites(id);
-    let loses = |layout, site| PLACING.iter().any(|item| module.loses(layout, item, site));
+    let loses = |layout, site| PLACING.iter().any(|&item| module.loses(layout, item, site));
     loses(&module[id].qualifiers.layout, site)
         || (block.fields.iter()).any(|member| loses(&member.qualifiers.layout, member_site))
 }

@@ -3,13 +3,13 @@
 
 use super::split::{Part, members, split};
 use crate::ir::{Global, Module, VariableId};
-use crate::language::{Feature, Type};
+use crate::language::{Feature, Field, Type};
 use crate::link::edit;
 use crate::opt::Settings;
 
 pub fn run(module: &mut Module, _: &Settings) -> bool {
     let mut blocks = module.interface();
-    blocks.retain(|&id| module[id].is_builtin && !can_stay(module, id));
+    blocks.retain(|&id| module[id].is_builtin() && !can_stay(module, id));
     for &block in &blocks {
         if module[block].name.is_empty() {
             take_apart(module, block);
@@ -24,10 +24,10 @@ fn can_stay(module: &Module, id: VariableId) -> bool {
     let Some(block) = module.types.block(module[id].ty) else {
         return true;
     };
-    let mut members = block.fields.iter();
+    let mut members = block.fields.iter().filter_map(Field::builtin);
     module.keeps_feature(Feature::IoBlocks)
         && module.keeps_feature(Feature::SeparablePrograms)
-        && members.all(|member| module.target.keeps_per_vertex_member(&member.name))
+        && members.all(|member| module.target.keeps_per_vertex_member(member))
 }
 
 fn take_apart(module: &mut Module, block: VariableId) {
@@ -44,7 +44,7 @@ fn take_apart(module: &mut Module, block: VariableId) {
         if is_sized || !member.qualifiers.layout.0.is_empty() {
             module.declare_before(variable, block);
         } else if member.qualifiers.invariant {
-            module.globals.push(Global::Invariant(member.name));
+            module.globals.extend(member.builtin.map(Global::Invariant));
         }
     }
 }

@@ -8,7 +8,7 @@
 use std::collections::HashMap;
 
 use crate::ir::{Module, Op};
-use crate::language::{BuiltinVariable, Precision, Storage, Type};
+use crate::language::{Precision, Storage, Type};
 use crate::link::{Boundary, Modules, outer_name};
 
 pub fn run(modules: &mut Modules, _: &[Boundary]) {
@@ -70,9 +70,10 @@ fn raise_uniforms(module: &mut Module, highest: &mut HashMap<String, Precision>)
 fn lower_builtins(module: &mut Module) {
     let redeclared = module.interface();
     for id in module.variables.handles() {
-        if module[id].is_builtin
+        if let Some(builtin) = module[id]
+            .builtin
+            .and_then(|name| name.find(&module.target))
             && !redeclared.contains(&id)
-            && let Some((_, builtin)) = BuiltinVariable::find(&module[id].name, &module.target)
         {
             let own = &mut module[id].qualifiers.precision;
             *own = builtin.precision.min(*own);
@@ -82,7 +83,7 @@ fn lower_builtins(module: &mut Module) {
     for value in module.instructions().to_vec() {
         if matches!(module.op(value), Op::Load | Op::ElementPlace) {
             let place = module.operand(value, 0);
-            if module[module.root(place)].is_builtin {
+            if module[module.root(place)].is_builtin() {
                 module[value].precision = module[value].precision.min(module[place].precision);
             }
         }

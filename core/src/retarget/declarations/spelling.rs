@@ -5,7 +5,7 @@
 use super::interpolation::qualifiers_mut;
 use crate::ir::{FunctionKind, Global, Module, Op, Value, VariableId};
 use crate::language::{
-    BuiltinVariable, Fact, Feature, Interpolation, Keyword, Stage, Storage, Target, Word,
+    BuiltIn, Fact, Feature, Interpolation, Keyword, Stage, Storage, Target, Word,
 };
 use crate::link::edit;
 use crate::opt::Settings;
@@ -34,8 +34,8 @@ pub fn run(module: &mut Module, _: &Settings) -> bool {
                 qualifiers.interpolation = None;
             }
         }
-        if module[id].is_builtin {
-            tidy_builtin(module, id, keeps_invariant);
+        if let Some(name) = module[id].builtin {
+            tidy_builtin(module, id, name, keeps_invariant);
         }
     }
     drop_subroutines(module)
@@ -66,7 +66,7 @@ fn keeps_invariant(module: &Module, id: VariableId) -> bool {
     let version = module.target.version;
     match (module[id].storage, module.target.stage) {
         // ES 1.00 demands of a built-in one that its output be invariant too.
-        (Storage::Input, _) if module[id].is_builtin => module
+        (Storage::Input, _) if module[id].is_builtin() => module
             .origin
             .as_ref()
             .is_some_and(|origin| origin.version == version),
@@ -76,18 +76,16 @@ fn keeps_invariant(module: &Module, id: VariableId) -> bool {
     }
 }
 
-fn tidy_builtin(module: &mut Module, id: VariableId, keeps_invariant: bool) {
-    let name = module[id].name.clone();
+fn tidy_builtin(module: &mut Module, id: VariableId, name: BuiltIn, keeps_invariant: bool) {
     if module.types.block(module[id].ty).is_some() {
         return;
     }
-    if !module.target.keeps_variable(&name) && !module.is_used(id) {
+    if !module.target.keeps_variable(name) && !module.is_used(id) {
         return edit::undeclare(module, &[id]);
     }
-    let can_redeclare =
-        BuiltinVariable::redeclarable(&name).is_some_and(|needs| module.keeps(needs));
+    let can_redeclare = name.redeclarable().is_some_and(|needs| module.keeps(needs));
     let qualifiers = &module[id].qualifiers;
-    let says_nothing = name == "gl_FragDepth"
+    let says_nothing = name == BuiltIn::FragDepth
         || qualifiers.layout.0.is_empty() && qualifiers.interpolation.is_none();
     module.globals.retain(|global| match global {
         Global::Variable(own) => *own != id || can_redeclare || !says_nothing,

@@ -20,6 +20,7 @@ pub fn members(module: &mut Module, block: VariableId) -> Vec<Part> {
     let part = |(index, field): (u32, Field)| Part {
         path: vec![index],
         variable: module.variables.push(Variable {
+            builtin: field.builtin(),
             name: field.name,
             ty: field.ty,
             qualifiers: field.qualifiers,

@@ -19,7 +19,8 @@ pub fn run(module: &mut Module, _: &Settings) -> bool {
     module.globals = globals;
     let mut last_elements = std::mem::take(&mut module.last_elements);
     last_elements.retain(|last| {
-        last.member.is_some() || module.target.keeps_variable(&module[last.variable].name)
+        let builtin = module[last.variable].builtin;
+        last.member.is_some() || builtin.is_some_and(|name| module.target.keeps_variable(name))
     });
     module.last_elements = last_elements;
     false

@@ -3,7 +3,7 @@
 
 use super::fresh::lasting_names;
 use crate::ir::{Global, Mask, Module, Op, Variable, VariableId};
-use crate::language::{Fact, Scalar, Stage, Storage, Type};
+use crate::language::{BuiltIn, Fact, Scalar, Stage, Storage, Type};
 use crate::link::{Boundary, Modules, matched};
 
 pub fn run(modules: &mut Modules, boundaries: &[Boundary]) {
@@ -81,7 +81,7 @@ fn declare_missing(modules: &mut Modules, boundary: &Boundary) {
 
 fn assign_all(module: &mut Module) {
     let position = module.builtin(
-        "gl_Position",
+        BuiltIn::Position,
         Type::vector(Scalar::Float, 4),
         Storage::Output,
     );

@@ -9,7 +9,7 @@
 use super::fresh::FreshNames;
 use super::split::{Part, split};
 use crate::ir::{Module, Variable, VariableId};
-use crate::language::{Feature, Qualifiers, Stage, Storage, Type};
+use crate::language::{Feature, LayoutName, Qualifiers, Stage, Storage, Type};
 use crate::link::{Boundary, Modules, is_per_vertex, outer_name, value_type};
 
 /// No driver takes a varying with more.
@@ -70,7 +70,7 @@ fn can_take_apart(module: &Module, id: VariableId) -> bool {
 
 fn take_apart(module: &mut Module, whole: VariableId, names: &mut FreshNames) {
     let mut leaves = Leaves {
-        location: module[whole].qualifiers.layout.value("location"),
+        location: module[whole].qualifiers.layout.value(LayoutName::Location),
         module,
         names,
         whole,
@@ -109,7 +109,11 @@ impl Leaves<'_> {
                 self.add(&format!("{name}.{index}"), &path, element, qualifiers);
                 continue;
             };
-            self.location = field.qualifiers.layout.value("location").or(self.location);
+            self.location = field
+                .qualifiers
+                .layout
+                .value(LayoutName::Location)
+                .or(self.location);
             let qualifiers = inherited(qualifiers, field.qualifiers);
             self.add(
                 &format!("{name}.{}", field.name),
@@ -126,7 +130,7 @@ impl Leaves<'_> {
             .layout
             .0
             .iter_mut()
-            .filter(|item| item.name == "location")
+            .filter(|item| item.name == LayoutName::Location)
         {
             item.value = self.location;
         }
@@ -150,7 +154,7 @@ fn inherited(outer: &Qualifiers, mut own: Qualifiers) -> Qualifiers {
     own.invariant |= outer.invariant;
     own.precise |= outer.precise;
     let mut items = outer.layout.0.clone();
-    items.retain(|item| !own.layout.has(&item.name));
+    items.retain(|item| !own.layout.has(item.name));
     own.layout.0.extend(items);
     own
 }

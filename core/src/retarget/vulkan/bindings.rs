@@ -4,7 +4,7 @@
 use std::collections::BTreeMap;
 
 use crate::ir::{Module, VariableId};
-use crate::language::{Name, Site, Type};
+use crate::language::{LayoutName, Name, Site, Type};
 use crate::link::Modules;
 use crate::sort::sort;
 
@@ -35,7 +35,10 @@ pub fn run(modules: &mut Modules) {
     for id in modules.handles() {
         let module = &mut modules[id];
         for variable in module.interface() {
-            module[variable].qualifiers.layout.remove(&["set"]);
+            module[variable]
+                .qualifiers
+                .layout
+                .remove(&[LayoutName::Set]);
         }
     }
 }
@@ -44,8 +47,8 @@ fn resource(module: &Module, id: VariableId, kind: Site) -> Option<Resource> {
     let layout = &module[id].qualifiers.layout;
     let name = (kind == Site::Sampler).then(|| module[id].name.clone());
     (module.layout_sites(id).0 == kind).then_some(Resource {
-        set: layout.value("set").unwrap_or(0),
-        binding: layout.value("binding")?,
+        set: layout.value(LayoutName::Set).unwrap_or(0),
+        binding: layout.value(LayoutName::Binding)?,
         name: name.unwrap_or_default(),
     })
 }
@@ -91,7 +94,7 @@ fn renumber(modules: &mut Modules, kind: Site, counts: &BTreeMap<Resource, i64>)
             let before = counts.range(..own).map(|(_, &count)| count);
             let number = before.fold(0, i64::saturating_add);
             let items = module[variable].qualifiers.layout.0.iter_mut();
-            for item in items.filter(|item| item.name == "binding") {
+            for item in items.filter(|item| item.name == LayoutName::Binding) {
                 item.value = Some(number);
             }
         }

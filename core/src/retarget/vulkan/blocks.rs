@@ -18,7 +18,7 @@ fn state_packing(module: &mut Module, block: VariableId) {
         _ => return,
     };
     if module.block_layout(block).packing == Packing::default() {
-        let item = LayoutItem::new(packing.keyword(), None);
+        let item = LayoutItem::new(packing.qualifier(), None);
         module[block].qualifiers.layout.0.push(item);
     }
 }

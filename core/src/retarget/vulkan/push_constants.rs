@@ -6,7 +6,7 @@
 use super::FreshNames;
 use crate::diagnostic::Problem;
 use crate::ir::{Module, Value, VariableId};
-use crate::language::{Field, Length, Name, Stage, StructId, Type};
+use crate::language::{Field, LayoutName, Length, Name, Stage, StructId, Type};
 use crate::link::{ModuleId, Modules};
 use crate::retarget::declarations::blocks::make_plain;
 use crate::sort::sort_by_key;
@@ -54,7 +54,9 @@ pub fn run(modules: &mut Modules, names: &mut FreshNames) -> Vec<(ModuleId, Prob
 
 fn blocks(module: &Module) -> Vec<(VariableId, StructId)> {
     let block = |id: VariableId| match module[id].ty {
-        Type::Struct(own) if module[id].qualifiers.layout.has("push_constant") => Some((id, own)),
+        Type::Struct(own) if module[id].qualifiers.layout.has(LayoutName::PushConstant) => {
+            Some((id, own))
+        }
         _ => None,
     };
     module.interface().into_iter().filter_map(block).collect()
