@@ -56,7 +56,7 @@ fn probes() -> Vec<Probe> {
         number("Uniform blocks", "Paint {", "layout(std140) uniform Paint { float x; };", "x"),
         number("Bindings", "binding", "layout(binding = 1) uniform sampler2D t;", "texture(t, uv)"),
         number("Uniform initializers", "2.5", "uniform float x = 2.5;", "x"),
-        whole("Several colours", "main", Fragment, "330\nout vec4 c[2]; void main() { c[0] = vec4(0.0); c[1] = vec4(1.0); }"),
+        whole("Multiple render targets", "main", Fragment, "330\nout vec4 c[2]; void main() { c[0] = vec4(0.0); c[1] = vec4(1.0); }"),
         fragment("`gl_FragDepth`", "gl_FragDepth", "", "c = vec4(1.0); gl_FragDepth = uv.x;"),
         number("Derivatives", "fwidth", "", "fwidth(uv.x)"),
         number("`textureLod` in a fragment stage", "Lod", "", "textureLod(s, uv, 1.0)"),
@@ -102,7 +102,7 @@ fn fate(probe: &Probe, target: &str) -> &'static str {
         Some(Duty::BindOutput { .. }) | None if output.shaders[0].text.contains(probe.mark) => {
             "Yes"
         }
-        Some(Duty::BindOutput { .. }) | None => "Written out",
+        Some(Duty::BindOutput { .. }) | None => "Rewritten",
         Some(_) => "Host",
     }
 }
