@@ -30,6 +30,7 @@
 
 mod api;
 mod arena;
+mod artifacts;
 mod conditions;
 mod diagnostic;
 mod emit;
@@ -41,7 +42,7 @@ mod limits;
 mod link;
 mod lint;
 mod lower;
-mod merge;
+
 mod opt;
 mod precompute;
 mod program;

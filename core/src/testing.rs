@@ -11,10 +11,12 @@ pub use crate::syntax::testing::{Lexeme, Outline, outline, preprocess, tokenize}
 
 use std::ops::Range;
 
+use crate::artifacts::Artifacts;
 use crate::diagnostic::Lint;
 use crate::ir::Module;
 use crate::ir::eval::{self, Cells, Inconclusive, Observed, World};
 use crate::{Duty, Options, Precomputed, Source, Stage, program};
+use std::rc::Rc;
 
 /// The names of all lints.
 pub fn lints() -> Vec<&'static str> {
@@ -27,6 +29,7 @@ pub struct Meaning(Observed<Pipeline>);
 #[derive(Clone)]
 struct Pipeline {
     stages: Vec<Module>,
+    artifacts: Vec<Rc<Artifacts>>,
     options: Options,
 }
 
@@ -49,11 +52,19 @@ impl Meaning {
 
     /// What it computes for a host that does the duties of its translation, and sets these uniforms.
     pub fn for_host(mut self, duties: &[Duty], precomputed: &[Precomputed]) -> Meaning {
-        for stage in &mut self.0.subject.stages {
-            stage.reflection.get_or_insert_default().duties = duties.to_vec();
+        let Pipeline {
+            stages, artifacts, ..
+        } = &mut self.0.subject;
+        for (stage, artifacts) in stages.iter().zip(artifacts) {
+            let artifacts = Rc::make_mut(artifacts);
+            artifacts.duties = duties.to_vec();
             for (id, variable) in stage.variables.iter() {
-                let own = precomputed.iter().find(|own| variable.name == own.name);
-                stage.precomputed.extend(own.map(|own| (id, own.clone())));
+                let uniform = precomputed
+                    .iter()
+                    .find(|uniform| variable.name == uniform.name);
+                artifacts
+                    .precomputed
+                    .extend(uniform.map(|uniform| (id, uniform.clone())));
             }
         }
         self
@@ -114,8 +125,10 @@ pub fn refusal(sources: &[Source], options: &Options) -> String {
 
 impl Pipeline {
     fn new(sources: &[Source], options: &Options) -> Option<Pipeline> {
+        let stages = program::lowered(sources, options)?;
         Some(Pipeline {
-            stages: program::lowered(sources, options)?,
+            artifacts: vec![Rc::default(); stages.len()],
+            stages,
             options: options.clone(),
         })
     }
@@ -145,6 +158,7 @@ fn run(pipeline: &Pipeline, world: &World) -> Result<Cells, Inconclusive> {
     let mut seen = Cells::new();
     let mut world = world.clone();
     for (position, module) in pipeline.stages.iter().enumerate() {
+        world.artifacts = pipeline.artifacts[position].clone();
         let stage = module.target.stage;
         let is_visible = |name: &str| pipeline.shows(position, name);
         let is_per_vertex = matches!(stage, Stage::Vertex | Stage::TessEvaluation);
@@ -165,6 +179,10 @@ fn run(pipeline: &Pipeline, world: &World) -> Result<Cells, Inconclusive> {
 }
 
 fn position(pipeline: &Pipeline, world: &World) -> Result<Cells, Inconclusive> {
-    let trace = eval::evaluate(&pipeline.stages[0], world)?;
+    let world = World {
+        artifacts: pipeline.artifacts[0].clone(),
+        ..world.clone()
+    };
+    let trace = eval::evaluate(&pipeline.stages[0], &world)?;
     Ok(trace.cells("", &|name| name.starts_with("gl_Position")))
 }

@@ -129,6 +129,8 @@ pub fn texts(output: &Output) -> Program {
 pub fn original(program: &Program, options: &Options) -> Result<Program, String> {
     let mut verbatim = options.clone();
     verbatim.mode = Mode::Verbatim;
+    verbatim.uniforms.clear();
+    verbatim.clip_space.clear();
     if verbatim.target.take().is_some() {
         verbatim.version.truncate(1);
     }

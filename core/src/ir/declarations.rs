@@ -1,17 +1,35 @@
 //! The variables and functions of a stage, and what its declarations say.
 
 use super::{Block, Module, Value};
-use crate::Precomputed;
+
 use crate::arena::handle;
 use crate::conditions::Condition;
 use crate::language::{
-    BlockLayout, BuiltIn, DirectiveKind, Layout, Math, Name, Precision, Qualifiers, Scalar,
-    Storage, SubroutineId, Type,
+    BlockLayout, BuiltIn, DirectiveKind, Fact, Layout, Math, Name, Precision, Qualifiers, Scalar,
+    Stage, Storage, SubroutineId, Type,
 };
 use crate::source::Span;
 
 handle!(VariableId);
 handle!(FunctionId);
+handle!(SpecializationId);
+
+/// Vulkan's `layout(constant_id = 3) const int TAPS = 4;`, which the application may override.
+#[derive(Clone, Debug)]
+pub struct SpecializationConstant {
+    pub name: Name,
+    pub constant_id: u32,
+    pub default: Value,
+    /// The constant that the option `uniforms` gives it.
+    pub given: Option<Value>,
+}
+
+impl SpecializationConstant {
+    /// Its value, unless the application overrides it.
+    pub fn value(&self) -> Value {
+        self.given.unwrap_or(self.default)
+    }
+}
 
 #[derive(Clone, Debug)]
 pub struct Variable {
@@ -219,10 +237,16 @@ impl Module {
         variables.any(|(_, own)| !own.is_builtin() && own.qualifiers.precision == Precision::High)
     }
 
-    /// What the host computes a uniform from, unless it is the author's.
-    pub fn precomputed(&self, variable: VariableId) -> Option<&Precomputed> {
-        let mut all = self.precomputed.iter();
-        all.find_map(|(id, precomputed)| (*id == variable).then_some(precomputed))
+    /// The highest precision that a new variable may have. An ES 1.00 fragment stage may lack
+    /// `highp`, unless the author relies on it already.
+    pub fn best_precision(&self) -> Precision {
+        let is_optional =
+            self.target.version.has(Fact::OptionalHighp) && self.target.stage == Stage::Fragment;
+        if is_optional && !self.has_highp_variable() {
+            Precision::Medium
+        } else {
+            Precision::High
+        }
     }
 
     pub fn has_directive(&self, kind: DirectiveKind) -> bool {

@@ -1,11 +1,9 @@
 //! The IR as text, for people.
 
 use super::visit::each_stmt;
-use super::{
-    Block, Edge, Exactness, Exit, Label, Mask, Module, Op, Printing, Stmt, Value, VariableId, fold,
-};
+use super::{Block, Edge, Exactness, Exit, Label, Mask, Module, Op, Stmt, Value, VariableId, fold};
 use crate::arena::{Handle, Table};
-use crate::language::{Keyword, Qualifiers};
+use crate::language::{Keyword, Precision, Qualifiers};
 
 impl Module {
     /// The interface, and the functions that can run.
@@ -14,7 +12,7 @@ impl Module {
     }
 
     /// Each remark stands beside the instruction that defines its value.
-    pub(super) fn dump_with_remarks(&self, remarks: &[(Value, String)]) -> String {
+    pub fn dump_with_remarks(&self, remarks: &[(Value, String)]) -> String {
         let mut dump = Dump {
             module: self,
             remarks,
@@ -24,17 +22,22 @@ impl Module {
         if self.origin.is_some() {
             dump.line(0, &format!("target {}", self.target.version));
         }
+        for (_, constant) in self.specialization_constants.iter() {
+            let (ty, id) = (
+                self.types.name(self.ty(constant.default)),
+                constant.constant_id,
+            );
+            let value = dump.value(constant.value());
+            dump.line(
+                0,
+                &format!(
+                    "specialization {ty} {} constant_id={id} = {value}",
+                    constant.name
+                ),
+            );
+        }
         for variable in self.interface() {
             dump.declaration(variable);
-        }
-        if let Some(reflection) = &self.reflection {
-            dump.line(0, &format!("{} duties", reflection.duties.len()));
-        }
-        for &variable in &self.must_assign {
-            dump.line(0, &format!("must assign {}", dump.variable(variable)));
-        }
-        if let Some(variable) = self.sample_rate {
-            dump.line(0, &format!("sample rate by {}", dump.variable(variable)));
         }
         for function in self.reachable_functions() {
             let function = &self[function];
@@ -81,15 +84,47 @@ impl Dump<'_> {
         let storage = format!("{:?}", variable.storage).to_lowercase();
         let ty = self.module.types.name(variable.ty);
         let mut line = format!("{storage} {ty} {}", self.variable(id));
-        // Only translation changes the rest.
-        if self.module.origin.is_some() {
-            line += &words(&variable.qualifiers);
-            let element = self.module.types.innermost(variable.ty);
-            for field in self.module.types.fields(element) {
-                line += &format!(" .{}{}", field.name, words(&field.qualifiers));
-            }
+        line += &self.words(&variable.qualifiers);
+        line += if variable.keep { " keep" } else { "" };
+        for field in self
+            .module
+            .types
+            .fields(self.module.types.innermost(variable.ty))
+        {
+            line += &format!(" .{}{}", field.name, self.words(&field.qualifiers));
         }
         self.line(0, &line);
+    }
+
+    fn words(&self, qualifiers: &Qualifiers) -> String {
+        let keywords = [
+            (qualifiers.keyword == Keyword::Legacy).then_some("legacy"),
+            qualifiers.invariant.then_some("invariant"),
+            qualifiers
+                .interpolation
+                .map(|interpolation| interpolation.keyword()),
+            qualifiers.sampling.map(|sampling| sampling.keyword()),
+            self.precision(qualifiers.precision),
+        ];
+        let mut text: String = keywords
+            .into_iter()
+            .flatten()
+            .flat_map(|word| [" ", word])
+            .collect();
+        for item in &qualifiers.layout.0 {
+            let value = item
+                .value
+                .map_or(String::new(), |value| format!("={value}"));
+            text += &format!(" {}{value}", item.name);
+        }
+        text
+    }
+
+    /// Outside ES, `highp` is the rule and is not shown.
+    fn precision(&self, precision: Precision) -> Option<&'static str> {
+        precision
+            .keyword()
+            .filter(|_| precision.is_reduced() || self.module.target.version.is_es())
     }
 
     fn block(&mut self, depth: usize, block: &Block) {
@@ -163,17 +198,13 @@ impl Dump<'_> {
     fn definition(&self, value: Value) -> String {
         let inst = &self.module[value];
         let (name, ty) = (self.value(value), self.module.types.name(inst.ty));
-        let printing = match inst.printing {
-            Printing::Free => None,
-            Printing::Repeated => Some("repeated"),
-            Printing::Held => Some("held"),
-        };
+
         let exactness = match inst.exactness {
             Exactness::Loose => None,
             Exactness::Exact => Some("exact"),
             Exactness::Invariant => Some("invariant"),
         };
-        let words = [printing, exactness, inst.precision.keyword()];
+        let words = [exactness, self.precision(inst.precision)];
         let words: Vec<&str> = words.into_iter().flatten().chain([&*ty, &*name]).collect();
         words.join(" ")
     }
@@ -201,6 +232,8 @@ impl Dump<'_> {
         let (module, inst) = (self.module, &self.module[value]);
         match (inst.op, module.constant(value), inst.ty.scalar()) {
             (Op::Variable(variable), ..) => self.variable(variable),
+            (Op::Specialization(id), ..) => module[id].name.to_string(),
+            (Op::Limit(limit), ..) => limit.to_string(),
             (_, Some(bits), Some(scalar)) => {
                 let numbers = bits.iter().map(|&bits| fold::number(scalar, bits));
                 format!("{:?}", numbers.collect::<Vec<_>>())
@@ -217,17 +250,4 @@ impl Dump<'_> {
     fn variable(&self, variable: VariableId) -> String {
         format!("{}@{}", self.module[variable].name, variable.index())
     }
-}
-
-fn words(qualifiers: &Qualifiers) -> String {
-    let keywords = [
-        (qualifiers.keyword == Keyword::Legacy).then_some("legacy"),
-        qualifiers.invariant.then_some("invariant"),
-        qualifiers.interpolation.map(|own| own.keyword()),
-        qualifiers.sampling.map(|own| own.keyword()),
-        qualifiers.precision.keyword(),
-    ];
-    let items = qualifiers.layout.0.iter().map(|item| item.name.text());
-    let words = keywords.into_iter().flatten().chain(items);
-    words.flat_map(|word| [" ", word]).collect()
 }

@@ -1,6 +1,6 @@
 //! Instructions.
 
-use super::{FunctionId, VariableId};
+use super::{FunctionId, SpecializationId, VariableId};
 use crate::arena::handle;
 use crate::conditions::Condition;
 use crate::language::{BuiltIn, Intrinsic, Math, Precision, Type};
@@ -32,7 +32,7 @@ pub struct Inst {
     pub name: Option<VariableId>,
     /// The expression that this computes, or that a pass made it from.
     pub span: Span,
-    pub printing: Printing,
+
     /// For a floating instruction, the size of its expression; otherwise 0.
     pub(super) floating_size: u8,
     pub(super) operands: Run,
@@ -55,22 +55,14 @@ pub enum Exactness {
     Invariant,
 }
 
-/// How the version demands that a value be printed. Only the passes that legalize set it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Printing {
-    Free,
-    /// Written out at each use.
-    Repeated,
-    /// Kept in a variable.
-    Held,
-}
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Op {
     /// Any type whose scalars can be counted, flattened. See [`super::Module::constant`].
     Constant(Run),
     /// A `gl_Max*` or `gl_Min*` constant, whose value only the driver knows.
     Limit(BuiltIn),
+    /// A specialization constant. Only Vulkan has them.
+    Specialization(SpecializationId),
     /// The test of an `#if` that stays open. It is only ever the condition of an `if`, out of whose
     /// arm nothing is speculated: the other hosts may lack what it names.
     Open(Condition),
@@ -89,6 +81,9 @@ pub enum Op {
     FieldPlace(u32),
     /// `[place, index]`: the place of an element, column or component.
     ElementPlace,
+    /// `[place of a texture, place of a sampler state]`: Vulkan's `sampler2D(texture, state)`. It
+    /// counts as a place in the texture's variable.
+    CombineSampler,
     /// `[place]`
     Load,
     /// `[place, value]`. A partial mask takes a value of just those components.
@@ -125,7 +120,10 @@ pub enum Op {
 
 impl Op {
     pub fn is_place(self) -> bool {
-        matches!(self, Op::Variable(_) | Op::FieldPlace(_) | Op::ElementPlace)
+        matches!(
+            self,
+            Op::Variable(_) | Op::FieldPlace(_) | Op::ElementPlace | Op::CombineSampler
+        )
     }
 
     /// Only picks or arranges its operands, and so computes and rounds nothing.

@@ -31,15 +31,16 @@ mod verify;
 pub mod visit;
 
 pub use analysis::{BlockId, BlockTree, Site};
-pub use builder::{Builder, Lane, SamplerPair};
+pub use builder::{Builder, Lane};
 pub use control::{Block, Case, Edge, Exit, If, Label, Loop, Stmt, Switch};
 pub use copy::Copier;
 pub use declarations::{
-    Function, FunctionId, FunctionKind, Global, LastElement, Variable, VariableId,
+    Function, FunctionId, FunctionKind, Global, LastElement, SpecializationConstant,
+    SpecializationId, Variable, VariableId,
 };
 pub use effects::Effects;
 pub use indexing::Allowed;
-pub use inst::{Bits, Exactness, Inst, Mask, Op, Printing, Swizzle, Value};
+pub use inst::{Bits, Exactness, Inst, Mask, Op, Swizzle, Value};
 pub use module::Module;
 pub use range::{Range, may_be_nan, range_of};
 pub use rewrite::{Action, Plain, Rewrite, Rewriter};

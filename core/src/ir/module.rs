@@ -8,47 +8,31 @@ use super::inst::Run;
 use super::value_table::ValueTable;
 use super::{
     Bits, Edge, Exactness, Exit, Function, FunctionId, Global, Inst, Label, LastElement, Op,
-    Printing, SamplerPair, Value, Variable, VariableId,
+    SpecializationConstant, SpecializationId, Value, Variable, VariableId,
 };
 use crate::arena::{Arena, Pool, Table};
 use crate::conditions::ConfigurationSet;
-use crate::diagnostic::{Allowance, Problem};
+
 use crate::language::{Directive, Name, Precision, Storage, StructId, Target, Type, Types};
 use crate::limits;
 use crate::source::Span;
-use crate::{Precomputed, Reflection};
 
 #[derive(Clone, Debug)]
 pub struct Module {
     pub target: Target,
-    /// That of the source, once the stage has moved to another.
+    /// The target that the source was written for, once the module has been given another.
     pub origin: Option<Target>,
-    /// What the target lacks and the code now spells out, with the operations that this takes.
-    pub written_out: Vec<(String, usize)>,
-    /// What the host saw of the stage before it moved, and must do since.
-    pub reflection: Option<Reflection>,
-    /// The uniforms that the host computes from the author's.
-    pub precomputed: Vec<(VariableId, Precomputed)>,
-    /// The warnings of translation.
-    pub caveats: Vec<Problem>,
-    /// The hosts and drivers that it is for.
+    /// The configurations that it is compiled for.
     pub configurations: ConfigurationSet,
-    /// Some of its code or declarations stand under an open condition.
+    /// Whether some of its code or declarations stand under an open condition.
     pub has_open_arms: bool,
-    /// The source has a word of Vulkan's dialect.
-    pub is_vulkan: bool,
-    pub sampler_pairs: Vec<SamplerPair>,
-    pub allowances: Vec<Allowance>,
     pub directives: Vec<Directive>,
     pub types: Types,
     pub variables: Arena<VariableId, Variable>,
     pub functions: Arena<FunctionId, Function>,
     pub globals: Vec<Global>,
     pub last_elements: Vec<LastElement>,
-    /// Outputs that the text must assign, whatever becomes of the code.
-    pub must_assign: Vec<VariableId>,
-    /// The stage runs once for each sample. It stays so if the text mentions this input.
-    pub sample_rate: Option<VariableId>,
+    pub specialization_constants: Arena<SpecializationId, SpecializationConstant>,
     /// The built-in functions whose names the author gave to something that must keep its name.
     pub hidden_builtins: Vec<Name>,
     /// `main`. Only a module under construction has none.
@@ -92,6 +76,7 @@ index_by! {
     Edge => edges: EdgeData,
     VariableId => variables: Variable,
     FunctionId => functions: Function,
+    SpecializationId => specialization_constants: SpecializationConstant,
 }
 
 impl Module {
@@ -99,23 +84,17 @@ impl Module {
         Module {
             target,
             origin: None,
-            written_out: Vec::new(),
-            reflection: None,
-            precomputed: Vec::new(),
-            caveats: Vec::new(),
+
             configurations: ConfigurationSet::default(),
             has_open_arms: false,
-            is_vulkan: false,
-            sampler_pairs: Vec::new(),
-            allowances: Vec::new(),
+
             directives: Vec::new(),
             types: Types::default(),
             variables: Arena::default(),
             functions: Arena::default(),
             globals: Vec::new(),
             last_elements: Vec::new(),
-            must_assign: Vec::new(),
-            sample_rate: None,
+            specialization_constants: Arena::default(),
             hidden_builtins: Vec::new(),
             entry: None,
             source_size: 0,
@@ -169,13 +148,6 @@ impl Module {
 
     pub fn main(&self) -> FunctionId {
         self.entry.expect("a lowered module has a main function")
-    }
-
-    pub fn note_written_out(&mut self, subject: &str, operations: usize) {
-        match self.written_out.iter_mut().find(|(own, _)| own == subject) {
-            Some((_, total)) => *total += operations,
-            None => self.written_out.push((subject.to_owned(), operations)),
-        }
     }
 
     #[inline(always)]
@@ -242,6 +214,24 @@ impl Module {
         self[place].ty = ty;
     }
 
+    /// Changes the type of every variable, function result, field and value.
+    pub fn map_types(&mut self, map: &dyn Fn(Type) -> Type) {
+        for id in self.variables.handles() {
+            self[id].ty = map(self[id].ty);
+        }
+        for id in self.functions.handles() {
+            self[id].result = map(self[id].result);
+        }
+        for id in self.types.structs.handles() {
+            for field in &mut self.types.structs[id].fields {
+                field.ty = map(field.ty);
+            }
+        }
+        for value in self.values() {
+            self[value].ty = map(self[value].ty);
+        }
+    }
+
     pub fn set_storage(&mut self, variable: VariableId, storage: Storage) {
         self[variable].storage = storage;
         self.forget_analyses();
@@ -298,7 +288,7 @@ impl Module {
             exactness: Exactness::Loose,
             name: None,
             span,
-            printing: Printing::Free,
+
             floating_size: 0,
             operands: run,
         })

@@ -1,6 +1,6 @@
 //! What passes ask about one value or place.
 
-use super::{Module, Op, Value, VariableId};
+use super::{Bits, Module, Op, Value, VariableId, fold};
 use crate::language::{Behavior, Storage, Type};
 
 impl Module {
@@ -8,7 +8,7 @@ impl Module {
     pub fn constant_integer(&self, value: Value) -> Option<i64> {
         let (bits, shape) = (self.constant(value)?, self.ty(value).shape()?);
         let is_integer = shape.rows == 1 && shape.scalar.is_integer();
-        is_integer.then(|| super::fold::integer(shape.scalar, bits[0]) as i64)
+        is_integer.then(|| fold::integer(shape.scalar, bits[0]) as i64)
     }
 
     pub fn constant_bool(&self, value: Value) -> Option<bool> {
@@ -24,6 +24,35 @@ impl Module {
                 self.op(value),
                 Op::Variable(_) | Op::Uninitialized | Op::Unused
             )
+    }
+
+    /// The scalars of a constant expression, if no specialization constant is overridden. Unlike
+    /// the builder's folding, this also gives values that have no literal, such as subnormals.
+    pub fn evaluate_constant(&self, value: Value) -> Option<Vec<Bits>> {
+        if let Op::Specialization(id) = self.op(value) {
+            return self.evaluate_constant(self[id].value());
+        }
+        let operands = self.operands(value);
+        if operands.is_empty() || !self.is_constant_expression(value) {
+            return Some(self.constant(value)?.to_vec());
+        }
+        let bits = operands
+            .iter()
+            .map(|&operand| self.evaluate_constant(operand));
+        let bits: Vec<Vec<Bits>> = bits.collect::<Option<_>>()?;
+        let typed = operands
+            .iter()
+            .zip(&bits)
+            .map(|(&operand, bits)| fold::Operand {
+                ty: self.ty(operand),
+                bits,
+            });
+        fold::apply(
+            &self.types,
+            self.op(value),
+            self.ty(value),
+            &typed.collect::<Vec<_>>(),
+        )
     }
 
     /// The variable that a place is part of.

@@ -227,6 +227,7 @@ fn is_well_typed(module: &Module, value: Value) -> bool {
             let params = module[function].params.iter();
             params.map(|&param| module[param].ty).eq(types)
         }
+        Op::CombineSampler => is_place(0) && is_place(1),
         Op::Merge => false,
         _ => true,
     }

@@ -99,7 +99,7 @@ impl BlockLayout {
             Type::Basic(shape) => self.basic(shape),
             Type::Array(_) => {
                 let element = self.extent(types, types.part(ty, 0));
-                self.array(element, types.part_count(ty).unwrap_or(1))
+                self.array(element, types.specialized_count(ty).unwrap_or(1))
             }
             _ => self.whole(&self.nested().place(types, types.fields(ty))),
         }

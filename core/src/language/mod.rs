@@ -46,10 +46,10 @@ pub use qualifiers::{
 };
 pub use rows::{Rectangle, SLOT_WIDTH, rows_needed};
 pub use stage::Stage;
-pub use target::{Target, is_reserved};
+pub use target::{Api, Platform, Target, is_reserved};
 pub use translation::Support;
 pub use types::{
-    Dimension, Field, Length, Name, Opaque, OpaqueClass, Scalar, Shape, Struct, StructId,
+    ArrayId, Dimension, Field, Length, Name, Opaque, OpaqueClass, Scalar, Shape, Struct, StructId,
     SubroutineId, Type, Types,
 };
 pub use variables::{BuiltIn, BuiltinVariable, Element, Role};

@@ -5,9 +5,36 @@ use super::{
     functions,
 };
 
+/// A graphics API. Each has its own dialect of GLSL.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Api {
+    /// With OpenGL ES and WebGL.
+    OpenGl,
+    Vulkan,
+}
+
+/// What a program is translated to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Platform {
+    pub api: Api,
+    pub version: Version,
+}
+
+impl Platform {
+    /// Reads a value of the option `target`.
+    pub fn parse(text: &str) -> Result<Platform, String> {
+        let version = Version::parse(text)?;
+        Ok(Platform {
+            api: Api::OpenGl,
+            version,
+        })
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct Target {
     pub stage: Stage,
+    pub api: Api,
     pub version: Version,
     /// The extensions that the source turns on.
     pub enabled: ExtensionSet,
@@ -16,11 +43,12 @@ pub struct Target {
 }
 
 impl Target {
-    /// A target without `#extension` lines.
+    /// An OpenGL target without `#extension` lines.
     pub fn new(stage: Stage, version: Version) -> Target {
         let enabled = ExtensionSet::initial(version);
         Target {
             stage,
+            api: Api::OpenGl,
             version,
             enabled,
             required: ExtensionSet::EMPTY,

@@ -3,8 +3,8 @@
 use super::Extension::{self, *};
 use super::availability::NEVER;
 use super::{
-    BuiltIn, BuiltinFunction, BuiltinVariable, ExtensionSet, Fact, Feature, Stage, Target, Types,
-    Version, Word, is_reserved,
+    Api, BuiltIn, BuiltinFunction, BuiltinVariable, ExtensionSet, Fact, Feature, Stage, Target,
+    Types, Version, Word, is_reserved,
 };
 
 impl Extension {
@@ -128,7 +128,7 @@ impl BuiltIn {
 impl Target {
     /// Whether the strictest driver has a built-in variable: in a core profile, nothing deprecated.
     pub fn keeps_variable(&self, builtin: BuiltIn) -> bool {
-        !builtin.is_vulkan_only() && self.keeps_row(builtin.find(self))
+        (self.api == Api::Vulkan || !builtin.is_vulkan_only()) && self.keeps_row(builtin.find(self))
     }
 
     /// The same for a member of `gl_PerVertex`.

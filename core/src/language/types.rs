@@ -250,6 +250,8 @@ pub enum Length {
     Unsized,
     /// An expression over `gl_Max*` constants.
     Symbolic(Rc<ConstExpr>),
+    /// An expression over specialization constants, and its value unless they are overridden.
+    Specialized(Rc<ConstExpr>, u32),
 }
 
 impl Length {
@@ -355,6 +357,16 @@ impl Types {
         }
     }
 
+    /// Like [`Types::part_count`], but it assumes that no specialization constant is overridden.
+    pub fn specialized_count(&self, ty: Type) -> Option<u32> {
+        if let Type::Array(array) = ty
+            && let Length::Specialized(_, count) = self.arrays[array].length
+        {
+            return Some(count);
+        }
+        self.part_count(ty)
+    }
+
     /// The type of a field, element, column or component.
     pub fn part(&self, ty: Type, index: u32) -> Type {
         match self.element(ty) {
@@ -424,7 +436,7 @@ impl Types {
         match ty {
             Type::Array(_) => {
                 let each = self.sum(self.part(ty, 0), weight);
-                each.saturating_mul(self.part_count(ty).unwrap_or(1))
+                each.saturating_mul(self.specialized_count(ty).unwrap_or(1))
             }
             Type::Struct(_) => (self.fields(ty).iter())
                 .map(|field| self.sum(field.ty, weight))
@@ -459,7 +471,9 @@ impl Types {
             text += &match &self.arrays[array].length {
                 Length::Known(length) => format!("[{length}]"),
                 Length::Unsized => "[]".to_owned(),
-                Length::Symbolic(expression) => format!("[{expression}]"),
+                Length::Symbolic(expression) | Length::Specialized(expression, _) => {
+                    format!("[{expression}]")
+                }
             };
             ty = self.arrays[array].element;
         }

@@ -141,10 +141,9 @@ impl<'a> Linker<'a> {
         }
     }
 
-    /// The module, for the caller to optimize, if its code has changed since the last such call.
-    pub fn unoptimized(&mut self, module: ModuleId) -> Option<&mut Module> {
-        let was_optimized = std::mem::replace(&mut self.is_optimized[module], true);
-        (!was_optimized).then(|| &mut self.modules[module])
+    /// Whether a module has changed since the last such call, and so should be optimized again.
+    pub fn take_changed(&mut self, module: ModuleId) -> bool {
+        !std::mem::replace(&mut self.is_optimized[module], true)
     }
 
     /// After translation, when every module has changed, and the rules with it.

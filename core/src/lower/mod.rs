@@ -44,8 +44,7 @@ pub struct Settings<'a> {
     /// The stage is all of its kind in a complete program, so nothing may be left for another
     /// compilation unit to supply.
     pub linked: bool,
-    /// The stage is translated to ES, so the precisions that a desktop source states count.
-    pub is_bound_for_es: bool,
+
     /// The stage is translated, so it may be written in Vulkan's dialect.
     pub takes_vulkan: bool,
     /// The values that the user gives to specialization constants, among others.
@@ -57,8 +56,8 @@ pub struct Lowered {
     pub module: Module,
     /// The global `const` variables that have constant expressions as their values.
     pub constants: Vec<(Name, Value)>,
-    /// The names of the specialization constants.
-    pub specializable: Vec<Name>,
+    /// Where `#pragma shaderopt allow` silences a lint.
+    pub allowances: Vec<Allowance>,
     pub warnings: Vec<Problem>,
 }
 
@@ -66,9 +65,10 @@ pub fn lower(unit: &Unit, sources: &Sources, settings: Settings) -> Result<Lower
     let mut module = Module::new(unit.header.target.clone());
     module.configurations = unit.configurations.clone();
     module.directives = unit.header.lines.clone();
+    let mut allowances = Vec::new();
     for allowed in &unit.header.allowed {
         let (lint, span) = (allowed.lint, unit.span(allowed.code, sources));
-        module.allowances.push(Allowance { lint, span });
+        allowances.push(Allowance { lint, span });
     }
     let mut lowerer = Lowerer::new(&mut module, unit, sources, settings);
     lowerer.unit();
@@ -80,7 +80,7 @@ pub fn lower(unit: &Unit, sources: &Sources, settings: Settings) -> Result<Lower
     }
     Ok(Lowered {
         constants: lowerer.constants,
-        specializable: lowerer.specializable,
+        allowances,
         warnings: lowerer.warnings,
         module,
     })
@@ -117,7 +117,6 @@ struct Lowerer<'a> {
     /// Initializers of globals, which run at the start of `main`.
     prologue: Vec<ir::Stmt>,
     constants: Vec<(Name, Value)>,
-    specializable: Vec<Name>,
     /// The size of all constant arrays and structs so far, each of which is stored in full.
     constant_scalars: usize,
 }
@@ -162,7 +161,7 @@ impl<'a> Lowerer<'a> {
             body: None,
             prologue: Vec::new(),
             constants: Vec::new(),
-            specializable: Vec::new(),
+
             constant_scalars: 0,
         }
     }
@@ -209,10 +208,6 @@ impl<'a> Lowerer<'a> {
 
     fn text(&self, symbol: Symbol) -> &'a str {
         self.unit.symbols.text(symbol)
-    }
-
-    fn has_precisions(&self) -> bool {
-        self.is_es() || self.settings.is_bound_for_es
     }
 
     fn is_es(&self) -> bool {

@@ -1,11 +1,12 @@
-//! Vulkan's dialect: GL_KHR_vulkan_glsl. `retarget::vulkan` makes OpenGL's of what this leaves.
+//! Vulkan's dialect: GL_KHR_vulkan_glsl. The IR keeps its constructs as they are.
 
 use super::operand::{Operand, Place, Term};
 use super::rules::blocks::Head;
 use super::rules::{Written, layout};
 use super::{Checked, Lowerer};
+use crate::ir::{Op, SpecializationConstant};
 use crate::language::{
-    Field, Layout, LayoutItem, LayoutName, Opaque, OpaqueClass, Packing, Site, Storage, Type,
+    Api, Field, Layout, LayoutItem, LayoutName, Opaque, OpaqueClass, Packing, Site, Storage, Type,
     vulkan,
 };
 use crate::syntax::tree::{At, Expr, Ident};
@@ -22,7 +23,7 @@ impl Lowerer<'_> {
                 "`target` (`--target`) translates it to a version of OpenGL, such as `330 core`";
             return self.report(problem.help(help));
         }
-        self.b.is_vulkan = true;
+        self.b.target.api = Api::Vulkan;
         Ok(())
     }
 
@@ -51,7 +52,7 @@ impl Lowerer<'_> {
             && stated == Packing::default()
             && members.iter().any(|own| is_placed(&own.qualifiers.layout))
         {
-            self.b.is_vulkan = true;
+            self.b.target.api = Api::Vulkan;
             layout.0.push(LayoutItem::new(packing.qualifier(), None));
         }
     }
@@ -64,10 +65,16 @@ impl Lowerer<'_> {
         let state = self.half(state, "`sampler`", |own| {
             own.class == OpaqueClass::SamplerState
         });
-        let value = self.b.pair(ty, texture?.value, state?.value);
+        let (texture, state) = (texture?, state?);
+        let (halves, precision) = (
+            [texture.value, state.value],
+            self.b[texture.value].precision,
+        );
         Ok(Term::Place(Place {
-            value,
-            root: self.b.root(value),
+            value: self
+                .b
+                .build(Op::CombineSampler, Type::Opaque(ty), precision, &halves),
+            root: texture.root,
             ty: Type::Opaque(ty),
             swizzle: None,
         }))
@@ -88,7 +95,7 @@ impl Lowerer<'_> {
         }
     }
 
-    /// The value of a specialization constant: the one that the user gives, or else its default.
+    /// Declares a specialization constant, and gives the value that stands for it.
     pub(super) fn specialize(
         &mut self,
         written: &Written,
@@ -104,12 +111,22 @@ impl Lowerer<'_> {
             "a specialization constant is a global scalar",
         )?;
         let (text, span) = (self.text(name.symbol), self.span(name.at));
-        self.specializable.push(text.into());
-        let Some(given) = self.settings.given.iter().find(|given| given.name == text) else {
-            return Ok(default);
+        let given = self.settings.given.iter().find(|given| given.name == text);
+        let given = given.map(|given| given.value(&mut self.b, default.ty, span));
+        let constant = SpecializationConstant {
+            name: text.into(),
+            constant_id: written
+                .qualifiers
+                .layout
+                .value(LayoutName::ConstantId)
+                .unwrap_or(0) as u32,
+            default: default.value,
+            given: self.enforce(given.transpose())?,
         };
-        let verdict = given.value(&mut self.b, default.ty, span);
-        let value = self.enforce(verdict)?;
-        Ok(Operand { value, ..default })
+        let id = self.b.specialization_constants.push(constant);
+        Ok(Operand {
+            value: self.b.leaf(Op::Specialization(id), default.ty),
+            ..default
+        })
     }
 }

@@ -20,7 +20,7 @@ pub mod written;
 pub use cost::{math_operations, operation_count, operations};
 
 use crate::ir::Module;
-use crate::language::Version;
+use crate::language::{Platform, Version};
 
 /// What every pass is told.
 #[derive(Clone, Debug)]
@@ -31,8 +31,8 @@ pub struct Settings {
     pub precompute: bool,
     /// If the host is compiled already, the precomputed uniforms that it can set.
     pub precomputable: Option<Vec<String>>,
-    /// The version to translate to.
-    pub target: Option<Version>,
+    /// What to translate to.
+    pub target: Option<Platform>,
     pub disabled: Vec<Part>,
 }
 
@@ -52,7 +52,8 @@ impl Part {
 impl Settings {
     /// The version in which a stage will reach the driver.
     pub fn final_version(&self, module: &Module) -> Version {
-        self.target.unwrap_or(module.target.version)
+        self.target
+            .map_or(module.target.version, |target| target.version)
     }
 
     #[inline(always)]

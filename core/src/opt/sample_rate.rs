@@ -4,18 +4,19 @@
 //! Mentioning it again is legal anywhere, since a mention changes no value.
 
 use super::Settings;
+use crate::artifacts::Artifacts;
 use crate::ir::{Module, Variable, VariableId};
 use crate::language::{BuiltIn, Fact, Precision, Sampling, Stage, Storage, Type};
 
 /// Notes the rate, before any mention is optimized away.
-pub fn note(module: &mut Module, _: &Settings) -> bool {
-    module.sample_rate = witness(module);
+pub fn note(module: &mut Module, artifacts: &mut Artifacts, _: &Settings) -> bool {
+    artifacts.sample_rate = witness(module);
     false
 }
 
 /// Mentions a variable that sets the rate, if none is left.
-pub fn restore(module: &mut Module, _: &Settings) -> bool {
-    let Some(witness) = module.sample_rate.filter(|_| causes(module).is_empty()) else {
+pub fn restore(module: &mut Module, artifacts: &mut Artifacts, _: &Settings) -> bool {
+    let Some(witness) = artifacts.sample_rate.filter(|_| causes(module).is_empty()) else {
         return false;
     };
     module.prepend(|b| {

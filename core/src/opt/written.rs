@@ -5,19 +5,20 @@
 
 use super::Settings;
 use crate::arena::Table;
+use crate::artifacts::Artifacts;
 use crate::ir::{Module, Op, VariableId};
 use crate::language::{Fact, Stage, Storage};
 
 /// Notes the outputs that are assigned, before any assignment is optimized away.
-pub fn note(module: &mut Module, _: &Settings) -> bool {
-    module.must_assign = outputs(module);
+pub fn note(module: &mut Module, artifacts: &mut Artifacts, _: &Settings) -> bool {
+    artifacts.must_assign = outputs(module);
     false
 }
 
 /// Assigns zero to each that has lost all its assignments.
-pub fn restore(module: &mut Module, _: &Settings) -> bool {
+pub fn restore(module: &mut Module, artifacts: &mut Artifacts, _: &Settings) -> bool {
     let assigned = outputs(module);
-    let mut lost = std::mem::take(&mut module.must_assign);
+    let mut lost = std::mem::take(&mut artifacts.must_assign);
     lost.retain(|variable| !assigned.contains(variable));
     if lost.is_empty() {
         return false;

@@ -2,6 +2,7 @@
 
 use super::moves::{Move, each_needed};
 use crate::arena::Table;
+use crate::artifacts::Artifacts;
 use crate::ir::{Module, Op, Value, VariableId};
 use crate::language::{Feature, Rectangle, SLOT_WIDTH, Storage, Target, Type, rows_needed};
 use crate::opt::Settings;
@@ -16,7 +17,7 @@ pub struct Budget<'m> {
 }
 
 impl<'m> Budget<'m> {
-    pub fn new(module: &'m Module, settings: &Settings) -> Budget<'m> {
+    pub fn new(module: &'m Module, artifacts: &'m Artifacts, settings: &Settings) -> Budget<'m> {
         let (version, stage) = (settings.final_version(module), module.target.stage);
         let mut budget = Budget {
             module,
@@ -24,7 +25,7 @@ impl<'m> Budget<'m> {
             guaranteed: version.guaranteed_uniform_vectors(stage),
             authors: 0,
         };
-        budget.authors = budget.vectors(&|id| is_authors_and_needed(module, id), &[]);
+        budget.authors = budget.vectors(&|id| is_authors_and_needed(module, artifacts, id), &[]);
         budget
     }
 
@@ -78,9 +79,9 @@ impl<'m> Budget<'m> {
     }
 }
 
-fn is_authors_and_needed(module: &Module, id: VariableId) -> bool {
-    let mut precomputed = module.precomputed.iter();
+fn is_authors_and_needed(module: &Module, artifacts: &Artifacts, id: VariableId) -> bool {
+    let mut precomputed = artifacts.precomputed.iter();
     let is_input =
         precomputed.any(|(own, uniform)| module.is_used(*own) && uniform.reads(&module[id].name));
-    is_input || (module.is_used(id) && module.precomputed(id).is_none())
+    is_input || (module.is_used(id) && artifacts.precomputed(id).is_none())
 }

@@ -2,6 +2,7 @@
 
 use crate::api::{Formula, Operation};
 use crate::arena::Table;
+use crate::artifacts::Artifacts;
 use crate::ir::{Module, Op, Value};
 use crate::language::{Math, Scalar, Storage, Type};
 use crate::opt;
@@ -19,22 +20,31 @@ struct Size {
 
 pub struct Computable<'m> {
     pub module: &'m Module,
+    artifacts: &'m Artifacts,
     sizes: Table<Value, Option<Size>>,
 }
 
 impl<'m> Computable<'m> {
     /// All but what is exact, or feeds a sum that cancels.
-    pub fn inexact(module: &'m Module) -> Computable<'m> {
+    pub fn inexact(module: &'m Module, artifacts: &'m Artifacts) -> Computable<'m> {
         let cancels = feeding_cancelling_sums(module, module.instructions());
-        Computable::new(module, &|value| {
+        Computable::new(module, artifacts, &|value| {
             !module[value].is_exact() && !cancels[value]
         })
     }
 
     /// Of arithmetic, it takes only what `may_move`.
-    pub fn new(module: &'m Module, may_move: &dyn Fn(Value) -> bool) -> Computable<'m> {
+    pub fn new(
+        module: &'m Module,
+        artifacts: &'m Artifacts,
+        may_move: &dyn Fn(Value) -> bool,
+    ) -> Computable<'m> {
         let sizes = Table::default();
-        let mut computable = Computable { module, sizes };
+        let mut computable = Computable {
+            module,
+            artifacts,
+            sizes,
+        };
         for &value in module.instructions() {
             let is_barred = matches!(module.op(value), Op::Math(_)) && !may_move(value);
             if !is_barred {
@@ -60,7 +70,7 @@ impl<'m> Computable<'m> {
             operations: 0,
         };
         if module.op(value) == Op::Load {
-            return uniform(module, module.operand(value, 0)).map(|_| size);
+            return uniform(module, self.artifacts, module.operand(value, 0)).map(|_| size);
         }
         operation(module, value)?;
         for &operand in arguments(module, value) {
@@ -80,7 +90,7 @@ impl<'m> Computable<'m> {
     pub fn formula(&self, value: Value) -> Option<Formula> {
         let module = self.module;
         if module.op(value) == Op::Load {
-            return uniform(module, module.operand(value, 0));
+            return uniform(module, self.artifacts, module.operand(value, 0));
         }
         let operands = arguments(module, value).iter();
         Some(Formula {
@@ -159,16 +169,19 @@ fn part(module: &Module, access: Value) -> Option<Operation> {
 }
 
 /// What a place holds, if the host knows.
-fn uniform(module: &Module, place: Value) -> Option<Formula> {
+fn uniform(module: &Module, artifacts: &Artifacts, place: Value) -> Option<Formula> {
     let shape = module.ty(place).shape()?;
     if let Op::Variable(variable) = module.op(place)
-        && let Some(precomputed) = module.precomputed(variable)
+        && let Some(precomputed) = artifacts.precomputed(variable)
     {
         return Some(precomputed.formula.clone());
     }
     let whole = module.operands(place).first().copied();
     let (operation, operands) = match whole.filter(|&whole| module.ty(whole).shape().is_some()) {
-        Some(whole) => (part(module, place)?, vec![uniform(module, whole)?]),
+        Some(whole) => (
+            part(module, place)?,
+            vec![uniform(module, artifacts, whole)?],
+        ),
         None if shape.scalar.is_64_bit() || shape.scalar == Scalar::YuvStandard => return None,
         None => (Operation::Uniform(name(module, place)?), Vec::new()),
     };

@@ -9,14 +9,15 @@
 
 use super::formula::Computable;
 use crate::arena::Table;
+use crate::artifacts::Artifacts;
 use crate::ir::{Action, Module, Op, Rewriter, Value};
 use crate::language::{Math, Scalar, Type};
 use crate::opt::Settings;
 use crate::opt::exactness::cancel::feeding_cancelling_sums;
 
-pub fn run(module: &mut Module, _: &Settings) -> bool {
+pub fn run(module: &mut Module, artifacts: &mut Artifacts, _: &Settings) -> bool {
     let cancels = feeding_cancelling_sums(module, module.instructions());
-    let computable = Computable::inexact(module);
+    let computable = Computable::inexact(module, artifacts);
     let mut is_uniform: Table<Value, bool> = Table::default();
     for &value in module.instructions() {
         is_uniform[value] = computable.contains(value);

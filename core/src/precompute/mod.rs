@@ -17,6 +17,7 @@ pub mod position;
 
 use std::cmp::Reverse;
 
+use crate::artifacts::Artifacts;
 use crate::ir::Module;
 use crate::opt::Settings;
 use crate::sort::sort_by_key;
@@ -24,14 +25,14 @@ use budget::Budget;
 use formula::Computable;
 use moves::Move;
 
-pub fn run(module: &mut Module, settings: &Settings) -> bool {
-    let computable = Computable::inexact(module);
+pub fn run(module: &mut Module, artifacts: &mut Artifacts, settings: &Settings) -> bool {
+    let computable = Computable::inexact(module, artifacts);
     let mut moves = moves::worthwhile(&computable, settings);
     sort_by_key(&mut moves, |own| Reverse(own.merit()));
-    let budget = Budget::new(module, settings);
+    let budget = Budget::new(module, artifacts, settings);
     moves.truncate(budget.most_moves());
     while !moves.is_empty() && !budget.allows(&moves) {
         moves.pop();
     }
-    Move::make_all(module, moves)
+    Move::make_all(module, artifacts, moves)
 }

@@ -4,6 +4,7 @@ use super::formula::Computable;
 use crate::Precomputed;
 use crate::api::{Formula, Operation};
 use crate::arena::Table;
+use crate::artifacts::Artifacts;
 use crate::ir::{Action, Global, Module, Rewriter, Site, Value, Variable, VariableId};
 use crate::language::{Precision, Scalar, Storage, Type};
 use crate::opt::{Settings, math_operations};
@@ -75,11 +76,11 @@ impl Move {
     }
 
     /// Says whether there were any.
-    pub fn make_all(module: &mut Module, moves: Vec<Move>) -> bool {
+    pub fn make_all(module: &mut Module, artifacts: &mut Artifacts, moves: Vec<Move>) -> bool {
         let mut uniforms: Table<Value, Option<VariableId>> = Table::default();
         let is_empty = moves.is_empty();
         for Move { value, uniform } in moves {
-            uniforms[value] = Some(declare(module, value, uniform));
+            uniforms[value] = Some(declare(module, artifacts, value, uniform));
         }
         !is_empty
             && module.rewrite(&mut |r: &mut Rewriter, value| match uniforms[value] {
@@ -101,8 +102,13 @@ fn operations_in(formula: &Formula) -> usize {
     own + operands.map(operations_in).sum::<usize>()
 }
 
-fn declare(module: &mut Module, value: Value, uniform: Precomputed) -> VariableId {
-    let mut declared = module.precomputed.iter();
+fn declare(
+    module: &mut Module,
+    artifacts: &mut Artifacts,
+    value: Value,
+    uniform: Precomputed,
+) -> VariableId {
+    let mut declared = artifacts.precomputed.iter();
     if let Some(&(id, _)) = declared.find(|(_, own)| *own == uniform) {
         return id;
     }
@@ -121,7 +127,7 @@ fn declare(module: &mut Module, value: Value, uniform: Precomputed) -> VariableI
     variable.span = module[value].span;
     let id = module.variables.push(variable);
     module.globals.push(Global::Variable(id));
-    module.precomputed.push((id, uniform));
+    artifacts.precomputed.push((id, uniform));
     id
 }
 

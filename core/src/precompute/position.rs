@@ -7,6 +7,7 @@
 use super::budget::Budget;
 use super::formula::Computable;
 use super::moves::{self, Move};
+use crate::artifacts::Artifacts;
 use crate::diagnostic::Problem;
 use crate::ir::{Module, Value, VariableId};
 use crate::opt::Settings;
@@ -17,7 +18,7 @@ use crate::opt::exactness::{Flow, declared_exact, feeding_position, positions};
 const WAY_OUT: &str = "with `invariant gl_Position;` in each program that shares this position, \
     its arithmetic stays in the shader";
 
-pub fn run(module: &mut Module, settings: &Settings) -> bool {
+pub fn run(module: &mut Module, artifacts: &mut Artifacts, settings: &Settings) -> bool {
     let (positions, exact) = (positions(module), declared_exact(module));
     if settings.strict_math || positions.iter().all(|id| exact.contains(id)) {
         return false;
@@ -28,12 +29,12 @@ pub fn run(module: &mut Module, settings: &Settings) -> bool {
     let cancels = feeding_cancelling_sums(module, &feeders);
     let is_protected = Flow::into_values(module, &sensitive(module, &feeders)).values;
     let feeds = Flow::into_contents(module, &positions).values;
-    let computable = Computable::new(module, &|value| {
+    let computable = Computable::new(module, artifacts, &|value| {
         feeds[value] && !is_protected[value] && !cancels[value]
     });
     let mut moves = moves::worthwhile(&computable, settings);
     moves.retain(|own| feeds[own.value]);
-    Move::make_all(module, moves)
+    Move::make_all(module, artifacts, moves)
 }
 
 /// Those of `values` that want their operands exact.
@@ -45,8 +46,8 @@ fn sensitive(module: &Module, values: &[Value]) -> Vec<Value> {
 }
 
 /// What is wrong with the moves, now that the dead code is gone.
-pub fn check(module: &Module, settings: &Settings) -> Option<Problem> {
-    let moved = module.precomputed.iter().map(|&(id, _)| id);
+pub fn check(module: &Module, artifacts: &Artifacts, settings: &Settings) -> Option<Problem> {
+    let moved = artifacts.precomputed.iter().map(|&(id, _)| id);
     let moved: Vec<VariableId> = moved.filter(|&id| module.is_used(id)).collect();
     let first = *moved.first()?;
     if let Some(id) = needed_exactly(module, &moved) {
@@ -54,7 +55,7 @@ pub fn check(module: &Module, settings: &Settings) -> Option<Problem> {
             "`precompute` must move this for `gl_Position`, and another result needs it exactly";
         return Some(Problem::error(message).at(module[id].span).help(WAY_OUT));
     }
-    let budget = Budget::new(module, settings);
+    let budget = Budget::new(module, artifacts, settings);
     let (used, guaranteed) = (budget.used(), budget.guaranteed);
     (used > guaranteed && budget.authors <= guaranteed).then(|| {
         let version = settings.final_version(module).title();

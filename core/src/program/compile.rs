@@ -1,19 +1,18 @@
 //! The steps of one compilation, in order.
 
-use super::dialects::Dialects;
-use super::pairing::{self, Pair};
+use super::checks::refusals;
+use super::output::{comments, print, summary, warnings};
 use super::passes::{Effort, Schedule};
-use super::read::read;
+use super::read::specializations::Specializations;
+use super::read::{pairing, read};
 use super::request::Request;
-use super::specializations::Specializations;
-use super::{comments, duties, print, refusals, summary, warnings};
+use super::request::dialects::Dialects;
 use crate::diagnostic::Problem;
 use crate::language::{DirectiveKind, Stage};
-use crate::link::{self, Linked};
 use crate::source::Sources;
 use crate::{Mode, Options, Output, Source};
 
-/// Everything in the output but its files and warnings.
+/// Gives everything in the output but its files and warnings.
 pub fn compile(
     sources: &mut Sources,
     inputs: &[Source],
@@ -27,10 +26,12 @@ pub fn compile(
             ..Output::default()
         });
     }
-    if request.suits_author_text() {
-        return compile_with(Effort::None, sources, &request, warnings);
-    }
-    compile_with(Effort::Least, sources, &request, warnings)
+    let effort = if request.suits_author_text() {
+        Effort::None
+    } else {
+        Effort::Least
+    };
+    compile_with(effort, sources, &request, warnings)
 }
 
 fn compile_with(
@@ -39,54 +40,59 @@ fn compile_with(
     request: &Request,
     warnings: &mut Vec<Problem>,
 ) -> Result<Output, Vec<Problem>> {
-    let mut output = Output::default();
+    let (mut output, options) = (Output::default(), request.options);
     let dialects = Dialects::new(sources, request).map_err(|problem| vec![problem])?;
-    let (mut specializations, pairs) = read(sources, request, &dialects, warnings)?;
-    if request.options.mode == Mode::Check && effort == Effort::None {
+    let mut schedule = Schedule::new(request, effort);
+    let (mut specializations, pairs) = read(sources, request, &dialects, &mut schedule, warnings)?;
+    if options.mode == Mode::Check && effort == Effort::None {
         output.reflection = summary::reflection(&specializations);
         output.shaders = print::author_texts(sources, request)?;
-        warnings::sift(warnings, &specializations.modules, sources, request.options);
+        warnings::sift(warnings, &specializations, sources, options);
         return Ok(output);
     }
 
-    let operations = summary::operations(&specializations);
-    let spared = spared_stages(request, &specializations);
-    let mut schedule = Schedule::new(request, &spared, effort);
-    let linked = match optimize(request, &mut specializations, &pairs, &mut schedule) {
-        Err(_) if effort == Effort::Least && !spared.is_empty() => {
+    let before = summary::operations(&specializations);
+    let unoptimized = unoptimized_stages(request, &specializations);
+    let boundaries = pairing::boundaries(&specializations, &pairs);
+    let linked = match schedule.optimize(&mut specializations.modules, &boundaries, &unoptimized) {
+        Ok(linked) => linked,
+        Err(_) if effort == Effort::Least && !unoptimized.is_empty() => {
             return compile_with(Effort::Full, sources, request, warnings);
         }
-        result => result?,
+        Err(problems) => {
+            let explained =
+                refusals::explain(&specializations, &problems.refusals, &request.conditions);
+            return Err([explained, problems.errors].concat());
+        }
     };
-    duties::check(&specializations.modules)?;
-    let operations = operations
+    let operations = before
         .into_iter()
         .zip(summary::operations(&specializations))
         .collect();
     output.reflection = summary::reflection(&specializations);
+
     schedule.legalize(&mut specializations.modules);
-    output.ir = schedule.dumps;
     for (input, &version) in request.stages.iter().zip(&dialects.printed) {
-        let shader = if effort == Effort::None && spared.contains(&input.stage) {
-            print::author_text(sources, request, input)?
-        } else {
-            let duties = &mut output.reflection.duties;
-            print::compiled(
-                sources,
-                request,
-                &dialects,
-                &specializations,
-                (input, version),
-                duties,
-            )
-        };
-        output.shaders.push(shader);
+        output.shaders.push(
+            if effort == Effort::None && unoptimized.contains(&input.stage) {
+                print::author_text(sources, request, input)?
+            } else {
+                let (hints, duties) = (&schedule.hints, &mut output.reflection.duties);
+                print::compiled(
+                    sources,
+                    request,
+                    &dialects,
+                    &specializations,
+                    hints,
+                    (input, version),
+                    duties,
+                )
+            },
+        );
     }
     request.check_conditions()?;
-    warnings.extend(comments::missing(
-        &output.shaders,
-        &request.options.keep_comments,
-    ));
+
+    output.ir = schedule.dumps;
     output.report = summary::report(
         sources,
         request,
@@ -96,38 +102,21 @@ fn compile_with(
         linked.removed,
     );
     output.report.interfaces = linked.interfaces;
+    warnings.extend(comments::missing(&output.shaders, &options.keep_comments));
     warnings.extend(linked.warnings);
-    for (_, module) in specializations.modules.iter() {
-        warnings.extend(module.caveats.iter().cloned());
+    for id in specializations.modules.handles() {
+        warnings.extend_from_slice(&specializations.modules.artifacts(id).warnings);
     }
-    warnings::sift(warnings, &specializations.modules, sources, request.options);
+    warnings::sift(warnings, &specializations, sources, options);
     Ok(output)
 }
 
-/// All stages under `SHADEROPT=off`, or else those with `#pragma optimize(off)` in some outcome.
-fn spared_stages(request: &Request, specializations: &Specializations) -> Vec<Stage> {
+/// All stages under `SHADEROPT=off`, or else those that have `#pragma optimize(off)`.
+fn unoptimized_stages(request: &Request, specializations: &Specializations) -> Vec<Stage> {
     if request.options.mode == Mode::Check {
         return Stage::ALL.to_vec();
     }
     let modules = specializations.modules.iter().map(|(_, module)| module);
     let unoptimized = modules.filter(|module| module.has_directive(DirectiveKind::OptimizeOff));
     unoptimized.map(|module| module.target.stage).collect()
-}
-
-fn optimize(
-    request: &Request,
-    specializations: &mut Specializations,
-    pairs: &[Pair],
-    schedule: &mut Schedule,
-) -> Result<Linked, Vec<Problem>> {
-    let options = request.options;
-    let settings = link::Settings {
-        pack: options.pack,
-        minify: options.minify,
-        strict_math: options.strict_math,
-        reserved: &request.host_macros(),
-    };
-    let boundaries = pairing::boundaries(specializations, pairs);
-    let linked = schedule.optimize(&mut specializations.modules, &boundaries, &settings);
-    linked.map_err(|refused| refusals::explain(specializations, &refused, &request.conditions))
 }

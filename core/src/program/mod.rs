@@ -1,33 +1,25 @@
-//! The pipeline from sources to output.
+//! The driver, which takes a program from its sources to its output.
 //!
-//! A stage is compiled with its open conditions in it. Where that cannot be done, it forks into
-//! outcomes, which are linked with those that they can meet, optimized, and merged into one text.
+//! | Folder | Step |
+//! |---|---|
+//! | [`request`] | Checks the options, loads the files and chooses the versions |
+//! | [`read`] | Parses and checks each stage, and matches the stages with each other |
+//! | [`passes`] | Runs the table of passes, of which [`configure`] and [`checks`] have some rows |
+//! | [`output`] | Prints the stages, and puts reflection, report and warnings together |
+//!
+//! [`compile`] calls them in this order.
 
-mod comments;
+mod checks;
 mod compile;
-mod constants;
-mod dialects;
-mod duties;
-mod failures;
-mod keep;
-mod link_forks;
-mod lints;
-mod options;
-mod pairing;
+mod configure;
+mod output;
 pub mod passes;
-mod print;
 mod read;
-mod refusals;
 mod request;
-mod samples;
-mod specializations;
-mod summary;
-mod uniforms;
-mod warnings;
 
-pub use options::fault_in;
 #[cfg(feature = "testing")]
 pub use read::lowered;
+pub use request::options::fault_in;
 
 use std::any::Any;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -81,7 +73,7 @@ fn run(inputs: &[Source], options: &Options) -> Result<Output, Error> {
         catch_unwind(compile).unwrap_or_else(|panic| Err(vec![internal_error(inputs, &*panic)]));
     let result = match result {
         Ok(_) if options.deny_warnings && !warnings.is_empty() => {
-            Err(warnings::denied(std::mem::take(&mut warnings)))
+            Err(output::warnings::denied(std::mem::take(&mut warnings)))
         }
         result => result,
     };

@@ -66,7 +66,7 @@ impl Lister<'_> {
         while let Type::Array(array) = ty {
             let array = &self.types.arrays[array];
             lengths.push(match array.length {
-                Length::Known(length) => length,
+                Length::Known(length) | Length::Specialized(_, length) => length,
                 Length::Unsized => 0,
                 Length::Symbolic(_) => return None,
             });

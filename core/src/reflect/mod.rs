@@ -15,6 +15,7 @@ pub use duties::{defaults, uploads};
 pub use union::{beyond, union};
 pub use variables::flatten;
 
+use crate::artifacts::Artifacts;
 use crate::ir::{Global, Module, Variable, VariableId};
 use crate::language::{Layout, LayoutName, Storage, Type};
 use crate::{Block, BlockKind, Reflection, Stage};
@@ -23,17 +24,26 @@ use crate::{Block, BlockKind, Reflection, Stage};
 pub fn declared(module: &Module) -> Reflection {
     Reflection {
         declarations: declarations::of(module),
-        ..reflect(module, &|_| false)
+        ..reflect(module, &Artifacts::default(), &|_| false)
     }
 }
 
 /// All that a stage declares, with what its code uses as active.
-pub fn active(module: &Module) -> Reflection {
-    let before_translation = module.reflection.clone();
-    before_translation.unwrap_or_else(|| reflect(module, &|variable| module.is_used(variable)))
+pub fn active(module: &Module, artifacts: &Artifacts) -> Reflection {
+    match &artifacts.reflection {
+        Some(before_translation) => Reflection {
+            duties: artifacts.duties.clone(),
+            ..before_translation.clone()
+        },
+        None => reflect(module, artifacts, &|variable| module.is_used(variable)),
+    }
 }
 
-fn reflect(module: &Module, is_active: &dyn Fn(VariableId) -> bool) -> Reflection {
+fn reflect(
+    module: &Module,
+    artifacts: &Artifacts,
+    is_active: &dyn Fn(VariableId) -> bool,
+) -> Reflection {
     let mut reflection = Reflection::default();
     for global in &module.globals {
         match *global {
@@ -42,7 +52,7 @@ fn reflect(module: &Module, is_active: &dyn Fn(VariableId) -> bool) -> Reflectio
             }
             Global::Variable(id) if !module[id].is_builtin() => {
                 let (variable, active) = (&module[id], is_active(id));
-                if let Some(precomputed) = module.precomputed(id) {
+                if let Some(precomputed) = artifacts.precomputed(id) {
                     reflection
                         .precomputed
                         .extend(active.then(|| precomputed.clone()));

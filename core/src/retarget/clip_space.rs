@@ -8,8 +8,8 @@
 
 use crate::diagnostic::Problem;
 use crate::ir::{Builder, Mask, Module, Op, Swizzle, Value, VariableId};
-use crate::language::{Axis, BuiltIn, IntrinsicKind, Math, Storage, Type};
-use crate::link::edit;
+use crate::language::{Axis, BuiltIn, IntrinsicKind, Math, Stage, Storage, Type};
+use crate::link::{Modules, edit};
 
 const Y: u8 = 1;
 const Z: u8 = 2;
@@ -22,8 +22,26 @@ pub struct ClipSpace {
     pub y_down: bool,
 }
 
-/// For the last stage before the rasterizer.
-pub fn correct(module: &mut Module, space: ClipSpace) {
+/// Corrects the last stage before the rasterizer.
+pub fn run(modules: &mut Modules, space: ClipSpace) {
+    let stages = modules.iter().map(|(_, module)| module.target.stage);
+    let places_vertices = |stage: &Stage| {
+        matches!(
+            stage,
+            Stage::Vertex | Stage::TessEvaluation | Stage::Geometry
+        )
+    };
+    let last = stages
+        .filter(places_vertices)
+        .max_by_key(|&stage| stage as usize);
+    for id in modules.handles() {
+        if Some(modules[id].target.stage) == last && space != ClipSpace::default() {
+            correct(&mut modules[id], space);
+        }
+    }
+}
+
+fn correct(module: &mut Module, space: ClipSpace) {
     let Some((variable, member)) = position(module) else {
         return;
     };

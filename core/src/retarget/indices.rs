@@ -9,6 +9,7 @@
 
 use super::loops::counter_precision;
 use crate::arena::Table;
+use crate::artifacts::Artifacts;
 use crate::ir::{Action, Allowed, Builder, Label, Loop, Module, Rewriter, Stmt, Value};
 use crate::language::{Math, Type};
 use crate::opt::Settings;
@@ -19,9 +20,10 @@ const LONGEST_CHAIN: u32 = 8;
 const LONGEST_FORCED_CHAIN: u32 = 32;
 pub const LONGEST_SEARCH: u32 = 1024;
 
-pub fn run(module: &mut Module, _: &Settings) -> bool {
+pub fn run(module: &mut Module, artifacts: &mut Artifacts, _: &Settings) -> bool {
     let mut chooser = Chooser {
         sizes: module.index_expression_sizes(),
+        artifacts,
     };
     module.rewrite(&mut |r: &mut Rewriter, user| {
         if r.op(user).is_place() || chooser.obstacle(r, user).is_none() {
@@ -33,7 +35,8 @@ pub fn run(module: &mut Module, _: &Settings) -> bool {
     })
 }
 
-struct Chooser {
+struct Chooser<'a> {
+    artifacts: &'a mut Artifacts,
     sizes: Table<Value, u32>,
 }
 
@@ -45,7 +48,7 @@ struct Obstacle {
     is_searched: bool,
 }
 
-impl Chooser {
+impl Chooser<'_> {
     /// The first such access on the way to a place that `user` takes, or `user` itself.
     fn obstacle(&self, module: &Module, user: Value) -> Option<Obstacle> {
         let places = module
@@ -80,7 +83,7 @@ impl Chooser {
             let value = b.insert(user);
             return (b.ty(user) != Type::Void).then_some(value);
         };
-        b.note_written_out(
+        self.artifacts.note_polyfill(
             "an index that is known only at run time",
             obstacle.length as usize,
         );

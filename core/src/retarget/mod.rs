@@ -11,6 +11,7 @@ pub mod check;
 pub mod clip_space;
 pub mod declarations;
 pub mod indices;
+pub mod legalize;
 pub mod loops;
 pub mod switches;
 pub mod version;

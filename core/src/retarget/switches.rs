@@ -9,6 +9,7 @@
 
 use std::ops::Range;
 
+use crate::artifacts::Artifacts;
 use crate::ir::{Block, Case, Exit, If, Module, Rewrite, Rewriter, Stmt, Switch, Value};
 use crate::language::{Feature, Math, Precision};
 use crate::opt::Settings;
@@ -17,13 +18,15 @@ use crate::opt::exits::enclose;
 /// More runs than this are halved, so that the `if`s do not nest too deep for WebGL.
 const LONGEST_CHAIN: usize = 8;
 
-pub fn run(module: &mut Module, _: &Settings) -> bool {
-    !module.target.accepts(Feature::Switch) && module.rewrite(&mut Switches)
+pub fn run(module: &mut Module, artifacts: &mut Artifacts, _: &Settings) -> bool {
+    !module.target.accepts(Feature::Switch) && module.rewrite(&mut Switches { artifacts })
 }
 
-struct Switches;
+struct Switches<'a> {
+    artifacts: &'a mut Artifacts,
+}
 
-impl Rewrite for Switches {
+impl Rewrite for Switches<'_> {
     fn switch(&mut self, r: &mut Rewriter, mut switch: Switch) {
         let mut runs = Vec::new();
         let mut start = 0;
@@ -36,7 +39,7 @@ impl Rewrite for Switches {
         }
         let mut region = choose_among(r, &mut switch, &runs);
         let tests = switch.cases.iter().map(|case| case.values.len()).sum();
-        r.note_written_out("`switch`", tests);
+        self.artifacts.note_polyfill("`switch`", tests);
         r.changed = true;
         enclose(r, &mut region, switch.merge);
         r.splice(self, region, Some(switch.merge));

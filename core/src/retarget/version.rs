@@ -3,15 +3,18 @@
 
 use crate::ir::{Module, VariableId};
 use crate::language::{
-    Availability, Directive, DirectiveKind, Extension, ExtensionSet, Fact, Stage, Target,
+    Availability, Directive, DirectiveKind, Extension, ExtensionSet, Fact, Platform, Stage, Target,
 };
 use crate::opt::Settings;
 
 pub fn run(module: &mut Module, settings: &Settings) -> bool {
-    let Some(version) = settings.target else {
+    let Some(Platform { api, version }) = settings.target else {
         return false;
     };
-    let target = Target::new(module.target.stage, version);
+    let target = Target {
+        api,
+        ..Target::new(module.target.stage, version)
+    };
     let origin = std::mem::replace(&mut module.target, target);
     let is_same_family = origin.version.is_es() == version.is_es();
     for directive in std::mem::take(&mut module.directives) {

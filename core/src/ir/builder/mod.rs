@@ -6,12 +6,10 @@ mod access;
 mod blocks;
 mod construct;
 mod lanes;
-mod pairs;
 
 use std::ops::{Deref, DerefMut};
 
 pub use lanes::Lane;
-pub use pairs::SamplerPair;
 
 use super::fold::{self, Operand};
 use super::value_table::ValueTable;

@@ -220,7 +220,7 @@ impl<'a> Memory<'a> {
                 return cell.bits;
             }
         }
-        if let Some(precomputed) = self.module.precomputed(self.nodes[place].variable) {
+        if let Some(precomputed) = self.world.artifacts.precomputed(self.nodes[place].variable) {
             return self.computed(place, &precomputed.formula);
         }
         match storage {
@@ -279,7 +279,7 @@ impl<'a> Memory<'a> {
         if let Some(number) = self.identity(place) {
             return fold::from_number(scalar, number);
         }
-        if names::holds_integers(self.module, self.nodes[place].variable) {
+        if names::holds_integers(self.module, world, self.nodes[place].variable) {
             let integer = world.made_up(&self.name(place, 0), world.invocation, Scalar::Int);
             return fold::from_number(scalar, integer as f64);
         }

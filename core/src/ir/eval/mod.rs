@@ -256,6 +256,10 @@ impl Machine<'_> {
                 let index = self.get(operands[1])?[0];
                 return self.narrow_place(value, index);
             }
+            Op::CombineSampler => {
+                self.places[value] = Some(self.place(operands[0]));
+                return Ok(());
+            }
             Op::Load => self.load(operands[0])?,
             Op::Argument(param) => {
                 let place = self.memory.root(param);
@@ -343,6 +347,7 @@ impl Machine<'_> {
                     .configuration_with(module.configurations.set, liking);
                 return self.filled(ty, host.is_some_and(|host| host.is_in(test)).into());
             }
+            Op::Specialization(id) => return self.get(module[id].value()).map(<[Bits]>::to_vec),
             Op::ArrayLength => return Err(Inconclusive::Unsupported),
             _ => {}
         }

@@ -11,7 +11,7 @@ type Path = [(Type, u32)];
 
 /// The name of a place, without its first `skipped` indices.
 pub fn name(module: &Module, world: &World, id: VariableId, path: &Path, skipped: usize) -> String {
-    let (mut name, path) = match color(module, id) {
+    let (mut name, path) = match color(module, world, id) {
         Some((kind, first)) => match path {
             [(Type::Array(_), index), rest @ ..] => (format!("{kind} {}", first + index), rest),
             _ => (format!("{kind} {first}"), path),
@@ -55,7 +55,7 @@ fn root_name(module: &Module, world: &World, id: VariableId) -> String {
 }
 
 /// If the variable holds colours: which of dual-source blending, and the first draw buffer.
-fn color(module: &Module, id: VariableId) -> Option<(&'static str, u32)> {
+fn color(module: &Module, world: &World, id: VariableId) -> Option<(&'static str, u32)> {
     const KINDS: [&str; 2] = ["color", "second color"];
     let variable = &module[id];
     match (variable.builtin, variable.storage) {
@@ -69,7 +69,7 @@ fn color(module: &Module, id: VariableId) -> Option<(&'static str, u32)> {
         (_, Storage::Output | Storage::Framebuffer) => {}
         _ => return None,
     }
-    let bound = duties(module).find_map(|duty| match duty {
+    let bound = world.artifacts.duties.iter().find_map(|duty| match duty {
         Duty::BindOutput {
             name,
             location,
@@ -92,14 +92,13 @@ fn color(module: &Module, id: VariableId) -> Option<(&'static str, u32)> {
 }
 
 /// Whether the host feeds this attribute with integers, as floats.
-pub fn holds_integers(module: &Module, id: VariableId) -> bool {
+pub fn holds_integers(module: &Module, world: &World, id: VariableId) -> bool {
     module.target.stage == Stage::Vertex
-        && duties(module)
+        && world
+            .artifacts
+            .duties
+            .iter()
             .any(|duty| matches!(duty, Duty::FeedAsFloats { name } if module[id].name == name))
-}
-
-fn duties(module: &Module) -> impl Iterator<Item = &Duty> {
-    module.reflection.iter().flat_map(|own| &own.duties)
 }
 
 /// For a cell of a fragment stage's built-in colour, the one that the stage before wrote.

@@ -3,8 +3,10 @@
 use std::collections::BTreeMap;
 
 use super::group::Common;
+use crate::artifacts::Artifacts;
 use crate::ir::{Bits, fold};
 use crate::language::Scalar;
+use std::rc::Rc;
 
 /// One scalar that can be seen from outside.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -19,6 +21,8 @@ pub type Cells = BTreeMap<String, Cell>;
 #[derive(Clone, Default)]
 pub struct World {
     pub seed: u64,
+    /// The duties that the application does, and the uniforms that it precomputes.
+    pub artifacts: Rc<Artifacts>,
     /// Tells the invocations of a stage apart.
     pub invocation: u64,
     /// What an earlier stage gave for the three vertices of a triangle.

@@ -5,6 +5,7 @@ use std::ops::{Index, IndexMut};
 
 use super::usage::{Usage, Usages, usages};
 use crate::arena::{Arena, handle};
+use crate::artifacts::Artifacts;
 use crate::ir::{Module, VariableId};
 use crate::language::Stage;
 
@@ -20,13 +21,18 @@ pub struct Modules {
 
 struct Entry {
     module: Module,
+    artifacts: Artifacts,
     usages: OnceCell<Usages>,
 }
 
 impl Modules {
     pub fn push(&mut self, module: Module) -> ModuleId {
-        let usages = OnceCell::new();
-        self.entries.push(Entry { module, usages })
+        let (artifacts, usages) = Default::default();
+        self.entries.push(Entry {
+            module,
+            artifacts,
+            usages,
+        })
     }
 
     pub fn handles(&self) -> impl DoubleEndedIterator<Item = ModuleId> + use<> {
@@ -42,6 +48,17 @@ impl Modules {
             .into_items()
             .into_iter()
             .map(|entry| entry.module)
+    }
+
+    pub fn artifacts(&self, id: ModuleId) -> &Artifacts {
+        &self.entries[id].artifacts
+    }
+
+    pub fn edit(&mut self, id: ModuleId) -> (&mut Module, &mut Artifacts) {
+        let entry = &mut self.entries[id];
+        entry.usages.take();
+        self.revision += 1;
+        (&mut entry.module, &mut entry.artifacts)
     }
 
     pub fn usage(&self, id: ModuleId, variable: VariableId) -> &Usage {
@@ -68,10 +85,7 @@ impl Index<ModuleId> for Modules {
 
 impl IndexMut<ModuleId> for Modules {
     fn index_mut(&mut self, id: ModuleId) -> &mut Module {
-        let entry = &mut self.entries[id];
-        entry.usages.take();
-        self.revision += 1;
-        &mut entry.module
+        self.edit(id).0
     }
 }
 

@@ -96,7 +96,7 @@ impl Lowerer<'_> {
         match builtin.element {
             Element::Basic(Type::BOOL) => Precision::None,
             Element::Basic(_) if self.is_es() => builtin.precision,
-            Element::Basic(_) if self.has_precisions() => Precision::High,
+            Element::Basic(_) => Precision::High,
             _ => Precision::None,
         }
     }
@@ -131,13 +131,8 @@ impl Lowerer<'_> {
         if let Some((id, _)) = known {
             return Type::Struct(id);
         }
-        let precision = if self.has_precisions() {
-            Precision::High
-        } else {
-            Precision::None
-        };
         let qualifiers = Qualifiers {
-            precision,
+            precision: Precision::High,
             ..Qualifiers::default()
         };
         let field = |(name, ty): (&str, Type)| Field {

@@ -102,9 +102,7 @@ impl Lowerer<'_> {
                     member.ty.at,
                     "a struct cannot hold an atomic counter",
                 )?;
-                let message =
-                    "a struct that holds a texture or a sampler state cannot be translated";
-                self.ensure(!base.is_half_a_sampler(), member.ty.at, message)?;
+
                 self.check_name(declarator.name)?;
                 self.add_field(&mut fields, field, declarator.name)?;
             }
@@ -233,7 +231,7 @@ impl Lowerer<'_> {
                 self.forbid(written, Class::Precision, &self.show(ty))?;
                 Ok(Precision::None)
             }
-            Some(_) if !self.has_precisions() => Ok(Precision::None),
+
             Some(key) if is_stated => self
                 .check_counter_precision(key, stated, at)
                 .map(|()| stated),

@@ -59,6 +59,7 @@ impl Lowerer<'_> {
             }
             Term::Place(place) => {
                 if matches!(place.ty, Type::Array(_)) {
+                    let known = self.integer_of(index).filter(|_| index.is_constant);
                     self.note_index(place, known, index.is_constant, at)?;
                     if !index.is_constant {
                         self.check_variable_index(place, at)?;
@@ -95,7 +96,7 @@ impl Lowerer<'_> {
     fn check_range(&mut self, base: Term, index: i64, at: At) -> Checked<()> {
         let count = match base {
             Term::Place(place) if self.b.types.is_unsized(place.ty) => self.vertex_count_of(place),
-            _ => self.b.types.part_count(base.ty()),
+            _ => self.b.types.specialized_count(base.ty()),
         };
         match count {
             _ if index < 0 => self.error(at, format!("the index {index} is negative")),
@@ -120,10 +121,7 @@ impl Lowerer<'_> {
                 OpaqueClass::Sampler if !version.has(Fact::FreeSamplerIndex) => {
                     self.require(Feature::VariableSamplerIndex, at)
                 }
-                OpaqueClass::SamplerState => self.error(
-                    at,
-                    "a sampler state that is picked at run time cannot be translated",
-                ),
+
                 OpaqueClass::Image => self.ensure(
                     !version.is_es(),
                     at,
@@ -291,14 +289,9 @@ impl Lowerer<'_> {
                 return Ok(self.final_length(place));
             }
         }
-        let precision = if self.has_precisions() {
-            Precision::High
-        } else {
-            Precision::None
-        };
         Ok(self
             .b
-            .build(Op::ArrayLength, Type::INT, precision, &[place.value]))
+            .build(Op::ArrayLength, Type::INT, Precision::High, &[place.value]))
     }
 }
 

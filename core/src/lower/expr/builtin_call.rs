@@ -65,7 +65,6 @@ impl Lowerer<'_> {
             Term::Place(place) => self.b[place.value].precision,
         };
         match function.precision {
-            _ if !self.has_precisions() => Precision::None,
             ResultPrecision::Fixed(Precision::Low | Precision::Medium) if !self.is_es() => {
                 Precision::High
             }
@@ -180,9 +179,7 @@ impl Lowerer<'_> {
                 if matches!(intrinsic.kind, IntrinsicKind::Texture(Access::Gather(_)))
                     && last.term.ty() == Type::INT =>
             {
-                let component = last
-                    .read
-                    .and_then(|operand| self.b.constant_integer(operand.value));
+                let component = last.read.and_then(|operand| self.integer_of(operand));
                 self.ensure(
                     matches!(component, None | Some(0..=3)),
                     last.at,

@@ -1,6 +1,6 @@
 //! Constant integer expressions, some of which only the driver can work out.
 
-use crate::ir::{Bits, Op, Value, fold};
+use crate::ir::{Op, Value, fold};
 use crate::language::{ConstExpr, ConstKind, Length, Scalar, Type};
 use crate::lower::operand::Operand;
 use crate::lower::{Checked, Lowerer};
@@ -28,35 +28,10 @@ impl Lowerer<'_> {
     }
 
     pub(in crate::lower) fn integer_of(&self, operand: Operand) -> Option<i64> {
-        Some(fold::integer(operand.ty.scalar()?, self.evaluate(operand.value)?[0]) as i64)
-    }
-
-    /// Unlike the builder, this goes through values that have no literal, such as subnormals.
-    fn evaluate(&self, value: Value) -> Option<Vec<Bits>> {
-        if let Some(bits) = self.b.constant(value) {
-            return Some(bits.to_vec());
-        }
-        let operands = self.b.operands(value);
-        if operands.is_empty() || !self.b.is_constant_expression(value) {
-            return None;
-        }
-        let bits: Vec<Vec<Bits>> = operands
-            .iter()
-            .map(|&operand| self.evaluate(operand))
-            .collect::<Option<_>>()?;
-        let typed = operands
-            .iter()
-            .zip(&bits)
-            .map(|(&operand, bits)| fold::Operand {
-                ty: self.b.ty(operand),
-                bits,
-            });
-        fold::apply(
-            &self.b.types,
-            self.b.op(value),
-            self.b.ty(value),
-            &typed.collect::<Vec<_>>(),
-        )
+        Some(fold::integer(
+            operand.ty.scalar()?,
+            self.b.evaluate_constant(operand.value)?[0],
+        ) as i64)
     }
 
     pub(in crate::lower) fn driver_only<T>(&mut self, at: At) -> Checked<T> {
@@ -75,19 +50,24 @@ impl Lowerer<'_> {
             size.at,
             "the size of an array cannot be a sequence",
         )?;
-        match self.integer_of(operand) {
-            Some(..=0) => self.error(size.at, "the size of an array must be greater than zero"),
-            Some(length @ ..=0x7FFF_FFFF) => Ok(Length::Known(length as u32)),
-            Some(_) => self.error(size.at, "the size of an array must fit in an `int`"),
-            None => {
-                let expression = self.over_limits(operand, size.at)?;
-                let value = self
-                    .b
-                    .convert(operand.value, Scalar::Int, operand.precision);
-                self.lengths.push((expression.clone(), value));
-                Ok(Length::Symbolic(expression))
-            }
+        let length = match self.integer_of(operand) {
+            Some(..=0) => self.error(size.at, "the size of an array must be greater than zero")?,
+            Some(count @ ..=0x7FFF_FFFF) => match self.const_expr(operand.value) {
+                Some(expression) if self.b.constant(operand.value).is_none() => {
+                    Length::Specialized(expression.into(), count as u32)
+                }
+                _ => Length::Known(count as u32),
+            },
+            Some(_) => self.error(size.at, "the size of an array must fit in an `int`")?,
+            None => Length::Symbolic(self.over_limits(operand, size.at)?),
+        };
+        if let Length::Symbolic(expression) | Length::Specialized(expression, _) = &length {
+            let value = self
+                .b
+                .convert(operand.value, Scalar::Int, operand.precision);
+            self.lengths.push((expression.clone(), value));
         }
+        Ok(length)
     }
 
     /// A constant that depends on `gl_Max*` limits.
@@ -107,17 +87,19 @@ impl Lowerer<'_> {
         match length {
             Length::Known(length) => Some(self.b.int(*length as i32)),
             Length::Unsized => None,
-            Length::Symbolic(expression) => match expression.kind {
-                ConstKind::Limit(limit) if limit.find(self.target).is_some() => {
-                    Some(self.b.leaf(Op::Limit(limit), Type::INT))
+            Length::Symbolic(expression) | Length::Specialized(expression, _) => {
+                match expression.kind {
+                    ConstKind::Limit(limit) if limit.find(self.target).is_some() => {
+                        Some(self.b.leaf(Op::Limit(limit), Type::INT))
+                    }
+                    _ => Some(
+                        self.lengths
+                            .iter()
+                            .find(|(known, _)| known == expression)?
+                            .1,
+                    ),
                 }
-                _ => Some(
-                    self.lengths
-                        .iter()
-                        .find(|(known, _)| known == expression)?
-                        .1,
-                ),
-            },
+            }
         }
     }
 
@@ -130,6 +112,7 @@ impl Lowerer<'_> {
             }
             Op::Constant(_) => ConstKind::Literal(self.b.constant_bool(value)?.into()),
             Op::Limit(limit) => ConstKind::Limit(limit),
+            Op::Specialization(id) => ConstKind::Specialization(self.b[id].name.clone()),
             Op::Math(math) if ty.is_scalar() => ConstKind::Math(math),
             Op::Swizzle(swizzle) => ConstKind::Swizzle(swizzle.lanes().to_vec()),
             Op::Convert | Op::Construct => ConstKind::Construct,

@@ -95,7 +95,7 @@ impl Lowerer<'_> {
             let length = match self.b.types.arrays[array].length.clone() {
                 Length::Unsized => Length::Known(parts.len() as u32),
                 Length::Symbolic(_) => return self.driver_only(at),
-                known => known,
+                Length::Known(count) | Length::Specialized(_, count) => Length::Known(count),
             };
             let element = self.sized_like(self.b.types.arrays[array].element, parts[0].0.ty);
             ty = self.b.types.array(element, length);
@@ -151,10 +151,13 @@ impl Lowerer<'_> {
         let declared = self.b.types.arrays[declared].clone();
         let given = self.b.types.arrays[given].clone();
         let element = self.sized_like(declared.element, given.element);
-        let length = if declared.length == Length::Unsized {
-            given.length
-        } else {
-            declared.length
+        let length = match declared.length {
+            Length::Unsized => given.length,
+            // An initializer fits one length only.
+            Length::Specialized(_, count) if declared.length != given.length => {
+                Length::Known(count)
+            }
+            length => length,
         };
         self.b.types.array(element, length)
     }

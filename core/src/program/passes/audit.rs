@@ -3,10 +3,11 @@
 use std::cell::Cell;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use super::StagePass;
+use crate::artifacts::Artifacts;
 use crate::ir::Module;
 use crate::ir::eval::{Observed, Verdict, World, evaluate};
 use crate::opt::Settings;
+use std::rc::Rc;
 
 const SEEDS: u64 = 2;
 
@@ -31,25 +32,42 @@ pub fn verify(module: &Module) {
 }
 
 /// Runs a pass, which must leave the stage valid, and with the meaning that it had.
-pub fn run(pass: StagePass, module: &mut Module, settings: &Settings) -> bool {
-    let before = IS_ON.load(Ordering::Relaxed).then(|| module.clone());
+pub fn run(
+    pass: &mut dyn FnMut(&mut Module, &mut Artifacts) -> bool,
+    module: &mut Module,
+    artifacts: &mut Artifacts,
+    settings: &Settings,
+) -> bool {
+    let snapshot =
+        |module: &Module, artifacts: &Artifacts| (module.clone(), Rc::new(artifacts.clone()));
+    let before = IS_ON
+        .load(Ordering::Relaxed)
+        .then(|| snapshot(module, artifacts));
     let count = module.instructions_made();
-    let changed = pass(module, settings);
+    let changed = pass(module, artifacts);
     INSTRUCTIONS_MADE.set(INSTRUCTIONS_MADE.get() + module.instructions_made() - count);
     verify(module);
     if let Some(before) = before.filter(|_| changed) {
-        // A function that is written out may round otherwise.
-        let is_exact = settings.strict_math && before.written_out == module.written_out;
-        let (before, after) = (observed(before), observed(module.clone()));
+        // A polyfill may round otherwise.
+        let is_exact = settings.strict_math && before.1.polyfills == artifacts.polyfills;
+        let (before, after) = (observed(before), observed(snapshot(module, artifacts)));
         if let Verdict::Differs(complaint) = before.compare(&after, is_exact) {
-            let (old, new) = (before.subject.dump(), module.dump());
+            let (old, new) = (before.subject.0.dump(), module.dump());
             panic!("{complaint}\nbefore:\n{old}after:\n{new}");
         }
     }
     changed
 }
 
-fn observed(module: Module) -> Observed<Module> {
-    let run = |module: &Module, world: &World| Ok(evaluate(module, world)?.cells("", &|_| true));
-    Observed::new(module, run, 0..SEEDS)
+type Snapshot = (Module, Rc<Artifacts>);
+
+fn observed(snapshot: Snapshot) -> Observed<Snapshot> {
+    let run = |(module, artifacts): &Snapshot, world: &World| {
+        let world = World {
+            artifacts: artifacts.clone(),
+            ..world.clone()
+        };
+        Ok(evaluate(module, &world)?.cells("", &|_| true))
+    };
+    Observed::new(snapshot, run, 0..SEEDS)
 }

@@ -8,64 +8,116 @@ mod table;
 pub use schedule::{Effort, Schedule};
 
 use crate::Options;
+use crate::artifacts::Artifacts;
 use crate::diagnostic::Problem;
+use crate::emit::tree::Hints;
 use crate::ir::Module;
-use crate::link::{Boundary, Link, Linker, Modules};
+use crate::language::Stage;
+use crate::link::{Boundary, Link, Linker, ModuleId, Modules};
 use crate::opt::{Part, Settings};
+use crate::program::request::Request;
 use table::PASSES;
 
 /// The name under which the IR is dumped before any pass has run.
 const LOWER: &str = "lower";
 
+/// A phase runs once, unless its comment says otherwise.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Phase {
-    /// Once, on the IR as `lower` built it.
+    /// Right after `lower`.
+    Read,
+    /// Only if a source in Vulkan's dialect is translated to OpenGL. The stages are matched with
+    /// each other after this.
+    ToOpenGl,
+    /// Applies the options that change what the program means.
+    Configure,
+    /// The last phase that sees the code as the author wrote it.
     Prepare,
-    /// Once, with `precompute`, while the code still has the shape of the source.
-    Place,
-    /// With the next two, it optimizes one stage: at first, and again whenever linking changes it.
+    /// Only with `precompute`.
+    Position,
+    /// This phase and the next two optimize one stage. They run again whenever a pass across
+    /// stages has changed that stage.
     Enter,
-    /// These take turns until none changes anything.
+    /// Its passes are repeated until none changes anything.
     Simplify,
     Leave,
-    /// Once, across stages. It spares optimizing what only feeds dead varyings.
+    /// Removes dead varyings early, so that the code behind them need not be optimized.
     Prune,
-    /// Across stages. These take turns until none changes anything.
+    /// Optimizes across stages. Its passes are repeated until none changes anything.
     Exchange,
-    /// Once, with `precompute`. All is then optimized and exchanged again.
+    /// Only if one of the next two phases runs. Both replace the author's operations, which the
+    /// lints must see first.
+    Diagnose,
+    /// Only with `precompute`. The phases from `Enter` to `Exchange` then run again.
     Precompute,
-    /// Once, if there is a target. All is then optimized and exchanged again.
+    /// Only with a target. The phases from `Enter` to `Exchange` then run again.
     Retarget,
-    /// Once, across stages.
+    /// Only with a target.
+    Verify,
     Pack,
-    /// Once. They only arrange code, which [`Phase::Simplify`] would undo.
+    /// Arranges code in ways that `Simplify` would undo.
     Finish,
-    /// Once, just before the text is printed.
+    /// Just before the text is printed.
     Legalize,
 }
 
 impl Phase {
-    fn takes_turns(self) -> bool {
+    fn repeats(self) -> bool {
         matches!(self, Phase::Simplify | Phase::Exchange)
     }
 }
 
-/// The order in which a pass is given the boundaries between stages. The consumers of each are
-/// optimized first.
+/// The order in which a pass is given the boundaries between stages. The consumers at a boundary
+/// are optimized before the pass sees it.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Flow {
+enum Order {
     Forwards,
     Backwards,
 }
 
-/// Says whether it changed the code.
-type StagePass = fn(&mut Module, &Settings) -> bool;
+/// Why a module cannot be translated.
+pub type Refusal = (ModuleId, Problem);
 
+#[derive(Default)]
+pub struct Problems {
+    pub warnings: Vec<Problem>,
+    /// Errors that belong to no one module.
+    pub errors: Vec<Problem>,
+    pub refusals: Vec<Refusal>,
+}
+
+/// What a pass is given if it needs the options, or can report a problem.
+pub struct Program<'a> {
+    pub modules: &'a mut Modules,
+    pub boundaries: &'a [Boundary],
+    pub request: &'a Request<'a>,
+    pub settings: &'a Settings,
+    pub problems: &'a mut Problems,
+    unoptimized: &'a [Stage],
+}
+
+impl Program<'_> {
+    pub fn is_optimized(&self, module: &Module) -> bool {
+        !self.unoptimized.contains(&module.target.stage)
+    }
+}
+
+/// The function of a pass. The first three work on one stage, and return whether they changed it.
 #[derive(Clone, Copy)]
 enum Work {
-    Stage(StagePass),
-    Boundary(Flow, fn(&mut Linker, &Link)),
-    Program(fn(&mut Modules, &[Boundary])),
+    Stage(fn(&mut Module, &Settings) -> bool),
+    /// It also reads or writes what is kept beside the module.
+    Noting(fn(&mut Module, &mut Artifacts, &Settings) -> bool),
+    /// It may tell the printer how to write a value.
+    Hinting(fn(&mut Module, &mut Hints) -> bool),
+    /// It works on two neighbouring stages.
+    Across(Order, fn(&mut Linker, &Link)),
+    /// It works on all stages together.
+    AllStages(fn(&mut Modules, &[Boundary])),
+    /// The same, with access to the options, and it may fail.
+    Fallible(fn(&mut Program)),
+    /// It only reports problems.
+    Check(fn(&mut Program)),
 }
 
 #[derive(Clone, Copy)]
@@ -84,37 +136,20 @@ struct Pass {
     after: Option<(&'static str, &'static str)>,
 }
 
-const fn stage(phase: Phase, name: &'static str, run: StagePass) -> Pass {
-    Pass::new(phase, name, Work::Stage(run))
-}
-
-const fn boundary(
-    phase: Phase,
-    name: &'static str,
-    flow: Flow,
-    run: fn(&mut Linker, &Link),
-) -> Pass {
-    Pass::new(phase, name, Work::Boundary(flow, run))
-}
-
-const fn program(phase: Phase, name: &'static str, run: fn(&mut Modules, &[Boundary])) -> Pass {
-    Pass::new(phase, name, Work::Program(run))
+const fn pass(phase: Phase, name: &'static str, work: Work) -> Pass {
+    Pass {
+        phase,
+        name,
+        work,
+        is_required: matches!(work, Work::Fallible(_) | Work::Check(_)),
+        is_basic: false,
+        is_follow_up: false,
+        parts: &[],
+        after: None,
+    }
 }
 
 impl Pass {
-    const fn new(phase: Phase, name: &'static str, work: Work) -> Pass {
-        Pass {
-            phase,
-            name,
-            work,
-            is_required: false,
-            is_basic: false,
-            is_follow_up: false,
-            parts: &[],
-            after: None,
-        }
-    }
-
     const fn required(mut self) -> Pass {
         self.is_required = true;
         self
@@ -160,7 +195,11 @@ fn names(test: fn(&&Pass) -> bool) -> Vec<&'static str> {
 
 /// All that `dump_ir` can name.
 pub fn dumpable() -> Vec<&'static str> {
-    [vec![LOWER], names(|_| true)].concat()
+    [
+        vec![LOWER],
+        names(|pass| !matches!(pass.work, Work::Check(_))),
+    ]
+    .concat()
 }
 
 /// Checks the names in `disable` and `dump_ir`.

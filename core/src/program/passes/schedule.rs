@@ -2,56 +2,55 @@
 
 use std::borrow::Cow;
 
-use super::{Flow, LOWER, PASSES, Pass, Phase, Work};
-use crate::diagnostic::step;
-use crate::ir::Module;
-use crate::language::Stage;
-use crate::link::{self, Boundary, Link, Linked, Linker, ModuleId, Modules};
-use crate::opt::{self, Part};
-use crate::program::lints;
-use crate::program::refusals::Refusal;
-use crate::program::request::Request;
-use crate::retarget::clip_space::{self, ClipSpace};
-use crate::{Options, precompute, retarget};
-
 #[cfg(feature = "testing")]
 use super::audit;
+use super::{LOWER, Order, PASSES, Pass, Phase, Problems, Program, Refusal, Work};
+use crate::arena::SparseTable;
+use crate::artifacts::Artifacts;
+use crate::diagnostic::{Problem, step};
+use crate::emit::tree::{Hints, Printing};
+use crate::ir::Module;
+use crate::language::{Api, Stage};
+use crate::link::{self, Boundary, Link, Linked, Linker, ModuleId, Modules};
+use crate::opt::{self, Part};
+use crate::program::request::Request;
 
-/// Each round gains less than the one before, and real shaders settle in a few.
-const MAX_ROUNDS: usize = 12;
+/// A phase that repeats stops here. Real shaders need only a few iterations.
+const MAX_ITERATIONS: usize = 12;
 
-/// How much is done to the stages whose author has switched the optimizer off.
+/// How much is done to the stages for which the author has switched the optimizer off.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Effort {
     /// They are embedded as they were written.
     None,
-    /// They are translated, with the few passes that this relies on.
+    /// They are translated, with only the few passes that translation relies on.
     Least,
-    /// That was not enough to make them fit the target.
+    /// They are optimized after all, because `Least` did not make them fit the target.
     Full,
 }
 
 pub struct Schedule<'a> {
-    options: &'a Options,
+    request: &'a Request<'a>,
     settings: opt::Settings,
     /// The passes that are switched on.
     passes: Vec<&'static Pass>,
-    /// The stages whose author has switched the optimizer off.
-    spared: &'a [Stage],
     effort: Effort,
-    clip_space: ClipSpace,
-    /// What `dump_ir` asks for.
+    /// The stages to which `effort` applies.
+    unoptimized: Vec<Stage>,
+    problems: Problems,
+    pub hints: SparseTable<ModuleId, Hints>,
+    /// The text that `dump_ir` asks for.
     pub dumps: String,
 }
 
 impl<'a> Schedule<'a> {
-    pub fn new(request: &'a Request, spared: &'a [Stage], effort: Effort) -> Self {
+    pub fn new(request: &'a Request, effort: Effort) -> Self {
         let options = request.options;
         let is_disabled = |name: &str| options.disable.iter().any(|other| other == name);
         let parts = PASSES.iter().flat_map(|pass| pass.parts);
         let disabled = parts.filter(|(name, _)| is_disabled(name));
         Schedule {
-            options,
+            request,
             settings: opt::Settings {
                 minify: options.minify,
                 strict_math: options.strict_math,
@@ -60,12 +59,55 @@ impl<'a> Schedule<'a> {
                 target: request.target,
                 disabled: disabled.map(|&(_, part)| part).collect(),
             },
-            passes: PASSES.iter().filter(|p| !is_disabled(p.name)).collect(),
-            spared,
+            passes: PASSES
+                .iter()
+                .filter(|pass| !is_disabled(pass.name))
+                .collect(),
             effort,
-            clip_space: request.clip_space,
+            unoptimized: Vec::new(),
+            problems: Problems::default(),
+            hints: SparseTable::default(),
             dumps: String::new(),
         }
+    }
+
+    /// Runs the passes that come before the stages are matched with each other.
+    pub fn read(&mut self, modules: &mut Modules) -> Vec<Refusal> {
+        // A program without `#version` may have been read before, as another version.
+        self.dumps.clear();
+        for (id, module) in modules.iter() {
+            #[cfg(feature = "testing")]
+            audit::verify(module);
+            if self
+                .request
+                .options
+                .dump_ir
+                .iter()
+                .any(|name| name == LOWER)
+            {
+                self.dump(module, "after", LOWER, &self.text(modules, id));
+            }
+        }
+        self.run_on_all(Phase::Read, modules, &[]);
+        // One word of Vulkan's dialect in any stage makes it the dialect of the whole program.
+        let is_vulkan = modules
+            .iter()
+            .any(|(_, module)| module.target.api == Api::Vulkan);
+        if is_vulkan
+            && self
+                .settings
+                .target
+                .is_some_and(|target| target.api == Api::OpenGl)
+        {
+            self.run_on_all(Phase::ToOpenGl, modules, &[]);
+        }
+        std::mem::take(&mut self.problems.refusals)
+    }
+
+    /// Applies the options, and gives the errors in them.
+    pub fn configure(&mut self, modules: &mut Modules) -> Vec<Problem> {
+        self.run_on_all(Phase::Configure, modules, &[]);
+        std::mem::take(&mut self.problems.errors)
     }
 
     /// Optimizes every module, alone and across `boundaries`, which are in the pipeline's order.
@@ -74,50 +116,66 @@ impl<'a> Schedule<'a> {
         &mut self,
         modules: &mut Modules,
         boundaries: &[Boundary],
-        settings: &link::Settings,
-    ) -> Result<Linked, Vec<Refusal>> {
-        for (_, module) in modules.iter() {
-            #[cfg(feature = "testing")]
-            audit::verify(module);
-            if self.options.dump_ir.iter().any(|name| name == LOWER) {
-                self.dump(module, "after", LOWER, &module.dump());
-            }
+        unoptimized: &[Stage],
+    ) -> Result<Linked, Problems> {
+        let options = self.request.options;
+        if self.effort != Effort::Full {
+            self.unoptimized = unoptimized.to_vec();
         }
-        let mut findings = lints::as_written(modules, boundaries);
         self.run_on_all(Phase::Prepare, modules, boundaries);
-        if self.settings.precompute {
-            self.run_on_all(Phase::Place, modules, boundaries);
+        if options.precompute {
+            self.run_on_all(Phase::Position, modules, boundaries);
         }
 
         step::enter("link");
-        let mut open = boundaries.to_vec();
-        open.retain(|boundary| !boundary.modules().any(|id| self.is_spared(&modules[id])));
-        let mut links = Link::all(modules, &open);
-        let mut linker = Linker::new(modules, settings);
+        let mut optimized = boundaries.to_vec();
+        optimized.retain(|boundary| boundary.modules().all(|id| self.is_optimized(&modules[id])));
+        let mut links = Link::all(modules, &optimized);
+        let settings = link::Settings {
+            pack: options.pack,
+            minify: options.minify,
+            strict_math: options.strict_math,
+            reserved: &self.request.host_macros(),
+        };
+        let mut linker = Linker::new(modules, &settings);
         self.exchange(&mut linker, &links);
-        if self.settings.precompute || self.settings.target.is_some() {
-            // Both take the author's operations away, and the lints would miss or misname those.
-            self.settle_all(&mut linker);
-            findings.extend(lints::undefined(linker.modules, |own| !self.is_spared(own)));
+        if options.precompute || options.target.is_some() {
+            self.optimize_changed(&mut linker);
+            self.run_or_fail(Phase::Diagnose, linker.modules, boundaries)?;
         }
-        if self.settings.precompute {
-            check_positions(linker.modules, &self.settings)?;
+        if options.precompute {
             self.run_and_start_over(Phase::Precompute, &mut linker, &mut links, boundaries);
         }
-        if self.settings.target.is_some() {
+        if options.target.is_some() {
             self.run_and_start_over(Phase::Retarget, &mut linker, &mut links, boundaries);
-            check_target(linker.modules, boundaries, self.clip_space)?;
+            self.run_or_fail(Phase::Verify, linker.modules, boundaries)?;
         }
         self.run_linked(Phase::Pack, &mut linker, &links);
-        self.settle_all(&mut linker);
+        self.optimize_changed(&mut linker);
         let mut linked = linker.finish();
-        findings.extend(lints::optimized(modules, self.options, |own| {
-            !self.is_spared(own)
-        }));
-        linked.warnings.splice(..0, findings);
 
-        self.run_on_all(Phase::Finish, modules, boundaries);
+        self.run_or_fail(Phase::Finish, modules, boundaries)?;
+        linked
+            .warnings
+            .splice(..0, self.problems.warnings.drain(..));
         Ok(linked)
+    }
+
+    pub fn legalize(&mut self, modules: &mut Modules) {
+        self.run_on_all(Phase::Legalize, modules, &[]);
+    }
+
+    fn run_or_fail(
+        &mut self,
+        phase: Phase,
+        modules: &mut Modules,
+        boundaries: &[Boundary],
+    ) -> Result<(), Problems> {
+        self.run_on_all(phase, modules, boundaries);
+        if self.problems.errors.is_empty() && self.problems.refusals.is_empty() {
+            return Ok(());
+        }
+        Err(std::mem::take(&mut self.problems))
     }
 
     /// Runs a phase that changes declarations, and then optimizes everything again.
@@ -131,26 +189,33 @@ impl<'a> Schedule<'a> {
         self.run_on_all(phase, linker.modules, boundaries);
         linker.start_over(links);
         self.exchange(linker, links);
-        self.settle_all(linker);
+        self.optimize_changed(linker);
     }
 
     fn exchange(&mut self, linker: &mut Linker, links: &[Link]) {
         self.run_linked(Phase::Prune, linker, links);
-        self.settle_all(linker);
+        self.optimize_changed(linker);
         self.run_linked(Phase::Exchange, linker, links);
     }
 
-    fn settle_all(&mut self, linker: &mut Linker) {
-        let all: Vec<ModuleId> = linker.modules.handles().collect();
-        self.settle(linker, &all);
+    fn optimize_changed(&mut self, linker: &mut Linker) {
+        for id in linker.modules.handles() {
+            self.optimize_if_changed(linker, id);
+        }
     }
 
-    pub fn legalize(&mut self, modules: &mut Modules) {
-        self.run_on_all(Phase::Legalize, modules, &[]);
+    fn optimize_if_changed(&mut self, linker: &mut Linker, id: ModuleId) {
+        if linker.take_changed(id) {
+            for phase in [Phase::Enter, Phase::Simplify, Phase::Leave] {
+                self.run(phase, &mut |this, pass| {
+                    this.run_on_stage(pass, linker.modules, id)
+                });
+            }
+        }
     }
 
-    fn is_spared(&self, module: &Module) -> bool {
-        self.effort != Effort::Full && self.spared.contains(&module.target.stage)
+    fn is_optimized(&self, module: &Module) -> bool {
+        !self.unoptimized.contains(&module.target.stage)
     }
 
     fn phase(&self, phase: Phase) -> Vec<&'static Pass> {
@@ -158,13 +223,12 @@ impl<'a> Schedule<'a> {
         passes.filter(|pass| pass.phase == phase).collect()
     }
 
-    /// Runs the passes of a phase once or, if they take turns, until none changes anything.
+    /// Runs the passes of a phase once or, if the phase repeats, until none changes anything.
     fn run(&mut self, phase: Phase, run: &mut dyn FnMut(&mut Self, &Pass) -> bool) {
         let passes = self.phase(phase);
-        let rounds = if phase.takes_turns() { MAX_ROUNDS } else { 1 };
-        let mut idle = 0;
-        let mut changed = false;
-        for pass in passes.iter().cycle().take(rounds * passes.len()) {
+        let iterations = if phase.repeats() { MAX_ITERATIONS } else { 1 };
+        let (mut idle, mut changed) = (0, false);
+        for pass in passes.iter().cycle().take(iterations * passes.len()) {
             changed = (changed || !pass.is_follow_up) && run(self, pass);
             idle = if changed { 0 } else { idle + 1 };
             if idle == passes.len() {
@@ -181,61 +245,66 @@ impl<'a> Schedule<'a> {
 
     fn run_on_all(&mut self, phase: Phase, modules: &mut Modules, boundaries: &[Boundary]) {
         for pass in self.phase(phase) {
-            if let Work::Program(run) = pass.work {
-                let before = self.before_all(pass, modules);
-                run(modules, boundaries);
-                self.after_all(pass, modules, before);
+            if let Work::Stage(_) | Work::Noting(_) | Work::Hinting(_) = pass.work {
+                for id in modules.handles() {
+                    self.run_on_stage(pass, modules, id);
+                }
                 continue;
             }
-            for id in modules.handles() {
-                self.run_on_stage(pass, &mut modules[id]);
+            let before = self.before_all(pass, modules);
+            match pass.work {
+                Work::AllStages(run) => run(modules, boundaries),
+                Work::Fallible(run) | Work::Check(run) => run(&mut Program {
+                    modules,
+                    boundaries,
+                    request: self.request,
+                    settings: &self.settings,
+                    problems: &mut self.problems,
+                    unoptimized: &self.unoptimized,
+                }),
+                _ => unreachable!("`{}` is in a phase without a linker", pass.name),
             }
+            self.after_all(pass, modules, before);
         }
     }
 
-    /// Optimizes those of `modules` that have changed.
-    fn settle(&mut self, linker: &mut Linker, modules: &[ModuleId]) {
-        for &id in modules {
-            let Some(module) = linker.unoptimized(id) else {
-                continue;
-            };
-            for phase in [Phase::Enter, Phase::Simplify, Phase::Leave] {
-                self.run(phase, &mut |this, pass| this.run_on_stage(pass, module));
-            }
-        }
-    }
-
-    fn run_on_stage(&mut self, pass: &Pass, module: &mut Module) -> bool {
-        let Work::Stage(run) = pass.work else {
-            unreachable!("`{}` is in a phase that works on one stage", pass.name);
-        };
+    fn run_on_stage(&mut self, pass: &Pass, modules: &mut Modules, id: ModuleId) -> bool {
         let mut settings = Cow::Borrowed(&self.settings);
-        // The neighbours of a spared stage still need to know what it wants to be exact.
-        if self.is_spared(module) && pass.phase != Phase::Prepare {
+        // The neighbours of an unoptimized stage still need to know which of its inputs are exact.
+        if !self.is_optimized(&modules[id]) && pass.phase != Phase::Prepare {
             if self.effort == Effort::None || !(pass.is_required || pass.is_basic) {
                 return false;
             }
             settings.to_mut().disabled = Part::ALL.to_vec();
         }
-        let before = self.before(pass, module);
+        let before = self.before(pass, modules, id);
+        let ((module, artifacts), hints) = (modules.edit(id), &mut self.hints[id]);
+        let run = &mut |module: &mut Module, artifacts: &mut Artifacts| match pass.work {
+            Work::Stage(run) => run(module, &settings),
+            Work::Noting(run) => run(module, artifacts, &settings),
+            Work::Hinting(run) => run(module, hints),
+            _ => unreachable!("`{}` is in a phase that works on one stage", pass.name),
+        };
         #[cfg(feature = "testing")]
-        let run = |module, settings| audit::run(run, module, settings);
-        let changed = run(module, &settings);
-        self.after(pass, module, before);
+        let mut run = |module, artifacts| audit::run(run, module, artifacts, &settings);
+        let changed = run(module, artifacts);
+        self.after(pass, modules, id, before);
         changed
     }
 
     fn run_across(&mut self, pass: &Pass, linker: &mut Linker, links: &[Link]) -> bool {
-        let Work::Boundary(flow, run) = pass.work else {
+        let Work::Across(order, run) = pass.work else {
             unreachable!("`{}` is in a phase that works across stages", pass.name);
         };
         let mut links: Vec<&Link> = links.iter().collect();
-        if flow == Flow::Backwards {
+        if order == Order::Backwards {
             links.reverse();
         }
         let start = linker.modules.revision();
         for link in links {
-            self.settle(linker, &link.boundary.consumers);
+            for &consumer in &link.boundary.consumers {
+                self.optimize_if_changed(linker, consumer);
+            }
             let before = self.before_all(pass, linker.modules);
             run(linker, link);
             self.after_all(pass, linker.modules, before);
@@ -244,35 +313,46 @@ impl<'a> Schedule<'a> {
     }
 
     /// Enters a pass, and gives the IR as text if the pass is to be dumped.
-    fn before(&self, pass: &Pass, module: &Module) -> Option<String> {
+    fn before(&self, pass: &Pass, modules: &Modules, id: ModuleId) -> Option<String> {
         step::enter(pass.name);
-        let mut wanted = self.options.dump_ir.iter();
+        let mut wanted = self.request.options.dump_ir.iter();
         let is_wanted = wanted.any(|wanted| pass.names().any(|name| name == wanted));
-        is_wanted.then(|| module.dump())
+        is_wanted.then(|| self.text(modules, id))
     }
 
-    fn after(&mut self, pass: &Pass, module: &Module, before: Option<String>) {
-        let Some(before) = before else {
-            return;
-        };
-        let after = module.dump();
+    fn after(&mut self, pass: &Pass, modules: &Modules, id: ModuleId, before: Option<String>) {
+        let Some(before) = before else { return };
+        let after = self.text(modules, id);
         if after != before {
-            self.dump(module, "before", pass.name, &before);
-            self.dump(module, "after", pass.name, &after);
+            self.dump(&modules[id], "before", pass.name, &before);
+            self.dump(&modules[id], "after", pass.name, &after);
         }
     }
 
     fn before_all(&self, pass: &Pass, modules: &Modules) -> Vec<Option<String>> {
-        let before = |(_, module)| self.before(pass, module);
-        modules.iter().map(before).collect()
+        modules
+            .handles()
+            .map(|id| self.before(pass, modules, id))
+            .collect()
     }
 
     fn after_all(&mut self, pass: &Pass, modules: &Modules, before: Vec<Option<String>>) {
-        for ((_, module), before) in modules.iter().zip(before) {
+        for (id, before) in modules.handles().zip(before) {
             #[cfg(feature = "testing")]
-            audit::verify(module);
-            self.after(pass, module, before);
+            audit::verify(&modules[id]);
+            self.after(pass, modules, id, before);
         }
+    }
+
+    fn text(&self, modules: &Modules, id: ModuleId) -> String {
+        let (module, hints) = (&modules[id], &self.hints[id]);
+        let hinted = module
+            .values()
+            .filter(|&value| hints[value] != Printing::Free);
+        let remarks: Vec<_> = hinted
+            .map(|value| (value, format!("{:?}", hints[value])))
+            .collect();
+        module.dump_with_remarks(&remarks) + &modules.artifacts(id).dump(module)
     }
 
     fn dump(&mut self, module: &Module, when: &str, name: &str, text: &str) {
@@ -280,38 +360,59 @@ impl<'a> Schedule<'a> {
     }
 }
 
-fn check_positions(modules: &Modules, settings: &opt::Settings) -> Result<(), Vec<Refusal>> {
-    let refusal = |(id, module)| Some((id, precompute::position::check(module, settings)?));
-    modules
-        .iter()
-        .find_map(refusal)
-        .map_or(Ok(()), |refusal| Err(vec![refusal]))
-}
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::program::read::read;
+    use crate::program::request::dialects::Dialects;
+    use crate::source::Sources;
+    use crate::{Options, Source};
 
-fn check_target(
-    modules: &Modules,
-    boundaries: &[Boundary],
-    space: ClipSpace,
-) -> Result<(), Vec<Refusal>> {
-    step::enter("retarget");
-    let mut refusals = Vec::new();
-    for (id, module) in modules.iter() {
-        let mut problems = retarget::check::run(module);
-        if space.y_down {
-            problems.extend(clip_space::check_rows(module));
+    #[test]
+    fn the_optimizer_keeps_the_constructs_of_vulkan() {
+        let text = "#version 450
+            layout(constant_id = 7) const int COUNT = 3;
+            layout(push_constant) uniform Push { vec4 corners[COUNT + 1]; } push;
+            layout(set = 1, binding = 0) uniform texture2D heights;
+            layout(set = 1, binding = 1) uniform sampler nearest;
+            vec4 lift(texture2D map, vec2 at) { return textureLod(sampler2D(map, nearest), at, 0.0); }
+            void main() {
+                vec4 sum = vec4(0.0);
+                for (int i = 0; i < COUNT; i++) sum += push.corners[i + gl_VertexIndex];
+                gl_Position = lift(heights, sum.xy);
+            }";
+        let options = Options {
+            target: Some("450 core".into()),
+            ..Options::default()
+        };
+        let (sources, inputs) = (
+            &mut Sources::new(),
+            [Source::text(Stage::Vertex, "a.vert", text)],
+        );
+        let mut request = Request::new(sources, &inputs, &options).unwrap();
+        request.target.as_mut().unwrap().api = Api::Vulkan;
+        let dialects = Dialects::new(sources, &request).unwrap();
+        let mut schedule = Schedule::new(&request, Effort::Full);
+        let (mut stages, _) =
+            read(sources, &request, &dialects, &mut schedule, &mut Vec::new()).unwrap();
+        assert!(schedule.optimize(&mut stages.modules, &[], &[]).is_ok());
+
+        let dump: String = stages
+            .modules
+            .iter()
+            .map(|(_, module)| module.dump())
+            .collect();
+        assert!(!dump.contains("Call"), "{dump}");
+        for part in [
+            "constant_id=7",
+            "vec4[COUNT + 1]",
+            ", COUNT)",
+            "push_constant",
+            "set=1",
+            "CombineSampler(heights",
+            "gl_VertexIndex",
+        ] {
+            assert!(dump.contains(part), "no `{part}` in\n{dump}");
         }
-        refusals.extend(problems.into_iter().map(|problem| (id, problem)));
-    }
-    for boundary in boundaries {
-        let producer = &modules[boundary.producers[0]];
-        for &id in &boundary.consumers {
-            let problem = retarget::check::neighbours(producer, &modules[id]);
-            refusals.extend(problem.map(|problem| (id, problem)));
-        }
-    }
-    if refusals.is_empty() {
-        Ok(())
-    } else {
-        Err(refusals)
     }
 }

@@ -11,13 +11,14 @@ mod template;
 
 use std::rc::Rc;
 
+use crate::artifacts::Artifacts;
 use crate::ir::{Action, Builder, Exactness, Module, Op, Rewriter, Value};
 use crate::language::{Feature, Precision, Type};
 use crate::opt::{Settings, operations};
 use table::{Builtin, Form, ROWS, Row};
 use template::{Call, Signature, Template};
 
-pub fn run(module: &mut Module, settings: &Settings) -> bool {
+pub fn run(module: &mut Module, artifacts: &mut Artifacts, settings: &Settings) -> bool {
     let mut writer = Writer {
         settings,
         templates: Vec::new(),
@@ -37,7 +38,7 @@ pub fn run(module: &mut Module, settings: &Settings) -> bool {
             Op::Math(math) => math.spelling(),
             _ => unreachable!("only these have rows"),
         };
-        r.note_written_out(&format!("`{name}`"), std::mem::take(&mut writer.operations));
+        artifacts.note_polyfill(&format!("`{name}`"), std::mem::take(&mut writer.operations));
         result.map_or(Action::Remove, Action::Replace)
     })
 }

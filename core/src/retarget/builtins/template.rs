@@ -7,6 +7,7 @@ use crate::diagnostic::step;
 use crate::ir::{Block, Builder, Exactness, Exit, If, Module, Op, Stmt, Value, VariableId};
 use crate::language::{Precision, Scalar, Stage, Storage, Type, Types, Version};
 use crate::opt::{self, Settings};
+use crate::retarget::declarations::precision;
 use crate::source::Sources;
 use crate::{lower, syntax};
 
@@ -47,6 +48,7 @@ impl Template {
         let unit = unit.expect("the table holds GLSL");
         let lowered = lower::lower(&unit, &sources, lower::Settings::default());
         let mut module = lowered.expect("the table holds valid GLSL").module;
+        precision::drop_all(&mut module);
         opt::mem2reg::run(&mut module, settings);
         Template(module)
     }

@@ -2,6 +2,7 @@
 
 use super::{Refusals, refusal};
 use crate::arena::Table;
+use crate::artifacts::Artifacts;
 use crate::ir::{Global, Module, Op, Value, VariableId};
 use crate::language::{
     BuiltIn, Feature, Field, Layout, Length, Name, OpaqueClass, Qualifiers, Scalar, Site, Stage,
@@ -19,7 +20,7 @@ pub fn check_stage(module: &Module, refusals: &mut Refusals) -> bool {
     needs.is_none_or(|feature| module.target.accepts(feature))
 }
 
-pub fn check(module: &Module, refusals: &mut Refusals) {
+pub fn check(module: &Module, artifacts: &Artifacts, refusals: &mut Refusals) {
     let mut is_checked: Table<VariableId, bool> = Table::default();
     for &value in module.instructions() {
         let span = module[value].span;
@@ -34,7 +35,7 @@ pub fn check(module: &Module, refusals: &mut Refusals) {
         }
         check_per_vertex_member(module, value, refusals);
     }
-    if let Some(id) = module.sample_rate {
+    if let Some(id) = artifacts.sample_rate {
         let span = module[id].first_use.unwrap_or(module[module.main()].span);
         check_variable(module, id, span, refusals);
     }

@@ -7,40 +7,41 @@ mod refusals;
 use refusals::{Refusals, refusal};
 
 use crate::Duty;
+use crate::artifacts::Artifacts;
 use crate::diagnostic::Problem;
 use crate::ir::{Module, Variable, VariableId};
 use crate::language::{Feature, Stage};
-use crate::link::shared_uniforms;
+use crate::link::{ModuleId, Modules, shared_uniforms};
 use crate::reflect::root_of;
 
-pub fn run(module: &Module) -> Vec<Problem> {
+pub fn run(module: &Module, artifacts: &Artifacts) -> Vec<Problem> {
     let mut refusals = Refusals::new(module);
     if interface::check_stage(module, &mut refusals) {
-        interface::check(module, &mut refusals);
+        interface::check(module, artifacts, &mut refusals);
         code::check(module, &mut refusals);
     }
     refusals.into_problems()
 }
 
 /// What keeps two stages from linking on the target, though they did in their own version.
-pub fn neighbours(producer: &Module, consumer: &Module) -> Option<Problem> {
-    missing_control_stage(producer, consumer)
-        .or_else(|| namesake_of_block(producer, consumer))
-        .or_else(|| namesake_of_block(consumer, producer))
+pub fn neighbours(modules: &Modules, producer: ModuleId, consumer: ModuleId) -> Option<Problem> {
+    missing_control_stage(&modules[producer], &modules[consumer])
+        .or_else(|| namesake_of_block(modules, producer, consumer))
+        .or_else(|| namesake_of_block(modules, consumer, producer))
 }
 
-/// The name of a block has become that of a uniform, which the other stage may have already.
-fn namesake_of_block(module: &Module, other: &Module) -> Option<Problem> {
-    let was_block = |module: &Module, uniform: &Variable| {
-        let mut duties = module.reflection.iter().flat_map(|own| &own.duties);
-        duties.any(|duty| match duty {
+/// A block has become a uniform of the same name, which the other stage may have already.
+fn namesake_of_block(modules: &Modules, first: ModuleId, second: ModuleId) -> Option<Problem> {
+    let (module, other) = (&modules[first], &modules[second]);
+    let was_block = |id: ModuleId, uniform: &Variable| {
+        modules.artifacts(id).duties.iter().any(|duty| match duty {
             Duty::UploadBlock { name, .. } => root_of(name) == uniform.name,
             _ => false,
         })
     };
     let mut shared = shared_uniforms(module, other).into_iter();
     let [block, plain] =
-        shared.find(|&[a, b]| was_block(module, &module[a]) && !was_block(other, &other[b]))?;
+        shared.find(|&[a, b]| was_block(first, &module[a]) && !was_block(second, &other[b]))?;
     let subject = format!(
         "a block and a uniform that are both called `{}`",
         module[block].name

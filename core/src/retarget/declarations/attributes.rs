@@ -9,12 +9,13 @@
 
 use crate::Duty;
 use crate::arena::Table;
+use crate::artifacts::Artifacts;
 use crate::ir::{Action, Module, Op, Rewriter, Value, VariableId};
 use crate::language::{Feature, Precision, Scalar, Stage, Storage};
 use crate::link::edit;
 use crate::opt::Settings;
 
-pub fn run(module: &mut Module, _: &Settings) -> bool {
+pub fn run(module: &mut Module, artifacts: &mut Artifacts, _: &Settings) -> bool {
     if module.target.stage != Stage::Vertex || module.keeps_feature(Feature::IntegerVaryings) {
         return false;
     }
@@ -25,7 +26,7 @@ pub fn run(module: &mut Module, _: &Settings) -> bool {
     });
     for &attribute in &attributes {
         let name = module[attribute].name.to_string();
-        module.add_duty(Duty::FeedAsFloats { name });
+        artifacts.duties.push(Duty::FeedAsFloats { name });
         let mut floats = module[attribute].clone();
         floats.ty = floats.ty.with_scalar(Scalar::Float);
         if module.target.version.is_es() {

@@ -18,7 +18,7 @@ use crate::reflect;
 pub fn run(modules: &mut Modules, _: &[Boundary]) {
     let mut names = FreshNames::new(modules);
     for id in modules.handles() {
-        let module = &mut modules[id];
+        let (module, artifacts) = modules.edit(id);
         let mut blocks = module.interface();
         blocks.retain(|&block| is_lacking(module, block));
         for block in blocks {
@@ -27,7 +27,7 @@ pub fn run(modules: &mut Modules, _: &[Boundary]) {
                 continue;
             }
             for duty in reflect::uploads(module, block) {
-                module.add_duty(duty);
+                artifacts.duties.push(duty);
             }
             make_plain(module, block, &mut names);
         }

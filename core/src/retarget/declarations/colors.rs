@@ -5,6 +5,7 @@
 //! them, which is a warning where the source shows that it counts on that.
 
 use super::fresh::FreshNames;
+use crate::artifacts::Artifacts;
 use crate::diagnostic::Lint;
 use crate::ir::{Builder, Mask, Module, Value, VariableId};
 use crate::language::{
@@ -31,24 +32,24 @@ const DECLARED: [[&str; 2]; 2] = [
 pub fn run(modules: &mut Modules, _: &[Boundary]) {
     let mut names = FreshNames::new(modules);
     for id in modules.handles() {
-        let module = &mut modules[id];
+        let (module, artifacts) = modules.edit(id);
         if module.target.stage != Stage::Fragment {
             continue;
         }
         if !module.keeps_feature(Feature::InOutGlobals) {
-            locate(module);
+            locate(module, artifacts);
             use_builtins(module);
         } else if !module.target.keeps_variable(BuiltIn::FragColor) {
-            declare_outputs(module, &mut names);
+            declare_outputs(module, artifacts, &mut names);
         }
         if !module.target.accepts(Feature::OutputsBoundByHost) {
-            locate(module);
+            locate(module, artifacts);
         }
         enable_draw_buffers(module);
     }
 }
 
-fn declare_outputs(module: &mut Module, names: &mut FreshNames) {
+fn declare_outputs(module: &mut Module, artifacts: &mut Artifacts, names: &mut FreshNames) {
     let last = module
         .find_builtin(LAST_COLORS)
         .filter(|&id| module.is_used(id));
@@ -61,7 +62,7 @@ fn declare_outputs(module: &mut Module, names: &mut FreshNames) {
                 continue;
             };
             if module[id].ty == COLOR {
-                warn_of_broadcast(module, id);
+                warn_of_broadcast(module, artifacts, id);
             } else if let Some(count) = used_length(module, [Some(id), last]) {
                 let ty = module.types.array(COLOR, Length::Known(count));
                 module.set_variable_type(id, ty);
@@ -88,7 +89,7 @@ fn used_length(module: &Module, arrays: [Option<VariableId>; 2]) -> Option<u32> 
     Some(length)
 }
 
-fn warn_of_broadcast(module: &mut Module, color: VariableId) {
+fn warn_of_broadcast(module: &mut Module, artifacts: &mut Artifacts, color: VariableId) {
     let origin = module.origin.as_ref();
     if origin.is_some_and(|origin| origin.enabled.contains(Extension::DrawBuffers)) {
         let title = module.target.version.title();
@@ -96,7 +97,7 @@ fn warn_of_broadcast(module: &mut Module, color: VariableId) {
         let span = module[color].first_write.unwrap_or(module[color].span);
         let warning = Lint::LostInTranslation.warning(message).at(span);
         let help = "to fill several, write each element of `gl_FragData`";
-        module.caveats.push(warning.help(help));
+        artifacts.warnings.push(warning.help(help));
     }
 }
 
@@ -137,7 +138,7 @@ fn element(b: &mut Builder, variable: VariableId, index: u32) -> Value {
 }
 
 /// Gives each of several outputs a location, which the host can no longer do.
-fn locate(module: &mut Module) {
+fn locate(module: &mut Module, artifacts: &mut Artifacts) {
     let outputs = module.color_locations();
     let has_location = |id: VariableId| module[id].qualifiers.layout.has(LayoutName::Location);
     let mut loose = outputs.clone();
@@ -157,7 +158,7 @@ fn locate(module: &mut Module) {
         module[id].qualifiers.layout.0.push(item);
     }
     let help = "give each a `layout(location = ...)`";
-    module.caveats.push(warning.help(help));
+    artifacts.warnings.push(warning.help(help));
 }
 
 fn use_builtins(module: &mut Module) {

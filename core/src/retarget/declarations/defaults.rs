@@ -1,11 +1,12 @@
 //! Drops the initializers of uniforms. It is legal once the host sets them, which becomes its duty.
 
+use crate::artifacts::Artifacts;
 use crate::ir::Module;
 use crate::language::Feature;
 use crate::opt::Settings;
 use crate::reflect;
 
-pub fn run(module: &mut Module, _: &Settings) -> bool {
+pub fn run(module: &mut Module, artifacts: &mut Artifacts, _: &Settings) -> bool {
     if module.target.accepts(Feature::UniformInitializers) {
         return false;
     }
@@ -13,7 +14,9 @@ pub fn run(module: &mut Module, _: &Settings) -> bool {
         // What only a driver can compute stays, and is refused.
         if let Some(duties) = reflect::defaults(module, id) {
             module[id].initializer = None;
-            duties.into_iter().for_each(|duty| module.add_duty(duty));
+            duties
+                .into_iter()
+                .for_each(|duty| artifacts.duties.push(duty));
         }
     }
     false

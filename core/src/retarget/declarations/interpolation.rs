@@ -3,6 +3,7 @@
 //! It is legal because only the reader's interpolation counts, and only the writer's invariance.
 //! A stage that is translated alone cannot keep that, and says so.
 
+use crate::artifacts::Artifacts;
 use crate::diagnostic::{Lint, Problem};
 use crate::ir::{Module, VariableId};
 use crate::language::{Fact, Feature, Interpolation, Qualifiers, Scalar, Storage, Target, Type};
@@ -10,13 +11,13 @@ use crate::link::{Boundary, Modules, Port, matched, outer_name};
 
 pub fn run(modules: &mut Modules, boundaries: &[Boundary]) {
     for id in modules.handles() {
-        let module = &mut modules[id];
+        let (module, artifacts) = modules.edit(id);
         flatten_integers(module);
         if !boundaries.iter().any(|own| own.consumers.contains(&id)) {
-            drop_invariance(module, Storage::Input);
+            drop_invariance(module, artifacts, Storage::Input);
         }
         if !boundaries.iter().any(|own| own.producers.contains(&id)) {
-            drop_invariance(module, Storage::Output);
+            drop_invariance(module, artifacts, Storage::Output);
         }
     }
     for boundary in boundaries {
@@ -57,7 +58,7 @@ pub fn run(modules: &mut Modules, boundaries: &[Boundary]) {
 }
 
 /// The other end of a lone stage's varying may not say `invariant`, where the source let it.
-fn drop_invariance(module: &mut Module, storage: Storage) {
+fn drop_invariance(module: &mut Module, artifacts: &mut Artifacts, storage: Storage) {
     let must_match = |target: &Target| target.version.has(Fact::InvarianceMustMatch);
     if !must_match(&module.target) || module.origin.as_ref().is_none_or(must_match) {
         return;
@@ -71,7 +72,7 @@ fn drop_invariance(module: &mut Module, storage: Storage) {
             was_invariant |= std::mem::take(&mut qualifiers.invariant);
         }
         if was_invariant && storage == Storage::Output {
-            module.caveats.push(lost_invariance(module, id));
+            artifacts.warnings.push(lost_invariance(module, id));
         }
     }
 }

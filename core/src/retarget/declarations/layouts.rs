@@ -1,6 +1,7 @@
 //! Drops the items of `layout(...)` that the target lacks. It is legal for those that the host can
 //! set instead, which becomes its duty, and for those that only say what holds anyway.
 
+use crate::artifacts::Artifacts;
 use crate::ir::{Global, Module, VariableId};
 use crate::language::{
     Fact, Feature, Layout, LayoutItem, LayoutName, Packing, Site, Stage, Storage,
@@ -9,12 +10,12 @@ use crate::link::outer_name;
 use crate::opt::Settings;
 use crate::{Duty, reflect};
 
-pub fn run(module: &mut Module, _: &Settings) -> bool {
+pub fn run(module: &mut Module, artifacts: &mut Artifacts, _: &Settings) -> bool {
     for id in module.interface() {
         if module[id].is_builtin() || module.is_varying(id) {
             continue;
         }
-        hand_over(module, id);
+        hand_over(module, artifacts, id);
     }
     if module.target.version.has(Fact::InWebGl) {
         drop_driver_packings(module);
@@ -82,7 +83,7 @@ fn drop_driver_packings(module: &mut Module) {
     });
 }
 
-fn hand_over(module: &mut Module, id: VariableId) {
+fn hand_over(module: &mut Module, artifacts: &mut Artifacts, id: VariableId) {
     let (site, _) = module.layout_sites(id);
     let layout = module[id].qualifiers.layout.clone();
     let name = outer_name(module, id).to_string();
@@ -94,14 +95,16 @@ fn hand_over(module: &mut Module, id: VariableId) {
         match (module[id].storage, module.target.stage) {
             (Storage::Uniform, _) => {
                 for uniform in reflect::flatten(&module.types, &module[id], true) {
-                    module.add_duty(Duty::LookUpUniform { name: uniform.name });
+                    artifacts
+                        .duties
+                        .push(Duty::LookUpUniform { name: uniform.name });
                 }
             }
-            (_, Stage::Vertex) => module.add_duty(Duty::BindAttribute {
+            (_, Stage::Vertex) => artifacts.duties.push(Duty::BindAttribute {
                 name: name.clone(),
                 location,
             }),
-            _ => module.add_duty(Duty::BindOutput {
+            _ => artifacts.duties.push(Duty::BindOutput {
                 name: name.clone(),
                 location,
                 index,
@@ -114,11 +117,11 @@ fn hand_over(module: &mut Module, id: VariableId) {
         dropped.push(LayoutName::Binding);
         if site == Site::UniformBlock {
             let binding = number(LayoutName::Binding);
-            module.add_duty(Duty::BindBlock { name, binding });
+            artifacts.duties.push(Duty::BindBlock { name, binding });
         } else {
             for sampler in reflect::flatten(&module.types, &module[id], true) {
                 let (name, unit) = (sampler.name, sampler.binding.unwrap_or(0));
-                module.add_duty(Duty::SetUnit { name, unit });
+                artifacts.duties.push(Duty::SetUnit { name, unit });
             }
         }
     }

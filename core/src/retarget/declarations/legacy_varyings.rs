@@ -10,6 +10,7 @@
 
 use super::fresh::FreshNames;
 use super::split::{Part, split};
+use crate::artifacts::Artifacts;
 use crate::diagnostic::Lint;
 use crate::ir::{Module, Op, Value, Variable, VariableId};
 use crate::language::{BuiltIn, Length, Math, Stage};
@@ -43,9 +44,9 @@ const COLORS: [Color; 2] = [
 pub fn run(modules: &mut Modules, _: &[Boundary]) {
     let mut names = FreshNames::new(modules);
     for id in modules.handles() {
-        let module = &mut modules[id];
+        let (module, artifacts) = modules.edit(id);
         for color in &COLORS {
-            drop_back(module, color);
+            drop_back(module, artifacts, color);
             if let Some(front) = lacking(module, color.front) {
                 clamp(module, front, &mut names, color.varying);
             }
@@ -70,7 +71,7 @@ fn lacking(module: &Module, name: BuiltIn) -> Option<VariableId> {
     (module.is_used(id) && !module.target.keeps_variable(name)).then_some(id)
 }
 
-fn drop_back(module: &mut Module, color: &Color) {
+fn drop_back(module: &mut Module, artifacts: &mut Artifacts, color: &Color) {
     let Some(back) = lacking(module, color.back) else {
         return;
     };
@@ -81,7 +82,7 @@ fn drop_back(module: &mut Module, color: &Color) {
             .warning(format!("`{}` has no effect in {title}", color.back))
             .at(module[back].first_write.unwrap_or(module[back].span))
             .help("pass both colours, and choose by `gl_FrontFacing`");
-        module.caveats.push(warning);
+        artifacts.warnings.push(warning);
     }
     module.retire(back);
 }

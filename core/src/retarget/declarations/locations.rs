@@ -2,6 +2,7 @@
 //! varying has. Only the author can see to that for a stage that is translated alone.
 
 use super::fresh::{FreshNames, lasting_names};
+use crate::artifacts::Artifacts;
 use crate::diagnostic::Lint;
 use crate::ir::{Module, VariableId};
 use crate::language::{LayoutName, Name, Site, Storage, Type};
@@ -27,11 +28,12 @@ pub fn run(modules: &mut Modules, boundaries: &[Boundary]) {
         let is_among = |side: fn(&Boundary) -> &Vec<ModuleId>| {
             (boundaries.iter()).any(|boundary| side(boundary).contains(&id))
         };
+        let (module, artifacts) = modules.edit(id);
         if !is_among(|boundary| &boundary.consumers) {
-            drop_unlinked(&mut modules[id], Storage::Input);
+            drop_unlinked(module, artifacts, Storage::Input);
         }
         if !is_among(|boundary| &boundary.producers) {
-            drop_unlinked(&mut modules[id], Storage::Output);
+            drop_unlinked(module, artifacts, Storage::Output);
         }
     }
 }
@@ -96,7 +98,7 @@ fn drop_location(module: &mut Module, id: VariableId) {
     }
 }
 
-fn drop_unlinked(module: &mut Module, storage: Storage) {
+fn drop_unlinked(module: &mut Module, artifacts: &mut Artifacts, storage: Storage) {
     let mut varyings = module.varyings();
     varyings.retain(|&id| module[id].storage == storage && loses_location(module, id));
     if let Some(&first) = varyings.iter().find(|&&id| module.is_used(id)) {
@@ -105,7 +107,7 @@ fn drop_unlinked(module: &mut Module, storage: Storage) {
             .warning(format!("in {title}, varyings have no locations"))
             .label(module[first].span, "this is now matched by its name")
             .help("use the same names in the other stage, or translate the stages together");
-        module.caveats.push(warning);
+        artifacts.warnings.push(warning);
     }
     for id in varyings {
         drop_location(module, id);

@@ -8,8 +8,9 @@
 use std::collections::HashMap;
 
 use crate::ir::{Module, Op};
-use crate::language::{Precision, Storage, Type};
+use crate::language::{Api, Precision, Storage, Type};
 use crate::link::{Boundary, Modules, outer_name};
+use crate::opt::Settings;
 
 pub fn run(modules: &mut Modules, _: &[Boundary]) {
     let mut highest: HashMap<String, Precision> = HashMap::new();
@@ -90,7 +91,18 @@ fn lower_builtins(module: &mut Module) {
     }
 }
 
-fn drop_all(module: &mut Module) {
+/// Desktop OpenGL ignores the precisions that a desktop source states, and so may the optimizer.
+pub fn drop_ignored(module: &mut Module, settings: &Settings) -> bool {
+    let is_opengl = settings
+        .target
+        .is_none_or(|target| target.api == Api::OpenGl);
+    if is_opengl && !module.target.version.is_es() && !settings.final_version(module).is_es() {
+        drop_all(module);
+    }
+    false
+}
+
+pub fn drop_all(module: &mut Module) {
     for id in module.variables.handles() {
         module[id].qualifiers.precision = Precision::None;
     }

@@ -10,6 +10,7 @@ mod bound;
 mod induction;
 mod ranges;
 
+use crate::artifacts::Artifacts;
 use crate::ir::visit::each_block;
 use crate::ir::{Exit, If, Label, Loop, Module, Op, Rewrite, Rewriter, Stmt, Value};
 use crate::language::{Fact, Math, Precision, Type};
@@ -19,18 +20,24 @@ use bound::Bounds;
 use induction::{Induction, inductions};
 use ranges::Ranges;
 
-pub fn run(module: &mut Module, _: &Settings) -> bool {
+pub fn run(module: &mut Module, artifacts: &mut Artifacts, _: &Settings) -> bool {
     let functions = module.functions_with_loops();
     module.target.version.has(Fact::OnlyCountedLoops)
-        && Rewriter::new(module).run(&mut Count::default(), &functions)
+        && Rewriter::new(module).run(
+            &mut Count {
+                artifacts,
+                ranges: Ranges::default(),
+            },
+            &functions,
+        )
 }
 
-#[derive(Default)]
-struct Count {
+struct Count<'a> {
+    artifacts: &'a mut Artifacts,
     ranges: Ranges,
 }
 
-impl Rewrite for Count {
+impl Rewrite for Count<'_> {
     fn repeat(&mut self, r: &mut Rewriter, repeat: Loop) {
         let inductions = inductions(r, &repeat);
         let bound = self.bound(r, &repeat, &inductions);
@@ -38,7 +45,7 @@ impl Rewrite for Count {
             return r.walk_loop(self, repeat);
         };
         r.changed = true;
-        r.note_written_out("a counter for a loop", 2);
+        self.artifacts.note_polyfill("a counter for a loop", 2);
         let (counted, counter) = counted(r, repeat, &inductions, bound);
         self.ranges.note_counter(r, &counter, bound.rounds.into());
         r.walk_loop(self, counted);
@@ -56,7 +63,7 @@ struct Bound {
     ends_at_test: bool,
 }
 
-impl Count {
+impl Count<'_> {
     /// Also notes the ranges of the loop's counters, for the loops inside it.
     fn bound(&mut self, module: &Module, repeat: &Loop, inductions: &[Induction]) -> Option<Bound> {
         for own in inductions {

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use crate::ir::{Module, VariableId};
 use crate::language::{LayoutName, Name, Site, Type};
-use crate::link::Modules;
+use crate::link::{Boundary, Modules};
 use crate::sort::sort;
 
 /// OpenGL counts each of these by itself.
@@ -25,7 +25,7 @@ struct Resource {
     name: Name,
 }
 
-pub fn run(modules: &mut Modules) {
+pub fn run(modules: &mut Modules, _: &[Boundary]) {
     for kind in KINDS {
         let counts = counts(modules, kind);
         if collide(&counts) {

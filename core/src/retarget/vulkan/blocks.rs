@@ -2,13 +2,15 @@
 
 use crate::ir::{Module, VariableId};
 use crate::language::{LayoutItem, Packing, Storage};
+use crate::opt::Settings;
 
-pub fn run(module: &mut Module) {
+pub fn run(module: &mut Module, _: &Settings) -> bool {
     for id in module.interface() {
         if module.types.block(module[id].ty).is_some() {
             state_packing(module, id);
         }
     }
+    false
 }
 
 fn state_packing(module: &mut Module, block: VariableId) {

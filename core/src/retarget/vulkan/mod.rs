@@ -1,26 +1,13 @@
-//! Makes a program in OpenGL's dialect of one in Vulkan's, right after `lower`. So matching,
-//! reflection and all other steps see the declarations that the host will get.
+//! Rewrites what only Vulkan's dialect has into the forms of OpenGL.
+//!
+//! These passes run right after `lower`, so that linking and reflection see the declarations that
+//! an OpenGL application will get.
 
-mod bindings;
-mod blocks;
-mod push_constants;
-mod samplers;
+pub mod bindings;
+pub mod blocks;
+mod pairs;
+pub mod push_constants;
+pub mod samplers;
+pub mod specialize;
 
 use super::declarations::fresh::FreshNames;
-use crate::diagnostic::Problem;
-use crate::link::{ModuleId, Modules};
-
-/// One word of the dialect in any stage makes it that of the whole program.
-pub fn run(modules: &mut Modules) -> Vec<(ModuleId, Problem)> {
-    if !modules.iter().any(|(_, module)| module.is_vulkan) {
-        return Vec::new();
-    }
-    let mut names = FreshNames::new(modules);
-    samplers::run(modules, &mut names);
-    let errors = push_constants::run(modules, &mut names);
-    for id in modules.handles() {
-        blocks::run(&mut modules[id]);
-    }
-    bindings::run(modules);
-    errors
-}

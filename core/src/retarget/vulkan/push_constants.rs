@@ -31,8 +31,8 @@ impl Member {
     }
 }
 
-pub fn run(modules: &mut Modules, names: &mut FreshNames) -> Vec<(ModuleId, Problem)> {
-    let mut members = Vec::new();
+pub fn run(modules: &mut Modules) -> Vec<(ModuleId, Problem)> {
+    let (mut names, mut members) = (FreshNames::new(modules), Vec::new());
     for (id, module) in modules.iter() {
         for (block, definition) in blocks(module) {
             members.extend(members_of(id, module, block, definition));
@@ -45,7 +45,7 @@ pub fn run(modules: &mut Modules, names: &mut FreshNames) -> Vec<(ModuleId, Prob
             if !module[block].name.is_empty() {
                 complete(module, definition, &members);
             }
-            make_plain(module, block, names);
+            make_plain(module, block, &mut names);
         }
     }
     let clashes = members.iter().filter_map(|own| clash(own, &members));

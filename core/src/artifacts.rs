@@ -1,0 +1,56 @@
+//! What the passes find out about a module. It is kept beside the module, as it is not code.
+
+use crate::diagnostic::Problem;
+use crate::ir::{Module, VariableId};
+use crate::{Duty, Precomputed, Reflection};
+
+#[derive(Clone, Debug, Default)]
+pub struct Artifacts {
+    /// What the application saw of the stage before it was translated.
+    pub reflection: Option<Reflection>,
+    /// What the application must do because of the translation.
+    pub duties: Vec<Duty>,
+    /// The warnings of the translation.
+    pub warnings: Vec<Problem>,
+    /// Each feature that was replaced by a polyfill, with the operations that this added.
+    pub polyfills: Vec<(String, usize)>,
+    /// The new uniforms that the application computes from the author's.
+    pub precomputed: Vec<(VariableId, Precomputed)>,
+    /// The outputs that the text must assign, even if all their stores are optimized away.
+    pub must_assign: Vec<VariableId>,
+    /// If the stage runs once for each sample, an input whose mention keeps it so.
+    pub sample_rate: Option<VariableId>,
+}
+
+impl Artifacts {
+    pub fn note_polyfill(&mut self, feature: &str, operations: usize) {
+        match self
+            .polyfills
+            .iter_mut()
+            .find(|(known, _)| known == feature)
+        {
+            Some((_, total)) => *total += operations,
+            None => self.polyfills.push((feature.to_owned(), operations)),
+        }
+    }
+
+    /// How the application computes a uniform, unless the uniform is the author's.
+    pub fn precomputed(&self, variable: VariableId) -> Option<&Precomputed> {
+        Some(&self.precomputed.iter().find(|(id, _)| *id == variable)?.1)
+    }
+
+    /// The lines that follow a dump of the IR.
+    pub fn dump(&self, module: &Module) -> String {
+        let mut text = String::new();
+        if self.reflection.is_some() {
+            text += &format!("{} duties\n", self.duties.len());
+        }
+        for &variable in &self.must_assign {
+            text += &format!("must assign {}\n", module[variable].name);
+        }
+        if let Some(variable) = self.sample_rate {
+            text += &format!("sample rate by {}\n", module[variable].name);
+        }
+        text
+    }
+}

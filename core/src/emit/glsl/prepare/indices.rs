@@ -1,0 +1,73 @@
+//! ES 1.00 may index only by expressions over constants and loop counters (its Appendix A). Such an
+//! expression is lost when it is kept in a variable, so it is written out wherever it is used.
+//! It is legal because such an expression is pure.
+
+use crate::arena::Table;
+use crate::emit::tree::{Hints, Printing};
+use crate::ir::visit::each_stmt;
+use crate::ir::{Loop, Module, Op, Stmt, Value};
+use crate::language::Fact;
+
+pub fn run(module: &mut Module, hints: &mut Hints) -> bool {
+    if !module.target.version.has(Fact::OnlyCountedIndices) {
+        return false;
+    }
+    let sizes = module.index_expression_sizes();
+    let mut headers = Vec::new();
+    let mut indices = Vec::new();
+    for function in module.functions_with_loops() {
+        each_stmt(&module[function].body, &mut |stmt| match stmt {
+            Stmt::Loop(repeat) => {
+                for counter in module.counters(repeat) {
+                    headers.push(header_of(module, repeat, counter));
+                }
+            }
+            Stmt::Inst(value) => {
+                if matches!(module.op(*value), Op::Element | Op::ElementPlace) {
+                    indices.push(module.operand(*value, 1));
+                }
+            }
+            _ => {}
+        });
+    }
+    for &index in &indices {
+        mark(module, index, &sizes, hints);
+    }
+    for header in &headers {
+        level_precision(module, header);
+    }
+    !headers.is_empty()
+}
+
+fn mark(module: &Module, value: Value, sizes: &Table<Value, u32>, hints: &mut Hints) {
+    if sizes[value] > 1 {
+        hints[value] = Printing::Repeated;
+        for &operand in module.operands(value) {
+            mark(module, operand, sizes, hints);
+        }
+    }
+}
+
+/// A counter, with the test and the step that use it.
+fn header_of(module: &Module, repeat: &Loop, counter: Value) -> Vec<Value> {
+    let steps = repeat
+        .continuing
+        .stmts
+        .iter()
+        .filter_map(|stmt| match stmt {
+            Stmt::Inst(value) => Some(*value),
+            _ => None,
+        });
+    let test = module.loop_test(repeat).map(|test| test.condition);
+    let users = steps.chain(test);
+    let users = users.filter(|&user| module.operands(user).contains(&counter));
+    users.chain([counter]).collect()
+}
+
+/// A header has no room for a variable that converts between precisions.
+fn level_precision(module: &mut Module, header: &[Value]) {
+    let highest = header.iter().map(|&value| module[value].precision).max();
+    for &value in header {
+        module[value].precision = highest.unwrap_or_default();
+    }
+}

@@ -1,0 +1,92 @@
+//! Refuses a translation whose outcomes ask different things of the host for one name.
+//!
+//! A program has one list of duties, so some hosts would get another outcome's setting.
+
+use std::collections::HashMap;
+
+use crate::diagnostic::Problem;
+use crate::ir::Module;
+use crate::link::outer_name;
+use crate::program::passes::Program;
+use crate::reflect::root_of;
+use crate::source::Span;
+use crate::{ConstantValue, Duty};
+
+#[derive(Clone, Copy, PartialEq)]
+enum Setting<'a> {
+    Numbers(u32, u32),
+    Value(&'a ConstantValue),
+    Place(Option<u32>, u32, Option<u32>, bool),
+}
+
+pub fn check(program: &mut Program) {
+    let mut seen = HashMap::new();
+    for (id, module) in program.modules.iter() {
+        let duties = program.modules.artifacts(id).duties.iter();
+        for (what, name, setting) in duties.flat_map(settings) {
+            let key = (module.target.stage, what, name);
+            let (other, earlier) = *seen.entry(key).or_insert((module, setting));
+            if earlier != setting {
+                return program
+                    .problems
+                    .errors
+                    .push(disagreement(what, name, [module, other]));
+            }
+        }
+    }
+}
+
+/// What a duty sets, of which name, and to what.
+fn settings(duty: &Duty) -> Vec<(&'static str, &str, Setting<'_>)> {
+    let (what, name, setting) = match duty {
+        Duty::BindAttribute { name, location } => {
+            ("location", name, Setting::Numbers(*location, 0))
+        }
+        Duty::BindOutput {
+            name,
+            location,
+            index,
+        } => ("location", name, Setting::Numbers(*location, *index)),
+        Duty::SetUnit { name, unit: number }
+        | Duty::BindBlock {
+            name,
+            binding: number,
+        } => ("binding", name, Setting::Numbers(*number, 0)),
+        Duty::SetDefault { name, value } => ("initializer", name, Setting::Value(value)),
+        Duty::UploadBlock { members, .. } => {
+            let places = members.iter().map(|own| {
+                let place =
+                    Setting::Place(own.offset, own.stride, own.matrix_stride, own.row_major);
+                ("layout", own.name.as_str(), place)
+            });
+            return places.collect();
+        }
+        Duty::EnableExtension { .. } | Duty::LookUpUniform { .. } | Duty::FeedAsFloats { .. } => {
+            return Vec::new();
+        }
+    };
+    vec![(what, name, setting)]
+}
+
+fn disagreement(what: &str, name: &str, modules: [&Module; 2]) -> Problem {
+    let [one, other] = modules.map(|module| declaration(module, name));
+    let mut problem = Problem::error(format!(
+        "the {what} of `{name}` depends on an open condition"
+    ))
+    .at(one);
+    if other != one {
+        problem = problem.label(other, "its other declaration");
+    }
+    let target = modules[0].target.version.title();
+    problem
+        .note(format!(
+            "{target} cannot state that, and the host is told one {what} for all outcomes"
+        ))
+        .help("make it the same in each arm, or build the macro as an axis of variants")
+}
+
+fn declaration(module: &Module, name: &str) -> Span {
+    let mut variables = module.variables.handles();
+    let found = variables.find(|&id| *outer_name(module, id) == root_of(name));
+    found.map_or(Span::NONE, |id| module[id].span)
+}

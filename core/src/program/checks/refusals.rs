@@ -1,0 +1,99 @@
+//! Says in which outcomes of the open conditions a stage cannot be translated.
+//!
+//! One such outcome fails the build. The source is valid there, so the host or the driver may well
+//! choose it, and must then get the author's picture and not an `#error`.
+
+use crate::conditions::{Condition, Conditions};
+use crate::diagnostic::Problem;
+use crate::ir::{Module, Stmt};
+use crate::program::passes::{Program, Refusal};
+use crate::program::read::specializations::Specializations;
+use crate::{precompute, retarget};
+
+/// Refuses what the target lacks, and no pass could rewrite.
+pub fn check_target(program: &mut Program) {
+    let (modules, refusals) = (&*program.modules, &mut program.problems.refusals);
+    for (id, module) in modules.iter() {
+        let mut problems = retarget::check::run(module, modules.artifacts(id));
+        if program.request.clip_space.y_down {
+            problems.extend(retarget::clip_space::check_rows(module));
+        }
+        refusals.extend(problems.into_iter().map(|problem| (id, problem)));
+    }
+    for boundary in program.boundaries {
+        for &id in &boundary.consumers {
+            let problem = retarget::check::neighbours(modules, boundary.producers[0], id);
+            refusals.extend(problem.map(|problem| (id, problem)));
+        }
+    }
+}
+
+/// Refuses a `gl_Position` whose precomputation turns out to be wrong or too large.
+pub fn check_precomputed(program: &mut Program) {
+    let refusal = |(id, module)| {
+        let artifacts = program.modules.artifacts(id);
+        Some((
+            id,
+            precompute::position::check(module, artifacts, program.settings)?,
+        ))
+    };
+    let first = program.modules.iter().find_map(refusal);
+    program.problems.refusals.extend(first);
+}
+
+/// Each problem once, with the condition that leads to it.
+pub fn explain(
+    specializations: &Specializations,
+    refusals: &[Refusal],
+    conditions: &Conditions,
+) -> Vec<Problem> {
+    let mut problems = Vec::new();
+    for (index, (module, problem)) in refusals.iter().enumerate() {
+        if refusals[..index].iter().any(|(_, own)| own == problem) {
+            continue;
+        }
+        let (mut all, mut refused) = (Condition::NEVER, Condition::NEVER);
+        for specialization in specializations.of(specializations.modules[*module].target.stage) {
+            let Some(id) = specialization.module() else {
+                continue;
+            };
+            all = conditions.or(all, specialization.configurations);
+            if refusals.contains(&(id, problem.clone())) {
+                let path = path_to(&specializations.modules[id], problem);
+                refused =
+                    conditions.or(refused, conditions.and(specialization.configurations, path));
+            }
+        }
+        let spared = conditions.without(all, refused);
+        if refused == Condition::NEVER || spared == Condition::NEVER {
+            problems.push(problem.clone());
+            continue;
+        }
+        let cause = conditions.expression(refused, spared);
+        problems.push(problem.clone().help(format!(
+            "it is needed only `#if {cause}`; `defines` (`-D`) or `undefine` (`-U`) can rule that out"
+        )));
+    }
+    problems
+}
+
+/// The open arms in which a problem points at some code.
+fn path_to(module: &Module, problem: &Problem) -> Condition {
+    let mut paths = Vec::new();
+    for function in module.reachable_functions() {
+        let start = module[function].declared_if;
+        module.each_stmt_with_path(&module[function].body, start, &mut |stmt, path| {
+            let span = match stmt {
+                Stmt::Inst(value) => module[*value].span,
+                Stmt::Loop(repeat) => repeat.span,
+                Stmt::If(_) | Stmt::Switch(_) => return,
+            };
+            paths.extend(problem.points_at(span).then_some(path));
+        });
+    }
+    if paths.is_empty() {
+        Condition::ALWAYS
+    } else {
+        module.configurations.conditions.any(paths)
+    }
+}

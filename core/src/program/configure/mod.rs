@@ -1,0 +1,4 @@
+//! The passes that apply an option to the declarations, before anything is optimized.
+
+pub mod keep;
+pub mod uniforms;

@@ -1,0 +1,62 @@
+//! The option `uniforms`, and the axes that name a uniform: each becomes a constant.
+
+use crate::diagnostic::{Problem, nearest};
+use crate::ir::{Global, Module};
+use crate::language::{Name, Storage};
+use crate::link::edit;
+use crate::lower::Given;
+use crate::program::passes::Program;
+
+/// Makes each given uniform a global that starts with its value, and that nothing writes.
+pub fn fix(program: &mut Program) {
+    let (given, problems) = (&program.request.uniforms, &mut program.problems.errors);
+    let mut known: Vec<Name> = Vec::new();
+    for id in program.modules.handles().filter(|_| !given.is_empty()) {
+        let module = &mut program.modules[id];
+        known.extend(
+            module
+                .specialization_constants
+                .iter()
+                .map(|(_, constant)| constant.name.clone()),
+        );
+        problems.extend(fix_in(module, given, &mut known));
+    }
+    for Given { name, .. } in given {
+        if known.iter().any(|own| own == name) {
+            continue;
+        }
+        let problem = Problem::error(format!(
+            "`uniforms` names `{name}`, which no stage declares"
+        ));
+        problems.push(match nearest(name, known.iter().map(Name::as_str)) {
+            Some(similar) => problem.help(format!("did you mean `{similar}`?")),
+            None => {
+                problem.note("it must be a uniform outside blocks, or a specialization constant")
+            }
+        });
+    }
+}
+
+fn fix_in(module: &mut Module, given: &[Given], known: &mut Vec<Name>) -> Vec<Problem> {
+    let mut problems = Vec::new();
+    for global in module.globals.clone() {
+        let Global::Variable(id) = global else {
+            continue;
+        };
+        let variable = module[id].clone();
+        if variable.storage != Storage::Uniform || module.types.block(variable.ty).is_some() {
+            continue;
+        }
+        let entry = given.iter().find(|entry| variable.name == entry.name);
+        known.push(variable.name);
+        match entry.map(|entry| entry.value(module, variable.ty, variable.span)) {
+            Some(Ok(value)) => {
+                edit::make_private(module, &[id]);
+                module[id].initializer = Some(value);
+            }
+            Some(Err(problem)) => problems.push(problem),
+            None => {}
+        }
+    }
+    problems
+}

@@ -1,0 +1,6 @@
+//! Puts together what a compilation returns.
+
+pub mod comments;
+pub mod print;
+pub mod summary;
+pub mod warnings;

@@ -1,0 +1,268 @@
+//! Parses and checks a stage, in as many outcomes as it forks into.
+
+use std::cmp::Reverse;
+use std::collections::HashSet;
+
+use super::constants;
+use crate::arena::Handle;
+use crate::conditions::{Condition, ConfigurationSet, Unknown};
+use crate::diagnostic::{Allowance, Problem, step};
+use crate::language::{Stage, Version};
+use crate::link::{self, ModuleId, Modules};
+use crate::program::passes::Refusal;
+use crate::program::request::dialects::Dialects;
+use crate::program::request::{Request, StageInput};
+use crate::source::{FileId, Sources};
+use crate::syntax::{self, Fit, Stop, Tested, Unit};
+use crate::{Reflection, limits, lower, reflect};
+
+/// One stage in one outcome.
+pub struct Specialization {
+    pub stage: Stage,
+    /// Its position among the program's dialects.
+    pub dialect: usize,
+    pub version: Version,
+    /// The hosts and drivers that it is for.
+    pub configurations: Condition,
+    pub result: Result<ModuleId, Vec<Problem>>,
+    pub warnings: Vec<Problem>,
+    pub tested: Tested,
+    fit: Fit,
+    /// What it declares, before any of that can go.
+    pub declared: Reflection,
+    /// Where its pragmas silence a lint.
+    pub allowances: Vec<Allowance>,
+}
+
+impl Specialization {
+    pub fn module(&self) -> Option<ModuleId> {
+        self.result.as_ref().ok().copied()
+    }
+
+    pub fn errors(&self) -> &[Problem] {
+        self.result.as_ref().err().map_or(&[], Vec::as_slice)
+    }
+}
+
+/// Every attempt at a program, and the modules of those that compiled.
+#[derive(Default)]
+pub struct Specializations {
+    pub all: Vec<Specialization>,
+    pub modules: Modules,
+}
+
+impl Specializations {
+    pub fn of(&self, stage: Stage) -> impl Iterator<Item = &Specialization> {
+        self.all
+            .iter()
+            .filter(move |specialization| specialization.stage == stage)
+    }
+
+    /// Whether an attempt has a place in the output. A guessed dialect that does not fit has none.
+    pub fn counts(&self, specialization: &Specialization, dialects: &Dialects) -> bool {
+        let mut peers = self
+            .of(specialization.stage)
+            .filter(|peer| peer.dialect == specialization.dialect);
+        !dialects.are_guessed || peers.any(|peer| peer.result.is_ok())
+    }
+
+    /// The errors of a stage that has no working outcome. Where the dialect is guessed, they are
+    /// those of the likeliest: the one that got furthest, and then had the fewest errors. In a
+    /// linked program, a dialect that is foreign to one stage is so to all.
+    pub fn errors_of(&self, stage: Stage, request: &Request, dialects: &Dialects) -> &[Problem] {
+        if self
+            .of(stage)
+            .any(|specialization| specialization.result.is_ok())
+        {
+            return &[];
+        }
+        let is_foreign = |dialect| {
+            let mut peers = self.all.iter().filter(|peer| peer.dialect == dialect);
+            request.is_linked() && peers.any(|peer| peer.fit == Fit::Foreign)
+        };
+        let doubt = |specialization: &&Specialization| {
+            let errors = specialization.errors().len();
+            (dialects.are_guessed).then(|| {
+                (
+                    is_foreign(specialization.dialect),
+                    Reverse(specialization.fit),
+                    errors,
+                )
+            })
+        };
+        let failed = self
+            .of(stage)
+            .filter(|specialization| !specialization.errors().is_empty());
+        failed.min_by_key(doubt).map_or(&[], Specialization::errors)
+    }
+
+    /// All that a stage reads in any outcome, each once.
+    pub fn files(&self, input: &StageInput) -> Vec<FileId> {
+        let included = self
+            .of(input.stage)
+            .flat_map(|specialization| &specialization.tested.included);
+        let (mut files, mut seen) = (Vec::new(), HashSet::new());
+        files.extend(
+            input
+                .files
+                .iter()
+                .chain(included)
+                .filter(|&&file| seen.insert(file)),
+        );
+        files
+    }
+
+    /// The open macros on which a stage depends.
+    pub fn tested(&self, stage: Stage) -> Vec<Unknown> {
+        let mut tested = Vec::new();
+        for unknown in self
+            .of(stage)
+            .flat_map(|specialization| &specialization.tested.open)
+        {
+            if !tested.contains(unknown) {
+                tested.push(unknown.clone());
+            }
+        }
+        tested
+    }
+
+    /// Adds the attempts at a stage for all of `hosts`, in one dialect. Returns whether any compiles.
+    pub fn explore(
+        &mut self,
+        sources: &mut Sources,
+        request: &Request,
+        input: &StageInput,
+        (dialect, version): (usize, Version),
+        configurations: Condition,
+    ) -> Result<bool, Vec<Problem>> {
+        let stage = input.stage;
+        let text = syntax::Input {
+            stage,
+            version,
+            target: request.target.map(|target| target.version),
+            files: &input.files,
+            defines: &input.defines,
+            defined_if: &request.options.defined_if,
+            open: &request.open,
+            include_folders: &request.options.include,
+        };
+        let mut pending = vec![ConfigurationSet {
+            conditions: request.conditions.clone(),
+            set: configurations,
+        }];
+        let mut compiles = false;
+        while let Some(configurations) = pending.pop() {
+            if self.of(stage).count() + pending.len() >= limits::OUTCOMES {
+                return Err(self.too_many(stage));
+            }
+            let parse = syntax::parse(sources, &text, &configurations);
+            let mut specialization = Specialization {
+                stage,
+                dialect,
+                version,
+                configurations: configurations.set,
+                result: Err(Vec::new()),
+                warnings: Vec::new(),
+                tested: parse.tested,
+                fit: parse.fit,
+                declared: Reflection::default(),
+                allowances: Vec::new(),
+            };
+            let lowered = parse
+                .result
+                .and_then(|unit| self.lower(&unit, sources, request, &mut specialization));
+            request.check_conditions()?;
+            specialization.result = match lowered {
+                Ok(module) => Ok(module),
+                Err(Stop::Errors(errors)) => Err(errors),
+                Err(Stop::Fork(test)) => {
+                    pending.extend([false, true].map(|holds| configurations.arm(test, holds)));
+                    continue;
+                }
+            };
+            compiles |= specialization.result.is_ok();
+            self.all.push(specialization);
+        }
+        Ok(compiles)
+    }
+
+    /// If no outcome has compiled so far, the errors of the first are likelier to help.
+    fn too_many(&self, stage: Stage) -> Vec<Problem> {
+        if let Some(first) = self.of(stage).next()
+            && self
+                .of(stage)
+                .all(|specialization| specialization.result.is_err())
+        {
+            return first.errors().to_vec();
+        }
+        let tested = self.tested(stage);
+        let names: Vec<&str> = tested.iter().map(Unknown::name).collect();
+        let limit = limits::OUTCOMES;
+        let message = format!(
+            "the open conditions of the {stage} stage are over the limit of {limit} outcomes"
+        );
+        let problem = Problem::error(message)
+            .note(format!("it tests `{}`", names.join("`, `")))
+            .help("put each `#if` around whole statements, or pin a macro with `defines` (`-D` or `-U`)");
+        vec![problem]
+    }
+
+    fn lower(
+        &mut self,
+        unit: &Unit,
+        sources: &Sources,
+        request: &Request,
+        specialization: &mut Specialization,
+    ) -> Result<ModuleId, Stop> {
+        step::enter("check");
+        let settings = lower::Settings {
+            linked: request.is_linked(),
+
+            takes_vulkan: request.target.is_some(),
+            given: &request.uniforms,
+        };
+        let lowered = lower::lower(unit, sources, settings)?;
+        specialization.warnings.clone_from(&lowered.warnings);
+        specialization.allowances.clone_from(&lowered.allowances);
+        specialization.declared.constants = constants::chosen(&lowered, &request.options.constants);
+        Ok(self.modules.push(lowered.module))
+    }
+
+    /// Checks and reflects the declarations of each stage. A stage in `refusals` fails.
+    pub fn declare(&mut self, refusals: &[Refusal]) {
+        for specialization in &mut self.all {
+            let Ok(id) = specialization.result else {
+                continue;
+            };
+            let mut problems = link::check_stage(&self.modules[id]);
+            let own = refusals.iter().filter(|(module, _)| *module == id);
+            problems.extend(own.map(|(_, problem)| problem.clone()));
+            if problems.iter().any(Problem::is_error) {
+                specialization.result = Err(problems);
+                specialization.warnings.clear();
+                continue;
+            }
+            specialization.warnings.splice(..0, problems);
+            specialization.declared = Reflection {
+                constants: std::mem::take(&mut specialization.declared.constants),
+                ..reflect::declared(&self.modules[id])
+            };
+        }
+    }
+
+    /// Forgets the modules of attempts that have failed or gone since they compiled.
+    pub fn drop_unused_modules(&mut self) {
+        let mut old: Vec<_> = std::mem::take(&mut self.modules)
+            .into_items()
+            .map(Some)
+            .collect();
+        for specialization in &mut self.all {
+            if let Ok(id) = &mut specialization.result {
+                let module = old[id.index()].take();
+                *id = self
+                    .modules
+                    .push(module.expect("each attempt has its own module"));
+            }
+        }
+    }
+}

@@ -1,0 +1,111 @@
+//! The versions as which a program is compiled.
+
+use super::Request;
+use crate::conditions::{Choices, Condition, Conditions, Unknown};
+use crate::diagnostic::Problem;
+use crate::language::Version;
+use crate::source::{Sources, Span};
+use crate::syntax::find_version;
+
+/// Each dialect is one outcome for the whole program.
+pub struct Dialects {
+    /// For each dialect, the version of each stage.
+    pub versions: Vec<Vec<Version>>,
+    /// The `#version` line of each stage's output.
+    pub printed: Vec<Option<Version>>,
+    /// Nothing states a version, so a dialect that does not fit is no fault.
+    pub are_guessed: bool,
+}
+
+impl Dialects {
+    pub fn new(sources: &Sources, request: &Request) -> Result<Dialects, Problem> {
+        let count = request.stages.len();
+        let chosen = &request.versions;
+        let mut written = Vec::new();
+        for input in request.stages.iter().filter(|_| chosen.is_empty()) {
+            written.push(find_version(sources, &input.files)?);
+        }
+        let stated: Vec<(Version, Span)> = written.iter().flatten().copied().collect();
+        let (versions, mut printed) = if let Some(&first) = chosen.first() {
+            let versions = chosen.iter().map(|&version| vec![version; count]);
+            (versions.collect(), vec![Some(first); count])
+        } else if let Some((first, _)) = stated.first() {
+            let implied = if first.is_es() && request.is_linked() {
+                Version::ES_100
+            } else {
+                Version::GLSL_110
+            };
+            let versions = written
+                .iter()
+                .map(|own| own.map_or(implied, |(version, _)| version));
+            let printed = written.iter().map(|own| own.map(|(version, _)| version));
+            (vec![versions.collect()], printed.collect())
+        } else {
+            let mut both = [Version::GLSL_110, Version::ES_100];
+            if request.target.is_some_and(|target| target.version.is_es()) {
+                both.reverse();
+            }
+            (
+                both.map(|version| vec![version; count]).to_vec(),
+                vec![None; count],
+            )
+        };
+        if request.is_linked() && chosen.is_empty() {
+            check_agreement(request, &versions[0], &written)?;
+        }
+        if let Some(target) = request.target {
+            printed.fill(Some(target.version));
+        }
+        if !request.options.emit_version {
+            printed.fill(None);
+        }
+        let are_guessed = chosen.is_empty() && stated.is_empty();
+        Ok(Dialects {
+            versions,
+            printed,
+            are_guessed,
+        })
+    }
+
+    /// That the host chooses this dialect. Where there are several, all stages have one version.
+    pub fn condition(&self, dialect: usize, conditions: &Conditions) -> Condition {
+        let versions = self.versions.iter().map(|own| own[0]).collect();
+        conditions.is(&Unknown::Version(versions), Choices::one(dialect))
+    }
+
+    /// Each dialect alone, best first.
+    pub fn singly(&self) -> impl Iterator<Item = Dialects> {
+        self.versions.iter().map(|versions| Dialects {
+            versions: vec![versions.clone()],
+            printed: self.printed.clone(),
+            are_guessed: self.are_guessed,
+        })
+    }
+}
+
+/// Desktop stages may differ in version, and ES stages may not.
+fn check_agreement(
+    request: &Request,
+    versions: &[Version],
+    written: &[Option<(Version, Span)>],
+) -> Result<(), Problem> {
+    let first = versions[0];
+    let conflicts = |other: &Version| *other != first && (first.is_es() || other.is_es());
+    let Some(other) = versions.iter().position(conflicts) else {
+        return Ok(());
+    };
+    let describe = |index: usize| {
+        format!(
+            "the {} stage is {}",
+            request.stages[index].stage,
+            versions[index].title()
+        )
+    };
+    let span = |index: usize| written[index].map_or(Span::NONE, |(_, span)| span);
+    Err(
+        Problem::error(format!("{}, but {}", describe(other), describe(0)))
+            .at(span(other))
+            .at(span(0))
+            .note("in GLSL ES, all stages of a program have the same version"),
+    )
+}

@@ -1,0 +1,216 @@
+//! What is to be compiled: the options, and the files of each stage.
+
+pub mod dialects;
+pub mod options;
+
+use crate::conditions::{Conditions, Unknown};
+use crate::diagnostic::Problem;
+use crate::language::{Platform, Stage, Version};
+use crate::lower::Given;
+use crate::retarget::clip_space::ClipSpace;
+use crate::source::{FileId, Sources};
+use crate::{Input, Mode, Options, Source, limits, syntax};
+use options::Parsed;
+
+/// What one stage is made from.
+pub struct StageInput<'a> {
+    pub stage: Stage,
+    pub files: Vec<FileId>,
+    pub defines: Vec<(&'a str, Option<&'a str>)>,
+}
+
+pub struct Request<'a> {
+    pub options: &'a Options,
+    /// In pipeline order.
+    pub stages: Vec<StageInput<'a>>,
+    /// The versions that replace those of the sources.
+    pub versions: Vec<Version>,
+    pub target: Option<Platform>,
+    pub clip_space: ClipSpace,
+    /// The uniforms and specialization constants that are fixed, each once.
+    pub uniforms: Vec<Given<'a>>,
+    pub open: Vec<Unknown>,
+    pub conditions: Conditions,
+}
+
+impl<'a> Request<'a> {
+    pub fn new(
+        sources: &mut Sources,
+        inputs: &'a [Source],
+        options: &'a Options,
+    ) -> Result<Self, Vec<Problem>> {
+        let Parsed {
+            versions,
+            target,
+            clip_space,
+            open,
+        } = options::check(options).map_err(|problem| vec![problem])?;
+        let mut request = Request {
+            options,
+            stages: Vec::new(),
+            versions,
+            target,
+            clip_space,
+            uniforms: Vec::new(),
+            open,
+            conditions: Conditions::default(),
+        };
+        let mut problems = Vec::new();
+        for &stage in Stage::ALL {
+            if inputs.iter().all(|source| source.stage != stage) {
+                continue;
+            }
+            let mut files = Vec::new();
+            for input in options.inputs_of(stage, inputs) {
+                match load(sources, input) {
+                    Ok(file) => files.push(file),
+                    Err(problem) => problems.push(problem),
+                }
+            }
+            let defines = options.defines_of(stage).into_iter();
+            let defines = defines
+                .map(|define| (define.name.as_str(), define.value.as_deref()))
+                .collect();
+            request.stages.push(StageInput {
+                stage,
+                files,
+                defines,
+            });
+        }
+        problems.extend(request.chain_problem());
+        problems.extend(gather_uniforms(sources, &mut request).err());
+        if problems.is_empty() {
+            Ok(request)
+        } else {
+            Err(problems)
+        }
+    }
+
+    /// Whether the stages are one complete program.
+    pub fn is_linked(&self) -> bool {
+        self.options.link && self.stages.len() > 1
+    }
+
+    /// Every two stages, in pipeline order, and whether they are neighbours.
+    pub fn stage_pairs(&self) -> impl Iterator<Item = (Stage, Stage, bool)> {
+        self.stages
+            .iter()
+            .enumerate()
+            .flat_map(|(position, first)| {
+                let later = self.stages[position + 1..].iter().enumerate();
+                later.map(|(between, second)| (first.stage, second.stage, between == 0))
+            })
+    }
+
+    /// Whether the author's own text would serve the host too.
+    pub fn suits_author_text(&self) -> bool {
+        self.target.is_none() && self.uniforms.is_empty()
+    }
+
+    /// An error if the logic on the open conditions has been cut short.
+    pub fn check_conditions(&self) -> Result<(), Vec<Problem>> {
+        if !self.conditions.are_exhausted() {
+            return Ok(());
+        }
+        let limit = limits::CONDITION_STEPS;
+        let problem = Problem::error(format!(
+            "the open conditions are over the limit of {limit} steps"
+        ));
+        Err(vec![problem.help(
+            "pin a macro with `defines` (`-D` or `-U`), or build it as a variant",
+        )])
+    }
+
+    /// The macros that the host may define, whose names the output must keep clear of.
+    pub fn host_macros(&self) -> Vec<String> {
+        let open = self.options.open.iter().map(|open| &open.name);
+        let derived = self.options.defined_if.iter().map(|(name, _)| name);
+        let mut names: Vec<String> = open.chain(derived).cloned().collect();
+        // A host that prepends its own lines may define these too.
+        if !self.options.emit_version {
+            let pinned = self.stages.iter().flat_map(|input| &input.defines);
+            names.extend(pinned.map(|&(name, _)| name.to_owned()));
+        }
+        names
+    }
+
+    fn chain_problem(&self) -> Option<Problem> {
+        let has = |stage| self.stages.iter().any(|input| input.stage == stage);
+        let message = if self.stages.is_empty() {
+            return Some(Problem::error("the program has no stage"));
+        } else if !self.is_linked() {
+            return None;
+        } else if has(Stage::Compute) {
+            "a compute stage cannot be linked with another stage"
+        } else if !has(Stage::Vertex) {
+            "a complete program needs a vertex stage"
+        } else if has(Stage::TessControl) && !has(Stage::TessEvaluation) {
+            "a tessellation control stage needs a tessellation evaluation stage"
+        } else {
+            return None;
+        };
+        Some(
+            Problem::error(message).help("`link = false` (`--no-link`) optimizes each stage alone"),
+        )
+    }
+}
+
+fn load(sources: &mut Sources, input: &Input) -> Result<FileId, Problem> {
+    let name = input.name().display();
+    let file = match input {
+        Input::File(path) => sources.load(path),
+        Input::Text { text, .. } => sources.add_text(&name.to_string(), text),
+    };
+    file.map_err(|error| Problem::error(format!("cannot read `{name}`: {error}")))
+}
+
+/// Fills [`Request::uniforms`], and takes the axes among them out of the defines.
+fn gather_uniforms(sources: &mut Sources, request: &mut Request) -> Result<(), Problem> {
+    let options = request.options;
+    let mut given = Vec::new();
+    for (name, text) in &options.uniforms {
+        given.push(Given { name, text });
+    }
+    for name in uniform_axes(sources, request) {
+        let define = options.defines.iter().rfind(|define| define.name == name);
+        let text = define
+            .and_then(|define| define.value.as_deref())
+            .unwrap_or("0");
+        given.push(Given { name, text });
+        for input in &mut request.stages {
+            input.defines.retain(|&(own, _)| own != name);
+        }
+    }
+    for entry in given {
+        request
+            .uniforms
+            .retain(|earlier| earlier.name != entry.name);
+        request.uniforms.push(entry);
+    }
+    if options.mode == Mode::Verbatim && !request.uniforms.is_empty() {
+        let problem = Problem::error("a shader that is not parsed cannot have its uniforms fixed");
+        return Err(problem.help("leave out `optimize = false` (`--no-optimize`)"));
+    }
+    Ok(())
+}
+
+/// An axis names a uniform if some stage declares one of that name, and no condition tests it.
+fn uniform_axes<'a>(sources: &mut Sources, request: &Request<'a>) -> Vec<&'a str> {
+    let options = request.options;
+    if options.axes.is_empty() {
+        return Vec::new();
+    }
+    let plain = Options {
+        include: options.include.clone(),
+        ..Options::default()
+    };
+    let mut text = String::new();
+    for input in &request.stages {
+        // A file that cannot be included is reported when the stage is read.
+        text +=
+            &syntax::author_text(sources, input.stage, &input.files, &plain).unwrap_or_default();
+    }
+    let declared = syntax::uniform_names(&text);
+    let axes = options.axes.iter().filter(|&name| declared.contains(name));
+    axes.map(String::as_str).collect()
+}

@@ -1,0 +1,158 @@
+//! Checks the options that can be wrong whatever the shader.
+
+use crate::conditions::{Choices, Unknown};
+use crate::diagnostic::{Lint, Problem};
+use crate::language::{Platform, Version};
+use crate::retarget::clip_space::ClipSpace;
+use crate::source::Sources;
+use crate::{Diagnostic, Mode, OpenMacro, Options};
+
+/// The options that needed parsing.
+pub struct Parsed {
+    pub versions: Vec<Version>,
+    pub target: Option<Platform>,
+    pub clip_space: ClipSpace,
+    pub open: Vec<Unknown>,
+}
+
+/// What is wrong with `options`, if anything is.
+pub fn fault_in(options: &Options) -> Option<Diagnostic> {
+    Some(check(options).err()?.render(&Sources::new()))
+}
+
+pub fn check(options: &Options) -> Result<Parsed, Problem> {
+    crate::program::passes::check_names(options)?;
+    for name in &options.allow {
+        Lint::named(name)?;
+    }
+    let mut open = Vec::new();
+    for listed in &options.open {
+        open.push(unknown(listed, &open)?);
+    }
+    for (name, condition) in &options.defined_if {
+        check_defined_if(name, condition)?;
+    }
+    if options.keep_comments.iter().any(String::is_empty) {
+        return Err(Problem::error("`keep_comments` takes no empty text"));
+    }
+    let target = target(options)?;
+    Ok(Parsed {
+        versions: versions(options, target)?,
+        target,
+        clip_space: clip_space(options)?,
+        open,
+    })
+}
+
+fn clip_space(options: &Options) -> Result<ClipSpace, Problem> {
+    let mut space = ClipSpace::default();
+    for name in &options.clip_space {
+        match name.as_str() {
+            "depth_zero_to_one" => space.depth_zero_to_one = true,
+            "y_down" => space.y_down = true,
+            _ => {
+                let problem =
+                    Problem::error(format!("there is no convention {name:?} of clip space"));
+                return Err(problem.help("they are `depth_zero_to_one` and `y_down`"));
+            }
+        }
+    }
+    if space != ClipSpace::default() && options.target.is_none() {
+        let problem = Problem::error("`clip_space` is a part of translation");
+        return Err(
+            problem.help("add a `target` (`--target`), which may be the source's own version")
+        );
+    }
+    Ok(space)
+}
+
+fn target(options: &Options) -> Result<Option<Platform>, Problem> {
+    let Some(text) = &options.target else {
+        return Ok(None);
+    };
+    if options.mode == Mode::Verbatim {
+        let problem = Problem::error("a shader that is not parsed cannot be translated");
+        return Err(problem.help("leave out `target`, or `optimize = false` (`--no-optimize`)"));
+    }
+    Platform::parse(text).map(Some).map_err(Problem::error)
+}
+
+/// With a target there is one text for one version, so the source is read in just one way.
+fn versions(options: &Options, target: Option<Platform>) -> Result<Vec<Version>, Problem> {
+    let mut versions: Vec<Version> = Vec::new();
+    for text in &options.version {
+        let version = Version::parse(text).map_err(Problem::error)?;
+        if let Some(twin) = versions
+            .iter()
+            .find(|other| other.macro_value() == version.macro_value())
+        {
+            let message =
+                format!("`__VERSION__` cannot tell the versions `{twin}` and `{version}` apart");
+            return Err(Problem::error(message));
+        }
+        versions.push(version);
+    }
+    if let Some(target) = target {
+        return Ok(Vec::from_iter(target.version.nearest(&versions)));
+    }
+    if versions.len() > 1 && options.emit_version {
+        let problem = Problem::error("one text cannot start with several `#version` lines");
+        return Err(problem.help(
+            "with `emit_version = false` (`--no-emit-version`), the host prepends one of them",
+        ));
+    }
+    Ok(versions)
+}
+
+fn is_identifier(name: &str) -> bool {
+    name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
+        && name.starts_with(|c: char| !c.is_ascii_digit())
+}
+
+/// Both are written into directives.
+fn check_defined_if(name: &str, condition: &str) -> Result<(), Problem> {
+    let message = if !is_identifier(name) {
+        format!("`defined_if` names {name:?}, which is not an identifier")
+    } else if condition.contains(['\n', '\r', '\\']) || condition.contains("/*") {
+        format!("the condition of `{name}` must be one line of text")
+    } else {
+        return Ok(());
+    };
+    Err(Problem::error(message))
+}
+
+/// Names and values are written into `#if` lines, so each must be a single token there.
+fn unknown(open: &OpenMacro, earlier: &[Unknown]) -> Result<Unknown, Problem> {
+    let OpenMacro { name, values } = open;
+    let is_integer = |value: &&String| {
+        value
+            .parse::<i32>()
+            .is_ok_and(|number| number.to_string() == **value)
+    };
+    let is_repeated = |index: &usize| values[..*index].contains(&values[*index]);
+    let message = if !is_identifier(name) {
+        format!("the open macro `{name}` is not an identifier")
+    } else if earlier.iter().any(|other| other.name() == name) {
+        format!("the open macro `{name}` is listed twice")
+    } else if values.len() > Choices::MOST {
+        format!(
+            "the open macro `{name}` is over the limit of {} values",
+            Choices::MOST
+        )
+    } else if let Some(value) = values.iter().find(|value| !is_integer(value)) {
+        format!(
+            "`#if` cannot test the value `{value}` of the open macro `{name}`: it must be a decimal integer"
+        )
+    } else if let Some(index) = (0..values.len()).find(is_repeated) {
+        format!(
+            "the open macro `{name}` lists the value {} twice",
+            values[index]
+        )
+    } else if values.is_empty() {
+        return Ok(Unknown::Flag(name.into()));
+    } else {
+        let numbers = values.iter().filter_map(|value| value.parse().ok());
+        return Ok(Unknown::Listed(name.into(), numbers.collect()));
+    };
+    Err(Problem::error(message))
+}
