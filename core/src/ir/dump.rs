@@ -7,6 +7,7 @@ use crate::language::{Keyword, Precision, Qualifiers};
 
 impl Module {
     /// The interface, and the functions that can run.
+    #[cfg(any(test, feature = "testing"))]
     pub fn dump(&self) -> String {
         self.dump_with_remarks(&[])
     }
