@@ -2,10 +2,10 @@
 
 use serde_json::{Value, json};
 use shaderopt_core::{
-    Block, BlockKind, Change, ConstantValue, Diagnostic, InterfaceReport, Mark, Member, Output,
-    PlainMember, Reflection, Removal, Severity, Slot, Stage, StageReport, Variable,
+    Block, BlockKind, Change, ConstantValue, Diagnostic, Duty, InterfaceReport, Mark, Member,
+    Output, Reflection, Removal, Severity, Slot, Stage, StageReport, Variable,
 };
-use shaderopt_embed::duties::{self, Task};
+use shaderopt_embed::duties::{self, FieldValue, Fields};
 use shaderopt_embed::names::{Case, identifier};
 use shaderopt_embed::stages;
 
@@ -76,7 +76,7 @@ fn program(job: &Job, output: &Output) -> Value {
     });
     if let Some(target) = &job.combination.options.target {
         program["target"] = json!(target);
-        program["reflection"]["duties"] = duties::of(&output.reflection).iter().map(duty).collect();
+        program["reflection"]["duties"] = list(&output.reflection.duties, duty);
     }
     if job.combination.options.precompute {
         program["reflection"]["precomputed"] = list(&output.reflection.precomputed, precomputed);
@@ -94,31 +94,26 @@ fn precomputed(uniform: &shaderopt_core::Precomputed) -> Value {
     })
 }
 
-fn duty(task: &Task) -> Value {
-    let mut duty = json!({ "kind": identifier(task.kind, Case::Snake), "name": task.name });
-    for &(field, number) in &task.numbers {
-        duty[field] = json!(number);
-    }
-    if let Some((glsl_type, value)) = task.default {
-        duty["glsl_type"] = json!(glsl_type);
-        duty["value"] = constant(value);
-    }
-    if let Some(members) = task.members {
-        duty["members"] = list(members, plain_member);
-    }
+fn duty(duty: &Duty) -> Value {
+    let (kind, fields) = duties::describe(duty);
+    let mut duty = object(fields);
+    duty["kind"] = json!(identifier(kind, Case::Snake));
     duty
 }
 
-fn plain_member(member: &PlainMember) -> Value {
-    json!({
-        "name": member.name,
-        "glsl_type": member.glsl_type,
-        "array_size": member.array_size,
-        "offset": member.offset,
-        "stride": member.stride,
-        "matrix_stride": member.matrix_stride,
-        "row_major": member.row_major,
-    })
+fn object(fields: Fields) -> Value {
+    let value = |value| match value {
+        FieldValue::Text(text) => json!(text),
+        FieldValue::Number(number) => json!(number),
+        FieldValue::OptionalNumber(number) => json!(number),
+        FieldValue::Flag(flag) => json!(flag),
+        FieldValue::Constant(value) => constant(value),
+        FieldValue::Members(members) => list(members, |one| object(duties::member_fields(one))),
+    };
+    fields
+        .into_iter()
+        .map(|(name, field)| (name, value(field)))
+        .collect()
 }
 
 fn list<T>(items: &[T], item: fn(&T) -> Value) -> Value {

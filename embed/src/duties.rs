@@ -1,72 +1,72 @@
-//! The host's duties on a target, in one shape that Rust, C and JSON are all written from.
+//! Duties as lists of named fields, so that the writers of Rust, C and JSON need no code for any
+//! particular duty. Everything here is derived from the definition in `shaderopt_core`.
 
-use shaderopt_core::{ConstantValue, Duty, PlainMember, Reflection};
+use shaderopt_core::{ConstantValue, Duty, PlainMember, with_duties};
 
-/// One [`Duty`].
-#[derive(Debug)]
-pub struct Task<'a> {
-    /// The name of its variant.
-    pub kind: &'static str,
-    /// What it is about.
-    pub name: &'a str,
-    /// Its further numbers, each with the name of its field.
-    pub numbers: Vec<(&'static str, u32)>,
-    /// The GLSL type and the value of a default.
-    pub default: Option<(&'a str, &'a ConstantValue)>,
-    /// The uniforms that a block has become.
-    pub members: Option<&'a [PlainMember]>,
+/// The fields of a [`Duty`] or a [`PlainMember`], each with its name, in the order of declaration.
+pub type Fields<'a> = Vec<(&'static str, FieldValue<'a>)>;
+
+/// The value of one field.
+#[derive(Clone, Copy, Debug)]
+pub enum FieldValue<'a> {
+    /// The name of a variable, a type or an extension.
+    Text(&'a str),
+    /// A location, a binding, a unit or a stride.
+    Number(u32),
+    /// A size or an offset that may be absent.
+    OptionalNumber(Option<u32>),
+    /// A `bool`.
+    Flag(bool),
+    /// The value of an initializer.
+    Constant(&'a ConstantValue),
+    /// The members of a block.
+    Members(&'a [PlainMember]),
 }
 
-/// The duties of one compilation.
-pub fn of(reflection: &Reflection) -> Vec<Task<'_>> {
-    let duties = reflection.duties.iter();
-    duties.map(|duty| task(duty, reflection)).collect()
+/// Wraps a reference to a field in the [`FieldValue`] for its type.
+#[rustfmt::skip]
+macro_rules! field_value {
+    (String, $field:expr) => { FieldValue::Text($field) };
+    (u32, $field:expr) => { FieldValue::Number(*$field) };
+    (Option, $field:expr) => { FieldValue::OptionalNumber(*$field) };
+    (bool, $field:expr) => { FieldValue::Flag(*$field) };
+    (ConstantValue, $field:expr) => { FieldValue::Constant($field) };
+    (Vec, $field:expr) => { FieldValue::Members($field) };
 }
 
-fn task<'a>(duty: &'a Duty, reflection: &'a Reflection) -> Task<'a> {
-    let task = |kind, name: &'a String, numbers: &[(&'static str, u32)]| Task {
-        kind,
-        name,
-        numbers: numbers.to_vec(),
-        default: None,
-        members: None,
-    };
-    match duty {
-        Duty::EnableExtension { name } => task("EnableExtension", name, &[]),
-        Duty::BindAttribute { name, location } => {
-            task("BindAttribute", name, &[("location", *location)])
+macro_rules! define_accessors {
+    (
+        $(#[$enum_doc:meta])* pub enum Duty {$(
+            #[doc = $summary:literal] $(#[$more_doc:meta])*
+            $kind:ident $({ $($(#[$field_doc:meta])* $field:ident: $ty:ident $(<$inner:ty>)?,)* })?,
+        )*}
+        $(#[$struct_doc:meta])* pub struct PlainMember {
+            $($(#[$member_doc:meta])* pub $member:ident: $member_ty:ident $(<$member_inner:ty>)?,)*
         }
-        Duty::BindOutput {
-            name,
-            location,
-            index,
-        } => {
-            let numbers = [("location", *location), ("index", *index)];
-            task("BindOutput", name, &numbers)
-        }
-        Duty::LookUpUniform { name } => task("LookUpUniform", name, &[]),
-        Duty::SetUnit { name, unit } => task("SetUnit", name, &[("unit", *unit)]),
-        Duty::BindBlock { name, binding } => task("BindBlock", name, &[("binding", *binding)]),
-        Duty::SetDefault { name, value } => {
-            let uniform = reflection.uniforms.iter().find(|own| own.name == *name);
-            Task {
-                default: Some((uniform.map_or("", |own| &own.glsl_type), value)),
-                ..task("SetDefault", name, &[])
+    ) => {
+        /// The name of each variant of [`Duty`], with the first line of its documentation.
+        pub const KINDS: &[(&str, &str)] = &[$((stringify!($kind), $summary)),*];
+
+        /// The name of the duty's variant, and its fields.
+        pub fn describe(duty: &Duty) -> (&'static str, Fields<'_>) {
+            match duty {
+                $(Duty::$kind $({ $($field),* })? => {
+                    (stringify!($kind), vec![$($((stringify!($field), field_value!($ty, $field))),*)?])
+                })*
+                _ => unreachable!("the definition lists every variant"),
             }
         }
-        Duty::UploadBlock { name, members } => Task {
-            members: Some(members),
-            ..task("UploadBlock", name, &[])
-        },
-        Duty::FeedAsFloats { name } => task("FeedAsFloats", name, &[]),
-        _ => unreachable!("this crate and the compiler have one version"),
-    }
+
+        /// The fields of `member`.
+        pub fn member_fields(member: &PlainMember) -> Fields<'_> {
+            vec![$((stringify!($member), field_value!($member_ty, &member.$member))),*]
+        }
+    };
 }
 
-/// The scalars of a value, in the order that `glUniform*` takes.
-pub fn scalars(value: &ConstantValue) -> Vec<&ConstantValue> {
-    match value {
-        ConstantValue::List(elements) => elements.iter().flat_map(scalars).collect(),
-        scalar => vec![scalar],
-    }
-}
+with_duties!(
+    define_accessors,
+    [String],
+    [ConstantValue],
+    [Vec<PlainMember>]
+);

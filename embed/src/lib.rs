@@ -1,29 +1,31 @@
-//! What the macro, the build helper and the command share, so that they agree.
+//! The code that the macro, the build helper and the command share, so that they behave alike.
 //!
-//! A [`Recipe`] is what the user wrote, with the [`settings`] that all three read from one table.
-//! Its compiled [`Combination`]s make an [`Embedding`], which has every name and layout decided,
-//! and [`rust`] turns that into tokens. For the crate `shaderopt` it also has [`bindings`].
+//! A program goes through the steps below. Each module imports only those in the rows above it.
 //!
-//! None of this is public API: it changes with any release.
+//! | Modules | Job |
+//! |---|---|
+//! | `digest`, [`names`], [`scalars`], [`stages`], [`threads`] | Small tools, and tables of names |
+//! | [`disk`], [`duties`] | Reading and writing files; duties as lists of named fields |
+//! | [`settings`] | The one table of options that all three interfaces read |
+//! | `recipe` | A [`Recipe`] is a program as the user describes it. It expands to one [`Combination`] of options for each run of the compiler |
+//! | `embedding` | An [`Embedding`] holds the compiler's results, with every identifier and struct layout chosen. Both Rust and C are written from it |
+//! | [`bindings`] | The fields of `Uniforms` and `Vertex`, for users of the crate `shaderopt` |
+//! | [`rust`] | Turns all that into Rust tokens |
+//!
+//! None of this is public API: it may change with any release.
 
 pub mod bindings;
+mod digest;
 pub mod disk;
 pub mod duties;
 mod embedding;
-mod interface;
-mod messages;
 pub mod names;
 mod recipe;
 pub mod rust;
+pub mod scalars;
 pub mod settings;
 pub mod stages;
-mod structs;
-pub mod targets;
 pub mod threads;
-mod words;
 
-pub use embedding::{Compiled, Dimension, DimensionKind, Embedding, Flavor, digest};
-pub use interface::{Interface, Named};
-pub use messages::{Message, messages};
-pub use recipe::{Axis, Combination, Recipe, Variant};
-pub use structs::{Element, Field, Struct};
+pub use embedding::{Compiled, Element, Embedding, Field, Flavor, Interface, Struct};
+pub use recipe::{Axis, Combination, Message, Recipe, Variant, messages, targets};

@@ -57,11 +57,6 @@ impl Scope {
         Scope { taken }
     }
 
-    /// Takes `items` as they are.
-    pub fn reserve(&mut self, items: &[&str]) {
-        self.taken.extend(items.iter().map(|&item| item.to_owned()));
-    }
-
     /// Takes `name`, with as many `_` after it as make it new.
     pub fn add(&mut self, mut name: String) -> String {
         while !self.taken.insert(name.clone()) {
@@ -71,7 +66,8 @@ impl Scope {
     }
 
     /// One identifier for each text. Those that would be the same in `case` keep their spelling.
-    pub fn add_all(&mut self, texts: &[&str], case: Case) -> Vec<String> {
+    pub fn add_all<'a>(&mut self, texts: impl Iterator<Item = &'a str>, case: Case) -> Vec<String> {
+        let texts: Vec<&str> = texts.collect();
         let names: Vec<String> = texts.iter().map(|text| identifier(text, case)).collect();
         let mut uses: HashMap<&str, usize> = HashMap::new();
         for name in &names {
@@ -150,7 +146,7 @@ mod tests {
     #[test]
     fn names_that_collide_keep_their_spelling() {
         let texts = ["color", "Color", "a.b", "a[b]", "tint"];
-        let names = Scope::default().add_all(&texts, Case::Upper);
+        let names = Scope::default().add_all(texts.into_iter(), Case::Upper);
         assert_eq!(names, ["color", "Color", "A_B", "A_B_", "TINT"]);
     }
 }

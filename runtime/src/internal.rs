@@ -3,7 +3,6 @@
 //! A *leaf* is a part of `Uniforms` that one `glUniform*` sets: a scalar, vector, matrix or unit, or
 //! an array of those.
 
-use core::ffi::CStr;
 use core::ops::Range;
 
 use crate::{Numbers, Pointer, Type, Variable};
@@ -104,14 +103,6 @@ macro_rules! use_precompute {
              = help: add it to that dependency's `features` in Cargo.toml"
         );
     };
-}
-
-/// In place of a C string literal, which needs the edition 2021.
-pub const fn c_str(bytes: &[u8]) -> &CStr {
-    match CStr::from_bytes_with_nul(bytes) {
-        Ok(name) => name,
-        Err(_) => panic!("a name ends at its only zero byte"),
-    }
 }
 
 /// Writes `numbers` one after another, from the start of `bytes`.

@@ -28,25 +28,21 @@
 //! | `reload` | `Program::reload` follows edits to the shader files |
 #![cfg_attr(not(feature = "glow"), no_std)]
 
-mod duty;
 mod feed;
 #[cfg(feature = "glow")]
 pub mod glow;
 #[doc(hidden)]
 pub mod internal;
-mod numbers;
 #[cfg(feature = "precompute")]
 #[doc(hidden)]
 pub mod precompute;
-mod reflection;
 mod shader;
-mod target;
+mod types;
 
-pub use duty::{Duty, PlainMember};
 pub use feed::{Feed, Format, Pointer};
-pub use numbers::{Numbers, Unit};
-pub use reflection::{Block, Scalar, Type, Variable};
 pub use shader::{Shader, Variant};
 #[doc(inline)]
 pub use shaderopt_macro::shader_with_runtime as shader;
-pub use target::Target;
+#[doc(hidden)]
+pub use types::c_str;
+pub use types::{Block, Duty, Numbers, PlainMember, Scalar, Target, Type, Unit, Variable};

@@ -106,6 +106,14 @@ pub fn shader_with_runtime(input: TokenStream) -> TokenStream {
     expand(input, Flavor::Runtime)
 }
 
+/// Defines `Variable`, `Duty` and the other types that generated constants have. Only the crate
+/// `shaderopt` calls this.
+#[doc(hidden)]
+#[proc_macro]
+pub fn shared_types(_: TokenStream) -> TokenStream {
+    shaderopt_embed::rust::shared_types().into()
+}
+
 fn expand(input: TokenStream, flavor: Flavor) -> TokenStream {
     match syn::parse(input) {
         Ok(invocation) => expand::invocation(invocation, flavor).into(),

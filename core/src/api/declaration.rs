@@ -1,6 +1,7 @@
 //! Uniforms as their author declared them, for the generator of Rust types.
 
 use super::{Constant, Member};
+use crate::language::Shape;
 
 /// A uniform or a uniform block.
 #[derive(Clone, Debug, PartialEq)]
@@ -49,7 +50,7 @@ pub struct Part {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
     /// A scalar, a vector or a matrix, with its columns and rows. A vector is one column.
-    Numbers(Component, u8, u8),
+    Numbers(Shape),
     /// Any sampler.
     Sampler,
     /// Any image.
@@ -58,17 +59,4 @@ pub enum Kind {
     Struct,
     /// What no `glUniform*` sets.
     Other,
-}
-
-/// The type of a number.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[expect(missing_docs, reason = "each is the GLSL type of its name")]
-pub enum Component {
-    Bool,
-    Int,
-    Uint,
-    Float,
-    Double,
-    Int64,
-    Uint64,
 }

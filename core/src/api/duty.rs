@@ -1,91 +1,118 @@
-//! What the host must do on a target that cannot say it in GLSL.
+//! What the application must do because the target has no way to say it in GLSL.
 
 use super::ConstantValue;
 
-/// Something that the source says in GLSL and its translation cannot, so that the host must do it.
+/// The one definition of [`Duty`] and [`PlainMember`]. It passes both to the macro `$reader`.
 ///
-/// Names are those that GL knows. One that the driver finds unused has no location, and its duty
-/// can be skipped.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub enum Duty {
-    /// Before compiling, in WebGL: `getExtension`.
-    EnableExtension {
-        /// As in the `#extension` line, such as `GL_OES_standard_derivatives`.
-        name: String,
-    },
-    /// Before linking: `glBindAttribLocation`.
-    BindAttribute {
-        /// The attribute.
-        name: String,
-        /// Its location.
-        location: u32,
-    },
-    /// Before linking: `glBindFragDataLocation`, or its `Indexed` form if `index` is not 0.
-    BindOutput {
-        /// The fragment output.
-        name: String,
-        /// Its draw buffer.
-        location: u32,
-        /// 1 for the second colour of dual-source blending.
-        index: u32,
-    },
-    /// After linking: `glGetUniformLocation`, as the uniform has lost its `layout(location = ...)`.
-    LookUpUniform {
-        /// The uniform.
-        name: String,
-    },
-    /// After linking: `glUniform1i`. The elements of an array take the units that follow.
-    SetUnit {
-        /// The sampler.
-        name: String,
-        /// Its texture unit.
-        unit: u32,
-    },
-    /// After linking: `glUniformBlockBinding`. The elements of an array take those that follow.
-    BindBlock {
-        /// The block.
-        name: String,
-        /// Its binding point.
-        binding: u32,
-    },
-    /// After linking: `glUniform*`, in place of the uniform's initializer.
-    SetDefault {
-        /// The uniform. A struct has one duty for each field.
-        name: String,
-        /// Its value.
-        value: ConstantValue,
-    },
-    /// In place of binding a buffer: `glUniform*` for each member.
-    UploadBlock {
-        /// The block, with its index if it is one of an array: `Light[1]`.
-        name: String,
-        /// The uniforms that it has become.
-        members: Vec<PlainMember>,
-    },
-    /// `glVertexAttribPointer`, not normalized, in place of `glVertexAttribIPointer`.
-    FeedAsFloats {
-        /// The attribute, which the source declares as integers.
-        name: String,
-    },
+/// The caller chooses the types of the fields. The compiler uses `String` and `Vec`, while
+/// generated Rust needs `&'static str` and slices so that a duty can be a constant. The C enum and
+/// the JSON report come from this definition too. C numbers the duties in order, so add new ones
+/// at the end.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! with_duties {
+    ($reader:ident, [$($Text:tt)*], [$($Value:tt)*], [$($Members:tt)*]) => { $reader! {
+        /// A call that the application must make, because the source says something in GLSL that
+        /// the target has no way to say.
+        ///
+        /// Each name is the one that GL uses. If the driver finds a variable unused, it gives the
+        /// variable no location, and the duty can be skipped.
+        pub enum Duty {
+            /// In WebGL, call `getExtension` before compiling.
+            EnableExtension {
+                /// The name in the `#extension` line, such as `GL_OES_standard_derivatives`.
+                name: $($Text)*,
+            },
+            /// Call `glBindAttribLocation` before linking.
+            BindAttribute {
+                /// The name of the attribute.
+                name: $($Text)*,
+                /// The location that the source gives it.
+                location: u32,
+            },
+            /// Call `glBindFragDataLocation` before linking, or its `Indexed` form if `index` is 1.
+            BindOutput {
+                /// The name of the fragment output.
+                name: $($Text)*,
+                /// The draw buffer that it writes.
+                location: u32,
+                /// 1 for the second color of dual-source blending, and otherwise 0.
+                index: u32,
+            },
+            /// Call `glGetUniformLocation` after linking, as the uniform has lost its `location`.
+            LookUpUniform {
+                /// The name of the uniform.
+                name: $($Text)*,
+            },
+            /// Call `glUniform1i` after linking, to give a sampler its texture unit.
+            SetUnit {
+                /// The name of the sampler.
+                name: $($Text)*,
+                /// Its unit. The elements of an array take consecutive units, starting here.
+                unit: u32,
+            },
+            /// Call `glUniformBlockBinding` after linking.
+            BindBlock {
+                /// The name of the uniform block.
+                name: $($Text)*,
+                /// Its binding point. The elements of an array take consecutive ones, starting here.
+                binding: u32,
+            },
+            /// Call `glUniform*` after linking, as the uniform has lost its initializer.
+            SetDefault {
+                /// The name of the uniform. A struct has one duty for each field.
+                name: $($Text)*,
+                /// The GLSL type of the uniform, or of one element if it is an array.
+                glsl_type: $($Text)*,
+                /// The value of the initializer.
+                value: $($Value)*,
+            },
+            /// Call `glUniform*` for each member of a block, instead of binding a buffer.
+            UploadBlock {
+                /// The name of the block, with an index if it is in an array: `Light[1]`.
+                name: $($Text)*,
+                /// The plain uniforms that replace the block.
+                members: $($Members)*,
+            },
+            /// Call `glVertexAttribPointer`, not normalized, instead of `glVertexAttribIPointer`.
+            FeedAsFloats {
+                /// The name of the attribute, which holds integers in the source.
+                name: $($Text)*,
+            },
+        }
+
+        /// A member of a uniform block that has become a plain uniform, on a target without blocks.
+        ///
+        /// The offset and strides, all in bytes, tell where to find its value in the bytes that
+        /// other targets upload as a buffer.
+        pub struct PlainMember {
+            /// The name that GL uses for it, such as `tint` or `Camera.lights[0].color`.
+            pub name: $($Text)*,
+            /// The GLSL type of the member, or of one element if it is an array.
+            pub glsl_type: $($Text)*,
+            /// The number of elements, if it is an array.
+            pub array_size: Option<u32>,
+            /// Its offset in the block, or `None` if the driver would have chosen the layout.
+            pub offset: Option<u32>,
+            /// The distance between its elements, or its size if it is not an array.
+            pub stride: u32,
+            /// The distance between the columns of a matrix, or between its rows if `row_major`.
+            pub matrix_stride: Option<u32>,
+            /// Whether the block stores a matrix row by row.
+            pub row_major: bool,
+        }
+    } };
 }
 
-/// A uniform that the source has inside a block. All sizes are in bytes.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct PlainMember {
-    /// The name that GL knows it by, such as `tint` or `Camera.lights[0].color`.
-    pub name: String,
-    /// The GLSL type of one element, such as `vec3`.
-    pub glsl_type: String,
-    /// The number of elements, if it is an array.
-    pub array_size: Option<u32>,
-    /// Its distance from the start of the block. `None` where the driver would have chosen it.
-    pub offset: Option<u32>,
-    /// The distance between its elements in the block, or its size if it is no array.
-    pub stride: u32,
-    /// The distance between the columns of a matrix in the block, or its rows if `row_major`.
-    pub matrix_stride: Option<u32>,
-    /// Whether the block stores a matrix row by row.
-    pub row_major: bool,
+macro_rules! define_owned {
+    ($duty:item $member:item) => {
+        #[derive(Clone, Debug, PartialEq)]
+        #[non_exhaustive]
+        $duty
+        #[derive(Clone, Debug, PartialEq, Eq)]
+        #[non_exhaustive]
+        $member
+    };
 }
+
+with_duties!(define_owned, [String], [ConstantValue], [Vec<PlainMember>]);

@@ -8,12 +8,10 @@ mod precomputed;
 mod reflection;
 mod source;
 
-pub use declaration::{Component, Declaration, Kind, Part, Role};
+pub use declaration::{Declaration, Kind, Part, Role};
 pub use duty::{Duty, PlainMember};
 pub use options::{Define, Mode, OpenMacro, Options};
 pub use output::{Error, Output, Shader};
 pub use precomputed::{Formula, Operation, Precomputed};
-pub use reflection::{
-    Block, BlockKind, Constant, ConstantValue, Member, Numeric, Primitive, Reflection, Variable,
-};
+pub use reflection::{Block, BlockKind, Constant, ConstantValue, Member, Reflection, Variable};
 pub use source::{Input, Source};

@@ -1,6 +1,7 @@
 //! What a program declares for its host.
 
 use super::{Declaration, Duty, Kind, Precomputed};
+use crate::language::Shape;
 
 /// All that a program declares for its host, in any stage and under any open condition.
 ///
@@ -48,6 +49,22 @@ pub struct Variable {
     pub active: bool,
     #[doc(hidden)]
     pub kind: Kind,
+}
+
+impl Variable {
+    /// An active variable that is not an array and has no layout qualifier.
+    #[doc(hidden)]
+    pub fn new(name: String, glsl_type: String, kind: Kind) -> Variable {
+        Variable {
+            name,
+            glsl_type,
+            array_size: None,
+            location: None,
+            binding: None,
+            active: true,
+            kind,
+        }
+    }
 }
 
 /// A uniform or storage block.
@@ -111,38 +128,7 @@ pub struct Member {
     /// The fields of a struct.
     pub members: Vec<Member>,
     #[doc(hidden)]
-    pub numeric: Option<Numeric>,
-}
-
-/// A scalar, a vector or a matrix as it lies in memory.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Numeric {
-    /// The type of its components.
-    pub primitive: Primitive,
-    /// The columns of a matrix, or its rows if it is row-major; otherwise 1.
-    pub vectors: u32,
-}
-
-/// The host's type for a GLSL scalar. A `bool` in a buffer is a `U32`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[expect(missing_docs, reason = "each is the Rust type of its name")]
-pub enum Primitive {
-    I32,
-    U32,
-    I64,
-    U64,
-    F32,
-    F64,
-}
-
-impl Primitive {
-    /// In bytes.
-    pub fn size(self) -> u32 {
-        match self {
-            Primitive::I32 | Primitive::U32 | Primitive::F32 => 4,
-            Primitive::I64 | Primitive::U64 | Primitive::F64 => 8,
-        }
-    }
+    pub shape: Option<Shape>,
 }
 
 /// A global GLSL constant.

@@ -1,7 +1,7 @@
 //! Uniforms and uniform blocks, each as the tree of its type.
 
 use super::{defaults, layout};
-use crate::api::{Component, Declaration, Kind, Part, Role};
+use crate::api::{Declaration, Kind, Part, Role};
 use crate::ir::{Module, VariableId};
 use crate::language::{OpaqueClass, Packing, Scalar, Storage, Type, Types};
 use crate::{Constant, Duty, limits};
@@ -15,10 +15,7 @@ pub fn of(module: &Module) -> Vec<Declaration> {
 
 pub fn kind(ty: Type) -> Kind {
     match ty {
-        Type::Basic(shape) => match component(shape.scalar) {
-            Some(component) => Kind::Numbers(component, shape.columns, shape.rows),
-            None => Kind::Other,
-        },
+        Type::Basic(shape) if shape.scalar != Scalar::YuvStandard => Kind::Numbers(shape),
         Type::Opaque(opaque) if opaque.class == OpaqueClass::Sampler => Kind::Sampler,
         Type::Opaque(opaque) if opaque.class == OpaqueClass::Image => Kind::Image,
         Type::Struct(_) => Kind::Struct,
@@ -43,7 +40,7 @@ fn role(module: &Module, id: VariableId) -> Role {
     let Some(block) = module.types.block(module[id].ty) else {
         let duties = defaults(module, id).into_iter().flatten();
         let defaults = duties.filter_map(|duty| match duty {
-            Duty::SetDefault { name, value } => Some(Constant { name, value }),
+            Duty::SetDefault { name, value, .. } => Some(Constant { name, value }),
             _ => None,
         });
         let defaults = defaults.collect();
@@ -61,14 +58,10 @@ fn role(module: &Module, id: VariableId) -> Role {
 }
 
 /// `budget` is how many more fields there may be. Nested structs multiply.
-fn part(types: &Types, name: &str, mut ty: Type, budget: &mut usize) -> Part {
-    let mut array_sizes = Vec::new();
-    while let Type::Array(array) = ty {
-        array_sizes.push(types.part_count(ty).unwrap_or(0));
-        ty = types.arrays[array].element;
-    }
+fn part(types: &Types, name: &str, ty: Type, budget: &mut usize) -> Part {
+    let element = types.innermost(ty);
     let mut fields = Vec::new();
-    for field in types.fields(ty) {
+    for field in types.fields(element) {
         let Some(left) = budget.checked_sub(1) else {
             break;
         };
@@ -77,22 +70,19 @@ fn part(types: &Types, name: &str, mut ty: Type, budget: &mut usize) -> Part {
     }
     Part {
         name: name.to_owned(),
-        glsl_type: types.name(ty),
-        kind: kind(ty),
-        array_sizes,
+        glsl_type: types.name(element),
+        kind: kind(element),
+        array_sizes: array_sizes(types, ty),
         fields,
     }
 }
 
-fn component(scalar: Scalar) -> Option<Component> {
-    Some(match scalar {
-        Scalar::Bool => Component::Bool,
-        Scalar::Int => Component::Int,
-        Scalar::Uint => Component::Uint,
-        Scalar::Float => Component::Float,
-        Scalar::Double => Component::Double,
-        Scalar::Int64 => Component::Int64,
-        Scalar::Uint64 => Component::Uint64,
-        Scalar::YuvStandard => return None,
-    })
+/// The length of each array dimension of `ty`, outermost first, with 0 for an unknown length.
+pub fn array_sizes(types: &Types, mut ty: Type) -> Vec<u32> {
+    let mut sizes = Vec::new();
+    while let Type::Array(array) = ty {
+        sizes.push(types.part_count(ty).unwrap_or(0));
+        ty = types.arrays[array].element;
+    }
+    sizes
 }

@@ -1,8 +1,7 @@
 //! The members of a `std140` or `std430` block, with their offsets.
 
-use crate::api::{Numeric, Primitive};
 use crate::language::{BlockLayout, Field, Length, Packing, Scalar, Type, Types};
-use crate::{Member, limits};
+use crate::{Member, PlainMember, limits};
 
 /// A block's members and its size. `None` if the driver decides the layout or a length, or if the
 /// block is absurdly large.
@@ -41,13 +40,10 @@ impl Lister<'_> {
         if element != field.ty {
             extent = rules.array(extent, 1);
         }
-        let numeric = match element.shape() {
-            Some(shape) => Some(Numeric {
-                primitive: primitive(shape.scalar)?,
-                vectors: rules.vectors(shape),
-            }),
-            None => None,
-        };
+        let shape = element.shape();
+        if shape.is_some_and(|shape| shape.scalar == Scalar::YuvStandard) {
+            return None;
+        }
         Some(Member {
             name: field.name.to_string(),
             glsl_type: self.types.name(element),
@@ -57,7 +53,7 @@ impl Lister<'_> {
             matrix_stride: element.is_matrix().then_some(extent.alignment as u32),
             row_major: rules.is_row_major && element.is_matrix(),
             members: self.members(self.types.fields(element), rules.nested())?,
-            numeric,
+            shape,
         })
     }
 
@@ -76,14 +72,59 @@ impl Lister<'_> {
     }
 }
 
-fn primitive(scalar: Scalar) -> Option<Primitive> {
-    Some(match scalar {
-        Scalar::Bool | Scalar::Uint => Primitive::U32,
-        Scalar::Int => Primitive::I32,
-        Scalar::Int64 => Primitive::I64,
-        Scalar::Uint64 => Primitive::U64,
-        Scalar::Float => Primitive::F32,
-        Scalar::Double => Primitive::F64,
-        Scalar::YuvStandard => return None,
-    })
+/// Lists up to `limit` of the uniforms that GL reports for a block with these `members`, with their
+/// offsets in the block. Each name starts with `prefix`.
+///
+/// A struct is listed field by field, and only the innermost array of numbers stays whole. So
+/// `Light lights[2]` with the field `float gain[3]` gives `lights[0].gain` and `lights[1].gain`.
+pub fn plain_members(members: &[Member], prefix: &str, limit: usize) -> Vec<PlainMember> {
+    let mut list = Vec::new();
+    for member in members {
+        let is_struct = !member.members.is_empty();
+        let (outer, array_size) = match member.array_sizes.split_last() {
+            Some((&innermost, outer)) if !is_struct => (outer, Some(innermost)),
+            _ => (&member.array_sizes[..], None),
+        };
+        let name = format!("{prefix}{}", member.name);
+        for (index, name) in (0..).zip(element_names(&name, outer)) {
+            if list.len() >= limit {
+                return list;
+            }
+            let offset = member.offset + index * array_size.unwrap_or(1) * member.stride;
+            if is_struct {
+                for mut field in plain_members(&member.members, &(name + "."), limit - list.len()) {
+                    field.offset = field.offset.map(|in_struct| offset + in_struct);
+                    list.push(field);
+                }
+                continue;
+            }
+            list.push(PlainMember {
+                name,
+                glsl_type: member.glsl_type.clone(),
+                array_size,
+                offset: Some(offset),
+                stride: member.stride,
+                matrix_stride: member.matrix_stride,
+                row_major: member.row_major,
+            });
+        }
+    }
+    list
+}
+
+/// What GL puts before the name of each member of `block`: `Camera.` if the block has an instance
+/// name, and otherwise nothing.
+pub fn member_prefix(block: &str, has_instance_name: bool) -> String {
+    let prefix = has_instance_name.then(|| format!("{block}."));
+    prefix.unwrap_or_default()
+}
+
+/// The name of each element of an array with these `lengths`: `name[0][0]`, `name[0][1]` and so on.
+/// Without any lengths, it gives `name` alone.
+pub fn element_names(name: &str, lengths: &[u32]) -> Box<dyn Iterator<Item = String>> {
+    let Some((&innermost, outer)) = lengths.split_last() else {
+        return Box::new(std::iter::once(name.to_owned()));
+    };
+    let elements = move |row: String| (0..innermost).map(move |index| format!("{row}[{index}]"));
+    Box::new(element_names(name, outer).flat_map(elements))
 }

@@ -12,6 +12,7 @@ mod variables;
 
 pub use constants::constant;
 pub use duties::{defaults, uploads};
+pub use layout::{element_names, member_prefix, plain_members};
 pub use union::{beyond, union};
 pub use variables::flatten;
 

@@ -53,13 +53,11 @@ impl Parts<'_> {
 
     fn add_leaf(&mut self, name: String, ty: Type, array_size: Option<u32>) {
         self.list.push(Variable {
-            name,
-            glsl_type: self.types.name(ty),
             array_size,
             location: self.location,
             binding: self.binding,
             active: self.active,
-            kind: declarations::kind(ty),
+            ..Variable::new(name, self.types.name(ty), declarations::kind(ty))
         });
         let after = |first: u32| first.checked_add(array_size.unwrap_or(1));
         self.location = self.location.and_then(after);

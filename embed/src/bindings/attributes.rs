@@ -1,88 +1,91 @@
-//! The attributes of all variants, each with a field and a location.
-
-use std::ops::Range;
+//! Gives each attribute of any variant a field in `Vertex` and `Layout`, and a location.
 
 use shaderopt_core::Variable;
-use shaderopt_core::internal::{Component, Kind, Version};
+use shaderopt_core::internal::{Kind, Scalar, Version};
 
+use super::allocator::Allocator;
 use super::merge::Conflict;
-use super::numbers::Numbers;
+use crate::embedding::{Compiled, Embedding};
 use crate::names::{Case, Scope};
-use crate::{Compiled, Embedding};
 
-/// Far more than any driver has.
-const MOST_LOCATIONS: u32 = 256;
+/// The longest array of attributes that `Vertex` holds. No driver has nearly so many locations.
+const MOST_ELEMENTS: u32 = 256;
 
 /// A field of `Vertex` and of `Layout`.
 #[derive(Debug)]
 pub struct Attribute<'a> {
-    /// Its identifier.
+    /// The name of the field.
     pub name: String,
-    /// What it feeds.
+    /// The attribute as the shader declares it.
     pub variable: &'a Variable,
-    /// The type that the shader reads.
-    pub component: Component,
-    /// Whether `Vertex` has it in 16 bits, since ES 2 reads no wider integers from a buffer.
+    /// The type of its components in the shader.
+    pub scalar: Scalar,
+    /// Whether `Vertex` stores its integers in 16 bits, since ES 2 cannot read wider ones.
     pub is_narrow: bool,
-    /// The components in each location.
+    /// The number of components in each location.
     pub rows: u32,
-    /// The columns of a matrix, times the elements of an array.
+    /// The number of locations: the columns of a matrix, times the elements of an array.
     pub locations: u32,
-    /// The first of its locations, in the variants that give it none.
+    /// Its first location in the variants whose source gives it none.
     pub location: u32,
 }
 
+impl Attribute<'_> {
+    /// The attribute as `variant` declares it, if it does.
+    pub fn in_variant<'a>(&self, variant: &'a Compiled) -> Option<&'a Variable> {
+        let mut attributes = variant.output.reflection.attributes.iter();
+        attributes.find(|attribute| attribute.name == self.variable.name)
+    }
+}
+
 pub fn of<'a>(embedding: &'a Embedding) -> Result<Vec<Attribute<'a>>, String> {
-    let variables: Vec<&Variable> = embedding.interface.attributes().collect();
-    let names: Vec<&str> = variables.iter().map(|own| own.name.as_str()).collect();
-    let names = Scope::default().add_all(&names, Case::Snake);
+    let variables = embedding.interface.attributes.iter().map(|one| &one.item);
+    let names = Scope::default().add_all(variables.clone().map(|one| &*one.name), Case::Snake);
     let mut targets = embedding.variants.iter().map(Compiled::target);
     let is_for_es_2 = targets.any(|target| target == Some(Version::ES_100));
     let mut attributes = Vec::new();
-    for (variable, name) in variables.into_iter().zip(names) {
-        check_variants(variable, embedding)?;
-        let (component, locations, rows) = shape(variable)?;
-        attributes.push(Attribute {
+    for (variable, name) in variables.zip(names) {
+        let (scalar, locations, rows) = shape(variable)?;
+        let attribute = Attribute {
             name,
             variable,
-            component,
-            is_narrow: is_for_es_2 && matches!(component, Component::Int | Component::Uint),
+            scalar,
+            is_narrow: is_for_es_2 && matches!(scalar, Scalar::Int | Scalar::Uint),
             rows,
             locations,
             location: 0,
-        });
+        };
+        check_variants(&attribute, embedding)?;
+        attributes.push(attribute);
     }
     assign_locations(&mut attributes, embedding);
     Ok(attributes)
 }
 
-/// How `variant` declares the attribute called `name`.
-pub fn in_variant<'a>(name: &str, variant: &'a Compiled) -> Option<&'a Variable> {
-    let attributes = &variant.output.reflection.attributes;
-    attributes.iter().find(|own| own.name == name)
-}
-
-/// Its component, locations and rows.
-fn shape(variable: &Variable) -> Result<(Component, u32, u32), String> {
-    use Component::{Double, Float, Int, Uint};
+/// The attribute's scalar type, its number of locations, and the components in each location.
+fn shape(variable: &Variable) -> Result<(Scalar, u32, u32), String> {
+    use Scalar::{Double, Float, Int, Uint};
     let elements = variable.array_size.unwrap_or(1);
     match variable.kind {
-        Kind::Numbers(component @ (Float | Int | Uint | Double), columns, rows)
-            if (1..=MOST_LOCATIONS).contains(&elements) =>
+        Kind::Numbers(shape)
+            if matches!(shape.scalar, Float | Int | Uint | Double)
+                && (1..=MOST_ELEMENTS).contains(&elements) =>
         {
-            Ok((component, u32::from(columns) * elements, rows.into()))
+            let locations = u32::from(shape.columns) * elements;
+            Ok((shape.scalar, locations, shape.rows.into()))
         }
         _ => Err(format!(
             "`Vertex` cannot hold the attribute `{}`, which is {}",
             variable.name,
-            spelled(variable)
+            quoted_type(variable)
         )),
     }
 }
 
-fn check_variants(variable: &Variable, embedding: &Embedding) -> Result<(), String> {
+/// Fails if two variants give the attribute different types.
+fn check_variants(attribute: &Attribute, embedding: &Embedding) -> Result<(), String> {
     let variants = embedding.variants.iter();
-    let mut all = variants.filter_map(|own| Some((own, in_variant(&variable.name, own)?)));
+    let mut all = variants.filter_map(|variant| Some((variant, attribute.in_variant(variant)?)));
     let Some((first, one)) = all.next() else {
         return Ok(());
     };
@@ -90,28 +93,29 @@ fn check_variants(variable: &Variable, embedding: &Embedding) -> Result<(), Stri
     let Some((second, other)) = all.find(|(_, other)| differs(other)) else {
         return Ok(());
     };
-    let conflict = Conflict(variable.name.clone(), spelled(one), spelled(other));
+    let conflict = Conflict(one.name.clone(), quoted_type(one), quoted_type(other));
     Err(conflict.message(first, second, "Vertex"))
 }
 
-fn spelled(variable: &Variable) -> String {
+fn quoted_type(variable: &Variable) -> String {
     match variable.array_size {
         Some(length) => format!("`{}[{length}]`", variable.glsl_type),
         None => format!("`{}`", variable.glsl_type),
     }
 }
 
-/// Each gets the lowest locations that no variant uses for another.
+/// Gives each attribute without a `location` the lowest one that is free in every variant, so that
+/// one vertex array serves all variants.
 fn assign_locations(attributes: &mut [Attribute], embedding: &Embedding) {
-    let mut taken: Vec<Range<u32>> = Vec::new();
+    let mut taken = Vec::new();
     for attribute in attributes.iter() {
         let variants = embedding.variants.iter();
-        let stated = variants.filter_map(|own| in_variant(&attribute.variable.name, own)?.location);
+        let stated = variants.filter_map(|variant| attribute.in_variant(variant)?.location);
         taken.extend(stated.map(|first| first..first.saturating_add(attribute.locations)));
     }
-    let mut numbers = Numbers::except(taken);
+    let mut locations = Allocator(taken);
     for attribute in attributes {
         let stated = attribute.variable.location;
-        attribute.location = stated.unwrap_or_else(|| numbers.take(attribute.locations));
+        attribute.location = stated.unwrap_or_else(|| locations.take(attribute.locations));
     }
 }

@@ -1,212 +1,146 @@
-//! The parts of `Uniforms` that one `glUniform*` sets.
+//! Lists the leaves of `Uniforms`.
+//!
+//! A *leaf* is a part of `Uniforms` that one `glUniform*` call sets: a scalar, a vector, a matrix, a
+//! sampler or an image, or a one-dimensional array of those. For example, `Light lights[2]` with the
+//! field `vec3 color` has the leaves `lights[0].color` and `lights[1].color`.
 
 use std::collections::HashMap;
 use std::ops::Range;
 
-use shaderopt_core::internal::{Kind, Part, Role};
+use shaderopt_core::internal::{Kind, Part, Role, element_names, member_prefix, root_of};
 use shaderopt_core::{ConstantValue, Reflection, Variable};
 
-use super::limits::{MOST_LEAVES, MOST_NUMBERS, too_large};
 use super::merge::Declared;
-use super::{Value, ValueStruct, elements};
-use crate::Embedding;
-use crate::duties::scalars;
+use super::values::{Value, ValueStruct};
+use crate::embedding::{Embedding, Interface};
+use crate::scalars;
 
-/// A scalar, vector, matrix or unit, or an array of those.
+/// A part of `Uniforms` that one `glUniform*` call sets.
 #[derive(Debug)]
 pub struct Leaf {
-    /// The name that GL knows it by, on a target without blocks.
-    pub name: String,
-    /// Its place in `Uniforms`, such as `camera.lights[0].color`.
+    /// The uniform that GL reports for it. A member of a block has the name that it gets on a
+    /// target without blocks. It is active if any variant uses the uniform or block that holds it.
+    pub variable: Variable,
+    /// The Rust expression that leads to it from `Uniforms`, such as `camera.lights[0].color`.
     pub path: String,
-    /// The block that it is in.
+    /// The name of the block that holds it.
     pub block: Option<String>,
-    /// The GLSL type of one element.
-    pub glsl_type: String,
-    /// What that type is.
-    pub kind: Kind,
-    /// The number of elements, if it is an array.
-    pub array_size: Option<u32>,
-    /// Its `layout(location = ...)`.
-    pub location: Option<u32>,
-    /// Its `layout(binding = ...)`.
-    pub binding: Option<u32>,
-    /// Whether any variant uses it, or the block that it is in.
-    pub active: bool,
-    /// The first scalars of its initializer, or its units. The others are zero.
+    /// The scalars of its initializer, or its texture units. Any that are missing at the end are 0.
     pub default: Vec<f64>,
 }
 
-pub struct Listed {
-    pub leaves: Vec<Leaf>,
-    pub blocks: Vec<(String, Range<usize>)>,
-}
-
-pub fn check_size(declared: &[Declared]) -> Result<(), String> {
-    let (mut leaves, mut numbers) = (0_u64, 0_u64);
-    for Declared { whole, .. } in declared {
-        let own = size(whole);
-        (leaves, numbers) = (leaves.saturating_add(own.0), numbers.saturating_add(own.1));
-        if leaves > MOST_LEAVES || numbers > MOST_NUMBERS {
-            return Err(too_large(&whole.name));
-        }
-    }
-    Ok(())
-}
-
-/// Its leaves and its numbers.
-fn size(part: &Part) -> (u64, u64) {
-    let product = |lengths: &[u32]| {
-        lengths
-            .iter()
-            .fold(1_u64, |all, &n| all.saturating_mul(n.into()))
-    };
-    let (outer, _) = split(part);
-    let (leaves, numbers) = match part.kind {
-        Kind::Struct => part
-            .fields
-            .iter()
-            .map(size)
-            .fold((0_u64, 0_u64), |all, own| {
-                (all.0.saturating_add(own.0), all.1.saturating_add(own.1))
-            }),
-        Kind::Numbers(_, columns, rows) => (1, (columns * rows).into()),
-        _ => (1, 1),
-    };
-    (
-        leaves.saturating_mul(product(outer)),
-        numbers.saturating_mul(product(&part.array_sizes)),
-    )
-}
-
-/// The dimensions whose elements have names of their own, and the one that a leaf keeps.
-fn split(part: &Part) -> (&[u32], Option<u32>) {
-    match part.array_sizes.split_last() {
-        Some((&innermost, outer)) if part.kind != Kind::Struct => (outer, Some(innermost)),
-        _ => (&part.array_sizes, None),
-    }
-}
-
+/// The leaves of all `declared` uniforms, and the name and range of leaves of each block.
+/// `uniforms` has the Rust field for each of `declared`.
 pub fn of(
     declared: &[Declared],
     uniforms: &[Value],
     structs: &[ValueStruct],
     embedding: &Embedding,
-) -> Listed {
-    let [(_, reflected), ..] = &embedding.interface.variables;
-    let reflected = reflected
-        .iter()
-        .map(|own| (own.item.name.as_str(), &own.item));
+) -> (Vec<Leaf>, Vec<(String, Range<usize>)>) {
+    let reflected = embedding.interface.uniforms.iter().map(|named| &named.item);
     let mut lister = Lister {
         structs,
-        reflected: reflected.collect(),
+        reflected: reflected.map(|one| (one.name.as_str(), one)).collect(),
         leaves: Vec::new(),
         is_active: false,
         block: None,
     };
     let mut blocks = Vec::new();
-    for (own, value) in declared.iter().zip(uniforms) {
-        let whole = &own.whole;
-        lister.is_active = is_active(own, embedding);
-        lister.block = own.is_block.then_some(&whole.name);
-        if !own.is_block {
+    for (uniform, value) in declared.iter().zip(uniforms) {
+        let whole = &uniform.whole;
+        lister.is_active = is_active(uniform, &embedding.interface);
+        lister.block = uniform.is_block.then_some(&whole.name);
+        if !uniform.is_block {
             lister.add(whole, value, "", "");
             continue;
         }
-        let paths = elements(&value.name, &whole.array_sizes);
-        for (name, path) in elements(&whole.name, &whole.array_sizes)
-            .into_iter()
-            .zip(paths)
-        {
+        let paths = element_names(&value.name, &whole.array_sizes);
+        for (name, path) in element_names(&whole.name, &whole.array_sizes).zip(paths) {
             let start = lister.leaves.len();
-            let prefix = if own.is_named {
-                format!("{name}.")
-            } else {
-                String::new()
-            };
-            lister.add_fields(whole, value, &prefix, &path);
+            lister.add_fields(whole, value, &member_prefix(&name, uniform.is_named), &path);
             blocks.push((name, start..lister.leaves.len()));
         }
     }
-    let leaves = lister.leaves;
-    Listed { leaves, blocks }
+    (lister.leaves, blocks)
 }
 
-fn is_active(own: &Declared, embedding: &Embedding) -> bool {
-    let (interface, name) = (&embedding.interface, own.whole.name.as_str());
-    if own.is_block {
-        let mut blocks = interface.blocks.iter().map(|block| &block.item);
-        return blocks.any(|block| block.name == name && block.active);
+fn is_active(uniform: &Declared, interface: &Interface) -> bool {
+    let name = &uniform.whole.name;
+    if uniform.is_block {
+        let mut blocks = interface.blocks.iter().map(|named| &named.item);
+        return blocks.any(|block| block.active && block.name == *name);
     }
-    let [(_, uniforms), ..] = &interface.variables;
-    let mut active = uniforms.iter().filter(|uniform| uniform.item.active);
-    active.any(|uniform| uniform.item.name.split(['.', '[']).next() == Some(name))
+    let mut parts = interface.uniforms.iter().map(|named| &named.item);
+    parts.any(|part| part.active && root_of(&part.name) == name)
 }
 
 struct Lister<'a> {
     structs: &'a [ValueStruct],
+    /// The uniforms outside blocks, by name. They tell the location and binding of a leaf.
     reflected: HashMap<&'a str, &'a Variable>,
     leaves: Vec<Leaf>,
-    /// Of the uniform or block in hand.
+    /// Whether the uniform or block that is being listed is active.
     is_active: bool,
+    /// The name of the block that is being listed.
     block: Option<&'a String>,
 }
 
 impl Lister<'_> {
+    /// Adds the leaves of `part`, whose Rust field is `value`. The prefixes lead to the struct or
+    /// block that holds it, in GL and in Rust.
     fn add(&mut self, part: &Part, value: &Value, name_prefix: &str, path_prefix: &str) {
-        let (outer, array_size) = split(part);
-        let names = elements(&format!("{name_prefix}{}", part.name), outer);
-        let paths = elements(&format!("{path_prefix}{}", value.name), outer);
-        for (name, path) in names.into_iter().zip(paths) {
+        let (outer, array_size) = match part.array_sizes.split_last() {
+            Some((&innermost, outer)) if part.kind != Kind::Struct => (outer, Some(innermost)),
+            _ => (&part.array_sizes[..], None),
+        };
+        let names = element_names(&format!("{name_prefix}{}", part.name), outer);
+        let paths = element_names(&format!("{path_prefix}{}", value.name), outer);
+        for (name, path) in names.zip(paths) {
             if part.kind == Kind::Struct {
                 self.add_fields(part, value, &format!("{name}."), &path);
                 continue;
             }
-            let reflected = self.reflected.get(name.as_str());
+            let mut variable = Variable::new(name, part.glsl_type.clone(), part.kind);
+            (variable.array_size, variable.active) = (array_size, self.is_active);
+            if let Some(reflected) = self.reflected.get(variable.name.as_str()) {
+                (variable.location, variable.binding) = (reflected.location, reflected.binding);
+            }
             self.leaves.push(Leaf {
-                name,
+                variable,
                 path,
                 block: self.block.cloned(),
-                glsl_type: part.glsl_type.clone(),
-                kind: part.kind,
-                array_size,
-                location: reflected.and_then(|own| own.location),
-                binding: reflected.and_then(|own| own.binding),
-                active: self.is_active,
                 default: Vec::new(),
             });
         }
     }
 
     fn add_fields(&mut self, part: &Part, value: &Value, name_prefix: &str, path: &str) {
-        let values = value
-            .of_struct
-            .map_or(&[][..], |own| &self.structs[own].fields);
-        for (field, value) in part.fields.iter().zip(values) {
+        let values = value.of_struct.map(|index| &self.structs[index].fields);
+        for (field, value) in part.fields.iter().zip(values.into_iter().flatten()) {
             self.add(field, value, name_prefix, &format!("{path}."));
         }
     }
 }
 
-/// Gives each leaf its initializer or its units, and tells whether all variants agree on them.
+/// Gives each leaf its initializer or its units, and returns whether all variants agree on them.
+///
+/// They agree if the values of each variant are a prefix of the longest, since an array may have
+/// different lengths. A variant that declares the uniform without an initializer asks for zeros.
 pub fn set_defaults(leaves: &mut [Leaf], embedding: &Embedding) -> bool {
-    let reflections = || embedding.variants.iter().map(|own| &own.output.reflection);
-    let stated: Vec<_> = reflections().map(stated_defaults).collect();
+    let stated: Vec<_> = embedding.reflections().map(stated_defaults).collect();
+    let is_same = |(a, b): (&f64, &f64)| a.to_bits() == b.to_bits();
     let mut is_agreed = true;
     for leaf in leaves {
-        let all = || stated.iter().filter_map(|own| own.get(leaf.name.as_str()));
-        let Some(longest) = all().max_by_key(|own| own.len()) else {
+        let name = leaf.variable.name.as_str();
+        let candidates = stated.iter().filter_map(|defaults| defaults.get(name));
+        let Some(longest) = candidates.max_by_key(|numbers| numbers.len()) else {
             continue;
         };
         let is_zero = longest.iter().all(|number| number.to_bits() == 0);
-        let declares = |own: &Reflection| own.uniforms.iter().any(|one| one.name == leaf.name);
-        for (own, reflection) in stated.iter().zip(reflections()) {
-            is_agreed &= match own.get(leaf.name.as_str()) {
-                Some(own) => own
-                    .iter()
-                    .zip(longest)
-                    .all(|(a, b)| a.to_bits() == b.to_bits()),
-                None => is_zero || !declares(reflection),
+        for (defaults, reflection) in stated.iter().zip(embedding.reflections()) {
+            is_agreed &= match defaults.get(name) {
+                Some(numbers) => numbers.iter().zip(longest).all(is_same),
+                None => is_zero || !reflection.uniforms.iter().any(|one| one.name == name),
             };
         }
         leaf.default.clone_from(longest);
@@ -214,12 +148,13 @@ pub fn set_defaults(leaves: &mut [Leaf], embedding: &Embedding) -> bool {
     is_agreed
 }
 
+/// The initializers and the `layout(binding = ...)` units of one variant, by the name of the leaf.
 fn stated_defaults(reflection: &Reflection) -> HashMap<&str, Vec<f64>> {
     let mut stated = HashMap::new();
     for uniform in &reflection.uniforms {
         if let Some(first) = uniform.binding {
-            let units =
-                (0..uniform.array_size.unwrap_or(1)).map(|at| f64::from(first) + f64::from(at));
+            let unit = |element| f64::from(first) + f64::from(element);
+            let units = (0..uniform.array_size.unwrap_or(1)).map(unit);
             stated.insert(uniform.name.as_str(), units.collect());
         }
     }
@@ -228,14 +163,14 @@ fn stated_defaults(reflection: &Reflection) -> HashMap<&str, Vec<f64>> {
             continue;
         };
         for default in defaults {
-            let numbers = scalars(&default.value).into_iter().map(number);
+            let numbers = scalars::flatten(&default.value).into_iter().map(number);
             stated.insert(&default.name, numbers.collect());
         }
     }
     stated
 }
 
-/// Each of these fits exactly.
+/// An `f64` holds a value of each of these types exactly.
 fn number(scalar: &ConstantValue) -> f64 {
     match *scalar {
         ConstantValue::Bool(value) => u8::from(value).into(),
@@ -243,6 +178,6 @@ fn number(scalar: &ConstantValue) -> f64 {
         ConstantValue::Uint(value) => value.into(),
         ConstantValue::Float(value) => value.into(),
         ConstantValue::Double(value) => value,
-        _ => unreachable!("this crate and the compiler have one version"),
+        _ => unreachable!("the compiler, which has our version, makes no other scalars"),
     }
 }

@@ -6,7 +6,7 @@ use std::collections::HashMap;
 use shaderopt_core::internal::{Declaration, Kind, Part, Role};
 
 use super::limits::too_large;
-use crate::{Compiled, Embedding};
+use crate::embedding::{Compiled, Embedding};
 
 /// A uniform or a uniform block of any variant.
 #[derive(Debug)]
@@ -49,11 +49,8 @@ pub fn declarations(embedding: &Embedding) -> Result<Vec<Declared>, String> {
                 continue;
             };
             list[position].merge(&own).map_err(|conflict| {
-                conflict.message(
-                    opponent(&own, embedding).unwrap_or(variant),
-                    variant,
-                    "Uniforms",
-                )
+                let first = first_to_disagree(&own, embedding).unwrap_or(variant);
+                conflict.message(first, variant, "Uniforms")
             })?;
         }
     }
@@ -61,7 +58,7 @@ pub fn declarations(embedding: &Embedding) -> Result<Vec<Declared>, String> {
 }
 
 /// The first variant that disagrees with `own`.
-fn opponent<'a>(own: &Declared, embedding: &'a Embedding) -> Option<&'a Compiled<'a>> {
+fn first_to_disagree<'a>(own: &Declared, embedding: &'a Embedding) -> Option<&'a Compiled<'a>> {
     let disagrees = |mut other: Declared| {
         let is_same = other.whole.name == own.whole.name && other.is_block == own.is_block;
         is_same && other.merge(own).is_err()
@@ -77,16 +74,14 @@ impl Declared {
         if !declaration.is_complete {
             return Err(too_large(&declaration.whole.name));
         }
+        let (is_block, is_named) = match declaration.role {
+            Role::Uniform { .. } => (false, true),
+            Role::Block { is_named, .. } => (true, is_named),
+        };
         Ok(Declared {
             whole: declaration.whole.clone(),
-            is_block: matches!(declaration.role, Role::Block { .. }),
-            is_named: !matches!(
-                declaration.role,
-                Role::Block {
-                    is_named: false,
-                    ..
-                }
-            ),
+            is_block,
+            is_named,
         })
     }
 
@@ -107,18 +102,19 @@ fn merge(into: &mut Part, other: &Part) -> Result<(), Conflict> {
         && into.array_sizes.len() == other.array_sizes.len()
         && (into.kind != Kind::Struct || into.glsl_type == other.glsl_type);
     if !is_alike {
-        return Err(Conflict(into.name.clone(), spelled(into), spelled(other)));
+        return Err(Conflict(
+            into.name.clone(),
+            quoted_type(into),
+            quoted_type(other),
+        ));
     }
     for (length, &other) in into.array_sizes.iter_mut().zip(&other.array_sizes) {
         *length = other.max(*length);
     }
     for (position, field) in other.fields.iter().enumerate() {
         let is_same = |own: &Part| own.name == field.name;
-        let in_place = into
-            .fields
-            .get(position)
-            .is_some_and(is_same)
-            .then_some(position);
+        // Trying the same position first keeps this linear when the declarations are alike.
+        let in_place = Some(position).filter(|&at| into.fields.get(at).is_some_and(is_same));
         match in_place.or_else(|| into.fields.iter().position(is_same)) {
             Some(own) => merge(&mut into.fields[own], field).map_err(|mut conflict| {
                 conflict.0 = format!("{}.{}", other.name, conflict.0);
@@ -130,7 +126,7 @@ fn merge(into: &mut Part, other: &Part) -> Result<(), Conflict> {
     Ok(())
 }
 
-fn spelled(part: &Part) -> String {
+fn quoted_type(part: &Part) -> String {
     format!("`{}`", type_of(part))
 }
 
@@ -142,7 +138,7 @@ pub fn type_of(part: &Part) -> String {
 
 /// Drops what the host does not set by value, and gives the names of what it cannot size.
 pub fn keep_settable(declared: &mut Vec<Declared>, embedding: &Embedding) -> Vec<String> {
-    let [(_, uniforms), ..] = &embedding.interface.variables;
+    let uniforms = &embedding.interface.uniforms;
     // ES has no other way to give an image its unit.
     let has_binding = |name: &str| {
         let mut bound = uniforms.iter().filter(|own| own.item.binding.is_some());

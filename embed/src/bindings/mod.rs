@@ -1,39 +1,46 @@
-//! What the crate `shaderopt` needs to bind a program: the fields of `Uniforms` and of `Vertex`,
-//! which all variants share, and a [`Plan`] for each variant.
+//! Decides the fields of `Uniforms` and `Vertex`, the structs through which users of the crate
+//! `shaderopt` set uniforms and describe vertices. One struct serves all variants of a program.
+//!
+//! For `Uniforms` there are three steps. `merge` joins the declarations of all variants, `values`
+//! gives them Rust names, and `leaves` lists the parts that GL sets one by one.
 
+mod allocator;
 mod attributes;
 mod leaves;
 mod limits;
 mod merge;
-mod numbers;
-mod plan;
+mod outputs;
 mod signatures;
 mod values;
 
+pub(crate) use allocator::Allocator;
 pub use attributes::Attribute;
 pub use leaves::Leaf;
-pub use plan::{AttributePlan, BlockPlan, Placement, Plan};
+pub(crate) use outputs::outputs_to_bind;
 pub use signatures::signatures;
 pub use values::{Value, ValueStruct};
 
 use std::ops::Range;
 
-use crate::Embedding;
+use crate::embedding::Embedding;
 
-/// The typed side of a program.
+/// The contents of a program's `Uniforms`, `Vertex` and `Layout`.
 #[derive(Debug)]
 pub struct Bindings<'a> {
     /// The fields of `Uniforms`.
     pub uniforms: Vec<Value>,
-    /// The GLSL names of the uniforms and blocks that have no field, as only a driver knows their size.
+    /// The GLSL names of the uniforms and blocks that get no field, because only a driver knows
+    /// their size.
     pub left_out: Vec<String>,
-    /// The structs and blocks in `Uniforms`, each after those that it contains.
+    /// The structs and blocks in `Uniforms`. Each comes after those that it contains.
     pub structs: Vec<ValueStruct>,
-    /// The parts of `Uniforms` that GL has a name for, in order.
+    /// The leaves of `Uniforms`, in the order of its fields.
     pub leaves: Vec<Leaf>,
-    /// The name and the leaves of each block, or of each element in an array of blocks.
+    /// The name of each block, with the range of `leaves` that belong to it. An array of blocks has
+    /// an entry for each element.
     pub blocks: Vec<(String, Range<usize>)>,
-    /// Whether the variants agree on all initializers and units.
+    /// Whether the variants agree on all initializers and units, so that `Uniforms` can implement
+    /// `Default`.
     pub has_default: bool,
     /// The fields of `Vertex` and of `Layout`.
     pub attributes: Vec<Attribute<'a>>,
@@ -41,32 +48,21 @@ pub struct Bindings<'a> {
 
 impl<'a> Bindings<'a> {
     /// # Errors
-    /// If variants disagree on a type, or a uniform is too large for a Rust struct.
+    /// If two variants give one name different types, or if `Uniforms` would be too large.
     pub fn new(embedding: &'a Embedding) -> Result<Self, String> {
         let mut declared = merge::declarations(embedding)?;
         let left_out = merge::keep_settable(&mut declared, embedding);
-        leaves::check_size(&declared)?;
+        limits::check(declared.iter().map(|uniform| &uniform.whole))?;
         let (uniforms, structs) = values::of(&declared);
-        let mut listed = leaves::of(&declared, &uniforms, &structs, embedding);
-        let has_default = leaves::set_defaults(&mut listed.leaves, embedding);
+        let (mut leaves, blocks) = leaves::of(&declared, &uniforms, &structs, embedding);
         Ok(Bindings {
+            has_default: leaves::set_defaults(&mut leaves, embedding),
             uniforms,
             left_out,
             structs,
-            leaves: listed.leaves,
-            blocks: listed.blocks,
-            has_default,
+            leaves,
+            blocks,
             attributes: attributes::of(embedding)?,
         })
     }
-}
-
-/// `name[0][0]`, `name[0][1]` and so on, or `name` alone without dimensions.
-fn elements(name: &str, dimensions: &[u32]) -> Vec<String> {
-    let mut names = vec![name.to_owned()];
-    for &length in dimensions {
-        let inner = |outer: String| (0..length).map(move |index| format!("{outer}[{index}]"));
-        names = names.into_iter().flat_map(inner).collect();
-    }
-    names
 }

@@ -5,8 +5,8 @@ use std::fmt::Debug;
 use shaderopt_core::Reflection;
 use shaderopt_core::internal::Role;
 
-use super::plan;
-use crate::digest;
+use super::outputs::outputs_to_bind;
+use crate::digest::digest;
 
 /// Each item as a message calls it, such as "the uniform `tint`", with a hash. An item may have
 /// several. Nothing in them depends on what the optimizer removes.
@@ -36,7 +36,7 @@ pub fn signatures(reflection: &Reflection) -> Vec<(String, String)> {
         let facts = (own.kind, own.array_size, own.location);
         add(format!("the attribute `{}`", own.name), &facts);
     }
-    for (name, location, index) in plan::outputs(reflection) {
+    for (name, location, index) in outputs_to_bind(reflection) {
         add(format!("the output `{name}`"), &(location, index));
     }
     for own in &reflection.constants {

@@ -45,8 +45,7 @@ struct Structs {
 
 impl Structs {
     fn fields(&mut self, parts: &[&Part]) -> Vec<Value> {
-        let names: Vec<&str> = parts.iter().map(|part| part.name.as_str()).collect();
-        let names = Scope::default().add_all(&names, Case::Snake);
+        let names = Scope::default().add_all(parts.iter().map(|part| &*part.name), Case::Snake);
         let field = |(&part, name): (&&Part, String)| Value {
             name,
             declaration: format!("{} {}", type_of(part), part.name),

@@ -14,7 +14,7 @@ use std::time::SystemTime;
 use shaderopt_core::Output;
 
 use super::write::{Draft, remove_drafts};
-use crate::digest;
+use crate::digest::digest;
 
 /// What was generated for one program.
 #[derive(Clone, Debug)]

@@ -2,8 +2,10 @@
 
 mod cache;
 mod folder;
+mod paths;
 mod write;
 
 pub use cache::{Cache, Entry, digest_of_file};
 pub use folder::{Found, find_programs};
+pub(crate) use paths::{from_root, portable};
 pub use write::{behind_links, write_all};

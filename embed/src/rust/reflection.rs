@@ -1,207 +1,147 @@
-//! Constants for uniforms, attributes, outputs, blocks and GLSL constants.
+//! The constants that describe uniforms, attributes, outputs, blocks and GLSL constants.
 
 use proc_macro2::{Literal, TokenStream};
 use quote::quote;
-use shaderopt_core::{Block, BlockKind, Constant, ConstantValue, Variable};
+use shaderopt_core::internal::{Kind, Version};
+use shaderopt_core::{Block, BlockKind, Variable};
 
-use super::{code, ident, number, optional, runtime, structs};
-use crate::{Flavor, Interface, Named};
+use super::tokens::{code, constant_type, constant_value, ident, number, optional, scalar_variant};
+use super::{shared_types, structs};
+use crate::embedding::{Flavor, Interface, Named};
 
-/// The types of the constants that [`items`] makes.
-pub fn types() -> TokenStream {
-    let common = quote! {
-        #[doc = "The name that GL knows it by."]
-        pub name: &'static str,
-        #[doc = "The same, for functions that take a C string."]
-        pub c_name: &'static ::core::ffi::CStr,
-        #[doc = "The number of elements, if it is an array; 0 where the driver decides it."]
-        pub array_size: Option<u32>,
-        #[doc = "Its `layout(binding = ...)`."]
-        pub binding: Option<u32>,
-        #[doc = "Whether the optimized program uses it."]
-        pub active: bool,
-    };
-    let variable = quote! {
-        #[doc = "A uniform, an attribute or a fragment output."]
-        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-        pub struct Variable {
-            #common
-            #[doc = "The GLSL type of one element."]
-            pub glsl_type: &'static str,
-            #[doc = "Its `layout(location = ...)`."]
-            pub location: Option<u32>,
-        }
-    };
-    let block = quote! {
-        #[doc = "A uniform or storage block."]
-        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-        pub struct Block {
-            #common
-            #[doc = "`GL_UNIFORM_BUFFER` or `GL_SHADER_STORAGE_BUFFER`."]
-            pub target: u32,
-            #[doc = "Its size in bytes, less any run-time array, where the layout is fixed."]
-            pub size: Option<u32>,
-        }
-    };
-    quote! {
-        #variable
-        #block
-        const fn c_str(bytes: &[u8]) -> &::core::ffi::CStr {
-            match ::core::ffi::CStr::from_bytes_with_nul(bytes) {
-                Ok(name) => name,
-                Err(_) => ::core::panic!("a name ends at its only zero byte"),
-            }
-        }
-    }
-}
-
-/// One module for each kind of item that there is. `root` leads from those to [`types`].
-pub fn items(interface: &Interface, root: &TokenStream, flavor: Flavor) -> TokenStream {
+/// The modules `uniforms`, `attributes`, `outputs`, `blocks` and `constants`, except for empty
+/// ones. They go into a module that lies `depth` levels below the program's.
+pub fn items(interface: &Interface, flavor: Flavor, depth: usize) -> TokenStream {
+    let types = shared_types::path(flavor, depth + 1);
     let mut tokens = TokenStream::new();
-    for (name, variables) in &interface.variables {
-        let constants = variables.iter().map(|named| variable(named, root, flavor));
+    for (name, variables) in interface.variables() {
+        let constants = variables.iter().map(|Named { constant, item }| {
+            let doc = code(&format!("{} {}", item.glsl_type, item.name));
+            declare(
+                constant,
+                &doc,
+                quote!(#types::Variable),
+                variable(item, &types),
+            )
+        });
         tokens.extend(module(name, constants.collect()));
     }
-    let blocks = interface.blocks.iter().map(|named| block(named, root));
+    let blocks = interface.blocks.iter().map(|Named { constant, item }| {
+        let is_uniform = item.kind == BlockKind::Uniform;
+        let keyword = if is_uniform { "uniform" } else { "buffer" };
+        let doc = code(&format!("{keyword} {}", item.name));
+        declare(constant, &doc, quote!(#types::Block), block(item, &types))
+    });
     let structs = structs::items(&interface.structs, flavor);
     tokens.extend(module("blocks", blocks.chain(structs).collect()));
-    let constants = interface.constants.iter().map(constant);
+    let constants = interface.constants.iter().map(|Named { constant, item }| {
+        let (doc, value) = (format!("The value of {}.", code(&item.name)), &item.value);
+        declare(constant, &doc, constant_type(value), constant_value(value))
+    });
     tokens.extend(module("constants", constants.collect()));
     if let Some(size) = interface.work_group_size {
-        let size = size.map(number);
-        tokens.extend(quote! {
-            #[doc = "The work-group size of the compute stage."]
-            pub const WORK_GROUP_SIZE: [u32; 3] = [#(#size),*];
-        });
+        let (doc, size) = (
+            "The work group size of the compute stage.",
+            size.map(number),
+        );
+        tokens.extend(declare(
+            "WORK_GROUP_SIZE",
+            doc,
+            quote!([u32; 3]),
+            quote!([#(#size),*]),
+        ));
     }
     tokens
 }
 
-/// Everything in each of those modules.
-pub fn lists(interface: &Interface) -> TokenStream {
-    let variables = interface.variables.iter();
-    let variables = variables.map(|(name, variables)| list(name, "Variable", variables));
-    let blocks = list("blocks", "Block", &interface.blocks);
+/// The slices `UNIFORMS`, `ATTRIBUTES`, `OUTPUTS` and `BLOCKS`, which list the constants in the
+/// modules of those names.
+pub fn lists(interface: &Interface, flavor: Flavor) -> TokenStream {
+    let types = shared_types::path(flavor, 0);
+    let variables = interface.variables();
+    let variables = variables.map(|(name, items)| list(name, &quote!(#types::Variable), items));
+    let blocks = list("blocks", &quote!(#types::Block), &interface.blocks);
     quote!(#(#variables)* #blocks)
 }
 
-fn list<T>(module: &str, ty: &str, items: &[Named<T>]) -> TokenStream {
+fn list<T>(module: &str, ty: &TokenStream, items: &[Named<T>]) -> TokenStream {
     let doc = format!("All {module} that the program declares.");
-    let (name, ty) = (ident(&module.to_ascii_uppercase()), ident(ty));
-    let module = ident(module);
+    let (name, module) = (module.to_ascii_uppercase(), ident(module));
     let constants = items.iter().map(|named| ident(&named.constant));
-    quote! {
-        #[doc = #doc]
-        pub const #name: &[#ty] = &[#(#module::#constants),*];
-    }
+    declare(
+        &name,
+        &doc,
+        quote!(&[#ty]),
+        quote!(&[#(#module::#constants),*]),
+    )
 }
 
-fn module(name: &str, items: TokenStream) -> TokenStream {
-    if items.is_empty() {
-        return items;
-    }
-    let doc = format!("The {name} that the program declares.");
+fn declare(name: &str, doc: &str, ty: TokenStream, value: TokenStream) -> TokenStream {
     let name = ident(name);
-    quote! {
-        #[doc = #doc]
-        pub mod #name { #items }
-    }
+    quote!(#[doc = #doc] pub const #name: #ty = #value;)
 }
 
-fn variable(named: &Named<Variable>, root: &TokenStream, flavor: Flavor) -> TokenStream {
-    let (constant, variable) = (ident(&named.constant), &named.item);
+fn module(name: &str, items: TokenStream) -> Option<TokenStream> {
+    let (doc, name) = (
+        format!("The {name} that the program declares."),
+        ident(name),
+    );
+    (!items.is_empty()).then(|| quote!(#[doc = #doc] pub mod #name { #items }))
+}
+
+/// An expression of the shared type `Variable`. Here and below, `types` is the
+/// [path](shared_types::path) to the shared types.
+pub fn variable(variable: &Variable, types: &TokenStream) -> TokenStream {
+    let (names, ty) = (names(&variable.name, types), type_of(variable.kind, types));
     let (glsl_type, active) = (&variable.glsl_type, variable.active);
-    let doc = code(&format!("{glsl_type} {}", variable.name));
-    let names = name_fields(&variable.name, root);
-    let array_size = optional(variable.array_size);
-    let location = optional(variable.location);
-    let binding = optional(variable.binding);
-    let ty = (flavor == Flavor::Runtime).then(|| runtime::type_of(variable.kind));
-    let ty = ty.iter();
-    quote! {
-        #[doc = #doc]
-        pub const #constant: #root::Variable = #root::Variable {
-            #names,
-            array_size: #array_size,
-            binding: #binding,
-            active: #active,
-            glsl_type: #glsl_type,
-            location: #location,
-            #(ty: #ty,)*
-        };
-    }
+    let [array_size, location, binding] =
+        [variable.array_size, variable.location, variable.binding].map(optional);
+    quote!(#types::Variable {
+        #names, ty: #ty, glsl_type: #glsl_type, array_size: #array_size,
+        location: #location, binding: #binding, active: #active,
+    })
 }
 
-fn block(named: &Named<Block>, root: &TokenStream) -> TokenStream {
-    let (constant, block) = (ident(&named.constant), &named.item);
-    let keyword = match block.kind {
-        BlockKind::Uniform => "uniform",
-        BlockKind::Storage => "buffer",
-        _ => unreachable!("this crate and the compiler have one version"),
+fn block(block: &Block, types: &TokenStream) -> TokenStream {
+    let (names, target) = (names(&block.name, types), number(block.kind.gl_target()));
+    let [size, array_size, binding] = [block.size, block.array_size, block.binding].map(optional);
+    let active = block.active;
+    quote!(#types::Block {
+        #names, target: #target, size: #size, array_size: #array_size,
+        binding: #binding, active: #active,
+    })
+}
+
+/// The fields `name` and `c_name`. Each C string is an inline constant, because rustc limits the
+/// steps that evaluating one constant may take, and a long list of names would exceed the limit.
+fn names(name: &str, types: &TokenStream) -> TokenStream {
+    let terminated = Literal::byte_string(format!("{name}\0").as_bytes());
+    quote!(name: #name, c_name: const { #types::c_str(#terminated) })
+}
+
+/// An expression of the shared type `Type`.
+pub fn type_of(kind: Kind, types: &TokenStream) -> TokenStream {
+    let shape = match kind {
+        Kind::Numbers(shape) => shape,
+        Kind::Sampler => return quote!(#types::Type::Sampler),
+        Kind::Image => return quote!(#types::Type::Image),
+        Kind::Struct | Kind::Other => return quote!(#types::Type::Other),
     };
-    let doc = code(&format!("{keyword} {}", block.name));
-    let names = name_fields(&block.name, root);
-    let array_size = optional(block.array_size);
-    let binding = optional(block.binding);
-    let size = optional(block.size);
-    let (active, target) = (block.active, number(block.kind.gl_target()));
-    quote! {
-        #[doc = #doc]
-        pub const #constant: #root::Block = #root::Block {
-            #names,
-            array_size: #array_size,
-            binding: #binding,
-            active: #active,
-            target: #target,
-            size: #size,
-        };
+    let scalar = scalar_variant(shape.scalar);
+    let [columns, rows] = [shape.columns, shape.rows].map(number);
+    match (shape.columns, shape.rows) {
+        (1, 1) => quote!(#types::Type::Scalar(#types::Scalar::#scalar)),
+        (1, _) => quote!(#types::Type::Vector(#types::Scalar::#scalar, #rows)),
+        _ => quote!(#types::Type::Matrix(#types::Scalar::#scalar, #columns, #rows)),
     }
 }
 
-fn name_fields(name: &str, root: &TokenStream) -> TokenStream {
-    let terminated = terminated(name);
-    quote!(name: #name, c_name: #root::c_str(#terminated))
-}
-
-pub fn terminated(name: &str) -> Literal {
-    Literal::byte_string(format!("{name}\0").as_bytes())
-}
-
-fn constant(named: &Named<Constant>) -> TokenStream {
-    let name = ident(&named.constant);
-    let doc = format!("The value of {}.", code(&named.item.name));
-    let (ty, value) = typed_value(&named.item.value);
-    quote! {
-        #[doc = #doc]
-        pub const #name: #ty = #value;
-    }
-}
-
-pub fn typed_value(value: &ConstantValue) -> (TokenStream, TokenStream) {
-    let literal = |literal: Literal| quote!(#literal);
-    match *value {
-        ConstantValue::Bool(value) => (quote!(bool), quote!(#value)),
-        ConstantValue::Int(value) => (quote!(i32), literal(Literal::i32_unsuffixed(value))),
-        ConstantValue::Uint(value) => (quote!(u32), literal(number(value))),
-        ConstantValue::Float(value) if value.is_finite() => {
-            (quote!(f32), literal(Literal::f32_unsuffixed(value)))
-        }
-        ConstantValue::Double(value) if value.is_finite() => {
-            (quote!(f64), literal(Literal::f64_unsuffixed(value)))
-        }
-        ConstantValue::Float(value) => {
-            let bits = number(value.to_bits());
-            (quote!(f32), quote!(f32::from_bits(#bits)))
-        }
-        ConstantValue::Double(value) => {
-            let bits = Literal::u64_unsuffixed(value.to_bits());
-            (quote!(f64), quote!(f64::from_bits(#bits)))
-        }
-        ConstantValue::List(ref elements) => {
-            let (types, values): (Vec<_>, Vec<_>) = elements.iter().map(typed_value).unzip();
-            let (ty, count) = (types.first(), Literal::usize_unsuffixed(values.len()));
-            (quote!([#ty; #count]), quote!([#(#values),*]))
-        }
-        _ => unreachable!("this crate and the compiler have one version"),
-    }
+/// An expression of the shared type `Target`.
+pub fn target(target: Version, types: &TokenStream) -> TokenStream {
+    let (name, number, is_es) = (
+        target.to_string(),
+        number(target.macro_value()),
+        target.is_es(),
+    );
+    quote!(#types::Target { name: #name, number: #number, is_es: #is_es })
 }

@@ -9,8 +9,8 @@ use std::collections::HashMap;
 use proc_macro2::{Delimiter, Group, Ident, TokenStream, TokenTree};
 use quote::quote;
 
-use super::ident;
-use crate::digest;
+use super::tokens::ident;
+use crate::digest::digest;
 
 /// The hashes of the structs in one module, by name.
 #[derive(Default)]
@@ -82,10 +82,7 @@ impl Sharing {
     fn define_or_use(&mut self, mark: TokenStream, path: &[Ident]) -> TokenStream {
         let mut tokens = mark.into_iter();
         let name = tokens.next();
-        let hash = tokens
-            .next()
-            .map(|hash| hash.to_string())
-            .unwrap_or_default();
+        let hash = tokens.next().map_or(String::new(), |hash| hash.to_string());
         let Some(owner) = self.0.get(&hash) else {
             self.0.insert(hash, path.to_vec());
             return tokens.collect();

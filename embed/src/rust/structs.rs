@@ -2,11 +2,10 @@
 
 use proc_macro2::TokenStream;
 use quote::quote;
-use shaderopt_core::internal::Primitive;
 
 use super::sharing::Shareable;
-use super::{code, ident, number};
-use crate::{Element, Field, Flavor, Struct};
+use super::tokens::{code, ident, number, repeated, scalar_type};
+use crate::embedding::{Element, Field, Flavor, Struct};
 
 pub fn items(layouts: &[Struct], flavor: Flavor) -> Vec<TokenStream> {
     if flavor == Flavor::SelfContained {
@@ -65,17 +64,12 @@ fn field(field: &Field) -> TokenStream {
         }
         _ => format!("{declaration}, at byte {offset}."),
     };
-    let element = ident(match &field.element {
-        Element::Padding => "u8",
-        Element::Primitive(Primitive::I32) => "i32",
-        Element::Primitive(Primitive::U32) => "u32",
-        Element::Primitive(Primitive::I64) => "i64",
-        Element::Primitive(Primitive::U64) => "u64",
-        Element::Primitive(Primitive::F32) => "f32",
-        Element::Primitive(Primitive::F64) => "f64",
-        Element::Struct(name) => name,
-    });
-    let ty = repeated(quote!(#element), field);
+    let element = match &field.element {
+        Element::Padding => ident("u8"),
+        Element::Scalar(scalar) => scalar_type(*scalar),
+        Element::Struct(name) => ident(name),
+    };
+    let ty = repeated(element, &field.dimensions);
     quote!(#[doc = #doc] pub #name: #ty)
 }
 
@@ -84,23 +78,14 @@ fn zero(field: &Field) -> TokenStream {
         return quote!([]);
     }
     let element = match &field.element {
-        Element::Primitive(Primitive::F32 | Primitive::F64) => quote!(0.0),
-        Element::Primitive(_) | Element::Padding => quote!(0),
+        Element::Scalar(scalar) if scalar.is_float() => quote!(0.0),
+        Element::Scalar(_) | Element::Padding => quote!(0),
         Element::Struct(name) => {
             let name = ident(name);
             quote!(#name::ZERO)
         }
     };
-    repeated(element, field)
-}
-
-/// `[[element; 4]; 3]`, which is both a type and a value.
-fn repeated(mut element: TokenStream, field: &Field) -> TokenStream {
-    for &length in field.dimensions.iter().rev() {
-        let length = number(length);
-        element = quote!([#element; #length]);
-    }
-    element
+    repeated(element, &field.dimensions)
 }
 
 fn to_bytes(layout: &Struct) -> TokenStream {
@@ -126,7 +111,7 @@ fn write(field: &Field) -> TokenStream {
     let name = ident(&field.name);
     let method = match field.element {
         Element::Padding => return quote!(put(&self.#name);),
-        Element::Primitive(_) => quote!(to_ne_bytes),
+        Element::Scalar(_) => quote!(to_ne_bytes),
         Element::Struct(_) => quote!(to_bytes),
     };
     if field.dimensions.is_empty() {

@@ -1,10 +1,14 @@
 //! The key, the list and the modules of a program's variants.
 
-use proc_macro2::{Literal, TokenStream};
+use proc_macro2::TokenStream;
 use quote::quote;
 
-use super::{code, ident, reflection, shader_constants, stage_constant, stage_doc, targets};
-use crate::{Compiled, Dimension, DimensionKind, Embedding, stages};
+use super::shaders::{self, stage_constant, stage_doc};
+use super::tokens::{code, ident, index};
+use super::{reflection, shared_types};
+use crate::embedding::{Compiled, Dimension, DimensionKind, Embedding};
+use crate::recipe::targets;
+use crate::stages;
 
 /// A module for each variant.
 pub fn modules(embedding: &Embedding) -> TokenStream {
@@ -25,11 +29,11 @@ pub fn modules(embedding: &Embedding) -> TokenStream {
 pub fn programs(embedding: &Embedding) -> TokenStream {
     let key = key_type(&embedding.dimensions);
     let program = program_type(embedding);
-    let target_methods = targets::methods(embedding);
+    let target_methods = target_methods(embedding);
     let entries = embedding.variants.iter();
     let entries = entries.map(|variant| entry(embedding, variant));
-    let count = Literal::usize_unsuffixed(embedding.variants.len());
-    let index = index(&embedding.dimensions, 1);
+    let count = index(embedding.variants.len());
+    let index = key_index(&embedding.dimensions, 1);
     quote! {
         #key
         #target_methods
@@ -44,6 +48,29 @@ pub fn programs(embedding: &Embedding) -> TokenStream {
     }
 }
 
+/// The methods of the enum `Target`, if the program has several targets.
+fn target_methods(embedding: &Embedding) -> Option<TokenStream> {
+    let has_targets = !embedding.targets.is_empty();
+    let dimension = embedding.dimensions.last().filter(|_| has_targets)?;
+    let types = shared_types::path(embedding.flavor, 0);
+    let best_first = targets::by_preference(&embedding.targets).into_iter();
+    let rows = best_first.map(|index| {
+        let name = ident(&dimension.values[index].0);
+        let target = reflection::target(embedding.targets[index], &types);
+        quote!((Self::#name, #target))
+    });
+    Some(quote! {
+        impl Target {
+            #[doc = "The best target for a context with this `GL_SHADING_LANGUAGE_VERSION`, if it runs any."]
+            #[must_use]
+            pub fn for_context(version: &str) -> Option<Self> {
+                Some([#(#rows),*].iter().find(|row| row.1.runs_on(version))?.0)
+            }
+        }
+    })
+}
+
+/// The name of the constant for an index into [`Embedding::texts`].
 fn text_name(index: usize) -> proc_macro2::Ident {
     ident(&format!("TEXT_{index}"))
 }
@@ -89,7 +116,7 @@ fn program_type(embedding: &Embedding) -> TokenStream {
     let stages = || any.shaders.iter().map(|&(stage, _)| stage);
     let fields = stages().map(|stage| ident(stages::names(stage).keyword));
     let docs = stages().map(stage_doc);
-    let count = Literal::usize_unsuffixed(any.shaders.len());
+    let count = index(any.shaders.len());
     let duties = embedding.is_translated.then(|| {
         quote! {
             #[doc = "What the host must do on its target."]
@@ -123,12 +150,8 @@ fn module(embedding: &Embedding, variant: &Compiled) -> TokenStream {
         let text = text_name(index);
         quote!(super::super::#text)
     };
-    let constants = shader_constants(embedding, variant, &text, &quote!(super::super));
-    let interface = reflection::items(
-        &variant.interface,
-        &quote!(super::super::super),
-        embedding.flavor,
-    );
+    let constants = shaders::constants(embedding, variant, &text, 2);
+    let interface = reflection::items(&variant.interface, embedding.flavor, 2);
     quote! {
         #[doc = #doc]
         pub mod #name { #constants #interface }
@@ -176,11 +199,11 @@ fn key_field(dimension: &Dimension, choice: usize) -> TokenStream {
 }
 
 /// The position of `key` in the list, where the last dimension runs fastest, in steps of `stride`.
-pub fn index(dimensions: &[Dimension], mut stride: usize) -> TokenStream {
+pub fn key_index(dimensions: &[Dimension], mut stride: usize) -> TokenStream {
     let mut terms = Vec::new();
     for dimension in dimensions.iter().rev() {
         let field = ident(&dimension.field);
-        let factor = (stride > 1).then(|| Literal::usize_unsuffixed(stride));
+        let factor = (stride > 1).then(|| index(stride));
         let factor = factor.iter();
         terms.push(quote!(#(#factor *)* key.#field as usize));
         stride *= dimension.choices();

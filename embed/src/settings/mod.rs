@@ -2,6 +2,7 @@
 //! read [one table](crate::with_settings).
 
 mod flags;
+pub(crate) mod serial;
 mod table;
 
 pub use flags::{Flag, from_flags};
@@ -10,7 +11,7 @@ use std::path::PathBuf;
 
 use shaderopt_core::{Define, Input, Mode, OpenMacro, Options, Stage};
 
-use crate::words::{Reader, Words, Writer};
+use self::serial::{Reader, Serial, Writer};
 
 /// The shape of an option's value, with the function that makes a [`Setting`] of one.
 #[derive(Clone, Copy, Debug)]
@@ -78,7 +79,7 @@ macro_rules! define_settings {
             }
         }
 
-        impl Words for Setting {
+        impl Serial for Setting {
             fn write(&self, to: &mut Writer) {
                 match self.clone() {
                     $(Setting::$name(value) => (stringify!($argument).to_owned(), value).write(to),)*
@@ -89,9 +90,9 @@ macro_rules! define_settings {
 
             fn read(from: &mut Reader) -> Option<Setting> {
                 match String::read(from)?.as_str() {
-                    $(stringify!($argument) => Words::read(from).map(Setting::$name),)*
-                    "in" => Words::read(from).map(|(stage, own)| Setting::in_stage(own, stage)),
-                    "dump" => Words::read(from).map(Setting::DumpIr),
+                    $(stringify!($argument) => Serial::read(from).map(Setting::$name),)*
+                    "in" => Serial::read(from).map(|(stage, own)| Setting::in_stage(own, stage)),
+                    "dump" => Serial::read(from).map(Setting::DumpIr),
                     _ => None,
                 }
             }

@@ -72,7 +72,7 @@ impl Reloader {
     }
 
     fn request(&self, variant: &Variant) -> Result<(Vec<Source>, Options), Error> {
-        let recipe = Recipe::from_words(self.origin.recipe, &self.folder);
+        let recipe = Recipe::deserialize(self.origin.recipe, &self.folder);
         let outdated = || Error::new("another version of shaderopt has generated this program");
         let recipe = recipe.ok_or_else(outdated)?;
         let mut defaults = Options::default();

@@ -1,6 +1,7 @@
 //! Values as C writes them.
 
 use shaderopt_core::ConstantValue;
+use shaderopt_embed::scalars;
 
 /// MSVC takes no longer piece of a string literal than about 16,000 bytes.
 const PIECE: usize = 2000;
@@ -10,20 +11,20 @@ const LONGEST_LITERAL: usize = 65_535;
 
 /// The type of the innermost elements, the array sizes and the initializer.
 pub fn typed_value(value: &ConstantValue) -> (&'static str, String, String) {
-    let (ty, value) = match value {
-        ConstantValue::Bool(value) => ("bool", value.to_string()),
-        ConstantValue::Int(value) => ("int32_t", value.to_string()),
-        ConstantValue::Uint(value) => ("uint32_t", format!("{value}u")),
-        ConstantValue::Float(value) => ("float", float(f64::from(*value))),
-        ConstantValue::Double(value) => ("double", float(*value)),
+    let (ty, no_sizes) = (scalars::names(scalars::type_of(value)).1, String::new());
+    match value {
+        ConstantValue::Bool(value) => (ty, no_sizes, value.to_string()),
+        ConstantValue::Int(value) => (ty, no_sizes, value.to_string()),
+        ConstantValue::Uint(value) => (ty, no_sizes, format!("{value}u")),
+        ConstantValue::Float(value) => (ty, no_sizes, float(f64::from(*value))),
+        ConstantValue::Double(value) => (ty, no_sizes, float(*value)),
         ConstantValue::List(elements) => {
-            let (ty, inner, _) = typed_value(&elements[0]);
+            let (_, inner, _) = typed_value(&elements[0]);
             let values: Vec<String> = elements.iter().map(|one| typed_value(one).2).collect();
-            return (ty, format!("[{}]{inner}", values.len()), list(&values));
+            (ty, format!("[{}]{inner}", values.len()), list(&values))
         }
-        _ => unreachable!("this crate and the compiler have one version"),
-    };
-    (ty, String::new(), value)
+        _ => unreachable!("the compiler, which has our version, makes no other constants"),
+    }
 }
 
 fn float(value: f64) -> String {

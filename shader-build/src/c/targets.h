@@ -14,16 +14,7 @@ typedef struct {
 
 typedef enum {
     SHADEROPT_END_OF_DUTIES,
-    SHADEROPT_ENABLE_EXTENSION, /* in WebGL: getExtension */
-    SHADEROPT_BIND_ATTRIBUTE,   /* glBindAttribLocation with `number` */
-    SHADEROPT_BIND_OUTPUT,      /* glBindFragDataLocationIndexed with `number` and `index` */
-    SHADEROPT_LOOK_UP_UNIFORM,  /* glGetUniformLocation */
-    SHADEROPT_SET_UNIT,         /* glUniform1i with `number` */
-    SHADEROPT_BIND_BLOCK,       /* glUniformBlockBinding with `number` */
-    SHADEROPT_SET_DEFAULT,      /* glUniform* for `glsl_type`, with `count` `values` */
-    SHADEROPT_UPLOAD_BLOCK,     /* glUniform* for each of `count` `members` */
-    SHADEROPT_FEED_AS_FLOATS    /* glVertexAttribPointer, not normalized */
-} shaderopt_duty_kind;
+@KINDS@} shaderopt_duty_kind;
 
 /* What the source says in GLSL and its translation cannot, so that the host must do it. */
 typedef struct {

@@ -2,40 +2,60 @@
 
 use std::fmt::Write;
 
-use shaderopt_core::PlainMember;
+use shaderopt_core::Duty;
 use shaderopt_core::internal::Version;
-use shaderopt_embed::duties::{Task, scalars};
+use shaderopt_embed::duties::{self, FieldValue};
 use shaderopt_embed::names::{Case, identifier};
-use shaderopt_embed::targets;
+use shaderopt_embed::{scalars, targets};
 
 use super::Writer;
 use super::literals::{list, optional, string, typed_value};
 
 const END: &str = "{SHADEROPT_END_OF_DUTIES, NULL, 0, 0, NULL, NULL, NULL, 0}";
 
+/// The text of `targets.h`, with an enumerator for each kind of duty.
+pub fn types() -> String {
+    let line = |(kind, doc): &(&str, &str)| format!("    {}, /*{doc} */\n", enumerator(kind));
+    let kinds: String = duties::KINDS.iter().map(line).collect();
+    include_str!("targets.h").replace("@KINDS@", &kinds)
+}
+
+fn enumerator(kind: &str) -> String {
+    format!("SHADEROPT_{}", identifier(kind, Case::Upper))
+}
+
 impl Writer {
-    /// The list has an end mark, as C has no empty arrays.
-    pub(super) fn duties(&mut self, tasks: &[Task]) {
-        let tasks = tasks.iter().enumerate();
-        let mut duties: Vec<String> = tasks.map(|(at, task)| self.duty(at, task)).collect();
+    /// Writes the list `DUTIES`. It always ends in a terminator, as C has no empty arrays.
+    pub(super) fn duties(&mut self, duties: &[Duty]) {
+        let duties = duties.iter().enumerate();
+        let mut duties: Vec<String> = duties.map(|(at, duty)| self.duty(at, duty)).collect();
         duties.push(END.to_owned());
         let item = format!("DUTIES[{}]", duties.len());
         self.constant("shaderopt_duty", &item, &list(&duties));
     }
 
-    fn duty(&mut self, position: usize, task: &Task) -> String {
-        let number = |at: usize| task.numbers.get(at).map_or(0, |&(_, value)| value);
-        let values = task.default.iter().flat_map(|(_, value)| scalars(value));
-        let values: Vec<String> = values.map(|scalar| typed_value(scalar).2).collect();
-        let members = task.members.unwrap_or_default().iter();
-        let members: Vec<String> = members.map(member).collect();
-        let glsl_type = task.default.map(|(glsl_type, _)| string(glsl_type));
+    /// The initializer of a `shaderopt_duty`. That one struct serves all kinds of duty: the first
+    /// two strings of a duty become `name` and `glsl_type`, and its numbers `number` and `index`.
+    fn duty(&mut self, position: usize, duty: &Duty) -> String {
+        let (kind, fields) = duties::describe(duty);
+        let (mut texts, mut numbers) = (Vec::new(), Vec::new());
+        let (mut values, mut members) = (Vec::new(), Vec::new());
+        for (_, value) in fields {
+            match value {
+                FieldValue::Text(_) => texts.extend(initializers(value)),
+                FieldValue::Constant(_) => values = initializers(value),
+                FieldValue::Members(_) => members = initializers(value),
+                _ => numbers.extend(initializers(value)),
+            }
+        }
+        let text = |index: usize| texts.get(index).map_or("NULL", String::as_str).to_owned();
+        let number = |index: usize| numbers.get(index).map_or("0", String::as_str).to_owned();
         list(&[
-            format!("SHADEROPT_{}", identifier(task.kind, Case::Upper)),
-            string(task.name),
-            number(0).to_string(),
-            number(1).to_string(),
-            glsl_type.unwrap_or("NULL".to_owned()),
+            enumerator(kind),
+            text(0),
+            number(0),
+            number(1),
+            text(1),
             self.array("double", position, &values),
             self.array("shaderopt_plain_member", position, &members),
             (values.len() + members.len()).to_string(),
@@ -74,14 +94,25 @@ impl Writer {
     }
 }
 
-fn member(member: &PlainMember) -> String {
-    list(&[
-        string(&member.name),
-        string(&member.glsl_type),
-        optional(member.array_size),
-        optional(member.offset),
-        member.stride.to_string(),
-        optional(member.matrix_stride),
-        member.row_major.to_string(),
-    ])
+/// The C initializer for the value of a field, or one for each element if it is a list.
+fn initializers(value: FieldValue) -> Vec<String> {
+    match value {
+        FieldValue::Text(text) => vec![string(text)],
+        FieldValue::Number(number) => vec![number.to_string()],
+        FieldValue::OptionalNumber(number) => vec![optional(number)],
+        FieldValue::Flag(flag) => vec![flag.to_string()],
+        FieldValue::Constant(value) => {
+            let numbers = scalars::flatten(value).into_iter();
+            numbers.map(|scalar| typed_value(scalar).2).collect()
+        }
+        FieldValue::Members(members) => {
+            let member = |member| {
+                let fields = duties::member_fields(member).into_iter();
+                list(&Vec::from_iter(
+                    fields.flat_map(|(_, value)| initializers(value)),
+                ))
+            };
+            members.iter().map(member).collect()
+        }
+    }
 }

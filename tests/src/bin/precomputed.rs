@@ -5,7 +5,7 @@ use std::path::Path;
 use std::process::{Command, ExitCode};
 use std::{env, fs};
 
-use shaderopt_core::internal::{Component, Kind};
+use shaderopt_core::internal::{Kind, Scalar};
 use shaderopt_core::{Options, Stage};
 use shaderopt_embed::bindings::{Bindings, Leaf};
 use shaderopt_embed::{Embedding, Flavor, Recipe, stages};
@@ -91,13 +91,16 @@ impl Entry {
 }
 
 fn fill(leaf: &Leaf) -> Option<String> {
-    use Component::{Bool, Float, Int, Uint};
-    let function = leaf.array_size.map_or("fill", |_| "fill_each");
+    use Scalar::{Bool, Float, Int, Uint};
+    let function = leaf.variable.array_size.map_or("fill", |_| "fill_each");
     let statement = format!(
         "{function}(&mut uniforms.{}, {:?}, seed);\n",
-        leaf.path, leaf.name
+        leaf.path, leaf.variable.name
     );
-    matches!(leaf.kind, Kind::Numbers(Bool | Float | Int | Uint, ..)).then_some(statement)
+    let Kind::Numbers(shape) = leaf.variable.kind else {
+        return None;
+    };
+    matches!(shape.scalar, Bool | Float | Int | Uint).then_some(statement)
 }
 
 fn run(entries: &[Entry]) -> std::io::Result<bool> {

@@ -52,7 +52,7 @@ fn settings(duty: &Duty) -> Vec<(&'static str, &str, Setting<'_>)> {
             name,
             binding: number,
         } => ("binding", name, Setting::Numbers(*number, 0)),
-        Duty::SetDefault { name, value } => ("initializer", name, Setting::Value(value)),
+        Duty::SetDefault { name, value, .. } => ("initializer", name, Setting::Value(value)),
         Duty::UploadBlock { members, .. } => {
             let places = members.iter().map(|own| {
                 let place =

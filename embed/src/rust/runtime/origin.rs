@@ -1,4 +1,4 @@
-//! What `reload` needs to compile a program again.
+//! The constant `ORIGIN`, which holds what `reload` needs to compile a program again.
 
 use std::collections::BTreeMap;
 
@@ -6,48 +6,34 @@ use proc_macro2::TokenStream;
 use quote::quote;
 use shaderopt_core::Mode;
 
-use super::Constants;
-use crate::Embedding;
 use crate::bindings::signatures;
-use crate::disk::digest_of_file;
-use crate::words::from_root;
+use crate::disk::{digest_of_file, from_root};
+use crate::embedding::Embedding;
+use crate::rust::tokens::ConstantPool;
 
-/// The constants that the `Origin` names, and the `Origin`.
-pub fn items(embedding: &Embedding) -> (TokenStream, TokenStream) {
-    let mut constants = Constants::new("SIGNATURES", quote!(&[(&str, &str)]));
-    let mut lists = Vec::new();
-    for variant in &embedding.variants {
-        let own = signatures(&variant.output.reflection);
-        let pairs = own.iter().map(|(item, hash)| quote!((#item, #hash)));
-        lists.push(constants.name_of(&quote!(&[#(#pairs),*])));
-    }
-    let words = embedding.recipe.to_words(embedding.root);
-    let mut modes = embedding
-        .variants
-        .iter()
-        .map(|own| own.combination.options.mode);
-    let is_optimized = !modes.any(|mode| mode == Mode::Check);
-    let files = files(embedding);
-    let origin = quote! {
-        ::shaderopt::internal::Origin {
-            folder: ::core::option_env!("CARGO_MANIFEST_DIR"),
-            recipe: &[#(#words),*],
-            is_optimized: #is_optimized,
-            files: &[#(#files),*],
-            signatures: &[#(#lists),*],
-        }
-    };
-    (constants.items, origin)
-}
+/// An expression of the type `shaderopt::internal::Origin`. It refers to constants in `pool`.
+pub fn expression(embedding: &Embedding, pool: &mut ConstantPool) -> TokenStream {
+    let signatures = embedding.reflections().map(|reflection| {
+        let (items, hashes): (Vec<_>, Vec<_>) = signatures(reflection).into_iter().unzip();
+        let list = quote!(&[#((#items, #hashes)),*]);
+        pool.name_of("SIGNATURES", &quote!(&[(&str, &str)]), &list)
+    });
+    let recipe = embedding.recipe.serialize(embedding.root);
+    let mut variants = embedding.variants.iter();
+    let is_optimized = variants.all(|variant| variant.combination.options.mode != Mode::Check);
 
-fn files(embedding: &Embedding) -> impl Iterator<Item = TokenStream> {
     let outputs = embedding.variants.iter().map(|variant| variant.output);
     let files = outputs.flat_map(|output| output.files.iter().chain(&output.absent_files));
-    let files: BTreeMap<_, _> = files
-        .map(|own| (from_root(own, embedding.root), own))
-        .collect();
-    files.into_iter().map(|(name, file)| {
-        let hash = digest_of_file(file);
-        quote!((#name, #hash))
-    })
+    let files = files.map(|file| (from_root(file, embedding.root), file));
+    let files: BTreeMap<_, _> = files.collect();
+    let (paths, hashes) = (files.keys(), files.values().map(|f| digest_of_file(f)));
+    quote! {
+        ::shaderopt::internal::Origin {
+            folder: ::core::option_env!("CARGO_MANIFEST_DIR"),
+            recipe: &[#(#recipe),*],
+            is_optimized: #is_optimized,
+            files: &[#((#paths, #hashes)),*],
+            signatures: &[#(#signatures),*],
+        }
+    }
 }

@@ -1,14 +1,15 @@
 //! The functions that compute what `precompute` took out of the shaders.
 
+use std::collections::BTreeSet;
+
 use proc_macro2::{Literal, TokenStream};
 use quote::quote;
 use shaderopt_core::Precomputed;
 use shaderopt_core::internal::{Formula, Math, Notation, Operation, Scalar};
 
-use super::{flattened, repeated};
-use crate::Embedding;
 use crate::bindings::{Bindings, Leaf};
-use crate::rust::{code, ident, index};
+use crate::embedding::Embedding;
+use crate::rust::tokens::{array_lengths, code, flattened, ident, index, number, repeated};
 
 pub struct Generator<'a> {
     pub embedding: &'a Embedding<'a>,
@@ -18,7 +19,8 @@ pub struct Generator<'a> {
 impl Generator<'_> {
     /// A module with a function for each precomputed uniform. Without the feature it is an error.
     pub fn module(&self) -> Result<TokenStream, String> {
-        let mut uniforms: Vec<&Precomputed> = self.lists().flatten().collect();
+        let reflections = self.embedding.reflections();
+        let mut uniforms: Vec<&Precomputed> = reflections.flat_map(|r| &r.precomputed).collect();
         uniforms.sort_by_key(|own| &own.name);
         uniforms.dedup_by_key(|own| &own.name);
         let functions = uniforms.into_iter().map(|own| self.function(own));
@@ -35,7 +37,8 @@ impl Generator<'_> {
     /// `Shader::derive`, unless nothing has moved.
     pub fn method(&self) -> Result<Option<TokenStream>, String> {
         let mut alike: Vec<(&[Precomputed], Vec<Literal>)> = Vec::new();
-        for (variant, list) in self.lists().enumerate().filter(|(_, own)| !own.is_empty()) {
+        let lists = self.embedding.reflections().map(|r| &r.precomputed[..]);
+        for (variant, list) in lists.enumerate().filter(|(_, list)| !list.is_empty()) {
             match alike.iter_mut().find(|(other, _)| *other == list) {
                 Some((_, variants)) => variants.push(index(variant)),
                 None => alike.push((list, vec![index(variant)])),
@@ -43,11 +46,10 @@ impl Generator<'_> {
         }
         let mut body = TokenStream::new();
         for (list, variants) in &alike {
-            let updates = list
-                .iter()
-                .enumerate()
-                .map(|(at, own)| self.update(at, own));
-            let updates: TokenStream = updates.collect::<Result<_, _>>()?;
+            let mut updates = TokenStream::new();
+            for (position, uniform) in list.iter().enumerate() {
+                updates.extend(self.update(position, uniform)?);
+            }
             body.extend(quote!(if [#(#variants),*].contains(&variant) { #updates }));
         }
         Ok((!alike.is_empty()).then(|| {
@@ -65,23 +67,12 @@ impl Generator<'_> {
         }))
     }
 
-    /// Those of each variant.
-    fn lists(&self) -> impl Iterator<Item = &[Precomputed]> {
-        let variants = self.embedding.variants.iter();
-        variants.map(|variant| variant.output.reflection.precomputed.as_slice())
-    }
-
     fn update(&self, position: usize, uniform: &Precomputed) -> Result<TokenStream, String> {
-        let inputs = uniform
-            .inputs
-            .iter()
-            .map(|input| Ok(self.input(input)?.leaf));
-        let mut leaves: Vec<usize> = inputs.collect::<Result<_, String>>()?;
-        leaves.sort_unstable();
-        leaves.dedup();
+        let inputs = uniform.inputs.iter().map(|name| Ok(self.input(name)?.0));
+        let leaves: BTreeSet<usize> = inputs.collect::<Result<_, String>>()?;
         let leaves = leaves.into_iter().map(index);
         let (position, name) = (index(position), ident(&uniform.name));
-        let floats = flattened(&quote!(value), dimensions(&uniform.formula).len());
+        let floats = flattened(&quote!(value), array_lengths(uniform.formula.shape).len());
         Ok(quote! {
             if #(has_changed(#leaves))||* {
                 let value = precomputed::#name(uniforms);
@@ -92,7 +83,7 @@ impl Generator<'_> {
 
     fn function(&self, uniform: &Precomputed) -> Result<TokenStream, String> {
         let (doc, name) = (code(&uniform.expression), ident(&uniform.name));
-        let ty = repeated(quote!(f32), &dimensions(&uniform.formula));
+        let ty = repeated(quote!(f32), &array_lengths(uniform.formula.shape));
         let value = self.plain(&uniform.formula)?;
         Ok(quote!(#[doc = #doc] pub fn #name(uniforms: &super::Uniforms) -> #ty { #value }))
     }
@@ -110,7 +101,7 @@ impl Generator<'_> {
     /// The value as an `f32`, a `Vector` or a `Matrix`.
     fn expression(&self, formula: &Formula) -> Result<TokenStream, String> {
         let first = || self.operand(formula, 0);
-        let [columns, rows] = [formula.shape.columns, formula.shape.rows].map(small);
+        let [columns, rows] = [formula.shape.columns, formula.shape.rows].map(number);
         Ok(match &formula.operation {
             Operation::Uniform(name) => wrapped(formula, &self.uniform(formula, name)?),
             Operation::Constant(bits) => wrapped(formula, &constant(formula, bits)),
@@ -118,14 +109,14 @@ impl Generator<'_> {
             // Integers and booleans become floats where they are read.
             Operation::Convert => first()?,
             Operation::Swizzle(lanes) => {
-                let (vector, numbers) = (first()?, lanes.iter().copied().map(small));
+                let (vector, numbers) = (first()?, lanes.iter().copied().map(number));
                 match lanes.len() {
                     1 => quote!(#vector[#(#numbers)*]),
                     _ => quote!(#vector.pick([#(#numbers),*])),
                 }
             }
             &Operation::Column(column) => {
-                let (matrix, column) = (first()?, small(column));
+                let (matrix, column) = (first()?, number(column));
                 quote!(#matrix.column(#column))
             }
             Operation::Construct => self.constructor(formula)?,
@@ -194,16 +185,12 @@ impl Generator<'_> {
             }
         };
         let slices = formula.operands.iter().zip(&parts).map(slice);
-        let rows = small(formula.shape.rows);
+        let rows = number(formula.shape.rows);
         Ok(quote!(Vector::<#rows>::join(&[#(#slices),*])))
     }
 
     fn uniform(&self, formula: &Formula, name: &str) -> Result<TokenStream, String> {
-        let path: TokenStream = self
-            .input(name)?
-            .path
-            .parse()
-            .expect("identifiers and indices");
+        let (_, path) = self.input(name)?;
         Ok(match (formula.shape.scalar, formula.shape.rows) {
             (Scalar::Float, _) => quote!(uniforms.#path),
             (_, 1) => quote!(float(uniforms.#path)),
@@ -212,41 +199,22 @@ impl Generator<'_> {
     }
 
     /// `name` is that of a leaf, or of an element of one.
-    fn input(&self, name: &str) -> Result<Input, String> {
+    fn input(&self, name: &str) -> Result<(usize, TokenStream), String> {
         let array = name.rfind('[').filter(|_| name.ends_with(']'));
         let (stem, element) = name.split_at(array.unwrap_or(name.len()));
         let mut leaves = self.bindings.leaves.iter().enumerate();
-        let found = leaves.find(|(_, leaf)| leaf.name == stem && leaf.block.is_none());
+        let found = leaves.find(|(_, leaf)| leaf.variable.name == stem && leaf.block.is_none());
         let (leaf, Leaf { path, .. }) = found.ok_or_else(|| {
             format!("`precompute` needs `{name}`, which has no field in `Uniforms`")
         })?;
-        let path = format!("{path}{element}");
-        Ok(Input { leaf, path })
+        let path = format!("{path}{element}").parse();
+        Ok((leaf, path.expect("a path has only identifiers and indices")))
     }
-}
-
-struct Input {
-    leaf: usize,
-    /// Its place in `Uniforms`.
-    path: String,
-}
-
-/// Those of its Rust type.
-fn dimensions(formula: &Formula) -> Vec<u32> {
-    let lengths = [formula.shape.columns, formula.shape.rows].into_iter();
-    lengths
-        .filter(|&length| length > 1)
-        .map(u32::from)
-        .collect()
-}
-
-fn small(number: u8) -> Literal {
-    Literal::u8_unsuffixed(number)
 }
 
 /// Gives a float or an array the operators of `formula`'s type.
 fn wrapped(formula: &Formula, plain: &TokenStream) -> TokenStream {
-    match dimensions(formula).len() {
+    match array_lengths(formula.shape).len() {
         0 => plain.clone(),
         1 => quote!(Vector(#plain)),
         _ => quote!(Matrix(#plain)),
@@ -254,7 +222,7 @@ fn wrapped(formula: &Formula, plain: &TokenStream) -> TokenStream {
 }
 
 fn splat(formula: &Formula, scalar: &TokenStream) -> TokenStream {
-    wrapped(formula, &repeated(scalar.clone(), &dimensions(formula)))
+    wrapped(formula, &repeated(scalar, &array_lengths(formula.shape)))
 }
 
 fn constant(formula: &Formula, bits: &[u32]) -> TokenStream {

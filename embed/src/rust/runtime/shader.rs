@@ -1,39 +1,33 @@
-//! `Shader`, with the tables behind its implementation of the trait.
+//! The type `Shader` of a program, and its implementation of the trait `shaderopt::Shader`.
 
 use proc_macro2::TokenStream;
 use quote::quote;
-use shaderopt_core::Precomputed;
-use shaderopt_core::internal::{Component, Kind};
 
-use super::{Constants, origin, type_of};
-use crate::bindings::{AttributePlan, Bindings, BlockPlan, Leaf, Placement, Plan};
-use crate::rust::reflection::terminated;
-use crate::rust::{ident, index, number, optional, variants};
-use crate::{Compiled, Embedding, targets};
+use super::{origin, plan};
+use crate::bindings::Bindings;
+use crate::embedding::Embedding;
+use crate::recipe::targets;
+use crate::rust::tokens::{ConstantPool, ident, index};
+use crate::rust::{reflection, variants};
 
+/// `derive` is the trait's method that computes precomputed uniforms, if the program has any.
 pub fn items(
     embedding: &Embedding,
     bindings: &Bindings,
     derive: Option<TokenStream>,
 ) -> TokenStream {
-    let (key_type, key, lookup) = key(embedding);
-    let mut plans = Constants::new("PLAN", quote!(::shaderopt::internal::Plan));
-    let entries = in_order(embedding).into_iter().map(|position| {
-        let variant = &embedding.variants[position];
-        let plan = plans.name_of(&plan(
-            &bindings.plan(variant),
-            &variant.output.reflection.precomputed,
-        ));
-        entry(embedding, position, &quote!(&#plan))
-    });
-    let entries: Vec<TokenStream> = entries.collect();
+    let (key_definition, key, lookup) = key(embedding);
+    let mut pool = ConstantPool::default();
+    let entry = |position| entry(embedding, bindings, position, &mut pool);
+    let entries: Vec<TokenStream> = in_order(embedding).into_iter().map(entry).collect();
     let count = index(entries.len());
-    let plans = plans.items;
-    let leaves = bindings.leaves.iter().map(leaf);
-    let (signatures, origin) = origin::items(embedding);
+    let leaves = bindings.leaves.iter();
+    let leaves = leaves.map(|leaf| reflection::variable(&leaf.variable, &quote!(::shaderopt)));
+    let origin = origin::expression(embedding, &mut pool);
+    let constants = pool.items;
     quote! {
-        #key_type
-        #[doc = "The program, for what is generic over `shaderopt::Shader`."]
+        #key_definition
+        #[doc = "The program as a type, for code that is generic over `shaderopt::Shader`."]
         #[derive(Clone, Copy, Debug)]
         pub struct Shader;
         impl ::shaderopt::Shader for Shader {
@@ -41,42 +35,39 @@ pub fn items(
             type Uniforms = Uniforms;
             type Layout = Layout;
             const NAME: &'static str = ::core::module_path!();
-            const UNIFORMS: &'static [Variable] = UNIFORMS;
-            const ATTRIBUTES: &'static [Variable] = ATTRIBUTES;
-            const OUTPUTS: &'static [Variable] = OUTPUTS;
-            const BLOCKS: &'static [Block] = BLOCKS;
+            const UNIFORMS: &'static [::shaderopt::Variable] = UNIFORMS;
+            const ATTRIBUTES: &'static [::shaderopt::Variable] = ATTRIBUTES;
+            const OUTPUTS: &'static [::shaderopt::Variable] = OUTPUTS;
+            const BLOCKS: &'static [::shaderopt::Block] = BLOCKS;
             const VARIANTS: &'static [::shaderopt::Variant] = &VARIANTS;
-            const LEAVES: &'static [Variable] = &[#(#leaves),*];
+            const LEAVES: &'static [::shaderopt::Variable] = &[#(#leaves),*];
             const ORIGIN: ::shaderopt::internal::Origin = #origin;
             #lookup
             #derive
         }
         static VARIANTS: [::shaderopt::Variant; #count] = [#(#entries),*];
-        #plans
-        #signatures
+        #constants
     }
 }
 
-/// The definition of the key, its type, and the function that takes it. The context chooses the
-/// target, so that is no part of it.
+/// Returns the definition of `Key` if one is needed, the type of the key, and the method `variants`
+/// that looks a key up. The key has no field for the target, since the context chooses that.
 fn key(embedding: &Embedding) -> (Option<TokenStream>, TokenStream, TokenStream) {
     let has_targets = !embedding.targets.is_empty();
     let dimensions = &embedding.dimensions[..embedding.dimensions.len() - usize::from(has_targets)];
-    let variants = quote!(&'static [::shaderopt::Variant]);
+    let slice = quote!(&'static [::shaderopt::Variant]);
     if dimensions.is_empty() {
-        return (
-            None,
-            quote!(()),
-            quote!(fn variants((): ()) -> #variants { &VARIANTS }),
-        );
+        let lookup = quote!(fn variants((): ()) -> #slice { &VARIANTS });
+        return (None, quote!(()), lookup);
     }
     let targets = embedding.targets.len().max(1);
-    let (first, count) = (variants::index(dimensions, targets), index(targets));
-    let lookup = quote!(fn variants(key: Key) -> #variants { &VARIANTS[#first..][..#count] });
+    let (first, count) = (variants::key_index(dimensions, targets), index(targets));
+    let lookup = quote!(fn variants(key: Key) -> #slice { &VARIANTS[#first..][..#count] });
     (Some(variants::key_type(dimensions)), quote!(Key), lookup)
 }
 
-/// The positions of the variants, with the best target of each key first.
+/// The indices into [`Embedding::variants`] in the order of the table `VARIANTS`: key by key, and
+/// for each key with the preferred target first.
 fn in_order(embedding: &Embedding) -> Vec<usize> {
     let all = 0..embedding.variants.len();
     let best_first = targets::by_preference(&embedding.targets);
@@ -88,18 +79,27 @@ fn in_order(embedding: &Embedding) -> Vec<usize> {
     firsts.flat_map(of_key).collect()
 }
 
-fn entry(embedding: &Embedding, position: usize, plan: &TokenStream) -> TokenStream {
+/// The `shaderopt::Variant` for the variant at `position`.
+fn entry(
+    embedding: &Embedding,
+    bindings: &Bindings,
+    position: usize,
+    pool: &mut ConstantPool,
+) -> TokenStream {
     let variant = &embedding.variants[position];
     let module = (!embedding.dimensions.is_empty()).then(|| {
         let name = ident(&variant.module);
         quote!(variants::#name::)
     });
-    let duties = if embedding.is_translated {
-        quote!(#module DUTIES)
-    } else {
-        quote!(&[])
-    };
-    let (name, target, position) = (variant.combination.name(), target(variant), index(position));
+    let duties = embedding.is_translated.then(|| quote!(#module DUTIES));
+    let duties = duties.unwrap_or(quote!(&[]));
+    let target = variant.target().map_or(quote!(None), |target| {
+        let target = reflection::target(target, &quote!(::shaderopt));
+        quote!(Some(#target))
+    });
+    let plan = plan::expression(bindings, variant);
+    let plan = pool.name_of("PLAN", &quote!(::shaderopt::internal::Plan), &plan);
+    let (name, position) = (variant.combination.name(), index(position));
     quote! {
         ::shaderopt::Variant {
             name: #name,
@@ -108,116 +108,7 @@ fn entry(embedding: &Embedding, position: usize, plan: &TokenStream) -> TokenStr
             digest: #module DIGEST,
             duties: #duties,
             position: #position,
-            plan: #plan,
-        }
-    }
-}
-
-fn target(variant: &Compiled) -> TokenStream {
-    let Some(target) = variant.target() else {
-        return quote!(None);
-    };
-    let (name, is_es) = (target.to_string(), target.is_es());
-    let number = number(target.macro_value().into());
-    quote!(Some(::shaderopt::Target { name: #name, number: #number, is_es: #is_es }))
-}
-
-/// Each C string is a constant of its own, as rustc limits the steps in one.
-fn leaf(leaf: &Leaf) -> TokenStream {
-    let (name, terminated) = (&leaf.name, terminated(&leaf.name));
-    let (ty, glsl_type, active) = (type_of(leaf.kind), &leaf.glsl_type, leaf.active);
-    let [array_size, location, binding] =
-        [leaf.array_size, leaf.location, leaf.binding].map(optional);
-    quote! {
-        Variable {
-            name: #name,
-            c_name: const { c_str(#terminated) },
-            ty: #ty,
-            glsl_type: #glsl_type,
-            array_size: #array_size,
-            location: #location,
-            binding: #binding,
-            active: #active,
-        }
-    }
-}
-
-fn derived(uniform: &Precomputed) -> TokenStream {
-    let shape = uniform.formula.shape;
-    leaf(&Leaf {
-        name: uniform.name.clone(),
-        path: String::new(),
-        block: None,
-        glsl_type: uniform.glsl_type.clone(),
-        kind: Kind::Numbers(Component::Float, shape.columns, shape.rows),
-        array_size: None,
-        location: None,
-        binding: None,
-        active: true,
-        default: Vec::new(),
-    })
-}
-
-fn plan(plan: &Plan, precomputed: &[Precomputed]) -> TokenStream {
-    let attributes = plan.attributes.iter().map(attribute);
-    let outputs = plan.outputs.iter().map(|(name, location, index)| {
-        let (location, index) = (number(*location), number(*index));
-        quote!((#name, #location, #index))
-    });
-    let blocks = plan.blocks.iter().map(block);
-    let shadowed = plan.shadowed.iter().copied().map(index);
-    let derived = precomputed.iter().map(derived);
-    quote! {
-        ::shaderopt::internal::Plan {
-            attributes: &[#(#attributes),*],
-            outputs: &[#(#outputs),*],
-            blocks: &[#(#blocks),*],
-            shadowed: &[#(#shadowed),*],
-            derived: &[#(#derived),*],
-        }
-    }
-}
-
-fn attribute(attribute: &AttributePlan) -> TokenStream {
-    let location = number(attribute.location);
-    let (is_stated, is_fed_as_floats) = (attribute.is_stated, attribute.is_fed_as_floats);
-    quote! {
-        ::shaderopt::internal::AttributePlan {
-            location: #location,
-            is_stated: #is_stated,
-            is_fed_as_floats: #is_fed_as_floats,
-        }
-    }
-}
-
-fn block(block: &BlockPlan) -> TokenStream {
-    let (name, binding, is_fixed) = (&block.name, number(block.binding), block.is_fixed);
-    let (start, end) = (index(block.leaves.start), index(block.leaves.end));
-    let members = block.members.iter().map(placement);
-    quote! {
-        ::shaderopt::internal::BlockPlan {
-            name: #name,
-            binding: #binding,
-            leaves: #start..#end,
-            is_fixed: #is_fixed,
-            members: &[#(#members),*],
-        }
-    }
-}
-
-fn placement(member: &Placement) -> TokenStream {
-    let (leaf, is_row_major) = (index(member.leaf), member.is_row_major);
-    let (offset, elements) = (number(member.offset), number(member.elements));
-    let (element_stride, matrix_stride) =
-        (number(member.element_stride), number(member.matrix_stride));
-    quote! {
-        ::shaderopt::internal::Placement {
-            leaf: #leaf,
-            offset: #offset,
-            elements: #elements,
-            element_stride: #element_stride,
-            matrix_stride: #matrix_stride,
-            is_row_major: #is_row_major,
+            plan: &#plan,
         }
     }
 }

@@ -3,13 +3,15 @@
 use proc_macro2::TokenStream;
 use quote::quote;
 use shaderopt_core::ConstantValue;
-use shaderopt_core::internal::{Component, Kind};
+use shaderopt_core::internal::{Kind, Scalar};
 
-use super::{flattened, primitive, repeated, type_of, variant_of};
 use crate::bindings::{Bindings, Leaf, Value, ValueStruct};
-use crate::rust::reflection::typed_value;
+use crate::rust::reflection::type_of;
 use crate::rust::sharing::Shareable;
-use crate::rust::{code, ident, number};
+use crate::rust::tokens::{
+    array_lengths, code, constant_value, flattened, ident, number, repeated, scalar_type,
+    scalar_variant,
+};
 
 pub fn items(bindings: &Bindings) -> TokenStream {
     let mut doc = "A value for each uniform and uniform block.".to_owned();
@@ -77,8 +79,12 @@ fn default(fields: &Fields, leaves: &[Leaf]) -> TokenStream {
 
 fn assignment(leaf: &Leaf) -> TokenStream {
     let path: TokenStream = leaf.path.parse().expect("it has identifiers and indices");
-    let lengths = dimensions(leaf.kind, leaf.array_size.as_slice());
-    let value = array(leaf.kind, &lengths, &mut leaf.default.iter().copied());
+    let lengths = dimensions(leaf.variable.kind, leaf.variable.array_size.as_slice());
+    let value = array(
+        leaf.variable.kind,
+        &lengths,
+        &mut leaf.default.iter().copied(),
+    );
     quote!(uniforms.#path = #value;)
 }
 
@@ -91,30 +97,25 @@ fn array(kind: Kind, lengths: &[u32], numbers: &mut dyn Iterator<Item = f64>) ->
 }
 
 fn scalar(kind: Kind, value: f64) -> TokenStream {
-    let Kind::Numbers(component, ..) = kind else {
+    let Kind::Numbers(shape) = kind else {
         let unit = number(value as u32);
         return quote!(::shaderopt::Unit(#unit));
     };
-    let constant = match component {
-        Component::Bool => ConstantValue::Bool(value != 0.0),
-        Component::Int | Component::Int64 => ConstantValue::Int(value as i32),
-        Component::Uint | Component::Uint64 => ConstantValue::Uint(value as u32),
-        Component::Float => ConstantValue::Float(value as f32),
-        Component::Double => ConstantValue::Double(value),
+    let constant = match shape.scalar {
+        Scalar::Bool => ConstantValue::Bool(value != 0.0),
+        Scalar::Int | Scalar::Int64 => ConstantValue::Int(value as i32),
+        Scalar::Uint | Scalar::Uint64 => ConstantValue::Uint(value as u32),
+        Scalar::Float => ConstantValue::Float(value as f32),
+        Scalar::Double | Scalar::YuvStandard => ConstantValue::Double(value),
     };
-    typed_value(&constant).1
+    constant_value(&constant)
 }
 
 /// Those of the Rust type: a vector has one more than in GLSL, and a matrix two.
 fn dimensions(kind: Kind, array_sizes: &[u32]) -> Vec<u32> {
     let mut lengths = array_sizes.to_vec();
-    if let Kind::Numbers(_, columns, rows) = kind {
-        lengths.extend(
-            [columns, rows]
-                .into_iter()
-                .filter(|&n| n > 1)
-                .map(u32::from),
-        );
+    if let Kind::Numbers(shape) = kind {
+        lengths.extend(array_lengths(shape));
     }
     lengths
 }
@@ -132,25 +133,19 @@ impl Fields<'_> {
         let name = ident(name);
         let fields = self.values.iter().map(|value| {
             let (doc, name) = (code(&value.declaration), ident(&value.name));
-            let ty = repeated(
-                self.element(value),
-                &dimensions(value.kind, &value.array_sizes),
-            );
+            let lengths = dimensions(value.kind, &value.array_sizes);
+            let ty = repeated(self.element(value), &lengths);
             quote!(#[doc = #doc] pub #name: #ty)
         });
         let visits = self.values.iter().map(visit);
-        let parameter = ident(if self.values.is_empty() {
-            "_visit"
-        } else {
-            "visit"
-        });
         quote! {
             #[doc = #doc]
             #[derive(Clone, Copy, Debug, PartialEq)]
             pub struct #name { #(#fields),* }
             impl ::shaderopt::internal::Leaves for #name {
                 #[inline]
-                fn each(&self, #parameter: &mut impl ::core::ops::FnMut(::shaderopt::Type, ::shaderopt::Numbers<'_>)) {
+                #[allow(unused_variables)]
+                fn each(&self, visit: &mut impl ::core::ops::FnMut(::shaderopt::Type, ::shaderopt::Numbers<'_>)) {
                     #(#visits)*
                 }
             }
@@ -179,8 +174,8 @@ impl Fields<'_> {
                 let (module, name) = (&self.module, ident(&self.structs[position].name));
                 quote!(#module #name)
             }
-            (Kind::Numbers(component, ..), _) => {
-                let name = primitive(component);
+            (Kind::Numbers(shape), _) => {
+                let name = scalar_type(shape.scalar);
                 quote!(#name)
             }
             _ => quote!(::shaderopt::Unit),
@@ -204,13 +199,13 @@ fn visit(value: &Value) -> TokenStream {
 fn visit_one(place: &TokenStream, kind: Kind, array_sizes: &[u32]) -> TokenStream {
     let variant = match kind {
         Kind::Struct => return quote!(#place.each(visit);),
-        Kind::Numbers(component, ..) => variant_of(component),
+        Kind::Numbers(shape) => scalar_variant(shape.scalar),
         _ => ident("Unit"),
     };
     let numbers = match dimensions(kind, array_sizes).len() {
         1 => quote!(#place.as_slice()),
         count => flattened(place, count),
     };
-    let ty = type_of(kind);
+    let ty = type_of(kind, &quote!(::shaderopt));
     quote!(visit(#ty, ::shaderopt::Numbers::#variant(#numbers));)
 }

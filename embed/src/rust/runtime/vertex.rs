@@ -2,11 +2,10 @@
 
 use proc_macro2::{Ident, TokenStream};
 use quote::quote;
-use shaderopt_core::internal::Component;
+use shaderopt_core::internal::Scalar;
 
-use super::{flattened, primitive, repeated};
 use crate::bindings::Attribute;
-use crate::rust::{code, ident, number};
+use crate::rust::tokens::{code, flattened, ident, number, repeated, scalar_type};
 
 pub fn items(attributes: &[Attribute]) -> TokenStream {
     let (layout, vertex) = (layout(attributes), vertex(attributes));
@@ -15,21 +14,17 @@ pub fn items(attributes: &[Attribute]) -> TokenStream {
 
 fn layout(attributes: &[Attribute]) -> TokenStream {
     let fields = attributes.iter().map(|attribute| {
-        let (scalar, locations) = (primitive(attribute.component), number(attribute.locations));
+        let (scalar, locations) = (scalar_type(attribute.scalar), number(attribute.locations));
         field(attribute, &quote!(::shaderopt::Feed<#scalar, #locations>))
     });
     let names = attributes.iter().map(|attribute| ident(&attribute.name));
-    let parameter = ident(if attributes.is_empty() {
-        "_visit"
-    } else {
-        "visit"
-    });
     quote! {
         #[doc = "Where each attribute comes from."]
         #[derive(Clone, Copy, Debug, PartialEq)]
         pub struct Layout { #(#fields),* }
         impl ::shaderopt::internal::Feeds for Layout {
-            fn each(&self, #parameter: &mut impl ::core::ops::FnMut(Option<::shaderopt::Pointer>)) {
+            #[allow(unused_variables)]
+            fn each(&self, visit: &mut impl ::core::ops::FnMut(Option<::shaderopt::Pointer>)) {
                 #(visit(self.#names.pointer());)*
             }
         }
@@ -38,15 +33,12 @@ fn layout(attributes: &[Attribute]) -> TokenStream {
 
 fn vertex(attributes: &[Attribute]) -> TokenStream {
     let fields = attributes.iter().map(|attribute| {
-        let scalar = stored(attribute);
-        field(
-            attribute,
-            &repeated(quote!(#scalar), &dimensions(attribute)),
-        )
+        let ty = repeated(stored(attribute), &dimensions(attribute));
+        field(attribute, &ty)
     });
     let names: Vec<Ident> = attributes.iter().map(|own| ident(&own.name)).collect();
     let zeros = attributes.iter().map(|attribute| {
-        let is_float = matches!(attribute.component, Component::Float | Component::Double);
+        let is_float = attribute.scalar.is_float();
         let zero = if is_float { quote!(0.0) } else { quote!(0) };
         repeated(zero, &dimensions(attribute))
     });
@@ -96,10 +88,10 @@ fn field(attribute: &Attribute, ty: &TokenStream) -> TokenStream {
 }
 
 fn stored(attribute: &Attribute) -> Ident {
-    match attribute.component {
-        Component::Int if attribute.is_narrow => ident("i16"),
-        Component::Uint if attribute.is_narrow => ident("u16"),
-        component => primitive(component),
+    match attribute.scalar {
+        Scalar::Int if attribute.is_narrow => ident("i16"),
+        Scalar::Uint if attribute.is_narrow => ident("u16"),
+        scalar => scalar_type(scalar),
     }
 }
 

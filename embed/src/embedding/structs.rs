@@ -3,7 +3,7 @@
 //! They have no implicit padding. Gaps become byte arrays, and a vector with a gap after it in an
 //! array or a matrix is widened: a `mat3` is `[[f32; 4]; 3]`.
 
-use shaderopt_core::internal::{Numeric, Primitive};
+use shaderopt_core::internal::{Scalar, Shape};
 use shaderopt_core::{Block, Member};
 
 use crate::names::{Case, Scope, identifier};
@@ -42,7 +42,7 @@ pub enum Element {
     /// A byte of padding.
     Padding,
     /// A number.
-    Primitive(Primitive),
+    Scalar(Scalar),
     /// The struct with this identifier.
     Struct(String),
 }
@@ -63,8 +63,8 @@ impl Field {
 
 pub(super) fn of_blocks(blocks: &[Block]) -> Vec<Struct> {
     let mut structs = Structs::default();
-    let names: Vec<&str> = blocks.iter().map(|block| block.name.as_str()).collect();
-    let names = structs.scope.add_all(&names, Case::Camel);
+    let names = blocks.iter().map(|block| block.name.as_str());
+    let names = structs.scope.add_all(names, Case::Camel);
     for (block, name) in blocks.iter().zip(names) {
         if let Some(size) = block.size {
             let fields = structs.fields(&block.members, size);
@@ -92,8 +92,7 @@ impl Structs {
 
     fn fields(&mut self, members: &[Member], size: u32) -> Vec<Field> {
         let mut scope = Scope::default();
-        let names: Vec<&str> = members.iter().map(|member| member.name.as_str()).collect();
-        let names = scope.add_all(&names, Case::Snake);
+        let names = scope.add_all(members.iter().map(|member| &*member.name), Case::Snake);
         let mut fields = Vec::new();
         let mut end = 0;
         for (member, name) in members.iter().zip(names) {
@@ -107,10 +106,11 @@ impl Structs {
 
     fn field(&mut self, member: &Member, name: String) -> Field {
         let mut dimensions = member.array_sizes.clone();
-        let element = match member.numeric {
-            Some(numeric) => {
-                dimensions.extend(numeric_dimensions(member, numeric));
-                Element::Primitive(numeric.primitive)
+        let element = match member.shape {
+            Some(shape) => {
+                dimensions.extend(padded_lengths(member, shape));
+                let is_bool = shape.scalar == Scalar::Bool;
+                Element::Scalar(if is_bool { Scalar::Uint } else { shape.scalar })
             }
             None => Element::Struct(self.nested(member)),
         };
@@ -135,10 +135,16 @@ impl Structs {
     }
 }
 
-fn numeric_dimensions(member: &Member, numeric: Numeric) -> Vec<u32> {
-    let width = member.matrix_stride.unwrap_or(member.stride) / numeric.primitive.size();
-    let dimensions = [numeric.vectors, width].into_iter();
-    dimensions.filter(|&length| length > 1).collect()
+/// The array lengths that hold one vector or matrix of `member`, including the gaps in its layout.
+fn padded_lengths(member: &Member, shape: Shape) -> impl Iterator<Item = u32> {
+    let vectors = if member.row_major {
+        shape.rows
+    } else {
+        shape.columns
+    };
+    let scalar_size = if shape.scalar.is_64_bit() { 8 } else { 4 };
+    let width = member.matrix_stride.unwrap_or(member.stride) / scalar_size;
+    [vectors.into(), width].into_iter().filter(|&n| n > 1)
 }
 
 fn padding(start: u32, end: u32, scope: &mut Scope) -> Option<Field> {

@@ -1,10 +1,17 @@
 //! A program as its user describes it, and the compilations that this asks for.
 
+mod messages;
+pub mod targets;
+
+pub use messages::{Message, messages};
+
+use std::path::Path;
+
 use shaderopt_core::internal::Version;
 use shaderopt_core::{Options, Source};
 
+use crate::settings::serial::{Reader, Serial, Writer, field_by_field};
 use crate::settings::{self, Setting};
-use crate::targets;
 
 /// The variants that one program may have, as `docs/limits.md` states.
 const MOST_VARIANTS: usize = 4096;
@@ -54,6 +61,12 @@ pub struct Combination {
     pub options: Options,
 }
 
+field_by_field! {
+    Recipe { sources, settings, variants, axes }
+    Variant { name, settings }
+    Axis { name, values }
+}
+
 impl Recipe {
     /// Every combination of a named variant, one value of each axis and a target. The last of these
     /// runs fastest.
@@ -62,7 +75,7 @@ impl Recipe {
         if !self.variants.is_empty() {
             dimensions.insert(0, self.variants.clone());
         }
-        let targets = targets::of(self)?;
+        let targets = self.targets()?;
         self.check(&dimensions, targets.len())?;
 
         let mut base = Combination {
@@ -88,6 +101,46 @@ impl Recipe {
         Ok(all.collect())
     }
 
+    /// The targets that the application chooses from, in the order written. The list is empty
+    /// unless the recipe has several.
+    pub(crate) fn targets(&self) -> Result<Vec<Version>, String> {
+        let listed = targets::listed(&self.settings).unwrap_or_default();
+        for variant in &self.variants {
+            let fault = match targets::listed(&variant.settings) {
+                Some([_, _, ..]) => "has a list of targets; give the list to the program",
+                Some(_) if listed.len() > 1 => {
+                    "cannot set `target`, as the program has a list of them"
+                }
+                _ => continue,
+            };
+            return Err(format!("the variant `{}` {fault}", variant.name));
+        }
+        let mut targets = Vec::new();
+        for text in listed.iter().filter(|_| listed.len() > 1) {
+            let target = Version::parse(text)?;
+            if targets.contains(&target) {
+                return Err(format!("the target `{target}` is given twice"));
+            }
+            targets.push(target);
+        }
+        Ok(targets)
+    }
+
+    /// The recipe as a list of strings, in which the paths below `root` are relative to it.
+    pub fn serialize(&self, root: &Path) -> Vec<String> {
+        let strings = Vec::new();
+        let mut writer = Writer { strings, root };
+        self.write(&mut writer);
+        writer.strings
+    }
+
+    /// Reads what [`Recipe::serialize`] wrote. Relative paths are joined to `root`.
+    pub fn deserialize(strings: &[&str], root: &Path) -> Option<Recipe> {
+        let strings = strings.iter();
+        Recipe::read(&mut Reader { strings, root })
+    }
+
+    /// Fails if there are too many variants, or if a name or a value is given twice.
     fn check(&self, dimensions: &[Vec<Variant>], targets: usize) -> Result<(), String> {
         let mut count = targets.max(1);
         for dimension in dimensions {
@@ -169,63 +222,4 @@ fn repeated<'a>(mut names: impl Iterator<Item = &'a String>) -> Option<&'a Strin
 }
 
 #[cfg(test)]
-mod tests {
-    use shaderopt_core::{Define, Stage};
-
-    use super::*;
-
-    fn axis(name: &str, values: &[&str]) -> Axis {
-        Axis {
-            name: name.to_owned(),
-            values: values.iter().map(|&value| value.to_owned()).collect(),
-        }
-    }
-
-    fn combinations(axes: Vec<Axis>) -> Result<Vec<Combination>, String> {
-        let recipe = Recipe {
-            axes,
-            ..Recipe::default()
-        };
-        recipe.combinations(&Options::default())
-    }
-
-    #[test]
-    fn the_last_axis_runs_fastest() {
-        let all = combinations(vec![axis("N", &["1", "4"]), axis("FOG", &[])]).unwrap();
-        let labels: Vec<&str> = all.iter().map(|one| one.label.as_str()).collect();
-        assert_eq!(labels, ["N=1, !FOG", "N=1, FOG", "N=4, !FOG", "N=4, FOG"]);
-        assert_eq!(all[2].choices, [1, 0]);
-        let defines = [Define::new("N", "4"), Define::undefined("FOG")];
-        assert_eq!(all[2].options.defines, defines);
-    }
-
-    #[test]
-    fn an_axis_may_name_a_uniform() {
-        let text = "uniform int mode; uniform bool lit;
-            void main() { gl_FragColor = vec4(lit ? mode * GAIN : -1); }";
-        let sources = [Source::text(Stage::Fragment, "a.frag", text)];
-        let axes = vec![
-            axis("lit", &[]),
-            axis("mode", &["2", "3"]),
-            axis("GAIN", &["5"]),
-        ];
-        let colors = ["-1.0", "-1.0", "10.0", "15.0"];
-        for (one, color) in combinations(axes).unwrap().iter().zip(colors) {
-            let output = shaderopt_core::optimize(&sources, &one.options).unwrap();
-            let text = &output.shaders[0].text;
-            assert!(text.contains(&format!("vec4({color})")), "{text}");
-        }
-    }
-
-    #[test]
-    fn too_many_variants_are_refused_before_any_is_made() {
-        let axes = (0..100).map(|n| axis(&format!("A{n}"), &[])).collect();
-        assert!(combinations(axes).unwrap_err().contains("limit"));
-    }
-
-    #[test]
-    fn a_repeated_value_is_refused() {
-        let error = combinations(vec![axis("N", &["1", "1"])]).unwrap_err();
-        assert_eq!(error, "the variant `N=1` is given twice");
-    }
-}
+mod tests;

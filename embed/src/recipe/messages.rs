@@ -3,7 +3,7 @@
 use shaderopt_core::internal::{Version, noted, replaced};
 use shaderopt_core::{Diagnostic, Error, Output};
 
-use crate::Combination;
+use super::Combination;
 
 /// How many variants a message names.
 const NAMED: usize = 3;

@@ -1,26 +1,27 @@
-//! The versions of GLSL that a program is translated to.
+// The description of a target. This file is copied into generated code.
 
-/// A version of GLSL.
+/// A version of GLSL that a program is translated to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Target {
     /// What follows `#version`, such as `"300 es"`.
     pub name: &'static str,
-    /// The number in that, such as 300.
+    /// The version number, such as 300.
     pub number: u32,
     /// Whether it is GLSL ES.
     pub is_es: bool,
 }
 
 impl Target {
-    /// Whether it is of the family, desktop or ES, of a context with this
-    /// `GL_SHADING_LANGUAGE_VERSION`, and not newer.
+    /// Whether a context with this `GL_SHADING_LANGUAGE_VERSION` runs the target. Both must be
+    /// desktop GLSL or both GLSL ES, and the target must not be newer than the context.
     #[must_use]
     pub fn runs_on(self, version: &str) -> bool {
         parse(version).is_some_and(|(is_es, newest)| is_es == self.is_es && self.number <= newest)
     }
 }
 
-/// Reads `4.60 NVIDIA`, `OpenGL ES GLSL ES 1.0.16` or `WebGL GLSL ES 3.00`.
+// Finds whether a version string is of GLSL ES, and its number. It reads such strings as
+// `4.60 NVIDIA`, `OpenGL ES GLSL ES 1.0.16` and `WebGL GLSL ES 3.00`.
 fn parse(version: &str) -> Option<(bool, u32)> {
     let (family, digits) = version.split_at(version.find(|c: char| c.is_ascii_digit())?);
     let (major, minor) = digits.split_once('.')?;

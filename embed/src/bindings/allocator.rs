@@ -1,0 +1,22 @@
+//! Hands out free locations or binding points.
+
+use std::ops::Range;
+
+/// The ranges of numbers that are in use.
+#[derive(Default)]
+pub struct Allocator(pub Vec<Range<u32>>);
+
+impl Allocator {
+    /// Takes the lowest `count` consecutive numbers that are free, and returns the first of them.
+    pub fn take(&mut self, count: u32) -> u32 {
+        self.0.sort_by_key(|taken| taken.start);
+        let mut first = 0_u32;
+        for taken in &self.0 {
+            if taken.start < first.saturating_add(count) {
+                first = first.max(taken.end);
+            }
+        }
+        self.0.push(first..first.saturating_add(count));
+        first
+    }
+}

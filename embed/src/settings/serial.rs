@@ -1,0 +1,144 @@
+//! Serializes settings and sources as a flat list of strings.
+//!
+//! Generated code holds a program's recipe in this form, so that `reload` can compile the program
+//! again with the same options. Paths inside the user's crate are stored relative to its folder,
+//! the `root`, so that the generated code is the same in every checkout.
+
+use std::path::{Path, PathBuf};
+
+use shaderopt_core::{Input, OpenMacro, Source, Stage};
+
+use crate::disk::from_root;
+use crate::stages;
+
+pub struct Writer<'a> {
+    pub strings: Vec<String>,
+    pub root: &'a Path,
+}
+
+pub struct Reader<'a> {
+    pub strings: std::slice::Iter<'a, &'a str>,
+    pub root: &'a Path,
+}
+
+pub trait Serial: Sized {
+    fn write(&self, to: &mut Writer);
+    fn read(from: &mut Reader) -> Option<Self>;
+}
+
+macro_rules! as_text {
+    ($($ty:ty),*) => {$(
+        impl Serial for $ty {
+            fn write(&self, to: &mut Writer) {
+                to.strings.push(self.to_string());
+            }
+
+            fn read(from: &mut Reader) -> Option<Self> {
+                from.strings.next()?.parse().ok()
+            }
+        }
+    )*};
+}
+
+as_text!(String, bool, usize);
+
+macro_rules! field_by_field {
+    ($($ty:ident { $($field:ident),* })*) => {$(
+        impl Serial for $ty {
+            fn write(&self, to: &mut Writer) {
+                $(self.$field.write(to);)*
+            }
+
+            fn read(from: &mut Reader) -> Option<Self> {
+                Some($ty { $($field: Serial::read(from)?),* })
+            }
+        }
+    )*};
+}
+
+pub(crate) use field_by_field;
+
+impl<T: Serial> Serial for Vec<T> {
+    fn write(&self, to: &mut Writer) {
+        self.len().write(to);
+        self.iter().for_each(|element| element.write(to));
+    }
+
+    fn read(from: &mut Reader) -> Option<Self> {
+        (0..usize::read(from)?).map(|_| T::read(from)).collect()
+    }
+}
+
+impl<A: Serial, B: Serial> Serial for (A, B) {
+    fn write(&self, to: &mut Writer) {
+        self.0.write(to);
+        self.1.write(to);
+    }
+
+    fn read(from: &mut Reader) -> Option<Self> {
+        Some((A::read(from)?, B::read(from)?))
+    }
+}
+
+impl Serial for PathBuf {
+    fn write(&self, to: &mut Writer) {
+        from_root(self, to.root).write(to);
+    }
+
+    fn read(from: &mut Reader) -> Option<Self> {
+        Some(from.root.join(String::read(from)?))
+    }
+}
+
+impl Serial for Stage {
+    fn write(&self, to: &mut Writer) {
+        stages::names(*self).keyword.to_owned().write(to);
+    }
+
+    fn read(from: &mut Reader) -> Option<Self> {
+        stages::by_name(&String::read(from)?)
+    }
+}
+
+impl Serial for Input {
+    fn write(&self, to: &mut Writer) {
+        matches!(self, Input::Text { .. }).write(to);
+        match self {
+            Input::Text { name, text } => (name.display().to_string(), text.clone()).write(to),
+            file => file.name().to_owned().write(to),
+        }
+    }
+
+    fn read(from: &mut Reader) -> Option<Self> {
+        if !bool::read(from)? {
+            return PathBuf::read(from).map(Input::File);
+        }
+        let (name, text): (String, String) = Serial::read(from)?;
+        let name = name.into();
+        Some(Input::Text { name, text })
+    }
+}
+
+impl Serial for Source {
+    fn write(&self, to: &mut Writer) {
+        self.stage.write(to);
+        self.input.write(to);
+    }
+
+    fn read(from: &mut Reader) -> Option<Self> {
+        Some(Source::new(Stage::read(from)?, Input::read(from)?))
+    }
+}
+
+impl Serial for OpenMacro {
+    fn write(&self, to: &mut Writer) {
+        self.name.write(to);
+        self.values.write(to);
+    }
+
+    fn read(from: &mut Reader) -> Option<Self> {
+        let mut open = OpenMacro::new(String::read(from)?, &[]);
+        open.values = Serial::read(from)?;
+        Some(open)
+    }
+}
