@@ -1,5 +1,6 @@
-//! Gives the macro a folder for its cache, and empties it whenever the compiler may have changed:
-//! Cargo runs this again after a change to this crate or to its build dependency.
+//! Gives the macro a folder for its cache, and empties the cache whenever the compiler may have
+//! changed. That works because Cargo runs this script again after any change to this crate or to
+//! its build dependency, which includes the compiler.
 
 use std::path::Path;
 use std::time::SystemTime;
@@ -12,8 +13,9 @@ fn main() -> io::Result<()> {
     if cache.exists() {
         fs::remove_dir_all(cache)?;
     }
-    // The macro has this folder's path built in, so it must be built again when the folder is moved
-    // or copied. A watched file in it has another path then, and otherwise never changes.
+    // The path of `OUT_DIR` is compiled into the macro, so the macro must be rebuilt if the target
+    // folder is moved or copied. To make Cargo do that, we have it watch a file in `OUT_DIR`. The
+    // file never changes, but after a move the recorded path no longer matches.
     let anchor = out_dir.join("anchor");
     fs::File::create(&anchor)?.set_modified(SystemTime::UNIX_EPOCH)?;
     println!("cargo::rerun-if-changed={}", anchor.display());

@@ -18,8 +18,8 @@ Examples:
   shaderopt sky.vert sky.frag --check --report text  show what would be removed and packed
   shaderopt -S vert a.glsl -S frag b.glsl --check    files with any extension
 
-With SHADEROPT=off, shaders are checked and the author's text is written.
-The exit status is 1 if a shader is refused or a file cannot be written, and 2 for a wrong call.";
+With SHADEROPT=off, shaders are checked but written unoptimized.
+The exit status is 1 if a shader has an error or a file cannot be written, and 2 for wrong arguments.";
 
 /// Checks, links and optimizes GLSL shaders.
 #[derive(Parser)]
@@ -29,8 +29,8 @@ pub struct Arguments {
     #[arg(value_name = "FILE", required_unless_present = "completions")]
     pub inputs: Vec<PathBuf>,
 
-    /// The stage of the files after it, or of all if it comes last: vert, tesc, tese, geom, frag
-    /// or comp
+    /// The stage of the files after this flag, or of all files if the flag comes last: vert, tesc,
+    /// tese, geom, frag or comp
     #[arg(short = 'S', long, value_parser = stages::parse)]
     pub stage: Vec<Stage>,
     /// How many programs compile at once [default: one for each core]
@@ -43,19 +43,19 @@ pub struct Arguments {
     /// Write the one stage to this file
     #[arg(short, long, value_name = "FILE", conflicts_with = "out_dir", help_heading = RESULTS)]
     pub output: Option<PathBuf>,
-    /// Write no GLSL
+    /// Only check the shaders, and write no GLSL
     #[arg(long, help_heading = RESULTS)]
     pub check: bool,
     /// Write a rule for Make or Ninja that lists every file read
     #[arg(long, value_name = "FILE", conflicts_with = "check", help_heading = RESULTS)]
     pub depfile: Option<PathBuf>,
-    /// Print what the optimizer did; JSON has the reflection too
+    /// Print what the optimizer did; the JSON format includes the reflection
     #[arg(long, value_name = "FORMAT", help_heading = RESULTS)]
     pub report: Option<Format>,
-    /// The form of errors and warnings; JSON has one object on each line
+    /// The format of errors and warnings; JSON prints one object per line
     #[arg(long, value_name = "FORMAT", default_value = "text", help_heading = RESULTS)]
     pub message_format: Format,
-    /// When errors have color
+    /// When to color errors and warnings
     #[arg(long, value_name = "WHEN", default_value = "auto", help_heading = RESULTS)]
     pub color: ColorChoice,
     /// Print no progress and no summary

@@ -1,9 +1,10 @@
-//! Dependency files, in the part of Make's syntax that Ninja reads too.
+//! Writes dependency files, using only the part of Make's syntax that Ninja reads too.
 
 use std::collections::BTreeSet;
 use std::path::Path;
 
-/// One rule for all targets, and an empty rule for each input, so that deleting one is no error.
+/// A rule that makes all `targets` depend on all `inputs`. Each input also gets an empty rule, so
+/// that Make does not fail after that input has been deleted.
 pub fn rule(targets: &[&Path], inputs: &BTreeSet<&Path>) -> Result<String, String> {
     let working = std::env::current_dir().unwrap_or_default();
     let relative = |input: &&Path| escape(input.strip_prefix(&working).unwrap_or(input));
@@ -21,7 +22,7 @@ pub fn rule(targets: &[&Path], inputs: &BTreeSet<&Path>) -> Result<String, Strin
 }
 
 fn escape(path: &Path) -> Result<String, String> {
-    // Make and Ninja have no common way to quote these.
+    // There is no way to escape these characters that both Make and Ninja understand.
     let is_quotable =
         |text: &&str| !text.contains(['\n', '\r', '\t', ';', '|', '=']) && !text.ends_with('\\');
     let text = path.to_str().filter(is_quotable);

@@ -1,4 +1,4 @@
-//! The programs that the arguments name.
+//! Groups the files and folders on the command line into programs.
 
 use std::path::{Path, PathBuf};
 
@@ -21,7 +21,7 @@ pub struct Job<'a> {
 }
 
 impl<'a> Job<'a> {
-    /// Those of one program are next to each other.
+    /// A job for each program and each target. The jobs of one program are consecutive.
     pub fn all(programs: &'a [Program], combinations: &'a [Combination]) -> Vec<Job<'a>> {
         let of = |program| {
             combinations.iter().map(move |combination| Job {
@@ -40,7 +40,8 @@ impl<'a> Job<'a> {
         }
     }
 
-    /// Each of several targets has a folder, such as `300es`.
+    /// The path of the output for `stage`. With several targets, each has a subfolder such as
+    /// `300es`.
     pub fn output_name(&self, stage: Stage) -> PathBuf {
         let target = self.combination.target.map(|target| target.to_string());
         let folder = target.unwrap_or_default().replace(' ', "");
@@ -51,7 +52,7 @@ impl<'a> Job<'a> {
 pub struct Program {
     pub name: String,
     pub sources: Vec<Source>,
-    /// Where its files go, below the output folder.
+    /// The subfolder of the output folder that its files are written to.
     folder: PathBuf,
 }
 
@@ -66,7 +67,7 @@ impl Program {
         }
     }
 
-    /// In pipeline order.
+    /// The program's stages, in pipeline order.
     pub fn stages(&self) -> Vec<Stage> {
         let mut stages: Vec<Stage> = self.sources.iter().map(|source| source.stage).collect();
         stages.sort();
@@ -74,8 +75,9 @@ impl Program {
         stages
     }
 
-    /// A stage is named after its last file. If that name is not its alone, the stage's extension
-    /// follows.
+    /// The path of the output for `stage`, which is named after the stage's last source file. If
+    /// another stage would get the same name, or the source is standard input, the stage's
+    /// extension is appended.
     fn output_name(&self, stage: Stage) -> PathBuf {
         let last_name = |stage| {
             let last = self.sources.iter().rfind(|source| source.stage == stage);
@@ -96,6 +98,8 @@ impl Program {
     }
 }
 
+/// The programs to compile. Each folder gives its own programs, and all single files together give
+/// one more. With `--no-link`, files of the same stage may instead be a program each.
 pub fn collect(
     arguments: &Arguments,
     matches: &ArgMatches,
@@ -143,6 +147,8 @@ fn with_positions<'a, T>(matches: &ArgMatches, id: &str, values: &'a [T]) -> Vec
     positions.zip(values).collect()
 }
 
+/// The stage that `-S` gives to the file at `position`: that of the last flag before it, or of a
+/// single flag that follows all files.
 fn flagged_stage(
     position: usize,
     flags: &[(usize, &Stage)],
@@ -183,7 +189,7 @@ fn folder(path: &Path, out_dir: Option<&Path>) -> Result<Vec<Program>, Failure> 
         }
         let below = found.files[0]
             .parent()
-            .and_then(|own| own.strip_prefix(path).ok());
+            .and_then(|parent| parent.strip_prefix(path).ok());
         programs.push(Program {
             folder: below.map(Path::to_owned).unwrap_or_default(),
             name: found.name,
@@ -193,7 +199,7 @@ fn folder(path: &Path, out_dir: Option<&Path>) -> Result<Vec<Program>, Failure> 
     Ok(programs)
 }
 
-/// Names two sources that have one stage.
+/// A message that names two of `sources` with the same stage, if there are any.
 fn same_stage(sources: &[Source]) -> Option<String> {
     sources.iter().enumerate().find_map(|(index, second)| {
         let first = sources[..index].iter().find(|s| s.stage == second.stage)?;
@@ -202,7 +208,8 @@ fn same_stage(sources: &[Source]) -> Option<String> {
     })
 }
 
-/// Several stages may read standard input, as they may read one file.
+/// The text of standard input. It is read only once and kept in `text`, as several stages may name
+/// it.
 fn read_once(text: &mut Option<String>) -> Result<String, Failure> {
     if text.is_none() {
         let failure = |error| Failure::Io(format!("cannot read standard input: {error}"));

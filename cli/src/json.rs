@@ -20,8 +20,8 @@ pub fn diagnostic(diagnostic: &Diagnostic) -> String {
         "file": diagnostic.file,
         "line": diagnostic.line,
         "column": diagnostic.column,
-        "end_line": first.map(|own| own.end_line),
-        "end_column": first.map(|own| own.end_column),
+        "end_line": first.map(|mark| mark.end_line),
+        "end_column": first.map(|mark| mark.end_column),
         "lint": diagnostic.lint,
         "labels": list(&diagnostic.labels, label),
         "rendered": diagnostic.rendered(),
@@ -124,8 +124,8 @@ fn keyword(stage: Stage) -> &'static str {
     stages::names(stage).keyword
 }
 
-fn written_out(own: &shaderopt_core::WrittenOut) -> Value {
-    json!({ "stage": keyword(own.stage), "subject": own.subject, "operations": own.operations })
+fn written_out(polyfill: &shaderopt_core::WrittenOut) -> Value {
+    json!({ "stage": keyword(polyfill.stage), "subject": polyfill.subject, "operations": polyfill.operations })
 }
 
 fn change(change: Change) -> Value {

@@ -24,13 +24,13 @@ use crate::terminal::{Progress, Terminal};
 /// Why the command gave no output.
 #[derive(Debug)]
 enum Failure {
-    /// A shader was refused, and its errors are printed.
+    /// A shader has errors, which have already been printed.
     Refused,
     /// A file or a stream could not be read or written.
     Io(String),
-    /// The call was wrong.
+    /// The arguments do not make sense.
     Usage(String),
-    /// An option was wrong, and its error is printed.
+    /// The compiler refused an option, and the error has already been printed.
     Options,
 }
 
@@ -92,7 +92,7 @@ fn run(
     terminal::print(&report)
 }
 
-/// Compiles every job, and prints what is wrong with each.
+/// Compiles every job, and prints the errors and warnings.
 fn compile(
     jobs: &[Job],
     combinations: &[Combination],
@@ -106,7 +106,7 @@ fn compile(
     });
     progress.finish();
 
-    // Programs that include one faulty file have the same error.
+    // Print each diagnostic once, since programs that include the same faulty file all have it.
     let mut told: Vec<Diagnostic> = Vec::new();
     let mut refused = Vec::new();
     let targets = combinations.len();

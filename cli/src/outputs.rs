@@ -1,4 +1,4 @@
-//! Where the GLSL goes.
+//! Writes the GLSL to files or to standard output.
 
 use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
@@ -10,7 +10,7 @@ use crate::arguments::Arguments;
 use crate::jobs::Job;
 use crate::{Failure, depfile, terminal};
 
-/// Refuses a destination that cannot take the results, before any work is done.
+/// Fails if the results cannot go where the arguments say. This runs before anything is compiled.
 pub fn check_destination(arguments: &Arguments, jobs: &[Job]) -> Result<(), Failure> {
     let stages: usize = jobs.iter().map(|job| job.program.stages().len()).sum();
     let has_targets = jobs.iter().any(|job| job.combination.target.is_some());
@@ -35,8 +35,8 @@ pub fn write(arguments: &Arguments, jobs: &[Job], outputs: &[Output]) -> Result<
     let mut files = Vec::new();
     for (job, output) in jobs.iter().zip(outputs) {
         let mut shaders: Vec<&Shader> = output.shaders.iter().collect();
-        // Ninja wants a depfile to start with the first output of its edge, and an edge's outputs
-        // are likely to be in the order of its inputs.
+        // Ninja requires a depfile to start with the first output of its build statement. The user
+        // has probably listed the outputs there in the same order as the inputs.
         if arguments.depfile.is_some() {
             let sources = &job.program.sources;
             shaders.sort_by_key(|shader| sources.iter().position(|s| s.stage == shader.stage));
@@ -65,7 +65,7 @@ pub fn write(arguments: &Arguments, jobs: &[Job], outputs: &[Output]) -> Result<
     write_all(&files).map_err(Failure::Io)
 }
 
-/// One stage as it is, or each below a comment with its name.
+/// The text for standard output. If there are several stages, each follows a comment with its name.
 fn joined(files: &[(PathBuf, String)]) -> String {
     if let [(_, text)] = files {
         return text.clone();
@@ -74,7 +74,7 @@ fn joined(files: &[(PathBuf, String)]) -> String {
     files.iter().map(part).collect::<Vec<_>>().join("\n")
 }
 
-/// No output may replace an input, or another output.
+/// Fails if an output would overwrite an input or another output.
 fn protect(files: &[(PathBuf, String)], read: &BTreeSet<&Path>) -> Result<(), Failure> {
     let inputs: HashSet<PathBuf> = read.iter().map(|path| resolved(path)).collect();
     let mut written = HashSet::new();
@@ -92,7 +92,7 @@ fn protect(files: &[(PathBuf, String)], read: &BTreeSet<&Path>) -> Result<(), Fa
     Ok(())
 }
 
-/// Where `path` leads once its missing folders are made.
+/// The canonical form of `path`, even if the file or some of its folders do not exist yet.
 fn resolved(path: &Path) -> PathBuf {
     if let Ok(place) = path.canonicalize() {
         return place;

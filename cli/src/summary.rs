@@ -1,4 +1,4 @@
-//! Reports as text.
+//! Prints what the optimizer did, as text.
 
 use shaderopt_core::{Change, Output};
 
@@ -16,7 +16,7 @@ pub fn reports(jobs: &[Job], outputs: &[Output]) -> String {
     reports.join("\n")
 }
 
-/// One line for each program, and their sum.
+/// A table with a row for each program, and a row for their total.
 pub fn table(jobs: &[Job], outputs: &[Output]) -> String {
     let mut rows = vec![HEADINGS.map(str::to_owned)];
     for (job, output) in jobs.iter().zip(outputs) {

@@ -1,4 +1,4 @@
-//! Standard output and standard error.
+//! Prints to standard output and standard error.
 
 use std::io::{self, IsTerminal, Write};
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -49,7 +49,8 @@ impl Terminal {
     }
 }
 
-/// A line that shows the current program, if there are several and someone is watching.
+/// A status line that shows the current program. It appears only on a terminal, and only if there
+/// are several programs.
 pub struct Progress {
     started: AtomicUsize,
     total: usize,
@@ -79,7 +80,8 @@ impl Progress {
     }
 }
 
-/// A reader that leaves early, as `head` does, is no failure.
+/// Prints to standard output. It is not a failure if the reader closes the pipe early, as `head`
+/// does.
 pub fn print(text: &str) -> Result<(), Failure> {
     let mut stdout = io::stdout().lock();
     match stdout
@@ -93,7 +95,7 @@ pub fn print(text: &str) -> Result<(), Failure> {
     }
 }
 
-/// Unlike `eprint!`, this does not panic where standard error is closed.
+/// Prints to standard error. Unlike `eprint!`, this does not panic if that stream is closed.
 pub fn eprint(text: &str) {
     let _ = io::stderr().write_all(text.as_bytes());
 }

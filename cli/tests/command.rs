@@ -235,8 +235,8 @@ fn an_input_is_never_overwritten() {
     );
 }
 
-/// A limit on the size of files acts as a full disk if its signal is ignored, and otherwise kills
-/// the process in the middle of a write.
+/// A limit on the size of files simulates two failures. If its signal is ignored, a write fails as
+/// on a full disk. Otherwise the signal kills the process in the middle of a write.
 #[cfg(unix)]
 #[test]
 fn a_full_disk_or_a_kill_leaves_the_old_output() {
@@ -278,7 +278,7 @@ fn a_read_only_folder_leaves_the_old_output() {
     let shell = |script| folder.execute(Command::new("sh").args(["-c", script, PROGRAM]), "");
     shell("cp \"$0\" shaderopt && chmod -R a+rX . && chmod a-w out");
     let mut command = Command::new(folder.0.path().join("shaderopt"));
-    // No folder is read-only for root.
+    // Root can write to a read-only folder, so run the command as another user.
     if folder.0.path().metadata().unwrap().uid() == 0 {
         command.uid(NOBODY);
     }
@@ -411,7 +411,7 @@ fn an_output_that_is_a_link_stays_one() {
 }
 
 #[test]
-fn a_location_is_reflected_only_if_every_outcome_has_it() {
+fn a_location_is_reflected_only_if_every_configuration_has_it() {
     let vertex = "#version 430
         #ifdef A
         layout(location = 3)
@@ -430,7 +430,7 @@ fn a_location_is_reflected_only_if_every_outcome_has_it() {
     assert_eq!(reflection["uniforms"][0]["location"], 5);
 }
 
-/// The recipe is that of the manual.
+/// This uses the Make recipe that the manual shows.
 #[test]
 #[ignore = "needs Ninja"]
 fn ninja_builds_again_only_after_an_edit() {
@@ -460,7 +460,7 @@ fn ninja_builds_again_only_after_an_edit() {
 
         let included = folder.0.path().join("my lib/$level.glsl");
         let modified = |path: &std::path::Path| fs::metadata(path).unwrap().modified().unwrap();
-        // A file system's clock is coarse.
+        // Timestamps are coarse, so the edit could otherwise get the same one as the output.
         while modified(&included) <= modified(&folder.0.path().join(".ninja_log")) {
             fs::write(&included, "#define LEVEL 0.75").unwrap();
         }

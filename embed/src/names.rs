@@ -1,4 +1,4 @@
-//! Identifiers for generated items, from any text.
+//! Makes valid and unique identifiers for generated items from arbitrary text.
 
 use std::collections::{HashMap, HashSet};
 
@@ -22,7 +22,7 @@ const KEYWORDS: &[&str] = &[
     "unsafe", "unsized", "use", "virtual", "where", "while", "yield",
 ];
 
-/// The identifier for `text`. A Rust keyword gets a `_` after it.
+/// The identifier for `text`. A Rust keyword gets a trailing `_`.
 pub fn identifier(text: &str, case: Case) -> String {
     let mut name = String::new();
     for word in words(text) {
@@ -44,20 +44,20 @@ pub fn identifier(text: &str, case: Case) -> String {
     unreserved(name)
 }
 
-/// The identifiers of one scope.
+/// The identifiers that are taken in one scope.
 #[derive(Debug, Default)]
 pub struct Scope {
     taken: HashSet<String>,
 }
 
 impl Scope {
-    /// A scope that already has these items.
+    /// A scope in which these names are already taken.
     pub fn with(items: &[&str]) -> Scope {
         let taken = items.iter().map(|&item| item.to_owned()).collect();
         Scope { taken }
     }
 
-    /// Takes `name`, with as many `_` after it as make it new.
+    /// Takes `name` and returns it. If it is already taken, `_` is appended until it is free.
     pub fn add(&mut self, mut name: String) -> String {
         while !self.taken.insert(name.clone()) {
             name.push('_');
@@ -65,7 +65,8 @@ impl Scope {
         name
     }
 
-    /// One identifier for each text. Those that would be the same in `case` keep their spelling.
+    /// Takes an identifier for each text. If two texts would get the same one in this `case`, as
+    /// `scale` and `Scale` would, both keep their original spelling.
     pub fn add_all<'a>(&mut self, texts: impl Iterator<Item = &'a str>, case: Case) -> Vec<String> {
         let texts: Vec<&str> = texts.collect();
         let names: Vec<String> = texts.iter().map(|text| identifier(text, case)).collect();
@@ -100,8 +101,8 @@ fn is_digit(c: char) -> bool {
     c.is_ascii_digit()
 }
 
-/// Splits at all but ASCII letters and digits, and where a capital starts a word: `uMVPMatrix`
-/// is `u`, `MVP`, `Matrix`.
+/// Splits `text` into words. A word ends at any character that is not an ASCII letter or digit, and
+/// before a capital that starts a new word: `uMVPMatrix` gives `u`, `MVP` and `Matrix`.
 fn words(text: &str) -> Vec<&str> {
     let mut words = Vec::new();
     for run in text.split(|c: char| !c.is_ascii_alphanumeric()) {

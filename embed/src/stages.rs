@@ -1,4 +1,4 @@
-//! How users and GL name the stages.
+//! The names of the stages: in the macro, as file extensions, and in GL.
 
 use std::path::Path;
 
@@ -9,11 +9,11 @@ use shaderopt_core::Stage;
 pub struct StageNames {
     /// The stage.
     pub stage: Stage,
-    /// Its name as a macro option and, in upper case, as a constant.
+    /// Its name as an argument of `shader!`. In upper case, this is the name of its constant.
     pub keyword: &'static str,
     /// Its file extensions, the usual one first.
     pub extensions: &'static [&'static str],
-    /// What `glCreateShader` takes.
+    /// The argument to `glCreateShader`.
     pub gl_enum: u32,
 }
 
@@ -57,7 +57,7 @@ pub static ALL: [StageNames; 6] = [
     },
 ];
 
-/// For messages about a file whose stage is unknown.
+/// The extensions to suggest when the stage of a file is unknown.
 pub const USUAL_EXTENSIONS: &str = ".vert, .tesc, .tese, .geom, .frag or .comp";
 
 /// The names of `stage`.
@@ -72,10 +72,10 @@ pub fn by_name(name: &str) -> Option<Stage> {
     ALL.iter().find(is_named).map(|names| names.stage)
 }
 
-/// The stage that a flag names.
+/// Reads the name of a stage in a flag of the command.
 ///
 /// # Errors
-/// What the name should have been.
+/// If no stage has that name. The error lists the usual names.
 pub fn parse(name: &str) -> Result<Stage, &'static str> {
     by_name(name).ok_or("expected vert, tesc, tese, geom, frag or comp")
 }

@@ -5,12 +5,13 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
 
-/// An allowance of threads.
+/// A policy for how many threads may run: a fixed number, or as many as Cargo's jobserver allows.
 pub trait Threads {
-    /// Calls `worker` on at least one thread and at most `jobs`, and waits for them all.
+    /// Calls `worker` once on each of up to `jobs` threads, and waits for all of them. At least one
+    /// thread runs.
     fn run(&self, jobs: usize, worker: &(dyn Fn() + Sync));
 
-    /// The result of `work` on each item, in order.
+    /// Calls `work` on each item in parallel, and returns the results in the order of the items.
     fn map<T: Sync, R: Send>(&self, items: &[T], work: &(dyn Fn(&T) -> R + Sync)) -> Vec<R> {
         let next = AtomicUsize::new(0);
         let results: Vec<Mutex<Option<R>>> = items.iter().map(|_| Mutex::new(None)).collect();
@@ -26,14 +27,14 @@ pub trait Threads {
     }
 }
 
-/// At most this many threads, or one for each core.
+/// Runs at most this many threads, or one for each core if the number is `None`.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Cores(pub Option<NonZero<usize>>);
 
 impl Cores {
-    /// How many threads `jobs` can use, beside the caller's.
+    /// The number of threads to start for this many `jobs`, in addition to the calling thread.
     pub fn helpers_for(self, jobs: usize) -> usize {
-        // Counting the cores reads several files, which one job can do without.
+        // Counting the cores reads several files, so skip it when there is only one job.
         if jobs <= 1 {
             return 0;
         }

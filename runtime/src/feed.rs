@@ -1,12 +1,12 @@
-//! Where attributes come from.
+//! Describes where in which buffer the data of an attribute lies.
 
 use core::marker::PhantomData;
 
-/// The [`Feed`] of a field in a buffer of `#[repr(C)]` structs.
+/// Makes the [`Feed`] for one field in a buffer of `#[repr(C)]` structs.
 ///
-/// `feed!(Corner, position)` takes the format from the type of the field. For a type of another
-/// crate, say what it holds: `feed!(Corner, position as [f32; 3])`.
-/// The field must have room for that:
+/// `feed!(Corner, position)` takes the format from the type of the field. If that type is from
+/// another crate, state what it holds: `feed!(Corner, position as [f32; 3])`. It is a compile error
+/// if the field is too small for that:
 ///
 /// ```compile_fail,E0080
 /// struct Corner { position: [u8; 12] }
@@ -28,8 +28,10 @@ macro_rules! feed {
     };
 }
 
-/// The source of an attribute whose components the shader reads as `S`, and which takes
-/// `LOCATIONS` locations: one for each column of a matrix or element of an array.
+/// Says where the data of one attribute comes from.
+///
+/// `S` is the type in which the shader reads each component. `LOCATIONS` is the number of locations
+/// that the attribute takes: one for each column of a matrix or element of an array.
 ///
 /// Each field of a program's `Layout` is one of these.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -42,32 +44,33 @@ pub struct Feed<S, const LOCATIONS: usize = 1> {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Pointer {
-    /// The position of its buffer in the list of buffers.
+    /// The index of the attribute's buffer in the list that is passed to `set_layout`.
     pub buffer: usize,
     /// The type of a component, such as `GL_FLOAT`.
     pub component_type: u32,
-    /// The components in one location, from 1 to 4.
+    /// The number of components in one location, from 1 to 4.
     pub components: usize,
-    /// Whether integers stand for fractions of their range.
+    /// Whether integers are read as fractions of their range, so that the byte 255 is 1.0.
     pub is_normalized: bool,
     /// The distance from one vertex or instance to the next.
     pub stride: usize,
-    /// Where the first one starts.
+    /// The offset of the data for the first vertex or instance.
     pub offset: usize,
-    /// The distance from the data of one location to that of the next.
+    /// The distance between the data of two consecutive locations, such as the columns of a matrix.
     pub location_stride: usize,
-    /// 1 if it advances with each instance, and 0 if with each vertex.
+    /// 1 if the attribute advances with each instance, and 0 if it advances with each vertex.
     pub divisor: u32,
 }
 
 impl<S, const LOCATIONS: usize> Feed<S, LOCATIONS> {
-    /// No buffer, for an attribute that the variant in hand does not have.
+    /// No data. Use it for an attribute that only other variants of the program have.
     pub const NONE: Self = Feed {
         pointer: None,
         scalar: PhantomData,
     };
 
-    /// An `F` for each vertex, every `stride` bytes from `offset` on, in the first buffer.
+    /// Reads one `F` for each vertex from the first buffer. The first `F` is at `offset`, and the
+    /// others follow every `stride` bytes.
     #[must_use]
     pub const fn new<F: Format<S, LOCATIONS>>(stride: usize, offset: usize) -> Self {
         let pointer = Pointer {
@@ -86,7 +89,7 @@ impl<S, const LOCATIONS: usize> Feed<S, LOCATIONS> {
         }
     }
 
-    /// The function only tells the types.
+    /// For `feed!`. The function is never called: it lets Rust infer the types of vertex and field.
     #[doc(hidden)]
     pub const fn of_field<V, F: Format<S, LOCATIONS>>(offset: usize, _: fn(V) -> F) -> Self {
         Self::new::<F>(size_of::<V>(), offset)
@@ -103,7 +106,7 @@ impl<S, const LOCATIONS: usize> Feed<S, LOCATIONS> {
         Self::new::<F>(size_of::<V>(), offset)
     }
 
-    /// Reads from the buffer at this position in the list of buffers.
+    /// Reads from the buffer with this index in the list that is passed to `set_layout`.
     #[must_use]
     pub const fn in_buffer(mut self, buffer: usize) -> Self {
         if let Some(pointer) = &mut self.pointer {
@@ -121,7 +124,7 @@ impl<S, const LOCATIONS: usize> Feed<S, LOCATIONS> {
         self
     }
 
-    /// What to tell GL, unless this is [`Feed::NONE`].
+    /// The arguments for GL, or `None` if this is [`Feed::NONE`].
     #[must_use]
     pub const fn pointer(&self) -> Option<Pointer> {
         self.pointer
@@ -139,10 +142,11 @@ impl<const LOCATIONS: usize> Feed<f32, LOCATIONS> {
     }
 }
 
-/// What a buffer may hold for a [`Feed`]: a number or an array of up to four, and for several
-/// locations an array of those arrays.
+/// A type that a buffer may hold for a [`Feed`]. For one location, that is a number or an array of
+/// up to four numbers. For several locations, it is an array of such arrays.
 ///
-/// Any number feeds floats. Integers take integers of their own signedness, as WebGL demands.
+/// A float attribute can be read from numbers of any type. An integer attribute needs integers of
+/// the same signedness, as WebGL demands.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot feed an attribute that has {LOCATIONS} location(s) of `{S}`",
     note = "an attribute takes a number or up to four, and a matrix an array of its columns",

@@ -1,36 +1,39 @@
-//! What generated code needs beyond the public interface. It changes with any release.
+//! The types that generated code needs beyond the public interface. They may change with any
+//! release.
 //!
-//! A *leaf* is a part of `Uniforms` that one `glUniform*` sets: a scalar, vector, matrix or unit, or
-//! an array of those.
+//! A *leaf* is a part of `Uniforms` that one `glUniform*` call sets: a scalar, a vector, a matrix,
+//! a sampler or an image, or a one-dimensional array of those. Leaves are referred to by their
+//! index in `Shader::LEAVES`.
 
 use core::ops::Range;
 
 use crate::{Numbers, Pointer, Type, Variable};
 
-/// `Uniforms`, or a struct in it.
+/// Implemented by `Uniforms`, and by each struct in it.
 pub trait Leaves {
-    /// Visits the type and the value of each leaf.
+    /// Calls `visit` with the type and the value of each leaf, in order.
     fn each(&self, visit: &mut impl FnMut(Type, Numbers<'_>));
 }
 
-/// `Layout`.
+/// Implemented by `Layout`.
 pub trait Feeds {
-    /// Visits the source of each attribute.
+    /// Calls `visit` with the pointer of each attribute, in the order of `Shader::ATTRIBUTES`.
     fn each(&self, visit: &mut impl FnMut(Option<Pointer>));
 }
 
-/// How one variant is linked and bound.
+/// What the build has decided about linking and binding one variant.
 #[derive(Debug)]
 pub struct Plan {
-    /// One for each of the program's attributes.
+    /// An entry for each of `Shader::ATTRIBUTES`.
     pub attributes: &'static [AttributePlan],
-    /// The outputs that are bound before linking: name, location and index.
+    /// The name, location and dual-source index of each output that must be bound before linking.
     pub outputs: &'static [(&'static str, u32, u32)],
-    /// Each uniform block, or each element of an array of them.
+    /// An entry for each uniform block, or for each element of an array of blocks.
     pub blocks: &'static [BlockPlan],
-    /// The leaves of other variants whose names this one gives to another uniform or block.
+    /// The leaves that must not be uploaded. They belong to other variants, and in this variant
+    /// their name in GL refers to a different leaf.
     pub shadowed: &'static [usize],
-    /// Uniforms that the author did not write, and that are computed from the leaves.
+    /// The precomputed uniforms, which `Shader::derive` computes from the leaves.
     pub derived: &'static [Variable],
 }
 
@@ -38,7 +41,7 @@ pub struct Plan {
 pub struct AttributePlan {
     /// The first of its locations.
     pub location: u32,
-    /// Whether the source gives that.
+    /// Whether the source states that location. If not, the build chose it.
     pub is_stated: bool,
     /// Whether it holds integers in the source, and floats on the target.
     pub is_fed_as_floats: bool,
@@ -49,10 +52,13 @@ pub struct BlockPlan {
     /// Such as `Camera` or `Light[1]`.
     pub name: &'static str,
     pub binding: u32,
+    /// The leaves that are its members.
     pub leaves: Range<usize>,
-    /// Whether `members` holds on every driver, and not only in WebGL.
+    /// Whether the source fixes the layout, as `std140` does. If not, `members` is right only in
+    /// WebGL.
     pub is_fixed: bool,
-    /// Its layout, which is `std140` where the driver may choose. Empty if it is not known.
+    /// Where its members lie, assuming `std140` if the driver may choose. The list is empty if the
+    /// layout depends on an open macro.
     pub members: &'static [Placement],
 }
 
@@ -61,29 +67,31 @@ pub struct BlockPlan {
 pub struct Placement {
     pub leaf: usize,
     pub offset: usize,
-    /// Another variant's array may be longer, and then so is the leaf.
+    /// The length of the array in this variant. The leaf may be longer, to fit another variant.
     pub elements: usize,
     pub element_stride: usize,
     pub matrix_stride: usize,
     pub is_row_major: bool,
 }
 
-/// What it takes to compile a program again. Only the feature `reload` puts this into a binary.
+/// Everything that is needed to compile a program again. It ends up in the binary only with the
+/// feature `reload`.
 #[derive(Debug)]
 pub struct Origin {
-    /// The crate's folder, where relative paths start.
+    /// The folder of the crate, to which the other paths are relative.
     pub folder: Option<&'static str>,
-    /// The program's sources and options, as words.
+    /// The program's sources and options, serialized as strings.
     pub recipe: &'static [&'static str],
-    /// False under `SHADEROPT=off`.
+    /// `false` if the program was built with `SHADEROPT=off`.
     pub is_optimized: bool,
-    /// Each file that was looked for, with a hash of it.
+    /// The path and hash of each file that the compiler read or looked for.
     pub files: &'static [(&'static str, &'static str)],
-    /// For each variant, a name and a hash for all that the generated Rust relies on.
+    /// For each variant, a description and a hash of each declaration that the generated Rust
+    /// depends on.
     pub signatures: &'static [&'static [(&'static str, &'static str)]],
 }
 
-/// Imports the arithmetic that precomputed uniforms need.
+/// Imports the functions that compute precomputed uniforms.
 #[cfg(feature = "precompute")]
 #[doc(hidden)]
 #[macro_export]

@@ -3,7 +3,8 @@
 use crate::internal::{Feeds, Leaves, Origin, Plan};
 use crate::{Block, Duty, Numbers, Target, Variable};
 
-/// A program. The type `Shader` of each generated module implements this, and nothing else should.
+/// A shader program. The type `Shader` in each generated module implements this trait. Do not
+/// implement it yourself.
 pub trait Shader: 'static {
     /// Selects a variant. It is `()` if the program has no named variants and no axes.
     type Key: Copy;
@@ -25,26 +26,27 @@ pub trait Shader: 'static {
     /// Every variant, for every target.
     const VARIANTS: &'static [Variant];
 
-    /// What [`Leaves::each`] visits.
+    /// The uniform for each value that [`Leaves::each`] visits, in the same order.
     #[doc(hidden)]
     const LEAVES: &'static [Variable];
     #[doc(hidden)]
     const ORIGIN: Origin;
 
-    /// The variant `key` for each target, in the order of preference.
+    /// The variant that `key` selects, once for each target, with the preferred target first.
     fn variants(key: Self::Key) -> &'static [Variant];
 
-    /// The best that a context with this `GL_SHADING_LANGUAGE_VERSION` runs. A program without a
-    /// `target` is offered to every context.
+    /// The variant that `key` selects, for the best target that a context with this
+    /// `GL_SHADING_LANGUAGE_VERSION` runs. A program without a `target` is returned for every
+    /// context.
     fn for_context(key: Self::Key, version: &str) -> Option<&'static Variant> {
-        let runs = |variant: &&Variant| variant.target.is_none_or(|own| own.runs_on(version));
+        let runs = |variant: &&Variant| variant.target.is_none_or(|target| target.runs_on(version));
         Self::variants(key).iter().find(runs)
     }
 
-    /// Visits each value that `variant` may need, with the uniform that takes it.
+    /// Calls `visit` with each uniform that `variant` may need, and with the value to set it to.
     ///
-    /// A block is visited member by member, under the names that they have on a target without
-    /// blocks. The order is always the same. Skip what GL has no location for.
+    /// A block is visited member by member, under the names that the members have on a target
+    /// without blocks. The order is always the same. Skip any uniform for which GL has no location.
     fn walk(
         variant: &Variant,
         uniforms: &Self::Uniforms,
@@ -62,8 +64,8 @@ pub trait Shader: 'static {
         Self::derive(variant.position, uniforms, &|_| true, &mut visit);
     }
 
-    /// Computes those of a variant's [`Plan::derived`] that depend on a leaf that `has_changed`,
-    /// and visits each with its position. GL keeps the others, so nothing is cached here.
+    /// Computes each uniform in [`Plan::derived`] that reads a leaf for which `has_changed` is
+    /// true, and calls `visit` with its index and value. GL still holds the values of the others.
     #[doc(hidden)]
     fn derive(
         _variant: usize,
@@ -77,17 +79,19 @@ pub trait Shader: 'static {
 /// A program as it was compiled for one key and one target.
 #[derive(Clone, Copy, Debug)]
 pub struct Variant {
-    /// The key and the target as text. It is empty if the program has no other variant.
+    /// The key and the target as text, such as `LIGHTS=4, target 100`. It is empty if the program
+    /// has only one variant.
     pub name: &'static str,
-    /// What it was translated to.
+    /// The version of GLSL that it was translated to, if the program has a `target`.
     pub target: Option<Target>,
-    /// Each stage as its argument to `glCreateShader` and its GLSL, in pipeline order.
+    /// For each stage in pipeline order, the argument to `glCreateShader` and the GLSL.
     pub stages: &'static [(u32, &'static str)],
-    /// A hash of all stages, such as for the key of a cached program binary.
+    /// A hash of all stages, which can serve as the key of a cached program binary.
     pub digest: &'static str,
-    /// What the host must do on its target.
+    /// What the application must do on this target. `glow::Program` does it for you.
     pub duties: &'static [Duty],
-    /// Its place in the order of compilation.
+    /// Its index in the order in which the variants were compiled, which differs from that of
+    /// `VARIANTS`.
     #[doc(hidden)]
     pub position: usize,
     #[doc(hidden)]

@@ -36,8 +36,8 @@ impl Build {
     /// Adds every program in a folder and below it.
     ///
     /// Files that differ only in their stage extension form one program: `post/blur.vert` and
-    /// `post/blur.frag` give the module `post_blur`. Libraries are skipped, and so is a program
-    /// with the name of one given to [`Build::program`].
+    /// `post/blur.frag` give the module `post_blur`. Files that are only included are skipped. So
+    /// is a program that has the same name as one given to [`Build::program`].
     pub fn dir(&mut self, folder: impl Into<PathBuf>) -> &mut Build {
         self.folders.push(folder.into());
         self
@@ -62,15 +62,15 @@ impl Build {
         self
     }
 
-    /// Whether to write the same constants to `NAME.h` and `NAME.c` too, compile them with the `cc`
-    /// crate, and link the crate with the result. Default: `false`.
+    /// Whether to generate C too. If so, the same constants are written to `NAME.h` and `NAME.c`,
+    /// compiled with the `cc` crate, and linked into your crate. Default: `false`.
     pub fn c_library(&mut self, on: bool) -> &mut Build {
         self.c_library = on;
         self
     }
 
-    /// Whether the crate depends on `shaderopt`, so that the modules are those of
-    /// `shaderopt::shader!`: with typed uniforms, and with types in common. Default: `false`.
+    /// Whether to generate the modules of `shaderopt::shader!`, which have typed uniforms and share
+    /// their types. Your crate must then depend on `shaderopt`. Default: `false`.
     pub fn runtime(&mut self, on: bool) -> &mut Build {
         self.flavor = if on {
             Flavor::Runtime
@@ -80,12 +80,14 @@ impl Build {
         self
     }
 
-    /// For a test of a library that ships its generated Rust, and so needs no build script: makes
-    /// sure that `file` has the modules of these programs. It ignores `SHADEROPT`.
+    /// Checks that `file` holds the generated modules of these programs.
+    ///
+    /// Call this from a test of a library that ships its generated Rust, so that its users need no
+    /// build script. It ignores the variable `SHADEROPT`.
     ///
     /// # Errors
-    /// If any program is refused, or if the file was missing or stale. It is then written anew, so
-    /// that the test passes the next time.
+    /// If any program has an error, or if the file was missing or out of date. In the last two
+    /// cases the file is written anew, so that the test passes the next time.
     pub fn check_in(&self, file: impl AsRef<Path>) -> Result<(), Error> {
         let generator = Generator {
             defaults: Options::default(),
@@ -109,7 +111,7 @@ impl Build {
     /// Like [`Build::compile`], but returns the errors.
     ///
     /// # Errors
-    /// If any program is refused, in which case `NAME.rs` stays as it was, or if a file cannot be
+    /// If any program has an error, in which case `NAME.rs` stays as it was, or if a file cannot be
     /// written.
     pub fn try_compile(&self, name: &str) -> Result<(), Error> {
         let out_dir = self.output_folder(name)?;
@@ -140,6 +142,7 @@ impl Build {
         std::path::absolute(folder.ok_or_else(|| Error::new(unset))?).map_err(Error::new)
     }
 
+    /// The programs that were added one by one, followed by those found in folders.
     fn units(&self, out_dir: Option<&Path>) -> Result<Vec<Unit>, Error> {
         let module = |name: &str| identifier(name, Case::Snake);
         let mut programs = self.programs.clone();

@@ -1,4 +1,4 @@
-//! What a build script tells Cargo.
+//! Prints the directives that tell Cargo when to run the build script again.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -22,10 +22,13 @@ pub fn print_directives(generated: &[Generated], folders: &[PathBuf], out_dir: &
     }
 }
 
-/// `path`, or the nearest folder above it that exists.
+/// The path for Cargo to watch in order to notice a change to `path`: the path itself, or the
+/// nearest folder above it that exists.
 ///
-/// Cargo runs the script every time if a watched path is missing, or is written by the build. That
-/// is what a path gets that no directive can spell: its escaped form names no file.
+/// Cargo runs the script on every build if a watched path is missing, or if the build itself writes
+/// to it. So we watch neither of those. But a path with a line break cannot be written in a
+/// directive. We print it escaped, which names no file, so the script always runs and never misses
+/// a change.
 fn to_watch(path: &Path, out_dir: &Path) -> Option<String> {
     let existing = path.ancestors().find(|path| path.exists())?;
     if existing.starts_with(out_dir) || out_dir.starts_with(existing) {

@@ -36,7 +36,7 @@ impl fmt::Display for Error {
     }
 }
 
-// `unwrap`, and `?` in a build script's `main`, print this form.
+// `unwrap`, and `?` in a build script's `main`, print the `Debug` form, so it must be readable too.
 impl fmt::Debug for Error {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         write!(f, "\n{self}")

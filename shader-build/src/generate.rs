@@ -1,4 +1,4 @@
-//! From programs to their generated text, through the cache and in parallel.
+//! Compiles programs in parallel and generates their code, unless the cache already has it.
 
 use std::path::PathBuf;
 
@@ -12,13 +12,13 @@ use crate::jobserver::Jobserver;
 use crate::unit::Unit;
 use crate::{Error, c, rust};
 
-/// All that a build needs from one program.
+/// The generated code and the warnings of one program.
 pub struct Generated {
     pub rust: String,
     pub c_header: String,
     pub c_source: String,
     pub warnings: String,
-    /// The files that it depends on, some of which may be absent.
+    /// The files that it depends on, including those that were looked for but not found.
     pub files: Vec<PathBuf>,
 }
 
@@ -39,12 +39,12 @@ pub struct Generator<'a> {
     pub defaults: Options,
     pub flavor: Flavor,
     pub cache_folder: Option<PathBuf>,
-    /// What C names start with, if C is wanted.
+    /// The prefix of the names in C, or `None` if no C is wanted.
     pub c_prefix: Option<&'a str>,
 }
 
 /// A program that the cache does not have.
-struct Job<'a> {
+struct Uncached<'a> {
     unit: &'a Unit,
     recipe: &'a Recipe,
     combinations: Vec<Combination>,
@@ -52,11 +52,13 @@ struct Job<'a> {
 }
 
 impl Generator<'_> {
-    /// The text of every unit, in order, or the errors of all.
+    /// The generated code of every unit, in order. If any unit fails, it returns the errors of all.
     pub fn run(&self, units: &[Unit]) -> Result<Vec<Generated>, Error> {
         let threads = Jobserver::from_cargo();
         let cache = self.cache_folder.clone().map(Cache::open);
-        // The compiler is part of the build script, and can change without a new version number.
+        // The key includes the time at which the build script was built. The compiler is linked
+        // into the script, and with a git or path dependency it can change without a new version
+        // number.
         let script = std::env::current_exe().and_then(|script| script.metadata()?.modified());
         let shared = (script.ok(), &self.defaults, self.flavor, self.c_prefix);
         let key = |unit: &Unit| Cache::key(&(shared, &unit.name, &unit.recipe));
@@ -99,9 +101,9 @@ impl Generator<'_> {
         generated.into_iter().collect::<Option<_>>().ok_or(error)
     }
 
-    fn job<'a>(&self, unit: &'a Unit) -> Result<Job<'a>, String> {
+    fn job<'a>(&self, unit: &'a Unit) -> Result<Uncached<'a>, String> {
         let recipe = unit.recipe.as_ref()?;
-        Ok(Job {
+        Ok(Uncached {
             unit,
             recipe,
             combinations: recipe.combinations(&self.defaults)?,
@@ -109,7 +111,7 @@ impl Generator<'_> {
         })
     }
 
-    fn generate(&self, job: &Job) -> Result<Entry<4>, Error> {
+    fn generate(&self, job: &Uncached) -> Result<Entry<4>, Error> {
         let warnings = warnings(job)?;
         let outputs: Vec<&Output> = job.results.iter().flatten().collect();
         let root = std::env::current_dir().unwrap_or_default();
@@ -123,8 +125,9 @@ impl Generator<'_> {
     }
 }
 
-/// Shares out single variants, so that one program with many of them uses every core.
-fn compile(jobs: &mut [Job], threads: &Jobserver) {
+/// Compiles all jobs. Each variant is a separate task, so that even one program with many variants
+/// uses every core.
+fn compile(jobs: &mut [Uncached], threads: &Jobserver) {
     let mut tasks = Vec::new();
     for job in jobs.iter() {
         let sources = &job.recipe.sources;
@@ -139,8 +142,8 @@ fn compile(jobs: &mut [Job], threads: &Jobserver) {
     }
 }
 
-/// The rendered warnings of a program that has no errors.
-fn warnings(job: &Job) -> Result<String, Error> {
+/// The rendered warnings of a program, or its errors if it has any.
+fn warnings(job: &Uncached) -> Result<String, Error> {
     let mut warnings = String::new();
     let mut error = Error::default();
     for message in shaderopt_embed::messages(&job.combinations, &job.results) {

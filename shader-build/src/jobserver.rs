@@ -1,4 +1,5 @@
-//! The threads that Cargo's other jobs leave free.
+//! Runs as many threads as Cargo's jobserver allows, so that we do not compete with Cargo's other
+//! jobs.
 
 use std::sync::mpsc;
 use std::thread;
@@ -8,7 +9,7 @@ use shaderopt_embed::threads::{Cores, Threads};
 
 pub struct Jobserver {
     limit: Cores,
-    /// There is none outside a build.
+    /// The connection to the jobserver, or `None` if Cargo did not start this process.
     client: Option<Client>,
 }
 
@@ -39,7 +40,8 @@ impl Threads for Jobserver {
             requests.request_token();
         }
         thread::scope(|scope| {
-            // This one runs on the script's own token. When it finds no more work, `tokens` ends.
+            // The first worker needs no token, as the script already has one. When it runs out of
+            // work it drops `requests`, which closes the channel and ends the loop below.
             scope.spawn(move || {
                 worker();
                 drop(requests);
@@ -73,7 +75,8 @@ mod tests {
             let together = Barrier::new(free + 1);
             let started = AtomicUsize::new(0);
             jobserver.run(8, &|| {
-                // A returned token may start a late thread.
+                // Only the first threads wait, since a token that is returned may start one more
+                // later.
                 if started.fetch_add(1, Ordering::Relaxed) <= free {
                     together.wait();
                 }

@@ -1,7 +1,10 @@
-//! The methods that a build, a program and a variant have for the options.
+//! Generates the methods with which `Build`, `Program` and `Variant` set options.
 
-/// Reads the table of settings, in the `impl` of a type with a method `set`. A `Build` is changed in
-/// place, as in `cc`, and the others are passed along, so the caller gives the type of `self`.
+/// Reads the table of options, and defines a method for each. Use it inside the `impl` of a type
+/// that has a method `set`.
+///
+/// `$this` is the type of `self`. It is `&mut Self` for `Build`, which is changed in place as
+/// `cc::Build` is, and `Self` for the types that are passed by value.
 macro_rules! option_methods {
     ([$this:ty] $(
         #[doc = $help:literal]
@@ -21,7 +24,7 @@ macro_rules! option_methods {
     };
 }
 
-/// The method for each kind of setting.
+/// Defines the method for one option. There is a rule for each kind of value.
 macro_rules! method {
     (On, $this:ty, $setting:ident, $help:literal, $method:ident) => {
         #[doc = concat!($help, ", if `on` is `true`. The default is `false`.")]

@@ -1,8 +1,10 @@
-//! Prints tokens about as rustfmt would, since rustc quotes the lines and libraries check them in.
+//! Prints tokens roughly as rustfmt would. The text should be readable, because rustc quotes its
+//! lines in errors and libraries commit it.
 
 use proc_macro2::{Delimiter, Group, Spacing, TokenStream, TokenTree};
 
-/// Those that may stand before a bracket, a `&` or a `::` that is no part of them.
+/// The keywords that need a space before a following bracket, `&` or `::`. An identifier needs
+/// none: compare `in &list` with `list[0]`.
 const KEYWORDS: [&str; 10] = [
     "as", "const", "else", "for", "if", "impl", "in", "let", "mut", "use",
 ];
@@ -19,7 +21,7 @@ struct Printer {
     depth: usize,
 }
 
-/// A token, with the characters of an operator joined.
+/// A token, except that an operator of several characters, such as `::`, is one piece.
 enum Piece {
     Word(String),
     Sign(String),
@@ -27,7 +29,8 @@ enum Piece {
 }
 
 impl Printer {
-    /// `is_tall` puts each item, statement, field or element on a line.
+    /// Prints `tokens`. If `is_tall`, each item, statement, field or element gets a line of its
+    /// own.
     fn tokens(&mut self, tokens: TokenStream, is_tall: bool) {
         let pieces = pieces(tokens);
         for (at, piece) in pieces.iter().enumerate() {
@@ -55,7 +58,7 @@ impl Printer {
         let is_tall = match group.delimiter() {
             Delimiter::Brace => inside.next().is_some(),
             Delimiter::Bracket => {
-                inside.any(|token| matches!(token, TokenTree::Group(own) if is_braced(&own)))
+                inside.any(|token| matches!(token, TokenTree::Group(inner) if is_braced(&inner)))
             }
             _ => false,
         };
@@ -86,7 +89,8 @@ impl Piece {
         }
     }
 
-    /// Whether a path, a call or an index may go on after it.
+    /// Whether this piece can be the end of an operand, so that a following `::`, `(` or `[`
+    /// continues it.
     fn ends_operand(&self) -> bool {
         match self {
             Piece::Word(word) => !KEYWORDS.contains(&word.as_str()) && !word.starts_with('\''),
@@ -108,7 +112,7 @@ fn pieces(tokens: TokenStream) -> Vec<Piece> {
                 pieces.push(Piece::Sign(format!("{}{last}", std::mem::take(&mut joint))))
             }
             TokenTree::Group(group) => pieces.push(Piece::Group(group)),
-            // What is joined to a word is the `'` of a lifetime.
+            // The only punctuation that can be joined to a word is the `'` of a lifetime.
             word => pieces.push(Piece::Word(format!("{}{word}", std::mem::take(&mut joint)))),
         }
     }
@@ -119,6 +123,8 @@ fn is_braced(group: &Group) -> bool {
     group.delimiter() == Delimiter::Brace
 }
 
+/// Whether to start a new line after the pieces `before`: after an attribute, a block, a `;` or a
+/// `,`.
 fn ends_line(before: &[Piece], next: &Piece) -> bool {
     match before {
         [.., hash, Piece::Group(_)] if hash.sign() == "#" => true,
@@ -128,12 +134,14 @@ fn ends_line(before: &[Piece], next: &Piece) -> bool {
     }
 }
 
+/// Whether the `,` at the end of `before` separates generic arguments.
 fn is_in_generics(before: &[Piece]) -> bool {
     let mut signs = before.iter().rev().skip(1).map(Piece::sign);
     signs.find(|&sign| matches!(sign, "<" | ">" | "," | ";" | "=")) == Some("<")
 }
 
-/// Two signs stay apart unless they can form no other.
+/// Whether to print a space before `next`. Two operators get a space between them unless they
+/// cannot merge into a different one, as `<` and `-` would.
 fn has_space(before: &[Piece], next: &Piece) -> bool {
     let Some((last, earlier)) = before.split_last() else {
         return false;
@@ -144,7 +152,9 @@ fn has_space(before: &[Piece], next: &Piece) -> bool {
         ("&" | "-" | "!", "" | "::") if is_prefix => false,
         ("!" | "<" | "..", "") => false,
         ("", ":" | "." | ".." | "!" | "<" | ">" | "::") => !last.ends_operand(),
-        ("", "") => !(last.ends_operand() && matches!(next, Piece::Group(own) if !is_braced(own))),
+        ("", "") => {
+            !(last.ends_operand() && matches!(next, Piece::Group(group) if !is_braced(group)))
+        }
         _ => true,
     }
 }

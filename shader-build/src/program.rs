@@ -10,7 +10,8 @@ use crate::methods::option_methods;
 
 /// Stages that are linked together, or one stage alone.
 ///
-/// Its options add to those of the [`Build`](crate::Build), or replace them.
+/// Its options are applied after those of the [`Build`](crate::Build): a list such as the defines
+/// grows, and a single value such as the target is replaced.
 #[derive(Clone, Debug)]
 #[must_use = "pass it to `Build::program`"]
 pub struct Program {
@@ -35,7 +36,7 @@ impl Program {
         }
     }
 
-    /// Adds one stage for each file, known by its extension.
+    /// Adds one stage for each file. The extension of a file tells its stage.
     pub fn files(mut self, files: impl IntoIterator<Item = impl Into<PathBuf>>) -> Program {
         self.files.extend(files.into_iter().map(Into::into));
         self
@@ -54,9 +55,11 @@ impl Program {
         self
     }
 
-    /// Adds a named variant: a [`Variant`], or only its defines, as in `[("SKINNED", "1")]`.
+    /// Adds a named variant. Pass a [`Variant`], or just a list of defines such as
+    /// `[("SKINNED", "1")]`.
     ///
-    /// A program with named variants has just those. For one with no defines, pass `[]`.
+    /// Once a program has named variants, only those are built. To get a variant without any
+    /// defines too, add one with `[]`.
     pub fn variant(mut self, name: impl Into<String>, variant: impl Into<Variant>) -> Program {
         self.variants.push(shaderopt_embed::Variant {
             name: name.into(),
@@ -86,7 +89,7 @@ impl Program {
         self
     }
 
-    /// What to compile, with `shared` before the program's own settings.
+    /// The recipe for this program. The `shared` settings of the build come before its own.
     pub(crate) fn recipe(&self, shared: &[Setting]) -> Result<Recipe, String> {
         let mut sources: Vec<Source> = Vec::new();
         for file in &self.files {
@@ -119,7 +122,7 @@ impl Program {
     }
 }
 
-/// The options of a named variant. They add to those of its [`Program`], or replace them.
+/// The options of a named variant. They are applied after those of its [`Program`].
 #[derive(Clone, Debug, Default)]
 #[must_use = "pass it to `Program::variant`"]
 pub struct Variant {

@@ -1,4 +1,4 @@
-//! The text of a program's Rust module.
+//! Turns the generated items of each program into the text of a Rust module.
 
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::quote;
@@ -8,7 +8,9 @@ use shaderopt_embed::{Embedding, Flavor};
 use crate::print::print;
 use crate::unit::Unit;
 
-/// What the cache keeps of a module: its text, or its items while they have [`Sharing`] to come.
+/// The text that the cache stores for a program. For a self-contained module that is the finished
+/// module. Otherwise it is the bare items, which must still go through [`Sharing`] with those of
+/// the other programs.
 pub fn generate(unit: &Unit, embedding: &Embedding) -> Result<String, String> {
     let items = rust::items(embedding)?;
     Ok(match embedding.flavor {
@@ -17,7 +19,7 @@ pub fn generate(unit: &Unit, embedding: &Embedding) -> Result<String, String> {
     })
 }
 
-/// The module of each unit, from what [`generate`] gave.
+/// The finished module of each unit, from the text that [`generate`] returned for it.
 pub fn modules<'a>(
     units: impl Iterator<Item = (&'a Unit, &'a str)>,
     flavor: Flavor,

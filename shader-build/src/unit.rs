@@ -7,7 +7,7 @@ use crate::Error;
 pub struct Unit {
     pub name: String,
     pub module: String,
-    /// What to compile, or what is wrong with its description.
+    /// What to compile, or an error in the way that the user described the program.
     pub recipe: Result<Recipe, String>,
 }
 

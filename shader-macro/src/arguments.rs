@@ -1,11 +1,11 @@
-//! The arguments of one program.
+//! Parses the arguments of one program in a call of `shader!`.
 
 use std::path::{Path, PathBuf};
 
 use proc_macro2::{Ident, Span, TokenStream};
 use shaderopt_core::internal::{Version, nearest};
 use shaderopt_core::{Input, OpenMacro, Source, Stage};
-use shaderopt_embed::settings::{ARGUMENTS, Kind, Setting};
+use shaderopt_embed::settings::{ARGUMENTS, Setting, ValueKind};
 use shaderopt_embed::{Axis, Recipe, Variant, stages};
 use syn::ext::IdentExt;
 use syn::parse::{ParseStream, Parser};
@@ -14,10 +14,12 @@ use syn::{Error, Result, Token, token};
 use crate::paths;
 use crate::values::{self, Text, Values};
 
-/// The options that make variants, and so are no settings.
+/// The two options that are not in the table of settings, because they make variants.
 const OF_VARIANTS: [&str; 2] = ["axes", "variants"];
+/// The options that an expression cannot have, as their results are items.
 const NEED_A_MODULE: &[&str] = &["axes", "constants", "variants"];
 
+/// Whether a program expands to an expression or to a module.
 #[derive(Clone, Copy, PartialEq, Hash)]
 pub enum Form {
     Expression,
@@ -28,10 +30,12 @@ pub struct Arguments {
     pub recipe: Recipe,
     /// The stages, in the order written.
     pub stages: Vec<Stage>,
-    /// Where each source is named, for its errors to point at.
+    /// The name of each source, with the argument that gives it. Errors in a source point at its
+    /// argument.
     pub origins: Vec<(PathBuf, Span)>,
     pub values: Values,
-    /// Whether a path had to be looked for without knowing the calling file.
+    /// Whether we had to guess where a path starts, because an editor did not tell us the calling
+    /// file.
     pub is_guesswork: bool,
     pub form: Form,
 }
@@ -48,7 +52,7 @@ impl Arguments {
         }
     }
 
-    /// `whole` is where an error about the program as a whole points.
+    /// Parses `tokens` into `self`. An error about the program as a whole points at `whole`.
     pub fn parse(&mut self, tokens: TokenStream, whole: Span) -> Result<()> {
         let mut seen = Vec::new();
         let all =
@@ -154,24 +158,28 @@ impl Arguments {
         Ok(())
     }
 
-    /// The value of an option that a variant can have too.
+    /// Parses the value of an option from the table of settings. Named variants can have these too.
     fn settings(&mut self, name: &Text, input: ParseStream) -> Result<Vec<Setting>> {
         if let Some(stage) = stage_of_defines(&name.value) {
             let defines = self.values.map(input)?.into_iter().map(Setting::Define);
             return Ok(defines.map(|define| define.in_stage(stage)).collect());
         }
-        let Some(&(_, kind)) = ARGUMENTS.iter().find(|(own, _)| *own == name.value) else {
+        let Some(&(_, kind)) = ARGUMENTS.iter().find(|(option, _)| *option == name.value) else {
             let message = format!("a variant cannot set `{}`", name.value);
             return Err(Error::new(name.span, message));
         };
         Ok(match kind {
-            Kind::On(setting) | Kind::Off(setting) => vec![setting(values::boolean(input)?)],
-            Kind::Text(setting) => each(self.values.strings(input)?, setting),
-            Kind::Versions(setting) => vec![setting(self.versions(input)?)],
-            Kind::Map(setting) => each(self.values.map(input)?, setting),
-            Kind::Choice(setting) => each(self.values.choices(input)?, |one| setting(open(one))),
-            Kind::Folder(setting) => each(self.folders(input)?, setting),
-            Kind::File(setting) => each(self.inputs(input)?, setting),
+            ValueKind::On(setting) | ValueKind::Off(setting) => {
+                vec![setting(values::boolean(input)?)]
+            }
+            ValueKind::Text(setting) => each(self.values.strings(input)?, setting),
+            ValueKind::Versions(setting) => vec![setting(self.versions(input)?)],
+            ValueKind::Map(setting) => each(self.values.map(input)?, setting),
+            ValueKind::Choice(setting) => {
+                each(self.values.choices(input)?, |one| setting(open(one)))
+            }
+            ValueKind::Folder(setting) => each(self.folders(input)?, setting),
+            ValueKind::File(setting) => each(self.inputs(input)?, setting),
         })
     }
 
@@ -206,7 +214,7 @@ impl Arguments {
         Ok(Input::File(found))
     }
 
-    /// `source("...")`
+    /// Parses `source("...")`.
     fn inline(&mut self, input: ParseStream) -> Result<Input> {
         input.parse::<Ident>()?;
         let body;
@@ -227,7 +235,7 @@ impl Arguments {
 fn check_in_expression(settings: &[Setting], span: Span) -> Result<()> {
     match settings {
         [Setting::Target(all)] if all.len() > 1 => Err(needs_a_module("a list of targets", span)),
-        // Only a module has the Rust that sets the new uniforms.
+        // Only a module has the Rust that computes the precomputed uniforms.
         [Setting::Precompute(true)] => Err(needs_a_module("`precompute`", span)),
         _ => Ok(()),
     }
@@ -269,7 +277,7 @@ fn options() -> Vec<&'static str> {
     options
 }
 
-/// `name =`, where the name is that of an option or a stage.
+/// Parses `name =`, and checks that the name is that of an option or a stage.
 fn option_name(input: ParseStream, seen: &mut Vec<String>) -> Result<Text> {
     let name = values::name(input)?;
     let word = name.value.as_str();

@@ -1,4 +1,4 @@
-//! Compiles the programs of a call, and gives the tokens that replace it.
+//! Compiles the programs in a call of `shader!`, and builds the tokens that replace the call.
 
 use std::path::{Path, PathBuf};
 
@@ -15,7 +15,8 @@ use crate::arguments::{Arguments, Form};
 use crate::invocation::{Invocation, Module};
 use crate::paths;
 
-/// Ends each file and each warning in the cache. No path and no rendered diagnostic has it.
+/// In the cache, this character follows the file name and the text of each warning. Neither can
+/// contain it.
 const END: char = '\0';
 
 pub fn invocation(invocation: Invocation, flavor: Flavor) -> TokenStream {
@@ -31,7 +32,8 @@ pub fn invocation(invocation: Invocation, flavor: Flavor) -> TokenStream {
 
 fn expression(arguments: TokenStream, flavor: Flavor) -> TokenStream {
     let mut program = Program::new(Form::Expression, flavor, Span::call_site());
-    // The number of stages may not be known. An error has any type, and so has `unreachable!`.
+    // After an error we may not know the type that the value should have. `compile_error!` fits any
+    // type. So does `unreachable!`, which is needed when the error is hidden from the editor.
     let value = program.expand(arguments).unwrap_or_else(|error| {
         let mut errors = program.errors(&error);
         if program.arguments.is_guesswork {
@@ -54,7 +56,8 @@ fn module(module: Module, flavor: Flavor, sharing: &mut Sharing) -> TokenStream 
         arguments,
     } = module;
     let mut program = Program::new(Form::Module, flavor, name.span());
-    // rustc does not report the names that are missing from a module with an error in it.
+    // The error goes inside the module, because rustc then does not report the names that are
+    // missing from it.
     let mut items = program.expand(arguments).unwrap_or_else(|error| {
         let mut items = rust::placeholders(&program.arguments.stages);
         items.extend(program.errors(&error));
@@ -73,13 +76,14 @@ fn module(module: Module, flavor: Flavor, sharing: &mut Sharing) -> TokenStream 
     }
 }
 
+/// One program while it is being expanded.
 struct Program {
     arguments: Arguments,
     flavor: Flavor,
     /// Where an error points if it is not about one source.
     span: Span,
     files: Vec<PathBuf>,
-    /// Items that make rustc warn.
+    /// Items that make rustc print the program's warnings.
     warnings: TokenStream,
 }
 
@@ -126,7 +130,9 @@ impl Program {
         Ok(code.parse()?)
     }
 
-    /// A macro cannot raise a warning on stable Rust, but it can use what it has just deprecated.
+    /// Reports a warning. On stable Rust a macro cannot do that directly, so we declare a
+    /// deprecated constant with the warning as its note, and use it. For a self-contained module we
+    /// only print the text.
     fn warn(&mut self, file: &str, text: &str) {
         if self.flavor == Flavor::SelfContained {
             return eprintln!("warning: {text}\n");
@@ -141,7 +147,7 @@ impl Program {
         });
     }
 
-    /// The code and the warnings.
+    /// Compiles the program. The texts of the entry are its code and its warnings.
     fn compile(&mut self, defaults: &Options) -> syn::Result<Entry<2>> {
         let recipe = &self.arguments.recipe;
         let combinations = recipe.combinations(defaults);
@@ -162,8 +168,12 @@ impl Program {
             Form::Module => {
                 let root = paths::manifest_folder();
                 let embedding = Embedding::new(recipe, &combinations, &outputs, &root, self.flavor);
-                // So that an edit which mends an error below builds the crate again.
-                self.files = outputs.iter().flat_map(|own| own.files.clone()).collect();
+                // Record the files now. If the next step fails, an edit to one of them must still
+                // rebuild the crate.
+                self.files = outputs
+                    .iter()
+                    .flat_map(|output| output.files.clone())
+                    .collect();
                 rust::items(&embedding).map_err(|message| Error::new(self.span, message))?
             }
         };
@@ -179,7 +189,7 @@ impl Program {
         }
     }
 
-    /// The warnings of a program that has no errors, each after its file, for the cache.
+    /// The warnings in the form in which the cache stores them, or the errors if there are any.
     fn warnings(&self, messages: &[Message]) -> syn::Result<String> {
         let mut warnings = String::new();
         let mut errors: Option<Error> = None;
@@ -203,14 +213,16 @@ impl Program {
         errors.map_or(Ok(warnings), Err)
     }
 
+    /// The argument that names `file`, or else the whole program.
     fn origin(&self, file: Option<&str>) -> Span {
         let mut origins = self.arguments.origins.iter();
         let origin = origins.find(|(path, _)| Some(path.as_path()) == file.map(Path::new));
         origin.map_or(self.span, |&(_, span)| span)
     }
 
-    /// Without the calling file we may have missed the shader. The build will tell; the editor
-    /// must not.
+    /// The tokens that report `error`. If we had to guess where the shader is, the error may be
+    /// wrong, so it is hidden from rust-analyzer. A real build knows the calling file, and reports
+    /// any true error.
     fn errors(&self, error: &Error) -> TokenStream {
         if self.arguments.is_guesswork {
             return unless_in_editor(error);
@@ -218,7 +230,8 @@ impl Program {
         error.to_compile_error()
     }
 
-    /// Items that make Cargo build again when a file or a variable changes, and cost no bytes.
+    /// Items that make Cargo rebuild the crate when a file or an environment variable changes. They
+    /// add nothing to the binary.
     fn dependencies(&self) -> TokenStream {
         let files = self.files.iter().filter(|file| file.is_file());
         let files = files.filter_map(|file| file.to_str());

@@ -1,10 +1,10 @@
-//! The two forms of a call: an expression, or modules.
+//! Parses the two forms of a call of `shader!`: an expression, or a list of modules.
 
 use proc_macro2::{Delimiter, Group, Ident, Span, TokenStream, TokenTree};
 use syn::parse::{Parse, ParseStream};
 use syn::{Token, token};
 
-/// The arguments stay tokens here, so that a mistake in one module leaves the others standing.
+/// The arguments are parsed later, so that a mistake in one module does not affect the others.
 pub enum Invocation {
     Expression(TokenStream),
     Modules(Vec<Module>),
@@ -13,7 +13,7 @@ pub enum Invocation {
 pub struct Module {
     pub attributes: Vec<TokenTree>,
     pub has_doc: bool,
-    /// Whether an attribute may remove the module.
+    /// Whether the module has a `cfg` or `cfg_attr` attribute, which may remove it.
     pub is_conditional: bool,
     pub visibility: Vec<TokenTree>,
     pub name: Ident,
@@ -37,7 +37,7 @@ fn starts_module(input: ParseStream) -> bool {
     input.peek(Token![#]) || input.peek(Token![pub]) || input.peek(Token![mod])
 }
 
-/// Reads the brackets of an attribute.
+/// Parses the brackets of an attribute, and returns the name at their start.
 fn attribute_name(input: ParseStream) -> syn::Result<String> {
     let inside;
     syn::bracketed!(inside in input);

@@ -9,13 +9,14 @@ mod values;
 use proc_macro::TokenStream;
 use shaderopt_embed::{Flavor, with_settings};
 
-/// Reads the table of settings, for the documentation below.
+/// Turns the table of options into rows of a Markdown table, for the documentation below.
 macro_rules! option_rows {
     ($(#[doc = $help:literal] $setting:ident: $kind:ident { argument: $name:ident, $($rest:tt)* })*) => {
         concat!($("| `", stringify!($name), " = ", example!($kind), "` |", $help, " |\n",)*)
     };
 }
 
+/// An example value for each kind of option.
 #[rustfmt::skip]
 macro_rules! example {
     (On) => { "true" };
@@ -25,6 +26,7 @@ macro_rules! example {
     ($strings:ident) => { "[\"...\"]" };
 }
 
+/// The section on arguments that the documentation of both macros has.
 #[rustfmt::skip]
 macro_rules! arguments {
     () => { concat!(r#"

@@ -7,7 +7,7 @@ use syn::{Error, Result};
 
 use crate::values::Text;
 
-/// How many folders deep a calling file is looked for when its place is not known.
+/// How many levels of folders [`guess`] searches.
 const GUESS_DEPTH: usize = 6;
 
 /// The folder of the calling crate's `Cargo.toml`.
@@ -16,7 +16,7 @@ pub fn manifest_folder() -> PathBuf {
     folder.map(PathBuf::from).unwrap_or_default()
 }
 
-/// The folder of the Rust file that `span` lies in. An editor may not tell.
+/// The folder of the Rust file that contains `span`. rust-analyzer may not tell us.
 pub fn calling_folder(span: Span) -> Option<PathBuf> {
     Some(span.unwrap().local_file()?.parent()?.to_owned())
 }
@@ -29,7 +29,7 @@ pub fn find(path: &Text, kind: &str) -> Result<PathBuf> {
     let mut places: Vec<PathBuf> = folders.map(|at| at.join(&path.value)).collect();
     if let Some(found) = places.iter().find(|place| place.exists()) {
         let short = shorten(found);
-        // `..` after a symbolic link does not lead back.
+        // Removing `link/..` changes the meaning of a path if `link` is a symbolic link.
         let is_same = short.canonicalize().ok() == found.canonicalize().ok();
         return Ok(if is_same { short } else { found.clone() });
     }
@@ -42,7 +42,8 @@ pub fn find(path: &Text, kind: &str) -> Result<PathBuf> {
     Err(Error::new(path.span, message))
 }
 
-/// A folder of Rust files in which `path` exists, so that an editor can still complete names.
+/// Guesses the folder of the calling file: the first one that has Rust files and in which `path`
+/// exists. With that, an editor can still complete the names in the module.
 fn guess(folder: &Path, path: &str, depth: usize) -> Option<PathBuf> {
     let entries = std::fs::read_dir(folder).ok()?.flatten();
     let mut entries: Vec<PathBuf> = entries.map(|entry| entry.path()).collect();
@@ -56,7 +57,7 @@ fn guess(folder: &Path, path: &str, depth: usize) -> Option<PathBuf> {
     entries.iter().find_map(|entry| guess(entry, path, depth))
 }
 
-/// The path as rustc would show it: from its working folder, and without `folder/..`.
+/// `path` as rustc would show it: relative to the working folder, and without any `folder/..`.
 fn shorten(path: &Path) -> PathBuf {
     let working = std::env::current_dir().unwrap_or_default();
     let mut short = PathBuf::new();

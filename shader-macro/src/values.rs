@@ -1,4 +1,4 @@
-//! The values that arguments take.
+//! Parses the values of arguments: strings, names, lists and maps.
 
 use proc_macro2::{Group, Ident, Span};
 use syn::ext::IdentExt;
@@ -18,7 +18,8 @@ pub struct Values {
 }
 
 impl Values {
-    /// A string literal, or `concat!` or `env!`, which a macro is handed unexpanded.
+    /// Parses a string literal, or a call of `concat!` or `env!`. We evaluate those calls
+    /// ourselves, because a procedural macro receives them unexpanded.
     pub fn string(&mut self, input: ParseStream) -> Result<Text> {
         let span = input.span();
         let value = if input.peek(LitStr) {
@@ -35,7 +36,7 @@ impl Values {
         one_or_list(input, |input| Ok(self.string(input)?.value))
     }
 
-    /// The replacement text of a GLSL macro: a number, a `bool`, a name or a string.
+    /// Parses the replacement text of a GLSL macro: a number, a `bool`, a name or a string.
     pub fn replacement(&mut self, input: ParseStream) -> Result<String> {
         if input.peek(LitStr) || is_macro_call(input) {
             return Ok(self.string(input)?.value);
@@ -51,7 +52,7 @@ impl Values {
         }
     }
 
-    /// `{ NAME, NAME = value }`, where a missing value is 1.
+    /// Parses `{ NAME, NAME = value }`. A missing value is 1.
     pub fn map(&mut self, input: ParseStream) -> Result<Vec<(String, String)>> {
         entries(input, |input| match input.parse::<Option<Token![=]>>()? {
             Some(_) => self.replacement(input),
@@ -59,7 +60,7 @@ impl Values {
         })
     }
 
-    /// `{ NAME, NAME = [value, ...] }`
+    /// Parses `{ NAME, NAME = [value, ...] }`.
     pub fn choices(&mut self, input: ParseStream) -> Result<Vec<(String, Vec<String>)>> {
         entries(input, |input| {
             if input.parse::<Option<Token![=]>>()?.is_none() {
@@ -107,7 +108,7 @@ pub fn is_macro_call(input: ParseStream) -> bool {
     macro_name(&input.fork()).is_ok()
 }
 
-/// `name!`, perhaps at the end of a path.
+/// Parses `name!` or `path::name!`, and returns the name.
 fn macro_name(input: ParseStream) -> Result<Text> {
     input.parse::<Option<Token![::]>>()?;
     let first = name(input)?;
@@ -125,7 +126,7 @@ pub fn boolean(input: ParseStream) -> Result<bool> {
     Ok(input.parse::<LitBool>()?.value)
 }
 
-/// An identifier, which may be a Rust keyword.
+/// Parses an identifier, which may be a Rust keyword.
 pub fn name(input: ParseStream) -> Result<Text> {
     let name = input.call(Ident::parse_any)?;
     Ok(Text {
@@ -134,7 +135,7 @@ pub fn name(input: ParseStream) -> Result<Text> {
     })
 }
 
-/// Items with commas between them, to the end of `input`.
+/// Parses items that are separated by commas, up to the end of `input`.
 pub fn separated<T>(
     input: ParseStream,
     mut item: impl FnMut(ParseStream) -> Result<T>,
@@ -149,7 +150,7 @@ pub fn separated<T>(
     Ok(items)
 }
 
-/// `item` or `[item, ...]`
+/// Parses `item` or `[item, ...]`.
 pub fn one_or_list<T>(
     input: ParseStream,
     mut item: impl FnMut(ParseStream) -> Result<T>,
@@ -162,7 +163,8 @@ pub fn one_or_list<T>(
     separated(&list, item)
 }
 
-/// `{ NAME rest, ... }`, with each name once.
+/// Parses `{ NAME ..., NAME ... }`, where `rest` parses what follows each name. No name may appear
+/// twice.
 pub fn entries<T>(
     input: ParseStream,
     mut rest: impl FnMut(ParseStream) -> Result<T>,

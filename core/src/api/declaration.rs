@@ -1,32 +1,34 @@
-//! Uniforms as their author declared them, for the generator of Rust types.
+//! Each uniform with the full tree of its type, from which the generator makes Rust structs.
 
 use super::{Constant, Member};
 use crate::language::Shape;
 
-/// A uniform or a uniform block.
+/// The declaration of a uniform or of a uniform block.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Declaration {
-    /// Its name and type. A block has its own name for both.
+    /// The name and type of the whole uniform. For a block, both are the name of the block.
     pub whole: Part,
-    /// What else there is to know.
+    /// Whether it is a plain uniform or a block.
     pub role: Role,
-    /// False if it has too many parts to list.
+    /// `false` if the type has more fields than reflection lists, so that `whole` is cut short.
     pub is_complete: bool,
 }
 
-/// What a [`Declaration`] declares.
+/// What a [`Declaration`] declares, with the facts that apply only to that kind.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Role {
     /// A uniform outside a block.
     Uniform {
-        /// Its initializer, with one value for each name that GL gives its parts.
+        /// Its initializer, split by the names that GL gives its parts: a struct has a value for
+        /// each field.
         defaults: Vec<Constant>,
     },
     /// A uniform block.
     Block {
-        /// Whether it has an instance name, so that GL puts the block's name before each member's.
+        /// Whether it has an instance name. If so, GL calls its members `Block.member`.
         is_named: bool,
-        /// Its layout, which is `std140` where the driver may choose. Empty if a length is unknown.
+        /// Its memory layout, or `std140` if the driver may choose the layout. The list is empty if
+        /// the length of an array is not known.
         members: Vec<Member>,
     },
 }
@@ -34,22 +36,23 @@ pub enum Role {
 /// A variable, or a field of a struct or a block.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Part {
-    /// Its name.
+    /// The name of the variable or field.
     pub name: String,
-    /// The GLSL type of one element.
+    /// Its GLSL type, or the type of one element if it is an array.
     pub glsl_type: String,
-    /// What that type is.
+    /// The kind of that type.
     pub kind: Kind,
-    /// The length of each array dimension, outermost first; 0 where the driver decides it.
+    /// The length of each array dimension, outermost first. A length that only the driver knows is
+    /// 0.
     pub array_sizes: Vec<u32>,
     /// The fields of a struct or a block.
     pub fields: Vec<Part>,
 }
 
-/// A type that is no array.
+/// The kind of a type that is not an array.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
-    /// A scalar, a vector or a matrix, with its columns and rows. A vector is one column.
+    /// A scalar, a vector or a matrix.
     Numbers(Shape),
     /// Any sampler.
     Sampler,
@@ -57,6 +60,6 @@ pub enum Kind {
     Image,
     /// A struct or a block.
     Struct,
-    /// What no `glUniform*` sets.
+    /// A type that `glUniform*` cannot set, such as an atomic counter.
     Other,
 }

@@ -1,4 +1,4 @@
-//! What goes into a compilation and what comes out of it.
+//! The public types: the inputs of a compilation, and its results.
 
 mod declaration;
 mod duty;

@@ -15,25 +15,29 @@ pub struct Options {
     pub include: Vec<PathBuf>,
     /// Text that every stage reads before its own.
     pub prelude: Vec<Input>,
-    /// Macros that are set before a stage is read. Of two with one name, the later counts.
+    /// Macros that are defined before a stage is read. If two have the same name, the later one
+    /// wins.
     pub defines: Vec<Define>,
-    /// Macros that are defined, as 1, where a condition of the preprocessor holds.
+    /// Pairs of a macro and a preprocessor condition. The macro is defined as 1 where the condition
+    /// holds.
     pub defined_if: Vec<(String, String)>,
-    /// Macros that the host defines at run time. Conditions on them stay in the output.
+    /// Macros that the application defines at run time. Conditions on them stay in the output.
     pub open: Vec<OpenMacro>,
-    /// The GLSL version, such as `"330 core"` or `"300 es"`, in place of the source's `#version`.
-    /// Several need `emit_version = false`, and give one text that is valid as each of them.
+    /// The GLSL version to read the source as, such as `"330 core"` or `"300 es"`, instead of its
+    /// `#version`. A list of several needs `emit_version = false`, and gives one text that is valid
+    /// in all of them.
     pub version: Vec<String>,
     /// The GLSL version to translate the output to, such as `"100"` or `"330 core"`. `version`
     /// still says how the source is read.
     pub target: Option<String>,
-    /// The conventions of Vulkan that the source follows, and that translation corrects:
-    /// `"depth_zero_to_one"` and `"y_down"`.
+    /// Which of Vulkan's clip space conventions the source follows: `"depth_zero_to_one"`,
+    /// `"y_down"` or both. The output converts `gl_Position` to OpenGL's conventions.
     pub clip_space: Vec<String>,
-    /// Uniforms and specialization constants that are fixed, each with a constant expression in
-    /// GLSL. Of two with one name, the later counts.
+    /// Uniforms and specialization constants to replace with constants, each with its value as a
+    /// GLSL constant expression. If two have the same name, the later one wins.
     pub uniforms: Vec<(String, String)>,
-    /// Those of `defines` that come from an axis, and so may name a uniform instead.
+    /// The names in `defines` that come from an axis of variants. Such a name may refer to a
+    /// uniform instead of a macro, and then fixes that uniform's value.
     #[doc(hidden)]
     pub axes: Vec<String>,
     /// Whether the output starts with its `#version` line. Default: `true`.
@@ -45,23 +49,24 @@ pub struct Options {
     pub pack: bool,
     /// Interface variables that stay declared, and are never renamed or packed.
     pub keep: Vec<String>,
-    /// Comments that hold one of these texts stay in the output, as those in `/*! */` do.
+    /// A comment that contains one of these texts stays in the output, as a `/*! */` comment does.
     pub keep_comments: Vec<String>,
     /// Whether to print the shortest text instead of readable text.
     pub minify: bool,
     /// Whether to leave out every rewrite that can change the rounding of a result.
     pub strict_math: bool,
-    /// Whether arithmetic on uniforms alone leaves the shader. The host must then set each uniform
-    /// in [`Reflection::precomputed`](super::Reflection::precomputed).
+    /// Whether to move arithmetic that depends only on uniforms out of the shader. The application
+    /// must then set each uniform in [`Reflection::precomputed`](super::Reflection::precomputed).
     pub precompute: bool,
-    /// For a host that is compiled already: the only precomputed uniforms that it can set.
+    /// If set, only the precomputed uniforms with these names may be made. Reload uses this,
+    /// because a running application has code to compute only those that its build made.
     #[doc(hidden)]
     pub precomputable: Option<Vec<String>>,
     /// How much of the compiler runs.
     pub mode: Mode,
     /// Global GLSL constants whose values the reflection lists.
     pub constants: Vec<String>,
-    /// The lints that say nothing, such as `"unset_read"`.
+    /// The lints to turn off, such as `"unset_read"`.
     pub allow: Vec<String>,
     /// Whether any warning fails the build.
     pub deny_warnings: bool,
@@ -131,14 +136,14 @@ impl Options {
         })
     }
 
-    /// All that `stage` reads, in order: the prelude, then its own sources.
+    /// The inputs that `stage` reads, in order: the prelude, and then the sources of that stage.
     pub(crate) fn inputs_of<'a>(&'a self, stage: Stage, sources: &'a [Source]) -> Vec<&'a Input> {
-        let own = sources.iter().filter(|source| source.stage == stage);
-        let own = own.map(|source| &source.input);
-        self.prelude.iter().chain(own).collect()
+        let inputs = sources.iter().filter(|source| source.stage == stage);
+        let inputs = inputs.map(|source| &source.input);
+        self.prelude.iter().chain(inputs).collect()
     }
 
-    /// The defines that hold in `stage`, each name once.
+    /// The defines that apply to `stage`. Of several with the same name, only the last is listed.
     pub(crate) fn defines_of(&self, stage: Stage) -> Vec<&Define> {
         let mut defines: Vec<&Define> = Vec::new();
         for define in &self.defines {
@@ -160,7 +165,8 @@ pub enum Mode {
     /// Check and reflect, but give the author's text, with includes spliced in and defines written
     /// after `#version`. `SHADEROPT=off` selects this.
     Check,
-    /// Give that same text without parsing it, and reflect nothing. `optimize = false` selects this.
+    /// Give the same text as [`Mode::Check`], but without parsing it or reflecting anything.
+    /// `optimize = false` selects this.
     Verbatim,
 }
 
@@ -170,7 +176,7 @@ pub enum Mode {
 pub struct Define {
     /// The macro's name.
     pub name: String,
-    /// Its replacement text, or `None` to pin it as not defined.
+    /// Its replacement text. `None` means that the macro is known to be undefined.
     pub value: Option<String>,
     /// The only stage that sees it, or `None` for all.
     pub stage: Option<Stage>,
@@ -185,7 +191,7 @@ impl Define {
         }
     }
 
-    /// Pins a macro as not defined, also one that a driver might define.
+    /// States that a macro is undefined, even if it is one that a driver might define.
     pub fn undefined(name: impl Into<String>) -> Define {
         Define {
             name: name.into(),
@@ -202,18 +208,20 @@ impl Define {
     }
 }
 
-/// A macro that the host defines at run time, by prepending a `#define` line.
+/// A macro that the application defines at run time, by prepending a `#define` line.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct OpenMacro {
     /// The macro's name.
     pub name: String,
-    /// The values that the host chooses from. With none, the macro is either defined or not.
+    /// The values that the application chooses from. If the list is empty, it chooses only whether
+    /// the macro is defined.
     pub values: Vec<String>,
 }
 
 impl OpenMacro {
-    /// A macro that has one of `values` at run time or, with none, is either defined or not.
+    /// A macro that has one of `values` at run time. Without any values, it is either defined or
+    /// undefined.
     pub fn new(name: impl Into<String>, values: &[&str]) -> OpenMacro {
         OpenMacro {
             name: name.into(),

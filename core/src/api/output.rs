@@ -12,15 +12,16 @@ use crate::{Diagnostic, Report, Stage};
 pub struct Output {
     /// The text of each stage, in pipeline order.
     pub shaders: Vec<Shader>,
-    /// What the host can set and bind.
+    /// The uniforms, attributes, outputs and blocks that the application can set and bind.
     pub reflection: Reflection,
     /// What the optimizer did.
     pub report: Report,
-    /// What looks wrong but does not stop the build.
+    /// Problems that do not stop the build.
     pub warnings: Vec<Diagnostic>,
     /// Every file that was read, once each.
     pub files: Vec<PathBuf>,
-    /// Where `#include` looked and found nothing. A new file there would change the output.
+    /// The paths at which `#include` looked for a file and found none. A new file at one of them
+    /// would change the output.
     pub absent_files: Vec<PathBuf>,
     /// The dumps that [`Options::dump_ir`](super::Options::dump_ir) asked for.
     pub ir: String,
@@ -52,7 +53,7 @@ pub struct Error {
     pub diagnostics: Vec<Diagnostic>,
     /// Every file that was read, once each.
     pub files: Vec<PathBuf>,
-    /// Where `#include` looked and found nothing.
+    /// The paths at which `#include` looked for a file and found none.
     pub absent_files: Vec<PathBuf>,
 }
 
@@ -66,7 +67,7 @@ impl fmt::Display for Error {
     }
 }
 
-// `unwrap`, and `?` in a build script's `main`, print this form.
+// `unwrap`, and `?` in a build script's `main`, print the `Debug` form, so it must be readable too.
 impl fmt::Debug for Error {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         write!(f, "\n{self}")

@@ -1,15 +1,16 @@
-//! The uniforms that the host computes from the author's.
+//! The uniforms that the option `precompute` adds, and that the application computes from the
+//! uniforms in the source.
 
 use std::fmt::{self, Display, Formatter};
 
 use crate::language::{Math, Notation, Shape};
 
-/// A uniform that [`Options::precompute`](super::Options::precompute) added. The host must set it to
-/// the value of its expression, whenever one of its inputs changes.
+/// A uniform that [`Options::precompute`](super::Options::precompute) added. Whenever one of its
+/// inputs changes, the application must set it to the value of its expression.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Precomputed {
-    /// Its name. One expression has one name in every stage, variant and program.
+    /// Its name. The same expression gets the same name in every stage, variant and program.
     pub name: String,
     /// Its type: `float`, or a vector or matrix of floats.
     pub glsl_type: String,
@@ -17,55 +18,60 @@ pub struct Precomputed {
     pub expression: String,
     /// The uniforms in the expression, under the names that GL gives them.
     pub inputs: Vec<String>,
-    /// The operations in the expression, one for each component.
+    /// The number of operations in the expression. An operation on a vector counts once for each
+    /// component.
     pub operations: usize,
     #[doc(hidden)]
     pub formula: Formula,
 }
 
 impl Precomputed {
-    /// Whether the uniform that is declared as `variable`, or a part of it, is among the inputs.
+    /// Whether the expression reads the uniform called `variable`, or any field or element of it.
     pub(crate) fn reads(&self, variable: &str) -> bool {
         let mut inputs = self.inputs.iter();
         inputs.any(|input| input.split(['.', '[']).next() == Some(variable))
     }
 }
 
-/// An expression over uniforms. It has no integer arithmetic and no index but constant ones, so it
-/// can be computed for any inputs, also those for which the shader would not have reached it.
+/// An expression over uniforms, as a tree.
+///
+/// It has no integer arithmetic and only constant indices, so evaluating it can never fail. That
+/// matters because the application evaluates it for all inputs, including those for which a branch
+/// in the shader would have skipped it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Formula {
-    /// That of its value.
+    /// The type of its value.
     pub shape: Shape,
     /// What it does with its operands.
     pub operation: Operation,
-    /// In a componentwise operation, a scalar stands for every component.
+    /// The operands. In a componentwise operation, a scalar operand is used for every component.
     pub operands: Vec<Formula>,
 }
 
-/// One step of a [`Formula`].
+/// The operation at one node of a [`Formula`].
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Operation {
-    /// A scalar, vector or matrix that the host sets, such as `lights[0].color`.
+    /// Reads a scalar, vector or matrix uniform, such as `lights[0].color`.
     Uniform(String),
-    /// The bits of floats, column by column.
+    /// A constant, as the bits of its floats, column by column.
     Constant(Vec<u32>),
     /// Arithmetic on floats.
     Math(Math),
-    /// Integers or booleans as floats.
+    /// Converts integers or booleans to floats.
     Convert,
-    /// These components of a vector.
+    /// Selects these components of a vector.
     Swizzle(Vec<u8>),
-    /// This column of a matrix.
+    /// Selects this column of a matrix.
     Column(u8),
-    /// A vector from scalars and vectors, or from one scalar repeated; a matrix from its columns.
+    /// Builds a vector from scalars and vectors, or by repeating one scalar. Builds a matrix from
+    /// its columns.
     Construct,
-    /// A matrix cut down, or extended with the identity.
+    /// Changes the size of a matrix. New cells come from the identity matrix.
     Resize,
 }
 
 impl Formula {
-    /// The uniforms that it reads, each once.
+    /// The names of the uniforms that it reads, without duplicates.
     pub fn inputs(&self) -> Vec<&str> {
         if let Operation::Uniform(name) = &self.operation {
             return vec![name];
@@ -79,9 +85,12 @@ impl Formula {
         inputs
     }
 
-    /// How it is written, if it is arithmetic.
+    /// The operator or function with which GLSL writes the operation, if it is arithmetic.
     pub fn notation(&self) -> Option<Notation> {
-        let are_matrices = self.operands.iter().all(|own| own.shape.columns > 1);
+        let are_matrices = self
+            .operands
+            .iter()
+            .all(|operand| operand.shape.columns > 1);
         match self.operation {
             Operation::Math(Math::Mul) if are_matrices => {
                 Some(Notation::Function("matrixCompMult"))
@@ -91,44 +100,47 @@ impl Formula {
         }
     }
 
-    /// Whether the operand at `position` needs parentheses, in GLSL and in Rust alike.
-    pub fn encloses(&self, position: usize) -> bool {
-        let (own, operand) = (self.binding(), self.operands[position].binding());
-        let is_listed = match self.operation {
+    /// Whether the operand at `position` needs parentheses. The answer is the same for GLSL and
+    /// Rust.
+    pub fn needs_parentheses(&self, position: usize) -> bool {
+        let (outer, operand) = (self.precedence(), self.operands[position].precedence());
+        let is_argument = match self.operation {
             Operation::Swizzle(_) | Operation::Column(_) => false,
-            _ => own == Binding::Postfix,
+            _ => outer == Precedence::Postfix,
         };
-        let associates = position == 0 && own != Binding::Prefix;
-        !is_listed && (operand < own || (operand == own && !associates))
+        let associates = position == 0 && outer != Precedence::Prefix;
+        !is_argument && (operand < outer || (operand == outer && !associates))
     }
 
-    fn binding(&self) -> Binding {
+    fn precedence(&self) -> Precedence {
         match (self.notation(), &self.operation) {
-            (Some(Notation::Infix("+" | "-")), _) => Binding::Sum,
-            (Some(Notation::Infix(_)), _) => Binding::Product,
-            (Some(Notation::Prefix(_)), _) => Binding::Prefix,
+            (Some(Notation::Infix("+" | "-")), _) => Precedence::Sum,
+            (Some(Notation::Infix(_)), _) => Precedence::Product,
+            (Some(Notation::Prefix(_)), _) => Precedence::Prefix,
             (_, Operation::Constant(bits)) if bits.len() == 1 && bits[0] >> 31 == 1 => {
-                Binding::Prefix
+                Precedence::Prefix
             }
-            _ => Binding::Postfix,
+            _ => Precedence::Postfix,
         }
     }
 
     fn operand(&self, position: usize) -> String {
         let operand = &self.operands[position];
-        if self.encloses(position) {
+        if self.needs_parentheses(position) {
             return format!("({operand})");
         }
         operand.to_string()
     }
 
-    /// Whether `operand` is a scalar that stands for each component.
+    /// Whether `operand` is a scalar that this operation uses for every component, like the `0.0`
+    /// in `max(v, 0.0)`.
     pub fn repeats(&self, operand: &Formula) -> bool {
         let is_componentwise = matches!(self.operation, Operation::Math(m) if m.is_componentwise());
         is_componentwise && operand.shape != self.shape
     }
 
-    /// A function takes a scalar for a vector in few places, and a constructor anywhere.
+    /// The operands as the arguments of a call. A repeated scalar is wrapped in a constructor,
+    /// since only a few built-in functions accept a scalar in place of a vector.
     fn arguments(&self) -> String {
         let argument = |operand: &Formula| {
             if self.repeats(operand) {
@@ -141,16 +153,16 @@ impl Formula {
     }
 }
 
-/// How tightly an expression holds together.
+/// How tightly an operator binds, from the loosest to the tightest.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Binding {
+enum Precedence {
     Sum,
     Product,
     Prefix,
     Postfix,
 }
 
-/// As GLSL.
+/// Prints the expression as GLSL.
 impl Display for Formula {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let float = |&bits: &u32| format!("{:?}", f32::from_bits(bits));

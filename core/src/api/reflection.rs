@@ -1,12 +1,13 @@
-//! What a program declares for its host.
+//! The declarations of a program that the application can see.
 
 use super::{Declaration, Duty, Kind, Precomputed};
 use crate::language::Shape;
 
-/// All that a program declares for its host, in any stage and under any open condition.
+/// Everything that a program declares for the application, in any stage and under any open
+/// condition.
 ///
-/// What the optimizer removed is still listed, with `active: false`. All but `duties` describes the
-/// source, whatever the target.
+/// A declaration that the optimizer removed is still listed, with `active: false`. Only `duties`
+/// depends on the target; the other fields describe the source.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Reflection {
@@ -20,14 +21,15 @@ pub struct Reflection {
     pub blocks: Vec<Block>,
     /// The constants that [`Options::constants`](super::Options::constants) names.
     pub constants: Vec<Constant>,
-    /// The work-group size of a compute stage.
+    /// The work group size of a compute stage.
     pub work_group_size: Option<[u32; 3]>,
-    /// What the host must do on the target. Empty without one.
+    /// What the application must do on the target. The list is empty if there is no target.
     pub duties: Vec<Duty>,
-    /// Each different way in which a stage or an outcome declares a uniform or a uniform block.
+    /// The declarations of the uniforms and uniform blocks. A name appears more than once if two
+    /// stages or two configurations declare it differently.
     #[doc(hidden)]
     pub declarations: Vec<Declaration>,
-    /// The uniforms that the host must compute from those in `uniforms`.
+    /// The uniforms that the application must compute from those in `uniforms`.
     pub precomputed: Vec<Precomputed>,
 }
 
@@ -35,15 +37,15 @@ pub struct Reflection {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Variable {
-    /// The name that GL knows it by, such as `u_mvp` or `lights[0].color`.
+    /// The name that GL uses for it, such as `u_mvp` or `lights[0].color`.
     pub name: String,
-    /// The GLSL type of one element, such as `vec3`.
+    /// Its GLSL type, such as `vec3`, or the type of one element if it is an array.
     pub glsl_type: String,
-    /// The number of elements, if it is an array; 0 where the driver decides it.
+    /// The number of elements if it is an array, or 0 if only the driver knows that number.
     pub array_size: Option<u32>,
-    /// Its `layout(location = ...)`.
+    /// The value of its `layout(location = ...)`.
     pub location: Option<u32>,
-    /// Its `layout(binding = ...)`.
+    /// The value of its `layout(binding = ...)`.
     pub binding: Option<u32>,
     /// Whether the optimized program still uses it.
     pub active: bool,
@@ -71,17 +73,17 @@ impl Variable {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Block {
-    /// The block's name, not that of its instance.
+    /// The name of the block, which is the one that GL uses, and not its instance name.
     pub name: String,
-    /// What backs it.
+    /// Whether it is a uniform block or a storage block.
     pub kind: BlockKind,
     /// The number of elements, if it is an array of blocks.
     pub array_size: Option<u32>,
-    /// Its `layout(binding = ...)`.
+    /// The value of its `layout(binding = ...)`.
     pub binding: Option<u32>,
-    /// Its size in bytes, less any run-time array. `None` where the driver chooses the layout.
+    /// Its size in bytes without any run-time array, or `None` if the driver chooses the layout.
     pub size: Option<u32>,
-    /// Its members, if `size` is known.
+    /// Its members. The list is empty if `size` is `None`.
     pub members: Vec<Member>,
     /// Whether the optimized program still uses it.
     pub active: bool,
@@ -98,7 +100,7 @@ pub enum BlockKind {
 }
 
 impl BlockKind {
-    /// What `glBindBufferBase` takes: `GL_UNIFORM_BUFFER` or `GL_SHADER_STORAGE_BUFFER`.
+    /// The first argument of `glBindBufferBase`: `GL_UNIFORM_BUFFER` or `GL_SHADER_STORAGE_BUFFER`.
     pub fn gl_target(self) -> u32 {
         match self {
             BlockKind::Uniform => 0x8A11,
@@ -113,20 +115,23 @@ impl BlockKind {
 pub struct Member {
     /// Its name.
     pub name: String,
-    /// The GLSL type of one element, such as `mat4` or the name of a struct.
+    /// Its GLSL type, such as `mat4` or the name of a struct, or the type of one element if it is
+    /// an array.
     pub glsl_type: String,
-    /// Its distance from the start of the block or struct.
+    /// Its offset from the start of the block or struct that holds it.
     pub offset: u32,
-    /// The length of each array dimension, outermost first; 0 for a run-time length.
+    /// The length of each array dimension, outermost first. The length of a run-time array is 0.
     pub array_sizes: Vec<u32>,
-    /// The distance between elements of the innermost dimension, or the size if it is no array.
+    /// The distance between the elements of the innermost dimension, or its size if it is not an
+    /// array.
     pub stride: u32,
-    /// The distance between the columns of a matrix, or its rows if `row_major`.
+    /// The distance between the columns of a matrix, or between its rows if `row_major`.
     pub matrix_stride: Option<u32>,
     /// Whether a matrix is stored row by row.
     pub row_major: bool,
-    /// The fields of a struct.
+    /// Its fields, if it is a struct.
     pub members: Vec<Member>,
+    /// Its type, if it is a scalar, a vector or a matrix.
     #[doc(hidden)]
     pub shape: Option<Shape>,
 }

@@ -12,7 +12,7 @@ pub enum Input {
     File(PathBuf),
     /// Text in memory.
     Text {
-        /// Stands for the text in messages.
+        /// The name under which messages refer to the text.
         name: PathBuf,
         /// The GLSL itself.
         text: String,
@@ -28,7 +28,8 @@ impl Input {
     }
 }
 
-/// The text of a stage, or a part of it: sources with one stage are read one after another.
+/// The text of a stage, or a part of that text. Several sources of the same stage are read one
+/// after another.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Source {

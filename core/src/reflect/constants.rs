@@ -1,11 +1,11 @@
-//! The values of GLSL constants.
+//! Converts the constants of the IR to the values that reflection shows.
 
 use crate::ConstantValue;
 use crate::ir::Bits;
 use crate::language::{Scalar, Type, Types};
 
-/// The constant of type `ty` whose scalars are `bits`. `None` for a type that the host has no
-/// array of numbers for.
+/// The value of the constant of type `ty` whose scalars are `bits`. It is `None` for a type that
+/// [`ConstantValue`] cannot hold, such as a struct or a 64-bit integer.
 pub fn constant(types: &Types, ty: Type, bits: &[Bits]) -> Option<ConstantValue> {
     if let Some(element) = types.element(ty) {
         let elements = bits.chunks(types.components(element)?);

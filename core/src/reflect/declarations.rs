@@ -1,4 +1,4 @@
-//! Uniforms and uniform blocks, each as the tree of its type.
+//! Describes each uniform and uniform block with the full tree of its type.
 
 use super::{defaults, layout};
 use crate::api::{Declaration, Kind, Part, Role};
@@ -6,6 +6,7 @@ use crate::ir::{Module, VariableId};
 use crate::language::{OpaqueClass, Packing, Scalar, Storage, Type, Types};
 use crate::{Constant, Duty, limits};
 
+/// The declarations of all uniforms and uniform blocks in `module`, except built-in ones.
 pub fn of(module: &Module) -> Vec<Declaration> {
     let is_uniform =
         |&id: &VariableId| module[id].storage == Storage::Uniform && !module[id].is_builtin();
@@ -57,7 +58,8 @@ fn role(module: &Module, id: VariableId) -> Role {
     }
 }
 
-/// `budget` is how many more fields there may be. Nested structs multiply.
+/// Describes a variable or field with all its fields. `budget` is the number of fields that may
+/// still be listed: with nested structs, their number can grow exponentially with the source.
 fn part(types: &Types, name: &str, ty: Type, budget: &mut usize) -> Part {
     let element = types.innermost(ty);
     let mut fields = Vec::new();

@@ -1,16 +1,16 @@
-//! The members of a `std140` or `std430` block, with their offsets.
+//! Lists the members of a `std140` or `std430` block, with their offsets.
 
 use crate::language::{BlockLayout, Field, Length, Packing, Scalar, Type, Types};
 use crate::{Member, PlainMember, limits};
 
-/// A block's members and its size. `None` if the driver decides the layout or a length, or if the
-/// block is absurdly large.
+/// The members of a block, and its size in bytes. It is `None` if the driver chooses the layout, if
+/// only the driver knows the length of an array, or if the block is too large to list.
 pub fn of_block(types: &Types, fields: &[Field], rules: BlockLayout) -> Option<(Vec<Member>, u32)> {
     if matches!(rules.packing, Packing::Shared | Packing::Packed) {
         return None;
     }
     let budget = limits::REFLECTED_PARTS;
-    let members = Lister { types, budget }.members(fields, rules)?;
+    let members = MemberLister { types, budget }.members(fields, rules)?;
     let size = match members.last() {
         Some(last) if last.array_sizes.contains(&0) => last.offset.into(),
         _ => rules.whole(&rules.place(types, fields)).size,
@@ -18,17 +18,18 @@ pub fn of_block(types: &Types, fields: &[Field], rules: BlockLayout) -> Option<(
     Some((members, size.try_into().ok()?))
 }
 
-struct Lister<'a> {
+struct MemberLister<'a> {
     types: &'a Types,
-    /// How many more members there may be. Nested structs multiply.
+    /// The number of members that may still be listed. With nested structs, their number can grow
+    /// exponentially with the source.
     budget: usize,
 }
 
-impl Lister<'_> {
+impl MemberLister<'_> {
     fn members(&mut self, fields: &[Field], rules: BlockLayout) -> Option<Vec<Member>> {
         let placed = fields.iter().zip(rules.place(self.types, fields));
         placed
-            .map(|(field, own)| self.member(field, own.offset, rules))
+            .map(|(field, placed)| self.member(field, placed.offset, rules))
             .collect()
     }
 

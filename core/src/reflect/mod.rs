@@ -1,7 +1,8 @@
-//! What a program declares for its host.
+//! Finds the uniforms, attributes, outputs and blocks that the application can see.
 //!
-//! A program's reflection is the [`union`] of what each stage of each outcome [`declared`] when it
-//! was lowered, and of what is [`active`] in it once it is optimized.
+//! Each module is reflected twice. [`declared`] runs before optimization, so that it finds every
+//! declaration. [`active`] runs afterwards, and finds which of them are still used. The reflection
+//! of the program is the [`union`] of both, over all stages and configurations.
 
 mod constants;
 mod declarations;
@@ -21,7 +22,7 @@ use crate::ir::{Global, Module, Variable, VariableId};
 use crate::language::{Layout, LayoutName, Storage, Type};
 use crate::{Block, BlockKind, Reflection, Stage};
 
-/// All that a stage declares, with nothing active.
+/// Everything that a stage declares, all marked as inactive.
 pub fn declared(module: &Module) -> Reflection {
     Reflection {
         declarations: declarations::of(module),
@@ -29,7 +30,7 @@ pub fn declared(module: &Module) -> Reflection {
     }
 }
 
-/// All that a stage declares, with what its code uses as active.
+/// Everything that a stage declares, with the variables that its code uses marked as active.
 pub fn active(module: &Module, artifacts: &Artifacts) -> Reflection {
     match &artifacts.reflection {
         Some(before_translation) => Reflection {
@@ -114,7 +115,7 @@ fn number(layout: &Layout, name: LayoutName) -> Option<u32> {
     layout.value(name)?.try_into().ok()
 }
 
-/// The variable or block that a name such as `lights[0].color` starts with.
+/// The name of the variable or block at the start of a path: `lights` for `lights[0].color`.
 pub fn root_of(name: &str) -> &str {
     name.split(['.', '[']).next().unwrap_or(name)
 }

@@ -1,14 +1,17 @@
-//! One reflection for several stages, outcomes or variants.
+//! Merges the reflections of several stages, configurations or variants into one.
 
 use std::collections::HashMap;
 
 use crate::{Block, Constant, Reflection, Variable};
 
-/// Every item of any part, in the order in which they first appear. Each list has the parts that
-/// take each other's place, such as the outcomes of one stage.
+/// Merges reflections. Items keep the order in which they first appear.
 ///
-/// An item is active if it is in any part, and an array has its largest size. A location, a
-/// binding, a layout or a value is left out where the parts that have the item disagree.
+/// `stages` has a list for each stage. The reflections within one list are alternatives, of which
+/// only one applies at run time: the configurations of that stage, or the variants of a program.
+///
+/// An item is active if it is active in any reflection, and an array gets its largest size. A
+/// location, a binding, a layout or a value is left out if the reflections that have the item
+/// disagree on it.
 pub fn union(stages: &[Vec<&Reflection>]) -> Reflection {
     let variables = |list: fn(&Reflection) -> &Vec<Variable>| {
         let groups = by_name(stages, list, |variable| &variable.name);
@@ -19,7 +22,11 @@ pub fn union(stages: &[Vec<&Reflection>]) -> Reflection {
     let constants = constants
         .iter()
         .filter_map(|group| agreed(group.items.iter()));
-    let declarations = by_name(stages, |part| &part.declarations, |own| &own.whole.name);
+    let declarations = by_name(
+        stages,
+        |part| &part.declarations,
+        |declaration| &declaration.whole.name,
+    );
     let parts = stages.iter().flatten();
     let declarations = declarations
         .into_iter()
@@ -37,35 +44,39 @@ pub fn union(stages: &[Vec<&Reflection>]) -> Reflection {
     }
 }
 
-/// The blocks and values of `part` that its [`union`] with others has left out.
+/// The block layouts, constants and work group size of `part` that `union` leaves out, because
+/// other parts disagree on them.
 pub fn beyond(part: &Reflection, union: &Reflection) -> Reflection {
-    let is_shared = |own: &Block| {
+    let is_shared = |layout: &Block| {
         let mut blocks = union.blocks.iter();
-        blocks.any(|block| block.name == own.name && block.size == own.size)
+        blocks.any(|block| block.name == layout.name && block.size == layout.size)
     };
-    let has_value = |own: &Constant| union.constants.iter().any(|c| c.name == own.name);
-    let mut own = Reflection {
+    let has_value = |one: &Constant| union.constants.iter().any(|other| other.name == one.name);
+    let mut rest = Reflection {
         blocks: part.blocks.clone(),
         constants: part.constants.clone(),
         ..Reflection::default()
     };
-    own.blocks.retain(|block| !is_shared(block));
-    own.constants.retain(|constant| !has_value(constant));
+    rest.blocks.retain(|block| !is_shared(block));
+    rest.constants.retain(|constant| !has_value(constant));
     if union.work_group_size.is_none() {
-        own.work_group_size = part.work_group_size;
+        rest.work_group_size = part.work_group_size;
     }
-    own
+    rest
 }
 
-/// The items of one name, each with the position of its stage.
+/// All the items that have the same name, and for each of them the index of its stage.
 struct Group<'a, T> {
     items: Vec<&'a T>,
     stages: Vec<usize>,
 }
 
 impl<T> Group<'_, T> {
-    /// What one stage writes in `layout(...)` holds for a stage that writes nothing. What one
-    /// outcome or variant writes does not hold for another.
+    /// The location or binding that the items agree on.
+    ///
+    /// If one stage states a number and another states none, the number holds for both, as it does
+    /// in GL. But if one alternative of a stage states a number and another states none, there is
+    /// no number that always holds.
     fn number(&self, of: fn(&T) -> Option<u32>) -> Option<u32> {
         let varies = |next: usize| {
             self.stages[next - 1] == self.stages[next]

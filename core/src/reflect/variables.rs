@@ -1,10 +1,11 @@
-//! Variables under the names that GL gives them.
+//! Splits variables into the parts that GL reports, under the names that GL gives them.
 
 use super::{declarations, number};
 use crate::language::{LayoutName, Type, Types};
 use crate::{Variable, ir, limits};
 
-/// One entry for each part of `variable` that is not a struct or an array of aggregates.
+/// Lists `variable` as GL does: a struct field by field, and an array of structs or arrays element
+/// by element. `Light lights[2]` gives `lights[0].color`, `lights[1].color` and so on.
 pub fn flatten(types: &Types, variable: &ir::Variable, active: bool) -> Vec<Variable> {
     let mut parts = Parts {
         types,
@@ -20,7 +21,7 @@ pub fn flatten(types: &Types, variable: &ir::Variable, active: bool) -> Vec<Vari
 struct Parts<'a> {
     types: &'a Types,
     list: Vec<Variable>,
-    /// That of the next part.
+    /// The location of the next part. Parts take consecutive locations, and likewise bindings.
     location: Option<u32>,
     binding: Option<u32>,
     active: bool,
@@ -61,7 +62,7 @@ impl Parts<'_> {
         });
         let after = |first: u32| first.checked_add(array_size.unwrap_or(1));
         self.location = self.location.and_then(after);
-        // The elements of an array of counters share one buffer.
+        // All elements of an array of atomic counters share one binding.
         if self.types.name(ty) != "atomic_uint" {
             self.binding = self.binding.and_then(after);
         }

@@ -6,34 +6,35 @@ use crate::{Precomputed, Stage};
 
 /// What the optimizer did to a program. It displays as text, with a diagram of the varying slots.
 ///
-/// Where conditions stay open, operations are those of the first outcome that compiles, and slots
-/// those of the outcomes that share its varyings.
+/// If a program has open conditions, the figures describe one case: the operations are counted in
+/// the first configuration that compiles, and the slots in the configurations that have the same
+/// varyings as that one.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Report {
     /// Each stage, in pipeline order.
     pub stages: Vec<StageReport>,
-    /// The varyings between each two linked stages.
+    /// The varyings between each pair of neighboring stages.
     pub interfaces: Vec<InterfaceReport>,
-    /// The declarations and components that went.
+    /// The declarations, and the components of varyings, that were removed.
     pub removed: Vec<Removal>,
-    /// What the target lacks, and the output spells out.
+    /// The polyfills: features that the target lacks, and that were replaced with equivalent code.
     pub written_out: Vec<WrittenOut>,
-    /// What the host now computes in place of the shader.
+    /// The expressions that the application now computes instead of the shader.
     pub precomputed: Vec<Precomputed>,
     /// The macros whose conditions stay in the output.
     pub open_macros: Vec<String>,
-    /// Every other macro that was tested but never defined.
+    /// The other macros that a condition tests, but that are never defined.
     pub undefined_macros: Vec<String>,
 }
 
-/// A count in the input and in the output.
+/// A count before and after optimization.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Change {
-    /// In the input.
+    /// The count in the source.
     pub before: usize,
-    /// In the output.
+    /// The count in the output.
     pub after: usize,
 }
 
@@ -43,10 +44,10 @@ pub struct Change {
 pub struct StageReport {
     /// The stage.
     pub stage: Stage,
-    /// Arithmetic and texture operations, one for each component. A call counts as its function,
-    /// and a loop as its body.
+    /// The number of arithmetic and texture operations. An operation on a vector counts once for
+    /// each component. A call counts as the body of its function, and a loop as one iteration.
     pub operations: Change,
-    /// Bytes of text, with every included file.
+    /// The size of the text in bytes, including every included file.
     pub bytes: Change,
 }
 
@@ -58,12 +59,13 @@ pub struct InterfaceReport {
     pub producer: Stage,
     /// The stage that reads them.
     pub consumer: Stage,
-    /// The four-component slots that they take on a driver that does not pack.
+    /// The number of four-component slots that they take on a driver that does not pack varyings.
     pub slots: Change,
-    /// The live components divided by four and rounded up, for each class of varyings that may
-    /// share slots. Only what is [`held`](Slot::held) can keep the output above this.
+    /// The number of slots that ideal packing would need. For each class of varyings that may share
+    /// slots, that is the number of live components divided by four, rounded up. The output needs
+    /// more only if some varying [cannot be packed](Slot::held).
     pub fewest_slots: usize,
-    /// The slots of the output.
+    /// What each slot of the output holds.
     pub layout: Vec<Slot>,
 }
 
@@ -71,13 +73,13 @@ pub struct InterfaceReport {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Slot {
-    /// The variable or element that the output declares for it.
+    /// The name of the variable or array element that the output declares for the slot.
     pub name: String,
-    /// What its varyings have in common, such as `flat highp`.
+    /// The qualifiers that the varyings in the slot share, such as `flat highp`.
     pub qualifiers: String,
-    /// What each component carries, in the author's words, such as `v_uv.x`.
+    /// What each component carries, under its name in the source, such as `v_uv.x`.
     pub components: [Option<String>; 4],
-    /// Why it was not packed, if a rule forbade that.
+    /// The reason why the slot's varying could not be packed, if there is one.
     pub held: Option<String>,
 }
 
@@ -89,18 +91,18 @@ pub struct Removal {
     pub kind: &'static str,
     /// Its name, such as `v_fog` or `v_color.w`.
     pub name: String,
-    /// Why it went.
+    /// Why it was removed.
     pub reason: String,
 }
 
-/// Something that the target lacks, and that one stage therefore spells out.
+/// A polyfill: a feature that the target lacks, and that one stage replaces with equivalent code.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct WrittenOut {
     /// The stage.
     pub stage: Stage,
-    /// What it was, such as `` `inverse` ``.
+    /// The feature, such as `` `inverse` ``.
     pub subject: String,
-    /// The operations that all its uses took, before they were optimized.
+    /// The number of operations in all its replacements together, before they were optimized.
     pub operations: usize,
 }

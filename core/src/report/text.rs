@@ -1,4 +1,4 @@
-//! The report as text.
+//! Prints a report as text.
 
 use std::fmt::{self, Display, Formatter};
 
@@ -20,21 +20,25 @@ impl Display for Report {
             writeln!(f, "  {} {}: {}", removal.kind, removal.name, removal.reason)?;
         }
         if !self.written_out.is_empty() {
-            writeln!(f, "\nwritten out for the target:")?;
+            writeln!(f, "\npolyfills for the target:")?;
         }
-        for own in &self.written_out {
+        for polyfill in &self.written_out {
             writeln!(
                 f,
                 "  {}: {}, {} operations",
-                own.stage, own.subject, own.operations
+                polyfill.stage, polyfill.subject, polyfill.operations
             )?;
         }
         if !self.precomputed.is_empty() {
             writeln!(f, "\ncomputed by the host:")?;
         }
-        for own in &self.precomputed {
-            let (expression, operations) = (&own.expression, own.operations);
-            writeln!(f, "  {} = {expression}: {operations} operations", own.name)?;
+        for uniform in &self.precomputed {
+            let (expression, operations) = (&uniform.expression, uniform.operations);
+            writeln!(
+                f,
+                "  {} = {expression}: {operations} operations",
+                uniform.name
+            )?;
         }
         write_list(f, "decided at run time", &self.open_macros)?;
         write_list(f, "tested but never defined", &self.undefined_macros)

@@ -38,7 +38,7 @@ pub fn of(
     embedding: &Embedding,
 ) -> (Vec<Leaf>, Vec<(String, Range<usize>)>) {
     let reflected = embedding.interface.uniforms.iter().map(|named| &named.item);
-    let mut lister = Lister {
+    let mut lister = LeafLister {
         structs,
         reflected: reflected.map(|one| (one.name.as_str(), one)).collect(),
         leaves: Vec::new(),
@@ -74,7 +74,7 @@ fn is_active(uniform: &Declared, interface: &Interface) -> bool {
     parts.any(|part| part.active && root_of(&part.name) == name)
 }
 
-struct Lister<'a> {
+struct LeafLister<'a> {
     structs: &'a [ValueStruct],
     /// The uniforms outside blocks, by name. They tell the location and binding of a leaf.
     reflected: HashMap<&'a str, &'a Variable>,
@@ -85,7 +85,7 @@ struct Lister<'a> {
     block: Option<&'a String>,
 }
 
-impl Lister<'_> {
+impl LeafLister<'_> {
     /// Adds the leaves of `part`, whose Rust field is `value`. The prefixes lead to the struct or
     /// block that holds it, in GL and in Rust.
     fn add(&mut self, part: &Part, value: &Value, name_prefix: &str, path_prefix: &str) {

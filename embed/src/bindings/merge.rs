@@ -1,5 +1,5 @@
-//! One type for each uniform, whatever the variant: an array has its largest size, and a struct or
-//! block every field that it has in any.
+//! Merges the declarations of all variants into one type for each uniform. An array gets its
+//! largest length, and a struct or block gets every field that it has in any variant.
 
 use std::collections::HashMap;
 
@@ -8,19 +8,22 @@ use shaderopt_core::internal::{Declaration, Kind, Part, Role};
 use super::limits::too_large;
 use crate::embedding::{Compiled, Embedding};
 
-/// A uniform or a uniform block of any variant.
+/// A uniform or a uniform block, merged over all variants.
 #[derive(Debug)]
 pub struct Declared {
     pub whole: Part,
     pub is_block: bool,
-    /// Whether GL puts its name before those of its fields.
+    /// Whether GL puts its name before the names of its fields. That is so for everything but a
+    /// block without an instance name.
     pub is_named: bool,
 }
 
-/// The name of a part, and what two declarations say that it is.
+/// Two declarations that cannot share a field: the name that both declare, and a description of the
+/// type in each.
 pub struct Conflict(pub String, pub String, pub String);
 
 impl Conflict {
+    /// The error for a conflict between two variants, over a field of the struct called `owner`.
     pub fn message(self, first: &Compiled, second: &Compiled, owner: &str) -> String {
         let Conflict(name, one, other) = self;
         let [first, second] = [first, second].map(|variant| variant.combination.name());
@@ -36,20 +39,21 @@ impl Conflict {
     }
 }
 
+/// All uniforms and uniform blocks of the program, in the order in which they first appear.
 pub fn declarations(embedding: &Embedding) -> Result<Vec<Declared>, String> {
     let mut list: Vec<Declared> = Vec::new();
     let mut positions = HashMap::new();
     for variant in &embedding.variants {
         for declaration in &variant.output.reflection.declarations {
-            let own = Declared::new(declaration)?;
-            let key = (&declaration.whole.name, own.is_block);
+            let uniform = Declared::new(declaration)?;
+            let key = (&declaration.whole.name, uniform.is_block);
             let Some(&position) = positions.get(&key) else {
                 positions.insert(key, list.len());
-                list.push(own);
+                list.push(uniform);
                 continue;
             };
-            list[position].merge(&own).map_err(|conflict| {
-                let first = first_to_disagree(&own, embedding).unwrap_or(variant);
+            list[position].merge(&uniform).map_err(|conflict| {
+                let first = first_to_disagree(&uniform, embedding).unwrap_or(variant);
                 conflict.message(first, variant, "Uniforms")
             })?;
         }
@@ -57,11 +61,11 @@ pub fn declarations(embedding: &Embedding) -> Result<Vec<Declared>, String> {
     Ok(list)
 }
 
-/// The first variant that disagrees with `own`.
-fn first_to_disagree<'a>(own: &Declared, embedding: &'a Embedding) -> Option<&'a Compiled<'a>> {
+/// The first variant whose declaration conflicts with `uniform`.
+fn first_to_disagree<'a>(uniform: &Declared, embedding: &'a Embedding) -> Option<&'a Compiled<'a>> {
     let disagrees = |mut other: Declared| {
-        let is_same = other.whole.name == own.whole.name && other.is_block == own.is_block;
-        is_same && other.merge(own).is_err()
+        let is_same = other.whole.name == uniform.whole.name && other.is_block == uniform.is_block;
+        is_same && other.merge(uniform).is_err()
     };
     embedding.variants.iter().find(|variant| {
         let declarations = variant.output.reflection.declarations.iter();
@@ -97,6 +101,7 @@ impl Declared {
     }
 }
 
+/// Widens `into`, so that it can hold a value of `other` too.
 fn merge(into: &mut Part, other: &Part) -> Result<(), Conflict> {
     let is_alike = into.kind == other.kind
         && into.array_sizes.len() == other.array_sizes.len()
@@ -112,11 +117,11 @@ fn merge(into: &mut Part, other: &Part) -> Result<(), Conflict> {
         *length = other.max(*length);
     }
     for (position, field) in other.fields.iter().enumerate() {
-        let is_same = |own: &Part| own.name == field.name;
+        let is_same = |known: &Part| known.name == field.name;
         // Trying the same position first keeps this linear when the declarations are alike.
         let in_place = Some(position).filter(|&at| into.fields.get(at).is_some_and(is_same));
         match in_place.or_else(|| into.fields.iter().position(is_same)) {
-            Some(own) => merge(&mut into.fields[own], field).map_err(|mut conflict| {
+            Some(known) => merge(&mut into.fields[known], field).map_err(|mut conflict| {
                 conflict.0 = format!("{}.{}", other.name, conflict.0);
                 conflict
             })?,
@@ -130,19 +135,21 @@ fn quoted_type(part: &Part) -> String {
     format!("`{}`", type_of(part))
 }
 
-/// Such as `vec3[4]`.
+/// The GLSL type of `part` with its array lengths, such as `vec3[4]`.
 pub fn type_of(part: &Part) -> String {
     let lengths = part.array_sizes.iter().map(|length| format!("[{length}]"));
     part.glsl_type.clone() + &lengths.collect::<String>()
 }
 
-/// Drops what the host does not set by value, and gives the names of what it cannot size.
+/// Removes the uniforms that get no field in `Uniforms`: atomic counters, images with a `binding`,
+/// and anything with an array whose length only the driver knows. Returns the names of the last
+/// kind.
 pub fn keep_settable(declared: &mut Vec<Declared>, embedding: &Embedding) -> Vec<String> {
     let uniforms = &embedding.interface.uniforms;
-    // ES has no other way to give an image its unit.
+    // An image with a `binding` keeps that unit, since ES does not let the application change it.
     let has_binding = |name: &str| {
-        let mut bound = uniforms.iter().filter(|own| own.item.binding.is_some());
-        bound.any(|own| own.item.name.split('[').next() == Some(name))
+        let mut bound = uniforms.iter().filter(|named| named.item.binding.is_some());
+        bound.any(|named| named.item.name.split('[').next() == Some(name))
     };
     let mut left_out = Vec::new();
     declared.retain_mut(|Declared { whole, .. }| {
@@ -159,7 +166,7 @@ fn has_unknown_length(part: &Part) -> bool {
     part.array_sizes.contains(&0) || part.fields.iter().any(has_unknown_length)
 }
 
-/// Whether anything is left.
+/// Removes the fields that `glUniform*` cannot set, and returns whether anything is left of `part`.
 fn prune(part: &mut Part) -> bool {
     part.fields.retain_mut(prune);
     match part.kind {

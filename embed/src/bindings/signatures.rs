@@ -1,4 +1,5 @@
-//! What generated Rust relies on, so that a reload can tell whether it still fits.
+//! Hashes of the declarations that generated Rust depends on. After an edit, `reload` compares them
+//! with those of the build, to tell whether the Rust in the running binary still fits the shader.
 
 use std::fmt::Debug;
 
@@ -8,8 +9,8 @@ use shaderopt_core::internal::Role;
 use super::outputs::outputs_to_bind;
 use crate::digest::digest;
 
-/// Each item as a message calls it, such as "the uniform `tint`", with a hash. An item may have
-/// several. Nothing in them depends on what the optimizer removes.
+/// A description of each item for messages, such as "the uniform `tint`", with a hash of the facts
+/// about it. An item may be listed several times. No hash depends on what the optimizer removes.
 pub fn signatures(reflection: &Reflection) -> Vec<(String, String)> {
     let mut list = Vec::new();
     let mut add = |item: String, facts: &dyn Debug| {
@@ -22,25 +23,26 @@ pub fn signatures(reflection: &Reflection) -> Vec<(String, String)> {
             Role::Block { .. } => "block",
         };
         let name = &declaration.whole.name;
-        // The binding of a sampler is its default.
+        // The binding of a sampler matters, because it is the sampler's unit in
+        // `Uniforms::default()`.
         let uniforms = reflection.uniforms.iter();
-        let mut own = uniforms.filter(|own| own.name.split('[').next() == Some(name));
-        let binding = own.next().and_then(|first| first.binding);
+        let mut parts = uniforms.filter(|part| part.name.split('[').next() == Some(name));
+        let binding = parts.next().and_then(|first| first.binding);
         add(format!("the {kind} `{name}`"), &(declaration, binding));
     }
-    for own in &reflection.blocks {
-        let facts = (own.kind, own.array_size, own.binding, &own.members);
-        add(format!("the block `{}`", own.name), &facts);
+    for block in &reflection.blocks {
+        let facts = (block.kind, block.array_size, block.binding, &block.members);
+        add(format!("the block `{}`", block.name), &facts);
     }
-    for own in &reflection.attributes {
-        let facts = (own.kind, own.array_size, own.location);
-        add(format!("the attribute `{}`", own.name), &facts);
+    for attribute in &reflection.attributes {
+        let facts = (attribute.kind, attribute.array_size, attribute.location);
+        add(format!("the attribute `{}`", attribute.name), &facts);
     }
     for (name, location, index) in outputs_to_bind(reflection) {
         add(format!("the output `{name}`"), &(location, index));
     }
-    for own in &reflection.constants {
-        add(format!("the constant `{}`", own.name), &own.value);
+    for constant in &reflection.constants {
+        add(format!("the constant `{}`", constant.name), &constant.value);
     }
     if let Some(size) = reflection.work_group_size {
         add("the work-group size".to_owned(), &size);

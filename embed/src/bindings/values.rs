@@ -1,14 +1,15 @@
-//! Plain Rust structs for uniforms, with no padding and no layout.
+//! Chooses the names and fields of `Uniforms` and of the structs in it. These are plain Rust
+//! structs: unlike the structs in the module `blocks`, they do not follow any memory layout of GL.
 
 use shaderopt_core::internal::{Kind, Part};
 
 use super::merge::{Declared, type_of};
 use crate::names::{Case, Scope, identifier};
 
-/// A GLSL struct or uniform block.
+/// The Rust struct for a GLSL struct or uniform block.
 #[derive(Debug)]
 pub struct ValueStruct {
-    /// Its identifier.
+    /// Its name in Rust.
     pub name: String,
     /// Its name in GLSL.
     pub glsl_name: String,
@@ -19,31 +20,32 @@ pub struct ValueStruct {
 /// A field of `Uniforms`, or of a struct in it.
 #[derive(Debug, PartialEq, Eq)]
 pub struct Value {
-    /// Its identifier.
+    /// The name of the field in Rust.
     pub name: String,
-    /// Such as `vec3[4] lights`.
+    /// Its declaration in GLSL, such as `vec3[4] lights`, for the doc comment.
     pub declaration: String,
-    /// What one element is.
+    /// The kind of its type, or of one element if it is an array.
     pub kind: Kind,
-    /// For a struct, its position among the [`ValueStruct`]s.
+    /// If it is a struct, the index of its type in the list of [`ValueStruct`]s.
     pub of_struct: Option<usize>,
     /// The length of each array dimension, outermost first.
     pub array_sizes: Vec<u32>,
 }
 
+/// The fields of `Uniforms`, and the structs that they need.
 pub fn of(declared: &[Declared]) -> (Vec<Value>, Vec<ValueStruct>) {
-    let mut structs = Structs::default();
-    let wholes: Vec<&Part> = declared.iter().map(|own| &own.whole).collect();
+    let mut structs = ValueStructs::default();
+    let wholes: Vec<&Part> = declared.iter().map(|uniform| &uniform.whole).collect();
     (structs.fields(&wholes), structs.list)
 }
 
 #[derive(Default)]
-struct Structs {
+struct ValueStructs {
     list: Vec<ValueStruct>,
     scope: Scope,
 }
 
-impl Structs {
+impl ValueStructs {
     fn fields(&mut self, parts: &[&Part]) -> Vec<Value> {
         let names = Scope::default().add_all(parts.iter().map(|part| &*part.name), Case::Snake);
         let field = |(&part, name): (&&Part, String)| Value {
@@ -56,9 +58,11 @@ impl Structs {
         parts.iter().zip(names).map(field).collect()
     }
 
+    /// The index of the struct for `part`. A new struct is added unless an equal one exists.
     fn add(&mut self, part: &Part) -> usize {
         let fields = self.fields(&part.fields.iter().collect::<Vec<_>>());
-        let is_same = |own: &ValueStruct| own.glsl_name == part.glsl_type && own.fields == fields;
+        let is_same =
+            |known: &ValueStruct| known.glsl_name == part.glsl_type && known.fields == fields;
         if let Some(known) = self.list.iter().position(is_same) {
             return known;
         }

@@ -1,8 +1,10 @@
-//! Generated text, kept with hashes of the files that it came from.
+//! A cache of generated code. An entry is valid until one of the files that it was made from
+//! changes.
 //!
-//! An entry is a list of fields with zero bytes between them: a hash of all the others, the key,
-//! the texts, and then the path and hash of each file. A text comes after its length, as it may
-//! hold zero bytes itself. Whatever does not match is a miss.
+//! Each entry is a file of fields that are separated by zero bytes: a checksum of everything after
+//! it, the key, the texts, and then the path and hash of each input file. Each text is preceded by
+//! its length, as it may contain zero bytes itself. If anything does not match, the entry is
+//! ignored.
 
 use std::collections::{BTreeSet, HashMap};
 use std::fs;
@@ -19,14 +21,14 @@ use crate::digest::digest;
 /// What was generated for one program.
 #[derive(Clone, Debug)]
 pub struct Entry<const N: usize> {
-    /// Such as its code and its warnings.
+    /// The generated texts, such as the program's code and its warnings.
     pub texts: [String; N],
-    /// The files that it read, and those that it would have read had they been there.
+    /// The files that the compiler read, and those that it looked for but did not find.
     pub files: Vec<PathBuf>,
 }
 
 impl<const N: usize> Entry<N> {
-    /// The `texts` that were made from `outputs`.
+    /// An entry for `texts`, which depends on all the files that `outputs` were made from.
     pub fn new(texts: [String; N], outputs: &[&Output]) -> Self {
         let mut files = BTreeSet::new();
         for output in outputs {
@@ -37,18 +39,19 @@ impl<const N: usize> Entry<N> {
     }
 }
 
-/// A folder of entries. Open it before the compiler reads any file.
+/// A folder of entries. Open it before the compiler reads any file, so that it can notice a file
+/// that is saved during the compilation.
 #[derive(Debug)]
 pub struct Cache {
     folder: PathBuf,
     opened: SystemTime,
     first_store: Once,
-    /// Many programs include the same files.
+    /// The hash of each file that has been read so far, since many programs include the same files.
     digests: Mutex<HashMap<PathBuf, String>>,
 }
 
 impl Cache {
-    /// The folder need not exist.
+    /// Opens the cache in `folder`, which need not exist yet.
     pub fn open(folder: PathBuf) -> Cache {
         Cache {
             folder,
@@ -58,7 +61,8 @@ impl Cache {
         }
     }
 
-    /// The key for a `description` of all that decides an entry, but for its files' contents.
+    /// The key of an entry. `description` must cover everything that affects the generated text,
+    /// except for the contents of the files.
     pub fn key(description: &impl Hash) -> String {
         let mut hasher = DefaultHasher::new();
         (description, std::env::current_dir().ok()).hash(&mut hasher);
@@ -92,19 +96,21 @@ impl Cache {
         Some(Entry { texts, files })
     }
 
-    /// Tries to keep an entry. Without it, the next build is only slower.
+    /// Stores an entry. Failures are ignored, since a missing entry only makes the next build
+    /// slower.
     pub fn store<const N: usize>(&self, name: &str, key: &str, entry: &Entry<N>) {
         let mut text = format!("{key}\0");
-        for own in &entry.texts {
-            text.push_str(&format!("{}\0{own}", own.len()));
+        for part in &entry.texts {
+            text.push_str(&format!("{}\0{part}", part.len()));
         }
         for file in &entry.files {
             let hash = self.digest_of(file);
-            // If it was saved during the build, the compiler may have read other bytes.
+            // If the file was saved after the cache was opened, the compiler may have read older
+            // contents than those that we have just hashed.
             let modified = fs::metadata(file).and_then(|file| file.modified());
-            let is_unsettled = modified.is_ok_and(|time| time > self.opened);
+            let was_just_saved = modified.is_ok_and(|time| time > self.opened);
             match file.to_str() {
-                Some(file) if !is_unsettled => text.push_str(&format!("\0{file}\0{hash}")),
+                Some(file) if !was_just_saved => text.push_str(&format!("\0{file}\0{hash}")),
                 _ => return,
             }
         }
@@ -124,7 +130,7 @@ impl Cache {
     }
 }
 
-/// A hash of its contents. Empty for a file that is not there.
+/// A hash of the contents of `file`, or an empty string if it cannot be read.
 pub fn digest_of_file(file: &Path) -> String {
     fs::read(file).map_or(String::new(), |bytes| digest(&[&bytes]))
 }

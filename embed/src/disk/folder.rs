@@ -6,19 +6,20 @@ use std::path::{Path, PathBuf};
 
 use crate::stages;
 
-/// Files that differ only in their stage extension.
+/// The files of one program. Their paths differ only in the extension that names the stage.
 #[derive(Debug)]
 pub struct Found {
-    /// Their path from the searched folder, with `/` between its parts and no extension.
+    /// The name of the program: the path of its files below the searched folder, with `/` between
+    /// the parts and without the extension.
     pub name: String,
     /// The files.
     pub files: Vec<PathBuf>,
 }
 
-/// The programs in `folder` and below, in order of name, but none in `out_dir`.
+/// The programs in `folder` and its subfolders, sorted by name. `out_dir` is not searched.
 ///
-/// A file is a library if its extension names no stage, or if it has no `main` and another file
-/// includes it.
+/// Libraries are skipped. A file is a library if its extension names no stage, or if it has no
+/// `main` and another file includes it.
 pub fn find_programs(folder: &Path, out_dir: Option<&Path>) -> Result<Vec<Found>, String> {
     let mut files = Vec::new();
     let skipped = out_dir.and_then(|folder| folder.canonicalize().ok());
@@ -51,8 +52,9 @@ pub fn find_programs(folder: &Path, out_dir: Option<&Path>) -> Result<Vec<Found>
     Ok(programs.into_iter().map(found).collect())
 }
 
-/// Adds each file with the `prefix` of its program's name. A link to a folder is not followed,
-/// since it may lead in a circle.
+/// Adds each file in and below `folder` to `files`, together with the path of its subfolder, which
+/// starts the name of its program. Symbolic links to folders are not followed, since they may form
+/// a cycle.
 fn collect(
     folder: &Path,
     prefix: &str,
@@ -80,7 +82,7 @@ fn collect(
     Ok(())
 }
 
-/// The last part of each path in an `#include` line of any GLSL file.
+/// The names, without folders, of all the files that any of `files` includes.
 fn included_names(files: &[(String, PathBuf)]) -> HashSet<String> {
     let mut names = HashSet::new();
     for (_, path) in files {
@@ -98,7 +100,8 @@ fn included_name(line: &str) -> Option<String> {
     path.rsplit('/').next().map(str::to_owned)
 }
 
-/// The compiler reports a file that cannot be read.
+/// The text of a file. One that cannot be read counts as empty here, as the compiler will report
+/// it.
 fn read(path: &Path) -> String {
     String::from_utf8_lossy(&fs::read(path).unwrap_or_default()).into_owned()
 }

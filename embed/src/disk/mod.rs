@@ -1,4 +1,4 @@
-//! Folders of programs, the cache and output files. The compiler itself writes nothing.
+//! Access to files: finding programs in a folder, caching generated code, and writing outputs.
 
 mod cache;
 mod folder;

@@ -1,4 +1,5 @@
-//! Writes files so that nobody ever reads a part of one.
+//! Writes files atomically, so that no other process ever reads half of one. Each text is written
+//! to a temporary file, the *draft*, which is then renamed to its destination.
 
 use std::collections::BTreeSet;
 use std::fs;
@@ -6,13 +7,14 @@ use std::hash::{BuildHasher, RandomState};
 use std::io;
 use std::path::{Path, PathBuf};
 
-/// The name of a draft is this and a random `u64` in hexadecimal.
+/// The name of a draft is this prefix, followed by a random `u64` in hexadecimal.
 const DRAFT: &str = ".shaderopt-";
-/// As many as Linux follows.
+/// The longest chain of symbolic links that we follow. Linux has the same limit.
 const MOST_LINKS: usize = 40;
 
-/// Writes every file beside its place, and only then moves each into it. A symbolic link stays, and
-/// the file that it leads to is replaced.
+/// Writes all `files`. No destination is replaced until every draft has been written, so a full
+/// disk leaves the old files as they were. If a path is a symbolic link, the link stays and the
+/// file that it points to is replaced.
 pub fn write_all(files: &[(PathBuf, String)]) -> Result<(), String> {
     let failure =
         |path: &Path, error: io::Error| format!("cannot write `{}`: {error}", path.display());
@@ -33,7 +35,8 @@ pub fn write_all(files: &[(PathBuf, String)]) -> Result<(), String> {
     Ok(())
 }
 
-/// Where a symbolic link leads, whether or not anything is there. Any other path is itself.
+/// The path that the symbolic link `path` finally points to, whether or not a file exists there. A
+/// path that is not a link stays the same.
 pub fn behind_links(path: &Path) -> io::Result<PathBuf> {
     let mut place = Path::new(".").join(path);
     for _ in 0..MOST_LINKS {
@@ -46,7 +49,8 @@ pub fn behind_links(path: &Path) -> io::Result<PathBuf> {
     Err(io::Error::other("its symbolic links lead in a circle"))
 }
 
-/// Clears up after runs that were killed. One that is still at work writes its draft again.
+/// Removes the drafts that killed processes have left in `folder`. This may also remove a draft of
+/// a process that is still running; [`Draft::finish`] then writes it again.
 pub(super) fn remove_drafts(folder: &Path) {
     let is_random = |rest: &str| rest.len() == 16 && u64::from_str_radix(rest, 16).is_ok();
     for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
@@ -61,7 +65,8 @@ pub(super) fn remove_drafts(folder: &Path) {
     }
 }
 
-/// A temporary file, which is removed unless it has been moved.
+/// A temporary file with the text for `place`. It is removed when dropped, unless it has been
+/// renamed.
 pub(super) struct Draft<'a> {
     path: PathBuf,
     place: &'a Path,
@@ -70,14 +75,15 @@ pub(super) struct Draft<'a> {
 
 impl<'a> Draft<'a> {
     pub fn new(place: &'a Path, text: &'a str) -> io::Result<Self> {
-        // The move would put the draft in place of a device such as `/dev/null`.
+        // Renaming the draft would replace a device such as `/dev/null` with a regular file.
         if fs::metadata(place).is_ok_and(|existing| !existing.is_file()) {
             return Err(io::Error::other("it is not a regular file"));
         }
         if let Some(folder) = place.parent() {
             fs::create_dir_all(folder)?;
         }
-        // A process id would not do: builds in two containers can share a folder, and the id.
+        // The process id would not be unique: builds in two containers can share a folder and have
+        // the same id.
         let random = RandomState::new().hash_one(place);
         let path = place.with_file_name(format!("{DRAFT}{random:016x}"));
         let draft = Draft { path, place, text };
@@ -85,7 +91,8 @@ impl<'a> Draft<'a> {
         Ok(draft)
     }
 
-    /// Each other run removes drafts only once, so this ends.
+    /// Renames the draft to its destination, and writes it again first if another process has
+    /// removed it. The loop ends because each process removes drafts only once.
     pub fn finish(self) -> io::Result<()> {
         loop {
             match fs::rename(&self.path, self.place) {

@@ -1,21 +1,23 @@
-//! Host structs with the layout of `std140` and `std430` blocks.
+//! Describes the `#[repr(C)]` structs that have the memory layout of `std140` and `std430` blocks.
 //!
-//! They have no implicit padding. Gaps become byte arrays, and a vector with a gap after it in an
-//! array or a matrix is widened: a `mat3` is `[[f32; 4]; 3]`.
+//! The structs have no implicit padding. A gap between members becomes an array of bytes. A gap
+//! after each column of a matrix, or after each element of an array, widens that column or element:
+//! a `mat3` is `[[f32; 4]; 3]`.
 
 use shaderopt_core::internal::{Scalar, Shape};
 use shaderopt_core::{Block, Member};
 
 use crate::names::{Case, Scope, identifier};
 
-/// The host's form of a block, or of a GLSL struct under one layout.
+/// The struct for a block, or for a GLSL struct inside a block. A GLSL struct that appears under
+/// two layouts gets two of these.
 #[derive(Debug)]
 pub struct Struct {
-    /// Its identifier.
+    /// Its name in Rust and C.
     pub name: String,
-    /// The name of the block or struct.
+    /// The name of the block or struct in GLSL.
     pub glsl_name: String,
-    /// Its size in bytes, less any run-time array.
+    /// Its size in bytes, without any run-time array.
     pub size: u32,
     /// Its members and padding, in order.
     pub fields: Vec<Field>,
@@ -24,15 +26,16 @@ pub struct Struct {
 /// A member, or the padding between two.
 #[derive(Debug, PartialEq, Eq)]
 pub struct Field {
-    /// Its identifier.
+    /// Its name in Rust and C.
     pub name: String,
     /// The member's declaration, such as `vec3 lights[4]`. Empty for padding.
     pub declaration: String,
-    /// Its distance from the start of the struct.
+    /// Its offset in bytes from the start of the struct.
     pub offset: u32,
-    /// What is left after all its dimensions.
+    /// The type of its innermost elements.
     pub element: Element,
-    /// Its dimensions, outermost first; 0 for a run-time array.
+    /// The lengths of the arrays around `element`, outermost first. These include the columns and
+    /// rows of a matrix. The length of a run-time array is 0.
     pub dimensions: Vec<u32>,
 }
 
@@ -41,9 +44,9 @@ pub struct Field {
 pub enum Element {
     /// A byte of padding.
     Padding,
-    /// A number.
+    /// A scalar. A GLSL `bool` is stored as a `uint`.
     Scalar(Scalar),
-    /// The struct with this identifier.
+    /// The [`Struct`] with this name.
     Struct(String),
 }
 
@@ -61,8 +64,9 @@ impl Field {
     }
 }
 
+/// The structs for those of `blocks` whose layout is known, and for the structs inside them.
 pub(super) fn of_blocks(blocks: &[Block]) -> Vec<Struct> {
-    let mut structs = Structs::default();
+    let mut structs = BlockStructs::default();
     let names = blocks.iter().map(|block| block.name.as_str());
     let names = structs.scope.add_all(names, Case::Camel);
     for (block, name) in blocks.iter().zip(names) {
@@ -75,12 +79,12 @@ pub(super) fn of_blocks(blocks: &[Block]) -> Vec<Struct> {
 }
 
 #[derive(Default)]
-struct Structs {
+struct BlockStructs {
     list: Vec<Struct>,
     scope: Scope,
 }
 
-impl Structs {
+impl BlockStructs {
     fn push(&mut self, name: String, glsl_name: &str, size: u32, fields: Vec<Field>) {
         self.list.push(Struct {
             name,
@@ -123,6 +127,7 @@ impl Structs {
         }
     }
 
+    /// The name of the struct for `member`. A new struct is added unless an equal one exists.
     fn nested(&mut self, member: &Member) -> String {
         let fields = self.fields(&member.members, member.stride);
         let is_same = |s: &&Struct| s.glsl_name == member.glsl_type && s.fields == fields;

@@ -1,22 +1,23 @@
-//! The diagnostics of all variants of a program, each told once.
+//! Merges the diagnostics of all variants and targets of a program, so that each is reported once.
 
 use shaderopt_core::internal::{Version, noted, replaced};
 use shaderopt_core::{Diagnostic, Error, Output};
 
 use super::Combination;
 
-/// How many variants a message names.
+/// The largest number of variants that a message lists by name.
 const NAMED: usize = 3;
 
 /// A diagnostic and the variants that have it.
 #[derive(Debug)]
 pub struct Message<'a> {
-    /// What is wrong. It names each target that has it, where there are several.
+    /// The diagnostic. If the program has several targets, it names those that it applies to.
     pub diagnostic: Diagnostic,
     labels: Vec<&'a str>,
 }
 
-/// The errors and warnings of `combinations`, whose results are `results`.
+/// The errors and warnings of a program. `results` has the compiler's result for each of
+/// `combinations`.
 pub fn messages<'a>(
     combinations: &'a [Combination],
     results: &'a [Result<Output, Error>],
@@ -40,7 +41,8 @@ pub fn messages<'a>(
 }
 
 impl Message<'_> {
-    /// Such as ``variants `N=1`, `N=2`, `N=3` and 5 more``, if the program has variants.
+    /// The variants that have the diagnostic, such as
+    /// ``variants `N=1`, `N=2`, `N=3` and 5 more``. It is `None` if the program has no variants.
     pub fn variants(&self) -> Option<String> {
         let named = self.labels.iter().take(NAMED);
         let named: Vec<String> = named.map(|label| format!("`{label}`")).collect();
@@ -54,8 +56,9 @@ impl Message<'_> {
     }
 }
 
+/// One problem in the source, with the variants and targets in which it has been found so far.
 struct Cause<'a> {
-    /// As the first of `targets` has it.
+    /// The diagnostic, in the wording that it has for the first of `targets`.
     diagnostic: &'a Diagnostic,
     labels: Vec<&'a str>,
     targets: Vec<Version>,
@@ -70,19 +73,22 @@ impl<'a> Cause<'a> {
         }
     }
 
-    /// Whether `other` is this diagnostic, or says the same of its own target at the same place.
-    /// A lint speaks once of a place, though its numbers may differ between variants.
+    /// Whether `other`, which was found for `target`, reports the same problem.
+    ///
+    /// It does if it is equal, or if it is at the same place and differs only in the name of the
+    /// target. Two warnings of one lint at one place are also the same problem, even if the numbers
+    /// in their texts differ between variants.
     fn explains(&self, other: &Diagnostic, target: Option<Version>) -> bool {
-        let own = self.diagnostic;
+        let known = self.diagnostic;
         let place = |d: &Diagnostic| (d.severity, d.file.clone(), d.line, d.column);
-        if own.lint.is_some() && own.lint == other.lint {
-            return place(own) == place(other);
+        if known.lint.is_some() && known.lint == other.lint {
+            return place(known) == place(other);
         }
         let (Some(first), Some(target)) = (self.targets.first(), target) else {
-            return own == other;
+            return known == other;
         };
-        let reworded = own.message.replacen(&first.title(), &target.title(), 1);
-        own == other || place(own) == place(other) && reworded == other.message
+        let reworded = known.message.replacen(&first.title(), &target.title(), 1);
+        known == other || place(known) == place(other) && reworded == other.message
     }
 
     fn add(&mut self, combination: &'a Combination) {
@@ -102,7 +108,8 @@ impl<'a> Cause<'a> {
     }
 }
 
-/// Names all `targets` where `diagnostic` names the first of them, or else in a note.
+/// Makes `diagnostic` name all `targets`. If its message names the first target, the others are
+/// added there, and in any `#if` that its help suggests. Otherwise they are listed in a note.
 fn naming(diagnostic: &Diagnostic, targets: &[Version]) -> Diagnostic {
     let Some(first) = targets.first() else {
         return diagnostic.clone();

@@ -1,4 +1,4 @@
-//! A program as its user describes it, and the compilations that this asks for.
+//! A program as the user describes it, and the list of compilations that the description asks for.
 
 mod messages;
 pub mod targets;
@@ -10,10 +10,10 @@ use std::path::Path;
 use shaderopt_core::internal::Version;
 use shaderopt_core::{Options, Source};
 
-use crate::settings::serial::{Reader, Serial, Writer, field_by_field};
+use crate::settings::serial::{Deserializer, Serial, Serializer, field_by_field};
 use crate::settings::{self, Setting};
 
-/// The variants that one program may have, as `docs/limits.md` states.
+/// The largest number of variants that one program may have. `docs/limits.md` states it too.
 const MOST_VARIANTS: usize = 4096;
 
 /// A named variant.
@@ -21,11 +21,12 @@ const MOST_VARIANTS: usize = 4096;
 pub struct Variant {
     /// Its name.
     pub name: String,
-    /// What it changes.
+    /// The settings that it applies on top of those of the program.
     pub settings: Vec<Setting>,
 }
 
-/// A macro that takes each of its values in turn or, with none, is left out and then defined.
+/// A macro that takes each of its values in turn, which gives one variant for each value. An axis
+/// without values gives two variants: one with the macro undefined, and one with it defined.
 #[derive(Clone, Debug, Hash)]
 pub struct Axis {
     /// The macro's name.
@@ -37,27 +38,28 @@ pub struct Axis {
 /// A program with all its variants.
 #[derive(Clone, Debug, Default, Hash)]
 pub struct Recipe {
-    /// Its stages.
+    /// The sources of its stages.
     pub sources: Vec<Source>,
-    /// What holds for every variant.
+    /// The settings that apply to every variant.
     pub settings: Vec<Setting>,
     /// Its named variants.
     pub variants: Vec<Variant>,
-    /// Its axes, each of which multiplies the variants.
+    /// Its axes. Every named variant is built with every combination of their values.
     pub axes: Vec<Axis>,
 }
 
-/// One compilation of a [`Recipe`].
+/// One compilation of a [`Recipe`]: a choice of named variant, axis values and target.
 #[derive(Clone, Debug)]
 pub struct Combination {
-    /// Such as `skinned, LIGHTS=4, !FOG`. Empty if the recipe has no named variants or axes.
+    /// The choices as text, such as `skinned, LIGHTS=4, !FOG`, without the target. It is empty if
+    /// the recipe has no named variants and no axes.
     pub label: String,
-    /// The position of its named variant, if there are any, of its value on each axis, and of its
-    /// target, if there are several.
+    /// The index of each choice: of the named variant if there are any, of the value on each axis,
+    /// and of the target if there are several.
     pub choices: Vec<usize>,
-    /// Its target, if there are several.
+    /// Its target, if the recipe has several.
     pub target: Option<Version>,
-    /// Its options.
+    /// The options to compile it with.
     pub options: Options,
 }
 
@@ -68,8 +70,8 @@ field_by_field! {
 }
 
 impl Recipe {
-    /// Every combination of a named variant, one value of each axis and a target. The last of these
-    /// runs fastest.
+    /// Every combination of a named variant, one value on each axis, and a target. They are ordered
+    /// like the digits of a number: the target changes fastest, and the named variant slowest.
     pub fn combinations(&self, defaults: &Options) -> Result<Vec<Combination>, String> {
         let mut dimensions: Vec<Vec<Variant>> = self.axes.iter().map(Axis::variants).collect();
         if !self.variants.is_empty() {
@@ -129,7 +131,7 @@ impl Recipe {
     /// The recipe as a list of strings, in which the paths below `root` are relative to it.
     pub fn serialize(&self, root: &Path) -> Vec<String> {
         let strings = Vec::new();
-        let mut writer = Writer { strings, root };
+        let mut writer = Serializer { strings, root };
         self.write(&mut writer);
         writer.strings
     }
@@ -137,7 +139,7 @@ impl Recipe {
     /// Reads what [`Recipe::serialize`] wrote. Relative paths are joined to `root`.
     pub fn deserialize(strings: &[&str], root: &Path) -> Option<Recipe> {
         let strings = strings.iter();
-        Recipe::read(&mut Reader { strings, root })
+        Recipe::read(&mut Deserializer { strings, root })
     }
 
     /// Fails if there are too many variants, or if a name or a value is given twice.
@@ -164,6 +166,7 @@ impl Recipe {
 }
 
 impl Axis {
+    /// The values of the axis, each in the form of a named variant that defines the macro.
     fn variants(&self) -> Vec<Variant> {
         let name = &self.name;
         let variant = |name, setting| Variant {
@@ -183,7 +186,7 @@ impl Axis {
 }
 
 impl Combination {
-    /// The label, with the target if there are several.
+    /// The label, followed by the target if the recipe has several.
     pub fn name(&self) -> String {
         match self.target {
             None => self.label.clone(),
@@ -192,6 +195,7 @@ impl Combination {
         }
     }
 
+    /// A copy of this combination for each of `targets`.
     fn translated(&self, targets: &[Version]) -> Vec<Combination> {
         let mut all = Vec::new();
         for (choice, &target) in targets.iter().enumerate() {
@@ -204,6 +208,8 @@ impl Combination {
         all
     }
 
+    /// A copy of this combination with `variant` applied, which is number `choice` of its
+    /// dimension.
     fn choose(&self, choice: usize, variant: &Variant, defaults: &Options) -> Combination {
         let mut chosen = self.clone();
         if !chosen.choices.is_empty() {
@@ -216,6 +222,7 @@ impl Combination {
     }
 }
 
+/// The first name that appears twice.
 fn repeated<'a>(mut names: impl Iterator<Item = &'a String>) -> Option<&'a String> {
     let mut seen = std::collections::HashSet::new();
     names.find(|&name| !seen.insert(name))

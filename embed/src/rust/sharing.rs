@@ -1,8 +1,10 @@
-//! Makes equal structs one type within a `shader!` call or a `Build`.
+//! Makes equal structs the same Rust type across the programs of one `shader!` call or one `Build`,
+//! so that one `Camera` value serves every program that declares that block.
 //!
-//! Programs are generated and cached one by one, so each has all its structs, marked as
-//! `shareable! { Name "hash" items }`. The first with a hash keeps its items, and the others
-//! re-export that type.
+//! Each program is generated and cached on its own, so its tokens define all its structs. Each
+//! definition is wrapped in a marker, `shareable! { Name "hash" items }`. When the modules are put
+//! together, the first marker with a given hash is replaced with its items, and every later one
+//! with a `pub use` of that first type.
 
 use std::collections::HashMap;
 
@@ -12,12 +14,13 @@ use quote::quote;
 use super::tokens::ident;
 use crate::digest::digest;
 
-/// The hashes of the structs in one module, by name.
+/// Writes the markers for one module. It remembers the hash of each struct, by name.
 #[derive(Default)]
 pub struct Shareable(HashMap<String, String>);
 
 impl Shareable {
-    /// `nested` names the structs in its fields, which have been marked before.
+    /// Wraps the `items` that define the struct `name` in a marker. `nested` names the structs in
+    /// its fields, which must have been marked already, since their hashes are part of its own.
     pub fn mark<'a>(
         &mut self,
         name: &str,
@@ -34,13 +37,14 @@ impl Shareable {
     }
 }
 
-/// The structs of the modules so far: for each hash, the path from their parent to its module.
+/// Replaces the markers. For each hash seen so far, it holds the path to the module that defines
+/// the struct, starting from the parent of the programs' modules.
 #[derive(Debug, Default)]
 pub struct Sharing(HashMap<String, Vec<Ident>>);
 
 impl Sharing {
-    /// Resolves the marks in the `items` of the next module. One that is `conditional`, and so may
-    /// not be compiled, lends its types to no other.
+    /// Replaces the markers in the `items` of the module `name`. A module that `is_conditional` has
+    /// a `cfg` attribute and may not be compiled, so later modules do not use its types.
     pub fn module(
         &mut self,
         name: &Ident,
@@ -55,6 +59,7 @@ impl Sharing {
         items
     }
 
+    /// Replaces the markers in `items` and in nested modules. `path` leads to the current module.
     fn resolve(&mut self, items: TokenStream, path: &mut Vec<Ident>) -> TokenStream {
         let mut resolved: Vec<TokenTree> = Vec::new();
         for token in items {
@@ -87,7 +92,8 @@ impl Sharing {
             self.0.insert(hash, path.to_vec());
             return tokens.collect();
         };
-        // No further up than need be: a module inside a function cannot be named from another.
+        // Go up only as far as the common ancestor. If the call stands inside a function, a path
+        // through that function's scope would not resolve.
         let common = path.iter().zip(owner).take_while(|(a, b)| a == b).count();
         let up = path[common..].iter().map(|_| quote!(super));
         let down = &owner[common..];

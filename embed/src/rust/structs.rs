@@ -1,4 +1,4 @@
-//! `#[repr(C)]` structs for blocks.
+//! Generates the `#[repr(C)]` structs that have the memory layout of blocks.
 
 use proc_macro2::TokenStream;
 use quote::quote;
@@ -42,6 +42,8 @@ fn item(layout: &Struct) -> TokenStream {
         impl #name {
             #[doc = "Zero in every field."]
             pub const ZERO: Self = Self { #(#names: #zeros),* };
+            /// The body of the method `to_bytes`, which copies field by field because it may not
+            /// use `unsafe`.
             #[doc = "The bytes to put in a buffer."]
             #[must_use]
             pub fn to_bytes(self) -> [u8; #size] { #to_bytes }
@@ -127,6 +129,7 @@ fn write(field: &Field) -> TokenStream {
     }
 }
 
+/// Checks at compile time that Rust lays the struct out as GL expects.
 fn assertions(layout: &Struct) -> TokenStream {
     let name = ident(&layout.name);
     let mut assertions = TokenStream::new();
@@ -136,7 +139,7 @@ fn assertions(layout: &Struct) -> TokenStream {
             ::core::assert!(::core::mem::offset_of!(#name, #field) == #offset);
         });
     }
-    // Rust may pad after the start of a run-time array.
+    // A struct with a run-time array may be larger in Rust, which pads it to its alignment.
     if !layout.is_unsized() {
         let size = number(layout.size);
         assertions.extend(quote!(::core::assert!(::core::mem::size_of::<#name>() == #size);));

@@ -1,4 +1,5 @@
-//! The key, the list and the modules of a program's variants.
+//! Generates the items of a program with variants: a module for each variant, the `Key` that
+//! selects one, and in a self-contained module the table `VARIANTS`.
 
 use proc_macro2::TokenStream;
 use quote::quote;
@@ -10,7 +11,8 @@ use crate::embedding::{Compiled, Dimension, DimensionKind, Embedding};
 use crate::recipe::targets;
 use crate::stages;
 
-/// A module for each variant.
+/// The module `variants`, with a submodule for each variant. A text that several variants share is
+/// one private constant, to which they all refer.
 pub fn modules(embedding: &Embedding) -> TokenStream {
     let names = (0..embedding.texts.len()).map(text_name);
     let texts = &embedding.texts;
@@ -18,14 +20,15 @@ pub fn modules(embedding: &Embedding) -> TokenStream {
     let modules = modules.map(|variant| module(embedding, variant));
     quote! {
         #(const #names: &str = #texts;)*
-        #[doc = "Each variant as constants, with the layouts and values that are its own."]
+        #[doc = "The constants of each variant, including the layouts and values on which the variants differ."]
         pub mod variants {
             #(#modules)*
         }
     }
 }
 
-/// The list of a self-contained module, and its key.
+/// The items with which a self-contained module selects a variant: `Key`, `Program`, `VARIANTS` and
+/// `get`.
 pub fn programs(embedding: &Embedding) -> TokenStream {
     let key = key_type(&embedding.dimensions);
     let program = program_type(embedding);
@@ -75,6 +78,7 @@ fn text_name(index: usize) -> proc_macro2::Ident {
     ident(&format!("TEXT_{index}"))
 }
 
+/// The struct `Key`, and the enum for each of its fields that is not a `bool`.
 pub fn key_type(dimensions: &[Dimension]) -> TokenStream {
     let derive = quote!(#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]);
     let mut enums = TokenStream::new();
@@ -119,22 +123,22 @@ fn program_type(embedding: &Embedding) -> TokenStream {
     let count = index(any.shaders.len());
     let duties = embedding.is_translated.then(|| {
         quote! {
-            #[doc = "What the host must do on its target."]
+            #[doc = "What the application must do on the variant's target."]
             pub duties: &'static [Duty],
         }
     });
-    // A duty may hold floats.
+    // `Duty` does not implement `Eq`, because it may hold floats.
     let eq = duties.is_none().then(|| quote!(Eq));
     quote! {
         #[doc = "One variant of the program."]
         #[derive(Clone, Copy, Debug, PartialEq, #eq)]
         pub struct Program {
-            #[doc = "What selects it."]
+            #[doc = "The key that selects it."]
             pub key: Key,
             #[doc = "The key as text."]
             pub name: &'static str,
             #(#[doc = #docs] pub #fields: &'static str,)*
-            #[doc = "Each stage as its argument to `glCreateShader` and its GLSL."]
+            #[doc = "For each stage, the argument to `glCreateShader` and the GLSL."]
             pub stages: [(u32, &'static str); #count],
             #[doc = "A hash of all stages."]
             pub digest: &'static str,
@@ -158,6 +162,7 @@ fn module(embedding: &Embedding, variant: &Compiled) -> TokenStream {
     }
 }
 
+/// The `Program` for `variant` in the table `VARIANTS`.
 fn entry(embedding: &Embedding, variant: &Compiled) -> TokenStream {
     let module = ident(&variant.module);
     let choices = embedding
@@ -198,7 +203,8 @@ fn key_field(dimension: &Dimension, choice: usize) -> TokenStream {
     }
 }
 
-/// The position of `key` in the list, where the last dimension runs fastest, in steps of `stride`.
+/// An expression for the index of the variable `key` in `VARIANTS`. The last dimension changes
+/// fastest, and each key has `stride` entries.
 pub fn key_index(dimensions: &[Dimension], mut stride: usize) -> TokenStream {
     let mut terms = Vec::new();
     for dimension in dimensions.iter().rev() {

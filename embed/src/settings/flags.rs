@@ -1,11 +1,11 @@
-//! Settings as the command's flags.
+//! Reads settings from the flags of the command.
 
 use std::ffi::OsStr;
 use std::path::PathBuf;
 
 use shaderopt_core::{Input, OpenMacro};
 
-use super::{Kind, Setting};
+use super::{Setting, ValueKind};
 use crate::names::is_identifier;
 use crate::stages;
 
@@ -16,13 +16,13 @@ pub struct Flag {
     pub long: &'static str,
     /// Its letter, after `-`.
     pub short: Option<char>,
-    /// What stands for its value in the help, if it takes one.
+    /// The placeholder for its value in the help, or `None` if it takes no value.
     pub value: Option<&'static str>,
-    /// What it does.
+    /// Its description in the help.
     pub help: &'static str,
     /// Whether it takes several values, with commas between them.
     has_commas: bool,
-    /// Whether its value starts with the name of a macro, perhaps after a stage and a colon.
+    /// Whether its value starts with the name of a macro, as in `NAME=1` or `frag:NAME=1`.
     is_of_macro: bool,
 }
 
@@ -64,25 +64,27 @@ impl Flag {
     }
 }
 
-/// A row of [`FLAGS`](super::FLAGS), and the value that follows it.
-type Given<'a> = (&'a (Flag, Kind), &'a OsStr);
+/// One flag on the command line: its row in [`FLAGS`](super::FLAGS), and its value.
+type Given<'a> = (&'a (Flag, ValueKind), &'a OsStr);
 
-/// The settings of a command line.
+/// The settings for the `given` flags, in the same order.
 ///
 /// # Errors
-/// What a faulty value should have been.
+/// If a value is malformed. The error says what was expected.
 pub fn from_flags(given: &[Given]) -> Result<Vec<Setting>, &'static str> {
     let mut settings = Vec::new();
     for &((flag, kind), value) in given {
         match *kind {
-            Kind::On(setting) => settings.push(setting(true)),
-            Kind::Off(setting) => settings.push(setting(false)),
-            Kind::Text(setting) if flag.is_of_macro => {
+            ValueKind::On(setting) => settings.push(setting(true)),
+            ValueKind::Off(setting) => settings.push(setting(false)),
+            ValueKind::Text(setting) if flag.is_of_macro => {
                 settings.push(of_macro(text(value)?, setting)?);
             }
-            Kind::Text(setting) => settings.extend(parts(flag, value)?.into_iter().map(setting)),
-            Kind::Versions(setting) => settings.push(setting(every_part(flag, given)?)),
-            Kind::Map(setting) => {
+            ValueKind::Text(setting) => {
+                settings.extend(parts(flag, value)?.into_iter().map(setting))
+            }
+            ValueKind::Versions(setting) => settings.push(setting(every_part(flag, given)?)),
+            ValueKind::Map(setting) => {
                 let text = text(value)?;
                 let (name, value) = text.split_once('=').unwrap_or((text, "1"));
                 let entry = |name| setting((name, value.to_owned()));
@@ -92,9 +94,9 @@ pub fn from_flags(given: &[Given]) -> Result<Vec<Setting>, &'static str> {
                     entry(name.to_owned())
                 });
             }
-            Kind::Choice(setting) => settings.push(setting(choice(text(value)?)?)),
-            Kind::Folder(setting) => settings.push(setting(path(value)?)),
-            Kind::File(setting) => settings.push(setting(Input::File(path(value)?))),
+            ValueKind::Choice(setting) => settings.push(setting(choice(text(value)?)?)),
+            ValueKind::Folder(setting) => settings.push(setting(path(value)?)),
+            ValueKind::File(setting) => settings.push(setting(Input::File(path(value)?))),
         }
     }
     Ok(settings)
@@ -116,7 +118,8 @@ fn parts(flag: &Flag, value: &OsStr) -> Result<Vec<String>, &'static str> {
     Ok(parts.map(str::to_owned).collect())
 }
 
-/// All uses of one flag make one list.
+/// The values of all uses of `flag`, as one list: `--target 100 --target 330` is
+/// `--target 100,330`.
 fn every_part(flag: &Flag, given: &[Given]) -> Result<Vec<String>, &'static str> {
     let mut list = Vec::new();
     for (_, value) in given.iter().filter(|(row, _)| row.0.long == flag.long) {
@@ -125,7 +128,7 @@ fn every_part(flag: &Flag, given: &[Given]) -> Result<Vec<String>, &'static str>
     Ok(list)
 }
 
-/// `NAME` or `STAGE:NAME`
+/// Reads `NAME` or `STAGE:NAME`.
 fn of_macro(text: &str, setting: impl Fn(String) -> Setting) -> Result<Setting, &'static str> {
     match text.split_once(':') {
         Some((stage, name)) => Ok(setting(macro_name(name)?).in_stage(stages::parse(stage)?)),
@@ -133,7 +136,7 @@ fn of_macro(text: &str, setting: impl Fn(String) -> Setting) -> Result<Setting, 
     }
 }
 
-/// `NAME` or `NAME=A,B`
+/// Reads `NAME` or `NAME=A,B`.
 fn choice(text: &str) -> Result<OpenMacro, &'static str> {
     let (name, values) = match text.split_once('=') {
         Some((name, values)) => (name, values.split(',').collect()),

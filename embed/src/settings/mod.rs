@@ -1,5 +1,6 @@
-//! The options as users write them. The macro, the helper, the command and the golden cases all
-//! read [one table](crate::with_settings).
+//! The options as users write them. The macro, the build helper, the command and the golden tests
+//! all read them from [one table](crate::with_settings), so each option has one name and one
+//! meaning.
 
 mod flags;
 pub(crate) mod serial;
@@ -11,29 +12,31 @@ use std::path::PathBuf;
 
 use shaderopt_core::{Define, Input, Mode, OpenMacro, Options, Stage};
 
-use self::serial::{Reader, Serial, Writer};
+use self::serial::{Deserializer, Serial, Serializer};
 
-/// The shape of an option's value, with the function that makes a [`Setting`] of one.
+/// The kind of value that an option takes, with the function that makes a [`Setting`] from such a
+/// value.
 #[derive(Clone, Copy, Debug)]
-pub enum Kind {
+pub enum ValueKind {
     /// A `bool` that is `false` by default, and whose flag turns it on.
     On(fn(bool) -> Setting),
     /// A `bool` that is `true` by default, and whose flag turns it off.
     Off(fn(bool) -> Setting),
-    /// One more string in a list.
+    /// A string that is added to a list.
     Text(fn(String) -> Setting),
-    /// A whole list of versions, in place of an earlier one.
+    /// A list of versions, which replaces any earlier list.
     Versions(fn(Vec<String>) -> Setting),
-    /// One more name with a value, which is 1 if none is written.
+    /// A name and a value, which are added to a list. The value is 1 if the user writes none.
     Map(fn((String, String)) -> Setting),
-    /// One more macro with the values that it may have.
+    /// An open macro and the values that it may have, which are added to a list.
     Choice(fn(OpenMacro) -> Setting),
-    /// One more folder.
+    /// A folder that is added to a list.
     Folder(fn(PathBuf) -> Setting),
-    /// One more file of GLSL.
+    /// A file of GLSL that is added to a list.
     File(fn(Input) -> Setting),
 }
 
+/// The Rust type of the value for each [`ValueKind`].
 #[rustfmt::skip]
 macro_rules! value_of {
     (On) => { bool };
@@ -46,6 +49,7 @@ macro_rules! value_of {
     (File) => { Input };
 }
 
+/// Reads the table of options, and defines `Setting`, `ARGUMENTS` and `FLAGS` from it.
 macro_rules! define_settings {
     ($(
         #[doc = $help:literal]
@@ -60,9 +64,10 @@ macro_rules! define_settings {
         #[derive(Clone, Debug, Hash)]
         pub enum Setting {
             $(#[doc = $help] $name(value_of!($kind)),)*
-            /// A setting whose defines hold in one stage only
+            /// A `Define` or `Undefine` that applies to one stage only
             InStage(Stage, Box<Setting>),
-            /// Print the IR after this pass. Only the command has a place to print it
+            /// Print the IR after this pass. It is not in the table, because only the command
+            /// offers it
             DumpIr(String),
         }
 
@@ -80,32 +85,32 @@ macro_rules! define_settings {
         }
 
         impl Serial for Setting {
-            fn write(&self, to: &mut Writer) {
+            fn write(&self, to: &mut Serializer) {
                 match self.clone() {
                     $(Setting::$name(value) => (stringify!($argument).to_owned(), value).write(to),)*
-                    Setting::InStage(stage, own) => ("in".to_owned(), (stage, *own)).write(to),
+                    Setting::InStage(stage, inner) => ("in".to_owned(), (stage, *inner)).write(to),
                     Setting::DumpIr(pass) => ("dump".to_owned(), pass).write(to),
                 }
             }
 
-            fn read(from: &mut Reader) -> Option<Setting> {
+            fn read(from: &mut Deserializer) -> Option<Setting> {
                 match String::read(from)?.as_str() {
                     $(stringify!($argument) => Serial::read(from).map(Setting::$name),)*
-                    "in" => Serial::read(from).map(|(stage, own)| Setting::in_stage(own, stage)),
+                    "in" => Serial::read(from).map(|(stage, inner)| Setting::in_stage(inner, stage)),
                     "dump" => Serial::read(from).map(Setting::DumpIr),
                     _ => None,
                 }
             }
         }
 
-        /// The macro's arguments, by name.
-        pub const ARGUMENTS: &[(&str, Kind)] =
-            &[$((stringify!($argument), Kind::$kind(Setting::$name))),*];
+        /// The name of each option in `shader!`, with the kind of its value.
+        pub const ARGUMENTS: &[(&str, ValueKind)] =
+            &[$((stringify!($argument), ValueKind::$kind(Setting::$name))),*];
 
-        /// The command's flags.
-        pub const FLAGS: &[(Flag, Kind)] = &[
-            $(($flag.help($help.trim_ascii()), Kind::$kind(Setting::$name)),)*
-            (DUMP_IR, Kind::Text(Setting::DumpIr)),
+        /// The flag of each option in the command, with the kind of its value.
+        pub const FLAGS: &[(Flag, ValueKind)] = &[
+            $(($flag.help($help.trim_ascii()), ValueKind::$kind(Setting::$name)),)*
+            (DUMP_IR, ValueKind::Text(Setting::DumpIr)),
         ];
     };
 }
@@ -118,7 +123,7 @@ const DUMP_IR: Flag = Flag::new("dump-ir")
     .help("Print the IR after this pass, to standard error");
 
 impl Setting {
-    /// Limits a define to one stage.
+    /// Limits a `Define` or an `Undefine` to one stage.
     #[must_use]
     pub fn in_stage(self, stage: Stage) -> Setting {
         Setting::InStage(stage, Box::new(self))
@@ -133,12 +138,12 @@ impl Setting {
     }
 }
 
-/// Applies `settings` in order to `options`, which began as `defaults`.
+/// Applies `settings` to `options`, in order. `defaults` are the options before any setting.
 pub fn apply(settings: &[Setting], options: &mut Options, defaults: &Options) {
     for setting in settings {
         setting.clone().apply(options);
     }
-    // `optimize = true` does not overrule `SHADEROPT=off`.
+    // `optimize = true` restores the default mode, so that it does not override `SHADEROPT=off`.
     if options.mode == Mode::Optimize {
         options.mode = defaults.mode;
     }

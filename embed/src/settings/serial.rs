@@ -11,29 +11,33 @@ use shaderopt_core::{Input, OpenMacro, Source, Stage};
 use crate::disk::from_root;
 use crate::stages;
 
-pub struct Writer<'a> {
+/// The strings written so far.
+pub struct Serializer<'a> {
     pub strings: Vec<String>,
     pub root: &'a Path,
 }
 
-pub struct Reader<'a> {
+/// The strings that are still to be read.
+pub struct Deserializer<'a> {
     pub strings: std::slice::Iter<'a, &'a str>,
     pub root: &'a Path,
 }
 
+/// A value that can be written as strings and read back. `read` gives `None` for malformed input.
 pub trait Serial: Sized {
-    fn write(&self, to: &mut Writer);
-    fn read(from: &mut Reader) -> Option<Self>;
+    fn write(&self, to: &mut Serializer);
+    fn read(from: &mut Deserializer) -> Option<Self>;
 }
 
+/// Implements [`Serial`] as a single string, through `Display` and `FromStr`.
 macro_rules! as_text {
     ($($ty:ty),*) => {$(
         impl Serial for $ty {
-            fn write(&self, to: &mut Writer) {
+            fn write(&self, to: &mut Serializer) {
                 to.strings.push(self.to_string());
             }
 
-            fn read(from: &mut Reader) -> Option<Self> {
+            fn read(from: &mut Deserializer) -> Option<Self> {
                 from.strings.next()?.parse().ok()
             }
         }
@@ -42,14 +46,15 @@ macro_rules! as_text {
 
 as_text!(String, bool, usize);
 
+/// Implements [`Serial`] for structs, by writing their fields in order.
 macro_rules! field_by_field {
     ($($ty:ident { $($field:ident),* })*) => {$(
         impl Serial for $ty {
-            fn write(&self, to: &mut Writer) {
+            fn write(&self, to: &mut Serializer) {
                 $(self.$field.write(to);)*
             }
 
-            fn read(from: &mut Reader) -> Option<Self> {
+            fn read(from: &mut Deserializer) -> Option<Self> {
                 Some($ty { $($field: Serial::read(from)?),* })
             }
         }
@@ -59,49 +64,49 @@ macro_rules! field_by_field {
 pub(crate) use field_by_field;
 
 impl<T: Serial> Serial for Vec<T> {
-    fn write(&self, to: &mut Writer) {
+    fn write(&self, to: &mut Serializer) {
         self.len().write(to);
         self.iter().for_each(|element| element.write(to));
     }
 
-    fn read(from: &mut Reader) -> Option<Self> {
+    fn read(from: &mut Deserializer) -> Option<Self> {
         (0..usize::read(from)?).map(|_| T::read(from)).collect()
     }
 }
 
 impl<A: Serial, B: Serial> Serial for (A, B) {
-    fn write(&self, to: &mut Writer) {
+    fn write(&self, to: &mut Serializer) {
         self.0.write(to);
         self.1.write(to);
     }
 
-    fn read(from: &mut Reader) -> Option<Self> {
+    fn read(from: &mut Deserializer) -> Option<Self> {
         Some((A::read(from)?, B::read(from)?))
     }
 }
 
 impl Serial for PathBuf {
-    fn write(&self, to: &mut Writer) {
+    fn write(&self, to: &mut Serializer) {
         from_root(self, to.root).write(to);
     }
 
-    fn read(from: &mut Reader) -> Option<Self> {
+    fn read(from: &mut Deserializer) -> Option<Self> {
         Some(from.root.join(String::read(from)?))
     }
 }
 
 impl Serial for Stage {
-    fn write(&self, to: &mut Writer) {
+    fn write(&self, to: &mut Serializer) {
         stages::names(*self).keyword.to_owned().write(to);
     }
 
-    fn read(from: &mut Reader) -> Option<Self> {
+    fn read(from: &mut Deserializer) -> Option<Self> {
         stages::by_name(&String::read(from)?)
     }
 }
 
 impl Serial for Input {
-    fn write(&self, to: &mut Writer) {
+    fn write(&self, to: &mut Serializer) {
         matches!(self, Input::Text { .. }).write(to);
         match self {
             Input::Text { name, text } => (name.display().to_string(), text.clone()).write(to),
@@ -109,7 +114,7 @@ impl Serial for Input {
         }
     }
 
-    fn read(from: &mut Reader) -> Option<Self> {
+    fn read(from: &mut Deserializer) -> Option<Self> {
         if !bool::read(from)? {
             return PathBuf::read(from).map(Input::File);
         }
@@ -120,23 +125,23 @@ impl Serial for Input {
 }
 
 impl Serial for Source {
-    fn write(&self, to: &mut Writer) {
+    fn write(&self, to: &mut Serializer) {
         self.stage.write(to);
         self.input.write(to);
     }
 
-    fn read(from: &mut Reader) -> Option<Self> {
+    fn read(from: &mut Deserializer) -> Option<Self> {
         Some(Source::new(Stage::read(from)?, Input::read(from)?))
     }
 }
 
 impl Serial for OpenMacro {
-    fn write(&self, to: &mut Writer) {
+    fn write(&self, to: &mut Serializer) {
         self.name.write(to);
         self.values.write(to);
     }
 
-    fn read(from: &mut Reader) -> Option<Self> {
+    fn read(from: &mut Deserializer) -> Option<Self> {
         let mut open = OpenMacro::new(String::read(from)?, &[]);
         open.values = Serial::read(from)?;
         Some(open)

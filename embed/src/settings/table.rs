@@ -1,10 +1,16 @@
-//! Every option, once.
+//! The table that defines every option.
 
-/// Calls the macro `$reader` with any further tokens, and then the table.
+/// Passes the table of options to the macro `$reader`, after any further tokens that the caller
+/// gives.
 ///
-/// A row has the option's help, its variant of [`Setting`](crate::settings::Setting) with its
-/// [`Kind`](crate::settings::Kind), its names in the macro, the helper and the command, and what it
-/// does to the `Options`.
+/// Each row has these parts:
+///
+/// - The help text of the option, as a doc comment.
+/// - Its variant of [`Setting`](crate::settings::Setting), and the [`ValueKind`](crate::settings::ValueKind)
+///   of its value.
+/// - Its name as an `argument` of `shader!`, as a `method` of the build helper, and as a `flag` of
+///   the command.
+/// - The function that will `apply` it to the compiler's `Options`.
 #[macro_export]
 macro_rules! with_settings {
     ($reader:ident $($before:tt)*) => { $reader! { $($before)*
@@ -29,7 +35,7 @@ macro_rules! with_settings {
             flag: Flag::new("define").short('D').value("[STAGE:]NAME[=VALUE]").of_macro(),
             apply: |options, (name, value)| options.defines.push(Define::new(name, value)),
         }
-        /// Pin a macro as not defined, also one that a driver might define
+        /// Treat a macro as undefined, even one that a driver might define
         Undefine: Text {
             argument: undefine,
             method: undefine,
@@ -43,42 +49,42 @@ macro_rules! with_settings {
             flag: Flag::new("defined-if").value("NAME=CONDITION"),
             apply: |options, entry| options.defined_if.push(entry),
         }
-        /// Leave a macro for the host to define at run time, as one of these values if any are given
+        /// Let the application define this macro at run time, as one of the listed values if there are any
         Open: Choice {
             argument: open,
             method: open,
             flag: Flag::new("open").value("NAME[=A,B]"),
             apply: |options, open| options.open.push(open),
         }
-        /// Read the source as this version, such as `300 es`; several need the `#version` line left out
+        /// Read the source as this version, such as `300 es`; with several, the application must add the `#version` line
         Version: Versions {
             argument: version,
             method: version and versions,
             flag: Flag::new("glsl-version").value("VERSION").with_commas(),
             apply: |options, versions| options.version = versions,
         }
-        /// Translate to this version, such as `100` or `330 core`; several give a variant each
+        /// Translate to this version, such as `100` or `330 core`; with several, each gives a variant
         Target: Versions {
             argument: target,
             method: target and targets,
             flag: Flag::new("target").value("VERSION").with_commas(),
             apply: |options, versions| options.target = versions.into_iter().next(),
         }
-        /// Correct for a convention of Vulkan: `depth_zero_to_one` or `y_down`
+        /// Convert `gl_Position` from one of Vulkan's conventions: `depth_zero_to_one` or `y_down`
         ClipSpace: Text {
             argument: clip_space,
             method: clip_space,
             flag: Flag::new("clip-space").value("CONVENTION").with_commas(),
             apply: |options, convention| options.clip_space.push(convention),
         }
-        /// Make a uniform or a specialization constant a constant with this value
+        /// Replace a uniform or a specialization constant with this value
         Uniform: Map {
             argument: uniforms,
             method: uniform,
             flag: Flag::new("uniform").value("NAME=VALUE"),
             apply: |options, entry| options.uniforms.push(entry),
         }
-        /// Leave out the `#version` line, for a host that prepends it
+        /// Leave out the `#version` line, for an application that prepends it
         EmitVersion: Off {
             argument: emit_version,
             method: emit_version,
@@ -106,7 +112,7 @@ macro_rules! with_settings {
             flag: Flag::new("keep").value("NAME").with_commas(),
             apply: |options, name| options.keep.push(name),
         }
-        /// Keep the comments that hold this text
+        /// Keep the comments that contain this text
         KeepComment: Text {
             argument: keep_comments,
             method: keep_comment,
@@ -127,14 +133,14 @@ macro_rules! with_settings {
             flag: Flag::new("strict-math"),
             apply: |options, on| options.strict_math = on,
         }
-        /// Move arithmetic on uniforms alone to the host
+        /// Move arithmetic that depends only on uniforms to the application
         Precompute: On {
             argument: precompute,
             method: precompute,
             flag: Flag::new("precompute"),
             apply: |options, on| options.precompute = on,
         }
-        /// Give the author's text unparsed, with its includes and defines, and reflect nothing
+        /// Only insert includes and defines into the source, without checking or reflecting it
         Optimize: Off {
             argument: optimize,
             method: optimize,

@@ -17,7 +17,7 @@ out vec4 COLOR;
 IN vec3 v_color;
 IN float v_height;
 
-// Four thresholds in each two by two pixels.
+// Ordered dithering: each pixel in a two by two square has a different threshold.
 float threshold() {
     vec2 pixel = gl_FragCoord.xy;
     vec2 odd = mod(floor(pixel), 2.0);

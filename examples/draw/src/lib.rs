@@ -1,4 +1,4 @@
-//! What the examples have in place of a window.
+//! A headless context for the examples, which draws into a PNG file instead of a window.
 #![cfg(feature = "driver")]
 
 use std::fs::File;
@@ -26,7 +26,7 @@ pub enum Api {
 pub struct Canvas {
     pub gl: glow::Context,
     pub framebuffer: glow::Framebuffer,
-    /// Keeps the driver loaded.
+    /// This is never read, but dropping it would unload the driver.
     _egl: egl::DynamicInstance<egl::EGL1_5>,
 }
 
@@ -43,7 +43,7 @@ impl Canvas {
         })
     }
 
-    /// A buffer of vertices.
+    /// Makes a vertex buffer with these contents.
     pub fn buffer(&self, bytes: impl IntoIterator<Item = u8>) -> Result<glow::Buffer> {
         let (gl, bytes) = (&self.gl, Vec::from_iter(bytes));
         // SAFETY: the context is current.
@@ -61,7 +61,7 @@ impl Canvas {
         save(&path, &self.pixels(), WIDTH)
     }
 
-    /// Red, green and blue, from the top row down.
+    /// The red, green and blue bytes of each pixel, from the top row down.
     pub fn pixels(&self) -> Vec<u8> {
         let row = 4 * WIDTH as usize;
         let mut pixels = vec![0; row * HEIGHT as usize];

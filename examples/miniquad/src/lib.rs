@@ -1,4 +1,5 @@
-//! A host other than glow. Each function but the last serves any program.
+//! Uses generated modules with miniquad instead of glow. Every function but the last works for any
+//! program.
 
 use miniquad::{
     Pipeline, PipelineParams, RenderingBackend, ShaderMeta, ShaderSource, UniformBlockLayout,
@@ -19,21 +20,22 @@ shaderopt::shader! {
             in vec2 uv;
             out vec4 color;
             void main() { color = tint * texture(image, uv); }"),
-        // miniquad has no blocks, and runs this version everywhere.
+        // miniquad has no uniform blocks, and it runs this version on every platform.
         target = "100",
     }
 }
 
 pub type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
-/// The uniforms in the order in which [`apply`] packs them.
+/// Describes the uniforms to miniquad, in the order in which [`apply`] packs them.
 pub fn meta<S: Shader<Uniforms: Default>>(variant: &Variant) -> Result<ShaderMeta> {
     let mut all = Vec::new();
     S::walk(variant, &S::Uniforms::default(), |uniform, _| {
         all.push(uniform)
     });
-    let (images, values): (Vec<_>, Vec<_>) =
-        all.into_iter().partition(|own| own.ty == Type::Sampler);
+    let (images, values): (Vec<_>, Vec<_>) = all
+        .into_iter()
+        .partition(|uniform| uniform.ty == Type::Sampler);
     let uniforms = values.into_iter().map(uniform).collect::<Result<_>>()?;
     Ok(ShaderMeta {
         uniforms: UniformBlockLayout { uniforms },
@@ -41,7 +43,8 @@ pub fn meta<S: Shader<Uniforms: Default>>(variant: &Variant) -> Result<ShaderMet
     })
 }
 
-/// miniquad chooses the texture units itself.
+/// Packs the values of the uniforms and uploads them. Samplers are skipped, because miniquad
+/// chooses the texture units itself.
 pub fn apply<S: Shader>(
     backend: &mut dyn RenderingBackend,
     variant: &Variant,
@@ -49,8 +52,8 @@ pub fn apply<S: Shader>(
 ) {
     let mut words: Vec<u32> = Vec::new();
     S::walk(variant, uniforms, |_, value| match value {
-        Numbers::Float(numbers) => words.extend(numbers.iter().map(|own| own.to_bits())),
-        Numbers::Int(numbers) => words.extend(numbers.iter().map(|own| own.cast_unsigned())),
+        Numbers::Float(numbers) => words.extend(numbers.iter().map(|number| number.to_bits())),
+        Numbers::Int(numbers) => words.extend(numbers.iter().map(|number| number.cast_unsigned())),
         _ => {}
     });
     backend.apply_uniforms_from_bytes(words.as_ptr().cast(), size_of_val(&words[..]));
@@ -79,7 +82,7 @@ fn attribute(attribute: &Variable) -> Result<VertexAttribute> {
     Ok(VertexAttribute::new(attribute.name, format))
 }
 
-/// For a buffer of `sprite::Vertex`.
+/// Makes a pipeline that reads a buffer of `sprite::Vertex`.
 pub fn sprite_pipeline(backend: &mut dyn RenderingBackend) -> Result<Pipeline> {
     let source = ShaderSource::Glsl {
         vertex: sprite::VERTEX,

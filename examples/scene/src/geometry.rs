@@ -9,7 +9,7 @@ pub const DISTANCE: f32 = 4.2;
 const AROUND: u8 = 72;
 const ACROSS: u8 = 32;
 
-/// As triangles.
+/// The mesh, as a list of triangles.
 pub fn torus() -> Vec<Vertex> {
     let mut vertices = Vec::new();
     for around in 0..AROUND {
@@ -35,7 +35,7 @@ fn vertex(around: u8, across: u8) -> Vertex {
     }
 }
 
-/// A turn around x, and then one around z.
+/// A rotation around the x axis, followed by one around the z axis.
 pub fn tilted(pitch: f32, roll: f32) -> [[f32; 4]; 4] {
     let (sin_x, cos_x) = pitch.sin_cos();
     let (sin_z, cos_z) = roll.sin_cos();
@@ -47,7 +47,8 @@ pub fn tilted(pitch: f32, roll: f32) -> [[f32; 4]; 4] {
     ]
 }
 
-/// Looks at the origin from `DISTANCE` along z, and sees from 1 to 9 away.
+/// A camera that looks at the origin from `DISTANCE` along z. Its near plane is at 1, and its far
+/// plane at 9.
 pub fn view_projection(aspect: f32) -> [[f32; 4]; 4] {
     let zoom = 2.7;
     [

@@ -57,12 +57,12 @@ impl Scene {
         })
     }
 
-    /// The version of GLSL that the context has got.
+    /// The version of GLSL that was chosen for the context.
     pub fn target(&self) -> &'static str {
         self.mesh.variant().target.map_or("", |target| target.name)
     }
 
-    /// Follows edits to the shaders, and tells whether there were any.
+    /// Reloads the shaders that have been edited, and returns whether there were any.
     pub fn reload(&mut self, gl: &glow::Context) -> bool {
         let mut has_changed = false;
         for result in [self.mesh.reload(gl), self.post.reload(gl)] {
@@ -104,7 +104,7 @@ impl Scene {
         self.mesh
             .set_layout(gl, &mesh::Vertex::LAYOUT, &[self.torus])?;
         self.mesh.bind(gl, &uniforms);
-        // SAFETY: the context is current, and the buffer has so many vertices.
+        // SAFETY: the context is current, and the buffer has that many vertices.
         unsafe {
             gl.bind_framebuffer(glow::FRAMEBUFFER, Some(self.frame));
             gl.viewport(0, 0, width, height);

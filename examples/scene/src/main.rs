@@ -1,6 +1,6 @@
 //! Draws the scene on three contexts, side by side in `scene.png`.
 //!
-//! With `--watch` it stays on one, and draws again after each edit to `shaders/`.
+//! With `--watch` it uses only one context, and draws again after each edit to `shaders/`.
 
 use std::io::Write;
 use std::process::{Command, Stdio};
@@ -38,8 +38,8 @@ fn watch() -> Result<()> {
     }
 }
 
-/// Mesa gives ES 3 to whoever asks for ES 2, unless the whole process is told otherwise. So each
-/// context has a process of its own.
+/// Mesa returns an ES 3 context when asked for ES 2, unless an environment variable forbids that
+/// for the whole process. So each context gets a process of its own.
 fn side_by_side() -> Result<()> {
     let mut pictures = Vec::new();
     for (flag, es) in [

@@ -1,4 +1,4 @@
-//! Buffers and textures, in plain glow that ES 2 has too.
+//! Buffers and textures, made with plain glow calls that ES 2 has too.
 
 use glow::{Context, HasContext, PixelUnpackData};
 use shaderopt::Unit;
@@ -26,7 +26,7 @@ pub fn checkers(gl: &Context, unit: Unit) -> Result<()> {
     Ok(())
 }
 
-/// Draws into a texture on `unit`.
+/// Makes a framebuffer that draws into a new texture, which is bound to `unit`.
 pub fn framebuffer(gl: &Context, unit: Unit, size: [i32; 2]) -> Result<glow::Framebuffer> {
     let color = Some(texture(gl, unit, size, None, glow::CLAMP_TO_EDGE)?);
     let target = glow::FRAMEBUFFER;

@@ -1,10 +1,10 @@
-//! What `index.html` calls.
+//! The entry point that `index.html` calls.
 
 use wasm_bindgen::prelude::*;
 
 use crate::Scene;
 
-/// Draws on a context of WebGL 1 or 2, and gives the version of GLSL that it has got.
+/// Draws on a context of WebGL 1 or 2, and returns the version of GLSL that was chosen for it.
 #[wasm_bindgen]
 pub fn draw(context: JsValue, width: i32, height: i32) -> Result<String, String> {
     let gl = match context.dyn_into() {

@@ -4,23 +4,25 @@ use std::ops::Range;
 
 use glow::{Context, HasContext};
 
-use super::job::Job;
+use super::request::LinkRequest;
 use super::{Error, context};
 use crate::internal::Feeds;
 use crate::{Pointer, Scalar, Variable};
 
+/// The attributes of a linked program, in the order of the fields of its `Layout`.
 pub struct Attributes(Vec<Attribute>);
 
 struct Attribute {
     variable: &'static Variable,
-    /// The first of its locations.
+    /// The first of its locations, or `None` if it has none in this program.
     location: Option<u32>,
-    /// The type that the target reads it as.
+    /// The type in which the shader reads it, or `None` if translation has turned it into floats.
     scalar: Option<Scalar>,
 }
 
-/// Those that share their locations with others: `gl_Vertex` always has 0, and some drivers give
-/// the rest fixed ones too. `ftransform` reads `gl_Vertex`.
+/// The built-in attributes that may take up the locations of ordinary ones: `gl_Vertex` always has
+/// location 0, and some drivers give the others fixed locations too. `ftransform` reads
+/// `gl_Vertex`.
 const FIXED_FUNCTION: [&str; 6] = [
     "ftransform",
     "gl_Color",
@@ -31,10 +33,23 @@ const FIXED_FUNCTION: [&str; 6] = [
 ];
 
 impl Attributes {
-    /// Before linking, gives each its planned location. Where the plan cannot hold, the driver
-    /// places those that the source does not.
-    pub fn bind(gl: &Context, program: glow::Program, job: &Job, stages: &[(u32, &str)]) -> Self {
-        let planned = || job.attributes.iter().zip(job.variant.plan.attributes);
+    /// Binds each attribute to the location that the build planned for it. Call this before
+    /// linking.
+    ///
+    /// The plan is given up if it needs more locations than the context has, or if the shader reads
+    /// built-in attributes. The driver then chooses the locations that the source does not state.
+    pub fn bind(
+        gl: &Context,
+        program: glow::Program,
+        request: &LinkRequest,
+        stages: &[(u32, &str)],
+    ) -> Self {
+        let planned = || {
+            request
+                .attributes
+                .iter()
+                .zip(request.variant.plan.attributes)
+        };
         // SAFETY: every context answers this.
         let limit = unsafe { gl.get_parameter_i32(glow::MAX_VERTEX_ATTRIBS) } as u32;
         let fits = |variable, first: u32| first.saturating_add(locations(variable)) <= limit;
@@ -56,23 +71,29 @@ impl Attributes {
         Attributes(attributes)
     }
 
-    /// After linking. An unused attribute keeps its planned location, as a reload may bring it
-    /// into use, unless a used one lies there: variants may give one location to two.
+    /// Asks the linked program for the location of each attribute.
+    ///
+    /// An unused attribute keeps its planned location, since a reload may bring it into use. It
+    /// loses that location only if a used attribute has it, which happens when two variants give
+    /// one location to different attributes.
     pub fn look_up(mut self, gl: &Context, program: glow::Program) -> Self {
         // SAFETY: the program is linked.
-        let found = |own: &Attribute| unsafe { gl.get_attrib_location(program, own.variable.name) };
-        let taken_by = |own: &Attribute| Some(own.locations_from(found(own)?));
+        let found = |attribute: &Attribute| unsafe {
+            gl.get_attrib_location(program, attribute.variable.name)
+        };
+        let taken_by = |attribute: &Attribute| Some(attribute.locations_from(found(attribute)?));
         let used: Vec<u32> = self.0.iter().filter_map(taken_by).flatten().collect();
         for attribute in &mut self.0 {
             let is_free = |&first: &u32| {
-                let mut own = attribute.locations_from(first);
-                !own.any(|location| used.contains(&location))
+                let mut range = attribute.locations_from(first);
+                !range.any(|location| used.contains(&location))
             };
             attribute.location = found(attribute).or(attribute.location.filter(is_free));
         }
         self
     }
 
+    /// Tells GL where the data of each attribute is.
     pub fn point(
         &self,
         gl: &Context,
@@ -181,7 +202,7 @@ fn locations(attribute: &Variable) -> u32 {
     columns as u32 * attribute.array_size.unwrap_or(1)
 }
 
-/// The Rust name of a type of component, if the context takes none of it from a buffer.
+/// The Rust name of `component_type`, if the context cannot read that type from a buffer.
 fn unreadable(gl: &Context, component_type: u32) -> Option<&'static str> {
     let version = gl.version();
     let is_es_2 = version.is_embedded && version.major < 3;

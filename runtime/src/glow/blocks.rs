@@ -1,28 +1,35 @@
-//! The buffers behind uniform blocks.
+//! The buffers that hold the values of uniform blocks.
 
 use glow::{Context, HasContext};
 
-use super::job::Job;
+use super::request::LinkRequest;
 use super::{Error, context};
 use crate::Type;
 use crate::internal::{BlockPlan, Placement};
 
+/// The buffer for one uniform block, with a copy of its contents.
 pub struct BlockBuffer {
     pub members: Vec<Placement>,
     raw: glow::Buffer,
     binding: u32,
     bytes: Box<[u8]>,
+    /// Whether `bytes` has changed since it was last uploaded.
     is_stale: bool,
 }
 
-/// One for each block that the linked program has, and that `Uniforms` has a field for.
-pub fn buffers(gl: &Context, program: glow::Program, job: &Job) -> Result<Vec<BlockBuffer>, Error> {
+/// Makes a buffer for each block that is active in the linked program and has a field in
+/// `Uniforms`.
+pub fn buffers(
+    gl: &Context,
+    program: glow::Program,
+    request: &LinkRequest,
+) -> Result<Vec<BlockBuffer>, Error> {
     let mut buffers = Vec::new();
     if !context::has_blocks(gl) {
         return Ok(buffers);
     }
-    for plan in job.variant.plan.blocks {
-        match BlockBuffer::new(gl, program, plan, job) {
+    for plan in request.variant.plan.blocks {
+        match BlockBuffer::new(gl, program, plan, request) {
             Ok(buffer) => buffers.extend(buffer),
             Err(error) => {
                 buffers.into_iter().for_each(|buffer| buffer.delete(gl));
@@ -38,7 +45,7 @@ impl BlockBuffer {
         gl: &Context,
         program: glow::Program,
         plan: &BlockPlan,
-        job: &Job,
+        request: &LinkRequest,
     ) -> Result<Option<BlockBuffer>, Error> {
         // SAFETY: the context has blocks, and the program is linked.
         let Some(index) = (unsafe { gl.get_uniform_block_index(program, plan.name) }) else {
@@ -53,7 +60,7 @@ impl BlockBuffer {
             return Ok(None);
         }
         Ok(Some(BlockBuffer {
-            members: members(gl, program, plan, job)?,
+            members: members(gl, program, plan, request)?,
             // SAFETY: this takes no arguments.
             raw: unsafe { gl.create_buffer() }.map_err(Error::new)?,
             binding: plan.binding,
@@ -62,7 +69,7 @@ impl BlockBuffer {
         }))
     }
 
-    /// `bits` has the leaf's components, column by column.
+    /// Stores the value of one member. `bits` has its components, column by column.
     pub fn write(&mut self, member: &Placement, ty: Type, bits: &[u32]) {
         let ((columns, rows), words) = (ty.shape(), ty.words());
         let (mut column_stride, mut row_stride) = (member.matrix_stride, 4 * words);
@@ -82,7 +89,8 @@ impl BlockBuffer {
         self.is_stale = true;
     }
 
-    /// A driver may end the block before members that are not used.
+    /// Stores `bits` at `offset`, unless that is past the end of the buffer. A driver may report a
+    /// size that leaves out unused members at the end of the block.
     fn put(&mut self, offset: usize, bits: &[u32]) {
         let rest = self.bytes.get_mut(offset..).unwrap_or_default();
         for (bytes, word) in rest.as_chunks_mut().0.iter_mut().zip(bits) {
@@ -90,13 +98,15 @@ impl BlockBuffer {
         }
     }
 
-    /// Binding points belong to the context, so another program may have taken this one.
+    /// Binds the buffer, and uploads its contents if they have changed. It binds every time,
+    /// because binding points belong to the context, and another program may have used this one.
     pub fn bind(&mut self, gl: &Context) {
         // SAFETY: the buffer exists, and glow takes the size from the slice.
         unsafe {
             gl.bind_buffer_base(glow::UNIFORM_BUFFER, self.binding, Some(self.raw));
             if std::mem::take(&mut self.is_stale) {
-                // New storage, so that the driver need not wait for draws that read the old.
+                // Allocate new storage, so that the driver need not wait for draws that read the
+                // old one.
                 gl.buffer_data_u8_slice(glow::UNIFORM_BUFFER, &self.bytes, glow::DYNAMIC_DRAW);
             }
         }
@@ -108,20 +118,22 @@ impl BlockBuffer {
     }
 }
 
-/// glow cannot ask WebGL for a layout, but there every block is `std140`.
+/// Where each member lies in the block's buffer. For a `shared` or `packed` block we ask the
+/// driver, except in WebGL: glow cannot ask there, but WebGL lays out every block as `std140`.
 fn members(
     gl: &Context,
     program: glow::Program,
     plan: &BlockPlan,
-    job: &Job,
+    request: &LinkRequest,
 ) -> Result<Vec<Placement>, Error> {
     if !plan.is_fixed && !context::IS_WEB {
-        let placed = |leaf| placed_by_driver(gl, program, leaf, job.leaves[leaf].name, plan);
+        let placed = |leaf| placed_by_driver(gl, program, leaf, request.leaves[leaf].name, plan);
         return Ok(plan.leaves.clone().filter_map(placed).collect());
     }
     if plan.members.is_empty() {
         let name = plan.name;
-        let message = format!("the layout of the block `{name}` of {job} depends on open macros");
+        let message =
+            format!("the layout of the block `{name}` of {request} depends on open macros");
         return Err(Error::new(message).help("make those macros `axes`"));
     }
     Ok(plan.members.to_vec())
@@ -134,7 +146,7 @@ fn placed_by_driver(
     name: &str,
     plan: &BlockPlan,
 ) -> Option<Placement> {
-    // The members of `Light[1]` are called `Light.color`.
+    // GL calls the members of `Light[1]` `Light.color`, without the index.
     let name = match plan.name.split_once('[') {
         Some((block, _)) => name.replacen(plan.name, block, 1),
         None => name.to_owned(),

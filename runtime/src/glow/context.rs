@@ -1,8 +1,9 @@
-//! What a context can do. glow panics in a function that the context lacks, so these come first.
+//! Tests for what a context can do. glow panics when it calls a function that the context lacks, so
+//! we test before such a call.
 
 use glow::{Context, HasContext};
 
-/// WebGL is reached through JavaScript, except under Emscripten.
+/// Whether glow calls WebGL through JavaScript. Under Emscripten it uses the C API instead.
 pub const IS_WEB: bool = cfg!(all(target_family = "wasm", not(target_os = "emscripten")));
 
 pub fn glsl_version(gl: &Context) -> String {
@@ -10,7 +11,7 @@ pub fn glsl_version(gl: &Context) -> String {
     unsafe { gl.get_parameter_string(glow::SHADING_LANGUAGE_VERSION) }
 }
 
-/// For messages.
+/// The versions of GL and GLSL, for error messages.
 pub fn description(gl: &Context) -> String {
     // SAFETY: every context answers this.
     let version = unsafe { gl.get_parameter_string(glow::VERSION) };
@@ -25,7 +26,7 @@ pub fn has_instancing(gl: &Context) -> bool {
     is_at_least(gl, (3, 3), (3, 0)) || IS_WEB && has_extension(gl, "GL_ANGLE_instanced_arrays")
 }
 
-/// Whether it is a core profile, and has no vertex array bound.
+/// Whether the context is a core profile, which needs a vertex array, and none is bound.
 pub fn lacks_vertex_array(gl: &Context) -> bool {
     if gl.version().is_embedded || !is_at_least(gl, (3, 2), (0, 0)) {
         return false;
@@ -36,11 +37,13 @@ pub fn lacks_vertex_array(gl: &Context) -> bool {
         && ask(glow::CONTEXT_PROFILE_MASK) & glow::CONTEXT_CORE_PROFILE_BIT != 0
 }
 
+/// Whether the context has `glBindFragDataLocation`.
 pub fn binds_outputs(gl: &Context) -> bool {
     !gl.version().is_embedded && gl.version().major >= 3
 }
 
-/// `name` is that of an `#extension` line. WebGL has no `GL_`, and a vendor of its own for one.
+/// Whether the context has the extension that an `#extension` line calls `name`. WebGL spells the
+/// names without `GL_`, and has a name of its own for draw buffers.
 pub fn has_extension(gl: &Context, name: &str) -> bool {
     let in_webgl = match name {
         "GL_EXT_draw_buffers" => "WEBGL_draw_buffers",
@@ -50,6 +53,8 @@ pub fn has_extension(gl: &Context, name: &str) -> bool {
     supported.contains(name) || supported.contains(in_webgl)
 }
 
+/// Whether the context has at least the version `desktop` of OpenGL, or the version `es` of OpenGL
+/// ES.
 fn is_at_least(gl: &Context, desktop: (u32, u32), es: (u32, u32)) -> bool {
     let version = gl.version();
     (version.major, version.minor) >= if version.is_embedded { es } else { desktop }

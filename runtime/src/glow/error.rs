@@ -22,7 +22,7 @@ impl Error {
         self.with(format_args!("  = note: {note}"))
     }
 
-    /// Notes which context it is.
+    /// Adds a note with the version of the context.
     pub(super) fn on(self, gl: &glow::Context) -> Error {
         self.note(format!("the context is {}", context::description(gl)))
     }
@@ -38,7 +38,7 @@ impl fmt::Display for Error {
     }
 }
 
-// `unwrap`, and `?` in `main`, print this form.
+// `unwrap`, and `?` in `main`, print the `Debug` form, so it must be readable too.
 impl fmt::Debug for Error {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         write!(f, "\n{self}")

@@ -1,20 +1,20 @@
-//! Compiles and links, and explains a driver's refusal.
+//! Compiles and links a program, and turns the driver's log into an error that a user can act on.
 
 use glow::{Context, HasContext};
 
 use super::attributes::Attributes;
-use super::job::Job;
+use super::request::LinkRequest;
 use super::uniforms::Uniforms;
 use super::{Error, context};
 
-/// All that a program has in GL.
+/// A linked program, with the state of its uniforms and attributes.
 pub struct Linked {
     pub raw: glow::Program,
     pub uniforms: Uniforms,
     pub attributes: Attributes,
 }
 
-impl Job {
+impl LinkRequest {
     pub fn link(&self, gl: &Context, stages: &[(u32, &str)]) -> Result<Linked, Error> {
         // SAFETY: this takes no arguments.
         let raw = unsafe { gl.create_program() }.map_err(Error::new)?;
@@ -56,6 +56,7 @@ impl Job {
         })
     }
 
+    /// Compiles one stage and attaches it to the program.
     fn attach(&self, gl: &Context, raw: glow::Program, kind: u32, text: &str) -> Result<(), Error> {
         // SAFETY: a kind of shader that the context lacks gives an error.
         let shader = unsafe { gl.create_shader(kind) };
@@ -88,6 +89,8 @@ impl Job {
         Ok(())
     }
 
+    /// The error for a stage that does not compile. It quotes each line that the driver's `log`
+    /// names.
     fn refusal(&self, gl: &Context, kind: u32, text: &str, log: &str) -> Error {
         let stage = stage_name(kind);
         let is_blamed = |name: &&str| !context::has_extension(gl, name) && log.contains(name);
@@ -115,6 +118,7 @@ impl Linked {
     }
 }
 
+/// `text` with `header` inserted after its `#version` line, or at the start if it has none.
 fn with_header(text: &str, header: &str) -> String {
     if header.is_empty() {
         return text.to_owned();
@@ -126,19 +130,22 @@ fn with_header(text: &str, header: &str) -> String {
     format!("{first}{}\n{rest}", header.trim_end())
 }
 
+/// The names in the `#extension` lines of `text`.
 fn extensions(text: &str) -> impl Iterator<Item = &str> {
     let lines = text.lines().filter_map(|line| directive(line, "extension"));
     lines.filter_map(|line| Some(line.split_once(':')?.0.trim()))
 }
 
-/// What follows `#name` on the line.
+/// The rest of `line`, if it starts with the directive `#name`.
 fn directive<'a>(line: &'a str, name: &str) -> Option<&'a str> {
     let after_sign = line.trim_start().strip_prefix('#')?;
     after_sign.trim_start().strip_prefix(name)
 }
 
-/// The line that a driver names: as `0:12(3):` in Mesa, `0(12) :` at NVIDIA, and `ERROR: 0:12:`
-/// elsewhere.
+/// The number and text of the line that a message in the driver's log refers to.
+///
+/// Mesa writes line 12 as `0:12(3):`, NVIDIA as `0(12) :`, and other drivers as `ERROR: 0:12:`. If
+/// `text` has a `#line` directive, those numbers no longer count its lines, so none is returned.
 fn line_in<'a>(text: &'a str, complaint: &str) -> Option<(usize, &'a str)> {
     if text.lines().any(|line| directive(line, "line").is_some()) {
         return None;

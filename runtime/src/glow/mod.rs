@@ -13,18 +13,19 @@
 //! # Ok(()) } fn main() {}
 //! ```
 //!
-//! As in glow, each call takes the context. It must be current, and the one that made the program.
+//! As in glow, each call takes the context. That context must be current, and it must be the one
+//! with which the program was made.
 #![expect(unsafe_code, reason = "every call of GL is unsafe")]
 
 mod attributes;
 mod blocks;
 mod context;
 mod error;
-mod job;
 mod link;
 mod program;
 #[cfg(feature = "reload")]
 mod reload;
+mod request;
 mod uniforms;
 mod upload;
 #[cfg(feature = "reload")]

@@ -1,4 +1,5 @@
-//! A linked program with the types of its shader.
+//! The public type `Program`: a linked program that takes the `Uniforms` and `Layout` of its
+//! shader.
 
 use std::fmt;
 use std::marker::PhantomData;
@@ -6,8 +7,8 @@ use std::path::PathBuf;
 
 use glow::{Context, HasContext};
 
-use super::job::Job;
 use super::link::Linked;
+use super::request::LinkRequest;
 use super::{Error, context};
 use crate::{Shader, Variant};
 
@@ -15,22 +16,25 @@ use crate::{Shader, Variant};
 ///
 /// Like glow's own objects, it lives in GL until you [`delete`](Self::delete) it.
 pub struct Program<S> {
-    job: Job,
+    request: LinkRequest,
     linked: Linked,
     #[cfg(feature = "reload")]
     reloader: super::reload::Reloader,
     shader: PhantomData<fn() -> S>,
 }
 
-/// What few programs need, for [`Program::with_setup`].
+/// Less common settings for linking a program. See [`Program::with_setup`].
 #[derive(Clone, Debug, Default)]
 pub struct Setup {
-    /// Lines for every stage, after any `#version` that it has: the `#define`s of `open` macros,
-    /// and under `emit_version = false` the `#version` before them.
+    /// Lines to insert into every stage, after its `#version` line if it has one. Put the
+    /// `#define`s of `open` macros here. With `emit_version = false`, start with the `#version`
+    /// line.
     pub header: String,
-    /// Runs before linking, such as to name the varyings of transform feedback.
+    /// A function to call just before linking, for example to name the varyings for transform
+    /// feedback.
     pub before_link: Option<fn(&Context, glow::Program)>,
-    /// Where [`Program::reload`] finds the crate's folder, if not where it was during the build.
+    /// The folder in which [`Program::reload`] looks for the crate's files, if the crate has moved
+    /// since it was built.
     pub crate_folder: Option<PathBuf>,
 }
 
@@ -53,13 +57,13 @@ impl<S: Shader> Program<S> {
         Self::with_setup(gl, key, Setup::default())
     }
 
-    /// Like [`Program::with_key`], with a say in how the program is linked.
+    /// Like [`Program::with_key`], with further settings for linking.
     ///
     /// # Errors
     /// Those of [`Program::new`].
     pub fn with_setup(gl: &Context, key: S::Key, setup: Setup) -> Result<Self, Error> {
         let variant = S::for_context(key, &context::glsl_version(gl));
-        let job = Job {
+        let request = LinkRequest {
             name: S::NAME,
             variant: variant.ok_or_else(|| no_target(gl, S::NAME, S::variants(key)))?,
             leaves: S::LEAVES,
@@ -67,33 +71,35 @@ impl<S: Shader> Program<S> {
             setup,
         };
         Ok(Program {
-            linked: job.link(gl, job.variant.stages)?,
+            linked: request.link(gl, request.variant.stages)?,
             #[cfg(feature = "reload")]
-            reloader: super::reload::Reloader::new(S::ORIGIN, &job.setup),
-            job,
+            reloader: super::reload::Reloader::new(S::ORIGIN, &request.setup),
+            request,
             shader: PhantomData,
         })
     }
 
-    /// Makes the program current, and uploads those of `uniforms` that differ from the last call's.
-    /// It allocates nothing.
+    /// Makes the program current, and uploads those of `uniforms` that have changed since the last
+    /// call. It allocates no memory.
     ///
-    /// Each block has a buffer that the program owns, or is plain uniforms on a target without
-    /// blocks. The buffer is bound at the block's `binding`, or at the lowest that the program
-    /// leaves free.
+    /// The program owns a buffer for each uniform block. It binds that buffer at the block's
+    /// `binding`, or else at the lowest binding point that its other blocks leave free. On a target
+    /// without blocks, it sets each member as a plain uniform.
     #[inline]
     pub fn bind(&mut self, gl: &Context, uniforms: &S::Uniforms) {
         // SAFETY: the program is linked.
         unsafe { gl.use_program(Some(self.linked.raw)) };
         self.linked
             .uniforms
-            .bind::<S>(gl, self.job.variant, uniforms);
+            .bind::<S>(gl, self.request.variant, uniforms);
     }
 
-    /// Points the attributes at `buffers`, in the vertex array that is bound.
+    /// Tells GL to read the attributes from `buffers` as `layout` describes. GL stores this in the
+    /// vertex array that is currently bound.
     ///
-    /// An attribute has one location in all variants and after a reload, so one vertex array
-    /// serves them all, unless the source gives it several, or one location to two attributes.
+    /// An attribute has the same location in all variants and after a reload, so one vertex array
+    /// serves them all. The exception is a source that itself gives an attribute different
+    /// locations in different variants, or gives one location to different attributes.
     ///
     /// # Errors
     /// If `layout` names a buffer that is not in the list, or needs instancing or a type of number
@@ -107,13 +113,13 @@ impl<S: Shader> Program<S> {
         self.linked.attributes.point(gl, layout, buffers)
     }
 
-    /// With the feature `reload`, compiles and links the program again if one of its files has
-    /// changed, and tells whether it did. Call this once a frame, before [`bind`](Self::bind).
-    /// Without the feature it does nothing.
+    /// Compiles and links the program again if one of its files has changed, and returns whether it
+    /// did. Call this once a frame, before [`bind`](Self::bind). Without the feature `reload`, it
+    /// does nothing.
     ///
     /// # Errors
-    /// Once for each edit that the compiler or the driver refuses, or that would change the
-    /// generated Rust. The program then stays as it was.
+    /// If the compiler or the driver refuses an edit, or if the edit would change the generated
+    /// Rust. The error is returned only once, and the program stays as it was.
     pub fn reload(&mut self, gl: &Context) -> Result<bool, Error> {
         let Some(linked) = self.relink(gl)? else {
             return Ok(false);
@@ -124,7 +130,7 @@ impl<S: Shader> Program<S> {
 
     #[cfg(feature = "reload")]
     fn relink(&mut self, gl: &Context) -> Result<Option<Linked>, Error> {
-        self.reloader.poll(gl, &self.job)
+        self.reloader.poll(gl, &self.request)
     }
 
     #[cfg(not(feature = "reload"))]
@@ -135,11 +141,11 @@ impl<S: Shader> Program<S> {
     /// The variant and target that were chosen.
     #[must_use]
     pub fn variant(&self) -> &'static Variant {
-        self.job.variant
+        self.request.variant
     }
 
-    /// glow's handle, until the next reload. [`bind`](Self::bind) does not notice a uniform that
-    /// is set through it.
+    /// glow's handle for the program, which is valid until the next reload. If you set a uniform
+    /// through it, [`bind`](Self::bind) does not notice, and may skip setting that uniform back.
     #[must_use]
     pub fn raw(&self) -> glow::Program {
         self.linked.raw
@@ -153,13 +159,13 @@ impl<S: Shader> Program<S> {
 
 impl<S> fmt::Debug for Program<S> {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "Program({})", self.job)
+        write!(f, "Program({})", self.request)
     }
 }
 
 fn no_target(gl: &Context, name: &str, variants: &[Variant]) -> Error {
     let targets = variants.iter().filter_map(|variant| variant.target);
-    let targets: Vec<String> = targets.map(|own| format!("`{}`", own.name)).collect();
+    let targets: Vec<String> = targets.map(|target| format!("`{}`", target.name)).collect();
     Error::new(format!("the context runs no target of `{name}`"))
         .on(gl)
         .note(format!("the targets are {}", targets.join(", ")))

@@ -1,4 +1,4 @@
-//! Compiles a running program again, as its build did.
+//! Compiles a program again while the application runs, with the options of its build.
 
 use std::path::PathBuf;
 
@@ -7,8 +7,8 @@ use shaderopt_core::{Mode, Options, Output, Source};
 use shaderopt_embed::bindings::signatures;
 use shaderopt_embed::{Recipe, stages};
 
-use super::job::Job;
 use super::link::Linked;
+use super::request::LinkRequest;
 use super::watch::Watched;
 use super::{Error, Setup};
 use crate::Variant;
@@ -21,7 +21,8 @@ pub struct Reloader {
 }
 
 impl Reloader {
-    /// Away from its crate, as in a browser or on a player's machine, a program watches nothing.
+    /// If the crate's folder does not exist, as in a browser or on a player's machine, no file is
+    /// watched.
     pub fn new(origin: Origin, setup: &Setup) -> Reloader {
         let folder = setup.crate_folder.clone();
         let folder = folder.unwrap_or_else(|| origin.folder.unwrap_or(".").into());
@@ -34,7 +35,8 @@ impl Reloader {
         }
     }
 
-    pub fn poll(&mut self, gl: &Context, job: &Job) -> Result<Option<Linked>, Error> {
+    /// The newly linked program, if a file has changed since the last call.
+    pub fn poll(&mut self, gl: &Context, request: &LinkRequest) -> Result<Option<Linked>, Error> {
         let mut has_changed = false;
         for file in &mut self.files {
             has_changed |= file.has_changed();
@@ -42,17 +44,21 @@ impl Reloader {
         if !has_changed {
             return Ok(None);
         }
-        let output = self.compile(job.variant)?;
-        self.check(&output, job)?;
+        let output = self.compile(request.variant)?;
+        self.check(&output, request)?;
         let shaders = output.shaders.iter();
-        let stages = shaders.map(|own| (stages::names(own.stage).gl_enum, own.text.as_str()));
-        job.link(gl, &stages.collect::<Vec<_>>()).map(Some)
+        let stages =
+            shaders.map(|shader| (stages::names(shader.stage).gl_enum, shader.text.as_str()));
+        request.link(gl, &stages.collect::<Vec<_>>()).map(Some)
     }
 
-    /// A file may be saved while the compiler reads it. So each is watched from before that, and
-    /// a compilation that meets a new one is done again.
+    /// Compiles the program, and watches every file that it reads.
+    ///
+    /// A file must be watched from before the compiler reads it, or we would miss a save in
+    /// between. So if a compilation reads a file that was not watched yet, we watch that file and
+    /// compile again.
     fn compile(&mut self, variant: &Variant) -> Result<Output, Error> {
-        let (sources, options) = self.request(variant)?;
+        let (sources, options) = self.inputs(variant)?;
         loop {
             let result = shaderopt_core::optimize(&sources, &options);
             let (files, absent_files) = match &result {
@@ -71,7 +77,8 @@ impl Reloader {
         }
     }
 
-    fn request(&self, variant: &Variant) -> Result<(Vec<Source>, Options), Error> {
+    /// The sources and options with which the build compiled `variant`.
+    fn inputs(&self, variant: &Variant) -> Result<(Vec<Source>, Options), Error> {
         let recipe = Recipe::deserialize(self.origin.recipe, &self.folder);
         let outdated = || Error::new("another version of shaderopt has generated this program");
         let recipe = recipe.ok_or_else(outdated)?;
@@ -85,24 +92,30 @@ impl Reloader {
             .nth(variant.position)
             .ok_or_else(outdated)?;
         let mut options = combination.options;
-        // An edited expression stays in the shader, as this binary cannot compute it.
-        let known = variant.plan.derived.iter().map(|own| own.name.to_owned());
+        // This binary has code only for the precomputed uniforms of its build. Any other expression
+        // must stay in the shader.
+        let known = variant
+            .plan
+            .derived
+            .iter()
+            .map(|uniform| uniform.name.to_owned());
         options.precomputable = Some(known.collect());
         Ok((recipe.sources, options))
     }
 
-    /// The Rust in this binary must still fit. What is no longer declared does no harm.
-    fn check(&self, output: &Output, job: &Job) -> Result<(), Error> {
-        let built = self.origin.signatures[job.variant.position];
+    /// Fails if the edited program declares something that the Rust in this binary does not expect.
+    /// A declaration that has been removed does no harm.
+    fn check(&self, output: &Output, request: &LinkRequest) -> Result<(), Error> {
+        let built = self.origin.signatures[request.variant.position];
         let signatures = signatures(&output.reflection);
         let is_known = |(item, digest): &&(String, String)| built.contains(&(item, digest));
-        let Some((item, _)) = signatures.iter().find(|own| !is_known(own)) else {
+        let Some((item, _)) = signatures.iter().find(|signature| !is_known(signature)) else {
             return Ok(());
         };
         let message = if built.iter().any(|(known, _)| known == item) {
-            format!("{item} has changed since the Rust for {job} was generated")
+            format!("{item} has changed since the Rust for {request} was generated")
         } else {
-            format!("{item} is missing from the Rust that was generated for {job}")
+            format!("{item} is missing from the Rust that was generated for {request}")
         };
         Err(Error::new(message).help("build the crate again, or undo the edit"))
     }

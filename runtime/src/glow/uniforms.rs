@@ -1,54 +1,65 @@
-//! Keeps the last value of each leaf, and sends on those that change.
+//! Remembers the last value of each leaf of `Uniforms`, and uploads only those that change.
 
 use glow::{Context, HasContext};
 
 use super::blocks::{self, BlockBuffer};
-use super::job::Job;
+use super::request::LinkRequest;
 use super::{Error, upload};
 use crate::internal::{Leaves, Placement};
 use crate::{Duty, Numbers, Shader, Type, Unit, Variable, Variant};
 
 pub struct Uniforms {
     leaves: Vec<Slot>,
+    /// The slots of the precomputed uniforms.
     derived: Vec<Slot>,
     sender: Sender,
 }
 
+/// The state of one leaf or precomputed uniform.
 struct Slot {
-    /// The last value. Bits tell `-0.0` from `0.0`, and a NaN equals itself.
+    /// The last value. We compare bits and not floats, so that `-0.0` differs from `0.0` and a NaN
+    /// equals itself.
     bits: Box<[u32]>,
+    /// Whether the current call of `bind` has changed it.
     has_changed: bool,
     destination: Destination,
 }
 
+/// Where the value of a slot goes.
 enum Destination {
     Unused,
     Location(glow::UniformLocation),
+    /// Into the block buffer with this index.
     Buffer(usize, Placement),
 }
 
-/// What all slots share.
+/// The state that is needed to upload any slot.
 struct Sender {
     buffers: Vec<BlockBuffer>,
-    /// Room for any value that GL takes as integers, and Rust does not hold as such.
+    /// A scratch buffer for converting `bool`s and units to the integers that GL takes. It is large
+    /// enough for any slot, so that `bind` never allocates.
     integers: Vec<i32>,
     is_first_bind: bool,
 }
 
 impl Uniforms {
-    pub fn new(gl: &Context, program: glow::Program, job: &Job) -> Result<Uniforms, Error> {
+    pub fn new(
+        gl: &Context,
+        program: glow::Program,
+        request: &LinkRequest,
+    ) -> Result<Uniforms, Error> {
         let slots = |list: &[Variable]| -> Result<Vec<Slot>, Error> {
-            let slot = |leaf| Slot::new(gl, program, leaf, job);
+            let slot = |leaf| Slot::new(gl, program, leaf, request);
             list.iter().map(slot).collect()
         };
-        let (mut leaves, derived) = (slots(job.leaves)?, slots(job.variant.plan.derived)?);
-        let buffers = blocks::buffers(gl, program, job)?;
+        let (mut leaves, derived) = (slots(request.leaves)?, slots(request.variant.plan.derived)?);
+        let buffers = blocks::buffers(gl, program, request)?;
         for (position, buffer) in buffers.iter().enumerate() {
             for &member in &buffer.members {
                 leaves[member.leaf].destination = Destination::Buffer(position, member);
             }
         }
-        for &leaf in job.variant.plan.shadowed {
+        for &leaf in request.variant.plan.shadowed {
             leaves[leaf].destination = Destination::Unused;
         }
         let longest = leaves.iter().chain(&derived).map(|slot| slot.bits.len());
@@ -62,16 +73,17 @@ impl Uniforms {
             derived,
             sender,
         };
-        uniforms.set_defaults(gl, program, job);
+        uniforms.set_defaults(gl, program, request);
         Ok(uniforms)
     }
 
-    /// The units and initializers that the target cannot state. This makes the program current.
-    fn set_defaults(&mut self, gl: &Context, program: glow::Program, job: &Job) {
+    /// Sets the units and initializers that the target cannot state in GLSL. This makes the program
+    /// current.
+    fn set_defaults(&mut self, gl: &Context, program: glow::Program, request: &LinkRequest) {
         // SAFETY: the program is linked.
         unsafe { gl.use_program(Some(program)) };
-        for (leaf, slot) in job.leaves.iter().zip(&self.leaves) {
-            for duty in job.variant.duties {
+        for (leaf, slot) in request.leaves.iter().zip(&self.leaves) {
+            for duty in request.variant.duties {
                 match *duty {
                     Duty::SetDefault { name, value, .. } if name == leaf.name => {
                         self.sender.send(gl, slot, leaf.ty, value);
@@ -86,7 +98,7 @@ impl Uniforms {
         }
     }
 
-    /// The program is current.
+    /// Uploads the values that have changed. The program must be current.
     #[inline]
     pub fn bind<S: Shader>(&mut self, gl: &Context, variant: &Variant, uniforms: &S::Uniforms) {
         let Uniforms {
@@ -95,7 +107,8 @@ impl Uniforms {
             sender,
         } = self;
         let mut slots = leaves.iter_mut();
-        // Once inlined, each leaf has a known type and length, and takes a few instructions.
+        // Once this is inlined, the type and length of each leaf are constants, and comparing a
+        // leaf takes only a few instructions.
         uniforms.each(&mut {
             #[cfg_attr(not(debug_assertions), inline(always))]
             |ty, value| {
@@ -151,9 +164,9 @@ impl Slot {
         gl: &Context,
         program: glow::Program,
         leaf: &Variable,
-        job: &Job,
+        request: &LinkRequest,
     ) -> Result<Slot, Error> {
-        // In ES only `layout(binding = ...)` gives an image its unit.
+        // In ES, only `layout(binding = ...)` can give an image its unit.
         let is_fixed = leaf.ty == Type::Image && gl.version().is_embedded;
         // SAFETY: the program is linked.
         let location = unsafe { gl.get_uniform_location(program, leaf.name) };
@@ -161,7 +174,7 @@ impl Slot {
         if location.is_some() && leaf.ty.words() > 1 {
             let (name, ty) = (leaf.name, leaf.glsl_type);
             let message =
-                format!("glow has no function to set the `{ty}` uniform `{name}` of {job}");
+                format!("glow has no function to set the `{ty}` uniform `{name}` of {request}");
             return Err(Error::new(message).help("move it into a block"));
         }
         let (columns, rows) = leaf.ty.shape();
@@ -173,7 +186,7 @@ impl Slot {
         })
     }
 
-    /// Whether `value` differs from the last.
+    /// Stores `value`, and returns whether it differs from the last one.
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn remember(&mut self, value: Numbers) -> bool {
         let bits = &mut self.bits;
@@ -190,7 +203,8 @@ impl Slot {
     }
 }
 
-/// Two loops without a branch, so that each becomes a few vector instructions.
+/// Copies the `bits` of `new` into `old`, and returns whether any of them changed. Neither loop has
+/// a branch inside, so each compiles to a few vector instructions.
 #[inline]
 fn replace<T: Copy, const N: usize>(
     old: &mut [u32],
@@ -210,7 +224,7 @@ fn replace<T: Copy, const N: usize>(
     differs
 }
 
-/// In the order in which they lie in memory.
+/// The two halves of `bits`, in the order in which they lie in memory.
 fn halves(bits: u64) -> [u32; 2] {
     let (low, high) = (bits as u32, (bits >> 32) as u32);
     if cfg!(target_endian = "little") {

@@ -1,10 +1,10 @@
-//! Chooses the `glUniform*` for a type.
+//! Calls the right `glUniform*` function for a type.
 
 use glow::{Context, HasContext, UniformLocation};
 
 use crate::{Numbers, Type};
 
-/// Sets a uniform of the current program. `integers` has room for the value.
+/// Sets a uniform of the current program. `integers` is a scratch buffer with room for the value.
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub fn uniform(
     gl: &Context,
@@ -36,8 +36,8 @@ pub fn uniform(
 
 #[cfg_attr(not(debug_assertions), inline(always))]
 fn floats(gl: &Context, location: Option<&UniformLocation>, ty: Type, value: &[f32]) {
-    // SAFETY: glow takes the count from the slice. The context has the function for a type that
-    // its program has a location for.
+    // SAFETY: glow takes the count from the slice. The program has a uniform of this type, so the
+    // context has the function for that type.
     unsafe {
         match ty.shape() {
             (1, 1) => gl.uniform_1_f32_slice(location, value),

@@ -1,4 +1,5 @@
-//! Notices that files have changed. It goes by path, so an editor may save by renaming.
+//! Notices when files change. It polls by path, so it also works with editors that save by renaming
+//! a new file over the old one.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -6,14 +7,16 @@ use std::time::{Duration, SystemTime};
 
 use shaderopt_embed::disk::digest_of_file;
 
-/// The coarsest clock of a file system. Two saves within it may get one time.
+/// The resolution of the coarsest timestamps of any common file system, those of FAT. Two saves
+/// within this interval may get the same timestamp.
 const TICK: Duration = Duration::from_secs(2);
 
 pub struct Watched {
     pub path: PathBuf,
-    /// Of its contents, and empty if it is not there.
+    /// The hash of its contents when it was last read, or an empty string if it did not exist.
     digest: String,
-    /// The time and size that it had when it was read, once no save can get that time again.
+    /// Its timestamp and size when it was last read. While these stay the same, we need not read it
+    /// again. This is `None` if the file was so new that another save could get the same timestamp.
     settled: Option<(SystemTime, u64)>,
 }
 
@@ -37,7 +40,8 @@ impl Watched {
         if stamp.is_some() && stamp == self.settled {
             return false;
         }
-        // The clock of another machine may be ahead, and `elapsed` then fails.
+        // `elapsed` fails for a time in the future, which a file server's clock may give. Such a
+        // file does not count as recent, or it would be read on every call.
         let is_recent = |time: SystemTime| time.elapsed().is_ok_and(|age| age < TICK);
         self.settled = stamp.filter(|&(time, _)| !is_recent(time));
         let before = std::mem::replace(&mut self.digest, digest_of_file(&self.path));

@@ -48,7 +48,7 @@ pub fn max<T: Floats>(x: T, y: T) -> T {
     x.zip(y, f32::max)
 }
 
-/// Unlike `f32::clamp`, it takes bounds in any order.
+/// Unlike `f32::clamp`, this does not panic if `low` is greater than `high`.
 pub fn clamp<T: Floats>(x: T, low: T, high: T) -> T {
     min(max(x, low), high)
 }

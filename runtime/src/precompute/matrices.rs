@@ -13,11 +13,11 @@ impl<const C: usize, const R: usize> Matrix<C, R> {
         Vector(self.0[column])
     }
 
-    /// Cut down, or extended with the identity.
+    /// Changes the size of the matrix. New cells come from the identity matrix.
     pub fn resize<const COLUMNS: usize, const ROWS: usize>(self) -> Matrix<COLUMNS, ROWS> {
         Matrix::from_cells(|column, row| {
-            let own = self.0.get(column).and_then(|column| column.get(row));
-            own.copied().unwrap_or(f32::from(column == row))
+            let cell = self.0.get(column).and_then(|column| column.get(row));
+            cell.copied().unwrap_or(f32::from(column == row))
         })
     }
 }
@@ -50,7 +50,8 @@ pub fn inverse<const N: usize>(matrix: Matrix<N, N>) -> Matrix<N, N> {
     Matrix::from_cells(|column, row| cofactor(whole, row, column)) / determinant(matrix)
 }
 
-/// The identity around a smaller matrix leaves its cofactors as they are.
+/// The cofactor of one cell. Smaller matrices are first extended to 4 by 4 with the identity
+/// matrix, which changes neither their cofactors nor their determinant.
 fn cofactor(matrix: Matrix<4, 4>, column: usize, row: usize) -> f32 {
     let others = |skipped: usize| from_fn::<usize, 3, _>(|at| at + usize::from(at >= skipped));
     let [a, b, c] = others(column).map(|other| matrix.column(other).pick(others(row)));

@@ -1,4 +1,5 @@
-//! GLSL's arithmetic on floats, for the Rust that `precompute` generates. It changes with any release.
+//! GLSL's arithmetic on floats, for the Rust that the option `precompute` generates. It may change
+//! with any release.
 //!
 //! Nothing here can panic, and each result has the same bits on every machine.
 
@@ -20,10 +21,10 @@ pub struct Matrix<const C: usize, const R: usize>(pub [[f32; R]; C]);
 
 /// A scalar, a vector or a matrix.
 pub trait Floats: Copy {
-    /// Column by column.
+    /// All components, column by column.
     fn floats(&self) -> &[f32];
 
-    /// Takes each component from its position in [`Floats::floats`].
+    /// Builds a value by calling `component` with each index into [`Floats::floats`].
     fn from_fn(component: impl Fn(usize) -> f32) -> Self;
 
     fn map(self, function: impl Fn(f32) -> f32) -> Self {
@@ -66,19 +67,19 @@ impl<const C: usize, const R: usize> Floats for Matrix<C, R> {
 }
 
 impl<const N: usize> Vector<N> {
-    /// A constructor.
+    /// Concatenates `parts`, as the constructor `vec4(v.xy, z, w)` does.
     pub fn join(parts: &[&[f32]]) -> Self {
         let mut components = parts.iter().copied().flatten();
         Vector(from_fn(|_| components.next().copied().unwrap_or(0.0)))
     }
 
-    /// A swizzle.
+    /// Selects components, as a swizzle does: `pick([2, 0])` is `.zx`.
     pub fn pick<const M: usize>(self, lanes: [usize; M]) -> Vector<M> {
         Vector(lanes.map(|lane| self.0[lane]))
     }
 }
 
-/// What `float` converts.
+/// A scalar that [`float`] can convert.
 pub trait Number {
     fn to_float(self) -> f32;
 }

@@ -1,11 +1,12 @@
-//! The operators, with GLSL's meaning: `*` is a matrix product if a matrix meets a vector or a matrix.
+//! The operators, with their meaning in GLSL. They work component by component, except that `*` is
+//! the matrix product if one operand is a matrix and the other is a matrix or a vector.
 
 use core::array::from_fn;
 use core::ops::{Add, Div, Index, Mul, Neg, Sub};
 
 use super::{Floats, Matrix, Vector, dot, transpose};
 
-/// Implements an operator for each pair of operands that is not two matrices.
+/// Implements operators for two vectors, and for a scalar with a vector or a matrix.
 macro_rules! componentwise {
     ($($operator:ident $method:ident,)*) => {$(
         impl<const N: usize> $operator for Vector<N> {
@@ -18,28 +19,28 @@ macro_rules! componentwise {
         impl<const N: usize> $operator<f32> for Vector<N> {
             type Output = Self;
             fn $method(self, scalar: f32) -> Self {
-                self.map(|own| own.$method(scalar))
+                self.map(|component| component.$method(scalar))
             }
         }
 
         impl<const N: usize> $operator<Vector<N>> for f32 {
             type Output = Vector<N>;
             fn $method(self, vector: Vector<N>) -> Vector<N> {
-                vector.map(|own| self.$method(own))
+                vector.map(|component| self.$method(component))
             }
         }
 
         impl<const C: usize, const R: usize> $operator<f32> for Matrix<C, R> {
             type Output = Self;
             fn $method(self, scalar: f32) -> Self {
-                self.map(|own| own.$method(scalar))
+                self.map(|component| component.$method(scalar))
             }
         }
 
         impl<const C: usize, const R: usize> $operator<Matrix<C, R>> for f32 {
             type Output = Matrix<C, R>;
             fn $method(self, matrix: Matrix<C, R>) -> Matrix<C, R> {
-                matrix.map(|own| self.$method(own))
+                matrix.map(|component| self.$method(component))
             }
         }
     )*};
@@ -47,6 +48,7 @@ macro_rules! componentwise {
 
 componentwise!(Add add, Sub sub, Mul mul, Div div,);
 
+/// Implements operators for two matrices.
 macro_rules! cell_by_cell {
     ($($operator:ident $method:ident,)*) => {$(
         impl<const C: usize, const R: usize> $operator for Matrix<C, R> {

@@ -1,15 +1,16 @@
-//! Values as C writes them.
+//! Writes values as C literals.
 
 use shaderopt_core::ConstantValue;
 use shaderopt_embed::scalars;
 
-/// MSVC takes no longer piece of a string literal than about 16,000 bytes.
+/// The number of bytes after which a string literal is split into adjacent pieces. MSVC accepts
+/// only about 16,000 bytes in one piece.
 const PIECE: usize = 2000;
 
-/// Nor does it take a longer literal than this, with its zero, however it is pieced together.
+/// The longest string literal that MSVC accepts, counting all its pieces and the final zero.
 const LONGEST_LITERAL: usize = 65_535;
 
-/// The type of the innermost elements, the array sizes and the initializer.
+/// The C type of the scalars in `value`, the array sizes such as `[3][4]`, and the initializer.
 pub fn typed_value(value: &ConstantValue) -> (&'static str, String, String) {
     let (ty, no_sizes) = (scalars::names(scalars::type_of(value)).1, String::new());
     match value {
@@ -32,6 +33,7 @@ fn float(value: f64) -> String {
     text.replace("inf", "INFINITY").replace("NaN", "NAN")
 }
 
+/// The number, or -1 for `None`.
 pub fn optional(value: Option<u32>) -> String {
     value.map_or(-1, i64::from).to_string()
 }
@@ -40,7 +42,8 @@ pub fn list(values: &[String]) -> String {
     format!("{{{}}}", values.join(", "))
 }
 
-/// What initializes an array of `char` with `text` and a zero.
+/// The initializer for an array of `char` that holds `text` and a final zero. A text that is too
+/// long for a string literal becomes a list of characters.
 pub fn characters(text: &str) -> String {
     if text.len() < LONGEST_LITERAL {
         return string(text);
@@ -53,7 +56,8 @@ pub fn characters(text: &str) -> String {
     format!("{{{lines}0}}")
 }
 
-/// A string literal, in one piece for each line. `?` could start a trigraph.
+/// A string literal, with one piece for each line. `?` is escaped because it could start a
+/// trigraph.
 pub fn string(text: &str) -> String {
     let lines = text.as_bytes().split_inclusive(|&byte| byte == b'\n');
     let mut pieces = Vec::new();

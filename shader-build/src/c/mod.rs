@@ -1,7 +1,8 @@
-//! The same constants for C11 and C++11.
+//! Generates a program's constants for C11 and C++11.
 //!
-//! A Rust path becomes one name: `shaders.rs`'s `sprite::uniforms::U_MVP` is
-//! `SHADERS_SPRITE_UNIFORMS_U_MVP`, and its `sprite::blocks::Camera` is `shaders_sprite_Camera`.
+//! C has no modules, so each Rust path becomes one name. In `shaders.rs`, `sprite::uniforms::U_MVP`
+//! becomes `SHADERS_SPRITE_UNIFORMS_U_MVP`, and `sprite::blocks::Camera` becomes
+//! `shaders_sprite_Camera`.
 
 mod literals;
 mod targets;
@@ -14,7 +15,8 @@ use shaderopt_embed::{Compiled, Element, Embedding, Field, Interface, Struct, sc
 
 use self::literals::{characters, list, optional, string, typed_value};
 
-/// The words of C and C++ that are not Rust's too. A member called `Class` becomes `class`.
+/// The keywords of C and C++ that are not keywords of Rust too. GLSL reserves many of them, but a
+/// member called `Class` still becomes `class` in snake case.
 #[rustfmt::skip]
 const KEYWORDS: &[&str] = &[
     "alignas", "alignof", "and", "and_eq", "asm", "auto", "bitand", "bitor", "bool", "case",
@@ -28,7 +30,7 @@ const KEYWORDS: &[&str] = &[
     "typename", "union", "unix", "unsigned", "using", "void", "volatile", "wchar_t", "xor", "xor_eq",
 ];
 
-/// Macros in lower case, of `windows.h`, of the C library and of some compilers.
+/// Lowercase names that `windows.h`, the C library or some compilers define as macros.
 #[rustfmt::skip]
 const MACROS: &[&str] = &[
     "cdecl", "complex", "environ", "errno", "far", "hyper", "i386", "imaginary", "interface",
@@ -52,7 +54,7 @@ pub fn source_file(name: &str, definitions: &str) -> String {
     )
 }
 
-/// The declarations and the definitions for one program.
+/// The text for the header file and the text for the source file, for one program.
 pub fn program(build: &str, module: &str, embedding: &Embedding) -> (String, String) {
     let program = format!("{}_{module}", identifier(build, Case::Snake));
     let mut writer = Writer {
@@ -82,9 +84,9 @@ pub fn program(build: &str, module: &str, embedding: &Embedding) -> (String, Str
 struct Writer {
     header: String,
     source: String,
-    /// What the names of the program's texts start with.
+    /// The prefix for the names of the arrays that hold the program's GLSL.
     texts: String,
-    /// What the names of the current module's items start with.
+    /// The prefix for the names of the items in the current module.
     scope: String,
 }
 
@@ -93,7 +95,8 @@ impl Writer {
         format!("{}_{item}", self.scope.to_ascii_uppercase())
     }
 
-    /// `item` may end in array sizes.
+    /// Declares a constant in the header, and defines it in the source. `item` may end in array
+    /// sizes.
     fn constant(&mut self, ty: &str, item: &str, value: &str) {
         let name = self.name(item);
         let _ = writeln!(self.header, "extern {ty} const {name};");
@@ -133,7 +136,8 @@ impl Writer {
         self.scope = program.to_owned();
         let item = format!("VARIANTS[{}]", entries.len());
         self.constant("shaderopt_program", &item, &list(&entries));
-        // A list of its own, since hosts in other languages rely on the size of a program.
+        // The duties are a separate list and not a field of `shaderopt_program`, because bindings
+        // for other languages rely on the size of that struct.
         if embedding.is_translated {
             let item = format!("VARIANT_DUTIES[{}]", duties.len());
             self.constant("const shaderopt_duty *", &item, &list(&duties));
@@ -164,7 +168,8 @@ impl Writer {
         }
     }
 
-    /// C++ has no run-time arrays and C no empty structs, so those are left out.
+    /// Declares the struct for a block. A run-time array is left out, since C++ has none. If no
+    /// field remains, the struct is left out too, since C has no empty structs.
     fn layout(&mut self, layout: &Struct) {
         let name = format!("{}_{}", self.scope, layout.name);
         let mut fields = String::new();
@@ -188,8 +193,10 @@ impl Writer {
         }
     }
 
-    /// The name that a field has with any headers, and its declaration. A name that may be a macro
-    /// gets a `_`, and also stays as it is wherever it is none.
+    /// A name for `field` that is safe with any headers, and the field's declaration.
+    ///
+    /// A keyword gets a trailing `_`. A name that some header may define as a macro, such as
+    /// `near`, becomes a union of `near_` and, unless the macro is defined, `near`.
     fn member(&self, field: &Field, scope: &mut Scope) -> (String, String) {
         let name = field.name.as_str();
         let ty = self.element_type(&field.element);

@@ -1,7 +1,8 @@
 #ifndef SHADEROPT_TARGET_TYPES
 #define SHADEROPT_TARGET_TYPES
 
-/* A uniform that the source has inside a block. Sizes are in bytes, and -1 where it has none. */
+/* A member of a uniform block that has become a plain uniform, on a target without blocks.
+   Offsets and strides are in bytes. A number that does not apply is -1. */
 typedef struct {
     const char *name;
     const char *glsl_type;
@@ -16,7 +17,9 @@ typedef enum {
     SHADEROPT_END_OF_DUTIES,
 @KINDS@} shaderopt_duty_kind;
 
-/* What the source says in GLSL and its translation cannot, so that the host must do it. */
+/* A call that the application must make, because the target has no way to say it in GLSL.
+   `number` is the location, unit or binding, and `index` is that of dual-source blending.
+   `count` is the number of `values` in a default, or of `members` in a block. */
 typedef struct {
     shaderopt_duty_kind kind;
     const char *name;
@@ -28,7 +31,7 @@ typedef struct {
     size_t count;
 } shaderopt_duty;
 
-/* Whether a context with this GL_SHADING_LANGUAGE_VERSION is of a family, and new enough. */
+/* Whether a context with this GL_SHADING_LANGUAGE_VERSION runs the given version of GLSL or GLSL ES. */
 static inline bool shaderopt_context_has(const char *version, bool is_es, int number) {
     bool says_es = false;
     if (!version) return false;

@@ -1,4 +1,5 @@
-//! The host's duties on a target, and the function that picks one.
+//! Generates the C for targets: the lists of duties, and the function that picks a target for a
+//! context.
 
 use std::fmt::Write;
 
@@ -62,7 +63,8 @@ impl Writer {
         ])
     }
 
-    /// Defines the array of a duty, and gives a pointer to it.
+    /// Defines an array for the duty with the index `duty`, and returns its name, or `NULL` if it
+    /// would be empty.
     fn array(&mut self, ty: &str, duty: usize, elements: &[String]) -> String {
         if elements.is_empty() {
             return "NULL".to_owned();

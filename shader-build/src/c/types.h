@@ -19,7 +19,7 @@ typedef struct {
     const char *digest;
 } shaderopt_program;
 
-/* A uniform, an attribute or a fragment output. A number that it lacks is -1. */
+/* A uniform, an attribute or a fragment output. A number that does not apply is -1. */
 typedef struct {
     const char *name;
     const char *glsl_type;
@@ -29,7 +29,7 @@ typedef struct {
     bool active;
 } shaderopt_variable;
 
-/* A uniform or storage block. A number that it lacks is -1. */
+/* A uniform or storage block. A number that does not apply is -1. */
 typedef struct {
     const char *name;
     uint32_t target;

@@ -70,7 +70,7 @@ fn reflection_has_every_name() {
     use built::trail::{attributes, outputs, uniforms};
     assert_eq!(uniforms::U_MVP.c_name.to_bytes(), b"uMvp");
     assert_eq!(uniforms::U_MVP.glsl_type, "mat4");
-    // The author's text reads both.
+    // The unoptimized source reads both, so both are active under `SHADEROPT=off`.
     let is_off = option_env!("SHADEROPT") == Some("off");
     let active = [uniforms::U_MVP.active, uniforms::U_UNUSED.active];
     assert_eq!(active, [true, is_off]);

@@ -15,7 +15,7 @@ use crate::embedding::Embedding;
 
 pub fn items(embedding: &Embedding) -> Result<TokenStream, String> {
     let bindings = &Bindings::new(embedding)?;
-    let precomputed = precomputed::Generator {
+    let precomputed = precomputed::FormulaWriter {
         embedding,
         bindings,
     };

@@ -1,4 +1,4 @@
-//! The functions that compute what `precompute` took out of the shaders.
+//! Generates the Rust that computes the uniforms which the option `precompute` has added.
 
 use std::collections::BTreeSet;
 
@@ -11,19 +11,20 @@ use crate::bindings::{Bindings, Leaf};
 use crate::embedding::Embedding;
 use crate::rust::tokens::{array_lengths, code, flattened, ident, index, number, repeated};
 
-pub struct Generator<'a> {
+pub struct FormulaWriter<'a> {
     pub embedding: &'a Embedding<'a>,
     pub bindings: &'a Bindings<'a>,
 }
 
-impl Generator<'_> {
-    /// A module with a function for each precomputed uniform. Without the feature it is an error.
+impl FormulaWriter<'_> {
+    /// The module `precomputed`, with a function for each such uniform. It gives a compile error if
+    /// the crate `shaderopt` lacks the feature `precompute`.
     pub fn module(&self) -> Result<TokenStream, String> {
         let reflections = self.embedding.reflections();
         let mut uniforms: Vec<&Precomputed> = reflections.flat_map(|r| &r.precomputed).collect();
-        uniforms.sort_by_key(|own| &own.name);
-        uniforms.dedup_by_key(|own| &own.name);
-        let functions = uniforms.into_iter().map(|own| self.function(own));
+        uniforms.sort_by_key(|uniform| &uniform.name);
+        uniforms.dedup_by_key(|uniform| &uniform.name);
+        let functions = uniforms.into_iter().map(|uniform| self.function(uniform));
         let functions: TokenStream = functions.collect::<Result<_, _>>()?;
         Ok(quote! {
             #[allow(clippy::all, clippy::pedantic, clippy::nursery)]
@@ -34,7 +35,8 @@ impl Generator<'_> {
         })
     }
 
-    /// `Shader::derive`, unless nothing has moved.
+    /// The method `Shader::derive`, or `None` if no variant has a precomputed uniform. Variants
+    /// that have the same list of them share one branch of the method.
     pub fn method(&self) -> Result<Option<TokenStream>, String> {
         let mut alike: Vec<(&[Precomputed], Vec<Literal>)> = Vec::new();
         let lists = self.embedding.reflections().map(|r| &r.precomputed[..]);
@@ -67,6 +69,7 @@ impl Generator<'_> {
         }))
     }
 
+    /// The statement that computes `uniform` again if any of its inputs has changed.
     fn update(&self, position: usize, uniform: &Precomputed) -> Result<TokenStream, String> {
         let inputs = uniform.inputs.iter().map(|name| Ok(self.input(name)?.0));
         let leaves: BTreeSet<usize> = inputs.collect::<Result<_, String>>()?;
@@ -88,7 +91,7 @@ impl Generator<'_> {
         Ok(quote!(#[doc = #doc] pub fn #name(uniforms: &super::Uniforms) -> #ty { #value }))
     }
 
-    /// The value as a float, or as an array.
+    /// An expression for the value of `formula` as an `f32` or a plain array.
     fn plain(&self, formula: &Formula) -> Result<TokenStream, String> {
         let value = self.expression(formula)?;
         Ok(match formula.notation() {
@@ -98,7 +101,8 @@ impl Generator<'_> {
         })
     }
 
-    /// The value as an `f32`, a `Vector` or a `Matrix`.
+    /// An expression for the value of `formula` as an `f32`, a `Vector` or a `Matrix`. The last two
+    /// are the wrappers in `shaderopt::precompute`, which have GLSL's operators.
     fn expression(&self, formula: &Formula) -> Result<TokenStream, String> {
         let first = || self.operand(formula, 0);
         let [columns, rows] = [formula.shape.columns, formula.shape.rows].map(number);
@@ -106,7 +110,7 @@ impl Generator<'_> {
             Operation::Uniform(name) => wrapped(formula, &self.uniform(formula, name)?),
             Operation::Constant(bits) => wrapped(formula, &constant(formula, bits)),
             Operation::Math(_) => self.arithmetic(formula)?,
-            // Integers and booleans become floats where they are read.
+            // `uniform` has already converted integers and booleans to floats.
             Operation::Convert => first()?,
             Operation::Swizzle(lanes) => {
                 let (vector, numbers) = (first()?, lanes.iter().copied().map(number));
@@ -129,7 +133,7 @@ impl Generator<'_> {
 
     fn operand(&self, formula: &Formula, position: usize) -> Result<TokenStream, String> {
         let operand = self.expression(&formula.operands[position])?;
-        Ok(if formula.encloses(position) {
+        Ok(if formula.needs_parentheses(position) {
             quote!((#operand))
         } else {
             operand
@@ -177,8 +181,8 @@ impl Generator<'_> {
         if are_scalars || formula.shape.columns > 1 {
             return Ok(wrapped(formula, &quote!([#(#parts),*])));
         }
-        let slice = |(own, part)| {
-            if is_scalar(own) {
+        let slice = |(operand, part)| {
+            if is_scalar(operand) {
                 quote!(&[#part])
             } else {
                 quote!(&#part)
@@ -189,6 +193,7 @@ impl Generator<'_> {
         Ok(quote!(Vector::<#rows>::join(&[#(#slices),*])))
     }
 
+    /// An expression that reads the input `name` from `Uniforms`, as floats.
     fn uniform(&self, formula: &Formula, name: &str) -> Result<TokenStream, String> {
         let (_, path) = self.input(name)?;
         Ok(match (formula.shape.scalar, formula.shape.rows) {
@@ -198,7 +203,8 @@ impl Generator<'_> {
         })
     }
 
-    /// `name` is that of a leaf, or of an element of one.
+    /// Finds the input `name`, which is a leaf or an element of one. Returns the index of the leaf,
+    /// and the path to the input in `Uniforms`.
     fn input(&self, name: &str) -> Result<(usize, TokenStream), String> {
         let array = name.rfind('[').filter(|_| name.ends_with(']'));
         let (stem, element) = name.split_at(array.unwrap_or(name.len()));
@@ -212,7 +218,7 @@ impl Generator<'_> {
     }
 }
 
-/// Gives a float or an array the operators of `formula`'s type.
+/// Wraps the array `plain` in a `Vector` or a `Matrix`, as the type of `formula` needs.
 fn wrapped(formula: &Formula, plain: &TokenStream) -> TokenStream {
     match array_lengths(formula.shape).len() {
         0 => plain.clone(),
@@ -221,6 +227,7 @@ fn wrapped(formula: &Formula, plain: &TokenStream) -> TokenStream {
     }
 }
 
+/// A value of the type of `formula`, with `scalar` in every component.
 fn splat(formula: &Formula, scalar: &TokenStream) -> TokenStream {
     wrapped(formula, &repeated(scalar, &array_lengths(formula.shape)))
 }

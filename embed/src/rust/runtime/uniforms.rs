@@ -1,4 +1,4 @@
-//! `Uniforms`, and the structs in it.
+//! Generates the struct `Uniforms`, and the module `types` with the structs in it.
 
 use proc_macro2::TokenStream;
 use quote::quote;
@@ -17,7 +17,7 @@ pub fn items(bindings: &Bindings) -> TokenStream {
     let mut doc = "A value for each uniform and uniform block.".to_owned();
     for name in &bindings.left_out {
         doc += &format!(
-            " {} is left to the host, as only the driver knows its size.",
+            " {} has no field, because only the driver knows its size.",
             code(name)
         );
     }
@@ -36,22 +36,22 @@ pub fn items(bindings: &Bindings) -> TokenStream {
 
 fn types(structs: &[ValueStruct]) -> TokenStream {
     let mut shareable = Shareable::default();
-    let items = structs.iter().map(|own| {
+    let items = structs.iter().map(|ty| {
         let fields = Fields {
-            values: &own.fields,
+            values: &ty.fields,
             structs,
             module: TokenStream::new(),
         };
-        let definition = fields.definition(&own.name, &format!("A {}.", code(&own.glsl_name)));
-        let (name, zero) = (ident(&own.name), fields.zero());
+        let definition = fields.definition(&ty.name, &format!("A {}.", code(&ty.glsl_name)));
+        let (name, zero) = (ident(&ty.name), fields.zero());
         let items = quote! {
             #definition
             impl ::core::default::Default for #name {
                 fn default() -> Self { #zero }
             }
         };
-        let nested = own.fields.iter().filter_map(|field| field.of_struct);
-        shareable.mark(&own.name, nested.map(|at| &*structs[at].name), items)
+        let nested = ty.fields.iter().filter_map(|field| field.of_struct);
+        shareable.mark(&ty.name, nested.map(|at| &*structs[at].name), items)
     });
     quote! {
         #[doc = "The structs and blocks in `Uniforms`."]
@@ -59,7 +59,7 @@ fn types(structs: &[ValueStruct]) -> TokenStream {
     }
 }
 
-/// What GL starts a program with.
+/// Implements `Default` with the values that GL gives the uniforms of a newly linked program.
 fn default(fields: &Fields, leaves: &[Leaf]) -> TokenStream {
     let zero = fields.zero();
     let stated = leaves.iter().filter(|leaf| !leaf.default.is_empty());
@@ -77,6 +77,7 @@ fn default(fields: &Fields, leaves: &[Leaf]) -> TokenStream {
     }
 }
 
+/// The statement that gives `leaf` its default value.
 fn assignment(leaf: &Leaf) -> TokenStream {
     let path: TokenStream = leaf.path.parse().expect("it has identifiers and indices");
     let lengths = dimensions(leaf.variable.kind, leaf.variable.array_size.as_slice());
@@ -88,6 +89,7 @@ fn assignment(leaf: &Leaf) -> TokenStream {
     quote!(uniforms.#path = #value;)
 }
 
+/// A nested array literal with these `lengths`, filled from `numbers` and then with zeros.
 fn array(kind: Kind, lengths: &[u32], numbers: &mut dyn Iterator<Item = f64>) -> TokenStream {
     let Some((&length, inner)) = lengths.split_first() else {
         return scalar(kind, numbers.next().unwrap_or(0.0));
@@ -111,7 +113,8 @@ fn scalar(kind: Kind, value: f64) -> TokenStream {
     constant_value(&constant)
 }
 
-/// Those of the Rust type: a vector has one more than in GLSL, and a matrix two.
+/// The array lengths of a field's Rust type: those of the GLSL array, followed by one for a vector
+/// or two for a matrix.
 fn dimensions(kind: Kind, array_sizes: &[u32]) -> Vec<u32> {
     let mut lengths = array_sizes.to_vec();
     if let Kind::Numbers(shape) = kind {
@@ -124,11 +127,12 @@ fn dimensions(kind: Kind, array_sizes: &[u32]) -> Vec<u32> {
 struct Fields<'a> {
     values: &'a [Value],
     structs: &'a [ValueStruct],
-    /// The path from that struct to `structs`.
+    /// The path from that struct's module to the module that holds `structs`.
     module: TokenStream,
 }
 
 impl Fields<'_> {
+    /// The definition of the struct, and its implementation of `Leaves`.
     fn definition(&self, name: &str, doc: &str) -> TokenStream {
         let name = ident(name);
         let fields = self.values.iter().map(|value| {
@@ -152,6 +156,7 @@ impl Fields<'_> {
         }
     }
 
+    /// An expression for the struct with zero in every field.
     fn zero(&self) -> TokenStream {
         let fields = self.values.iter().map(|value| {
             let element = match value.kind {
@@ -168,6 +173,7 @@ impl Fields<'_> {
         quote!(Self { #(#fields),* })
     }
 
+    /// The Rust type of the innermost elements of a field.
     fn element(&self, value: &Value) -> TokenStream {
         match (value.kind, value.of_struct) {
             (_, Some(position)) => {
@@ -183,7 +189,8 @@ impl Fields<'_> {
     }
 }
 
-/// Visits the leaves of a field, in the order of [`Bindings::leaves`].
+/// The statement that calls `visit` for each leaf of a field, in the order of [`Bindings::leaves`].
+/// The innermost array of numbers is one leaf, so the statement loops over the other dimensions.
 fn visit(value: &Value) -> TokenStream {
     let name = ident(&value.name);
     let kept = usize::from(value.kind != Kind::Struct).min(value.array_sizes.len());
@@ -196,6 +203,7 @@ fn visit(value: &Value) -> TokenStream {
     quote!(for element in #elements { #body })
 }
 
+/// The statement that visits `place`, which is a struct or a single leaf.
 fn visit_one(place: &TokenStream, kind: Kind, array_sizes: &[u32]) -> TokenStream {
     let variant = match kind {
         Kind::Struct => return quote!(#place.each(visit);),

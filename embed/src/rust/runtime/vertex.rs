@@ -1,4 +1,5 @@
-//! `Vertex`, which holds every attribute, and `Layout`, which says where each comes from.
+//! Generates `Vertex`, which holds a value for each attribute, and `Layout`, which says from which
+//! buffer and offset each attribute is read.
 
 use proc_macro2::{Ident, TokenStream};
 use quote::quote;
@@ -36,7 +37,7 @@ fn vertex(attributes: &[Attribute]) -> TokenStream {
         let ty = repeated(stored(attribute), &dimensions(attribute));
         field(attribute, &ty)
     });
-    let names: Vec<Ident> = attributes.iter().map(|own| ident(&own.name)).collect();
+    let names: Vec<Ident> = attributes.iter().map(|field| ident(&field.name)).collect();
     let zeros = attributes.iter().map(|attribute| {
         let is_float = attribute.scalar.is_float();
         let zero = if is_float { quote!(0.0) } else { quote!(0) };
@@ -49,7 +50,7 @@ fn vertex(attributes: &[Attribute]) -> TokenStream {
         #[repr(C)]
         pub struct Vertex { #(#fields),* }
         impl Vertex {
-            #[doc = "That of one buffer of these."]
+            #[doc = "The layout of a single buffer that holds an array of `Vertex`."]
             pub const LAYOUT: Layout = Layout { #(#names: ::shaderopt::feed!(Vertex, #names)),* };
             #[doc = "The bytes to put in a buffer."]
             #[must_use]
@@ -87,6 +88,7 @@ fn field(attribute: &Attribute, ty: &TokenStream) -> TokenStream {
     quote!(#[doc = #doc] pub #name: #ty)
 }
 
+/// The Rust type in which `Vertex` stores the components of `attribute`.
 fn stored(attribute: &Attribute) -> Ident {
     match attribute.scalar {
         Scalar::Int if attribute.is_narrow => ident("i16"),
@@ -95,7 +97,7 @@ fn stored(attribute: &Attribute) -> Ident {
     }
 }
 
-/// An array for each location, if there are several.
+/// The array lengths of the attribute's field. If it has several locations, each is an inner array.
 fn dimensions(attribute: &Attribute) -> Vec<u32> {
     match (attribute.locations, attribute.rows) {
         (1, 1) => vec![],

@@ -39,7 +39,8 @@ fn main() -> Result<()> {
     canvas.save("fur.png")
 }
 
-/// Two angles on the torus and a length, scattered by irrational factors.
+/// The root of one hair, as two angles on the torus, and its length. Multiplying by irrational
+/// factors spreads the hairs evenly.
 fn root(hair: u16) -> [f32; 3] {
     let spread = |factor: f64| (f64::from(hair).powi(2) * factor).fract() as f32;
     [
@@ -49,7 +50,7 @@ fn root(hair: u16) -> [f32; 3] {
     ]
 }
 
-/// Looks down on the origin at an angle, without perspective.
+/// A camera that looks down on the origin at an angle, without perspective.
 fn camera() -> [[f32; 4]; 4] {
     let (sin, cos) = 0.75_f32.sin_cos();
     let scale = 0.68;

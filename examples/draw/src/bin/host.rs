@@ -1,5 +1,5 @@
-//! A host in the style of egui_glow, which learns the GLSL version and its settings at run time
-//! and prepends them. One optimized text serves every case.
+//! An application in the style of egui_glow. It learns the GLSL version and its settings at run
+//! time, and prepends them to the shaders. One optimized text serves every case.
 
 use example_draw::{Api, Canvas, HEIGHT, Result, WIDTH};
 use glow::HasContext;

@@ -8,7 +8,7 @@ include!(concat!(env!("OUT_DIR"), "/shaders.rs"));
 
 use ball::{Key, Lights, Variant};
 
-/// A variant with one light takes the first.
+/// The variants with only one light use the first of these.
 const UNIFORMS: ball::Uniforms = ball::Uniforms {
     u_directions: [[-0.5, 0.6, 0.6], [0.9, 0.1, 0.3], [0.0, -0.9, 0.3]],
     u_colors: [[0.9, 0.8, 0.7], [0.1, 0.3, 0.8], [0.6, 0.1, 0.2]],

@@ -1,11 +1,12 @@
-//! One crate through a day's work. Its `main` checks that the macro, the helper and C agree.
+//! Builds, edits and rebuilds one crate, as a user would. Its `main` checks that the macro, the
+//! build helper and the generated C agree.
 
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::{cargo, copy, edit, new_crate, succeed};
 
-/// The text of the `tint` program, and whether Cargo built the crate again.
+/// Runs the crate. Returns the GLSL of its program `tint`, and whether Cargo had to rebuild it.
 fn run(app: &Path, shaderopt: &str) -> (String, bool) {
     let (tint, log) = succeed(cargo(app).arg("run").env("SHADEROPT", shaderopt));
     (tint, log.contains("Compiling app"))
@@ -80,7 +81,8 @@ fn any_name_stays_text_and_any_folder_gives_the_same_bytes() {
     assert!(!run(&apps[0], "").0.contains("0.125"));
 }
 
-/// The crate's C file checks the names, and its `main` a text that is too long for MSVC's literals.
+/// The crate's C file checks the generated names. Its `main` checks a shader that is too long for a
+/// string literal in MSVC.
 #[test]
 fn c_gets_members_that_are_macros_and_long_texts() {
     let app = new_crate("c-host", "c-host");

@@ -97,9 +97,12 @@ fn equal_structs_are_one_type() {
 #[test]
 fn one_helper_serves_every_program() {
     fn names<S: Shader>() -> Vec<&'static str> {
-        let variables = S::ATTRIBUTES.iter().chain(S::UNIFORMS).map(|own| own.name);
+        let variables = S::ATTRIBUTES
+            .iter()
+            .chain(S::UNIFORMS)
+            .map(|variable| variable.name);
         variables
-            .chain(S::BLOCKS.iter().map(|own| own.name))
+            .chain(S::BLOCKS.iter().map(|block| block.name))
             .collect()
     }
     assert_eq!(names::<sky::Shader>(), ["cell", "Camera"]);
@@ -118,7 +121,7 @@ fn a_context_gets_the_best_target_for_its_key() {
         ("", None),
     ] {
         let variant = sky::Shader::for_context(sky::Key { fog: true }, version);
-        assert_eq!(variant.map(|own| own.name), expected, "{version}");
+        assert_eq!(variant.map(|variant| variant.name), expected, "{version}");
     }
 }
 
@@ -154,7 +157,8 @@ fn any_name_gives_a_field() {
     assert_eq!(firsts, [6.0, 0.0, 1.0, 2.0, 3.0, 4.0, 5.0, 0.0]);
 }
 
-/// The Rust for a vertex stage with the toggle `A`, or the error.
+/// Generates the Rust for a vertex stage, in variants with and without the macro `A`. Returns the
+/// code or the error.
 fn generated(declarations: &str) -> String {
     let folder = tempfile::tempdir().unwrap();
     let text = format!("#version 430\n{declarations}\nvoid main() {{}}");

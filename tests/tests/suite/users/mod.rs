@@ -1,4 +1,4 @@
-//! The macro and the build helper, as a user's crate meets them.
+//! Tests the macro and the build helper from crates such as a user would write.
 
 mod app;
 mod bindings;
@@ -56,7 +56,7 @@ fn new_crate(name: &str, fixture: &str) -> PathBuf {
     folder
 }
 
-/// The copies are new files, so that Cargo sees them as changed.
+/// Copies a folder. The copies get new timestamps, so that Cargo sees them as changed.
 fn copy(from: &Path, to: &Path) {
     fs::create_dir_all(to).unwrap();
     for entry in fs::read_dir(from).unwrap().map(Result::unwrap) {

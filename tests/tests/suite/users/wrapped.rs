@@ -1,4 +1,5 @@
-//! `shader!` inside a user's own macro, which hands on its parts in invisible groups.
+//! Calls `shader!` from a user's own macro. Rust wraps the fragments that such a macro passes on in
+//! invisible groups, which our parser must see through.
 
 macro_rules! program {
     ($(#[$attribute:meta])* $visibility:vis $name:ident, $text:expr) => {

@@ -1,5 +1,6 @@
-//! The crate `shaderopt` on a driver: values go in through generated types, and come back in a
-//! picture that has one of them in each column.
+//! Tests the crate `shaderopt` on a real driver. Each test sets values through the generated types,
+//! and its shader draws one value into each column of a picture, from which the test reads them
+//! back.
 #![allow(unsafe_code, reason = "calls OpenGL")]
 
 mod attributes;
@@ -36,7 +37,8 @@ fn on_new_contexts(test: impl Fn(&Canvas)) {
     test(&Canvas::new(Gpu::new(true), "300 es"));
 }
 
-/// Mesa gives ES 2 only to a whole process, so the calling test runs again in one.
+/// Runs `test` on ES 2. Mesa gives such a context only if an environment variable limits the whole
+/// process, so the calling test runs again in a child process.
 fn on_es_2(test: impl Fn(&Canvas)) {
     if std::env::var_os(OVERRIDE).is_some() {
         return test(&Canvas::new(Gpu::es_2(), "100"));
@@ -50,7 +52,8 @@ fn on_es_2(test: impl Fn(&Canvas)) {
 /// A context that draws into one row of pixels.
 struct Canvas {
     gpu: Gpu,
-    /// The best of the usual three targets for it.
+    /// The target that `Program` should choose for this context, out of `330 core`, `300 es` and
+    /// `100`.
     target: &'static str,
 }
 
@@ -111,7 +114,8 @@ impl Canvas {
         program.set_layout(self.gl(), layout, &buffers).unwrap();
     }
 
-    /// Draws that triangle, and gives the first columns.
+    /// Draws the triangle that [`Canvas::cover`] has set up, and returns the value in each of the
+    /// first `columns`.
     fn row(&self, columns: usize) -> Vec<u8> {
         // SAFETY: the context is current, and the buffer has three vertices.
         unsafe { self.gl().draw_arrays(glow::TRIANGLES, 0, 3) };
@@ -131,12 +135,12 @@ impl Canvas {
     }
 }
 
-/// What the texture on a unit holds.
+/// The value of the single texel in the texture on `unit`.
 fn texel(unit: u32) -> u8 {
     240 + unit as u8
 }
 
-/// Makes up values, and notes what the picture should show for each.
+/// Generates distinct test values, and records what the picture should show for each.
 struct Counter {
     last: u8,
     expected: Vec<u8>,
@@ -193,7 +197,7 @@ impl<T: MadeUp, const N: usize> MadeUp for [T; N] {
     }
 }
 
-/// Makes up the fields in the order given, which is that in which the shader shows them.
+/// Implements `MadeUp` for a struct. List the fields in the order in which the shader draws them.
 macro_rules! made_up_struct {
     ($ty:ty: $($field:ident)* $(; $unused:ident)?) => {
         impl super::MadeUp for $ty {

@@ -1,4 +1,4 @@
-//! What the generated Rust computes, beside what the driver computes from the same source.
+//! Compares what the generated Rust precomputes with what the driver computes from the same source.
 
 use shaderopt::Shader;
 use shaderopt::glow::Program;
@@ -24,9 +24,9 @@ shaderopt::shader! {
 macro_rules! uniforms {
     ($module:ident, $x:expr, $power:expr) => {
         $module::Uniforms {
-            lights: [0.5, 1.0].map(|own| $module::types::Light {
-                direction: [own, -own, 2.0 * own],
-                power: [3.0, own + $power],
+            lights: [0.5, 1.0].map(|level| $module::types::Light {
+                direction: [level, -level, 2.0 * level],
+                power: [3.0, level + $power],
             }),
             x: $x,
             y: 0.4,
@@ -54,7 +54,7 @@ fn the_host_computes_what_the_driver_does() {
         let mut driver = Program::<on_gpu::Shader>::new(gl).unwrap();
         let mut host = Program::<on_host::Shader>::with_key(gl, on_host::Key { scale }).unwrap();
         canvas.cover(&host, &on_host::Layout { corner: CORNER });
-        // Each bind changes other inputs.
+        // Each call of `bind` changes different inputs.
         for (x, power) in [(1.2, 0.0), (0.8, 0.0), (0.8, 1.0)] {
             driver.bind(gl, &uniforms!(on_gpu, x, power));
             let expected = canvas.row(COLUMNS);
@@ -74,7 +74,7 @@ fn the_host_computes_what_the_driver_does() {
 fn no_input_is_left_in_the_shader() {
     for variant in on_host::Shader::VARIANTS
         .iter()
-        .filter(|own| own.target.unwrap().number > 100)
+        .filter(|variant| variant.target.unwrap().number > 100)
     {
         let mut uniforms = variant.stages[1]
             .1

@@ -13,7 +13,7 @@ shaderopt::shader! {
         target = ["330 core", "300 es", "100"],
         defines = { BASE = 1.0 },
         axes = { STEP = [0.0, 2.0] },
-        // This binary can compute the first expression only, to which the last edit comes back.
+        // This binary can precompute only the original expression. The last edit restores it.
         precompute = true,
     }
 }
@@ -49,7 +49,7 @@ impl Running<'_> {
         }
     }
 
-    /// As editors do that never leave half a file.
+    /// Saves by renaming a new file over the old one, as many editors do.
     fn save(&self, name: &str, text: &str) {
         let draft = self.folder.path().join("draft");
         fs::write(&draft, text).unwrap();
@@ -62,7 +62,8 @@ impl Running<'_> {
         self.save("edited.frag", &text.replace(old, new));
     }
 
-    /// The first poll gives the result, and the second nothing.
+    /// Checks that the first `reload` gives `result` and the second does nothing, and that the
+    /// program then draws `level`.
     #[track_caller]
     fn expect(&mut self, result: Result<bool, &str>, level: u8) {
         let gl = self.canvas.gl();

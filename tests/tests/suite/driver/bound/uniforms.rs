@@ -54,7 +54,8 @@ made_up_struct!(modern::types::Rows: id tall);
 made_up_struct!(modern::types::Loose: count wide);
 made_up_struct!(modern::Uniforms: u1 u2 u3 u4 m23 m24 m32 m34 m42 m43 rows loose);
 
-/// Two programs take turns, so that each finds the binding points as the other left them.
+/// Two programs draw in turn, so each must bind its buffers again after the other has used the same
+/// binding points.
 fn check<S: Shader<Key = (), Uniforms: MadeUp>>(canvas: &Canvas, layout: &S::Layout) {
     let mut programs = [0, 1].map(|_| Program::<S>::new(canvas.gl()).unwrap());
     assert_eq!(programs[0].variant().target.unwrap().name, canvas.target);
@@ -186,8 +187,8 @@ fn a_name_that_is_in_a_block_in_some_variants_takes_the_variants_own_field() {
             assert_eq!(canvas.row(1), [expected], "{variant:?}");
 
             let mut levels = 0;
-            moved::Shader::walk(program.variant(), &uniforms, |own, _| {
-                levels += usize::from(own.name == "level");
+            moved::Shader::walk(program.variant(), &uniforms, |uniform, _| {
+                levels += usize::from(uniform.name == "level");
             });
             assert_eq!(levels, 1);
         }

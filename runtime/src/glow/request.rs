@@ -1,12 +1,13 @@
-//! One variant of a program, as it is to be linked.
+//! The description of the program to link, without the generic type of its shader.
 
 use std::fmt;
 
 use super::Setup;
 use crate::{Variable, Variant};
 
-/// What is linked, but for its text, which a reload replaces.
-pub struct Job {
+/// Everything that is needed to link one variant. The GLSL is passed separately, because a reload
+/// replaces it.
+pub struct LinkRequest {
     pub name: &'static str,
     pub variant: &'static Variant,
     pub leaves: &'static [Variable],
@@ -14,7 +15,7 @@ pub struct Job {
     pub setup: Setup,
 }
 
-impl fmt::Display for Job {
+impl fmt::Display for LinkRequest {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self.variant.name {
             "" => write!(f, "`{}`", self.name),
