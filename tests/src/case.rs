@@ -24,6 +24,8 @@ pub struct Case {
     pub options: Options,
     /// Whether it says why neither glslang nor the driver can take its input.
     pub unchecked: bool,
+    /// Whether it says why the driver cannot run its input, or why that draws no pixel.
+    pub undrawn: bool,
     /// Whether it says why the evaluator cannot run its input.
     pub unevaluated: bool,
     /// The text of the file up to the expectations.
@@ -57,6 +59,7 @@ impl Case {
             program: Program::default(),
             options: Options::default(),
             unchecked: false,
+            undrawn: false,
             unevaluated: false,
             input: input.to_owned(),
             expected: expected.to_owned(),
@@ -66,6 +69,7 @@ impl Case {
                 (_, Some(stage)) => case.program.stages.push((stage, body)),
                 ("options", _) => case.options = flags::parse(&body),
                 ("unchecked", _) => case.unchecked = !body.trim().is_empty(),
+                ("undrawn", _) => case.undrawn = !body.trim().is_empty(),
                 ("unevaluated", _) => case.unevaluated = !body.trim().is_empty(),
                 _ => panic!("{}: unknown section `{title}`", case.path.display()),
             }

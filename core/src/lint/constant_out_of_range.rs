@@ -5,12 +5,12 @@ use std::ops::RangeInclusive;
 
 use super::operands::{is_reduced, numbers};
 use crate::diagnostic::{Lint, Problem};
+use crate::ir::fold::LARGEST_HALF;
 use crate::ir::visit::each_stmt;
 use crate::ir::{Module, Op, Value, Variable};
 use crate::language::{Fact, Math, Precision, Scalar};
 use crate::source::Span;
 
-pub const LARGEST_FLOAT: f64 = 65504.0;
 /// What is below 2⁻²⁴ is zero even on a GPU that keeps subnormal numbers.
 const SMALLEST_FLOAT: f64 = 1.0 / (1 << 24) as f64;
 const LARGEST_LOWP_FLOAT: f64 = 2.0;
@@ -61,7 +61,7 @@ fn check_constant(module: &Module, constant: Value, user: Value, span: Span) -> 
         _ if !is_float => {
             (!integers.contains(&number)).then_some("many mobile GPUs keep 16 bits of it")
         }
-        size if size > LARGEST_FLOAT => Some("on most mobile GPUs it is infinite"),
+        size if size > LARGEST_HALF => Some("on most mobile GPUs it is infinite"),
         size if size > 0.0 && size < SMALLEST_FLOAT => Some("on most mobile GPUs it is zero"),
         size if size > LARGEST_LOWP_FLOAT && precision == Precision::Low && minds_lowp(module) => {
             Some("`lowp` need only reach 2, and on some GPUs it ends there")

@@ -1,8 +1,8 @@
 //! `fract(sin(x) * 43758.5)` in 16 bits, where a number past 1,024 has no fraction.
 
-use super::constant_out_of_range::LARGEST_FLOAT;
 use super::operands::{is_reduced, numbers};
 use crate::diagnostic::{Lint, Problem};
+use crate::ir::fold::LARGEST_HALF;
 use crate::ir::{Module, Op, Value};
 use crate::language::Math;
 
@@ -17,7 +17,7 @@ pub fn check(module: &Module, value: Value, math: Math) -> Option<Problem> {
         return None;
     };
     // A larger factor is a finding already.
-    let is_large = |factor: f64| (FIRST_WITHOUT_FRACTION..=LARGEST_FLOAT).contains(&factor.abs());
+    let is_large = |factor: f64| (FIRST_WITHOUT_FRACTION..=LARGEST_HALF).contains(&factor.abs());
     let is_hash = |wave, factor| {
         matches!(module.op(wave), Op::Math(Math::Sin | Math::Cos))
             && numbers(module, factor).any(is_large)

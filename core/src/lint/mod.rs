@@ -1,8 +1,12 @@
 //! Finds what is legal GLSL but differs between drivers, one lint a file.
 //!
-//! A lint speaks only of what is certain, and of code that matters. Most therefore read the
-//! optimized stage. Those about missing values read it as it was written, since the optimizer makes
-//! zeros of them, and follow each such value to see whether it matters.
+//! A lint reports only code that affects the result. Most lints therefore read the optimized stage.
+//! Those about uninitialized values read it as it was written, because the optimizer may turn such a
+//! value into zero, and they follow each value to see whether it affects the result.
+//!
+//! Some lints report a certain fault, such as a division by a constant zero. Others can be wrong,
+//! because they do not know which paths really run or what the application binds. For example,
+//! `missing_return` reports an `else if` chain even if its conditions cover every case.
 
 mod beyond_limits;
 mod constant_out_of_range;

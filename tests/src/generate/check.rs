@@ -169,6 +169,8 @@ pub struct Checked {
     pub output: Program,
     /// Its optimized depth pass, if it has one.
     pub depth_output: Option<Program>,
+    /// If it has a depth pass, whether the two positions could be compared for some set of inputs.
+    pub is_position_proven: Option<bool>,
     /// Whether the comparison proved something, and did not hang on a rounding or an overflow.
     pub is_conclusive: bool,
     /// The words of the output, and of the output optimized again.
@@ -269,12 +271,15 @@ pub fn check(subject: &Subject) -> Result<Checked, Fault> {
     agrees(&again).map_err(|text| Check::Again.fault(text))?;
     let words = [words(&first), words(&second)];
     settles(first, second, &once_more).map_err(|text| Check::Growth.fault(text))?;
-    let depth_output =
-        depth_pass(&subject.program).map(|pass| places_alike(&output, &pass, &options));
+    let depth =
+        depth_pass(&subject.program).map(|pass| compare_positions(&output, &pass, &options));
+    let (depth_output, is_position_proven) = (depth
+        .transpose()
+        .map_err(|text| Check::Position.fault(text))?)
+    .unzip();
     Ok(Checked {
-        depth_output: depth_output
-            .transpose()
-            .map_err(|text| Check::Position.fault(text))?,
+        depth_output,
+        is_position_proven,
         output,
         is_conclusive,
         words,
@@ -309,17 +314,19 @@ fn check_hosts(
     Ok(Checked {
         output,
         depth_output: None,
+        is_position_proven: None,
         is_conclusive,
         words: [words(first); 2],
     })
 }
 
-/// Gives the output of `depth_pass`, if that has the position of `output`.
-fn places_alike(
+/// Optimizes `depth_pass`, and fails if it then computes another position than `output`. Returns the
+/// optimized pass, and whether any run had a defined position to compare.
+fn compare_positions(
     output: &Program,
     depth_pass: &Program,
     options: &Options,
-) -> Result<Program, String> {
+) -> Result<(Program, bool), String> {
     let depth_output = texts(&optimize(depth_pass, options)?);
     let position = |program: &Program| {
         let meaning = Meaning::of_position(&sources(program), options, 0..INPUTS);
@@ -329,7 +336,7 @@ fn places_alike(
     };
     match position(output)?.compare(&position(&depth_output)?, true) {
         Verdict::Differs(complaint) => Err(format!("{complaint}\n{output}{depth_output}")),
-        Verdict::Same | Verdict::Inconclusive => Ok(depth_output),
+        verdict => Ok((depth_output, verdict == Verdict::Same)),
     }
 }
 

@@ -1,6 +1,7 @@
 //! The checks from outside: glslang validates the output, and a driver draws it.
 
 use shaderopt_core::Stage;
+use shaderopt_core::testing::LARGEST_HALF;
 
 use super::position::depth_pass;
 use super::{Check, Checked, Fault, NEAR, Subject, check};
@@ -11,7 +12,6 @@ use crate::random::Random;
 /// How many sets of inputs are drawn.
 const INPUTS: u64 = 6;
 const TOLERANCE: f32 = 2e-3;
-const LARGEST_HALF: f32 = 65504.0;
 /// A change of rounding may move an edge in a picture by a pixel or two.
 const EDGE_VALUES: usize = 2 * SIZE;
 /// How many differently rounded pictures must agree before a difference counts.
@@ -134,7 +134,7 @@ fn forget_unsteady(expected: &mut Pictures, moved: &Pictures) {
 /// `gl_FragColor` is `mediump` in ES 1.00, whatever the source was.
 fn forget_beyond_mediump(expected: &mut Pictures) {
     for value in expected.iter_mut().flatten() {
-        if value.abs() > LARGEST_HALF {
+        if f64::from(value.abs()) > LARGEST_HALF {
             *value = f32::NAN;
         }
     }

@@ -4,18 +4,22 @@ use std::fmt;
 
 use super::Checked;
 
-/// Below this many programs, one loop that only the second round unrolls can decide a sum.
+/// The total size is checked only from this many programs on. With fewer, one loop that is unrolled
+/// only by the second optimization could make the total grow.
 const ENOUGH: usize = 400;
 
-/// What came of the programs so far.
+/// The results of the programs so far.
 #[derive(Debug, Default)]
 pub struct Tally {
     /// How many failed a check.
     pub failed: usize,
-    /// How many had what their target lacks.
+    /// How many were refused because they use a feature that their target lacks.
     pub refused: usize,
     passed: usize,
     conclusive: usize,
+    /// How many had a depth pass, and for how many of those the positions could be compared.
+    depth_passes: usize,
+    proven_positions: usize,
     /// How many had a longer output when that was optimized again.
     longer: usize,
     /// The sums of [`Checked::words`].
@@ -28,13 +32,17 @@ impl Tally {
         let [first, second] = checked.words;
         self.passed += 1;
         self.conclusive += usize::from(checked.is_conclusive);
+        self.depth_passes += usize::from(checked.is_position_proven.is_some());
+        self.proven_positions += usize::from(checked.is_position_proven == Some(true));
         self.longer += usize::from(second > first);
         self.words = [self.words[0] + first, self.words[1] + second];
     }
 
-    /// None failed, most proved something, and the outputs together did not grow.
+    /// Whether no program failed, at least three in four comparisons of each kind were conclusive, and
+    /// optimizing again did not make the outputs longer in total.
     pub fn is_success(&self) -> bool {
-        let proves = 4 * self.conclusive >= 3 * self.passed;
+        let proves = 4 * self.conclusive >= 3 * self.passed
+            && 4 * self.proven_positions >= 3 * self.depth_passes;
         let grows = self.passed >= ENOUGH && self.words[1] > self.words[0];
         self.failed == 0 && proves && !grows
     }
@@ -47,6 +55,8 @@ impl fmt::Display for Tally {
             refused,
             passed,
             conclusive,
+            depth_passes,
+            proven_positions,
             longer,
             words: [first, second],
         } = *self;
@@ -55,6 +65,7 @@ impl fmt::Display for Tally {
             f,
             "{passed} passed ({conclusive} conclusively), {refused} refused, {failed} failed; "
         )?;
+        write!(f, "{proven_positions} of {depth_passes} positions proven; ")?;
         write!(f, "optimized again, {change:+.1}% words ({longer} longer)")
     }
 }

@@ -88,6 +88,23 @@ fn an_output_that_does_not_compile_differs() {
 }
 
 #[test]
+fn an_undefined_value_in_the_output_alone_differs_if_it_is_used() {
+    let program = Program::new([(Stage::Vertex, VERTEX)]);
+    let negative = "(-2.0 - given * given)";
+    for undefined in [
+        format!("sqrt({negative})"),
+        format!("exp(-100.0 * {negative})"),
+        format!("float(7 / int(0.001 * {negative}))"),
+    ] {
+        assert_differs(&program, "= given", &format!("= given + {undefined}"));
+        let unused = format!("= vec2(given, {undefined}).x");
+        assert_eq!(verdict(&program, "= given", &unused), Verdict::Same);
+    }
+    let one_component = format!("= given * sqrt(vec2(1.0, {negative})).x");
+    assert_eq!(verdict(&program, "= given", &one_component), Verdict::Same);
+}
+
+#[test]
 fn mediump_overflows_at_a_far_vertex() {
     let vertex = "#version 100
         attribute float given;

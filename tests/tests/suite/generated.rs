@@ -22,7 +22,11 @@ fn run(seeds: Range<u64>, is_drawn: bool, check: fn(&Subject) -> Result<Checked,
         let has_stage = |checked: &Checked| checked.output.text(stage).is_some();
         assert!(proven.iter().any(has_stage), "no {stage} stage was proven");
     }
-    assert!(proven.iter().any(|checked| checked.depth_output.is_some()));
+    assert!(
+        proven
+            .iter()
+            .any(|checked| checked.is_position_proven == Some(true))
+    );
 }
 
 #[test]

@@ -1,13 +1,14 @@
 //! The built-in functions that are plain arithmetic, but that the optimizer does not fold.
 
-use super::{Machine, Outcome};
+use super::{Evaluated, Machine};
 use crate::ir::{Bits, Mask, Value, fold};
 use crate::language::IntrinsicKind::{self, *};
 use crate::language::Scalar;
 
 const TWO_TO_THE_32: f64 = 4_294_967_296.0;
 
-/// From one component of each operand that is read, the result and those that are written.
+/// Takes one component of each input. Returns that component of the result, followed by that of each
+/// `out` argument.
 type Lane = fn(&[f64]) -> [f64; 3];
 
 fn lane(kind: IntrinsicKind) -> Option<Lane> {
@@ -28,7 +29,7 @@ fn lane(kind: IntrinsicKind) -> Option<Lane> {
     })
 }
 
-/// In 32 bits, and whether it needed more.
+/// The low 32 bits of a number, and its carry or borrow.
 fn wrapped(number: f64) -> [f64; 3] {
     let low = number.rem_euclid(TWO_TO_THE_32);
     [low, u8::from(low != number).into(), 0.0]
@@ -42,12 +43,12 @@ fn to_bits(scalar: Scalar, number: f64) -> Bits {
 }
 
 impl Machine<'_> {
-    /// Gives nothing for any other intrinsic.
+    /// Returns `None` if the intrinsic is not one of these functions.
     pub(super) fn arithmetic(
         &mut self,
         kind: IntrinsicKind,
         call: Value,
-    ) -> Outcome<Option<Vec<Bits>>> {
+    ) -> Evaluated<Option<Vec<Bits>>> {
         let Some(lane) = lane(kind) else {
             return Ok(None);
         };
@@ -64,7 +65,7 @@ impl Machine<'_> {
         let column = |position: usize, scalar| -> Vec<Bits> {
             lanes
                 .iter()
-                .map(|own| to_bits(scalar, own[position]))
+                .map(|results| to_bits(scalar, results[position]))
                 .collect()
         };
         for (position, &operand) in (1..).zip(&written) {

@@ -1,39 +1,44 @@
-//! Whether two runs agree.
+//! Compares the results of a program before and after a change, for several sets of inputs.
+//!
+//! A set of inputs is skipped if the *original* has no defined result for it. The changed program
+//! gets no such allowance. It may compute an undefined value, as when a branch has become a select
+//! that evaluates both sides, but it fails if that value alters a result.
 
 use std::cell::OnceCell;
 use std::ops::Range;
 
-use super::{Cell, Cells, Inconclusive, Outcome, World};
+use super::{Cell, Cells, Evaluated, World};
 use crate::ir::fold;
 
 const TOLERANCE: f64 = 1e-3;
-/// With 16 bits, only a gross difference is sure to be a fault.
+/// With 16-bit `mediump`, only a gross difference is sure to be a fault.
 const HARSH_TOLERANCE: f64 = 0.25;
-/// How many differently rounded runs must agree before a difference counts.
+/// A difference counts only if the original gives the same result in this many runs with random
+/// rounding errors.
 const JITTERED_RUNS: u64 = 64;
 
-/// Gives all that can be seen of a run.
-type Run<T> = fn(&T, &World) -> Outcome<Cells>;
+/// Runs a subject, and returns its visible results.
+type Run<T> = fn(&T, &World) -> Evaluated<Cells>;
 
-/// What comparing two runs showed.
+/// The result of comparing two programs.
 #[derive(Debug, PartialEq, Eq)]
 pub enum Verdict {
-    /// They agree.
+    /// They agree for at least one set of inputs, and differ for none.
     Same,
-    /// The first run is undefined, or hangs on a rounding.
+    /// For every set of inputs, the original's result is undefined or depends on rounding.
     Inconclusive,
-    /// They do not, as the text says.
+    /// They differ, and the text says how.
     Differs(String),
 }
 
-/// Something that can be run, and what it gave for each seed.
+/// A module or a pipeline that can be run, with its cached results for each seed.
 pub struct Observed<T> {
     pub subject: T,
     run: Run<T>,
     seeds: Range<u64>,
-    /// All but its seed and its jitter.
-    world: World,
-    results: OnceCell<Vec<Outcome<Cells>>>,
+    /// See [`World::is_harsh`].
+    is_harsh: bool,
+    results: OnceCell<Vec<Evaluated<Cells>>>,
 }
 
 impl<T> Observed<T> {
@@ -42,64 +47,54 @@ impl<T> Observed<T> {
             subject,
             run,
             seeds,
-            world: World::default(),
+            is_harsh: false,
             results: OnceCell::new(),
         }
     }
 
-    /// The same in a harsh world. An output may compute an infinity that it then does not use.
-    pub fn harsh(&self, overflow_spreads: bool) -> Self
+    /// The same subject, run with 16-bit `mediump` and one vertex far off the screen.
+    pub fn harsh(&self) -> Self
     where
         T: Clone,
     {
-        let mut harsh = Observed::new(self.subject.clone(), self.run, self.seeds.clone());
-        harsh.world.is_harsh = true;
-        harsh.world.overflow_spreads = overflow_spreads;
-        harsh
+        Observed {
+            is_harsh: true,
+            ..Observed::new(self.subject.clone(), self.run, self.seeds.clone())
+        }
     }
 
     fn tolerance(&self) -> f64 {
-        if self.world.is_harsh {
+        if self.is_harsh {
             HARSH_TOLERANCE
         } else {
             TOLERANCE
         }
     }
 
-    fn run(&self, seed: u64, jitter: u64) -> Outcome<Cells> {
-        let world = World {
-            seed,
-            jitter,
-            ..self.world.clone()
-        };
-        (self.run)(&self.subject, &world)
+    /// Runs `subject` with the inputs of `seed`, after `adjust` has changed the world.
+    fn run(&self, subject: &T, seed: u64, adjust: &dyn Fn(&mut World)) -> Evaluated<Cells> {
+        let mut world = World::default();
+        (world.seed, world.is_harsh) = (seed, self.is_harsh);
+        adjust(&mut world);
+        (self.run)(subject, &world)
     }
 
-    fn results(&self) -> &[Outcome<Cells>] {
-        let run_all = || self.seeds.clone().map(|seed| self.run(seed, 0)).collect();
-        self.results.get_or_init(run_all)
-    }
-
-    /// They are the same if some seed says so and none says otherwise. With `is_exact`, floats
-    /// must be equal. Otherwise they must be close, unless rounding alone moves those of `self`.
-    pub fn compare(&self, after: &Self, is_exact: bool) -> Verdict {
-        // An endless loop uses up all its steps, which is slow enough once.
-        if self.results().iter().all(Result::is_err) {
-            return Verdict::Inconclusive;
-        }
+    /// With `is_exact`, floats must be equal. Otherwise they must be close, unless rounding errors
+    /// alone change the results of the original.
+    pub fn compare(&self, after: &T, is_exact: bool) -> Verdict {
+        let run = |seed| self.run(&self.subject, seed, &|_| {});
+        let results = (self.results).get_or_init(|| self.seeds.clone().map(run).collect());
         let tolerance = if is_exact { 0.0 } else { self.tolerance() };
         let mut verdict = Verdict::Inconclusive;
-        let pairs = self.results().iter().zip(after.results());
-        for (seed, pair) in self.seeds.clone().zip(pairs) {
-            let (expected, complaint) = match pair {
-                // A select computes both of its values, though only one need be defined.
-                (Err(_), _) | (_, Err(Inconclusive::Undefined)) => continue,
-                (Ok(old), Ok(new)) => (old, difference(old, new, tolerance)),
-                (Ok(old), Err(reason)) => (old, Some(format!("the run ends as {reason:?}"))),
+        for (seed, result) in self.seeds.clone().zip(results) {
+            let Ok(expected) = result else { continue };
+            let complaint = match self.run(after, seed, &|world| world.undefined_spreads = true) {
+                Ok(actual) => difference(expected, &actual, tolerance),
+                Err(reason) => Some(format!("the run ends as {reason:?}")),
             };
             match complaint {
                 None => verdict = Verdict::Same,
-                Some(complaint) if is_exact || self.is_steady(seed, expected) => {
+                Some(complaint) if is_exact || self.is_stable(seed, expected) => {
                     return Verdict::Differs(format!("with seed {seed}, {complaint}"));
                 }
                 Some(_) => {}
@@ -108,19 +103,17 @@ impl<T> Observed<T> {
         verdict
     }
 
-    fn is_steady(&self, seed: u64, expected: &Cells) -> bool {
+    /// Whether the original gives about the same result however its operations are rounded.
+    fn is_stable(&self, seed: u64, expected: &Cells) -> bool {
         let is_close = |cells| difference(expected, &cells, self.tolerance() / 16.0).is_none();
-        let wide = World {
-            seed,
-            is_wide: true,
-            ..self.world.clone()
-        };
-        (self.run)(&self.subject, &wide).is_ok_and(is_close)
-            && (1..=JITTERED_RUNS).all(|jitter| self.run(seed, jitter).is_ok_and(is_close))
+        let agrees =
+            |adjust: &dyn Fn(&mut World)| self.run(&self.subject, seed, adjust).is_ok_and(is_close);
+        agrees(&|world| world.is_wide = true)
+            && (1..=JITTERED_RUNS).all(|jitter| agrees(&|world| world.jitter = jitter))
     }
 }
 
-/// What was never written counts as zero.
+/// Describes the first cell that differs. A cell that was never written counts as zero.
 fn difference(expected: &Cells, actual: &Cells, tolerance: f64) -> Option<String> {
     if expected == actual {
         return None;

@@ -1,19 +1,23 @@
-//! What a host gives for a precomputed uniform.
+//! Computes a precomputed uniform, as the application would.
 
 use crate::api::{Formula, Operation};
 use crate::ir::fold::{self, Operand};
 use crate::ir::{Bits, Op, Swizzle};
 use crate::language::{Shape, Type, Types};
 
-/// Its scalars, for the inputs that `uniform` gives. `None` where GLSL leaves it undefined.
+/// Returns the scalars of the formula's value, or `None` if GLSL leaves it undefined. `uniform` looks
+/// up the value of an input.
 pub fn evaluate(
     formula: &Formula,
     uniform: &dyn Fn(&str, Shape) -> Vec<Bits>,
 ) -> Option<Vec<Bits>> {
-    let values = formula.operands.iter().map(|own| evaluate(own, uniform));
+    let values = formula
+        .operands
+        .iter()
+        .map(|operand| evaluate(operand, uniform));
     let values: Vec<Vec<Bits>> = values.collect::<Option<_>>()?;
-    let operand = |(own, bits): (&Formula, _)| Operand {
-        ty: Type::Basic(own.shape),
+    let operand = |(operand, bits): (&Formula, _)| Operand {
+        ty: Type::Basic(operand.shape),
         bits,
     };
     let pairs = formula

@@ -1,9 +1,10 @@
 //! The invocations of a work group or a patch, which see each other's writes after a barrier.
 //!
-//! An invocation cannot be paused. So all run up to the first barrier, and what they wrote is put
-//! together. Then all start again, are handed that at the first barrier, and stop at the second.
+//! The evaluator cannot pause an invocation, so it replays them. It runs each up to the first barrier,
+//! and merges what they wrote. It then runs each again from the start, gives it that merged memory at
+//! the first barrier, and stops it at the second, and so on.
 
-use super::{Cells, Inconclusive, Outcome, Trace, World, run_invocation};
+use super::{Cells, Evaluated, Inconclusive, Trace, World, run_invocation};
 use crate::ir::{Global, Module};
 use crate::language::{LayoutName, Stage};
 
@@ -11,11 +12,11 @@ use crate::language::{LayoutName, Stage};
 const MAX_INVOCATIONS: u64 = 16;
 const MAX_BARRIERS: usize = 16;
 
-/// What the group wrote to its outputs or its shared variables counts as one vertex.
-pub fn evaluate(module: &Module, world: &World) -> Outcome<Trace> {
+/// The trace has one vertex, which holds what the group wrote to outputs and shared variables.
+pub fn evaluate(module: &Module, world: &World) -> Evaluated<Trace> {
     let mut world = world.clone();
     for _ in 0..=MAX_BARRIERS {
-        let mut common = world.at_barriers.last().cloned().unwrap_or_default();
+        let mut group_memory = world.at_barriers.last().cloned().unwrap_or_default();
         let mut calls = Cells::new();
         let mut is_waiting = false;
         for invocation in 0..size(module).min(MAX_INVOCATIONS) {
@@ -23,32 +24,32 @@ pub fn evaluate(module: &Module, world: &World) -> Outcome<Trace> {
             let trace = run_invocation(module, &world)?;
             is_waiting |= trace.vertices.is_empty();
             calls.extend(trace.cells(&invocation.to_string(), &|_| false));
-            common.extend(trace.common);
+            group_memory.extend(trace.group_memory);
         }
         if !is_waiting {
-            calls.extend(common.buffers);
+            calls.extend(group_memory.buffers);
             return Ok(Trace {
-                vertices: vec![common.own],
+                vertices: vec![group_memory.variables],
                 memory: calls,
                 ..Trace::default()
             });
         }
-        world.at_barriers.push(common);
+        world.at_barriers.push(group_memory);
     }
     Err(Inconclusive::TooLong)
 }
 
-/// What all invocations can read.
+/// The memory that all invocations of a group can read.
 #[derive(Clone, Debug, Default)]
-pub struct Common {
+pub struct GroupMemory {
     /// Shared variables, or the outputs of a patch.
-    pub own: Cells,
+    pub variables: Cells,
     pub buffers: Cells,
 }
 
-impl Common {
-    fn extend(&mut self, later: Common) {
-        self.own.extend(later.own);
+impl GroupMemory {
+    fn extend(&mut self, later: GroupMemory) {
+        self.variables.extend(later.variables);
         self.buffers.extend(later.buffers);
     }
 }

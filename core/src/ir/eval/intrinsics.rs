@@ -1,12 +1,12 @@
 //! Stand-ins for the built-in functions that only a GPU can compute. Each is a smooth function of
-//! its name and operands, so a changed operand shows and a changed rounding does not.
+//! its name and operands, so a wrong operand changes its result clearly, and a rounding error hardly at all.
 
-use super::{Cell, Machine, Outcome};
+use super::{Cell, Evaluated, Machine};
 use crate::ir::{Bits, Value, fold};
 use crate::language::{Access, Behavior, Intrinsic, IntrinsicKind, Scalar, Type};
 
 impl Machine<'_> {
-    pub(super) fn intrinsic(&mut self, intrinsic: Intrinsic, call: Value) -> Outcome<Vec<Bits>> {
+    pub(super) fn intrinsic(&mut self, intrinsic: Intrinsic, call: Value) -> Evaluated<Vec<Bits>> {
         if intrinsic == Intrinsic::MENTION {
             return Ok(Vec::new());
         }
@@ -42,7 +42,7 @@ impl Machine<'_> {
             self.has_stopped = !self.memory.pass_barrier();
         }
         let mut result = self.stand_in(&name, &numbers, module.ty(call));
-        // An old shadow lookup gives its one number as a luminance.
+        // `shadow2D` and the like return their one number as a luminance: (x, x, x, 1).
         if let Some(Type::Opaque(opaque)) = operands.first().map(|&first| module.ty(first))
             && let (true, IntrinsicKind::Texture(Access::Lookup(_))) =
                 (opaque.shadow, intrinsic.kind)
@@ -53,7 +53,8 @@ impl Machine<'_> {
         Ok(result)
     }
 
-    /// Notes a call with an effect, and gives a name that holds its place among such calls.
+    /// Records a call that has a side effect. The name that it returns includes the call's position
+    /// among all such calls, so reordering them changes the trace.
     fn record(&mut self, name: &str, numbers: &[f64]) -> String {
         let (calls, vertices) = (self.trace.memory.len(), self.trace.vertices.len());
         let name = format!("call {calls} after vertex {vertices}: {name}");

@@ -1,16 +1,17 @@
-//! The variables of an invocation, as trees that grow down to the scalars that it touches.
+//! The variables of an invocation. Each is a tree of its fields, elements and components, with
+//! scalars as leaves. Nodes are created on first use, so an unused part of a variable costs nothing.
 
 use super::formula;
-use super::group::{self, Common};
+use super::group::{self, GroupMemory};
 use super::names;
 use super::world::FAR;
-use super::{Cell, Cells, Inconclusive, Outcome, World};
+use super::{Cell, Cells, Evaluated, Inconclusive, World};
 use crate::api::Formula;
 use crate::arena::{Arena, Handle, Table, handle};
 use crate::ir::{Bits, Mask, Module, VariableId, fold};
 use crate::language::{BuiltIn, Direction, Interpolation, Scalar, Shape, Stage, Storage, Type};
 
-/// How many elements of an array can be reached, also where its length is not known.
+/// The evaluator supports only this many elements of an array, whether or not its length is known.
 const MAX_PARTS: u32 = 1024;
 
 /// Where the tessellator puts the three vertices of a triangle: each near one corner of the patch.
@@ -31,9 +32,9 @@ struct Node {
     ty: Type,
     /// The whole that it is part of, and its position there.
     parent: Option<(Place, u32)>,
-    /// The other parts follow it.
+    /// The first child. The other children have the handles that follow it.
     first_part: Option<Place>,
-    /// A scalar has them once it is touched.
+    /// The value of a scalar, once it has been read or written.
     bits: Option<Bits>,
     is_written: bool,
 }
@@ -71,9 +72,10 @@ impl<'a> Memory<'a> {
         place
     }
 
-    pub fn part(&mut self, whole: Place, index: u32) -> Outcome<Place> {
+    /// Part `index` of `whole`, which has `count` parts if that is known.
+    pub fn part(&mut self, whole: Place, index: u32, count: Option<u32>) -> Evaluated<Place> {
         let (types, Node { variable, ty, .. }) = (&self.module.types, self.nodes[whole]);
-        let count = types.part_count(ty).unwrap_or(u32::MAX);
+        let count = count.unwrap_or(u32::MAX);
         if index >= count {
             return Err(Inconclusive::OutOfRange);
         }
@@ -102,7 +104,7 @@ impl<'a> Memory<'a> {
         })
     }
 
-    pub fn load(&mut self, place: Place) -> Outcome<Vec<Bits>> {
+    pub fn load(&mut self, place: Place) -> Evaluated<Vec<Bits>> {
         let mut loaded = Vec::new();
         self.each_scalar(place, &mut |memory, place, scalar| {
             let known = memory.nodes[place].bits;
@@ -113,7 +115,7 @@ impl<'a> Memory<'a> {
         Ok(loaded)
     }
 
-    pub fn store(&mut self, place: Place, mask: Mask, bits: &[Bits]) -> Outcome<()> {
+    pub fn store(&mut self, place: Place, mask: Mask, bits: &[Bits]) -> Evaluated<()> {
         let (mut lanes, mut bits) = (0.., bits.iter().copied());
         self.each_scalar(place, &mut |memory, place, _| {
             if mask == Mask::ALL || lanes.next().is_some_and(|lane| mask.has(lane)) {
@@ -127,7 +129,7 @@ impl<'a> Memory<'a> {
         &mut self,
         place: Place,
         visit: &mut impl FnMut(&mut Self, Place, Scalar),
-    ) -> Outcome<()> {
+    ) -> Evaluated<()> {
         let ty = self.nodes[place].ty;
         if let Some(scalar) = ty.scalar().filter(|_| ty.is_scalar()) {
             visit(self, place, scalar);
@@ -135,7 +137,7 @@ impl<'a> Memory<'a> {
         }
         let count = self.module.types.part_count(ty);
         for index in 0..count.ok_or(Inconclusive::Unsupported)? {
-            let part = self.part(place, index)?;
+            let part = self.part(place, index, count)?;
             self.each_scalar(part, visit)?;
         }
         Ok(())
@@ -145,9 +147,9 @@ impl<'a> Memory<'a> {
         self.written_to(&[Storage::Output, Storage::Framebuffer])
     }
 
-    pub fn common(&self) -> Common {
-        Common {
-            own: self.written_to(&[Storage::Output, Storage::Shared]),
+    pub fn group_memory(&self) -> GroupMemory {
+        GroupMemory {
+            variables: self.written_to(&[Storage::Output, Storage::Shared]),
             buffers: self.written_to(&[
                 Storage::Buffer,
                 Storage::PixelLocal(Direction::Out),
@@ -156,7 +158,8 @@ impl<'a> Memory<'a> {
         }
     }
 
-    /// If the whole group has got this far, takes what it wrote in place of the invocation's own.
+    /// Returns whether the whole group has reached this barrier. If so, the invocation forgets its
+    /// copy of the shared memory, so that later reads see what the group wrote.
     pub fn pass_barrier(&mut self) -> bool {
         if self.barriers_passed == self.world.at_barriers.len() {
             return false;
@@ -185,7 +188,7 @@ impl<'a> Memory<'a> {
         nodes.filter(is_wanted).filter_map(cell).collect()
     }
 
-    /// From the variable down to a place, each whole's type and the position of the part in it.
+    /// The steps from the variable down to a place. Each is the type of an aggregate and an index into it.
     fn path(&self, mut place: Place) -> Vec<(Type, u32)> {
         let mut path = Vec::new();
         while let Some((whole, index)) = self.nodes[place].parent {
@@ -195,7 +198,7 @@ impl<'a> Memory<'a> {
         path
     }
 
-    /// The name by which stages and the host match a place, without its first `skipped` indices.
+    /// See [`names::name`].
     pub fn name(&self, place: Place, skipped: usize) -> String {
         let variable = self.nodes[place].variable;
         names::name(
@@ -207,13 +210,14 @@ impl<'a> Memory<'a> {
         )
     }
 
+    /// The value of a scalar that the invocation has not written.
     fn initial(&self, place: Place, scalar: Scalar) -> Bits {
         let storage = self.module[self.nodes[place].variable].storage;
-        if let Some(common) = self.world.at_barriers[..self.barriers_passed].last() {
+        if let Some(group_memory) = self.world.at_barriers[..self.barriers_passed].last() {
             let name = self.name(place, 0);
             let cell = match storage {
-                Storage::Output | Storage::Shared => common.own.get(&name),
-                Storage::Buffer => common.buffers.get(&name),
+                Storage::Output | Storage::Shared => group_memory.variables.get(&name),
+                Storage::Buffer => group_memory.buffers.get(&name),
                 _ => None,
             };
             if let Some(cell) = cell {
@@ -254,7 +258,7 @@ impl<'a> Memory<'a> {
         formula::evaluate(formula, &made_up).map_or(undefined, |all| all[index as usize])
     }
 
-    /// The built-in inputs that tell the invocations of a patch or a work group apart.
+    /// The value of a built-in input that identifies an invocation in its patch or work group.
     fn identity(&self, place: Place) -> Option<f64> {
         let invocation = self.world.invocation;
         let lane = self.nodes[place]
@@ -272,7 +276,8 @@ impl<'a> Memory<'a> {
         })
     }
 
-    /// A fragment stage reads a point inside the triangle, and any other stage one vertex.
+    /// The value of an input. A fragment stage gets it interpolated at a point inside the triangle,
+    /// and any other stage gets that of one vertex.
     fn input(&self, place: Place, scalar: Scalar) -> Bits {
         let (world, variable) = (self.world, &self.module[self.nodes[place].variable]);
         let made_up = || world.made_up(&self.name(place, 0), world.invocation, scalar);

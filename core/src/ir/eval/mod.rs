@@ -1,8 +1,9 @@
-//! Runs one invocation of a stage, or one group of them, so that tests can compare a program before
-//! and after a change.
+//! An interpreter for the IR, with which tests compare a program before and after a change. It runs
+//! one invocation of a stage, or one group of invocations.
 //!
-//! Arithmetic is that of constant folding. What comes from outside (inputs, uniforms, texels) is
-//! made up from its name, so two modules that mean the same see the same.
+//! It shares its arithmetic with constant folding. Each value that comes from outside the shader (an
+//! input, a uniform, a texel) is derived from a hash of its name. So two modules that use the same
+//! names get the same values.
 
 mod arithmetic;
 mod compare;
@@ -11,9 +12,11 @@ mod group;
 mod intrinsics;
 mod memory;
 mod names;
+mod pipeline;
 mod world;
 
 pub use compare::{Observed, Verdict};
+pub use pipeline::Pipeline;
 pub use world::{Cell, Cells, World};
 
 use super::fold::{self, Operand};
@@ -23,7 +26,7 @@ use super::{
 };
 use crate::arena::{Handle, SparseTable, Table};
 use crate::language::{Direction, Math, Scalar, Stage, Storage, Type};
-use group::{Common, works_in_groups};
+use group::{GroupMemory, works_in_groups};
 use memory::{Memory, Place};
 
 const MAX_STEPS: u32 = 200_000;
@@ -31,16 +34,18 @@ const MAX_STEPS: u32 = 200_000;
 /// What an invocation did.
 #[derive(Clone, Debug, Default)]
 pub struct Trace {
-    /// The outputs at each `EmitVertex`; in other stages, those when `main` returned, if it did.
+    /// In a geometry stage, the outputs at each `EmitVertex`. In any other stage, the outputs when
+    /// `main` returned, or nothing if the invocation stopped before that.
     pub vertices: Vec<Cells>,
-    /// Buffers at the end, and the operands of each call with an effect.
+    /// The final contents of buffers, and the operands of each built-in call that has a side effect.
     pub memory: Cells,
     /// What an invocation of a group wrote since the last barrier that it passed.
-    common: Common,
+    group_memory: GroupMemory,
 }
 
 impl Trace {
-    /// The memory, and those outputs of each vertex whose names pass `test`, all under one prefix.
+    /// Flattens the trace into one map, whose names start with `prefix`. It has all of the memory,
+    /// and the outputs whose names pass `test`.
     pub fn cells(&self, prefix: &str, test: &dyn Fn(&str) -> bool) -> Cells {
         let memory = self.memory.iter();
         let mut cells: Cells = memory
@@ -57,37 +62,38 @@ impl Trace {
     }
 }
 
-/// The run proves nothing.
+/// Why a run has no result.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Inconclusive {
-    /// GLSL leaves a result open, or it is infinite or NaN.
+    /// The result of an operation is undefined in GLSL, or is infinite or NaN.
     Undefined,
     /// An index is out of range.
     OutOfRange,
     TooLong,
-    /// It needs what the evaluator lacks, such as the length of a run-time array.
+    /// The shader needs something that the evaluator lacks, such as the length of a run-time array.
     Unsupported,
 }
 
-enum Flow {
+/// How control leaves a block.
+enum Transfer {
     Jump(Label),
     Return(Vec<Bits>),
     Discard,
     FallThrough,
 }
 
-type Outcome<T> = Result<T, Inconclusive>;
+pub type Evaluated<T> = Result<T, Inconclusive>;
 
-pub fn evaluate(module: &Module, world: &World) -> Outcome<Trace> {
+pub fn evaluate(module: &Module, world: &World) -> Evaluated<Trace> {
     if works_in_groups(module) {
         return group::evaluate(module, world);
     }
     let mut trace = run_invocation(module, world)?;
-    trace.memory.append(&mut trace.common.buffers);
+    trace.memory.append(&mut trace.group_memory.buffers);
     Ok(trace)
 }
 
-fn run_invocation(module: &Module, world: &World) -> Outcome<Trace> {
+fn run_invocation(module: &Module, world: &World) -> Evaluated<Trace> {
     let mut machine = Machine {
         module,
         memory: Memory::new(module, world),
@@ -103,29 +109,35 @@ fn run_invocation(module: &Module, world: &World) -> Outcome<Trace> {
             machine.store(place, Mask::ALL, value)?;
         }
     }
-    if let Flow::Return(_) = machine.block(&module[module.main()].body)?
+    if let Transfer::Return(_) = machine.block(&module[module.main()].body)?
         && module.target.stage != Stage::Geometry
     {
         machine.trace.vertices.push(machine.memory.outputs());
     }
-    machine.trace.common = machine.memory.common();
+    machine.trace.group_memory = machine.memory.group_memory();
     Ok(machine.trace)
 }
 
+/// An arbitrary number for a value that should never be used. It changes the result if it is.
+fn conspicuous(scalar: Scalar) -> Bits {
+    fold::from_number(scalar, 77.0)
+}
+
+/// The state of one invocation.
 struct Machine<'a> {
     module: &'a Module,
     memory: Memory<'a>,
     values: SparseTable<Value, Vec<Bits>>,
     /// An index out of range is a fault only if the place is then used.
-    places: Table<Value, Option<Outcome<Place>>>,
+    places: Table<Value, Option<Evaluated<Place>>>,
     trace: Trace,
     steps: u32,
-    /// It was discarded, or waits at a barrier.
+    /// The invocation was discarded, or is waiting at a barrier.
     has_stopped: bool,
 }
 
 impl Machine<'_> {
-    fn block(&mut self, block: &Block) -> Outcome<Flow> {
+    fn block(&mut self, block: &Block) -> Evaluated<Transfer> {
         self.steps += 1 + block.stmts.len() as u32;
         if self.steps > MAX_STEPS {
             return Err(Inconclusive::TooLong);
@@ -135,7 +147,7 @@ impl Machine<'_> {
                 Stmt::Inst(value) => {
                     self.execute(*value)?;
                     if self.has_stopped {
-                        return Ok(Flow::Discard);
+                        return Ok(Transfer::Discard);
                     }
                     continue;
                 }
@@ -146,109 +158,101 @@ impl Machine<'_> {
                 Stmt::Loop(repeat) => self.repeat(repeat)?,
                 Stmt::Switch(switch) => self.switch(switch)?,
             };
-            if !matches!(flow, Flow::Jump(label) if Some(label) == stmt.merge()) {
+            if !matches!(flow, Transfer::Jump(label) if Some(label) == stmt.merge()) {
                 return Ok(flow);
             }
         }
         match block.exit {
             Exit::Jump(edge) => self.jump(edge),
-            Exit::Return(None) => Ok(Flow::Return(Vec::new())),
-            Exit::Return(Some(value)) => Ok(Flow::Return(self.get(value)?.to_vec())),
-            Exit::Discard => Ok(Flow::Discard),
-            Exit::FallThrough => Ok(Flow::FallThrough),
+            Exit::Return(None) => Ok(Transfer::Return(Vec::new())),
+            Exit::Return(Some(value)) => Ok(Transfer::Return(self.get(value)?.to_vec())),
+            Exit::Discard => Ok(Transfer::Discard),
+            Exit::FallThrough => Ok(Transfer::FallThrough),
             Exit::Unreachable => panic!("control reached an end that is marked unreachable"),
         }
     }
 
-    fn jump(&mut self, edge: Edge) -> Outcome<Flow> {
+    fn jump(&mut self, edge: Edge) -> Evaluated<Transfer> {
         let edge = &self.module[edge];
         let args = self.get_all(&edge.args)?;
         for (&param, arg) in self.module[edge.target].params.iter().zip(args) {
             self.values[param] = arg;
         }
-        Ok(Flow::Jump(edge.target))
+        Ok(Transfer::Jump(edge.target))
     }
 
-    fn repeat(&mut self, repeat: &Loop) -> Outcome<Flow> {
+    fn repeat(&mut self, repeat: &Loop) -> Evaluated<Transfer> {
         let mut flow = self.jump(repeat.entry)?;
-        let mut rounds = 0;
+        let mut iterations = 0;
         loop {
             flow = match flow {
-                Flow::Jump(label) if label == repeat.header => {
+                Transfer::Jump(label) if label == repeat.header => {
                     if repeat
                         .max_iterations
-                        .is_some_and(|promised| rounds > promised)
+                        .is_some_and(|promised| iterations > promised)
                     {
                         return Err(Inconclusive::Undefined);
                     }
-                    rounds += 1;
+                    iterations += 1;
                     self.block(&repeat.body)?
                 }
-                Flow::Jump(label) if label == repeat.next => self.block(&repeat.continuing)?,
+                Transfer::Jump(label) if label == repeat.next => self.block(&repeat.continuing)?,
                 other => return Ok(other),
             };
         }
     }
 
-    fn switch(&mut self, switch: &Switch) -> Outcome<Flow> {
+    fn switch(&mut self, switch: &Switch) -> Evaluated<Transfer> {
         let selector = self.get(switch.selector)?[0];
         let mut position = switch.case_for(Some(selector));
         loop {
             match self.block(&switch.cases[position].body)? {
-                Flow::FallThrough => position += 1,
+                Transfer::FallThrough => position += 1,
                 other => return Ok(other),
             }
         }
     }
 
-    /// A floating value is computed when it is first needed.
-    fn get(&mut self, value: Value) -> Outcome<&[Bits]> {
+    /// A value that belongs to no block, such as a constant expression, is computed at its first use.
+    fn get(&mut self, value: Value) -> Evaluated<&[Bits]> {
         let module = self.module;
         if let Some(bits) = module.constant(value) {
             return Ok(bits);
         }
         if module.is_floating(value) && self.values[value].is_empty() {
-            let ty = module.ty(value);
-            self.values[value] = match module.op(value) {
-                Op::Uninitialized => self.filled(ty, 0)?,
-                // Harmless as an operand, but noticed if it is ever looked at.
-                Op::Unused => {
-                    self.filled(ty, ty.scalar().map_or(1, |s| fold::from_number(s, 77.0)))?
-                }
-                _ => self.compute(value)?,
-            };
+            self.values[value] = self.compute(value)?;
         }
         Ok(&self.values[value])
     }
 
-    fn get_all(&mut self, values: &[Value]) -> Outcome<Vec<Vec<Bits>>> {
+    fn get_all(&mut self, values: &[Value]) -> Evaluated<Vec<Vec<Bits>>> {
         let copy = |&value: &Value| Ok(self.get(value)?.to_vec());
         values.iter().map(copy).collect()
     }
 
-    fn filled(&self, ty: Type, bits: Bits) -> Outcome<Vec<Bits>> {
+    fn filled(&self, ty: Type, bits: Bits) -> Evaluated<Vec<Bits>> {
         let count = self.module.types.components(ty);
         Ok(vec![bits; count.ok_or(Inconclusive::Unsupported)?])
     }
 
-    fn place(&mut self, value: Value) -> Outcome<Place> {
+    fn place(&mut self, value: Value) -> Evaluated<Place> {
         match self.module.op(value) {
             Op::Variable(variable) => Ok(self.memory.root(variable)),
             _ => self.places[value].expect("a place is defined before it is used"),
         }
     }
 
-    fn load(&mut self, place: Value) -> Outcome<Vec<Bits>> {
+    fn load(&mut self, place: Value) -> Evaluated<Vec<Bits>> {
         let place = self.place(place)?;
         self.memory.load(place)
     }
 
-    fn store(&mut self, place: Place, mask: Mask, value: Value) -> Outcome<()> {
+    fn store(&mut self, place: Place, mask: Mask, value: Value) -> Evaluated<()> {
         let bits = self.get(value)?.to_vec();
         self.memory.store(place, mask, &bits)
     }
 
-    fn execute(&mut self, value: Value) -> Outcome<()> {
+    fn execute(&mut self, value: Value) -> Evaluated<()> {
         let (module, operands) = (self.module, self.module.operands(value));
         self.values[value] = match module.op(value) {
             Op::FieldPlace(index) => return self.narrow_place(value, index.into()),
@@ -287,10 +291,11 @@ impl Machine<'_> {
         self.memory.world.is_harsh && inst.precision.is_reduced() && scalar == Some(Scalar::Float)
     }
 
-    /// A `mediump` variable need not hold more than 16 bits do, even if nothing reads it there.
-    fn check_range(&mut self, place: Value, value: Value) -> Outcome<()> {
+    /// Storing a value that overflows 16 bits in a `mediump` variable is undefined, even if this stage
+    /// never reads it back.
+    fn check_range(&mut self, place: Value, value: Value) -> Evaluated<()> {
         let world = self.memory.world;
-        if world.overflow_spreads || !self.has_16_bits(place) {
+        if world.undefined_spreads || !self.has_16_bits(place) {
             return Ok(());
         }
         let fits = |&bits: &Bits| {
@@ -305,7 +310,7 @@ impl Machine<'_> {
         }
     }
 
-    fn reduce_precision(&mut self, value: Value) -> Outcome<()> {
+    fn reduce_precision(&mut self, value: Value) -> Evaluated<()> {
         let world = self.memory.world;
         if !self.has_16_bits(value) {
             return Ok(());
@@ -313,7 +318,7 @@ impl Machine<'_> {
         let first_site = u64::from(self.steps) << 12 ^ (value.index() as u64) << 4;
         for (site, bits) in (first_site..).zip(&mut self.values[value]) {
             let half = world.halved(fold::number(Scalar::Float, *bits), site);
-            if !half.is_finite() && !world.overflow_spreads {
+            if !half.is_finite() && !world.undefined_spreads {
                 return Err(Inconclusive::Undefined);
             }
             *bits = fold::from_number(Scalar::Float, half);
@@ -321,19 +326,15 @@ impl Machine<'_> {
         Ok(())
     }
 
-    fn narrow_place(&mut self, value: Value, index: Bits) -> Outcome<()> {
+    fn narrow_place(&mut self, value: Value, index: Bits) -> Evaluated<()> {
         let (base, index) = (self.module.operand(value, 0), index as u32);
-        let place = match self.module.element_count(base) {
-            Some(count) if index >= count => Err(Inconclusive::OutOfRange),
-            _ => self
-                .place(base)
-                .and_then(|whole| self.memory.part(whole, index)),
-        };
+        let count = self.module.element_count(base);
+        let place = (self.place(base)).and_then(|whole| self.memory.part(whole, index, count));
         self.places[value] = Some(place);
         Ok(())
     }
 
-    fn compute(&mut self, value: Value) -> Outcome<Vec<Bits>> {
+    fn compute(&mut self, value: Value) -> Evaluated<Vec<Bits>> {
         let (module, op, ty) = (self.module, self.module.op(value), self.module.ty(value));
         match op {
             Op::Limit(name) => {
@@ -348,6 +349,8 @@ impl Machine<'_> {
                 return self.filled(ty, host.is_some_and(|host| host.is_in(test)).into());
             }
             Op::Specialization(id) => return self.get(module[id].value()).map(<[Bits]>::to_vec),
+            Op::Uninitialized => return self.filled(ty, 0),
+            Op::Unused => return self.filled(ty, ty.scalar().map_or(1, conspicuous)),
             Op::ArrayLength => return Err(Inconclusive::Unsupported),
             _ => {}
         }
@@ -365,19 +368,47 @@ impl Machine<'_> {
             }
             _ => fold::apply(&module.types, op, ty, &operands),
         };
-        result.ok_or(match op {
-            Op::Element => Inconclusive::OutOfRange,
-            _ => Inconclusive::Undefined,
-        })
+        match (result, op) {
+            (Some(result), _) => Ok(result),
+            (None, Op::Element) => Err(Inconclusive::OutOfRange),
+            (None, _) if self.memory.world.undefined_spreads => {
+                Ok(self.poisoned(op, ty, &operands))
+            }
+            (None, _) => Err(Inconclusive::Undefined),
+        }
     }
 
-    /// Gives nothing for a result that is infinite or NaN, unless those spread.
+    /// A result for an undefined operation that is likely to show if it is used. The components that
+    /// are defined keep their values.
+    fn poisoned(&self, op: Op, ty: Type, operands: &[Operand]) -> Vec<Bits> {
+        let shape = ty.shape().expect("only arithmetic can be undefined");
+        let poison = if shape.scalar.is_float() {
+            fold::from_number(shape.scalar, f64::NAN)
+        } else {
+            conspicuous(shape.scalar)
+        };
+        let scalar_of = |ty: Type| ty.scalar().map_or(ty, |scalar| Type::vector(scalar, 1));
+        let component = |index: usize| {
+            let operands = operands.iter().map(|operand| Operand {
+                ty: scalar_of(operand.ty),
+                bits: &operand.bits[index % operand.bits.len()..][..1],
+            });
+            let operands: Vec<Operand> = operands.collect();
+            fold::apply(&self.module.types, op, scalar_of(ty), &operands).map_or(poison, |x| x[0])
+        };
+        match op {
+            Op::Math(math) if !math.is_componentwise() => vec![poison; shape.components()],
+            _ => (0..shape.components()).map(component).collect(),
+        }
+    }
+
+    /// Returns `None` for a result that is infinite or NaN, unless [`World::undefined_spreads`].
     fn float_math(&self, math: Math, ty: Type, operands: &[Operand]) -> Option<Vec<Bits>> {
         let (world, scalar) = (self.memory.world, ty.scalar()?);
         let apply = |operands: &[Operand]| {
             let result = fold::apply(&self.module.types, Op::Math(math), ty, operands)?;
             let is_finite = |&bits: &Bits| fold::number(scalar, bits).is_finite();
-            (world.overflow_spreads || result.iter().all(is_finite)).then_some(result)
+            (world.undefined_spreads || result.iter().all(is_finite)).then_some(result)
         };
         if world.jitter == 0 {
             return apply(operands);
@@ -393,15 +424,17 @@ impl Machine<'_> {
         if math.is_componentwise() && math != Math::Mix {
             return Some(jitter(&apply(operands)?));
         }
-        // A sum inside the operation may cancel, which only a change to its terms brings out.
+        // An operation such as `dot` has a sum inside it, whose terms may cancel. An error on the
+        // small result would hide how sensitive that is, so the operands get errors too.
         let terms: Vec<Vec<Bits>> = operands.iter().map(|term| jitter(term.bits)).collect();
         let moved = operands.iter().zip(&terms);
         let moved = moved.map(|(&operand, bits)| Operand { bits, ..operand });
         Some(jitter(&apply(&moved.collect::<Vec<_>>())?))
     }
 
-    /// The host chooses by the names of the uniform and of the functions.
-    fn chosen_subroutine(&mut self, uniform: Value) -> Outcome<FunctionId> {
+    /// Stands in for the application's choice of subroutine. It depends only on the names of the
+    /// uniform and of the functions, so it is the same before and after a change.
+    fn chosen_subroutine(&mut self, uniform: Value) -> Evaluated<FunctionId> {
         let place = self.place(uniform)?;
         let name = self.memory.name(place, 0);
         let is_wanted = |&id| Type::Subroutine(id) == self.module.ty(uniform);
@@ -411,11 +444,11 @@ impl Machine<'_> {
             _ => false,
         });
         let world = self.memory.world;
-        let chosen = fitting.min_by_key(|(_, own)| world.hash(&format!("{name} {}", own.name), 0));
+        let chosen = fitting.min_by_key(|(_, f)| world.hash(&format!("{name} {}", f.name), 0));
         chosen.map(|(id, _)| id).ok_or(Inconclusive::Unsupported)
     }
 
-    fn call(&mut self, callee: FunctionId, arguments: &[Value]) -> Outcome<Vec<Bits>> {
+    fn call(&mut self, callee: FunctionId, arguments: &[Value]) -> Evaluated<Vec<Bits>> {
         let module = self.module;
         if !module[callee].has_body() {
             return Err(Inconclusive::Unsupported);
@@ -433,13 +466,13 @@ impl Machine<'_> {
                 Storage::Parameter(Direction::InOut) => self.load(argument)?,
                 _ => self.filled(ty, 0)?,
             };
-            let own = self.memory.root(param);
-            self.memory.store(own, Mask::ALL, &bits)?;
+            let param_place = self.memory.root(param);
+            self.memory.store(param_place, Mask::ALL, &bits)?;
             if module[param].storage != Storage::Parameter(Direction::In) {
-                written_back.push((own, self.place(argument)?));
+                written_back.push((param_place, self.place(argument)?));
             }
         }
-        let Flow::Return(result) = self.block(&module[callee].body)? else {
+        let Transfer::Return(result) = self.block(&module[callee].body)? else {
             self.has_stopped = true;
             return Ok(Vec::new());
         };

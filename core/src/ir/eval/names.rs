@@ -1,12 +1,13 @@
-//! The names by which stages and the host match a place. They are the same in every version, once
-//! the host has done its duties.
+//! Names each place as the next stage or the application identifies it: by its location, its draw
+//! buffer or its GLSL name. A place keeps this name when its program is translated, because the name
+//! takes the application's duties into account.
 
 use super::World;
 use crate::Duty;
 use crate::ir::{Module, VariableId};
 use crate::language::{BuiltIn, LayoutName, Stage, Storage, Type};
 
-/// From a variable down to a place, each whole's type and the position of the part in it.
+/// The steps from a variable down to a place. Each is the type of an aggregate and an index into it.
 type Path = [(Type, u32)];
 
 /// The name of a place, without its first `skipped` indices.
@@ -54,7 +55,7 @@ fn root_name(module: &Module, world: &World, id: VariableId) -> String {
     }
 }
 
-/// If the variable holds colours: which of dual-source blending, and the first draw buffer.
+/// For a colour output, which of the two colours of dual-source blending it is, and its first draw buffer.
 fn color(module: &Module, world: &World, id: VariableId) -> Option<(&'static str, u32)> {
     const KINDS: [&str; 2] = ["color", "second color"];
     let variable = &module[id];
@@ -81,7 +82,7 @@ fn color(module: &Module, world: &World, id: VariableId) -> Option<(&'static str
         let (_, location) = module
             .color_locations()
             .into_iter()
-            .find(|&(own, _)| own == id)?;
+            .find(|&(output, _)| output == id)?;
         let index = variable
             .qualifiers
             .layout
@@ -91,7 +92,7 @@ fn color(module: &Module, world: &World, id: VariableId) -> Option<(&'static str
     })
 }
 
-/// Whether the host feeds this attribute with integers, as floats.
+/// Whether this float attribute was an integer in the source, so that it only gets whole numbers.
 pub fn holds_integers(module: &Module, world: &World, id: VariableId) -> bool {
     module.target.stage == Stage::Vertex
         && world
@@ -101,7 +102,7 @@ pub fn holds_integers(module: &Module, world: &World, id: VariableId) -> bool {
             .any(|duty| matches!(duty, Duty::FeedAsFloats { name } if module[id].name == name))
 }
 
-/// For a cell of a fragment stage's built-in colour, the one that the stage before wrote.
+/// The output that a fragment stage's built-in colour comes from: `gl_FrontColor[0]` for `gl_Color[0]`.
 pub fn front_color(name: &str) -> Option<String> {
     let rest = name.strip_prefix("gl_")?;
     (rest.starts_with("Color") || rest.starts_with("SecondaryColor"))

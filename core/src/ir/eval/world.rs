@@ -1,12 +1,12 @@
-//! What lies outside an invocation.
+//! The environment of an invocation: its inputs, and how the simulated GPU rounds.
 
 use std::collections::BTreeMap;
+use std::rc::Rc;
 
-use super::group::Common;
+use super::group::GroupMemory;
 use crate::artifacts::Artifacts;
 use crate::ir::{Bits, fold};
 use crate::language::Scalar;
-use std::rc::Rc;
 
 /// One scalar that can be seen from outside.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -25,25 +25,24 @@ pub struct World {
     pub artifacts: Rc<Artifacts>,
     /// Tells the invocations of a stage apart.
     pub invocation: u64,
-    /// What an earlier stage gave for the three vertices of a triangle.
+    /// The outputs of the previous stage for the three vertices of a triangle.
     pub vertices: Vec<Cells>,
-    /// What a tessellation control stage gave, in place of `vertices`.
+    /// The outputs of a tessellation control stage. They are used instead of `vertices`.
     pub patch: Option<Cells>,
     /// What the invocations of a group had written at each barrier that all have reached.
-    pub at_barriers: Vec<Common>,
-    /// Unless 0, seeds an error of a few units in the last place on every float result.
+    pub at_barriers: Vec<GroupMemory>,
+    /// If not 0, the seed for a random error of a few units in the last place on every float result.
     pub jitter: u64,
     /// `mediump` has 16 bits, and the first vertex of the triangle lies far off the screen.
     pub is_harsh: bool,
-    /// In spite of that, `mediump` has 32 bits, as it may.
+    /// `mediump` has 32 bits even if `is_harsh` is set, as it does on some GPUs.
     pub is_wide: bool,
-    /// An infinity or NaN does not end the run.
-    pub overflow_spreads: bool,
+    /// The run goes on after an infinity, a NaN or an undefined result, instead of ending.
+    pub undefined_spreads: bool,
 }
 
 /// How many times larger the inputs of a far vertex are. No 16-bit float holds them.
 pub const FAR: f64 = 1_048_576.0;
-const LARGEST_HALF: f64 = 65504.0;
 
 impl World {
     pub fn hash(&self, name: &str, salt: u64) -> u64 {
@@ -56,7 +55,8 @@ impl World {
         })
     }
 
-    /// Small integers, so that they can serve as indices and counts, and floats around the unit.
+    /// A value for the input `name`. Integers are 0 to 3, so that they can serve as indices and
+    /// counts. Floats are between -1 and 2.
     pub fn made_up(&self, name: &str, salt: u64, scalar: Scalar) -> Bits {
         let hash = self.hash(name, salt);
         match scalar {
@@ -68,7 +68,7 @@ impl World {
         }
     }
 
-    /// A float in 16 bits. With jitter, also as another phone might have rounded it.
+    /// Rounds a number to a 16-bit float. With jitter, it adds up to two units in the last place.
     pub(super) fn halved(&self, number: f64, site: u64) -> f64 {
         if self.is_wide {
             return number;
@@ -79,7 +79,7 @@ impl World {
         };
         let (fraction, exponent) = libm::frexp(number);
         let half = libm::ldexp((fraction * 2048.0).round() + error, exponent - 11);
-        if half.abs() > LARGEST_HALF {
+        if half.abs() > fold::LARGEST_HALF {
             return number * f64::INFINITY;
         }
         half
@@ -88,7 +88,8 @@ impl World {
     /// A float as another GPU might have rounded it. `site` tells the roundings of a run apart.
     pub(super) fn jittered(&self, scalar: Scalar, bits: Bits, site: u64) -> Bits {
         let error = match self.jitter {
-            // Errors that all go one way tip many comparisons at once, as random ones rarely do.
+            // Two runs have all errors in one direction. That can flip many comparisons at once,
+            // which random errors rarely do.
             1 => -4.0,
             2 => 4.0,
             jitter => (self.hash("", jitter ^ bits << 8 ^ site << 40) % 9) as f64 - 4.0,
@@ -96,7 +97,7 @@ impl World {
         let number = fold::number(scalar, bits) * (1.0 + error * 1e-7);
         let is_flushed = !fold::has_literal(scalar, bits) && error < 0.0;
         if is_flushed || number == 0.0 {
-            // The sign of a zero is not promised, and a bit cast shows it.
+            // The optimizer may change the sign of a zero, and a bit cast would show that.
             fold::from_number(scalar, 0f64.copysign(error))
         } else {
             fold::from_number(scalar, number)

@@ -10,6 +10,9 @@ mod scalar;
 use super::{Bits, Exactness, Module, Op, Value};
 use crate::language::{Math, Scalar, Type, Types};
 
+/// The largest finite 16-bit float.
+pub const LARGEST_HALF: f64 = 65504.0;
+
 /// A value as its scalars: columns, elements and fields one after another.
 #[derive(Clone, Copy)]
 pub struct Operand<'a> {

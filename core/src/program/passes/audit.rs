@@ -1,20 +1,25 @@
-//! For tests: verifies the IR after each pass, and evaluates it before and after.
+//! For tests: verifies the IR after each pass, and checks that the pass has not changed what the
+//! code computes.
 
 use std::cell::Cell;
+use std::rc::Rc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use crate::Options;
 use crate::artifacts::Artifacts;
 use crate::ir::Module;
-use crate::ir::eval::{Observed, Verdict, World, evaluate};
+use crate::ir::eval::{Observed, Pipeline, Verdict};
+use crate::language::Stage;
+use crate::link::Modules;
 use crate::opt::Settings;
-use std::rc::Rc;
+use crate::sort::sort_by_key;
 
 const SEEDS: u64 = 2;
 
 static IS_ON: AtomicBool = AtomicBool::new(false);
 
 thread_local! {
-    /// By all passes over one stage that this thread has run.
+    /// How many instructions the single-stage passes have created on this thread.
     pub static INSTRUCTIONS_MADE: Cell<usize> = const { Cell::new(0) };
 }
 
@@ -31,43 +36,96 @@ pub fn verify(module: &Module) {
     }
 }
 
-/// Runs a pass, which must leave the stage valid, and with the meaning that it had.
+/// Runs a single-stage pass, which must leave the stage valid and all of its outputs the same.
 pub fn run(
     pass: &mut dyn FnMut(&mut Module, &mut Artifacts) -> bool,
     module: &mut Module,
     artifacts: &mut Artifacts,
     settings: &Settings,
 ) -> bool {
-    let snapshot =
-        |module: &Module, artifacts: &Artifacts| (module.clone(), Rc::new(artifacts.clone()));
+    let copy = |module: &Module, artifacts: &Artifacts| Pipeline {
+        stages: vec![(module.clone(), Rc::new(artifacts.clone()))],
+        ..Pipeline::default()
+    };
     let before = IS_ON
         .load(Ordering::Relaxed)
-        .then(|| snapshot(module, artifacts));
+        .then(|| copy(module, artifacts));
     let count = module.instructions_made();
     let changed = pass(module, artifacts);
     INSTRUCTIONS_MADE.set(INSTRUCTIONS_MADE.get() + module.instructions_made() - count);
     verify(module);
     if let Some(before) = before.filter(|_| changed) {
-        // A polyfill may round otherwise.
-        let is_exact = settings.strict_math && before.1.polyfills == artifacts.polyfills;
-        let (before, after) = (observed(before), observed(snapshot(module, artifacts)));
-        if let Verdict::Differs(complaint) = before.compare(&after, is_exact) {
-            let (old, new) = (before.subject.0.dump(), module.dump());
-            panic!("{complaint}\nbefore:\n{old}after:\n{new}");
+        // A polyfill may round differently from the function that it replaces.
+        let is_exact = settings.strict_math && before.stages[0].1.polyfills == artifacts.polyfills;
+        let before = Observed::new(before, Pipeline::first_stage, 0..SEEDS);
+        if let Some(complaint) = difference(&before, &copy(module, artifacts), is_exact) {
+            panic!("{complaint}");
         }
     }
     changed
 }
 
-type Snapshot = (Module, Rc<Artifacts>);
+/// Compares the whole program before and after each pass that works on several stages.
+#[derive(Default)]
+pub struct ProgramAudit {
+    /// The program before the current pass, and the revision of its modules.
+    before: Option<(Observed<Pipeline>, usize)>,
+    complaint: Option<String>,
+}
 
-fn observed(snapshot: Snapshot) -> Observed<Snapshot> {
-    let run = |(module, artifacts): &Snapshot, world: &World| {
-        let world = World {
-            artifacts: artifacts.clone(),
-            ..world.clone()
-        };
-        Ok(evaluate(module, &world)?.cells("", &|_| true))
+impl ProgramAudit {
+    /// Does nothing unless the modules form one pipeline. They do not if the stages are compiled
+    /// separately, or if a stage has several specializations.
+    pub fn before_pass(&mut self, modules: &Modules, options: &Options) {
+        let count = |stage| modules.iter().filter(|m| m.1.target.stage == stage).count();
+        if IS_ON.load(Ordering::Relaxed)
+            && (options.link || modules.handles().count() == 1)
+            && Stage::ALL.iter().all(|&stage| count(stage) <= 1)
+        {
+            let program = Observed::new(copy_of(modules, options), Pipeline::run, 0..SEEDS);
+            self.before = Some((program, modules.revision()));
+        }
+    }
+
+    pub fn after_pass(&mut self, name: &str, modules: &Modules, options: &Options) {
+        if let Some((before, revision)) = self.before.take()
+            && revision != modules.revision()
+            && self.complaint.is_none()
+        {
+            let complaint = difference(&before, &copy_of(modules, options), options.strict_math);
+            self.complaint = complaint.map(|text| format!("after `{name}`, {text}"));
+        }
+    }
+
+    /// Panics if a pass changed the program's results. This waits until the program is known to fit
+    /// its target, because one that is going to be refused may be left half translated.
+    pub fn finish(&self) {
+        if let Some(complaint) = &self.complaint {
+            panic!("{complaint}");
+        }
+    }
+}
+
+fn difference(before: &Observed<Pipeline>, after: &Pipeline, is_exact: bool) -> Option<String> {
+    let Verdict::Differs(complaint) = before.compare(after, is_exact) else {
+        return None;
     };
-    Observed::new(snapshot, run, 0..SEEDS)
+    let dump = |program: &Pipeline| String::from_iter(program.stages.iter().map(|s| s.0.dump()));
+    let (old, new) = (dump(&before.subject), dump(after));
+    Some(format!("{complaint}\nbefore:\n{old}after:\n{new}"))
+}
+
+fn copy_of(modules: &Modules, options: &Options) -> Pipeline {
+    let copy = |(id, module): (_, &Module)| (module.clone(), modules.artifacts(id).clone().into());
+    pipeline(modules.iter().map(copy).collect(), options)
+}
+
+pub fn pipeline(mut stages: Vec<(Module, Rc<Artifacts>)>, options: &Options) -> Pipeline {
+    sort_by_key(&mut stages, |(module, _)| module.target.stage as usize);
+    Pipeline {
+        stages,
+        kept: options.keep.clone(),
+        is_minified: options.minify,
+        is_translated: options.target.is_some(),
+    }
 }

@@ -41,6 +41,8 @@ pub struct Schedule<'a> {
     pub hints: SparseTable<ModuleId, Hints>,
     /// The text that `dump_ir` asks for.
     pub dumps: String,
+    #[cfg(feature = "testing")]
+    audit: audit::ProgramAudit,
 }
 
 impl<'a> Schedule<'a> {
@@ -68,6 +70,8 @@ impl<'a> Schedule<'a> {
             problems: Problems::default(),
             hints: SparseTable::default(),
             dumps: String::new(),
+            #[cfg(feature = "testing")]
+            audit: Default::default(),
         }
     }
 
@@ -158,6 +162,8 @@ impl<'a> Schedule<'a> {
         linked
             .warnings
             .splice(..0, self.problems.warnings.drain(..));
+        #[cfg(feature = "testing")]
+        self.audit.finish();
         Ok(linked)
     }
 
@@ -329,7 +335,12 @@ impl<'a> Schedule<'a> {
         }
     }
 
-    fn before_all(&self, pass: &Pass, modules: &Modules) -> Vec<Option<String>> {
+    fn before_all(&mut self, pass: &Pass, modules: &Modules) -> Vec<Option<String>> {
+        // The earlier phases apply options that change what the program computes.
+        #[cfg(feature = "testing")]
+        if pass.phase >= Phase::Prepare {
+            self.audit.before_pass(modules, self.request.options);
+        }
         modules
             .handles()
             .map(|id| self.before(pass, modules, id))
@@ -342,6 +353,9 @@ impl<'a> Schedule<'a> {
             audit::verify(&modules[id]);
             self.after(pass, modules, id, before);
         }
+        #[cfg(feature = "testing")]
+        self.audit
+            .after_pass(pass.name, modules, self.request.options);
     }
 
     fn text(&self, modules: &Modules, id: ModuleId) -> String {

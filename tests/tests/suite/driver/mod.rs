@@ -11,7 +11,7 @@ mod twins;
 mod webgl;
 mod written_out;
 
-use shaderopt_core::Options;
+use shaderopt_core::{Options, Stage};
 use shaderopt_tests::case::{Case, original, sources, texts};
 use shaderopt_tests::check_all;
 use shaderopt_tests::driver::{Evidence, Gpu, compare, compare_validity};
@@ -62,19 +62,30 @@ fn golden_cases_are_valid_and_draw_the_same() {
         if case.expected.starts_with("=== errors") {
             return Ok(());
         }
-        // What a driver reads from an unset variable changes from one run to the next.
-        let evidence = if case.expected.contains("allow(unset_") {
-            for_every_host(&case.program, &case.options, compare_validity)?
+        // An uninitialized variable changes from one run to the next, so such a case only compiles.
+        let (evidence, needed) = if case.expected.contains("allow(unset_") {
+            let evidence = for_every_host(&case.program, &case.options, compare_validity)?;
+            (evidence, Evidence::Compiled)
         } else {
-            compare_for_every_host(&case.program, &case.options)?
+            let needed = match case.program.text(Stage::Fragment) {
+                _ if case.undrawn => Evidence::Compiled,
+                Some(_) => Evidence::Drawn,
+                None => Evidence::Ran,
+            };
+            (
+                compare_for_every_host(&case.program, &case.options)?,
+                needed,
+            )
         };
-        match evidence {
-            Evidence::None if !case.unchecked => Err(
+        let complaint = match evidence {
+            _ if case.unchecked || evidence >= needed => return Ok(()),
+            Evidence::None => {
                 "neither glslang nor the driver takes the input; say why under `--- unchecked`"
-                    .to_owned(),
-            ),
-            _ => Ok(()),
-        }
+            }
+            Evidence::Compiled => "the driver does not run the input; say why under `--- undrawn`",
+            _ => "the input draws no pixel; say why under `--- undrawn`",
+        };
+        Err(complaint.to_owned())
     });
 }
 
