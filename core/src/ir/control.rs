@@ -161,7 +161,8 @@ impl Stmt {
 #[derive(Clone, Copy)]
 pub struct LoopTest {
     pub condition: Value,
-
+    /// The value of the condition for which the loop goes on.
+    pub stays_if: bool,
     pub exit: Edge,
 }
 
@@ -183,6 +184,7 @@ impl Module {
         let stays = self.jump_target(stay.exit) == Some(branch.merge);
         (is_bare && stays && self[exit].target == repeat.merge).then_some(LoopTest {
             condition: branch.condition,
+            stays_if,
             exit,
         })
     }

@@ -43,11 +43,6 @@ pub trait Rewrite: AsRewrite {
         r.walk_if(self.as_rewrite(), branch);
     }
 
-    /// An arm of an `if`, with the condition and the value that it has there.
-    fn arm(&mut self, r: &mut Rewriter, block: Block, _: Value, _: bool) -> Block {
-        self.block(r, block)
-    }
-
     fn repeat(&mut self, r: &mut Rewriter, repeat: Loop) {
         r.walk_loop(self.as_rewrite(), repeat);
     }
@@ -427,8 +422,8 @@ impl<'m> Rewriter<'m> {
     /// Rewrites the arms of an `if`, and leaves it to the caller to [`Rewriter::finish`].
     pub fn walk_arms(&mut self, pass: &mut dyn Rewrite, mut branch: If) -> If {
         self[branch.merge].edges.clear();
-        branch.then = pass.arm(self, branch.then, branch.condition, true);
-        branch.otherwise = pass.arm(self, branch.otherwise, branch.condition, false);
+        branch.then = pass.block(self, branch.then);
+        branch.otherwise = pass.block(self, branch.otherwise);
         branch
     }
 

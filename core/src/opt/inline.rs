@@ -323,7 +323,7 @@ fn substitute_variables(
 
 /// Whether a parameter changes its argument even if its function never mentions it: `out` leaves it
 /// uninitialized, and `inout` puts back the old value of a global that the function has changed.
-pub fn is_copied_back(module: &Module, param: VariableId, argument: Value) -> bool {
+fn is_copied_back(module: &Module, param: VariableId, argument: Value) -> bool {
     let is_global = |variable: VariableId| {
         !matches!(
             module[variable].storage,

@@ -10,7 +10,6 @@ pub mod inline;
 pub mod loops;
 pub mod mem2reg;
 pub mod memory;
-pub mod parameters;
 pub mod sample_rate;
 pub mod simplify;
 pub mod thread;
@@ -40,13 +39,12 @@ pub struct Settings {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Part {
     Algebra,
-    Facts,
     IfConvert,
     Narrow,
 }
 
 impl Part {
-    pub const ALL: [Part; 4] = [Part::Algebra, Part::Facts, Part::IfConvert, Part::Narrow];
+    pub const ALL: [Part; 3] = [Part::Algebra, Part::IfConvert, Part::Narrow];
 }
 
 impl Settings {

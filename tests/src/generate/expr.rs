@@ -104,7 +104,7 @@ impl Writer {
         text
     }
 
-    /// Writing an expression again gives value numbering, facts and threading something to find.
+    /// Writing an expression again gives value numbering and threading something to find.
     fn repeated(&mut self, ty: &Type) -> Option<String> {
         let is_safe = |text: &String| {
             self.reserved

@@ -1,41 +1,39 @@
 //! One walk that applies the local simplifications together, so that each sees what the others made.
 //! Each file says when its own are legal.
 
-mod facts;
 mod if_convert;
 mod merges;
 mod regions;
 
+use std::mem::replace;
+
 use super::exits::can_enclose;
 use super::{Part, Settings, algebra};
 use crate::ir::{
-    Action, Block, Case, If, Loop, Module, Op, Rewrite, Rewriter, Stmt, Switch, Value,
+    Action, Block, Case, Edge, Exit, If, Loop, Module, Op, Rewrite, Rewriter, Stmt, Switch, Value,
 };
 use crate::language::{Fact, Math};
-use facts::Facts;
 
 pub fn run(module: &mut Module, settings: &Settings) -> bool {
     module.rewrite(&mut Simplify {
         settings,
-        facts: Facts::default(),
         steps: Vec::new(),
+        loop_exit: None,
+        passed_test: None,
     })
 }
 
 struct Simplify<'a> {
     settings: &'a Settings,
-    facts: Facts,
     /// In ES, each counter of the loops around, with its next value.
     steps: Vec<(Value, Value)>,
+    /// The edge by which the test of the innermost loop leaves that loop.
+    loop_exit: Option<Edge>,
+    /// The condition of that test, while it is replaced by a constant.
+    passed_test: Option<Value>,
 }
 
 impl Simplify<'_> {
-    fn learn(&mut self, r: &mut Rewriter, condition: Value, holds: bool) {
-        if self.settings.has(Part::Facts) {
-            self.facts.learn(r, condition, holds);
-        }
-    }
-
     /// A product of uniforms costs nothing where the host or the driver computes it once.
     fn is_best_left(&self, module: &Module, value: Value) -> bool {
         let version = || self.settings.final_version(module);
@@ -50,15 +48,8 @@ impl Simplify<'_> {
 }
 
 impl Rewrite for Simplify<'_> {
-    fn end(&mut self, r: &mut Rewriter) {
-        self.facts.forget(r, 0);
-    }
-
     fn inst(&mut self, r: &mut Rewriter, value: Value) -> Action {
-        let mut simpler = self
-            .facts
-            .decide(r, value)
-            .or_else(|| swapped_twin(r, value));
+        let mut simpler = swapped_twin(r, value);
         if simpler.is_none() && self.settings.has(Part::Algebra) && !self.is_best_left(r, value) {
             simpler = algebra::simplify(r, value);
         }
@@ -68,36 +59,27 @@ impl Rewrite for Simplify<'_> {
         }
     }
 
-    fn arm(&mut self, r: &mut Rewriter, block: Block, condition: Value, holds: bool) -> Block {
-        let outer = self.facts.count();
-        self.learn(r, condition, holds);
-        let block = r.walk_block(self, block);
-        self.facts.forget(r, outer);
-        block
-    }
-
-    fn block(&mut self, r: &mut Rewriter, block: Block) -> Block {
-        let outer = self.facts.count();
-        let block = r.walk_block(self, block);
-        self.facts.forget(r, outer);
-        block
-    }
-
     fn branch(&mut self, r: &mut Rewriter, mut branch: If) {
         while r.op(branch.condition) == Op::Math(Math::Not) {
             branch.condition = r.operand(branch.condition, 0);
             std::mem::swap(&mut branch.then, &mut branch.otherwise);
             r.changed = true;
         }
-        let (condition, merge) = (branch.condition, branch.merge);
         let branch = r.walk_arms(self, branch);
-        let stays = [true, false].map(|arm| r.jump_target(branch.arm(arm).exit) == Some(merge));
-        if stays == [true, true] && self.settings.has(Part::IfConvert) {
+        let rejoins = |arm: &Block| r.jump_target(arm.exit) == Some(branch.merge);
+        if rejoins(&branch.then) && rejoins(&branch.otherwise) && self.settings.has(Part::IfConvert)
+        {
             return if_convert::finish(r, self, branch);
         }
+        let leaves = |&arm: &bool| Some(branch.arm(arm).exit) == self.loop_exit.map(Exit::Jump);
+        let (condition, leaves_if) = (branch.condition, [true, false].into_iter().find(leaves));
         r.finish(self, Stmt::If(Box::new(branch)));
-        if stays[0] != stays[1] {
-            self.learn(r, condition, stays[0]);
+        // The rest of the iteration knows the result of the loop's test. Any other use of the test
+        // would need a variable, which keeps it out of the header of the `for`, where WebGL wants it.
+        if let Some(leaves_if) = leaves_if.filter(|_| !r.is_floating(condition)) {
+            let result = r.boolean(!leaves_if);
+            r.assume(condition, Some(result));
+            self.passed_test = Some(condition);
         }
     }
 
@@ -116,7 +98,13 @@ impl Rewrite for Simplify<'_> {
             self.steps
                 .extend(steps.map(|(&param, &next)| (param, next)));
         }
+        let exit = r.loop_test(&repeat).map(|test| test.exit);
+        let outer_test = (replace(&mut self.loop_exit, exit), self.passed_test.take());
         r.walk_loop(self, repeat);
+        if let Some(condition) = self.passed_test {
+            r.assume(condition, None);
+        }
+        (self.loop_exit, self.passed_test) = outer_test;
         self.steps.truncate(outer);
         merges::drop_agreeing(r, merge);
     }

@@ -55,13 +55,11 @@ pub const PASSES: &[Pass] = &[
         .with_parts(&[("narrow", Part::Narrow)])
         .after("rounding", "it is the first to make an inexact rewrite"),
     pass(Simplify, "simplify", Stage(opt::simplify::run)).basic()
-        .with_parts(&[("algebra", Part::Algebra), ("facts", Part::Facts), ("if-convert", Part::IfConvert)])
+        .with_parts(&[("algebra", Part::Algebra), ("if-convert", Part::IfConvert)])
         .after("dce", "it counts uses, and dead ones would make a rule look dearer"),
     pass(Simplify, "thread", Stage(opt::thread::run)),
     pass(Simplify, "memory", Stage(opt::memory::run)),
     pass(Simplify, "unroll", Stage(opt::loops::unroll::run)),
-    pass(Simplify, "parameters", Stage(opt::parameters::run))
-        .after("inline", "only the functions that stay are worth trimming"),
 
     pass(Leave, "assignments", Noting(opt::written::restore)).required()
         .after("note-assignments", "it puts back what was noted"),

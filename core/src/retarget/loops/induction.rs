@@ -1,7 +1,6 @@
 //! The variables of a loop that change by one constant in each round.
 
-use crate::ir::{Block, Exit, Label, Loop, Module, Op, Stmt, Value};
-use crate::language::Math;
+use crate::ir::{Loop, Module, Value};
 
 #[derive(Clone, Copy)]
 pub struct Induction {
@@ -32,53 +31,6 @@ fn through_next(module: &Module, repeat: &Loop, value: Value) -> Option<Value> {
         return Some(value);
     };
     let mut incoming = module.incoming(repeat.next, position);
-    let value = incoming.find(|&own| module.constant(own).is_none())?;
-    let passing = Passing {
-        module,
-        next: repeat.next,
-        position,
-        value,
-    };
-    passing.holds_in(&repeat.body, None).then_some(value)
-}
-
-/// That each jump to `next` passes `value`. After `if (i == 4)`, the optimizer has written 4 for it.
-struct Passing<'a> {
-    module: &'a Module,
-    next: Label,
-    position: usize,
-    value: Value,
-}
-
-impl Passing<'_> {
-    fn holds_in(&self, block: &Block, equal: Option<Value>) -> bool {
-        let holds_inside = |stmt: &Stmt| match stmt {
-            Stmt::If(branch) => [true, false].into_iter().all(|arm| {
-                self.holds_in(
-                    branch.arm(arm),
-                    self.equal_if(branch.condition, arm).or(equal),
-                )
-            }),
-            _ => stmt.blocks().all(|inner| self.holds_in(inner, equal)),
-        };
-        block.stmts.iter().all(holds_inside)
-            && match block.exit {
-                Exit::Jump(edge) if self.module[edge].target == self.next => {
-                    let passed = self.module[edge].args[self.position];
-                    passed == self.value || Some(passed) == equal
-                }
-                _ => true,
-            }
-    }
-
-    /// What the value equals where a test has this outcome.
-    fn equal_if(&self, test: Value, holds: bool) -> Option<Value> {
-        let comparison = if holds { Math::Equal } else { Math::NotEqual };
-        match (self.module.op(test), self.module.operands(test)) {
-            (Op::Math(math), &[left, right]) if math == comparison && left == self.value => {
-                Some(right)
-            }
-            _ => None,
-        }
-    }
+    let first = incoming.next()?;
+    incoming.all(|other| other == first).then_some(first)
 }
