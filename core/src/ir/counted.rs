@@ -9,7 +9,34 @@ use crate::source::Span;
 /// Bounds the text that one index can repeat.
 const MAX_INDEX_SIZE: u32 = 64;
 
+/// The relation `lesser < greater`, or `lesser <= greater` if it is not strict.
+#[derive(Clone, Copy)]
+pub struct Order {
+    pub lesser: Value,
+    pub greater: Value,
+    pub is_strict: bool,
+}
+
 impl Module {
+    /// What follows for two numbers if their comparison `test` has the result `holds`.
+    pub fn ordering(&self, test: Value, holds: bool) -> Option<Order> {
+        use Math::*;
+        let (Op::Math(math), &[left, right]) = (self.op(test), self.operands(test)) else {
+            return None;
+        };
+        let relation = if holds { math } else { math.opposite(false)? };
+        let (lesser, greater) = match relation {
+            Less | LessEqual => (left, right),
+            Greater | GreaterEqual => (right, left),
+            _ => return None,
+        };
+        Some(Order {
+            lesser,
+            greater,
+            is_strict: matches!(relation, Less | Greater),
+        })
+    }
+
     /// The counter of a loop that prints as `for (int i = 0; i < 8; i += 2)`, with constants.
     pub fn header_counter(&self, repeat: &Loop) -> Option<Value> {
         let (test, back) = (self.loop_test(repeat)?, self.back_edge(repeat)?);

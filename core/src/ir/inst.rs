@@ -126,6 +126,14 @@ impl Op {
         )
     }
 
+    /// Each component of the result depends only on the same component of each vector operand.
+    pub fn is_componentwise(self) -> bool {
+        match self {
+            Op::Math(math) => math.is_componentwise(),
+            _ => matches!(self, Op::Convert | Op::Select | Op::Copy),
+        }
+    }
+
     /// Only picks or arranges its operands, and so computes and rounds nothing.
     pub fn is_move(self) -> bool {
         use Op::*;

@@ -18,7 +18,16 @@ pub enum Precision {
 impl Precision {
     /// Whether a GPU may compute it in fewer than 32 bits.
     pub fn is_reduced(self) -> bool {
-        matches!(self, Precision::Low | Precision::Medium)
+        matches!(self, Precision::Medium | Precision::Low)
+    }
+
+    /// The largest relative error of one addition of floats.
+    pub fn epsilon(self) -> f64 {
+        if self.is_reduced() {
+            1.0 / 1024.0
+        } else {
+            f32::EPSILON.into()
+        }
     }
 
     pub fn keyword(self) -> Option<&'static str> {

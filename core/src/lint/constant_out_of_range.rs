@@ -3,7 +3,7 @@
 
 use std::ops::RangeInclusive;
 
-use super::operands::{is_reduced, numbers};
+use super::operands::numbers;
 use crate::diagnostic::{Lint, Problem};
 use crate::ir::fold::LARGEST_HALF;
 use crate::ir::visit::each_stmt;
@@ -16,7 +16,7 @@ const SMALLEST_FLOAT: f64 = 1.0 / (1 << 24) as f64;
 const LARGEST_LOWP_FLOAT: f64 = 2.0;
 
 pub fn check(module: &Module, value: Value, _: Math) -> Option<Problem> {
-    if !is_reduced(module, value) {
+    if !module[value].precision.is_reduced() {
         return None;
     }
     let mut operands = module.operands(value).iter();
@@ -29,7 +29,7 @@ pub fn check_variables(module: &Module) -> Vec<Problem> {
     let mut findings = Vec::new();
     for &value in module.instructions() {
         if let (Op::Store(_), &[place, stored]) = (module.op(value), module.operands(value))
-            && is_reduced(module, place)
+            && module[place].precision.is_reduced()
         {
             findings.extend(check_constant(module, stored, place, module[value].span));
         }
@@ -46,7 +46,7 @@ pub fn check_variables(module: &Module) -> Vec<Problem> {
             let span = declared.filter(|span| !span.is_none());
             let check =
                 |own| check_constant(module, own, param, span.unwrap_or(module[param].span));
-            if is_reduced(module, param) {
+            if module[param].precision.is_reduced() {
                 findings.extend(module.incoming(label, position).find_map(check));
             }
         }

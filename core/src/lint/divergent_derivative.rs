@@ -1,7 +1,6 @@
 //! A derivative where only some of the neighbouring pixels run: section 8.9. A lookup takes one of
 //! its coordinates, to choose its level. Where those are a varying, the rasterizer has them for all.
 
-use super::divergence::Divergence;
 use crate::diagnostic::{Lint, Problem};
 use crate::ir::{Lane, Module, Op, Value};
 use crate::language::{Behavior, Dimension, Stage, Storage, Type};
@@ -10,15 +9,11 @@ pub fn check(module: &Module) -> Vec<Problem> {
     if module.target.stage != Stage::Fragment {
         return Vec::new();
     }
-    let derived = |&call: &Value| Some((call, derived_operand(module, call)?));
-    let mut suspects: Vec<_> = module.instructions().iter().filter_map(derived).collect();
-    suspects.retain(|&(_, operand)| is_computed(module, operand));
-    if suspects.is_empty() {
-        return Vec::new();
-    }
-    let divergence = Divergence::of(module);
-    let finding = |(call, operand): (Value, Value)| {
-        let test = divergence.under[call].filter(|_| divergence.varies[operand])?;
+    let finding = |&call: &Value| {
+        let operand = derived_operand(module, call).filter(|&it| is_computed(module, it))?;
+        let uniformity = module.uniformity();
+        let is_divergent = uniformity.rate(operand).is_divergent();
+        let test = uniformity.divergent_test(call).filter(|_| is_divergent)?;
         let (message, help) = if operand == module.operand(call, 0) {
             ("this derivative is undefined", "take it before the test")
         } else {
@@ -34,7 +29,7 @@ pub fn check(module: &Module) -> Vec<Problem> {
             .note("GPUs then use stale values or zero, which shows as a seam; Direct3D may run both ways");
         Some(warning.help(help))
     };
-    suspects.into_iter().filter_map(finding).collect()
+    module.instructions().iter().filter_map(finding).collect()
 }
 
 fn derived_operand(module: &Module, call: Value) -> Option<Value> {
@@ -56,10 +51,7 @@ fn has_levels(sampler: Type) -> bool {
 }
 
 fn is_computed(module: &Module, value: Value) -> bool {
-    let is_input = |source| {
-        module.op(source) == Op::Load
-            && module[module.root(module.operand(source, 0))].storage == Storage::Input
-    };
+    let is_input = |source| module.is_loaded_from(source, Storage::Input);
     let mut lanes = (0..module.width(value)).map(|lane| module.lane(value, lane));
     lanes.any(|lane| matches!(lane, Lane::Of(source, _) if !is_input(source)))
 }

@@ -1,6 +1,6 @@
 //! Arithmetic on the window coordinates in 16 bits, which hold the centres of 1,024 pixels.
 
-use super::operands::{is_reduced, numbers};
+use super::operands::numbers;
 use crate::diagnostic::{Lint, Problem};
 use crate::ir::{Lane, Module, Op, Value};
 use crate::language::{BuiltIn, Math};
@@ -9,7 +9,8 @@ const EXACT_PIXELS: f64 = 1024.0;
 
 pub fn check(module: &Module, value: Value, math: Math) -> Option<Problem> {
     let mut operands = module.operands(value).iter();
-    if !is_reduced(module, value) || !operands.any(|&own| holds_coordinate(module, own)) {
+    if !module[value].precision.is_reduced() || !operands.any(|&own| holds_coordinate(module, own))
+    {
         return None;
     }
     if math.is_comparison()

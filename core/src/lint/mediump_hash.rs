@@ -1,6 +1,6 @@
 //! `fract(sin(x) * 43758.5)` in 16 bits, where a number past 1,024 has no fraction.
 
-use super::operands::{is_reduced, numbers};
+use super::operands::numbers;
 use crate::diagnostic::{Lint, Problem};
 use crate::ir::fold::LARGEST_HALF;
 use crate::ir::{Module, Op, Value};
@@ -22,7 +22,7 @@ pub fn check(module: &Module, value: Value, math: Math) -> Option<Problem> {
         matches!(module.op(wave), Op::Math(Math::Sin | Math::Cos))
             && numbers(module, factor).any(is_large)
     };
-    if !is_reduced(module, product) || !(is_hash(a, b) || is_hash(b, a)) {
+    if !module[product].precision.is_reduced() || !(is_hash(a, b) || is_hash(b, a)) {
         return None;
     }
     let precision = module[product].precision.keyword()?;

@@ -10,7 +10,6 @@
 
 mod beyond_limits;
 mod constant_out_of_range;
-mod divergence;
 mod divergent_derivative;
 mod division_by_zero;
 mod garbage;

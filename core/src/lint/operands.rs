@@ -1,8 +1,7 @@
 //! What the lints of single operations ask about them.
 
 use crate::ir::visit::each_block;
-use crate::ir::{Lane, Module, Range, Value, fold, range_of};
-use crate::language::Precision;
+use crate::ir::{Module, Range, Value, fold};
 
 /// The instructions that can run, and the constant expressions that only the driver can fold. An
 /// undefined result, such as that of `1 / 0`, is one of those.
@@ -34,31 +33,15 @@ pub fn in_some_lane<const N: usize>(
     value: Value,
     test: impl Fn([Range; N]) -> bool,
 ) -> bool {
+    let ranges = module.ranges();
     (0..module.ty(value).width().unwrap_or(0)).any(|lane| {
-        let range = |index| lane_range(module, module.operand(value, index), lane);
+        let range = |index| ranges.of_lane(module, module.operand(value, index), lane);
         test(std::array::from_fn(range))
     })
-}
-
-fn lane_range(module: &Module, value: Value, lane: u8) -> Range {
-    match module.lane(value, lane) {
-        Lane::Constant(bits) => {
-            let number = fold::number(module.scalar(value), bits);
-            Range::new(number, number)
-        }
-        Lane::Of(source, _) => range_of(module, source),
-        Lane::Uninitialized | Lane::Unused => Range::ANY,
-    }
 }
 
 /// The components of a constant of a basic type. Anything else has none.
 pub fn numbers(module: &Module, value: Value) -> impl Iterator<Item = f64> {
     let bits = module.constant(value).unwrap_or_default().iter();
     bits.filter_map(move |&bits| Some(fold::number(module.ty(value).scalar()?, bits)))
-}
-
-/// Whether an operation may run in 16 bits.
-#[inline(always)]
-pub fn is_reduced(module: &Module, value: Value) -> bool {
-    matches!(module[value].precision, Precision::Medium | Precision::Low)
 }

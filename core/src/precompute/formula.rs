@@ -3,8 +3,8 @@
 use crate::api::{Formula, Operation};
 use crate::arena::Table;
 use crate::artifacts::Artifacts;
-use crate::ir::{Module, Op, Value};
-use crate::language::{Math, Scalar, Storage, Type};
+use crate::ir::{Module, Op, Rate, Value};
+use crate::language::{Math, Scalar, Type};
 use crate::opt;
 use crate::opt::exactness::cancel::feeding_cancelling_sums;
 
@@ -45,9 +45,10 @@ impl<'m> Computable<'m> {
             artifacts,
             sizes,
         };
+        let uniformity = module.uniformity();
         for &value in module.instructions() {
             let is_barred = matches!(module.op(value), Op::Math(_)) && !may_move(value);
-            if !is_barred {
+            if uniformity.rate(value) == Rate::Uniform && !is_barred {
                 computable.sizes[value] = computable.measure(value);
             }
         }
@@ -197,8 +198,7 @@ fn name(module: &Module, place: Value) -> Option<String> {
     if let Op::Variable(id) = module.op(place) {
         let variable = &module[id];
         let is_plain = !variable.is_builtin() && !module.is_block(variable.ty);
-        let is_set = variable.storage == Storage::Uniform && is_plain;
-        return is_set.then(|| variable.name.to_string());
+        return is_plain.then(|| variable.name.to_string());
     }
     let whole = module.operand(place, 0);
     let (stem, index) = (name(module, whole)?, module.fixed_index(place)?);

@@ -5,22 +5,38 @@
 //! drop the answers when they are done. Until then, the answers describe the code as it was.
 
 mod blocks;
+mod induction;
+mod range;
 mod reach;
+mod uniformity;
 
 use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
 
 pub use blocks::{BlockId, BlockTree, Site};
+pub use induction::Induction;
+pub use range::{Range, Ranges};
+pub use uniformity::{Rate, Uniformity};
 
 use super::{Block, Effects, FunctionId, Module, Value, VariableId};
 use crate::arena::Table;
 use reach::Reach;
 
-#[derive(Clone, Debug, Default)]
+#[derive(Debug, Default)]
 pub(super) struct Analyses {
     reach: OnceCell<Reach>,
     blocks: OnceCell<Rc<BlockTree>>,
+    ranges: OnceCell<Rc<Ranges>>,
+    uniformity: OnceCell<Rc<Uniformity>>,
     effects: RefCell<Table<FunctionId, Option<Effects>>>,
+}
+
+/// A copy of a module starts without results. [`Ranges`] goes on caching while a pass adds values,
+/// and the two modules would give those values the same handles.
+impl Clone for Analyses {
+    fn clone(&self) -> Analyses {
+        Analyses::default()
+    }
 }
 
 impl Module {
@@ -69,6 +85,17 @@ impl Module {
     pub fn block_tree(&self) -> Rc<BlockTree> {
         let build = || Rc::new(BlockTree::of(self));
         self.analyses.blocks.get_or_init(build).clone()
+    }
+
+    /// A pass must fetch this before it starts a rewrite, which takes the functions apart.
+    pub fn ranges(&self) -> Rc<Ranges> {
+        let build = || Rc::new(Ranges::new(self));
+        self.analyses.ranges.get_or_init(build).clone()
+    }
+
+    pub fn uniformity(&self) -> Rc<Uniformity> {
+        let build = || Rc::new(Uniformity::new(self));
+        self.analyses.uniformity.get_or_init(build).clone()
     }
 
     /// What a call does besides writing its arguments.

@@ -5,7 +5,7 @@ use std::ops::Range;
 use crate::arena::{SparseTable, Table};
 use crate::ir::{Block, FunctionId, FunctionKind, Module, Op, Stmt, Value};
 
-#[derive(Clone, Debug, Default)]
+#[derive(Debug, Default)]
 pub struct Reach {
     pub functions: Vec<FunctionId>,
     pub has_external_calls: bool,

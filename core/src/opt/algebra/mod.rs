@@ -13,14 +13,16 @@ mod select;
 pub use lanes::on_lanes;
 pub use matrix::takes_product_of_uniforms;
 
-use crate::ir::{Op, Rewriter, Value};
+use crate::ir::{Op, Ranges, Rewriter, Value};
 use crate::language::{Math, Precision, Scalar, Type};
 use pattern::Summary;
 
 /// A cheaper value for an instruction that stands nowhere.
-pub fn simplify(r: &mut Rewriter, value: Value) -> Option<Value> {
+pub fn simplify(r: &mut Rewriter, ranges: &Ranges, value: Value) -> Option<Value> {
     match r.op(value) {
-        Op::Math(math) => by_rule(r, math, value).or_else(|| range::simplify(r, math, value)),
+        Op::Math(math) => {
+            by_rule(r, math, value).or_else(|| range::simplify(r, ranges, math, value))
+        }
         Op::Select => select::simplify(r, value),
         Op::Convert => skip_conversion(r, value),
         _ => None,

@@ -3,10 +3,10 @@
 //! Authors also use these to be rid of a NaN, so nothing is dropped where one may arise.
 
 use super::math;
-use crate::ir::{Range, Rewriter, Value, may_be_nan, range_of};
+use crate::ir::{Range, Ranges, Rewriter, Value};
 use crate::language::Math;
 
-pub fn simplify(r: &mut Rewriter, op: Math, value: Value) -> Option<Value> {
+pub fn simplify(r: &mut Rewriter, ranges: &Ranges, op: Math, value: Value) -> Option<Value> {
     use Math::*;
     if !matches!(
         op,
@@ -15,12 +15,15 @@ pub fn simplify(r: &mut Rewriter, op: Math, value: Value) -> Option<Value> {
         return None;
     }
     let operands = r.operands(value).to_vec();
-    let is_doubtful = || r[value].is_exact() || operands.iter().any(|&v| may_be_nan(r, v));
-    if r.ty(operands[0]).is_float() && is_doubtful() {
+    let is_float = r.ty(operands[0]).is_float();
+    if is_float && r[value].is_exact() {
         return None;
     }
-    let ranges: Vec<Range> = operands.iter().map(|&v| range_of(r, v)).collect();
-    let [a, b, c] = [0, 1, 2].map(|index| ranges.get(index).copied().unwrap_or(Range::ANY));
+    let found = [0, 1, 2].map(|i| operands.get(i).map_or(Range::ANY, |&it| ranges.of(r, it)));
+    if is_float && found.iter().any(|range| range.may_escape) {
+        return None;
+    }
+    let [a, b, c] = found.map(Range::certain);
     let (ty, precision) = (r.ty(value), r[value].precision);
     let kept = match op {
         Abs if a.low >= 0.0 => operands[0],
@@ -30,7 +33,7 @@ pub fn simplify(r: &mut Rewriter, op: Math, value: Value) -> Option<Value> {
         Max if b.low >= a.high => operands[1],
         Clamp if a.low >= b.high && a.high <= c.low => operands[0],
         // Clamping to 0..1 is free on most GPUs, which `min` and `max` alone are not.
-        Clamp if b.low == 0.0 && c.high == 1.0 && ty.is_float() => return None,
+        Clamp if b.low == 0.0 && c.high == 1.0 && is_float => return None,
         Clamp if a.low >= b.high => math(r, Min, &[operands[0], operands[2]], precision),
         Clamp if a.high <= c.low => math(r, Max, &operands[..2], precision),
         BitAnd if is_low_mask(b) && a.low >= 0.0 && a.high <= b.low => operands[0],
@@ -40,7 +43,7 @@ pub fn simplify(r: &mut Rewriter, op: Math, value: Value) -> Option<Value> {
                 _ => is_less(b, a)? == (op == Greater),
             };
             // A test that every number passes is there to find what is not a number.
-            if holds && r.ty(operands[0]).is_float() {
+            if holds && is_float {
                 return None;
             }
             r.number(ty, holds.into())

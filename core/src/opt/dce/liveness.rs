@@ -221,7 +221,7 @@ impl Liveness {
                 Some(column) => self.masks[operands[0]] |= Mask::lane(column as u8),
                 None => self.mark_all(operands),
             },
-            op if ty.is_vector() && is_componentwise(op) => {
+            op if ty.is_vector() && op.is_componentwise() => {
                 for &operand in operands {
                     let is_vector = module.ty(operand).is_vector();
                     self.masks[operand] |= if is_vector { mask } else { Mask::ALL };
@@ -247,14 +247,5 @@ impl Liveness {
                 position += 1;
             }
         }
-    }
-}
-
-/// Each component of the result depends on that component of the vector operands alone.
-pub fn is_componentwise(op: Op) -> bool {
-    match op {
-        Op::Math(math) => math.is_componentwise(),
-        Op::Convert | Op::Select | Op::Copy => true,
-        _ => false,
     }
 }

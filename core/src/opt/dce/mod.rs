@@ -17,7 +17,7 @@ use crate::ir::{
     Value,
 };
 use crate::language::Type;
-use liveness::{Liveness, is_componentwise};
+use liveness::Liveness;
 
 pub fn run(module: &mut Module, settings: &Settings) -> bool {
     sweep(module, settings.has(Part::Narrow))
@@ -133,7 +133,7 @@ impl Rewrite for Sweep {
                 }
                 r.swizzle(value, mask.swizzle())
             }
-            op if is_componentwise(op) => on_lanes(r, value, mask),
+            op if op.is_componentwise() => on_lanes(r, value, mask),
             _ => return Action::Keep,
         };
         let (name, ty) = (r[value].name, r.ty(value));

@@ -3,8 +3,8 @@
 //! another processor.
 
 use crate::arena::Table;
-use crate::ir::{Lane, Module, Op, Value};
-use crate::language::{Math, Storage};
+use crate::ir::{Lane, Module, Op, Rate, Uniformity, Value};
+use crate::language::Math;
 
 /// A set of components of values that are not linear in anything. With too many, some share a bit.
 type Terms = u128;
@@ -13,6 +13,7 @@ type Terms = u128;
 pub fn feeding_cancelling_sums(module: &Module, instructions: &[Value]) -> Table<Value, bool> {
     let mut terms = TermsOf {
         module,
+        uniformity: &module.uniformity(),
         known: Table::default(),
         next_bit: 0,
     };
@@ -40,17 +41,9 @@ fn is_linear(module: &Module, value: Value) -> bool {
         && !ty.is_matrix()
 }
 
-/// A uniform that scales something which is not one.
-fn is_coefficient(module: &Module, product: Value, factor: Value, lane: u8) -> bool {
-    let is_uniform = |&factor: &Value| match module.lane(factor, lane) {
-        Lane::Of(value, _) => module.is_loaded_from(value, Storage::Uniform),
-        _ => true,
-    };
-    is_uniform(&factor) && !module.operands(product).iter().all(is_uniform)
-}
-
 struct TermsOf<'a> {
     module: &'a Module,
+    uniformity: &'a Uniformity,
     known: Table<Value, [Terms; 4]>,
     next_bit: u32,
 }
@@ -63,8 +56,10 @@ impl TermsOf<'_> {
         let mut meets = false;
         for lane in 0..module.width(value) {
             let mut all = 0;
+            let is_uniform = |value| self.uniformity.rate_of_lane(value, lane) == Rate::Uniform;
             for &operand in module.operands(value) {
-                if !is_sum && is_coefficient(module, value, operand, lane) {
+                // In `x * gain + y * gain`, the uniform only scales the terms and is not one itself.
+                if !is_sum && is_uniform(operand) && !is_uniform(value) {
                     continue;
                 }
                 let own = self.of(module.lane(operand, lane));

@@ -10,13 +10,16 @@ use std::mem::replace;
 use super::exits::can_enclose;
 use super::{Part, Settings, algebra};
 use crate::ir::{
-    Action, Block, Case, Edge, Exit, If, Loop, Module, Op, Rewrite, Rewriter, Stmt, Switch, Value,
+    Action, Block, Case, Edge, Exit, If, Loop, Module, Op, Ranges, Rewrite, Rewriter, Stmt, Switch,
+    Value,
 };
 use crate::language::{Fact, Math};
 
 pub fn run(module: &mut Module, settings: &Settings) -> bool {
+    let ranges = module.ranges();
     module.rewrite(&mut Simplify {
         settings,
+        ranges: &ranges,
         steps: Vec::new(),
         loop_exit: None,
         passed_test: None,
@@ -25,6 +28,7 @@ pub fn run(module: &mut Module, settings: &Settings) -> bool {
 
 struct Simplify<'a> {
     settings: &'a Settings,
+    ranges: &'a Ranges,
     /// In ES, each counter of the loops around, with its next value.
     steps: Vec<(Value, Value)>,
     /// The edge by which the test of the innermost loop leaves that loop.
@@ -51,7 +55,7 @@ impl Rewrite for Simplify<'_> {
     fn inst(&mut self, r: &mut Rewriter, value: Value) -> Action {
         let mut simpler = swapped_twin(r, value);
         if simpler.is_none() && self.settings.has(Part::Algebra) && !self.is_best_left(r, value) {
-            simpler = algebra::simplify(r, value);
+            simpler = algebra::simplify(r, &self.ranges, value);
         }
         match simpler {
             Some(simpler) if !self.would_lose_step(value, simpler) => Action::Replace(simpler),

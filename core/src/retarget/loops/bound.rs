@@ -1,10 +1,8 @@
 //! How often a loop can go round at most.
 
-use super::induction::Induction;
-use super::ranges::Ranges;
 use crate::ir::visit::each_block;
-use crate::ir::{Block, Exit, If, Loop, Module, Op, Range, Stmt, Value};
-use crate::language::{Math, Precision, Scalar};
+use crate::ir::{Block, Exit, If, Induction, Loop, Module, Op, Range, Ranges, Stmt, Value};
+use crate::language::{Math, Scalar};
 use crate::opt::loops::simulate;
 
 /// A loop that could take longer is as good as endless.
@@ -168,18 +166,8 @@ impl Bounds<'_> {
     }
 
     fn by_comparison(&self, test: Value, holds: bool) -> Option<f64> {
-        use Math::*;
-        let (Op::Math(math), &[left, right]) = (self.module.op(test), self.module.operands(test))
-        else {
-            return None;
-        };
-        let (less, greater, is_strict) = match if holds { math } else { math.opposite(false)? } {
-            Less => (left, right, true),
-            LessEqual => (left, right, false),
-            Greater => (right, left, true),
-            GreaterEqual => (right, left, false),
-            _ => return None,
-        };
+        let order = self.module.ordering(test, holds)?;
+        let (less, greater, is_strict) = (order.lesser, order.greater, order.is_strict);
         let (low, high, step) = match (
             self.progression(less, DEPTH),
             self.progression(greater, DEPTH),
@@ -195,7 +183,7 @@ impl Bounds<'_> {
         let mut steps = (high - low) / step;
         if self.module.ty(less).is_float() {
             // Each addition may round, so that the counter falls behind.
-            let error = rounding(self.module[test].precision) * low.abs().max(high.abs());
+            let error = self.module[test].precision.epsilon() * low.abs().max(high.abs());
             steps = (high - low + error) / (step - error).max(step / 2.0);
         }
         Some(if is_strict {
@@ -222,12 +210,12 @@ impl Bounds<'_> {
                 };
                 let factor = module.constant_integer(factor).filter(|&own| own != 0)? as f64;
                 let (first, step) = inner(counter)?;
-                Some((first.times(Range::new(factor, factor)), step * factor))
+                Some((first.times(Range::only(factor)), step * factor))
             }
             _ => {
                 let (base, offset) = module.as_sum(value).filter(|&(base, _)| base != value)?;
                 let (first, step) = inner(base)?;
-                Some((first.plus(Range::new(offset, offset)), step))
+                Some((first.plus(Range::only(offset)), step))
             }
         }
     }
@@ -243,13 +231,5 @@ impl Bounds<'_> {
             }
         }
         None
-    }
-}
-
-/// The largest relative error of an addition.
-fn rounding(precision: Precision) -> f64 {
-    match precision {
-        Precision::None | Precision::High => f64::from(f32::EPSILON),
-        Precision::Medium | Precision::Low => 1.0 / 1024.0,
     }
 }

@@ -7,52 +7,51 @@
 //! It is legal because the old tests all stay, and one of them ends the loop within the bound.
 
 mod bound;
-mod induction;
-mod ranges;
 
+use crate::arena::Table;
 use crate::artifacts::Artifacts;
-use crate::ir::visit::each_block;
-use crate::ir::{Exit, If, Label, Loop, Module, Op, Rewrite, Rewriter, Stmt, Value};
+use crate::ir::visit::{each_block, each_stmt};
+use crate::ir::{
+    Exit, If, Induction, Label, Loop, Module, Op, Ranges, Rewrite, Rewriter, Stmt, Value,
+};
 use crate::language::{Fact, Math, Precision, Type};
 use crate::opt::Settings;
 use crate::opt::exits::whole_round;
 use bound::Bounds;
-use induction::{Induction, inductions};
-use ranges::Ranges;
 
 pub fn run(module: &mut Module, artifacts: &mut Artifacts, _: &Settings) -> bool {
-    let functions = module.functions_with_loops();
-    module.target.version.has(Fact::OnlyCountedLoops)
-        && Rewriter::new(module).run(
-            &mut Count {
-                artifacts,
-                ranges: Ranges::default(),
-            },
-            &functions,
-        )
-}
-
-struct Count<'a> {
-    artifacts: &'a mut Artifacts,
-    ranges: Ranges,
-}
-
-impl Rewrite for Count<'_> {
-    fn repeat(&mut self, r: &mut Rewriter, repeat: Loop) {
-        let inductions = inductions(r, &repeat);
-        let bound = self.bound(r, &repeat, &inductions);
-        let Some(bound) = bound.filter(|_| r.header_counter(&repeat).is_none()) else {
-            return r.walk_loop(self, repeat);
-        };
-        r.changed = true;
-        self.artifacts.note_polyfill("a counter for a loop", 2);
-        let (counted, counter) = counted(r, repeat, &inductions, bound);
-        self.ranges.note_counter(r, &counter, bound.rounds.into());
-        r.walk_loop(self, counted);
+    if !module.target.version.has(Fact::OnlyCountedLoops) {
+        return false;
     }
+    let (functions, mut ranges) = (module.functions_with_loops(), Ranges::new(module));
+    let mut bounds = Table::default();
+    // Outer loops and callers come first, as their counters may be the limits of other loops.
+    for &function in functions.iter().rev() {
+        each_stmt(&module[function].body, &mut |stmt| {
+            if let Stmt::Loop(repeat) = stmt {
+                let bound = Bound::of(module, &mut ranges, repeat);
+                if bound.is_some() && module.header_counter(repeat).is_none() {
+                    bounds[repeat.header] = bound;
+                    artifacts.note_polyfill("a counter for a loop", 2);
+                }
+            }
+        });
+    }
+    Rewriter::new(module).run(&mut AddCounters { bounds }, &functions)
+}
 
-    fn join(&mut self, r: &mut Rewriter, label: Label) {
-        self.ranges.note_join(r, label);
+struct AddCounters {
+    /// By its header, the bound of each loop that needs a counter and can have one.
+    bounds: Table<Label, Option<Bound>>,
+}
+
+impl Rewrite for AddCounters {
+    fn repeat(&mut self, r: &mut Rewriter, mut repeat: Loop) {
+        if let Some(bound) = self.bounds[repeat.header] {
+            r.changed = true;
+            repeat = counted(r, repeat, bound);
+        }
+        r.walk_loop(self, repeat);
     }
 }
 
@@ -63,22 +62,20 @@ struct Bound {
     ends_at_test: bool,
 }
 
-impl Count<'_> {
-    /// Also notes the ranges of the loop's counters, for the loops inside it.
-    fn bound(&mut self, module: &Module, repeat: &Loop, inductions: &[Induction]) -> Option<Bound> {
-        for own in inductions {
-            self.ranges.note_counter(module, own, f64::INFINITY);
-        }
+impl Bound {
+    /// Also tells `ranges` how far the counters of the loop can go.
+    fn of(module: &Module, ranges: &mut Ranges, repeat: &Loop) -> Option<Bound> {
+        let inductions = &module.inductions(repeat);
         let bounds = Bounds {
             module,
             repeat,
             inductions,
-            ranges: &self.ranges,
+            ranges,
         };
         let rounds = bounds.rounds()?;
         let ends_at_test = has_one_exit(module, repeat) || bounds.opening_test_ends(rounds);
-        for own in inductions {
-            self.ranges.note_counter(module, own, rounds.into());
+        for counter in inductions {
+            ranges.assume_iterations(module, counter, rounds);
         }
         Some(Bound {
             rounds,
@@ -88,12 +85,8 @@ impl Count<'_> {
 }
 
 /// A loop whose body is a whole round of the old one, and its counter. It has yet to be rewritten.
-fn counted(
-    r: &mut Rewriter,
-    old: Loop,
-    inductions: &[Induction],
-    bound: Bound,
-) -> (Loop, Induction) {
+fn counted(r: &mut Rewriter, old: Loop, bound: Bound) -> Loop {
+    let inductions = &r.inductions(&old);
     let precision = counter_precision(r, bound.rounds);
     let (mut results, rounds) = match results_of_test(r, &old) {
         Some(results) if bound.ends_at_test => (results, bound.rounds),
@@ -146,20 +139,12 @@ fn counted(
     handed.push(step);
     let mut continuing = r.block_to(old.header, handed);
     continuing.stmts.push(Stmt::Inst(step));
-    let counter = Induction {
-        param: counter,
-        start: zero,
-        step: 1.0,
-    };
-    (
-        Loop {
-            body,
-            next,
-            continuing,
-            ..old
-        },
-        counter,
-    )
+    Loop {
+        body,
+        next,
+        continuing,
+        ..old
+    }
 }
 
 /// ES guarantees ten bits for `mediump`, and a fragment stage may have no more.

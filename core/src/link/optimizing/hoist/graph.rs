@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::arena::Table;
-use crate::ir::{Exactness, Lane, Mask, Module, Op, Value, VariableId};
+use crate::ir::{Exactness, Lane, Mask, Module, Op, Rate, Uniformity, Value, VariableId};
 use crate::language::{Math, Precision, Scalar};
 use crate::link::interface::{
     Access, Boundary, Class, Modules, PackBlocker, Traits, Varying, coordinate_source,
@@ -16,14 +16,15 @@ use crate::opt::exactness::cancel::feeding_cancelling_sums;
 /// The search takes the square of the graph's size, so it looks at no more than this.
 const MAX_NODES: usize = 400;
 
-/// How a value changes across a primitive. Each of the last two names a leaf that it comes from,
-/// by the positions of the varying and of the leaf.
+/// The input that a value is computed from, whose qualifiers a varying for that value would copy.
 #[derive(Clone, Copy, Debug)]
-enum Rate {
-    /// The same in both stages, for every vertex.
-    Uniform,
-    Flat(usize, usize),
-    Affine(usize, usize),
+enum Model {
+    /// The value is computed from uniforms and constants alone.
+    None,
+    Leaf {
+        varying: usize,
+        leaf: usize,
+    },
 }
 
 /// What a load reads.
@@ -82,7 +83,8 @@ impl Graph {
             producers,
             varyings,
             cancels: feeding_cancelling_sums(module, module.instructions()),
-            rates: Table::default(),
+            uniformity: &module.uniformity(),
+            models: Table::default(),
             graph: Graph::default(),
         };
         for function in module.reachable_functions() {
@@ -115,7 +117,9 @@ struct Scan<'a> {
     uniforms: Vec<Counterparts>,
     varyings: &'a [Varying],
     cancels: Table<Value, bool>,
-    rates: Table<Value, Option<Rate>>,
+    uniformity: &'a Uniformity,
+    /// Set for each value that the producers can compute.
+    models: Table<Value, Option<Model>>,
     graph: Graph,
 }
 
@@ -123,19 +127,19 @@ impl Scan<'_> {
     fn visit(&mut self, value: Value) {
         let module = self.module;
         if let Some(variable) = module.loaded(value) {
-            if let Some((rate, origin)) = self.input(value).or_else(|| self.uniform(value)) {
-                self.add(value, rate, Some(origin));
+            if let Some((model, origin)) = self.input(value).or_else(|| self.uniform(value)) {
+                self.add(value, model, Some(origin));
             } else {
                 self.graph.loaded_outside[variable] = true;
             }
         } else if is_shuffle(module, value) {
             // Its users reach its lanes one by one.
-            self.rates[value] = self.rate(value);
-        } else if let Some(rate) = self
-            .rate(value)
+            self.models[value] = self.model(value);
+        } else if let Some(model) = self
+            .model(value)
             .filter(|_| self.graph.nodes.len() < MAX_NODES)
         {
-            self.add(value, rate, None);
+            self.add(value, model, None);
         } else {
             for &operand in module.operands(value) {
                 self.use_outside(operand);
@@ -161,7 +165,7 @@ impl Scan<'_> {
         Vec::from_iter(coordinates.and_then(|coordinates| self.graph.positions[coordinates]))
     }
 
-    fn add(&mut self, value: Value, rate: Rate, origin: Option<Origin>) {
+    fn add(&mut self, value: Value, model: Model, origin: Option<Origin>) {
         let cost = if keeps_bits(self.module, value) {
             0
         } else {
@@ -176,10 +180,10 @@ impl Scan<'_> {
                 .collect(),
             cost,
             outside: Mask::NONE,
-            carrier: self.carrier(value, rate).filter(|_| cost > 0),
+            carrier: self.carrier(value, model).filter(|_| cost > 0),
             is_coordinate: false,
         };
-        self.rates[value] = Some(rate);
+        self.models[value] = Some(model);
         self.graph.positions[value] = Some(self.graph.nodes.len());
         self.graph.nodes.push(node);
     }
@@ -206,7 +210,7 @@ impl Scan<'_> {
         sources
     }
 
-    fn input(&self, load: Value) -> Option<(Rate, Origin)> {
+    fn input(&self, load: Value) -> Option<(Model, Origin)> {
         let (module, place) = (self.module, self.module.operand(load, 0));
         let variable = module.root(place);
         let is_loaded =
@@ -230,71 +234,66 @@ impl Scan<'_> {
             return None;
         }
         // At a vertex outside the picture, a low precision could overflow where no fragment did.
-        let rate = if leaf.class.consumer().is_flat() {
-            Rate::Flat(position, index)
-        } else if leaf.class.all(Traits::has_full_precision) {
-            Rate::Affine(position, index)
-        } else {
-            return None;
+        let is_usable = match self.uniformity.rate(load) {
+            Rate::Flat => leaf.class.consumer().is_flat(),
+            rate => rate == Rate::Affine && leaf.class.all(Traits::has_full_precision),
         };
-        let depth = leaf.path.len() - usize::from(module.ty(load).is_matrix());
-        let (path, components) = (leaf.path[..depth].to_vec(), access.components);
-        Some((
-            rate,
-            Origin::Input {
-                varying: position,
-                path,
-                components,
-            },
-        ))
-    }
-
-    fn uniform(&self, load: Value) -> Option<(Rate, Origin)> {
-        let variables = self
-            .uniforms
-            .iter()
-            .map(|shared| shared.of_load(self.module, load));
-        Some((
-            Rate::Uniform,
-            Origin::Uniform(variables.collect::<Option<_>>()?),
-        ))
-    }
-
-    fn rate(&self, value: Value) -> Option<Rate> {
-        let module = self.module;
-        if !self.can_run_in_producers(value) {
+        if !is_usable {
             return None;
         }
-        let (mut result, mut affine) = (Rate::Uniform, Vec::new());
-        for (position, &operand) in module.operands(value).iter().enumerate() {
+        let depth = leaf.path.len() - usize::from(module.ty(load).is_matrix());
+        let (path, components) = (leaf.path[..depth].to_vec(), access.components);
+        let varying = position;
+        let origin = Origin::Input {
+            varying,
+            path,
+            components,
+        };
+        Some((
+            Model::Leaf {
+                varying,
+                leaf: index,
+            },
+            origin,
+        ))
+    }
+
+    fn uniform(&self, load: Value) -> Option<(Model, Origin)> {
+        let in_producer = |shared: &Counterparts| shared.of_load(self.module, load);
+        let variables: Option<_> = self.uniforms.iter().map(in_producer).collect();
+        Some((Model::None, Origin::Uniform(variables?)))
+    }
+
+    /// The model of an operation, or `None` if the producers cannot compute it in its place.
+    fn model(&self, value: Value) -> Option<Model> {
+        let (module, rate) = (self.module, self.uniformity.rate(value));
+        // Interpolating a result rounds differently from computing it for each fragment.
+        let can_be_passed =
+            rate != Rate::Varying && !(rate == Rate::Affine && module[value].is_exact());
+        if !can_be_passed || !self.can_run_in_producers(value) {
+            return None;
+        }
+        let mut first = Model::None;
+        for &operand in module.operands(value) {
             let is_literal = matches!(
                 module.op(operand),
                 Op::Constant(_) | Op::Unused | Op::Uninitialized
-            );
-            let is_basic = module
+            ) && module
                 .ty(operand)
                 .scalar()
                 .is_some_and(|scalar| !scalar.is_64_bit());
-            let rate = if is_literal && is_basic {
-                Rate::Uniform
+            let model = if is_literal {
+                Model::None
             } else {
-                self.rates[operand]?
+                self.models[operand]?
             };
-            affine.extend(matches!(rate, Rate::Affine(..)).then_some(position));
-            result = match (result, rate) {
-                (known, Rate::Uniform)
-                | (Rate::Uniform, known)
-                | (known @ Rate::Flat(..), Rate::Flat(..)) => known,
-                (Rate::Affine(a, b), Rate::Affine(c, d))
-                    if self.class(a, b) == self.class(c, d) =>
-                {
-                    result
-                }
-                _ => return None,
-            };
+            match (self.class(first), self.class(model)) {
+                (None, _) if rate != Rate::Uniform => first = model,
+                (Some(a), Some(b)) if rate == Rate::Affine && a != b => return None,
+                _ => {}
+            }
         }
-        let can_interpolate = !module[value].is_exact() && is_affine_in(module.op(value), &affine);
-        (affine.is_empty() || can_interpolate).then_some(result)
+        Some(first)
     }
 
     fn can_run_in_producers(&self, value: Value) -> bool {
@@ -327,22 +326,26 @@ impl Scan<'_> {
         computes && (is_reduced || self.cancels[value] || inst.exactness == Exactness::Invariant)
     }
 
-    fn class(&self, varying: usize, leaf: usize) -> &Class {
-        &self.varyings[varying].leaves[leaf].class
+    /// How the model is qualified in each stage.
+    fn class(&self, model: Model) -> Option<&Class> {
+        match model {
+            Model::None => None,
+            Model::Leaf { varying, leaf } => Some(&self.varyings[varying].leaves[leaf].class),
+        }
     }
 
-    fn carrier(&self, value: Value, rate: Rate) -> Option<Carrier> {
+    fn carrier(&self, value: Value, model: Model) -> Option<Carrier> {
         let (inst, is_es) = (self.module[value], self.module.target.version.is_es());
         let scalar = inst
             .ty
             .width()
             .and(inst.ty.scalar())
             .filter(|&scalar| scalar != Scalar::Bool)?;
-        let (Rate::Flat(model, leaf) | Rate::Affine(model, leaf)) = rate else {
+        let Model::Leaf { varying, .. } = model else {
             return None;
         };
-        let mut class = self.class(model, leaf).clone();
-        if matches!(rate, Rate::Flat(..))
+        let mut class = self.class(model)?.clone();
+        if class.consumer().is_flat()
             && (class.consumer().precision != inst.precision || !class.all(Traits::is_flat))
         {
             let is_unknown = is_es && inst.precision == Precision::None;
@@ -363,7 +366,7 @@ impl Scan<'_> {
         Some(Carrier {
             class,
             scalar,
-            model,
+            model: varying,
         })
     }
 }
@@ -381,17 +384,5 @@ fn keeps_bits(module: &Module, value: Value) -> bool {
         Op::Convert => is_integer(value) && is_integer(module.operand(value, 0)),
         Op::Math(FloatBitsToInt | FloatBitsToUint | IntBitsToFloat | UintBitsToFloat) => true,
         _ => false,
-    }
-}
-
-/// Whether an operation is affine in the operands at these positions, all together.
-fn is_affine_in(op: Op, positions: &[usize]) -> bool {
-    use Math::*;
-    match op {
-        Op::Math(Add | Sub | Neg | Radians | Degrees | Transpose) => true,
-        Op::Math(Mul | MatrixProduct | Dot | Cross) => positions.len() == 1,
-        Op::Math(Div) => positions == [0],
-        Op::Math(Mix) => positions == [2] || !positions.contains(&2),
-        _ => op.is_move(),
     }
 }
