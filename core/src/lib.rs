@@ -34,6 +34,8 @@ mod artifacts;
 mod conditions;
 mod diagnostic;
 mod emit;
+#[cfg(any(test, feature = "testing"))]
+mod eval;
 #[doc(hidden)]
 pub mod internal;
 mod ir;

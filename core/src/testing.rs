@@ -1,8 +1,8 @@
 //! The evaluator and the verifier, for this project's own tests. Not part of the stable interface.
 
 pub use crate::diagnostic::stopwatch::time_steps;
-pub use crate::ir::eval::Verdict;
-pub use crate::ir::eval::formula::evaluate as evaluate_formula;
+pub use crate::eval::Verdict;
+pub use crate::eval::formula::evaluate as evaluate_formula;
 pub use crate::ir::fold::LARGEST_HALF;
 pub use crate::language::testing::builtins;
 pub use crate::program::instructions_made;
@@ -14,7 +14,7 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use crate::diagnostic::Lint;
-use crate::ir::eval::{Observed, Pipeline};
+use crate::eval::{Observed, Pipeline};
 use crate::program::passes::audit::pipeline;
 use crate::{Duty, Options, Precomputed, Source, program};
 

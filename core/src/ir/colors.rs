@@ -4,8 +4,8 @@ use super::{Module, VariableId};
 use crate::language::{LayoutName, Storage};
 
 impl Module {
-    /// Each output with its first location. One that states none takes the lowest that are free, in
-    /// the order of the declarations, as it does in drivers where the host binds none.
+    /// Each output with its first location. An output without `layout(location)` takes the lowest
+    /// free ones, in the order of declaration. Drivers do the same if the application binds none.
     pub fn color_locations(&self) -> Vec<(VariableId, u32)> {
         let mut outputs = self.interface();
         outputs.retain(|&id| !self[id].is_builtin());
@@ -20,14 +20,15 @@ impl Module {
             .collect();
         let mut locations = Vec::new();
         for id in outputs {
-            let mut own = range(id, stated(id).unwrap_or(0));
+            let mut used = range(id, stated(id).unwrap_or(0));
             while stated(id).is_none()
-                && let Some(other) = (taken.iter()).find(|o| o.start < own.end && own.start < o.end)
+                && let Some(other) =
+                    (taken.iter()).find(|o| o.start < used.end && used.start < o.end)
             {
-                own = range(id, other.end);
+                used = range(id, other.end);
             }
-            locations.push((id, own.start));
-            taken.push(own);
+            locations.push((id, used.start));
+            taken.push(used);
         }
         locations
     }

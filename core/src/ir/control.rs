@@ -1,6 +1,8 @@
-//! Control flow: a tree, so that it always prints as GLSL.
+//! Control flow. It is a tree of `if`, `switch` and loops, so it can always be printed as GLSL.
+//! These three are called *constructs*.
 //!
-//! Every point where paths join is a [`Label`], whose parameters take the place of phi nodes.
+//! Every point where paths join is a [`Label`], whose parameters take the place of phi nodes. The
+//! label just after a construct is its *merge*.
 
 use super::{Bits, Module, Value};
 use crate::arena::handle;
@@ -45,14 +47,14 @@ pub enum Stmt {
 /// How a block ends.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Exit {
-    /// To the merge of the `if` whose arm this is, or as `break` or `continue` would go, or from
-    /// a loop's continuing block to its header.
+    /// A jump can go to the merge of the `if` that this block is an arm of, to where `break` or
+    /// `continue` would go, or from a loop's continuing block to its header.
     Jump(Edge),
     Return(Option<Value>),
     Discard,
-    /// From a case into the next one. No values go along: they stay in variables.
+    /// Falls from one case into the next. It passes no values, so those must be in variables.
     FallThrough,
-    /// The last statement never completes.
+    /// Control never gets past the last statement.
     #[default]
     Unreachable,
 }
@@ -80,9 +82,10 @@ pub struct Loop {
     pub next: Label,
     pub continuing: Block,
     pub merge: Label,
-    /// The author's promise that the statement under the test runs at most so often.
+    /// The author's promise, by `#pragma shaderopt max_iterations`, of how often the body runs at
+    /// most.
     pub max_iterations: Option<u32>,
-    /// Its keyword.
+    /// The span of its keyword.
     pub span: Span,
 }
 
@@ -92,13 +95,13 @@ pub struct Switch {
     pub selector: Value,
     pub cases: Vec<Case>,
     pub merge: Label,
-    /// Its keyword.
+    /// The span of its keyword.
     pub span: Span,
 }
 
 #[derive(Clone, Debug)]
 pub struct Case {
-    /// Of the selector's type.
+    /// Its labels, which have the selector's type.
     pub values: Vec<Bits>,
     pub is_default: bool,
     pub body: Block,
@@ -123,7 +126,7 @@ impl Stmt {
         }
     }
 
-    /// The value that a construct decides by.
+    /// The condition of an `if`, or the selector of a `switch`.
     pub fn tested(&self) -> Option<Value> {
         match self {
             Stmt::If(branch) => Some(branch.condition),
@@ -197,7 +200,8 @@ impl Module {
         }
     }
 
-    /// The parameters of a loop's header that its continuing block steps, such as the `i` of a `for`.
+    /// The parameters of a loop's header that its continuing block updates, such as the `i` of a
+    /// `for`.
     pub fn counters(&self, repeat: &Loop) -> Vec<Value> {
         let Some(back) = self.back_edge(repeat) else {
             return Vec::new();
@@ -219,7 +223,7 @@ impl If {
 }
 
 impl Switch {
-    /// The position of the case that a selector goes to; for `None`, that of the default.
+    /// The position of the case that a selector value goes to. `None` gives that of the default.
     pub fn case_for(&self, selector: Option<Bits>) -> usize {
         let lists = |case: &Case| selector.is_some_and(|bits| case.values.contains(&bits));
         let default = || self.cases.iter().position(|case| case.is_default);

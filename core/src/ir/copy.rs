@@ -1,9 +1,9 @@
-//! Copies of blocks, for inlining and unrolling. A copy must then pass through the rewriter.
+//! Copies blocks, for inlining and unrolling. A copy must then pass through the rewriter.
 
 use super::{Block, Builder, Case, Edge, Exit, If, Label, Loop, Stmt, Switch, Value};
 use crate::arena::Table;
 
-/// Remembers what stands for each value and label in the copy. All others stand for themselves.
+/// Maps each value and label to its counterpart in the copy. One without an entry maps to itself.
 #[derive(Default)]
 pub struct Copier {
     values: Table<Value, Option<Value>>,
@@ -14,7 +14,7 @@ pub struct Copier {
 }
 
 impl Copier {
-    /// Makes ready for another copy, which is cheaper than making new tables.
+    /// Clears the maps for another copy, which is cheaper than making new ones.
     pub fn forget(&mut self) {
         while let Some(old) = self.old_values.pop() {
             self.values[old] = None;
@@ -24,7 +24,7 @@ impl Copier {
         }
     }
 
-    /// An instruction that has a substitute is left out of the copy.
+    /// Makes the copy use `new` in place of `old`. The instruction `old` is then not copied.
     pub fn substitute(&mut self, old: Value, new: Value) {
         self.values[old] = Some(new);
         self.old_values.push(old);

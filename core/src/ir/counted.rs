@@ -41,7 +41,7 @@ impl Module {
     pub fn header_counter(&self, repeat: &Loop) -> Option<Value> {
         let (test, back) = (self.loop_test(repeat)?, self.back_edge(repeat)?);
         // A swizzle is printed where it is used.
-        let is_swizzle = |stmt: &&Stmt| matches!(stmt, &&Stmt::Inst(own) if matches!(self.op(own), Op::Swizzle(_)));
+        let is_swizzle = |stmt: &&Stmt| matches!(stmt, &&Stmt::Inst(value) if matches!(self.op(value), Op::Swizzle(_)));
         let start = repeat.body.stmts.iter().take_while(is_swizzle).count();
         let [Stmt::Inst(first), Stmt::If(guard), ..] = &repeat.body.stmts[start..] else {
             return None;
@@ -91,7 +91,8 @@ impl Module {
 
     /// A scalar as another plus a constant, which may be zero.
     pub fn as_sum(&self, value: Value) -> Option<(Value, f64)> {
-        let number = |own: Value| Some(fold::number(self.scalar(own), self.constant(own)?[0]));
+        let number =
+            |value: Value| Some(fold::number(self.scalar(value), self.constant(value)?[0]));
         let sum = match (self.op(value), self.operands(value)) {
             _ if !self.ty(value).is_scalar() => return None,
             (Op::Math(Math::Add), &[a, b]) => Some(a).zip(number(b)).or(Some(b).zip(number(a))),
@@ -104,8 +105,8 @@ impl Module {
     /// The constant expression that `next` adds to `counter` or takes from it.
     pub fn step_from(&self, counter: Value, next: Value) -> Option<Value> {
         let step = match (self.op(next), self.operands(next)) {
-            (Op::Math(Math::Add | Math::Sub), &[own, step]) if own == counter => step,
-            (Op::Math(Math::Add), &[step, own]) if own == counter => step,
+            (Op::Math(Math::Add | Math::Sub), &[value, step]) if value == counter => step,
+            (Op::Math(Math::Add), &[step, value]) if value == counter => step,
             _ => return None,
         };
         self.is_constant_expression(step).then_some(step)

@@ -43,7 +43,8 @@ pub struct Variable {
     pub initializer: Option<Value>,
     /// Set if the language declares it. It is then printed only if [`Module::globals`] lists it.
     pub builtin: Option<BuiltIn>,
-    /// An array whose size the author left to its highest index. Another stage may need more.
+    /// Whether it is an array that got its size from its highest index. Another stage may need a
+    /// larger one.
     pub has_implicit_size: bool,
     /// Stays declared even if nothing uses it.
     pub keep: bool,
@@ -53,7 +54,7 @@ pub struct Variable {
     pub first_write: Option<Span>,
     /// The open conditions around its declaration.
     pub declared_if: Condition,
-    /// For an input, those under which the source mentions it.
+    /// For an input, the open conditions under which the source mentions it.
     pub used_if: Condition,
 }
 
@@ -104,7 +105,7 @@ impl Variable {
     }
 }
 
-/// A declaration that the host or another stage can see. Their order is the author's.
+/// A declaration that the application or another stage can see. They keep the author's order.
 #[derive(Clone, Debug)]
 pub enum Global {
     /// An input, output, uniform, buffer or shared variable, or a redeclared built-in.
@@ -141,9 +142,10 @@ pub struct Function {
     /// The result is declared `precise`.
     pub precise: bool,
     pub body: Block,
-    /// Only calls a built-in, and is printed above the declaration that hides it.
+    /// Whether it only calls a built-in function whose name a later declaration hides. It is
+    /// printed above that declaration.
     pub is_wrapper: bool,
-    /// Its name.
+    /// The span of its name.
     pub span: Span,
     /// The open conditions around its definitions, or around its prototypes if it has none.
     pub declared_if: Condition,
@@ -181,7 +183,7 @@ pub struct LastElement {
 }
 
 impl Module {
-    /// The variables that the stage lists for the host or for another stage.
+    /// The variables that the application or another stage can see.
     pub fn interface(&self) -> Vec<VariableId> {
         let variable = |global: &Global| match *global {
             Global::Variable(id) => Some(id),
@@ -195,7 +197,7 @@ impl Module {
         self.variables.handles().find(|&id| self[id].is(builtin))
     }
 
-    /// The layout of a variable, after the defaults that stand above it.
+    /// The layout of a variable, together with the defaults that are declared above it.
     pub fn inherited_layout(&self, variable: VariableId) -> Layout {
         let mut items = Vec::new();
         for global in &self.globals {
@@ -234,7 +236,9 @@ impl Module {
     /// Whether the author relies on `highp`, which an ES 1.00 fragment stage need not have.
     pub fn has_highp_variable(&self) -> bool {
         let mut variables = self.variables.iter();
-        variables.any(|(_, own)| !own.is_builtin() && own.qualifiers.precision == Precision::High)
+        variables.any(|(_, variable)| {
+            !variable.is_builtin() && variable.qualifiers.precision == Precision::High
+        })
     }
 
     /// The highest precision that a new variable may have. An ES 1.00 fragment stage may lack
@@ -250,7 +254,9 @@ impl Module {
     }
 
     pub fn has_directive(&self, kind: DirectiveKind) -> bool {
-        self.directives.iter().any(|own| own.kind == kind)
+        self.directives
+            .iter()
+            .any(|directive| directive.kind == kind)
     }
 
     /// Whether a rewrite may introduce an operation: the target has it, and no name hides it.
@@ -258,7 +264,8 @@ impl Module {
         self.target.offers_math(math, scalar) && !self.is_hidden(math)
     }
 
-    /// Whether a declaration has taken the name of an operation.
+    /// Whether a declaration hides the built-in function for an operation, as `uniform float step;`
+    /// does.
     pub fn is_hidden(&self, math: Math) -> bool {
         self.hidden_builtins.iter().any(|name| math.is_called(name))
     }

@@ -1,4 +1,4 @@
-//! What an operation does besides giving a value. Code motion consults only this.
+//! What an operation does besides giving a value. Passes that move code consult only this.
 
 use super::{Block, Exit, Module, Op, Stmt, Value, VariableId};
 use crate::language::{Behavior, BuiltIn, Direction, Extension, Stage, Storage};
@@ -52,13 +52,14 @@ impl Access {
 pub struct Effects {
     reads: Access,
     writes: Access,
-    /// Takes derivatives, so the neighbouring invocations must get here too.
+    /// It takes derivatives, so the neighbouring invocations must execute it too.
     pub convergent: bool,
-    /// May end the invocation.
+    /// It may end the invocation.
     pub ends: bool,
-    /// Emits, waits for others or is `volatile`: it keeps its place among such operations.
+    /// It keeps its order among all such operations: emitting a vertex, a barrier, a `volatile`
+    /// access.
     pub ordered: bool,
-    /// Indexes by a value that a surrounding test may be guarding.
+    /// It may be safe only under a surrounding test, as `a[i]` is in `if (i < 4) x = a[i];`.
     pub guarded: bool,
 }
 
@@ -72,7 +73,7 @@ impl Effects {
         guarded: false,
     };
 
-    /// What code that we cannot see may do.
+    /// The effects of code that we cannot see.
     pub const ALL: Effects = Effects {
         reads: Access::GLOBAL,
         writes: Access::GLOBAL,
@@ -82,13 +83,13 @@ impl Effects {
         guarded: true,
     };
 
-    /// Must happen even if nothing uses its value.
+    /// Whether it must run even if nothing uses its value.
     #[inline(always)]
     pub fn is_observable(&self) -> bool {
         self.writes.classes != 0 || self.ends || self.ordered
     }
 
-    /// Gives the same value for the same operands, and does nothing else.
+    /// Whether it gives the same value for the same operands, and does nothing else.
     #[inline(always)]
     pub fn is_pure(&self) -> bool {
         self.reads.classes == 0 && !self.is_observable()
@@ -100,12 +101,12 @@ impl Effects {
         ..Effects::NONE
     };
 
-    /// Reads what another invocation may change.
+    /// Whether it reads something that another invocation may change.
     pub fn reads_memory(&self) -> bool {
         Effects::OTHER_INVOCATIONS.clobbers(self)
     }
 
-    /// May run on a path that did not run it before.
+    /// Whether it may be moved to a path that did not run it before.
     pub fn can_speculate(&self) -> bool {
         self.is_pure() && !self.guarded && !self.convergent
     }
@@ -258,7 +259,7 @@ impl Module {
         };
         let memory = self[variable].qualifiers.memory;
         effects.ordered |= memory.volatile || memory.coherent;
-        // Its format rounds what is stored, so a load does not give that back.
+        // Pixel local storage rounds what is stored, so a load may not give the stored value back.
         effects.ordered |= matches!(self[variable].storage, Storage::PixelLocal(_));
         let access = self.access(variable);
         if !matches!(direction, Direction::Out) {
@@ -271,7 +272,7 @@ impl Module {
 
     fn access(&self, variable: VariableId) -> Access {
         let class = match self[variable].storage {
-            // `demote` changes it.
+            // `gl_HelperInvocation` is an input, but `demote` changes it.
             Storage::Input
                 if self.target.enabled.contains(Extension::Demotion)
                     && self[variable].is(BuiltIn::HelperInvocation) =>

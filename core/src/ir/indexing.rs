@@ -1,10 +1,10 @@
-//! What a version takes as an index.
+//! Which array indices a version allows.
 
 use super::{Module, Op, Value, Variable};
 use crate::arena::Table;
 use crate::language::{Fact, Feature, Stage, Storage, Type};
 
-/// What the target takes as an index into something.
+/// The kind of index that the target allows in some access.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Allowed {
     Anything,
@@ -14,7 +14,8 @@ pub enum Allowed {
 }
 
 impl Module {
-    /// What the target takes for the index of an `Element` or an `ElementPlace`, if it is not that.
+    /// If the target does not allow the index of an `Element` or `ElementPlace`, the kind of index
+    /// that it demands there.
     pub fn unmet_demand(&self, access: Value, sizes: &Table<Value, u32>) -> Option<Allowed> {
         let (Op::Element | Op::ElementPlace, &[base, index]) =
             (self.op(access), self.operands(access))
@@ -53,7 +54,8 @@ fn allowed(module: &Module, base: Value) -> Allowed {
         (Some(Storage::Output), Stage::Fragment) if is_array && target.version.is_es() => {
             Allowed::Constant
         }
-        // WebGL makes this exception for a uniform itself, and not for a part of one.
+        // WebGL allows any index into a uniform array in a vertex stage, but not into an array
+        // inside a uniform.
         (Some(Storage::Uniform), Stage::Vertex)
             if target.version.has(Fact::OnlyCountedIndices) && is_whole && !is_sampler =>
         {
@@ -77,7 +79,8 @@ fn is_webgl_color(module: &Module, base: Value) -> bool {
         Op::Load => module.operand(base, 0),
         _ => base,
     };
-    let is_color = |own: &Variable| own.storage == Storage::Output && !own.is_builtin();
+    let is_color =
+        |variable: &Variable| variable.storage == Storage::Output && !variable.is_builtin();
     module.target.refuses_indexed_colors()
         && matches!(module.op(place), Op::Variable(id) if is_color(&module[id]))
 }

@@ -14,7 +14,7 @@ handle! {
 /// One scalar: 0 or 1 for a boolean, otherwise its bit pattern, zero-extended.
 pub type Bits = u64;
 
-/// A run of items in one of the module's pools.
+/// A range of items in one of the module's pools.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Run {
     pub(super) start: u32,
@@ -30,7 +30,7 @@ pub struct Inst {
     pub exactness: Exactness,
     /// The author's variable that held this value: a hint for naming it.
     pub name: Option<VariableId>,
-    /// The expression that this computes, or that a pass made it from.
+    /// The source expression that this computes, or that a pass made it from.
     pub span: Span,
 
     /// For a floating instruction, the size of its expression; otherwise 0.
@@ -45,32 +45,37 @@ impl Inst {
     }
 }
 
-/// What may become of an operation's rounding.
+/// How much a pass may change the rounding of an operation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Exactness {
     Loose,
-    /// It reaches something that magnifies rounding, so only rewrites that keep every bit apply.
+    /// The result reaches something that magnifies rounding errors, such as `floor`. Only rewrites
+    /// that keep every bit are allowed.
     Exact,
-    /// It must also give the same bits as in any other program, whichever of them we fold.
+    /// It must also give the same bits as the same expression in another program. So it is folded
+    /// only if every driver would compute the same.
     Invariant,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Op {
-    /// Any type whose scalars can be counted, flattened. See [`super::Module::constant`].
+    /// A constant of any type with a known number of scalars. [`super::Module::constant`] gives
+    /// them.
     Constant(Run),
     /// A `gl_Max*` or `gl_Min*` constant, whose value only the driver knows.
     Limit(BuiltIn),
     /// A specialization constant. Only Vulkan has them.
     Specialization(SpecializationId),
-    /// The test of an `#if` that stays open. It is only ever the condition of an `if`, out of whose
-    /// arm nothing is speculated: the other hosts may lack what it names.
+    /// The test of an `#if` that is decided only at run time. It is always the condition of an
+    /// `if`. No code may move out of that `if`, as other configurations may lack the names that it
+    /// uses.
     Open(Condition),
-    /// Read before any write. It may become zero but nothing else, as WebGL guarantees zero.
+    /// What a variable holds before its first write. A pass may turn it into zero but into nothing
+    /// else, because WebGL guarantees zero.
     Uninitialized,
-    /// Never looked at, so any value will do.
+    /// A value that nothing depends on, so that any value will do.
     Unused,
-    /// A label's parameter: the argument of whichever jump arrived.
+    /// A label's parameter. Its value is the argument of the jump that arrived.
     Merge,
     /// What a parameter held when its function was entered.
     Argument(VariableId),
@@ -106,13 +111,13 @@ pub enum Op {
     Convert,
     /// `[condition, if true, if false]`
     Select,
-    /// `[value]`: held in a variable of its own, at this instruction's precision, and declared
-    /// `precise` if this instruction is invariant.
+    /// `[value]`: the same value, passed through a variable of its own. That variable has this
+    /// instruction's precision, and is declared `precise` if this instruction is invariant.
     Copy,
 
     Math(Math),
     Intrinsic(Intrinsic),
-    /// Values for `in` parameters; places for `out`, `inout` and those that hold an opaque type.
+    /// The operands are values for `in` parameters, and places for `out`, `inout` and opaque ones.
     Call(FunctionId),
     /// `[place of a subroutine uniform, arguments...]`
     CallSubroutine,
@@ -134,7 +139,7 @@ impl Op {
         }
     }
 
-    /// Only picks or arranges its operands, and so computes and rounds nothing.
+    /// Whether it is a *move*: it only picks or arranges its operands, and so rounds nothing.
     pub fn is_move(self) -> bool {
         use Op::*;
         matches!(self, Field(_) | Element | Swizzle(_) | Construct | Resize)
@@ -176,7 +181,7 @@ impl Swizzle {
         self.len == width && self == Mask::first(width).swizzle()
     }
 
-    /// `v.self.outer` as one swizzle.
+    /// Joins two swizzles: `.zyx` and then `.xy` give `.zy`.
     pub fn then(self, outer: Swizzle) -> Swizzle {
         let mut result = Swizzle::default();
         for &lane in outer.lanes() {

@@ -1,11 +1,11 @@
-//! How far an index may go.
+//! How many elements an index can pick from.
 
 use super::{Global, Module, Op, Value};
 use crate::language::{Form, LayoutName, Sampling, Stage, Storage};
 
 impl Module {
-    /// How many parts a value or a place has, if that is known before it runs.
-    pub(super) fn element_count(&self, whole: Value) -> Option<u32> {
+    /// How many parts a value or a place has, if that is known at compile time.
+    pub fn element_count(&self, whole: Value) -> Option<u32> {
         let stated = self.types.part_count(self.ty(whole));
         stated.or_else(|| self.vertex_count(whole))
     }
@@ -16,11 +16,11 @@ impl Module {
             return None;
         };
         let is_patch = self[variable].qualifiers.sampling == Some(Sampling::Patch);
-        let own = self[variable].storage;
+        let array_storage = self[variable].storage;
         self.globals
             .iter()
             .find_map(|global| match (self.target.stage, global) {
-                (_, Global::Layout(storage, _, _)) if *storage != own || is_patch => None,
+                (_, Global::Layout(storage, _, _)) if *storage != array_storage || is_patch => None,
                 (Stage::TessControl, Global::Layout(_, layout, _)) => {
                     Some(layout.value(LayoutName::Vertices)? as u32)
                 }

@@ -2,8 +2,10 @@
 //!
 //! A [`Module`] is one stage. Its instructions live in one arena, and each is named by the
 //! [`Value`] that it defines. A value is visible from its definition to the end of its [`Block`],
-//! and leaves the block only as an argument of a jump to a [`Label`]. Constants and variables
-//! *float*: they stand in no block and are visible everywhere.
+//! and leaves the block only as an argument of a jump to a [`Label`].
+//!
+//! Constants, constant expressions and variables are *floating*: they are in no block and are
+//! visible everywhere. A *place* is a variable or a part of one, which can be loaded and stored.
 
 mod analysis;
 mod builder;
@@ -14,8 +16,7 @@ mod counted;
 mod declarations;
 mod dump;
 mod effects;
-#[cfg(any(test, feature = "testing"))]
-pub mod eval;
+
 pub mod fold;
 mod indexing;
 mod inst;

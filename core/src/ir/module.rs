@@ -33,7 +33,8 @@ pub struct Module {
     pub globals: Vec<Global>,
     pub last_elements: Vec<LastElement>,
     pub specialization_constants: Arena<SpecializationId, SpecializationConstant>,
-    /// The built-in functions whose names the author gave to something that must keep its name.
+    /// The built-in functions that are hidden by a declaration which cannot be renamed, such as
+    /// `uniform float step;`.
     pub hidden_builtins: Vec<Name>,
     /// `main`. Only a module under construction has none.
     pub(super) entry: Option<FunctionId>,
@@ -110,7 +111,8 @@ impl Module {
         }
     }
 
-    /// Ends the work of `lower`, and notes what passes need to know of the code as it was written.
+    /// Ends the work of `lower`, and records what later passes need to know about the original
+    /// code.
     pub fn complete(&mut self, main: FunctionId) {
         self.entry = Some(main);
         self.source_size = self.insts.len();
@@ -129,19 +131,19 @@ impl Module {
         }
     }
 
-    /// Whether this is a struct of which the source has no constructor.
+    /// Whether this is a struct whose constructor the source never calls.
     pub fn is_never_constructed(&self, ty: Type) -> bool {
         matches!(ty, Type::Struct(id) if self.never_constructed[id])
     }
 
-    /// Whether passes may make so many more instructions. Together they get a multiple of what
-    /// the source had, so no chain of copies can grow without bound.
+    /// Whether passes may make this many more instructions. Together they may make only a fixed
+    /// multiple of the source's size, so inlining and unrolling cannot grow the code without bound.
     pub fn has_room_for(&self, instructions: usize) -> bool {
         let allowed = limits::GROWTH * self.source_size + limits::GROWTH_FLOOR;
         self.instructions_made() + instructions <= allowed
     }
 
-    /// All that there have ever been.
+    /// How many instructions were ever made, including those that have been removed.
     pub fn instructions_made(&self) -> usize {
         self.insts.len()
     }
@@ -189,13 +191,13 @@ impl Module {
         }
     }
 
-    /// Stands in no block, and is visible everywhere.
+    /// Whether a value is in no block and visible everywhere, as constants and variables are.
     #[inline(always)]
     pub fn is_floating(&self, value: Value) -> bool {
         self.insts[value].floating_size != 0
     }
 
-    /// All that there have ever been.
+    /// Every value that was ever made, including those that have been removed.
     pub fn values(&self) -> impl Iterator<Item = Value> + use<> {
         self.insts.handles()
     }
@@ -294,7 +296,7 @@ impl Module {
         })
     }
 
-    /// Makes `value` float, or finds the floating instruction that equals it.
+    /// Makes `value` floating, or finds the floating instruction that equals it.
     pub(super) fn float(&mut self, value: Value, size: u8) -> Value {
         let hash = ValueTable::hash(self, value);
         if let Some(twin) = self.floating.find(self, value, hash) {
@@ -315,7 +317,8 @@ impl Module {
         edge
     }
 
-    /// An edge in code that has yet to pass through the rewriter, which lists it with its label.
+    /// Makes an edge without adding it to its label's list. The rewriter adds it when it gets
+    /// there.
     pub fn add_unlisted_edge(&mut self, target: Label, args: Vec<Value>) -> Edge {
         self.edges.push(EdgeData { target, args })
     }

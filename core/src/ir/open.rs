@@ -1,4 +1,4 @@
-//! Code under conditions that only the host decides.
+//! Code under open conditions: `#if`s that are decided only at run time.
 
 use super::{Block, If, Module, Op, Stmt};
 use crate::conditions::Condition;
@@ -12,7 +12,8 @@ impl Module {
         }
     }
 
-    /// Visits every statement of a block that `path` leads to, with the path that leads to it.
+    /// Visits every statement in a block, together with the open condition under which it is
+    /// compiled. `path` is the condition of the block itself.
     pub fn each_stmt_with_path(
         &self,
         block: &Block,

@@ -1,8 +1,8 @@
-//! The one walk that changes code.
+//! The rewriter, through which passes change code.
 //!
-//! The rewriter takes a function apart and feeds it back through the [`Builder`] in order,
-//! replacing every operand on the way. A pass implements [`Rewrite`] to step in. Whatever the pass,
-//! constants fold, equal values merge, and unreachable code and untaken arms are dropped.
+//! It takes a function apart and feeds it back through the [`Builder`] in order, replacing every
+//! operand on the way. A pass implements [`Rewrite`] to step in. Whatever the pass, constants fold,
+//! equal values merge, and unreachable code and untaken arms are dropped.
 
 use std::ops::{Deref, DerefMut};
 
@@ -20,13 +20,13 @@ pub enum Action {
     Replace(Value),
 }
 
-/// The points at which a pass can step in. What it is handed stands nowhere, and already has the
-/// operands that it uses directly replaced; what it builds goes where that stood.
+/// The hooks through which a pass steps in. The instruction or construct that a hook gets is
+/// detached, and its direct operands are already replaced. What the hook builds takes its place.
 pub trait Rewrite: AsRewrite {
     /// Before the first statement of a function.
     fn start(&mut self, _: &mut Rewriter) {}
 
-    /// When a function has its body back.
+    /// After the last statement of a function, when its new body is in place.
     fn end(&mut self, _: &mut Rewriter) {}
 
     /// Whether to drop a statement before anything is done with it.
@@ -59,7 +59,7 @@ pub trait Rewrite: AsRewrite {
     /// Before an edge is taken, the entry of a loop included.
     fn edge(&mut self, _: &mut Rewriter, _: Edge) {}
 
-    /// When all edges to a label are known. A loop's header is finished last.
+    /// Once all edges to a label are known. For a loop's header, that is after the loop's body.
     fn join(&mut self, _: &mut Rewriter, _: Label) {}
 
     /// Before a return.
@@ -77,7 +77,7 @@ impl<T: Rewrite> AsRewrite for T {
     }
 }
 
-/// The pass that never steps in.
+/// A pass that changes nothing itself, for the folding that the rewriter does anyway.
 pub struct Plain;
 
 impl Rewrite for Plain {}
@@ -94,10 +94,12 @@ pub struct Rewriter<'m> {
     /// The function being rewritten. Its body is empty meanwhile.
     pub function: FunctionId,
     pub changed: bool,
-    /// Folds even the instructions whose operands stay: for code that was copied, not built.
+    /// Whether to fold every instruction, and not only those whose operands were replaced. Code
+    /// that was copied needs this, as it has not been through the builder.
     pub refolds: bool,
     replacements: Table<Value, Option<Value>>,
-    /// An estimate: the uses before the walk, moved by replacements.
+    /// An estimate of each value's uses: those before the walk, plus those of the values that it
+    /// replaced.
     uses: Table<Value, u32>,
     /// How many instructions there were before the walk.
     inst_count: usize,
@@ -177,7 +179,8 @@ impl<'m> Rewriter<'m> {
         self.changed
     }
 
-    /// Whether replacing a value's user is likely to leave it dead. Good for costs, not for legality.
+    /// Whether a value probably has only one use. This is an estimate, so use it to weigh costs,
+    /// and never to decide whether a rewrite is correct.
     pub fn has_one_use(&self, value: Value) -> bool {
         self.uses[value] <= 1
     }
@@ -214,7 +217,7 @@ impl<'m> Rewriter<'m> {
         }
     }
 
-    /// Whoever uses a constructor may look through it, and use its parts.
+    /// A use of a constructor also counts for its parts, as folding may replace it by one of them.
     fn add_uses(&mut self, value: Value, count: u32) {
         self.uses[value] += count;
         if self.op(value) == Op::Construct {
@@ -243,7 +246,8 @@ impl<'m> Rewriter<'m> {
         value
     }
 
-    /// What takes the place of a use. That is a change even if it was only assumed.
+    /// The replacement of a value that is used here. Any replacement counts as a change, even one
+    /// by [`Rewriter::assume`].
     fn renew(&mut self, used: Value) -> Value {
         let new = self.resolve(used);
         self.changed |= new != used;
@@ -303,8 +307,8 @@ impl<'m> Rewriter<'m> {
         }
     }
 
-    /// Rewrites once more a construct whose blocks were just rewritten. Its edges to the labels
-    /// around it are listed anew, and so must not be listed now.
+    /// Rewrites a construct for a second time. Its jumps to outer labels are first taken off those
+    /// labels' lists, as the walk will add them again.
     pub fn redo(&mut self, pass: &mut dyn Rewrite, construct: Stmt) {
         let mut own_labels = construct.labels();
         for inner in construct.blocks() {
@@ -327,7 +331,8 @@ impl<'m> Rewriter<'m> {
             return self.replace(value, folded);
         }
         let new = match pass.inst(self, value) {
-            // Users look through these two, so they must hear that one now stands for another part.
+            // Folding looks through swizzles and element places to their operands. A new value
+            // makes the rewriter fold their users again.
             Action::Keep
                 if is_stale && matches!(self.op(value), Op::Swizzle(_) | Op::ElementPlace) =>
             {
@@ -379,7 +384,7 @@ impl<'m> Rewriter<'m> {
         self.splice(pass, arm, Some(branch.merge));
     }
 
-    /// Where one arm leaves, the other needs no block of its own:
+    /// If one arm always leaves, moves the other arm out of the `if`:
     ///
     /// ```text
     /// if (c) { A; return; } else { B }   =>   if (c) { A; return; }  B
@@ -468,7 +473,7 @@ impl<'m> Rewriter<'m> {
         }
     }
 
-    /// Lets the arguments of the only edge to a label stand for its parameters.
+    /// Replaces the parameters of a label by the arguments of the only edge to it.
     pub fn dissolve(&mut self, edge: Edge) {
         self.resolve_args(edge);
         let label = self[edge].target;

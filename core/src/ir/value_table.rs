@@ -1,4 +1,5 @@
-//! A hash set of instructions that compares them by content, and forgets the newest first.
+//! A hash set of instructions that compares them by content. Entries can be removed newest first,
+//! as when a block ends.
 
 use super::{Module, Op, Value};
 use crate::arena::{Handle, Pool};
@@ -25,7 +26,7 @@ fn mix(hash: u32, word: u32) -> u32 {
     product ^ product >> 15
 }
 
-/// Tells most types apart.
+/// A hash of a type. It need not tell all types apart.
 #[inline(always)]
 fn type_code(ty: Type) -> u32 {
     match ty {

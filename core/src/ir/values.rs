@@ -1,4 +1,4 @@
-//! What passes ask about one value or place.
+//! Questions about one value or place.
 
 use super::{Bits, Module, Op, Value, VariableId, fold};
 use crate::language::{Behavior, Storage, Type};
@@ -16,7 +16,8 @@ impl Module {
         (self.ty(value) == Type::BOOL).then_some(bits[0] != 0)
     }
 
-    /// A constant, or an expression that only the driver can fold, such as `gl_MaxLights + 1`.
+    /// Whether a value is a constant, or an expression that only the driver can fold, such as
+    /// `gl_MaxLights + 1`.
     #[inline(always)]
     pub fn is_constant_expression(&self, value: Value) -> bool {
         self.is_floating(value)

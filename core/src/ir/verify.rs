@@ -29,11 +29,11 @@ impl Module {
     }
 }
 
-/// Where a block may go.
+/// The labels that a block may jump to.
 #[derive(Clone, Copy, Default)]
 struct Targets {
-    /// The merge of an `if` for its arms, the header for a continuing block.
-    own: Option<Label>,
+    /// For an arm of an `if`, its merge. For a continuing block, the loop's header.
+    on_end: Option<Label>,
     on_break: Option<Label>,
     on_continue: Option<Label>,
     may_fall_through: bool,
@@ -46,7 +46,7 @@ struct Verifier<'a> {
     defined: Table<Value, bool>,
     arrivals: SparseTable<Label, Vec<Edge>>,
     remarks: Vec<(Value, String)>,
-    /// Complaints about control flow, which has no instruction to stand beside.
+    /// The complaints about control flow. They belong to no instruction, so they are listed apart.
     faults: String,
 }
 
@@ -117,7 +117,7 @@ impl Verifier<'_> {
         let visible = stmt.tested().is_none_or(|value| self.is_visible(value));
         self.require(visible, stmt.merge(), "the tested value is not visible");
         let mut inner = Targets {
-            own: None,
+            on_end: None,
             may_fall_through: false,
             ..outer
         };
@@ -126,7 +126,7 @@ impl Verifier<'_> {
             Stmt::If(branch) => {
                 let is_bool = self.module.ty(branch.condition) == Type::BOOL;
                 self.require(is_bool, stmt.merge(), "the condition is no boolean");
-                inner.own = stmt.merge();
+                inner.on_end = stmt.merge();
                 self.block(&branch.then, inner);
                 self.block(&branch.otherwise, inner);
             }
@@ -146,7 +146,7 @@ impl Verifier<'_> {
                 (inner.on_break, inner.on_continue) = (stmt.merge(), Some(repeat.next));
                 self.block(&repeat.body, inner);
                 self.define_params(repeat.next, &mut scope);
-                (inner.own, inner.on_continue) = (Some(repeat.header), None);
+                (inner.on_end, inner.on_continue) = (Some(repeat.header), None);
                 self.block(&repeat.continuing, inner);
                 self.check_edge_list(repeat.next);
                 self.check_edge_list(repeat.header);
@@ -159,7 +159,7 @@ impl Verifier<'_> {
         match exit {
             Exit::Jump(edge) => {
                 let target = Some(self.module[edge].target);
-                let allowed = [targets.own, targets.on_break, targets.on_continue];
+                let allowed = [targets.on_end, targets.on_break, targets.on_continue];
                 self.require(allowed.contains(&target), target, "GLSL has no such jump");
                 self.edge(edge);
             }

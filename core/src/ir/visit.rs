@@ -64,7 +64,7 @@ impl Module {
         labels.flat_map(|label| self[label].params.iter().copied())
     }
 
-    /// What a statement uses before it enters any block of its own.
+    /// The values that a statement uses itself, without those used inside its blocks.
     #[inline(always)]
     pub fn direct_uses<'a>(&'a self, stmt: &'a Stmt) -> &'a [Value] {
         match stmt {

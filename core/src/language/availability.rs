@@ -1,8 +1,9 @@
-//! Where a part of the language exists: the column that every table has.
+//! Which versions, extensions and stages have a part of the language. Every table has such a
+//! column.
 
 use super::{Extension, ExtensionSet, Profile, Stage, Version};
 
-/// In place of a version number, for what a family of versions never has.
+/// Stands for the first version of something that desktop GLSL, or ES, never has.
 pub const NEVER: u16 = u16::MAX;
 
 const MOST_NAMED_EXTENSIONS: usize = 3;
@@ -11,9 +12,9 @@ const MOST_NAMED_EXTENSIONS: usize = 3;
 pub struct Availability {
     desktop: u16,
     es: u16,
-    /// The first desktop version whose core profile lacks it again.
+    /// The first desktop version whose core profile no longer has it.
     core_end: u16,
-    /// The first ES version that lacks it again.
+    /// The first ES version that no longer has it.
     es_end: u16,
     /// Each of these adds it to an earlier version.
     extensions: ExtensionSet,
@@ -89,7 +90,7 @@ impl Availability {
         }
     }
 
-    /// Those that offer it.
+    /// The extensions that offer it.
     pub fn extensions(&self) -> ExtensionSet {
         self.extensions
     }
@@ -169,7 +170,7 @@ impl Availability {
         self.es != NEVER
     }
 
-    /// Whether some core profile lacks it again.
+    /// Whether it was removed from the core profile of some version.
     pub(super) fn is_deprecated(&self) -> bool {
         self.core_end != NEVER
     }

@@ -13,7 +13,7 @@ pub struct BlockLayout {
     pub align: Option<u64>,
 }
 
-/// The driver decides the offsets under the first two.
+/// Under `Shared` and `Packed`, the driver decides the offsets.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Packing {
     #[default]
@@ -34,7 +34,7 @@ impl Packing {
     }
 }
 
-/// In bytes.
+/// The size and alignment of a type, in bytes.
 #[derive(Clone, Copy)]
 pub struct Extent {
     pub size: u64,
@@ -54,7 +54,7 @@ impl Placed {
 }
 
 impl BlockLayout {
-    /// What holds inside a declaration that has `layout`.
+    /// The rules inside a declaration that has the qualifiers `layout`.
     pub fn with(mut self, layout: &Layout) -> BlockLayout {
         for item in &layout.0 {
             match item.name {
@@ -71,7 +71,7 @@ impl BlockLayout {
         self
     }
 
-    /// What holds for the fields of a member that is a struct.
+    /// The rules for the fields of a member that is a struct.
     pub fn nested(mut self) -> BlockLayout {
         self.align = None;
         self
@@ -81,12 +81,12 @@ impl BlockLayout {
         let mut end = 0;
         let place = |field: &Field| {
             let layout = &field.qualifiers.layout;
-            let own = self.with(layout);
-            let extent = own.extent(types, field.ty);
+            let rules = self.with(layout);
+            let extent = rules.extent(types, field.ty);
             let start = layout
                 .value(LayoutName::Offset)
                 .map_or(end, |offset| offset as u64);
-            let offset = start.next_multiple_of(extent.alignment.max(own.align.unwrap_or(1)));
+            let offset = start.next_multiple_of(extent.alignment.max(rules.align.unwrap_or(1)));
             end = offset + extent.size;
             Placed { offset, extent }
         };
@@ -123,7 +123,8 @@ impl BlockLayout {
         Extent { size, alignment }
     }
 
-    /// How many vectors a scalar, vector or matrix is stored as.
+    /// How many vectors a scalar, vector or matrix is stored as: its columns, or its rows if it is
+    /// `row_major`.
     pub fn vectors(self, shape: Shape) -> u32 {
         let is_transposed = self.is_row_major && shape.columns > 1;
         u32::from(if is_transposed {

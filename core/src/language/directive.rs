@@ -1,14 +1,14 @@
-//! The directives that outlive preprocessing.
+//! The directives that are still in the output after preprocessing.
 
 use super::{Extension, Name};
 
 /// An `#extension` or `#pragma` line of the output.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Directive {
-    /// Whole, and without its newline.
+    /// The whole line, without its newline.
     pub line: String,
     pub kind: DirectiveKind,
-    /// The extension that it names, which may have other names too.
+    /// The name of the extension as this line spells it.
     pub extension: Option<Name>,
 }
 

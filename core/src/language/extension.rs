@@ -1,4 +1,5 @@
-//! The extensions that we know. Twins that differ in their vendor prefix share one [`Extension`].
+//! The extensions that we know. Those that differ only in their vendor prefix share one
+//! [`Extension`].
 
 use std::ops::BitOrAssign;
 
@@ -172,7 +173,7 @@ impl Extension {
         EXTENSIONS.get(name).map(|row| row.extension)
     }
 
-    /// The others that are turned on with it.
+    /// The other extensions that this one turns on.
     pub fn implied(self) -> &'static [Extension] {
         use Extension::*;
         match self {
@@ -231,7 +232,8 @@ impl BitOrAssign for ExtensionSet {
 impl ExtensionSet {
     pub const EMPTY: ExtensionSet = ExtensionSet(0);
 
-    /// What is on before any `#extension` line. Rectangle textures are older than that directive.
+    /// The extensions that are on without any `#extension` line. Rectangle textures are among them,
+    /// because they are older than that directive.
     pub fn initial(version: Version) -> Self {
         if version.is_es() {
             Self::EMPTY
@@ -271,7 +273,7 @@ impl ExtensionSet {
         all.filter(move |&extension| self.contains(extension))
     }
 
-    /// One name for each member that works in `version`.
+    /// For each extension in the set that works in `version`, one of its names there.
     pub fn names(mut self, version: Version) -> Vec<&'static str> {
         let mut names = Vec::new();
         for (name, row) in EXTENSIONS.rows {

@@ -9,7 +9,7 @@ use super::availability::NEVER;
 const ALL: Range<u16> = 0..NEVER;
 const NONE: Range<u16> = 0..0;
 
-/// Each row gives the desktop versions and then the ES versions in which it holds.
+/// Each row gives the desktop versions, and then the ES versions, in which the fact is true.
 macro_rules! facts {
     ($($(#[$doc:meta])* $name:ident: $desktop:expr, $es:expr;)*) => {
         #[derive(Clone, Copy, Debug)]
@@ -31,7 +31,7 @@ macro_rules! facts {
 
 facts! {
     // The preprocessor and the tokens.
-    /// `#line` numbers the line after it, not its own.
+    /// `#line N` gives the number N to the next line, and not to the directive's own line.
     LineNumbersTheNext: 330..NEVER, ALL;
     /// `#extension` must come before all code.
     ExtensionsComeFirst: NONE, 300..NEVER;
@@ -49,7 +49,7 @@ facts! {
     // Names.
     /// Functions have a name space of their own.
     FunctionsApart: 110..120, NONE;
-    /// A function hides every built-in one of its name.
+    /// A function of the author's hides every built-in overload of the same name.
     FunctionsHideBuiltins: 110..130, NONE;
     /// A function may take the name of a built-in one, with other parameters.
     OverloadedBuiltins: ALL, 100..300;
@@ -67,9 +67,10 @@ facts! {
     FreeSamplerIndex: 110..130, 100..300;
     /// `interpolateAt*` takes a swizzle.
     InterpolatedSwizzles: 440..NEVER, NONE;
-    /// A driver need take only `for` loops with a counter: Appendix A, section 4.
+    /// A driver has to accept only `for` loops with a counter: ES 1.00, appendix A, section 4.
     OnlyCountedLoops: NONE, 100..300;
-    /// A driver need take only indices made of constants and counters: Appendix A, section 5.
+    /// A driver has to accept only indices made of constants and loop counters: ES 1.00, appendix
+    /// A, section 5.
     OnlyCountedIndices: NONE, 100..300;
     /// `gl_SampleID` needs no extension.
     SampleId: 400..NEVER, 320..NEVER;
@@ -83,25 +84,26 @@ facts! {
     InvariantAllInFragment: ALL, 100..300;
     /// A vertex shader that never assigns an output may fail to link.
     OutputsMustBeWritten: 110..140, NONE;
-    /// Its GPUs can start a lookup before the stage runs, if the coordinates are a whole varying.
+    /// Its GPUs can sample a texture before the stage runs, if the coordinates are a whole varying.
     PrefetchedLookups: NONE, 100..300;
     /// Most of its GPUs do arithmetic on uniforms alone once for each draw call.
     UniformsOncePerDraw: NONE, ALL;
 
     // What two stages must agree on.
     InterpolationMustMatch: 110..430, ALL;
-    /// Mesa wants it for one version longer than the specification.
+    /// Mesa demands matching interpolation for one version longer than the specification does.
     MesaComparesInterpolation: 110..440, ALL;
     /// A varying that is read must be assigned by the stage before.
     VaryingsMustBeWritten: 110..130, NONE;
-    /// `row_major` on a block's member that holds no matrix.
+    /// Stages may disagree about `row_major` on a member that holds no matrix.
     IdleOrderMayDiffer: NONE, 310..NEVER;
     /// Browsers have this version, and link it by rules of their own.
     InWebGl: NONE, 100..310;
-    /// `centroid` and `sample`.
+    /// `centroid` and `sample` must be the same in both stages.
     SamplingMustMatch: 110..430, 100..310;
     InvarianceMustMatch: 110..420, 100..300;
-    /// `gl_FragCoord` is invariant only if `gl_Position` is, and so for `gl_PointCoord`.
+    /// `gl_FragCoord` may be invariant only if `gl_Position` is, and `gl_PointCoord` only if
+    /// `gl_PointSize` is.
     BuiltinInvarianceMustMatch: NONE, 100..300;
     /// Drivers compare the precisions of a uniform only if both stages use it.
     UnusedPrecisionMayDiffer: NONE, 100..300;

@@ -1,17 +1,17 @@
-//! How much every driver of a version takes.
+//! The resources that every driver of a version must provide.
 
 use super::{Stage, Version};
 
-/// For one stage.
+/// The guaranteed resources of one stage.
 pub struct Guarantees {
     pub attributes: u32,
-    /// Outside blocks.
+    /// The four-component uniforms outside blocks.
     pub uniform_vectors: u32,
     pub samplers: u32,
 }
 
 impl Version {
-    /// The fewest four-component slots between two stages that the specification allows.
+    /// How many four-component varyings every driver allows between two stages.
     pub(crate) fn guaranteed_slots(self, producer: Stage, consumer: Stage) -> usize {
         match (self.is_es(), self.number, producer, consumer) {
             (_, ..=120, ..) => 8,
@@ -21,7 +21,7 @@ impl Version {
         }
     }
 
-    /// The fewest four-component uniforms outside blocks that the specification allows a stage.
+    /// How many four-component uniforms outside blocks every driver allows in a stage.
     pub(crate) fn guaranteed_uniform_vectors(self, stage: Stage) -> usize {
         match (self.is_es(), self.number, stage) {
             (_, ..=120, Stage::Fragment) => 16,
@@ -31,7 +31,8 @@ impl Version {
         }
     }
 
-    /// Every desktop driver in use has what GL 3.0 demands, whichever version it is given.
+    /// For desktop versions this gives the limits of OpenGL 3.0, which every desktop driver in use
+    /// meets.
     pub fn guaranteed(self, stage: Stage) -> Guarantees {
         let specified = self.guaranteed_uniform_vectors(stage) as u32;
         let (attributes, uniform_vectors, samplers) = match (self.is_es(), self.number, stage) {

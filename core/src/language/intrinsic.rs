@@ -33,12 +33,12 @@ impl Intrinsic {
         self.spelling.text()
     }
 
-    /// Whether a name of the author's is this one.
+    /// Whether this intrinsic is written as `name`.
     pub fn is_called(self, name: &str) -> bool {
         self.name() == name
     }
 
-    /// Those that offer a function of this name.
+    /// The extensions that offer a function of this name.
     pub fn extensions(self) -> ExtensionSet {
         functions::extensions(self.name())
     }
@@ -177,9 +177,9 @@ pub enum Scan {
 pub enum Behavior {
     /// Depends on its operands and on uniforms alone: `textureSize`, `ftransform`, `noise1`.
     Query,
-    /// A texture lookup that needs no derivatives: `textureLod`, `texelFetch`.
+    /// A texture sample that needs no derivatives: `textureLod`, `texelFetch`.
     Lookup,
-    /// A texture lookup that, in a fragment shader, takes derivatives of its coordinates.
+    /// A texture sample that, in a fragment shader, takes derivatives of its coordinates.
     ImplicitLookup,
     /// `dFdx`, `dFdy`, `fwidth` and their variants.
     Derivative,

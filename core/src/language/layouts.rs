@@ -20,7 +20,7 @@ pub enum Site {
     OutputBlock,
     OutputMember,
     Outputs,
-    /// Of any type but those below.
+    /// A uniform that is no sampler, image, counter or block.
     Uniform,
     Sampler,
     Image,
@@ -44,7 +44,7 @@ pub enum Site {
 }
 
 impl Site {
-    /// That of a uniform outside blocks, whose elements are of type `element`.
+    /// The site of a uniform outside blocks, whose elements are of type `element`.
     pub fn of_uniform(element: Type) -> Site {
         match element {
             Type::Opaque(opaque) => match opaque.class {
@@ -59,22 +59,23 @@ impl Site {
     }
 }
 
-/// What kind of qualifier it is. Those of one kind from `Primitive` on exclude each other.
+/// What kind of qualifier it is. Apart from flags and numbers, two qualifiers of one kind exclude
+/// each other, as `cw` and `ccw` do.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Form {
     Flag,
     /// `name = value`, with at least this value.
     Number(u8),
-    /// With the vertices that it has.
+    /// A primitive, with its number of vertices.
     Primitive(u8),
     Spacing,
     Winding,
     Depth,
     Interlocking,
     Packing,
-    /// Of the cells of a matrix.
+    /// `row_major` or `column_major`.
     Order,
-    /// With the scalar type of the image.
+    /// An image format, with the scalar type of its texels.
     Format(Scalar),
 }
 

@@ -14,14 +14,15 @@ pub enum Notation {
 /// How an operation treats the components of vectors.
 ///
 /// In the IR, any operand of a componentwise operation may be a scalar that stands for every
-/// component. This says which of those forms GLSL can write directly.
+/// component. This says which of those forms GLSL can write directly: it has `min(vec3, float)`,
+/// but not `pow(vec3, float)`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Broadcast {
     /// Not componentwise.
     Whole,
     /// Componentwise; any operand may be a scalar.
     Any,
-    /// Componentwise; the operands at these positions may be scalars, all together.
+    /// Componentwise; the operands at these positions may be scalars, if all of them are.
     At(&'static [usize]),
 }
 
@@ -206,7 +207,8 @@ impl Math {
             || matches!(self, Equal | NotEqual | AllEqual | AnyNotEqual)
     }
 
-    /// The comparison that holds where this one does not. An ordering has none if NaN matters.
+    /// The comparison that is true exactly when this one is false. `<` has none if NaN matters, as
+    /// both `<` and `>=` are false for NaN.
     pub fn opposite(self, minds_nan: bool) -> Option<Math> {
         use Math::*;
         Some(match self {
@@ -225,7 +227,7 @@ impl Math {
 
     /// Whether this prints as a call of the function `name`, for some operands.
     pub fn is_called(self, name: &str) -> bool {
-        matches!(self.notation(), Notation::Function(own) if own == name)
+        matches!(self.notation(), Notation::Function(function) if function == name)
             || self.vector_function() == Some(name)
     }
 

@@ -53,7 +53,7 @@ impl<T> NameTable<T> {
         }
     }
 
-    /// Whether no name stands in two places.
+    /// Whether all rows of each name follow each other.
     #[cfg(test)]
     pub fn is_grouped(&self) -> bool {
         let count = |name| self.rows.iter().filter(|row| row.0 == name).count();

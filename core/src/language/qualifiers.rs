@@ -4,10 +4,11 @@ use std::rc::Rc;
 
 use super::{ConstExpr, Form, LayoutName};
 
-/// Ordered from least to most precise. Only ES gives operations a precision.
+/// Ordered from least to most precise.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Precision {
-    /// Literals, booleans, structs, and everything in desktop GLSL.
+    /// The precision of literals, booleans and structs, and of everything that goes to desktop
+    /// OpenGL.
     #[default]
     None,
     Low,
@@ -134,7 +135,7 @@ impl MemoryQualifiers {
         }
     }
 
-    /// Each keyword in its fixed position, if it is there.
+    /// The keywords that are set, in the order in which they are printed.
     pub fn keywords(self) -> [Option<&'static str>; 5] {
         [
             self.coherent.then_some("coherent"),
@@ -196,7 +197,7 @@ impl Layout {
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Qualifiers {
-    /// In ES, the precision in force, written or not.
+    /// The precision that applies, whether it is written or a default.
     pub precision: Precision,
     pub interpolation: Option<Interpolation>,
     pub sampling: Option<Sampling>,
@@ -208,7 +209,7 @@ pub struct Qualifiers {
 }
 
 impl Qualifiers {
-    /// What an ordinary variable or field can have of these.
+    /// These qualifiers without all but the precision, which is all that a plain variable can have.
     pub fn only_precision(&self) -> Qualifiers {
         Qualifiers {
             precision: self.precision,

@@ -72,7 +72,7 @@ pub fn rows_needed(rectangles: &[Rectangle]) -> usize {
     high
 }
 
-/// Each column's free rows are always in one run, so their number is all that matters.
+/// The free rows of a column are always adjacent, so only their number is tracked.
 fn fits(sorted: &[Rectangle], rows: usize) -> bool {
     let mut free = [rows; SLOT_WIDTH];
     for &Rectangle { width, height } in sorted {

@@ -1,4 +1,4 @@
-//! What one stage may use, given its version and extensions.
+//! What one stage may use, given its API, version and extensions.
 
 use super::{
     Availability, Extension, ExtensionSet, Fact, Feature, Math, Scalar, Stage, Version, Word,
@@ -38,7 +38,7 @@ pub struct Target {
     pub version: Version,
     /// The extensions that the source turns on.
     pub enabled: ExtensionSet,
-    /// Those of them without which it does not compile, so that every driver in question has them.
+    /// The extensions that the source cannot compile without. Every driver that runs it has them.
     pub required: ExtensionSet,
 }
 
@@ -57,8 +57,8 @@ impl Target {
 
     /// Turns on an extension, and those that it implies.
     pub fn enable(&mut self, extension: Extension) {
-        for &own in extension.implied().iter().chain([&extension]) {
-            self.enabled = self.enabled.with(own);
+        for &implied in extension.implied().iter().chain([&extension]) {
+            self.enabled = self.enabled.with(implied);
         }
     }
 
@@ -86,7 +86,7 @@ impl Target {
         self.guarantees(feature.availability())
     }
 
-    /// WebGL 2 takes only a constant for a component of a colour output.
+    /// Whether a component of a colour output may be picked only by a constant, as in WebGL 2.
     pub fn refuses_indexed_colors(&self) -> bool {
         self.stage == Stage::Fragment
             && self.version.has(Fact::InWebGl)

@@ -8,7 +8,7 @@ use super::{BuiltIn, BuiltinFunction, Extension, Stage, Target, Types, Version};
 pub fn builtins(stage: Stage, version: &str, extension: &str) -> Option<BTreeSet<String>> {
     let mut target = Target::new(stage, Version::parse(version).ok()?);
     target.enable(Extension::named(extension, target.version)?);
-    // Some functions return its types.
+    // Some functions of other extensions return 64-bit integers.
     target.enable(Extension::GpuShaderInt64);
     let mut types = Types::default();
     let functions = BuiltinFunction::names(&target)

@@ -51,7 +51,7 @@ impl Extension {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Support {
     Native,
-    /// Those that have it define the extension's macro.
+    /// Some drivers have it, and those define the extension's macro.
     Optional,
     Absent,
 }
@@ -78,8 +78,9 @@ impl Version {
         }
     }
 
-    /// The one of `readings` that takes least translation to this version: the newest of its family
-    /// that is not newer, or else the oldest of its family, or else the first.
+    /// Of the versions in `readings`, picks the one that needs the least translation to this
+    /// version. It prefers the same family (desktop or ES), and there the newest that is not newer
+    /// than this one, or else the oldest. If none is of the same family, it picks the first.
     pub fn nearest(self, readings: &[Version]) -> Option<Version> {
         let distance = |other: &Version| {
             let is_kin = other.is_es() == self.is_es();
@@ -94,8 +95,8 @@ impl Version {
 }
 
 impl ExtensionSet {
-    /// What translation may turn on though the source did not: the extensions that every WebGL 1
-    /// offers, and their desktop twin.
+    /// The extensions that translation may turn on though the source did not. They are those that
+    /// every WebGL 1 offers, and the desktop counterpart of one of them.
     pub const ON_DEMAND: ExtensionSet = ExtensionSet::EMPTY
         .with(StandardDerivatives)
         .with(TextureLodEs)
@@ -126,7 +127,8 @@ impl BuiltIn {
 }
 
 impl Target {
-    /// Whether the strictest driver has a built-in variable: in a core profile, nothing deprecated.
+    /// Whether the strictest driver has a built-in variable. A core profile then has nothing
+    /// deprecated.
     pub fn keeps_variable(&self, builtin: BuiltIn) -> bool {
         (self.api == Api::Vulkan || !builtin.is_vulkan_only()) && self.keeps_row(builtin.find(self))
     }
@@ -146,11 +148,12 @@ impl Target {
         Word::entry(word).is_some_and(|entry| self.has(&entry.keyword))
     }
 
-    /// Whether nothing can have this name. WebGL adds two prefixes, and `__` anywhere.
+    /// Whether a name is reserved. WebGL also reserves two prefixes, and every name that contains
+    /// `__`.
     pub fn reserves(&self, name: &str) -> bool {
         let is_webgl_word = ["webgl_", "_webgl_"]
             .iter()
-            .any(|own| name.starts_with(own));
+            .any(|prefix| name.starts_with(prefix));
         Word::of(name, self).is_some()
             || self.version.has(Fact::InWebGl) && (is_webgl_word || name.contains("__"))
     }

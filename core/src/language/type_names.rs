@@ -52,8 +52,8 @@ pub(super) const ATOMIC_UINT: Opaque = Opaque {
     ..opaque(OpaqueClass::AtomicCounter, D1)
 };
 
-/// Each row ends with where the type exists, and where its name is otherwise reserved. For
-/// samplers and images, the same follows for the `i` and `u` forms.
+/// Each row ends with the versions that have the type, and the other versions that reserve its
+/// name. For samplers and images, the same two follow for the `i` and `u` forms.
 macro_rules! type_names {
     (
         vectors { $($scalar_name:literal $vector:literal: $scalar:expr, $has:expr, $kept:expr;)* }
@@ -164,7 +164,7 @@ pub(super) static TYPE_NAMES: NameTable<WordEntry> = type_names! {
 };
 
 impl Type {
-    /// Where a scalar, vector, matrix, sampler or image of this type exists, with its name.
+    /// The name of a scalar, vector, matrix, sampler or image type, and the versions that have it.
     pub fn keyword(self) -> Option<(&'static str, &'static Availability)> {
         let name = match self {
             Type::Basic(shape) => shape.name(),
@@ -177,7 +177,7 @@ impl Type {
 }
 
 impl Types {
-    /// Those that offer the samplers and images in a type.
+    /// The extensions that offer the samplers and images in a type.
     pub fn extensions(&self, ty: Type) -> ExtensionSet {
         let element = self.innermost(ty);
         let mut extensions = ExtensionSet::EMPTY;

@@ -375,7 +375,7 @@ impl Types {
         }
     }
 
-    /// The number of scalars in `ty`. Opaque types and unknown lengths have none to count.
+    /// The number of scalars in `ty`, or `None` if it holds an opaque type or an unknown length.
     pub fn components(&self, ty: Type) -> Option<usize> {
         match ty {
             Type::Basic(shape) => Some(shape.components()),
@@ -430,7 +430,7 @@ impl Types {
         matches!(ty, Type::Array(id) if matches!(self.arrays[id].length, Length::Unsized))
     }
 
-    /// The sum of `weight` over what is left when arrays and structs are taken apart. An unknown
+    /// Takes the arrays and structs in `ty` apart, and sums `weight` over the pieces. An unknown
     /// length counts as one, and the sum saturates.
     pub fn sum(&self, ty: Type, weight: fn(Type) -> u32) -> u32 {
         match ty {

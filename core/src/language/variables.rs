@@ -99,7 +99,7 @@ impl BuiltIn {
         NAMES.rows[self as usize].0
     }
 
-    /// The names of those that `target` has in OpenGL's dialect.
+    /// The names of the built-ins that `target` has in OpenGL's dialect.
     pub fn names(target: &Target) -> impl Iterator<Item = &'static str> {
         let exists = |builtin: BuiltIn| !builtin.is_vulkan_only() && builtin.find(target).is_some();
         NAMES
@@ -113,7 +113,8 @@ impl BuiltIn {
         matches!(self, BuiltIn::VertexIndex | BuiltIn::InstanceIndex)
     }
 
-    /// Those that may be members of `gl_PerVertex`, in order. `NV_viewport_array2` adds three.
+    /// The built-ins that may be members of `gl_PerVertex`, in order. `NV_viewport_array2` adds
+    /// three.
     pub fn per_vertex(target: &Target) -> impl Iterator<Item = BuiltIn> + use<> {
         let routing = [
             BuiltIn::ViewportIndex,

@@ -78,7 +78,7 @@ impl Version {
         matches!(self.profile, Profile::Es)
     }
 
-    /// Whether a context of the core profile may refuse it, however new that context is.
+    /// Whether it needs a compatibility context: one of the core profile may refuse it.
     pub fn needs_compatibility(self) -> bool {
         self.profile == Profile::Compatibility || !self.at_least(140, 100)
     }
@@ -93,7 +93,7 @@ impl Version {
         self.number
     }
 
-    /// Of two versions in one family.
+    /// Both versions must be of one family, desktop or ES.
     pub fn is_newer_than(self, other: Version) -> bool {
         self.number > other.number
     }
@@ -103,7 +103,7 @@ impl Version {
         self.number >= if self.is_es() { es } else { desktop }
     }
 
-    /// As prose has it: "GLSL 3.30", "GLSL ES 1.00".
+    /// Its name for messages: "GLSL 3.30", "GLSL ES 1.00".
     pub fn title(self) -> String {
         let family = if self.is_es() { "GLSL ES" } else { "GLSL" };
         format!("{family} {}.{:02}", self.number / 100, self.number % 100)

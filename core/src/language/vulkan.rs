@@ -3,7 +3,7 @@
 use super::type_names::{TYPE_NAMES, sampler};
 use super::{Dimension, Opaque, OpaqueClass, Type, Word};
 
-/// What to write in place of a word that nothing in OpenGL can stand for.
+/// For a word that has no counterpart in OpenGL, advice on what to write instead.
 pub fn way_around(name: &str) -> Option<&'static str> {
     match name.strip_prefix(['i', 'u']).unwrap_or(name) {
         _ if name == "input_attachment_index" => Some(SAMPLE_IT),
@@ -17,7 +17,7 @@ pub fn way_around(name: &str) -> Option<&'static str> {
 
 const SAMPLE_IT: &str = "bind the attachment as a texture, and read it with `texelFetch`";
 
-/// A texture or a sampler state.
+/// The type of a texture or a sampler state with this name, such as `texture2D`.
 pub fn type_named(name: &str) -> Option<Opaque> {
     if let Some(rest @ ("" | "Shadow")) = name.strip_prefix("sampler") {
         return Some(Opaque {
@@ -45,7 +45,7 @@ impl Opaque {
 }
 
 impl Type {
-    /// A texture or a sampler state, which OpenGL has only together.
+    /// Whether it is a texture or a sampler state. OpenGL has these only combined, as a sampler.
     pub fn is_half_a_sampler(self) -> bool {
         use OpaqueClass::{SamplerState, Texture};
         matches!(self, Type::Opaque(opaque) if matches!(opaque.class, Texture | SamplerState))

@@ -32,7 +32,7 @@ pub enum Word {
     Discard,
     Demote,
     Return,
-    /// Nothing, in any version.
+    /// A word that is reserved, but has no meaning in any version.
     Reserved,
 }
 
@@ -59,7 +59,8 @@ pub enum QualifierWord {
     WriteOnly,
 }
 
-/// A word that is a keyword somewhere. Where it is neither that nor reserved, it is a free name.
+/// A word that is a keyword in some version. In versions that neither use nor reserve it, it is an
+/// ordinary name.
 #[derive(Debug)]
 pub struct WordEntry {
     pub word: Word,
@@ -123,7 +124,8 @@ const LAYOUT: Availability = since(140, 300)
     .or(Tessellation)
     .or(UniformBuffers);
 
-// Spelling: meaning, where it is a keyword, where it is otherwise reserved.
+// Each row gives the spelling, the meaning, the versions in which it is a keyword, and the other
+// versions that reserve it.
 static WORDS: NameTable<WordEntry> = words! {
     "if": Word::If, ALWAYS, NOWHERE;
     "else": Word::Else, ALWAYS, NOWHERE;

@@ -21,12 +21,13 @@ impl Lowerer<'_> {
         let _ = self.check_recursion();
         let _ = self.check_color_outputs();
         let _ = self.check_framebuffer_reads();
-        // These may have seen together what no host gets together.
+        // These checks look at all open arms together, which no configuration compiles. So an error
+        // here asks for a fork, and is reported only if it is still there afterwards.
         if let Some(test) = self.unit.first_test().filter(|_| !self.problems.is_empty()) {
             self.problems.clear();
             return self.scopes.path.fork(test);
         }
-        self.settle_definitions();
+        self.fork_on_missing_definitions();
         let _ = self.check_invariant_all();
         if self.settings.linked {
             self.check_definitions();
@@ -98,8 +99,8 @@ impl Lowerer<'_> {
         if self.target.stage != Stage::Fragment {
             return Ok(());
         }
-        let mut own = self.b.interface();
-        own.retain(|&variable| !self.b[variable].is_builtin());
+        let mut declared = self.b.interface();
+        declared.retain(|&variable| !self.b[variable].is_builtin());
         let way = |variable: VariableId| match (self.b[variable].builtin, self.b[variable].storage)
         {
             (Some(BuiltIn::FragColor | BuiltIn::SecondaryFragColorEXT), _) => Some("one color"),
@@ -108,7 +109,7 @@ impl Lowerer<'_> {
             (_, Storage::PixelLocal(_)) => Some("pixel local"),
             _ => None,
         };
-        let all = self.builtins.iter().copied().chain(own);
+        let all = self.builtins.iter().copied().chain(declared);
         let mut written = all.filter_map(|variable| {
             let block = self.b.types.block(self.b[variable].ty);
             let name = block.map_or(&self.b[variable].name, |block| &block.name);
@@ -173,7 +174,8 @@ impl Lowerer<'_> {
         }
     }
 
-    /// A lone stage may get its layout from a second compilation unit, though few do.
+    /// Reports a missing layout such as `layout(triangles) in;`. For a lone stage it is only a
+    /// warning, since a second compilation unit could supply it.
     fn check_layouts(&mut self) {
         let stage = self.target.stage;
         let Some(example) = self.layout.missing(stage) else {

@@ -26,7 +26,7 @@ impl Given<'_> {
             let note = "only a scalar, a vector or a matrix can have one";
             return Err(Problem::error(message).at(declared).note(note));
         };
-        // An axis without values, and a flag without one, give these.
+        // An axis without values, and a flag without one, give "0" or "1" even for a `bool`.
         let text = match (*text, ty) {
             ("0", Type::BOOL) => "false",
             ("1", Type::BOOL) => "true",

@@ -1,4 +1,4 @@
-//! Gives each `#pragma shaderopt` to the code after it.
+//! Attaches each `#pragma shaderopt` to the code after it.
 
 use super::Lowerer;
 use crate::diagnostic::Problem;
@@ -8,11 +8,17 @@ use crate::syntax::{Hint, HintKind};
 impl Lowerer<'_> {
     /// The bound that the author states for the loop at `at`.
     pub(super) fn max_iterations(&mut self, at: At) -> Option<u32> {
-        let is_own = |hint: &Hint| hint.before == at.first_token();
-        let hint = self.unit.header.hints.iter().find(|hint| is_own(hint))?;
-        // A loop that is lowered for several hosts claims its hint only once.
+        let is_for_loop = |hint: &Hint| hint.before == at.first_token();
+        let hint = self
+            .unit
+            .header
+            .hints
+            .iter()
+            .find(|hint| is_for_loop(hint))?;
+        // A loop may be lowered several times, once for each open arm, but its pragma is removed
+        // from the list only once.
         self.unclaimed_hints
-            .retain(|own| !is_own(own) || own.span != hint.span);
+            .retain(|other| !is_for_loop(other) || other.span != hint.span);
         let HintKind::MaxIterations(count) = hint.kind;
         Some(count)
     }

@@ -41,13 +41,14 @@ use stmt::Body;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Settings<'a> {
-    /// The stage is all of its kind in a complete program, so nothing may be left for another
-    /// compilation unit to supply.
+    /// Whether the stage is part of a complete program. No other compilation unit can then supply
+    /// what it lacks.
     pub linked: bool,
 
-    /// The stage is translated, so it may be written in Vulkan's dialect.
+    /// Whether the source may be in Vulkan's dialect, which is so only if it is translated.
     pub takes_vulkan: bool,
-    /// The values that the user gives to specialization constants, among others.
+    /// The values from the option `uniforms`. Those that name specialization constants are used
+    /// here.
     pub given: &'a [Given<'a>],
 }
 
@@ -96,7 +97,8 @@ struct Lowerer<'a> {
     warnings: Vec<Problem>,
 
     scopes: Scopes,
-    /// How many times over the code in hand is lowered, as a power of two.
+    /// How deeply [`Lowerer::for_each_meaning`] is nested. The current code is lowered 2 to the
+    /// power of this many times.
     splits: usize,
     usage: Table<VariableId, Usage>,
     struct_sizes: Table<StructId, StructSize>,
@@ -125,7 +127,7 @@ struct Lowerer<'a> {
 #[derive(Clone, Copy, Default)]
 struct Usage {
     is_const: bool,
-    /// Holds a constant expression that was too long to stand wherever it is used.
+    /// Whether it holds a constant expression that is too long to be repeated at each use.
     is_constant: bool,
     /// An array with an element for each vertex of a primitive or patch.
     is_per_vertex: bool,
@@ -190,14 +192,15 @@ impl<'a> Lowerer<'a> {
         Feature::of_stage(self.target.stage).map_or(Ok(()), |stage| self.require(stage, start))
     }
 
-    /// Builds code that has no jump out of it, for the caller to place.
+    /// Builds code into a list of its own, for the caller to place. The code must not jump out of
+    /// it.
     fn detached<T>(&mut self, build: impl FnOnce(&mut Self) -> T) -> (T, Vec<ir::Stmt>) {
         self.b.open();
         let result = build(self);
         (result, self.b.close().stmts)
     }
 
-    /// Runs `build`, whose instructions come from `at` unless it names a closer place.
+    /// Runs `build`. Its instructions get the span of `at`, unless it sets a narrower one.
     fn spanned<T>(&mut self, at: At, build: impl FnOnce(&mut Self) -> T) -> T {
         let outer = self.b.span;
         self.b.span = self.span(at);

@@ -6,7 +6,7 @@ use crate::diagnostic::nearest;
 use crate::language::{Availability, BuiltIn, BuiltinFunction, Fact, Word};
 use crate::syntax::tree::{At, Ident};
 
-/// What a name was taken to be.
+/// What kind of name the context expects.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Expected {
     Variable,
@@ -21,7 +21,7 @@ impl Lowerer<'_> {
         if self.is_declared_in_parts(name, binding) {
             return Ok(());
         }
-        if let Some(earlier) = self.scopes.own(name.symbol) {
+        if let Some(earlier) = self.scopes.innermost(name.symbol) {
             use Binding::{Block, Constant, Function, Poisoned, Variable};
             let are_apart = self.target.version.has(Fact::FunctionsApart);
             match (earlier.binding, binding) {
@@ -55,9 +55,9 @@ impl Lowerer<'_> {
         }
     }
 
-    /// Keeps uses of a name whose declaration failed from being reported.
+    /// Marks a name whose declaration had an error, so that its uses report nothing more.
     pub(super) fn poison(&mut self, name: Ident) {
-        if self.scopes.own(name.symbol).is_none() {
+        if self.scopes.innermost(name.symbol).is_none() {
             self.scopes.bind(name, Binding::Poisoned);
         }
     }
@@ -88,7 +88,7 @@ impl Lowerer<'_> {
             Expected::Function => "function",
         };
         let mut problem = self.problem(name.at, format!("cannot find the {kind} `{text}`"));
-        // `retrun x;` also reads as a declaration.
+        // A misspelt keyword, as in `retrun x;`, parses as a declaration with an unknown type.
         let keywords = Word::all(self.target).filter(|_| expected == Expected::Type);
         let meant = nearest(text, self.names_in_scope(expected));
         if let Some(meant) = meant.or_else(|| nearest(text, keywords.map(|(name, _)| name))) {
@@ -106,7 +106,7 @@ impl Lowerer<'_> {
             .filter(|entry| entry.word != Word::Reserved)
             .map(|entry| &entry.keyword);
         match expected {
-            // Where it is no keyword, `demote;` reads as a variable.
+            // In a version without that keyword, `demote;` parses as a variable.
             Expected::Variable if name == "demote" => keyword,
             Expected::Variable => BuiltIn::named(name)?.elsewhere(self.target.stage),
             Expected::Type => keyword,

@@ -1,8 +1,8 @@
-//! Open conditionals.
+//! Lowers open conditionals: the `#if`s that are decided only at run time.
 //!
-//! One around statements becomes an `if` on [`Op::Open`], and each declaration notes the arms that it
-//! stands in. Code that names a constant of one arm is read as if it stood in both. Whatever would
-//! differ between hosts in another way asks for a fork.
+//! One around statements becomes an `if` on [`Op::Open`], and each declaration records the arms
+//! that it is in. If two arms give a constant different values, the code that uses it is lowered
+//! once for each value. Any other difference between configurations asks for a fork.
 
 use super::Lowerer;
 use super::scope::Binding;
@@ -22,7 +22,8 @@ impl Lowerer<'_> {
     fn in_both_arms(&mut self, test: Condition, lower: &dyn Fn(&mut Self, bool)) {
         let path = &self.scopes.path;
         let decided = path.decide(test);
-        // An arm around it may have decided it. If only the outcome has, its other arm stays empty.
+        // If an enclosing arm decides the test, no `if` is needed. If only the configuration set
+        // decides it, the `if` stays, with one arm empty.
         if let Some(holds) = decided
             && path.conditions.arm(path.condition, test, holds) == path.condition
         {
@@ -43,7 +44,8 @@ impl Lowerer<'_> {
         self.b.push_if(test, then, otherwise, merge);
     }
 
-    /// Lowers some code once for each value that the constants in `at` have, which spares a fork.
+    /// Lowers some code once for each value that the constants in `at` can have. That avoids a
+    /// fork.
     pub(super) fn for_each_meaning(&mut self, at: At, lower: &dyn Fn(&mut Self)) {
         let Some(test) = self.split_of(at) else {
             return lower(self);
@@ -62,7 +64,8 @@ impl Lowerer<'_> {
         names.find_map(|name| self.scopes.constant_for_some(name))
     }
 
-    /// One that differs between hosts is computed first, so that they share the arms.
+    /// Lowers the test of an `if`. A test that differs between configurations is first stored in a
+    /// temporary, so that they all share the arms.
     pub(super) fn if_test(&mut self, test: &IfTest) -> Value {
         if let IfTest::Plain(expr) = test
             && self.split_of(expr.at).is_none()
@@ -86,7 +89,8 @@ impl Lowerer<'_> {
         }
     }
 
-    /// The branch holds the initializers of globals.
+    /// Lowers declarations under an `#if`. The `if` that this builds holds the initializers of
+    /// globals.
     pub(super) fn open_declarations(&mut self, open: &Open<Vec<Declaration>>) {
         self.open_branch(open, |this, declarations| {
             for declaration in declarations {
@@ -100,13 +104,14 @@ impl Lowerer<'_> {
         path.conditions.or(condition, path.condition)
     }
 
-    /// Whether this is one more overload, which [`Self::bind_overloads`] binds. Any other global
-    /// name but a constant's has one declaration, so that the later steps can go by it.
+    /// Returns whether this is one more overload of a function, which [`Self::bind_overloads`]
+    /// binds. A second declaration of any other global name, except a constant's, asks for a fork,
+    /// since later steps identify globals by name.
     pub(super) fn is_declared_in_parts(&self, name: Ident, binding: Binding) -> bool {
         if !self.b.has_open_arms || !self.scopes.is_global() {
             return false;
         }
-        match (self.scopes.all_own(name.symbol).next(), binding) {
+        match (self.scopes.all_innermost(name.symbol).next(), binding) {
             (Some(Binding::Function), Binding::Function) => return true,
             (None, _) | (Some(Binding::Constant(_)), Binding::Constant(_)) => {}
             (Some(_), _) => self.scopes.path.fork_if_conditional(),
@@ -114,9 +119,10 @@ impl Lowerer<'_> {
         false
     }
 
-    /// A name stands for functions wherever one of its overloads is declared.
+    /// Binds a name to its functions, in all configurations in which one of its overloads is
+    /// declared.
     pub(super) fn bind_overloads(&mut self, name: Ident) {
-        let latest = self.scopes.all_own(name.symbol).next();
+        let latest = self.scopes.all_innermost(name.symbol).next();
         if self.b.has_open_arms && matches!(latest, Some(Binding::Function)) {
             let overloads = self.overloads[name.symbol].iter();
             let each = overloads.map(|&function| self.declared(function).visible_if);
@@ -125,7 +131,8 @@ impl Lowerer<'_> {
         }
     }
 
-    /// A function that two arms define is one function, which tells them apart.
+    /// Gives a function its body. If two arms define the function, it gets both bodies, under an
+    /// `if`.
     pub(super) fn add_body(&mut self, function: FunctionId, body: Block) {
         let earlier = std::mem::take(&mut self.b[function].body);
         if earlier.stmts.is_empty() && earlier.exit == Exit::Unreachable {
@@ -141,8 +148,9 @@ impl Lowerer<'_> {
         self.b[function].body = self.b.close();
     }
 
-    /// Forks unless each function is defined for all the hosts that call it, or for none.
-    pub(super) fn settle_definitions(&mut self) {
+    /// Forks unless each function is defined in all the configurations that call it, or in none of
+    /// them.
+    pub(super) fn fork_on_missing_definitions(&mut self) {
         let path = &self.scopes.path;
         for (id, function) in self.b.functions.iter() {
             let defined = if function.has_body() {
@@ -157,20 +165,28 @@ impl Lowerer<'_> {
         }
     }
 
-    /// The variable that another arm of this scope declares just like `new`. It serves here too.
+    /// Finds a variable that another arm of this scope declares exactly like `new`, and uses it in
+    /// this arm too.
     pub(super) fn twin_in_other_arm(&mut self, name: Ident, new: VariableId) -> Option<VariableId> {
         if !self.b[new].is_conditional() {
             return None;
         }
-        let shape = |own: &Variable| (own.ty, own.storage, own.qualifiers.clone(), own.initializer);
+        let shape = |variable: &Variable| {
+            (
+                variable.ty,
+                variable.storage,
+                variable.qualifiers.clone(),
+                variable.initializer,
+            )
+        };
         let twin = self
             .scopes
-            .all_own(name.symbol)
+            .all_innermost(name.symbol)
             .find_map(|binding| match binding {
                 Binding::Variable(old) if shape(&self.b[old]) == shape(&self.b[new]) => Some(old),
                 _ => None,
             })?;
-        if self.usage[twin].is_const || self.scopes.own(name.symbol).is_some() {
+        if self.usage[twin].is_const || self.scopes.innermost(name.symbol).is_some() {
             return None;
         }
         let when = self.or_here(self.b[twin].declared_if);
@@ -179,7 +195,8 @@ impl Lowerer<'_> {
         Some(twin)
     }
 
-    /// Forks for a declaration that affects others, or that translation takes apart.
+    /// Forks if a declaration in an open arm affects other declarations, or if translation would
+    /// have to split it.
     pub(super) fn note_declaration(&self, id: VariableId) {
         let (variable, stage) = (&self.b[id], self.target.stage);
         if !variable.is_conditional() {
@@ -200,7 +217,7 @@ impl Lowerer<'_> {
             Storage::Output => is_basic && stage != Stage::Fragment,
             _ => false,
         };
-        if !is_independent || self.is_mention_felt(variable) {
+        if !is_independent || self.mention_matters(variable) {
             self.scopes.path.fork_if_conditional();
         }
     }
@@ -209,19 +226,19 @@ impl Lowerer<'_> {
         if matches!(self.b[id].storage, Storage::Input) {
             self.b[id].used_if = self.or_here(self.b[id].used_if);
         }
-        if self.b.has_open_arms && self.is_mention_felt(&self.b[id]) {
+        if self.b.has_open_arms && self.mention_matters(&self.b[id]) {
             self.scopes.path.fork_if_conditional();
         }
     }
 
-    /// Whether it matters that the text mentions a variable, even in code that does not run: it
-    /// sizes an array, sets the sample rate, or takes the place of a default such as the depth.
-    fn is_mention_felt(&self, variable: &Variable) -> bool {
+    /// Whether merely mentioning a variable has an effect, even in code that does not run. A
+    /// mention can size an array, make the stage run for each sample, or replace the default depth.
+    fn mention_matters(&self, variable: &Variable) -> bool {
         let types = &self.b.types;
         let members = types.fields(types.innermost(variable.ty));
         let mut qualifiers = members
             .iter()
-            .map(|own| &own.qualifiers)
+            .map(|member| &member.qualifiers)
             .chain([&variable.qualifiers]);
         match (variable.storage, variable.builtin) {
             (_, Some(BuiltIn::Position | BuiltIn::FragColor)) => false,
@@ -230,7 +247,7 @@ impl Lowerer<'_> {
             (Storage::Buffer, _) => false,
             _ => {
                 types.contains(variable.ty, &|ty| types.is_unsized(ty))
-                    || qualifiers.any(|own| own.sampling == Some(Sampling::Sample))
+                    || qualifiers.any(|it| it.sampling == Some(Sampling::Sample))
             }
         }
     }

@@ -1,10 +1,10 @@
-//! What an expression gives.
+//! The result of lowering an expression.
 
 use crate::ir::{Swizzle, Value, VariableId};
 use crate::language::{Precision, Type};
 
-/// A value, with what the language knows of it. The IR may know less: a constant has no precision
-/// there, and folding makes constants of what GLSL does not count as one.
+/// A value, with its precision and constness as GLSL defines them. The IR cannot tell these: its
+/// constants have no precision, and it folds more than GLSL's constant expressions.
 #[derive(Clone, Copy)]
 pub struct Operand {
     pub value: Value,
@@ -24,7 +24,7 @@ pub enum Term {
 pub struct Place {
     pub value: Value,
     pub root: VariableId,
-    /// After the swizzle.
+    /// The type after the swizzle is applied.
     pub ty: Type,
     pub swizzle: Option<Swizzle>,
 }

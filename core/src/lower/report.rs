@@ -29,7 +29,8 @@ impl Lowerer<'_> {
         verdict.or_else(|problem| self.report(problem))
     }
 
-    /// In an open arm it forks instead, so that only the outcome with that arm fails.
+    /// Records an error. In an open arm it asks for a fork instead, so that only the configurations
+    /// with that arm fail.
     pub(super) fn report<T>(&mut self, problem: Problem) -> Checked<T> {
         self.scopes.path.fork_if_conditional();
         if self.scopes.path.forked().is_some() {
@@ -57,7 +58,8 @@ impl Lowerer<'_> {
         self.enforce(self.at(at).require(feature))
     }
 
-    /// For a value that is assigned, compared or returned. ES 1.00 also minds arrays in structs.
+    /// Checks that the version can assign, compare or return a whole array. In ES 1.00 that also
+    /// covers a struct that holds an array.
     pub(super) fn require_array_values(&mut self, ty: Type, at: At) -> Checked<()> {
         match ty {
             Type::Array(_) => self.require(Feature::ArrayValues, at),

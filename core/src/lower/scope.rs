@@ -17,7 +17,7 @@ pub enum Binding {
     Type(Type),
     Function,
     Block,
-    /// Its declaration was refused.
+    /// Its declaration had an error, so its uses report nothing more.
     Poisoned,
 }
 
@@ -26,9 +26,10 @@ pub struct Entry {
     pub binding: Binding,
     pub at: At,
     depth: usize,
-    /// For the other hosts, the name means what it did before.
+    /// The configurations in which the name has this meaning. In the others, it keeps its earlier
+    /// one.
     when: Condition,
-    /// Where that is among the shadowed entries.
+    /// The position of that earlier meaning among the shadowed entries.
     before: Option<usize>,
 }
 
@@ -38,9 +39,10 @@ pub struct Scopes {
     /// What the names of the open scopes meant before.
     shadowed: Vec<(Symbol, Option<Entry>)>,
     precisions: Vec<(Type, Precision)>,
-    /// If not, what no statement gives a default is `highp`.
+    /// Outside ES, a type without a `precision` statement is `highp`.
     is_es: bool,
-    /// The lengths of those two lists, and the depth, when each scope was opened.
+    /// For each open scope: the lengths of `shadowed` and `precisions`, and the depth, when it was
+    /// opened.
     marks: Vec<(usize, usize, usize)>,
     depth: usize,
 }
@@ -94,7 +96,7 @@ impl Scopes {
     }
 
     /// The meaning of a name, if the innermost scope gave it.
-    pub fn own(&self, symbol: Symbol) -> Option<Entry> {
+    pub fn innermost(&self, symbol: Symbol) -> Option<Entry> {
         self.find(symbol, self.depth)
     }
 
@@ -109,14 +111,16 @@ impl Scopes {
         None
     }
 
-    /// Asked this way round, a fork puts the hosts of earlier arms first, as the source has them.
+    /// Whether an entry does not apply here. The test is negated so that a fork compiles the
+    /// earlier arms first, in the order of the source.
     fn is_absent(&self, entry: Entry) -> bool {
         self.path
             .decide_or_fork(self.path.conditions.not(entry.when))
     }
 
-    /// Where a name is a certain constant, if it is for only some of the hosts that get here. Of
-    /// several it takes the first in the source, so that the output has its arms in the same order.
+    /// If a name is a constant in only some of the current configurations, the condition for that.
+    /// Of several such constants it takes the first in the source, so that the output's arms are in
+    /// the same order.
     pub fn constant_for_some(&self, symbol: Symbol) -> Option<Condition> {
         let mut first = None;
         for entry in self.all(symbol) {
@@ -136,11 +140,11 @@ impl Scopes {
     }
 
     /// Every meaning that the innermost scope gave a name, in whatever open arm, the latest first.
-    pub fn all_own(&self, symbol: Symbol) -> impl Iterator<Item = Binding> {
-        let own = self
+    pub fn all_innermost(&self, symbol: Symbol) -> impl Iterator<Item = Binding> {
+        let entries = self
             .all(symbol)
             .take_while(|entry| entry.depth == self.depth);
-        own.map(|entry| entry.binding)
+        entries.map(|entry| entry.binding)
     }
 
     pub fn bind(&mut self, name: Ident, binding: Binding) {
@@ -159,7 +163,7 @@ impl Scopes {
         self.shadowed.push((name.symbol, before));
     }
 
-    /// Binds, for good, a name that no open scope has.
+    /// Binds a name in the global scope. No open scope may have bound it.
     pub fn bind_global(&mut self, name: Ident, binding: Binding) {
         self.entries[name.symbol] = Some(Entry {
             binding,
@@ -174,7 +178,7 @@ impl Scopes {
         self.precisions.push((ty, precision));
     }
 
-    /// Sets a default that outlives the open scopes.
+    /// Sets a default precision that stays when the open scopes end.
     pub fn assume_precision(&mut self, ty: Type, precision: Precision) {
         self.precisions.insert(0, (ty, precision));
         self.marks.iter_mut().for_each(|mark| mark.1 += 1);

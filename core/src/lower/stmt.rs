@@ -94,7 +94,7 @@ impl Lowerer<'_> {
         self.scopes.leave();
     }
 
-    /// Braces open no scope here.
+    /// Lowers a statement whose braces open no scope, such as the body of a function.
     fn unscoped(&mut self, statement: &Stmt) {
         match &statement.kind {
             StmtKind::Compound(statements) => self.statements(statements),
@@ -102,7 +102,8 @@ impl Lowerer<'_> {
         }
     }
 
-    /// A test that was refused counts as true, so that the code under it is still checked.
+    /// Lowers a condition. One that has an error counts as true, so that the code under it is still
+    /// checked.
     pub(super) fn test(&mut self, expr: &Expr) -> Value {
         match self.condition(expr) {
             Ok(operand) => operand.value,
@@ -162,7 +163,7 @@ impl Lowerer<'_> {
         );
     }
 
-    /// Both parts are given the label that `break` goes to.
+    /// Builds a loop. The builders of both its parts are given the label that `break` goes to.
     fn repeat(
         &mut self,
         at: At,
@@ -200,7 +201,7 @@ impl Lowerer<'_> {
     }
 
     fn leave_function(&mut self, value: Option<&Expr>, at: At) -> Checked<()> {
-        // No barrier may follow it there.
+        // In a tessellation control stage, no barrier may follow a `return`.
         if self.target.stage == Stage::TessControl {
             self.scopes.path.fork_if_conditional();
         }

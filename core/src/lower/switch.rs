@@ -27,7 +27,7 @@ impl Lowerer<'_> {
         }
         match body {
             [first, ..] if !is_label(first) => {
-                // Each host may find a label there.
+                // In each configuration, the first statement may still be a label.
                 if let StmtKind::Open(open) = &first.kind {
                     self.scopes.path.decide_or_fork(open.test);
                 }

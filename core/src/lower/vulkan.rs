@@ -12,7 +12,7 @@ use crate::language::{
 use crate::syntax::tree::{At, Expr, Ident};
 
 impl Lowerer<'_> {
-    /// Takes a word that only this dialect has.
+    /// Notes that the source uses Vulkan's dialect, or reports an error if it may not.
     pub(super) fn vulkan_word(&mut self, word: &str, at: At) -> Checked<()> {
         let problem = self.problem(at, format!("`{word}` belongs to Vulkan's dialect of GLSL"));
         if let Some(help) = vulkan::way_around(word) {
@@ -37,7 +37,8 @@ impl Lowerer<'_> {
         Ok(ty)
     }
 
-    /// Only this dialect places members in a block that names no layout, as it has a default one.
+    /// Gives a block Vulkan's default packing if it has explicit offsets and states no packing.
+    /// That is valid only in this dialect.
     pub(super) fn assume_packing(&mut self, head: &mut Head, members: &[Field]) {
         let is_placed =
             |layout: &Layout| layout.has(LayoutName::Offset) || layout.has(LayoutName::Align);
@@ -50,7 +51,9 @@ impl Lowerer<'_> {
         let stated = self.layout.of_blocks(head.storage).with(layout).packing;
         if self.settings.takes_vulkan
             && stated == Packing::default()
-            && members.iter().any(|own| is_placed(&own.qualifiers.layout))
+            && members
+                .iter()
+                .any(|member| is_placed(&member.qualifiers.layout))
         {
             self.b.target.api = Api::Vulkan;
             layout.0.push(LayoutItem::new(packing.qualifier(), None));
@@ -61,9 +64,11 @@ impl Lowerer<'_> {
     pub(super) fn sampler_pair(&mut self, ty: Opaque, halves: [&Expr; 2]) -> Checked<Term> {
         let [texture, state] = halves;
         let expected = Type::Opaque(ty.texture());
-        let texture = self.half(texture, &self.show(expected), |own| own == ty.texture());
-        let state = self.half(state, "`sampler`", |own| {
-            own.class == OpaqueClass::SamplerState
+        let texture = self.half(texture, &self.show(expected), |opaque| {
+            opaque == ty.texture()
+        });
+        let state = self.half(state, "`sampler`", |opaque| {
+            opaque.class == OpaqueClass::SamplerState
         });
         let (texture, state) = (texture?, state?);
         let (halves, precision) = (
@@ -87,7 +92,9 @@ impl Lowerer<'_> {
         fits: impl Fn(Opaque) -> bool,
     ) -> Checked<Place> {
         match self.term(expr)? {
-            Term::Place(place) if matches!(place.ty, Type::Opaque(own) if fits(own)) => Ok(place),
+            Term::Place(place) if matches!(place.ty, Type::Opaque(opaque) if fits(opaque)) => {
+                Ok(place)
+            }
             other => {
                 let found = self.show(other.ty());
                 self.error(expr.at, format!("expected {expected}, found {found}"))

@@ -41,7 +41,7 @@ pub fn optimize(sources: &[Source], options: &Options) -> Result<Output, Error> 
     on_large_stack(|| run(sources, options))
 }
 
-/// Like [`optimize`], and gives how many instructions were made on the way.
+/// Like [`optimize`], but it also returns how many instructions the passes made.
 #[cfg(feature = "testing")]
 pub fn instructions_made(sources: &[Source], options: &Options) -> Result<(Output, usize), Error> {
     on_large_stack(|| {
@@ -59,7 +59,7 @@ fn on_large_stack<T: Send>(job: impl Fn() -> T + Copy + Send) -> T {
             Ok(worker) => worker
                 .join()
                 .unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
-            // Some targets have no threads.
+            // Some platforms, such as WebAssembly, have no threads.
             Err(_) => job(),
         }
     })
@@ -94,7 +94,7 @@ fn run(inputs: &[Source], options: &Options) -> Result<Output, Error> {
     }
 }
 
-/// Several outcomes may find the same problem.
+/// Drops duplicates, as several specializations may find the same problem.
 fn render(problems: &[Problem], sources: &Sources) -> Vec<Diagnostic> {
     let mut diagnostics = Vec::new();
     for problem in problems {

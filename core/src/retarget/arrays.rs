@@ -1,8 +1,8 @@
-//! Takes apart the uses of an array as a whole, for ES 1.00 and GLSL 1.10: comparisons, results and
-//! initializers. Assignments are left to the printer.
+//! Rewrites the uses of a whole array that ES 1.00 and GLSL 1.10 lack: comparisons, function
+//! results and initializers. The printer takes care of assignments.
 //!
-//! What a function cannot hand back goes through a global. That is legal because no function calls
-//! itself, and the caller copies the global at once.
+//! An array that a function cannot return or pass out goes through a global variable. That is legal
+//! because GLSL has no recursion, and the caller copies the global right after the call.
 
 use crate::arena::SparseTable;
 use crate::ir::visit::each_block_mut;
@@ -61,7 +61,7 @@ fn initialize_in_main(module: &mut Module) -> bool {
 #[derive(Clone, Default)]
 struct Detours {
     result: Option<VariableId>,
-    /// Each with the position and the direction that it had.
+    /// For each replaced parameter: its position, its direction and its global.
     params: Vec<(usize, Direction, VariableId)>,
 }
 
@@ -81,7 +81,7 @@ impl Detours {
                 && !module.target.accepts(Feature::WrittenArrayParameters)
             {
                 module[param].storage = Storage::Private;
-                module[function].params.retain(|&own| own != param);
+                module[function].params.retain(|&other| other != param);
                 detours.params.push((position, direction, param));
             }
         }

@@ -5,8 +5,8 @@
 //! texture(image, uv)   <=>   texture2D(image, uv)
 //! ```
 //!
-//! It is legal because the overloads differ in nothing but their names, and in the type in which a
-//! shadow lookup gives its one number.
+//! It is legal because the overloads differ only in their names, and in whether a shadow sample is
+//! returned as a `float` or a `vec4`.
 
 use crate::ir::{Action, Module, Op, Rewriter, Value};
 use crate::language::{Availability, BuiltinFunction, Intrinsic, Operation, Type};
@@ -40,7 +40,7 @@ pub fn operand_types(module: &Module, call: Value) -> Vec<Type> {
     operands.map(|&operand| module.ty(operand)).collect()
 }
 
-/// One that needs no further extension, or else one that does.
+/// Picks the target's overload, preferring one that needs no further extension.
 fn choose(module: &mut Module, intrinsic: Intrinsic, types: &[Type]) -> Option<BuiltinFunction> {
     let spellings = intrinsic.spellings(types, &module.target, &mut module.types);
     if let Some(offered) = spellings.iter().find(|overload| overload.lacks.is_none()) {
@@ -53,10 +53,11 @@ fn choose(module: &mut Module, intrinsic: Intrinsic, types: &[Type]) -> Option<B
 
 fn respell(r: &mut Rewriter, call: Value, overload: &BuiltinFunction) -> Action {
     let old = r[call];
-    let (Operation::Intrinsic(intrinsic), Op::Intrinsic(own)) = (overload.operation, old.op) else {
+    let (Operation::Intrinsic(intrinsic), Op::Intrinsic(current)) = (overload.operation, old.op)
+    else {
         return Action::Keep;
     };
-    if intrinsic == own {
+    if intrinsic == current {
         return Action::Keep;
     }
     let operands = r.operands(call).to_vec();
@@ -64,7 +65,8 @@ fn respell(r: &mut Rewriter, call: Value, overload: &BuiltinFunction) -> Action 
     if overload.result == old.ty {
         return Action::Replace(new);
     }
-    // The old shadow lookups give their result as a luminance, unless the host asks otherwise.
+    // The old `shadow*` functions return a `vec4`. By default it is a luminance, so `x` holds the
+    // result.
     if old.ty.is_scalar() {
         return Action::Replace(r.part(new, 0));
     }
@@ -72,16 +74,16 @@ fn respell(r: &mut Rewriter, call: Value, overload: &BuiltinFunction) -> Action 
     Action::Replace(r.construct(old.ty, &[new, new, new, one]))
 }
 
-/// What the target lacks for a call as it is spelled.
+/// If the target lacks a call under its present name, the versions that have it.
 pub fn lack(module: &Module, call: Value) -> Option<&'static Availability> {
     let Op::Intrinsic(intrinsic) = module.op(call) else {
         return None;
     };
     let types = operand_types(module, call);
     let spellings = intrinsic.spellings(&types, &module.target, &mut module.types.clone());
-    let mut own = spellings
+    let mut namesakes = spellings
         .iter()
-        .filter(|own| own.operation == Operation::Intrinsic(intrinsic));
-    let first = own.next()?.lacks;
-    first.filter(|_| own.all(|overload| overload.lacks.is_some()))
+        .filter(|overload| overload.operation == Operation::Intrinsic(intrinsic));
+    let first = namesakes.next()?.lacks;
+    first.filter(|_| namesakes.all(|overload| overload.lacks.is_some()))
 }

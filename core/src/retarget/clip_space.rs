@@ -4,7 +4,8 @@
 //! gl_Position.y = -gl_Position.y;  gl_Position.z = 2.0 * gl_Position.z - gl_Position.w;
 //! ```
 //!
-//! The picture is then the same on the screen. Its rows are still counted from the other edge.
+//! The picture on the screen is then the same. But OpenGL still counts rows from the bottom, so
+//! `gl_FragCoord.y` and `dFdy` would differ, and [`check_rows`] refuses them.
 
 use crate::diagnostic::Problem;
 use crate::ir::{Builder, Mask, Module, Op, Swizzle, Value, VariableId};
@@ -68,7 +69,8 @@ fn lane(b: &mut Builder, vector: Value, lane: u8) -> Value {
     b.swizzle(vector, Swizzle::new(&[lane]))
 }
 
-/// The output that is written, and which of its members if it is a `gl_PerVertex`.
+/// The variable that holds `gl_Position`, and the member's position if that variable is a
+/// `gl_PerVertex`.
 fn position(module: &Module) -> Option<(VariableId, Option<u32>)> {
     module.variables.iter().find_map(|(id, variable)| {
         if variable.storage != Storage::Output || !module.is_used(id) {

@@ -1,4 +1,4 @@
-//! Replaces an index that the target takes only as a constant by a choice among the elements.
+//! Replaces a run-time index that the target does not allow by a choice among the elements.
 //!
 //! ```text
 //! x = a[n];   =>   x = n == 0 ? a[0] : n == 1 ? a[1] : a[2];
@@ -14,9 +14,11 @@ use crate::ir::{Action, Allowed, Builder, Label, Loop, Module, Rewriter, Stmt, V
 use crate::language::{Math, Type};
 use crate::opt::Settings;
 
-/// The longest array that gets a test for each element where a loop would do.
+/// Up to this length, each element gets a test. A longer array is searched by a loop, if a loop
+/// counter is a valid index.
 const LONGEST_CHAIN: u32 = 8;
-/// The longest that gets one where only a constant will do, as for samplers.
+/// Up to this length, each element gets a test where only a constant is a valid index, as for
+/// samplers.
 const LONGEST_FORCED_CHAIN: u32 = 32;
 pub const LONGEST_SEARCH: u32 = 1024;
 
@@ -40,7 +42,7 @@ struct Chooser<'a> {
     sizes: Table<Value, u32>,
 }
 
-/// An access whose index has to go.
+/// An access whose index the target does not allow.
 #[derive(Clone, Copy)]
 struct Obstacle {
     access: Value,
@@ -49,12 +51,12 @@ struct Obstacle {
 }
 
 impl Chooser<'_> {
-    /// The first such access on the way to a place that `user` takes, or `user` itself.
+    /// The first such access in the places that `user` takes, or `user` itself if it is one.
     fn obstacle(&self, module: &Module, user: Value) -> Option<Obstacle> {
         let places = module
             .operands(user)
             .iter()
-            .filter(|&&own| module.op(own).is_place());
+            .filter(|&&operand| module.op(operand).is_place());
         let mut inner = places.filter_map(|&place| self.obstacle(module, place));
         inner.next().or_else(|| {
             let demand = module.unmet_demand(user, &self.sizes)?;
@@ -77,7 +79,7 @@ impl Chooser<'_> {
         })
     }
 
-    /// Adds `user`, which stands nowhere, and gives its value if it has one.
+    /// Inserts the detached instruction `user`, and returns its value if it has one.
     fn build(&mut self, b: &mut Builder, user: Value) -> Option<Value> {
         let Some(obstacle) = self.obstacle(b, user) else {
             let value = b.insert(user);
@@ -184,7 +186,7 @@ fn is_wanted(b: &mut Builder, obstacle: Obstacle, position: Value) -> Value {
     b.math(Math::Equal, &[index, position], precision)
 }
 
-/// A copy of `user`, which stands nowhere, in which `access` has another index.
+/// A detached copy of `user` in which `access` has another index.
 fn with_index(b: &mut Builder, user: Value, access: Value, index: Value) -> Value {
     let copy = b.duplicate(user);
     if user == access {

@@ -15,7 +15,8 @@ use crate::language::{Feature, Math, Precision};
 use crate::opt::Settings;
 use crate::opt::exits::enclose;
 
-/// More runs than this are halved, so that the `if`s do not nest too deep for WebGL.
+/// With more groups of cases than this, a binary search is used, so that the `if`s do not nest too
+/// deep for WebGL.
 const LONGEST_CHAIN: usize = 8;
 
 pub fn run(module: &mut Module, artifacts: &mut Artifacts, _: &Settings) -> bool {
@@ -46,7 +47,8 @@ impl Rewrite for Switches<'_> {
     }
 }
 
-/// A run is some cases that fall through, and the one that ends them.
+/// Each of `runs` is a group of cases that fall through, together with the case that ends the
+/// group.
 fn choose_among(r: &mut Rewriter, switch: &mut Switch, runs: &[Range<usize>]) -> Block {
     if let [run] = runs {
         return run_through(r, switch, run.clone());

@@ -1,5 +1,5 @@
-//! Gives a stage its new target, with those of its `#extension` lines that still add something.
-//! It is legal only together with the passes that follow it.
+//! Gives a stage its new target, and keeps those of its `#extension` lines that still add something
+//! there. The stage is valid again only after the passes that follow.
 
 use crate::ir::{Module, VariableId};
 use crate::language::{
@@ -38,7 +38,8 @@ pub fn run(module: &mut Module, settings: &Settings) -> bool {
     true
 }
 
-/// Their extension is on by default, but not every compiler agrees.
+/// Enables rectangle textures by name. Their extension should be on by default, but not every
+/// compiler agrees.
 fn name_rectangles(module: &mut Module) {
     let needs = |&id: &VariableId| module.types.extensions(module[id].ty);
     let rectangles = Extension::TextureRectangle;
@@ -48,13 +49,14 @@ fn name_rectangles(module: &mut Module) {
 }
 
 impl Module {
-    /// Says whether the target has something, after turning on an extension for it if it may.
+    /// Returns whether the target has something. If an extension in [`ExtensionSet::ON_DEMAND`]
+    /// offers it, that extension is turned on first.
     pub fn enable(&mut self, availability: &Availability) -> bool {
         if self.target.has(availability) {
             return true;
         }
         let offering = availability.extensions().iter();
-        for extension in offering.filter(|&own| ExtensionSet::ON_DEMAND.contains(own)) {
+        for extension in offering.filter(|&offer| ExtensionSet::ON_DEMAND.contains(offer)) {
             let mut target = self.target.clone();
             target.enable(extension);
             if target.has(availability) && self.enable_extension(extension) {

@@ -6,8 +6,9 @@ use crate::emit::tree::Unit;
 use crate::ir::{Module, Op};
 use crate::language::{BuiltIn, Directive, DirectiveKind, ExtensionSet};
 
-/// The lines that stay. One goes if it merely enables names that `unit` does not mention. A
-/// `require` always stays, since it also makes the driver refuse the shader.
+/// The directives that stay. An `enable` goes if its extension only adds names, and `unit` uses
+/// none of them. A `require` always stays, since it also makes a driver without the extension
+/// refuse the shader.
 pub fn needed_directives<'m>(module: &'m Module, unit: &Unit) -> Vec<&'m Directive> {
     let used = LazyCell::new(|| used_extensions(module, unit));
     let is_needed = |directive: &&Directive| match directive.kind {
@@ -17,7 +18,7 @@ pub fn needed_directives<'m>(module: &'m Module, unit: &Unit) -> Vec<&'m Directi
     module.directives.iter().filter(is_needed).collect()
 }
 
-/// Those that offer a type, a variable or a function of `unit`.
+/// The extensions that offer a type, a variable or a function that `unit` uses.
 fn used_extensions(module: &Module, unit: &Unit) -> ExtensionSet {
     let mut used = ExtensionSet::EMPTY;
     for (_, symbol) in unit.symbols.iter() {

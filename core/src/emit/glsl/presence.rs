@@ -1,5 +1,5 @@
-//! Finds the open conditions under which each function and interface variable is declared: those of
-//! the source, and any under which a pass has come to mention it.
+//! Finds the open condition under which each function and interface variable must be declared. That
+//! is its condition in the source, widened to cover any use that a pass has added.
 
 use crate::arena::Table;
 use crate::conditions::Condition;

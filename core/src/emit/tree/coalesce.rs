@@ -1,7 +1,7 @@
-//! Leaves SSA: joins values into *webs*, each of which becomes one variable.
+//! Joins values into *webs*. All values of a web share one variable in the output.
 //!
-//! Two webs join where that saves a copy or a declaration, and no member of one interferes with a
-//! member of the other.
+//! Two webs are joined if that saves a copy or a declaration, and no value of one is written while
+//! a value of the other is still needed.
 
 use super::interference::{self, Footprints, Holders};
 use super::schedule::{Placement, Schedule};
@@ -13,7 +13,7 @@ use crate::sort::{sort, sort_by_key};
 
 /// How many earlier values are tried for a variable to reuse.
 const REUSE_ATTEMPTS: usize = 12;
-/// How far back they are looked for.
+/// How many values back that search goes.
 const SEARCHED: usize = 128;
 
 /// Why two values should share a variable, the most pressing reason first.
@@ -31,7 +31,7 @@ enum Reason {
 
 #[derive(Clone, Copy, Default)]
 pub struct Web {
-    /// The parameter or output whose variable this is.
+    /// The parameter or output that serves as the web's variable, if there is one.
     pub fixed: Option<VariableId>,
     pub name: Option<VariableId>,
     /// A loop's counter, which nothing else may assign.
@@ -42,23 +42,24 @@ pub struct Web {
 pub struct Webs {
     parents: Table<Value, Option<Value>>,
     webs: Table<Value, Option<Web>>,
-    /// Those of whole webs, under their leaders.
+    /// The footprint of each whole web, stored under its leader.
     footprints: Footprints,
 }
 
 impl Webs {
     pub fn of(module: &Module, schedule: &Schedule, minify: bool) -> Webs {
         let mut webs = Webs::default();
-        let mut is_home = Table::default();
-        // Mesa spreads `invariant` and `precise` to all that is ever stored in a variable.
+        let mut is_slot = Table::default();
+        // Mesa spreads `invariant` and `precise` to every value that is ever stored in a variable.
+        // So unrelated values share one only if the stage has neither.
         let mixes_names = minify && declared_exact(module).is_empty();
-        for (function, homes) in find_homes(module) {
-            homes.iter().for_each(|&home| is_home[home] = true);
+        for (function, slots) in find_slots(module) {
+            slots.iter().for_each(|&slot| is_slot[slot] = true);
             let holders = Holders {
                 module,
                 schedule,
-                homes: &homes,
-                is_home: &is_home,
+                slots: &slots,
+                is_slot: &is_slot,
             };
             let body = &module[function].body;
             interference::find(holders, body, &mut webs.footprints);
@@ -79,7 +80,7 @@ impl Webs {
         webs
     }
 
-    /// The member that stands for a value's web.
+    /// The value that represents a web, as in union-find.
     pub fn leader(&self, mut value: Value) -> Value {
         while let Some(parent) = self.parents[value] {
             value = parent;
@@ -122,13 +123,14 @@ impl Webs {
 fn can_hold_both(module: &Module, reason: Reason, a: Value, b: Value) -> bool {
     let ty = module.ty(a);
     let has_precision = module.target.version.is_es() && module.takes_precision(ty);
-    // Element by element, an array could overwrite what it has yet to read.
+    // An array that is assigned element by element could overwrite an element that it has yet to
+    // read.
     let assigns_at_once =
         module.target.offers(Feature::ArrayValues) || !module.types.contains_array(ty);
-    // The pass `arrays` has seen to it that these do not.
+    // The pass `arrays` has ruled that out for the arrays that a loop carries.
     let is_carried = reason == Reason::LoopHeader
         && module.target.version.has(Fact::OnlyCountedLoops)
-        && [a, b].iter().all(|&own| module.op(own) == Op::Merge);
+        && [a, b].iter().all(|&value| module.op(value) == Op::Merge);
     ty == module.ty(b)
         && (!has_precision || module[a].precision == module[b].precision)
         && module.is_precise(a) == module.is_precise(b)
@@ -136,9 +138,9 @@ fn can_hold_both(module: &Module, reason: Reason, a: Value, b: Value) -> bool {
 }
 
 fn may_join(module: &Module, reason: Reason, a: Web, b: Web) -> bool {
-    // An output holds only what the author computed in it.
-    let intrudes = |home: Web, other: Web| {
-        let output = home.fixed.filter(|&v| module[v].storage == Storage::Output);
+    // An output may hold only values that the author computed in it.
+    let intrudes = |slot: Web, other: Web| {
+        let output = slot.fixed.filter(|&v| module[v].storage == Storage::Output);
         output.is_some()
             && other.name != output
             && (other.name.is_some() || reason == Reason::Reuse)
@@ -148,14 +150,14 @@ fn may_join(module: &Module, reason: Reason, a: Web, b: Web) -> bool {
     !(both_fixed || is_sealed || intrudes(a, b) || intrudes(b, a))
 }
 
-/// For each function, the places of the outputs and `out` parameters that it alone touches, and
-/// only by loads and stores of the whole place.
-fn find_homes(module: &Module) -> Vec<(FunctionId, Vec<Value>)> {
+/// Finds the output slots of each function: the outputs and `out` parameters that only this
+/// function touches, and only by loads and stores of the whole place.
+fn find_slots(module: &Module) -> Vec<(FunctionId, Vec<Value>)> {
     let owns_outputs = !module.has_external_calls()
         && !matches!(module.target.stage, Stage::Geometry | Stage::TessControl);
     let owns_outputs = owns_outputs && !may_index_color(module);
     let mut excluded: Table<Value, bool> = Table::default();
-    let mut homes = Vec::new();
+    let mut slots = Vec::new();
     for function in module.reachable_functions() {
         let mut places = Vec::new();
         for &user in module.instructions_of(function) {
@@ -177,12 +179,13 @@ fn find_homes(module: &Module) -> Vec<(FunctionId, Vec<Value>)> {
         sort(&mut places);
         places.dedup();
         places.retain(|&place| !excluded[place]);
-        homes.push((function, places));
+        slots.push((function, places));
     }
-    homes
+    slots
 }
 
-/// WebGL 2 refuses `color[i]` for an output, so none may hold a vector that is indexed so.
+/// Whether the stage indexes a vector at run time where WebGL 2 would refuse that for a colour
+/// output. Outputs then cannot serve as variables.
 fn may_index_color(module: &Module) -> bool {
     let is_lookup = |&value: &Value| {
         module.op(value) == Op::Element
@@ -195,7 +198,7 @@ fn may_index_color(module: &Module) -> bool {
 /// Lists the pairs that should share a variable.
 struct Wishes<'a> {
     holders: Holders<'a>,
-    /// Values that the author kept in different variables may share one.
+    /// Whether values that the author kept in different variables may share one.
     mixes_names: bool,
     webs: &'a mut Webs,
     visible: Vec<Value>,
@@ -222,8 +225,8 @@ impl Wishes<'_> {
         self.visible.truncate(outer);
     }
 
-    /// A case that runs into the next reuses no variable from outside, as that would then seem to
-    /// carry a value from case to case.
+    /// Walks an arm or a case. A case that falls through reuses no variable from outside, as that
+    /// variable would seem to carry a value into the next case.
     fn arm(&mut self, arm: &Block) {
         if arm.exit != Exit::FallThrough {
             return self.block(arm);
@@ -264,19 +267,19 @@ impl Wishes<'_> {
     }
 
     fn inst(&mut self, value: Value) {
-        if let Some((home, true)) = self.holders.stored_home(value) {
+        if let Some((slot, true)) = self.holders.stored_slot(value) {
             let stored = self.holders.module.operand(value, 1);
             match self.holders.source(stored) {
-                Some(source) => self.list.push((Reason::OutputSlot, home, source)),
-                None => self.update(home, stored),
+                Some(source) => self.list.push((Reason::OutputSlot, slot, source)),
+                None => self.update(slot, stored),
             }
-            self.offer_home(home);
+            self.offer_slot(slot);
         }
         if self.holders.schedule.placement(value) != Placement::Variable {
             return;
         }
-        if let Some(home) = self.holders.loaded_home(value) {
-            self.list.push((Reason::OutputSlot, home, value));
+        if let Some(slot) = self.holders.loaded_slot(value) {
+            self.list.push((Reason::OutputSlot, slot, value));
         }
         self.update(value, value);
         if let Some(total) = self.holders.schedule.total(value) {
@@ -287,17 +290,19 @@ impl Wishes<'_> {
         }
     }
 
-    /// What the author computed in an output or `out` parameter may go back there.
-    fn offer_home(&mut self, home: Value) {
+    /// Offers an output or `out` parameter as the variable of the values that the author computed
+    /// in it.
+    fn offer_slot(&mut self, slot: Value) {
         let module = self.holders.module;
-        let variable = Some(module.root(home));
+        let variable = Some(module.root(slot));
         let recent = self.visible.iter().rev().take(SEARCHED);
         for &earlier in recent.filter(|&&earlier| module[earlier].name == variable) {
-            self.list.push((Reason::Reuse, home, earlier));
+            self.list.push((Reason::Reuse, slot, earlier));
         }
     }
 
-    /// `holder` is assigned `value`, which may keep components of another vector in place.
+    /// Notes that `holder` is assigned `value`. If `value` keeps some components of another vector
+    /// in place, sharing that vector's variable saves copying them.
     fn update(&mut self, holder: Value, value: Value) {
         let module = self.holders.module;
         if module.op(value) != Op::Construct || !module.ty(value).is_vector() {

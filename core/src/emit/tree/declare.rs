@@ -29,7 +29,8 @@ pub fn declare(unit: &mut Unit) {
     }
 }
 
-/// Blocks and statements are numbered together, in the order of the text, from 1.
+/// Where a local is mentioned. Blocks and statements are numbered together, from 1, in the order of
+/// the text.
 #[derive(Clone, Copy, Default)]
 struct Extent {
     block: u32,
@@ -40,7 +41,7 @@ struct Extent {
 struct Survey<'a> {
     symbols: &'a Symbols,
     extents: Table<Symbol, Extent>,
-    /// By first mention.
+    /// The locals, in the order of their first mention.
     in_order: Vec<Symbol>,
     open: Vec<u32>,
     position: u32,
@@ -145,10 +146,10 @@ fn make_declaration(symbol: Symbol, stmt: &mut Stmt) -> bool {
     }
 }
 
-/// `float x; if (c) { ... } else x = y;` is `float x = y; if (c) { ... }`.
+/// Turns `float x; if (c) { ... } else x = y;` into `float x = y; if (c) { ... }`.
 fn take_default(symbol: Symbol, stmt: &mut Stmt) -> Option<Expr> {
     if let Stmt::Open(_, then, otherwise) = stmt {
-        // Any name may be one that only this arm has.
+        // Only a constant can leave an arm of `#if`, as a name may be declared for that arm alone.
         let take = |arm| take_assignment(symbol, arm, &is_constant);
         return take(otherwise).or_else(|| take(then));
     }
@@ -171,7 +172,8 @@ fn take_default(symbol: Symbol, stmt: &mut Stmt) -> Option<Expr> {
     Some(value)
 }
 
-/// Takes an assignment to `symbol` out of those that open `arm`, if it can come before them all.
+/// Removes an assignment to `symbol` from those at the start of `arm`, if it can be moved before
+/// them all.
 fn take_assignment(
     symbol: Symbol,
     arm: &mut Vec<Stmt>,
@@ -196,7 +198,7 @@ fn take_assignment(
     None
 }
 
-/// Only names or arranges values.
+/// Whether an expression only names or arranges values, and computes nothing.
 fn is_trivial(expr: &Expr) -> bool {
     match expr {
         Expr::Literal(..) | Expr::Symbol(_) | Expr::Word(_) => true,

@@ -1,7 +1,8 @@
-//! When a variable is written and when its content is needed, which tells whether two can be one.
+//! The *footprint* of a variable: when it is written, and when its content is needed. Two variables
+//! can be one if neither is written while the other is needed.
 //!
-//! Time counts the writes of a function. That takes no room for each pair of variables, as a graph
-//! of interference would.
+//! Time counts the writes of a function. Unlike an interference graph, footprints take no memory
+//! for each pair of variables.
 
 use std::collections::VecDeque;
 use std::ops::Range;
@@ -10,9 +11,9 @@ pub type Time = u32;
 
 #[derive(Default)]
 pub struct Footprint {
-    /// In order.
+    /// The times at which it is written, in order.
     writes: VecDeque<Time>,
-    /// In order, and apart from each other.
+    /// The ranges in which it is needed, in order and without overlap.
     needed: VecDeque<Range<Time>>,
 }
 
@@ -26,7 +27,7 @@ impl Footprint {
         self.writes.push_back(time);
     }
 
-    /// Begins or ends the last stretch in which the content is needed.
+    /// Begins a range in which the content is needed, or ends the one that has begun.
     pub fn toggle_need(&mut self, time: Time) {
         match self.needed.back_mut() {
             Some(last) if last.end == Time::MAX => last.end = time,
@@ -34,7 +35,8 @@ impl Footprint {
         }
     }
 
-    /// Whether one is written while the other is needed. It takes time for the size of `small` only.
+    /// Whether one is written while the other is needed. The cost depends only on the size of
+    /// `small`.
     pub fn clashes_with(&self, small: &Footprint) -> bool {
         let is_needed_at = |&time: &Time| {
             let next = self.needed.partition_point(|stretch| stretch.end <= time);

@@ -1,8 +1,8 @@
-//! Finds the [`Footprint`] of each value that needs a variable. Two cannot share one if either is
-//! written while the other is still needed.
+//! Finds the [`Footprint`] of each *holder*: each value that needs a variable.
 //!
-//! An output or `out` parameter that only this function touches takes part as a *home*, under the
-//! value of its place, so that what ends up in it can be computed in it.
+//! An output or `out` parameter that only this function touches takes part too, as an *output
+//! slot*, represented by the value of its place. A value that ends up in it can then be computed
+//! there directly.
 
 use super::footprint::{Footprint, Time};
 use super::schedule::{Placement, Schedule};
@@ -10,19 +10,19 @@ use crate::arena::Table;
 use crate::ir::visit::{each_block, each_stmt};
 use crate::ir::{Block, Edge, Exit, Label, Loop, Mask, Module, Op, Stmt, Value};
 
-/// The values that need a variable, as the statements of the text see them.
+/// Tells which holders each statement of the text reads and writes.
 #[derive(Clone, Copy)]
 pub struct Holders<'a> {
     pub module: &'a Module,
     pub schedule: &'a Schedule,
-    pub homes: &'a [Value],
-    pub is_home: &'a Table<Value, bool>,
+    pub slots: &'a [Value],
+    pub is_slot: &'a Table<Value, bool>,
 }
 
 impl Holders<'_> {
     /// Visits the holders that the expression for `value` reads.
     pub fn each_read(&self, value: Value, visit: &mut dyn FnMut(Value)) {
-        if !self.schedule.is_inline(self.module, value) || self.is_home[value] {
+        if !self.schedule.is_inline(self.module, value) || self.is_slot[value] {
             return visit(value);
         }
         if !self.module.is_floating(value) {
@@ -32,26 +32,26 @@ impl Holders<'_> {
         }
     }
 
-    /// The holder whose content `value` is, with nothing done to it.
+    /// The holder that `value` is a plain copy of, if there is one.
     pub fn source(&self, value: Value) -> Option<Value> {
         if !self.schedule.is_inline(self.module, value) {
             return Some(value);
         }
-        self.loaded_home(value)
+        self.loaded_slot(value)
     }
 
-    pub fn loaded_home(&self, value: Value) -> Option<Value> {
+    pub fn loaded_slot(&self, value: Value) -> Option<Value> {
         let place = (self.module.op(value) == Op::Load).then(|| self.module.operand(value, 0));
-        place.filter(|&place| self.is_home[place])
+        place.filter(|&place| self.is_slot[place])
     }
 
-    /// The home that a statement writes, and whether it writes all of it.
-    pub fn stored_home(&self, value: Value) -> Option<(Value, bool)> {
+    /// The output slot that a statement writes, and whether it writes all of it.
+    pub fn stored_slot(&self, value: Value) -> Option<(Value, bool)> {
         let Op::Store(mask) = self.module.op(value) else {
             return None;
         };
         let place = self.module.operand(value, 0);
-        self.is_home[place].then_some((place, mask == Mask::ALL))
+        self.is_slot[place].then_some((place, mask == Mask::ALL))
     }
 
     pub fn is_statement(&self, value: Value) -> bool {
@@ -60,7 +60,7 @@ impl Holders<'_> {
     }
 }
 
-/// The footprints of the holders, each under a number.
+/// The footprints of the holders, which are numbered for this.
 #[derive(Default)]
 pub struct Footprints {
     numbers: Table<Value, Option<u32>>,
@@ -77,8 +77,8 @@ impl Footprints {
         self.all.len() - 1
     }
 
-    /// Unless the two clash, moves the smaller footprint into the larger. Gives the holder of the
-    /// larger, then the other.
+    /// Merges the smaller of two footprints into the larger, unless they clash. Returns the holder
+    /// of the larger and then that of the smaller.
     pub fn unite(&mut self, a: Value, b: Value) -> Option<[Value; 2]> {
         let mut pair = [(a, self.number(a)), (b, self.number(b))];
         if self.all[pair[0].1].size() < self.all[pair[1].1].size() {
@@ -112,7 +112,7 @@ impl Live {
         }
     }
 
-    /// Becomes `new` without the bit `except`, and visits each bit that changes.
+    /// Sets this to `new` without the bit `except`, and visits each bit that changes.
     fn follow(&mut self, new: &Live, except: Option<usize>, visit: &mut dyn FnMut(usize)) {
         self.widen(new.0.len());
         for (index, word) in self.0.iter_mut().enumerate() {
@@ -139,7 +139,7 @@ impl Live {
 
 /// Adds the footprints of a function's holders.
 pub fn find(holders: Holders, body: &Block, footprints: &mut Footprints) {
-    let mut walk = Walk {
+    let mut walk = Liveness {
         holders,
         first: footprints.all.len(),
         footprints,
@@ -150,26 +150,26 @@ pub fn find(holders: Holders, body: &Block, footprints: &mut Footprints) {
     walk.block(body, &Live::default());
 }
 
-struct Walk<'a> {
+struct Liveness<'a> {
     holders: Holders<'a>,
     footprints: &'a mut Footprints,
     /// The number of the function's first holder.
     first: usize,
     time: Time,
     at_last_write: Live,
-    /// What is live at each label that can be jumped to, its parameters aside.
+    /// What is live at each label that can be jumped to, without the label's parameters.
     at_labels: Vec<(Label, Live)>,
 }
 
-impl Walk<'_> {
-    /// What is live on entry.
+impl Liveness<'_> {
+    /// Walks a block backwards, and returns what is live at its start.
     fn block(&mut self, block: &Block, next_case: &Live) -> Live {
         let mut live = match block.exit {
             Exit::Jump(edge) => self.edge(edge),
             Exit::FallThrough => next_case.clone(),
             Exit::Return(result) => {
                 let mut live = Live::default();
-                self.read(self.holders.homes, &mut live);
+                self.read(self.holders.slots, &mut live);
                 self.read(result.as_slice(), &mut live);
                 live
             }
@@ -198,7 +198,8 @@ impl Walk<'_> {
         }
     }
 
-    /// A copy leaves both sides equal, so what is `copied` does not count as needed during it.
+    /// Records writes. After a copy both sides are equal, so its source, `copied`, does not clash
+    /// with its target.
     fn write(&mut self, written: &[Value], copied: Option<Value>, live: &Live) {
         let copied = copied.map(|copied| self.bit(copied));
         self.time += 1;
@@ -214,17 +215,18 @@ impl Walk<'_> {
     fn statement(&mut self, value: Value, live: &mut Live) {
         let module = self.holders.module;
         let mut operands = module.operands(value);
-        match self.holders.stored_home(value) {
-            Some((home, true)) => {
-                self.write(&[home], self.holders.source(operands[1]), live);
-                live.set(self.bit(home), false);
+        match self.holders.stored_slot(value) {
+            Some((slot, true)) => {
+                self.write(&[slot], self.holders.source(operands[1]), live);
+                live.set(self.bit(slot), false);
                 operands = &operands[1..];
             }
-            Some((home, false)) => self.write(&[home], None, live),
+            Some((slot, false)) => self.write(&[slot], None, live),
             None if self.holders.schedule.placement(value) == Placement::Effect => {}
             None => {
-                self.write(&[value], self.holders.loaded_home(value), live);
-                // An argument is there from the start of the function.
+                self.write(&[value], self.holders.loaded_slot(value), live);
+                // A parameter already holds its argument at the start of the function, so nothing
+                // is written here.
                 if !matches!(module.op(value), Op::Argument(_)) {
                     live.set(self.bit(value), false);
                 }
@@ -277,7 +279,8 @@ impl Walk<'_> {
         live
     }
 
-    /// What is needed after a loop, or comes from outside and is read inside, is live all around it.
+    /// A value is live throughout a loop if it is needed after the loop, or is defined outside and
+    /// read inside.
     fn repeat(&mut self, stmt: &Stmt, repeat: &Loop) -> Live {
         let mut around = self.read_from_outside(stmt);
         if let Some((_, after)) = self.at_labels.last() {
@@ -298,7 +301,7 @@ impl Walk<'_> {
             each_block(block, &mut |block| {
                 self.read(module.exit_values(&block.exit), &mut read);
                 if matches!(block.exit, Exit::Return(_)) {
-                    self.read(self.holders.homes, &mut read);
+                    self.read(self.holders.slots, &mut read);
                 }
             });
             each_stmt(block, &mut |stmt| match stmt {

@@ -1,6 +1,7 @@
-//! The one place that chooses names: the author's where possible, or the shortest.
+//! Chooses all names: the author's where possible, or with `minify` the shortest.
 //!
-//! A local never hides anything that its function mentions, so no use can be captured.
+//! A local never hides anything that its function mentions, so no use can refer to the wrong
+//! variable.
 
 use std::collections::HashMap;
 
@@ -78,7 +79,7 @@ pub fn choose(module: &Module, unit: &mut Unit, settings: &Settings) -> Structs 
     structs
 }
 
-/// The most used first, so that they get the shortest names.
+/// The globals, with the most used first, so that those get the shortest names.
 fn globals_by_use(unit: &Unit) -> Vec<Symbol> {
     let mut globals: Vec<Symbol> = unit.symbols.handles().collect();
     globals.retain(|&symbol| unit.symbols[symbol].kind == SymbolKind::Global);
@@ -95,14 +96,15 @@ fn globals_by_use(unit: &Unit) -> Vec<Symbol> {
 struct Namer {
     minify: bool,
     claims: HashMap<Name, Claim>,
-    /// Every change with the claim before it, so that leaving a scope can undo them.
+    /// Each name whose claim has changed, with its earlier claim, so that leaving a scope can undo
+    /// the change.
     history: Vec<(Name, Claim)>,
 }
 
 #[derive(Clone, Copy, Default)]
 struct Claim {
     is_taken: bool,
-    /// With this name as the stem, the number of the first candidate that may be free.
+    /// The first number that may still be free as a suffix to this name.
     next: usize,
 }
 
@@ -200,7 +202,7 @@ impl Namer {
         symbols[symbol].name = self.take(&symbols[symbol].name);
     }
 
-    /// A free name that is like `wish`, or else as short as can be.
+    /// Takes a free name that resembles `wish`, or with `minify` the shortest free name.
     fn take(&mut self, wish: &Name) -> Name {
         let stem = if self.minify {
             Name::default()
@@ -244,7 +246,7 @@ fn add_private_structs(module: &Module, unit: &Unit, structs: &mut Structs) {
     }
 }
 
-/// `wish` without what GLSL and WebGL reserve.
+/// `wish` without the prefixes and the double underscores that GLSL and WebGL reserve.
 fn stem(wish: &Name) -> Name {
     if !wish.is_empty() && !wish.as_bytes().contains(&b'_') {
         return wish.clone();
@@ -263,7 +265,7 @@ fn stem(wish: &Name) -> Name {
     }
 }
 
-/// `color`, `color2`, `color3`; `uv0`, `uv0_2`.
+/// Adds a number to a name: `color` becomes `color2`, and `uv0` becomes `uv0_2`.
 fn numbered(stem: &Name, number: usize) -> Name {
     match number {
         0 => stem.clone(),

@@ -1,8 +1,8 @@
-//! Decides which values are printed inside their users.
+//! Decides which values are printed inside their users, as `a * b` is in `c = a * b + 1.0`.
 //!
-//! Printing a value inside its user moves it to the statement that the user ends up in. That is
-//! done for a value with one use in its own block, and for one that costs nothing to repeat, if no
-//! effect on the way forbids it.
+//! That moves the computation to the statement that the user ends up in. It is done for a value
+//! that has one use, in its own block, and for a value that costs nothing to repeat. No effect in
+//! between may conflict with the move.
 
 use super::totals::Pressure;
 use super::{Hints, Printing};
@@ -11,19 +11,20 @@ use crate::ir::{Block, Effects, Exit, Label, Module, Op, Stmt, Value};
 use crate::language::Math;
 use crate::limits;
 
-/// An expression that the author named keeps its own statement from this many characters on.
+/// An expression that the author named keeps its own statement if it has at least this many
+/// characters.
 const LONG_NAMED: u32 = 72;
-/// No expression grows past this, for the sake of drivers that recurse over it.
+/// No expression gets more characters than this, as some drivers recurse over it.
 const LONG: u32 = 1000;
-/// No operation moves past more effects than this, as each has to be looked at.
+/// No operation moves past more effects than this, as each has to be checked.
 const MOST_PASSED: usize = 256;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Placement {
-    /// A statement, which assigns the value to a variable.
+    /// It gets a statement that assigns it to a variable.
     #[default]
     Variable,
-    /// A statement, whose value nothing uses.
+    /// It gets a statement for its effect, and nothing uses its value.
     Effect,
     Inline,
     Dropped,
@@ -69,7 +70,7 @@ impl Schedule {
         }
     }
 
-    /// The running total whose variable a value should be assigned to.
+    /// The running total (see `totals`) whose variable a value should be assigned to.
     pub fn total(&self, value: Value) -> Option<Value> {
         self.totals[value]
     }
@@ -83,20 +84,20 @@ impl Schedule {
     }
 }
 
-/// Where a value would be printed, over all of its uses.
+/// A summary of the places where a value would be printed.
 #[derive(Clone, Copy, Default)]
 struct Uses {
     count: u32,
-    /// The deepest block.
+    /// The depth of the deepest block that uses it.
     depth: u32,
-    /// The position of the last statement.
+    /// The position of the last statement that uses it.
     statement: u32,
-    /// The position up to which what it reads must stay unchanged. An argument is evaluated
-    /// before its call, wherever that call ends up.
+    /// What the value reads must stay unchanged up to this position. For an argument, that is the
+    /// position of its call, wherever the call ends up.
     reach: u32,
-    /// In an arm of `?:`, or on the right of `&&` or `||`.
+    /// Whether some use is in an arm of `?:`, or on the right of `&&` or `||`.
     is_conditional: bool,
-    /// In a loop that the value is defined outside of.
+    /// Whether some use is in a loop that the value is defined outside of.
     is_in_loop: bool,
 }
 
@@ -112,7 +113,7 @@ struct Scheduler<'a> {
     depths: Table<Value, u32>,
     pressure: Pressure,
     totals: Table<Value, Option<Value>>,
-    /// Whatever is not pure in the function, by position.
+    /// The effects of the function's impure operations, with their positions.
     events: Vec<(u32, Effects)>,
     /// The first and last positions of the loops around the current one.
     loops: Vec<(u32, u32)>,
@@ -147,7 +148,8 @@ impl Scheduler<'_> {
         self.position += 1;
     }
 
-    /// To an operation that is moved past it, a jump out of a construct is like a `discard`.
+    /// Records a jump out of a construct. Like a `discard`, it skips what follows, so the same
+    /// operations may not move past it.
     fn note_departure(&mut self, exit: Exit, construct: &Stmt) {
         if self.module.jump_target(exit) != construct.merge() {
             let mut effects = Effects::NONE;
@@ -259,7 +261,8 @@ impl Scheduler<'_> {
             let blocks = |other: &Effects| other.is_observable() || effects.conflicts_with(other);
             return !uses.is_conditional && !self.passes(uses.statement, &blocks);
         }
-        // Read again in a loop, it might be something else.
+        // Another invocation may change memory, so reading it in each iteration could give another
+        // value.
         if effects.reads_memory() && uses.is_in_loop {
             return false;
         }
@@ -270,14 +273,15 @@ impl Scheduler<'_> {
         effects.is_pure() || !self.passes(uses.reach, &|other| other.clobbers(effects))
     }
 
-    /// Whether an event between here and `end` passes `test`, or there are too many to try.
+    /// Whether `test` is true for some effect between here and `end`, or there are too many to
+    /// check.
     fn passes(&self, end: u32, test: &dyn Fn(&Effects) -> bool) -> bool {
         let first = self.events.partition_point(|(at, _)| *at <= self.position);
         let between = self.events[first..].iter().take_while(|(at, _)| *at < end);
         (between.enumerate()).any(|(passed, (_, effects))| passed == MOST_PASSED || test(effects))
     }
 
-    /// Names a part of something, and so can be repeated without computing anything again.
+    /// Whether a value only names a part of something, so that repeating it computes nothing again.
     fn is_free(&self, value: Value) -> bool {
         let module = self.module;
         match module.op(value) {
@@ -307,11 +311,12 @@ impl Scheduler<'_> {
             && (self.pressure).is_total(self.module, operand, self.positions[operand], user)
     }
 
-    /// Gives long operands and running totals their own statements back, which is always safe.
+    /// Gives long operands and running totals statements of their own after all, which is always
+    /// safe.
     fn break_up(&mut self, value: Value) {
         let module = self.module;
         let is_nested = !matches!(module.op(value), Op::Store(_) | Op::Copy);
-        // WebGL counts two levels for each block around an expression.
+        // WebGL limits nesting, and counts two levels for each block around an expression.
         let deepest = limits::PRINTED_DEPTH
             .saturating_sub(self.uses[value].depth / 2)
             .max(4);

@@ -27,7 +27,7 @@ pub struct SymbolData {
     pub ty: Type,
     pub precision: Precision,
     pub precise: bool,
-    /// It may be read before it is written, and must then hold nothing else.
+    /// Whether it may be read before it is written. It must then not be shared with another value.
     pub starts_blank: bool,
 }
 
@@ -89,14 +89,16 @@ pub enum Expr {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Operator {
     pub math: Math,
-    /// An ordering of floats has no opposite, since NaN fails both.
+    /// Whether it compares floats. `!(a < b)` is then not `a >= b`, since both comparisons are
+    /// false for NaN.
     pub is_float: bool,
 }
 
 #[derive(Clone, Debug)]
 pub enum Stmt {
     Declare(Symbol, Option<Expr>),
-    /// Prints nothing, but the variable must be in scope here: it lives through a loop that follows.
+    /// Prints nothing, but the variable must be declared by here, as it keeps its value across the
+    /// iterations of the next loop.
     Scope(Symbol),
     Assign(Expr, Expr),
     Evaluate(Expr),

@@ -1,11 +1,12 @@
-//! Turns the plain statements of the translation into the ones that a person would write.
+//! Rewrites the plain statements of `translate` into those that a person would write: `for`, `&&`,
+//! `?:`.
 
 use super::each_mention;
 use super::{Expr, Loop, Operator, Stmt, Symbol, SymbolData, SymbolKind, Symbols, Unit};
 use crate::arena::Table;
 use crate::language::{Math, Precision, Scalar, Type};
 
-/// How many parts the two values of an `if` may have for it to read better as `?:`.
+/// An `if` that chooses between two values becomes `?:` if they have at most this many nodes.
 const SHORT_CHOICE: usize = 16;
 
 pub fn tidy(unit: &mut Unit, minify: bool) {
@@ -34,7 +35,7 @@ fn drop_final(block: &mut Vec<Stmt>, is_redundant: &dyn Fn(&Stmt) -> bool) {
 
 struct Tidy<'a> {
     symbols: &'a mut Symbols,
-    /// At least how often each symbol is mentioned.
+    /// How often each symbol is mentioned. The count may be too high, but never too low.
     mentions: Table<Symbol, u32>,
     minify: bool,
 }
@@ -138,8 +139,8 @@ impl Tidy<'_> {
         Stmt::Loop(Box::new(repeat))
     }
 
-    /// A step that is more than expressions ends the body. If a `continue` would skip it there, it
-    /// opens every round but the first.
+    /// Moves a step that a `for` cannot hold to the end of the body. If a `continue` would skip it
+    /// there, it goes to the start, and runs in every iteration but the first.
     fn move_step_into_body(&mut self, repeat: &mut Loop, before: &mut Vec<Stmt>) {
         let step = std::mem::take(&mut repeat.step);
         if !continues(&repeat.body) {

@@ -1,24 +1,24 @@
-//! Keeps a running total in step with the lookups that it takes in.
+//! Updates a running total right after each texture sample that it takes in.
 //!
 //! ```text
 //! a = texture(..); b = texture(..); c = texture(..); color = a * a + b * b + c * c;
 //!     =>   a = texture(..); t = a * a;   b = texture(..); t += b * b;   c = texture(..); ..
 //! ```
 //!
-//! Printed inside its user, each step would wait for the last lookup, and hold its operands in
-//! registers until then. A statement of its own is not enough, as Mesa moves a variable that is
-//! assigned once to where it is used. So the next step is assigned to the same variable.
+//! As one expression, the sum would be computed after the last sample, and all samples would occupy
+//! registers until then. A statement for each step is not enough, as Mesa moves a variable that is
+//! assigned once to its use. So all steps are assigned to the same variable.
 
 use crate::arena::Table;
 use crate::ir::{Exactness, Module, Op, Value};
 
-/// Is told of the expressions of a function in their order.
+/// Estimates register pressure. It must be told of a function's expressions in their order.
 #[derive(Default)]
 pub struct Pressure {
-    /// The components of the variables that an expression reads.
+    /// How many components of variables each expression reads.
     held: Table<Value, usize>,
     has_lookup: Table<Value, bool>,
-    /// The position of the last statement so far that makes a lookup.
+    /// The position of the last statement so far that samples a texture.
     last_lookup: u32,
 }
 
@@ -47,11 +47,12 @@ impl Pressure {
         }
     }
 
-    /// Whether `step`, which stands at `position`, is a total that its only user should update.
+    /// Whether `step`, which is at `position`, is a running total that its only user should update.
     pub fn is_total(&self, module: &Module, step: Value, position: u32, user: Value) -> bool {
         let computes = |value: Value| {
             matches!(module.op(value), Op::Math(_) | Op::Select)
-                // A driver groups it by how it is printed, which other lookups must not decide.
+                // A driver groups an invariant sum by how it is printed, so unrelated samples must
+                // not change that.
                 && module[value].exactness != Exactness::Invariant
         };
         let is_renamed =

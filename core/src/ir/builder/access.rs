@@ -1,4 +1,4 @@
-//! Places, loads and stores, and the parts of composite values.
+//! Builds places, loads and stores, and accesses to the parts of composite values.
 
 use super::Builder;
 use crate::ir::{Mask, Op, Swizzle, Value, VariableId};
@@ -81,7 +81,7 @@ impl Builder<'_> {
         self.store_masked(place, swizzle.mask(), value);
     }
 
-    /// Writes the components in `mask`, of which `value` has just as many.
+    /// Writes the components in `mask`. `value` has one component for each of them.
     pub fn store_masked(&mut self, place: Value, mask: Mask, value: Value) {
         let mask = if self.ty(place) == self.ty(value) {
             Mask::ALL
@@ -113,7 +113,7 @@ impl Builder<'_> {
         Some(self.swizzle(vector, Swizzle::new(&[lane])))
     }
 
-    /// `v[2] = x` is `v.z = x`.
+    /// Turns `v[2] = x` into `v.z = x`.
     pub(super) fn fold_store(&mut self, store: Value) -> Option<Value> {
         let (vector, lane) = self.fixed_component(self.operand(store, 0))?;
         self.set_operand(store, 0, vector);
@@ -121,8 +121,9 @@ impl Builder<'_> {
         None
     }
 
-    /// Folding can push an index out of range in code that never runs. As a literal it would not
-    /// compile, and any other element serves as well.
+    /// Clamps a constant index into range. Folding can push an index out of range in code that
+    /// never runs, and a driver would refuse such a literal. Any other element serves as well
+    /// there.
     pub(super) fn keep_index_in_range(&mut self, access: Value) -> Option<Value> {
         let (base, index) = (self.operand(access, 0), self.operand(access, 1));
         let count = self.element_count(base).unwrap_or(1 << 31);

@@ -1,4 +1,4 @@
-//! Opening and closing blocks. Code after a block's exit can be built, and is dropped.
+//! Opens and closes blocks. Code may still be built after a block's exit, but it is dropped.
 
 use super::Builder;
 use crate::ir::{Block, Case, Edge, Exit, If, Label, Op, Stmt, Switch, Value};
@@ -24,18 +24,18 @@ impl Builder<'_> {
         self.outer.push(std::mem::replace(&mut self.current, inner));
     }
 
-    /// Starts a loop's continuing block, which only jumps to `label` reach.
+    /// Starts a loop's continuing block. It is reachable only if some jump goes to `label`.
     pub fn open_at(&mut self, label: Label) {
         self.open();
         self.end_unless_reached(label);
     }
 
-    /// How many blocks of its function are around the current one.
+    /// How deeply the current block is nested in its function.
     pub fn depth(&self) -> usize {
         self.outer.len().saturating_sub(1)
     }
 
-    /// Makes room for so many more statements in the current block.
+    /// Makes room for `count` more statements in the current block.
     pub fn reserve(&mut self, count: usize) {
         self.current.stmts.reserve(count);
     }
@@ -81,7 +81,7 @@ impl Builder<'_> {
         }
     }
 
-    /// Ends the current block with an edge that its label does not list.
+    /// Ends the current block with an existing edge, and adds that edge to its label's list.
     pub fn rejoin(&mut self, edge: Edge) {
         if self.is_reachable() {
             let label = self[edge].target;
@@ -90,7 +90,7 @@ impl Builder<'_> {
         }
     }
 
-    /// Adds a finished statement as it is.
+    /// Adds a finished statement without folding it.
     pub fn push(&mut self, stmt: Stmt) {
         if !self.is_reachable() {
             return;
@@ -111,7 +111,7 @@ impl Builder<'_> {
         })));
     }
 
-    /// `if (condition) {} else { jump }`, as the test of a loop is written.
+    /// Builds `if (condition) {} else { jump }`, which is how the test of a loop is written.
     pub fn jump_unless(&mut self, condition: Value, label: Label, args: Vec<Value>) {
         let merge = self.add_label();
         self.open();

@@ -1,4 +1,4 @@
-//! Constructors.
+//! Builds constructors.
 
 use super::{Builder, Lane};
 use crate::ir::{Op, Value, fold};
@@ -10,9 +10,9 @@ impl Builder<'_> {
         self.build(Op::Construct, ty, Precision::None, parts)
     }
 
-    /// A scalar, vector or matrix from the checked arguments of a GLSL constructor, which converts,
-    /// repeats, fills a diagonal, resizes and drops what is left over. Each argument comes with
-    /// the precision at which it is converted.
+    /// Builds a GLSL constructor of a scalar, vector or matrix from arguments that have been
+    /// checked. As in GLSL, it may convert them, repeat a scalar, fill a diagonal, resize a matrix
+    /// or drop extra components. Each argument comes with the precision at which it is converted.
     pub fn constructor(&mut self, shape: Shape, arguments: &[(Value, Precision)]) -> Value {
         let ty = Type::Basic(shape);
         if let [(matrix, precision)] = *arguments
@@ -49,7 +49,7 @@ impl Builder<'_> {
         self.construct(ty, &columns)
     }
 
-    /// The columns of a matrix, or else the value alone.
+    /// The columns of a matrix. For any other value, the list holds just that value.
     pub fn columns(&mut self, value: Value) -> Vec<Value> {
         match self.ty(value) {
             Type::Basic(shape) if shape.columns > 1 => {
@@ -75,7 +75,8 @@ impl Builder<'_> {
         self.reassembled(construct)
     }
 
-    /// The composite whose parts a constructor puts back together.
+    /// The original composite, if a constructor only puts its parts back together, as `S(s.a, s.b)`
+    /// does.
     fn reassembled(&mut self, construct: Value) -> Option<Value> {
         let mut whole = None;
         for (index, &part) in self.operands(construct).iter().enumerate() {

@@ -1,5 +1,7 @@
-//! Vectors as lists of components. Every swizzle and vector constructor is rebuilt from where its
-//! components come from, so that there is one way to write each arrangement.
+//! Treats a vector as a list of components, which are called lanes.
+//!
+//! Every swizzle and vector constructor is rebuilt from the origins of its lanes, so that each
+//! arrangement has one form. For example, both `vec2(v.x, v.y)` and `v.xyz.xy` become `v.xy`.
 
 use std::ops::Deref;
 
@@ -11,14 +13,15 @@ use crate::language::{Precision, Scalar, Type};
 /// Where one component of a vector comes from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Lane {
-    /// A component of a value that is neither a swizzle nor a constructor; 0 for a scalar.
+    /// A component of a value that is neither a swizzle nor a constructor. A scalar has only
+    /// component 0.
     Of(Value, u8),
     Constant(Bits),
     Uninitialized,
     Unused,
 }
 
-/// Something for each of up to four components, without an allocation.
+/// A list with up to four entries, one for each lane, that needs no allocation.
 pub(super) struct PerLane<T> {
     items: [T; 4],
     len: usize,
@@ -108,7 +111,7 @@ impl Module {
 }
 
 impl Builder<'_> {
-    /// Components of a vector, or copies of a scalar.
+    /// Picks components of a vector, or repeats a scalar.
     pub fn swizzle(&mut self, value: Value, swizzle: Swizzle) -> Value {
         if swizzle.is_identity(self.width(value)) {
             return value;
@@ -133,7 +136,7 @@ impl Builder<'_> {
         }
     }
 
-    /// The scalar that fills every component of a vector.
+    /// The scalar, if every component of a vector is that same scalar.
     pub fn repeated_scalar(&mut self, vector: Value) -> Option<Value> {
         if !matches!(
             self.op(vector),
@@ -173,7 +176,8 @@ impl Builder<'_> {
         }
     }
 
-    /// One value for each run of neighbouring components that have the same origin.
+    /// Splits the lanes into runs of neighbours that come from the same value, and builds one value
+    /// for each run.
     fn runs(&mut self, scalar: Scalar, lanes: &[Lane]) -> PerLane<Value> {
         let mut parts = PerLane::new(Value::from_index(0));
         if let Some(whole) = self.whole_source(lanes) {
@@ -212,7 +216,7 @@ impl Builder<'_> {
         }
     }
 
-    /// Where the used components are a vector in its own order, that whole vector serves.
+    /// The source vector, if every lane that is used is that vector's lane at the same position.
     fn whole_source(&self, lanes: &[Lane]) -> Option<Value> {
         let mut source = None;
         for (position, lane) in lanes.iter().enumerate() {
@@ -226,7 +230,7 @@ impl Builder<'_> {
         source.filter(|&source| self.width(source) as usize == lanes.len())
     }
 
-    /// Adds a move that is already canonical.
+    /// Adds a swizzle or constructor that is already in its canonical form.
     fn arrange(&mut self, op: Op, ty: Type, operands: &[Value]) -> Value {
         let value = self.add(op, ty, Precision::None, operands);
         self.module[value].precision = self.moved_precision(value);

@@ -1,6 +1,10 @@
 //! Builds code, folding constants and reusing equal values as it goes.
 //!
-//! Everything that the builder does on its own is exact, so it may run before exactness is known.
+//! An instruction is *detached* while it exists but is in no block. [`Builder::add`] makes such an
+//! instruction, and [`Builder::insert`] puts it into the current block.
+//!
+//! The builder's own simplifications never change a result's bits, so they are safe even before the
+//! `exactness` pass has marked what must stay exact.
 
 mod access;
 mod blocks;
@@ -18,14 +22,14 @@ use crate::language::{Intrinsic, Math, Name, Precision, Scalar, Storage, Type};
 use crate::source::Span;
 use blocks::OpenBlock;
 
-/// Floating expressions print in full at each use, so their size is bounded.
+/// A floating expression is printed in full at each use, so its size is limited.
 const MAX_FLOATING_SIZE: usize = 200;
 
 pub struct Builder<'m> {
     pub module: &'m mut Module,
-    /// That of new arithmetic.
+    /// The exactness that new arithmetic gets.
     pub exactness: Exactness,
-    /// Where new instructions come from.
+    /// The span that new instructions get.
     pub span: Span,
     current: OpenBlock,
     outer: Vec<OpenBlock>,
@@ -50,7 +54,7 @@ impl DerefMut for Builder<'_> {
 }
 
 impl<'m> Builder<'m> {
-    /// What is built outside [`Builder::open`] is dropped, unless it floats.
+    /// Until [`Builder::open`] is called there is no block, and only floating values are kept.
     pub fn new(module: &'m mut Module) -> Self {
         Builder {
             module,
@@ -77,7 +81,7 @@ impl<'m> Builder<'m> {
         self.add_constant(ty, &vec![bits; shape.components()])
     }
 
-    /// Zero in every component of any type whose components can be counted.
+    /// The zero value of a type, or `None` if the type is opaque or has an unknown length.
     pub fn zero(&mut self, ty: Type) -> Option<Value> {
         let count = self.types.components(ty)?;
         Some(self.add_constant(ty, &vec![0; count]))
@@ -97,14 +101,14 @@ impl<'m> Builder<'m> {
         self.variables.push(variable)
     }
 
-    /// A variable that holds nothing, and only lends its name to values.
+    /// Makes a variable that is never read or written, and exists only to give its name to values.
     pub fn name_only(&mut self, name: &str) -> VariableId {
         let variable = Variable::new(name.into(), Type::Void, Storage::Local, Precision::None);
         self.variables.push(variable)
     }
 
-    /// Suggests a name for a value that has none. Scalar and vector literals are shared by all
-    /// who write them, and take none.
+    /// Suggests a name for a value that has none. Scalar and vector constants get no name, since
+    /// one instruction stands for every use of the same literal.
     pub fn suggest_name(&mut self, value: Value, name: Option<VariableId>) {
         let inst = &self.module[value];
         if inst.name.is_none()
@@ -134,7 +138,7 @@ impl<'m> Builder<'m> {
         self.build(Op::Convert, ty, precision, &[value])
     }
 
-    /// Both values are already computed. Where one must not be, build an `if`.
+    /// Both values are computed whatever the condition. If one of them must not be, build an `if`.
     pub fn select(&mut self, condition: Value, then: Value, otherwise: Value) -> Value {
         let precision = self[then].precision.max(self[otherwise].precision);
         let operands = [condition, then, otherwise];
@@ -156,7 +160,7 @@ impl<'m> Builder<'m> {
         self.build(Op::Call(function), ty, precision, arguments)
     }
 
-    /// A new instruction that stands nowhere yet.
+    /// Makes a detached instruction.
     #[inline(always)]
     pub fn add(&mut self, op: Op, ty: Type, precision: Precision, operands: &[Value]) -> Value {
         self.module.add_at(self.span, op, ty, precision, operands)
@@ -171,8 +175,8 @@ impl<'m> Builder<'m> {
         self.insert(value)
     }
 
-    /// Puts an instruction that stands nowhere at the end of the current block, or gives the
-    /// simpler or earlier value that equals it.
+    /// Puts a detached instruction at the end of the current block. If a simpler or an earlier
+    /// value equals it, that value is returned instead.
     pub fn insert(&mut self, value: Value) -> Value {
         match self.fold(value) {
             Some(folded) => folded,
@@ -180,13 +184,13 @@ impl<'m> Builder<'m> {
         }
     }
 
-    /// The visible instruction that equals `value`, which stands nowhere.
+    /// Finds a visible instruction that equals the detached `value`.
     pub fn find(&self, value: Value) -> Option<Value> {
         let hash = ValueTable::hash(self.module, value);
         self.available.find(self.module, value, hash)
     }
 
-    /// Like [`Builder::insert`], for an instruction that [`Builder::fold`] has left alone.
+    /// Like [`Builder::insert`], but without folding.
     pub fn append(&mut self, value: Value) -> Value {
         if self.module.effects(value).is_pure() {
             let hash = ValueTable::hash(self.module, value);
@@ -200,7 +204,8 @@ impl<'m> Builder<'m> {
         value
     }
 
-    /// The canonical form of an instruction that stands nowhere, if it is not in that form.
+    /// A simpler value for a detached instruction, or `None` if it is already in its canonical
+    /// form.
     pub fn fold(&mut self, value: Value) -> Option<Value> {
         let simpler = match self.op(value) {
             Op::Swizzle(_) => self.fold_swizzle(value),
@@ -221,7 +226,7 @@ impl<'m> Builder<'m> {
         simpler.or_else(|| self.fold_constants(value))
     }
 
-    /// A move has the precision of what it moves.
+    /// A move (see [`Op::is_move`]) has the precision of the value that it moves.
     fn moved_precision(&self, value: Value) -> Precision {
         let source = self.operand(value, 0);
         match self.op(value) {
@@ -240,7 +245,7 @@ impl<'m> Builder<'m> {
         }
     }
 
-    /// One `precise` variable says all that two in a row do.
+    /// A `precise` copy of a `precise` copy adds nothing.
     fn fold_copy(&self, copy: Value) -> Option<Value> {
         let source = self.operand(copy, 0);
 
@@ -248,7 +253,7 @@ impl<'m> Builder<'m> {
         (self.is_precise(copy) && self.is_precise(source) && is_alike).then_some(source)
     }
 
-    /// How a condition turns out, if that is known. What is uninitialized reads as false.
+    /// The value of a condition, if it is known. An uninitialized condition counts as false.
     pub fn known_test(&self, condition: Value) -> Option<bool> {
         match self.op(condition) {
             Op::Uninitialized => Some(false),
@@ -266,7 +271,8 @@ impl<'m> Builder<'m> {
         }
     }
 
-    /// Reads what is uninitialized as zero, and a repeated scalar as that scalar.
+    /// Replaces an uninitialized operand by zero, and an operand such as `vec3(x)` by the scalar
+    /// `x`.
     fn fold_arithmetic(&mut self, value: Value) -> Option<Value> {
         let (op, ty) = (self.op(value), self.ty(value));
         if matches!(op, Op::Convert) && self.ty(self.operand(value, 0)) == ty {
@@ -294,7 +300,7 @@ impl<'m> Builder<'m> {
         Some(self.construct(ty, &[scalar]))
     }
 
-    /// A copy of an instruction, which stands nowhere.
+    /// Makes a detached copy of an instruction.
     pub fn duplicate(&mut self, value: Value) -> Value {
         let (inst, operands) = (self.module[value], self.operands(value).to_vec());
         let copy = self.add(inst.op, inst.ty, inst.precision, &operands);
@@ -304,8 +310,8 @@ impl<'m> Builder<'m> {
         copy
     }
 
-    /// Computes an operation on constants. Where the result is undefined, depends on the driver
-    /// or has no literal, the expression floats as it is.
+    /// Computes an operation on constants. If the result is undefined, depends on the driver or has
+    /// no literal, as for `1.0 / 0.0`, the operation becomes a floating expression instead.
     fn fold_constants(&mut self, value: Value) -> Option<Value> {
         if self.op(value) == Op::Construct && self.is_never_constructed(self.ty(value)) {
             return None;
@@ -320,8 +326,8 @@ impl<'m> Builder<'m> {
         if let Some(bits) = self.compute(value) {
             return Some(self.module.add_constant(self.ty(value), &bits));
         }
-        // A hidden built-in needs a wrapper, and so an instruction. So does what is invariant,
-        // which a target may have to write out.
+        // Passes rewrite only instructions, not floating expressions. A hidden built-in function
+        // still needs its wrapper, and an invariant operation may still need a polyfill.
         let needs_instruction = self[value].exactness == Exactness::Invariant
             || matches!(self.op(value), Op::Math(math) if self.is_hidden(math));
         let floats = size <= MAX_FLOATING_SIZE && !needs_instruction;

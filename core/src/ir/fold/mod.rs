@@ -1,7 +1,7 @@
-//! What each operation computes. Constant folding and the evaluator both come here.
+//! What each operation computes, for both constant folding and the evaluator.
 //!
-//! `None` means that GLSL leaves the result undefined. All functions come from `libm`, so that
-//! results are the same on every host.
+//! `None` means that GLSL leaves the result undefined. All functions come from `libm`, so that the
+//! results are the same on every machine.
 
 mod geometry;
 mod packing;
@@ -74,7 +74,8 @@ pub fn has_literal(scalar: Scalar, bits: Bits) -> bool {
 }
 
 impl Module {
-    /// What an instruction gives for these operands, if a pass may put that in its place.
+    /// The result of an instruction for these operands, unless folding it could change an invariant
+    /// result.
     pub fn fold_as(&self, value: Value, ty: Type, operands: &[Operand]) -> Option<Vec<Bits>> {
         let inst = &self[value];
         if let (Op::Math(math), Exactness::Invariant) = (inst.op, inst.exactness)

@@ -47,7 +47,7 @@ fn encode(format: Format, size: u32, bits: Bits) -> Option<Bits> {
         Format::Unorm => libm::rint(value.clamp(0.0, 1.0) * largest(size)) as Bits,
         Format::Snorm => libm::rint(value.clamp(-1.0, 1.0) * largest(size - 1)) as i64 as Bits,
         Format::Half => {
-            // Drivers round differently outside the range of normal halves.
+            // Drivers round differently outside the range of normal 16-bit floats.
             let sign = (bits >> 16) & 0x8000;
             let (fraction, exponent) = libm::frexp(value.abs());
             match exponent {

@@ -56,7 +56,8 @@ enum Pattern {
 
 impl Family {
     pub fn computes(&self, math: Math, scalar: Scalar) -> bool {
-        matches!(self.kind, Computes(own) if own == math) && self.scalars.contains(&scalar)
+        matches!(self.kind, Computes(computed) if computed == math)
+            && self.scalars.contains(&scalar)
     }
 
     pub(super) fn spell_out(&'static self, spelling: Spelling, overloads: &mut Overloads) {

@@ -1,4 +1,5 @@
-//! Built-in functions. The tables hold families; overloads are spelled out only for a name in use.
+//! Built-in functions. Each row of the tables is a family of overloads, which is expanded only when
+//! a shader uses its name.
 
 mod general;
 mod texture_names;
@@ -73,7 +74,7 @@ pub struct BuiltinFunction {
     pub result: Type,
     pub precision: ResultPrecision,
     pub parameters: Vec<Parameter>,
-    /// Set where the target does not have this overload.
+    /// If the target does not have this overload, the versions that do.
     pub lacks: Option<&'static Availability>,
 }
 
@@ -139,7 +140,7 @@ impl BuiltinFunction {
         overloads
     }
 
-    /// The names that `target` may have, some more than once.
+    /// The names of the functions that `target` may have. A name can come more than once.
     pub fn names(target: &Target) -> impl Iterator<Item = &'static str> {
         let general = general::FAMILIES
             .rows
@@ -157,8 +158,8 @@ impl BuiltinFunction {
 }
 
 impl Intrinsic {
-    /// The overloads, under any name, that do the same with operands of these types. Newer names
-    /// come first.
+    /// The overloads, under any name, that do the same as this intrinsic with operands of these
+    /// types. Newer names come first: `texture` before `texture2D`.
     pub fn spellings(
         self,
         operands: &[Type],
@@ -177,7 +178,9 @@ impl Intrinsic {
         let mut found = Vec::new();
         for name in names {
             let overloads = collect(name, target, types, true).into_iter();
-            found.extend(overloads.filter(|own| own.parameters.iter().map(|p| &p.ty).eq(operands)));
+            found.extend(
+                overloads.filter(|overload| overload.parameters.iter().map(|p| &p.ty).eq(operands)),
+            );
         }
         found
     }

@@ -46,7 +46,7 @@ const OLD_LOD: Availability = desktop(130).or(TextureLod).or(GpuShader4).or_in_v
 const OLD_ARRAYS: Availability = with(TextureArray).or(GpuShader4);
 const ES_LOD: Availability = with(TextureLodEs).until(0, 300);
 
-/// A function that has the sampler's kind in its name.
+/// A function that has the sampler's kind in its name, such as `texture2D`.
 const fn old(
     kind: Opaque,
     kind_needs: &'static Availability,
@@ -60,8 +60,8 @@ const fn old(
     }
 }
 
-/// Each old lookup is named by a prefix, for the sampler, and a suffix, for the access; not every
-/// pair has overloads.
+/// The old sampling functions are named by a prefix for the sampler and a suffix for the access, as
+/// `texture2D` and `Lod`. Not every such pair has overloads.
 macro_rules! families {
     (
         any { $($name:literal: $access:expr, $availability:expr;)* }

@@ -25,7 +25,8 @@ pub struct Family {
 #[derive(Clone, Copy)]
 pub enum Samplers {
     Any,
-    /// The kind that the function's name tells, as in `shadow2D`, and where such names exist.
+    /// Only the kind of sampler in the function's name, as in `shadow2D`, and the versions that
+    /// have such names.
     Named(Opaque, &'static Availability),
 }
 
@@ -48,7 +49,7 @@ pub enum Access {
 }
 
 impl Atomic {
-    /// Where it works on images of floats.
+    /// The versions in which it works on images of floats.
     fn on_floats(self) -> &'static Availability {
         match self {
             Atomic::Add => &const { with(AtomicFloat) },
@@ -104,7 +105,7 @@ impl Family {
             if overloads.skips(lacks) {
                 continue;
             }
-            // The old shadow lookups of desktop GLSL return a whole vector.
+            // The old `shadow*` functions of desktop GLSL return a whole vector.
             let is_old = matches!(self.samplers, Samplers::Named(..)) && !name.ends_with("EXT");
             let width = if opaque.shadow && !is_old { 1 } else { 4 };
             let intrinsic = Intrinsic::new(IntrinsicKind::Texture(self.access), spelling);
@@ -119,7 +120,7 @@ impl Family {
         }
     }
 
-    /// What it takes for this family to have overloads for `opaque`, if it can.
+    /// The versions in which this family has overloads for `opaque`, or `None` if it never has.
     pub(super) fn takes(&self, name: &str, opaque: Opaque) -> Option<&'static Availability> {
         let is_external = matches!(opaque.dimension, External);
         match self.samplers {

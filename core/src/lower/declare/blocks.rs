@@ -111,7 +111,7 @@ impl Lowerer<'_> {
             let block = self.b.types.block(self.b[other].ty);
             self.b[other].storage == storage && block.is_some_and(|block| block.name == text)
         };
-        match self.scopes.own(name.symbol) {
+        match self.scopes.innermost(name.symbol) {
             Some(earlier) if self.b.interface().into_iter().any(is_namesake) => {
                 self.redeclared(name, earlier.at)
             }

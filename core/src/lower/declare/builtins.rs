@@ -156,13 +156,14 @@ impl Lowerer<'_> {
         Some(self.builtin_type(member.find_member(self.target)?))
     }
 
-    /// Whether a redeclaration may give a built-in of type `own` the type `stated`.
-    fn may_become(&self, own: Type, stated: Type) -> bool {
-        let has_open_size = matches!(own, Type::Array(_)) && self.b.types.part_count(own).is_none();
-        own == stated
+    /// Whether a redeclaration may give a built-in of type `original` the type `stated`.
+    fn may_become(&self, original: Type, stated: Type) -> bool {
+        let has_open_size =
+            matches!(original, Type::Array(_)) && self.b.types.part_count(original).is_none();
+        original == stated
             || has_open_size
                 && matches!(stated, Type::Array(_))
-                && self.b.types.element(own) == self.b.types.element(stated)
+                && self.b.types.element(original) == self.b.types.element(stated)
     }
 
     pub(super) fn redeclare_builtin(
@@ -189,20 +190,20 @@ impl Lowerer<'_> {
             at,
             "a built-in variable cannot have an initializer",
         )?;
-        let own = self.b[variable].ty;
-        if !self.may_become(own, ty) {
-            return self.mismatch(own, ty, at);
+        let original = self.b[variable].ty;
+        if !self.may_become(original, ty) {
+            return self.mismatch(original, ty, at);
         }
         let qualifiers = self.redeclared_qualifiers(variable, written, at)?;
-        let was_unsized = self.b.types.is_unsized(own);
+        let was_unsized = self.b.types.is_unsized(original);
         if was_unsized {
             self.set_size(variable, ty, at)?;
         }
         self.list_builtin(variable, qualifiers, was_unsized, at)
     }
 
-    /// Makes a built-in variable one that the output declares. Only an array that gets its size
-    /// may have been used by then.
+    /// Makes the output redeclare a built-in variable. That must happen before its first use,
+    /// unless it only gives an array its size.
     fn list_builtin(
         &mut self,
         variable: VariableId,
@@ -237,7 +238,7 @@ impl Lowerer<'_> {
             builtin,
             ty,
             storage,
-            qualifiers: own,
+            qualifiers: original,
             ..
         } = self.b[variable].clone();
         let mut qualifiers = written.qualifiers.clone();
@@ -265,10 +266,10 @@ impl Lowerer<'_> {
             _ => Site::Output,
         };
         self.enforce(layout::check(self.at(at), written, site, ty))?;
-        qualifiers.invariant |= own.invariant;
-        qualifiers.precise |= own.precise;
+        qualifiers.invariant |= original.invariant;
+        qualifiers.precise |= original.precise;
         if !self.is_es() || qualifiers.precision == Precision::None {
-            qualifiers.precision = own.precision;
+            qualifiers.precision = original.precision;
         }
         Ok(qualifiers)
     }
@@ -321,8 +322,8 @@ impl Lowerer<'_> {
                 .part(self.b.types.innermost(self.b[variable].ty), index as u32);
             let member = BuiltIn::named(self.text(name.symbol));
             match member.and_then(|member| self.per_vertex_member(member)) {
-                Some(own) if self.may_become(own, stated) => {}
-                Some(own) => return self.mismatch(own, stated, name.at),
+                Some(original) if self.may_become(original, stated) => {}
+                Some(original) => return self.mismatch(original, stated, name.at),
                 None => {
                     return self.error(
                         name.at,

@@ -247,7 +247,7 @@ impl Lowerer<'_> {
         }
     }
 
-    /// The same result, and the same types and qualifiers of parameters.
+    /// Whether two functions have the same result, and the same types and qualifiers of parameters.
     fn have_same_shape(&self, a: &ir::Function, b: &ir::Function) -> bool {
         let shape = |&parameter: &VariableId| {
             let variable = &self.b[parameter];

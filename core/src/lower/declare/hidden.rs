@@ -9,7 +9,8 @@ use crate::lower::{Checked, Lowerer};
 use crate::source::Span;
 
 impl Lowerer<'_> {
-    /// Code above such a declaration may call the built-in, which `emit` then wraps in a function.
+    /// Records the built-in functions that a declaration hides. Code above the declaration may
+    /// still call one, and the back end then wraps that call in a function.
     pub(in crate::lower) fn note_hidden_builtins(&mut self) -> Checked<()> {
         let mut hiding = lasting_names(&self.b, self.span(self.unit.start()));
         hiding.retain(|(name, _)| !name.starts_with("gl_") && is_reserved(name));
@@ -52,7 +53,8 @@ fn lasting_names(module: &Module, start: Span) -> Vec<(Name, Span)> {
     names
 }
 
-/// A wrapper would be no constant expression, nor an index that ES 1.00 must take.
+/// Whether a call cannot go through a wrapper. A wrapper's result is no constant expression, and ES
+/// 1.00 does not allow it in an index.
 fn needs_direct_call(module: &Module, name: &str) -> bool {
     let calls = |value| matches!(module.op(value), Op::Math(math) if math.is_called(name));
     let mut found = module.floating_values().any(calls);
@@ -75,7 +77,8 @@ fn needs_direct_call(module: &Module, name: &str) -> bool {
     found
 }
 
-/// A function cannot take an input, memory or every image as such, and a barrier may need `main`.
+/// Whether an intrinsic cannot be called from a wrapper. Inputs, buffer memory and some images lose
+/// their meaning as parameters, and a barrier may have to be in `main`.
 fn resists_wrapping(module: &Module, call: Value, behavior: Behavior) -> bool {
     use Behavior::*;
     let is_image = |&operand: &Value| {

@@ -21,7 +21,7 @@ impl Lowerer<'_> {
         if matches!(declaration, Precision(..) | Defaults(_) | Requalify(..)) {
             self.scopes.path.fork_if_conditional();
         }
-        // An error is on record by now, and the next declaration does not depend on it.
+        // Any error has been recorded by now, and the next declaration can be checked regardless.
         let _ = match declaration {
             Declaration::Variables(variables) => {
                 return self.for_each_meaning(variables.tail(), &|this| this.variables(variables));

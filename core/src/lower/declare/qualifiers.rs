@@ -53,7 +53,7 @@ impl Lowerer<'_> {
         value: Option<&Expr>,
     ) -> Checked<LayoutItem> {
         let mut name = self.text(symbol).to_owned();
-        // Only ES minds the case of these names.
+        // These names are case-sensitive only in ES.
         if !self.is_es() {
             name.make_ascii_lowercase();
         }

@@ -24,14 +24,14 @@ fn patch_length() -> Length {
 
 #[derive(Default)]
 pub struct ImplicitSizes {
-    /// One more than the highest index so far.
+    /// The length that each array needs: one more than its highest index so far.
     needed: HashMap<Holder, u32>,
-    /// The same for each variable alone, since `gl_in` and `gl_out` are of one block.
+    /// The same for each variable separately, since `gl_in` and `gl_out` share one block type.
     needed_by: HashMap<(VariableId, Holder), u32>,
-    /// The places of members without a size, whose types change with them.
+    /// The places of block members without a size. Their types must change when the size is known.
     member_places: Vec<Value>,
     per_vertex: Vec<VariableId>,
-    /// The first size that one of them was declared with.
+    /// The size of the first per-vertex array that was declared with one.
     vertex_count: Option<u32>,
     /// Variables that stand for the final length of an array.
     lengths: Vec<(VariableId, Value)>,
@@ -69,7 +69,7 @@ impl Lowerer<'_> {
         }
     }
 
-    /// For an array without a size.
+    /// Whether an array without a size is the last member of a buffer.
     pub(in crate::lower) fn is_runtime_sized(&self, array: Place) -> bool {
         self.b[array.root].storage == Storage::Buffer
             && matches!(self.b.op(array.value), Op::FieldPlace(_))
@@ -93,9 +93,9 @@ impl Lowerer<'_> {
             let count = u32::try_from(index + 1).unwrap_or(u32::MAX);
             let needed = self.implicit.needed.entry(holder).or_default();
             *needed = count.max(*needed);
-            let own = self.implicit.needed_by.entry((array.root, holder));
-            let own = own.or_default();
-            *own = count.max(*own);
+            let needed = self.implicit.needed_by.entry((array.root, holder));
+            let needed = needed.or_default();
+            *needed = count.max(*needed);
             let sized = self.resized(array.ty, Length::Known(count));
             return self.check_scalar_count(sized, at);
         }
@@ -131,15 +131,17 @@ impl Lowerer<'_> {
         self.b.types.array(element, length)
     }
 
-    /// The earlier array, if this declaration only gives it a size.
+    /// If this declaration only gives a size to an earlier array, does so and returns that array.
     pub(super) fn resize(
         &mut self,
         name: Ident,
         ty: Type,
         storage: Storage,
     ) -> Checked<Option<VariableId>> {
-        let Some(Binding::Variable(earlier)) =
-            self.scopes.own(name.symbol).map(|entry| entry.binding)
+        let Some(Binding::Variable(earlier)) = self
+            .scopes
+            .innermost(name.symbol)
+            .map(|entry| entry.binding)
         else {
             return Ok(None);
         };
@@ -190,7 +192,8 @@ impl Lowerer<'_> {
         self.check_vertex_count(variable, at)
     }
 
-    /// The length of per-vertex arrays with this storage, as far as the layout has told it.
+    /// The length of the per-vertex arrays with this storage, as far as the stage's layout gives it
+    /// yet.
     fn vertex_length(&self, storage: Storage) -> Length {
         let count = match (self.target.stage, storage) {
             (Stage::Geometry, _) => self.layout.primitive(Storage::Input),
@@ -217,7 +220,8 @@ impl Lowerer<'_> {
         }
     }
 
-    /// Writes out the size of a per-vertex array, so that it can be used as a whole.
+    /// Gives a per-vertex array the size that the layout implies, so that it can be used as a
+    /// whole.
     pub(in crate::lower) fn size_by_layout(&mut self, array: Place) -> Option<Type> {
         let length =
             Some(self.length_by_layout(array)).filter(|length| *length != Length::Unsized)?;
@@ -226,7 +230,7 @@ impl Lowerer<'_> {
         Some(ty)
     }
 
-    /// For when a layout has been declared.
+    /// Checks the per-vertex arrays again, after a new layout has been declared.
     pub(super) fn check_vertex_counts(&mut self, at: At) -> Checked<()> {
         let mut variables = self.implicit.per_vertex.clone().into_iter();
         variables.try_for_each(|variable| self.check_vertex_count(variable, at))
@@ -318,7 +322,7 @@ impl Lowerer<'_> {
         }
     }
 
-    /// A built-in array is left for the driver to size.
+    /// Records the highest index of a built-in array, which the driver sizes by that index.
     fn note_last_elements(&mut self, variable: VariableId) {
         let ty = self.b[variable].ty;
         let arrays = match self.b.types.innermost(ty) {
@@ -344,7 +348,7 @@ impl Lowerer<'_> {
         }
     }
 
-    /// Whether there were any.
+    /// Gives a block's members their implicit sizes. Returns whether any needed one.
     fn fix_member_sizes(&mut self, block: StructId) -> bool {
         let mut has_any = false;
         for index in 0..self.b.types.structs[block].fields.len() {

@@ -13,7 +13,7 @@ use crate::lower::{Checked, Lowerer, Reported};
 use crate::syntax::Symbol;
 use crate::syntax::tree::{ArraySize, At, BaseType, Declarator, Ident, TypeSpec, Variables};
 
-/// How much work a walk over a type is.
+/// The total number of fields in a type and its depth, which are both limited.
 #[derive(Clone, Copy, Default)]
 pub struct StructSize {
     fields: usize,
@@ -155,10 +155,10 @@ impl Lowerer<'_> {
     pub(super) fn define_struct(&mut self, definition: Struct, at: At) -> Checked<Type> {
         let mut size = StructSize::default();
         for field in &definition.fields {
-            let own = self.size_of(field.ty);
+            let inner = self.size_of(field.ty);
             size = StructSize {
-                fields: size.fields + own.fields + 1,
-                depth: size.depth.max(own.depth + 1),
+                fields: size.fields + inner.fields + 1,
+                depth: size.depth.max(inner.depth + 1),
             };
         }
         self.check_size(size, at)?;
@@ -243,7 +243,8 @@ impl Lowerer<'_> {
         }
     }
 
-    /// Reports it once, and goes on as if the advice had been taken.
+    /// Reports a missing default precision, and then assumes `mediump`, so that the error comes
+    /// only once.
     fn missing_precision(&mut self, key: Type, at: At) -> Precision {
         let name = self.b.types.name(key);
         let problem = self.problem(

@@ -205,7 +205,8 @@ impl Lowerer<'_> {
         suits
     }
 
-    /// ES 1.00 4.3 forbids it. A source that names that version is held to its specification.
+    /// ES 1.00 4.3 forbids an initializer that is not constant, though WebGL allows it. A source
+    /// that says `#version 100` is held to the specification.
     fn check_webgl_initializer(&mut self, at: At) -> Checked<()> {
         let feature = Feature::VariableGlobalInitializers;
         match self.target.check(feature) {
@@ -286,7 +287,7 @@ impl Lowerer<'_> {
         )
     }
 
-    /// Counts a constant that is about to be made.
+    /// Counts a new constant array or struct against the limit on their total size.
     pub(in crate::lower) fn spend_constant(&mut self, ty: Type, at: At) -> Checked<()> {
         if !ty.is_aggregate() {
             return Ok(());

@@ -76,9 +76,10 @@ impl Lowerer<'_> {
         })
     }
 
-    /// The component of the whole vector that an index into its swizzle picks.
+    /// Translates an index into a swizzle to an index into the whole vector, as for `v.zyx[i]`.
     ///
-    /// It is a chain of selects, since Mesa miscompiles a store whose index indexes a vector.
+    /// It is a chain of selects. `ivec3(2, 1, 0)[i]` would be shorter, but Mesa miscompiles a store
+    /// with such an index.
     fn through_swizzle(&mut self, swizzle: Option<Swizzle>, index: Operand) -> Value {
         let Some(swizzle) = swizzle.filter(|swizzle| !swizzle.is_identity(swizzle.width())) else {
             return index.value;

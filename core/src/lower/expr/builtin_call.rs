@@ -25,14 +25,14 @@ impl Lowerer<'_> {
         let mut interpolant = None;
         for (index, argument) in arguments.iter().enumerate() {
             let parameter = function.parameters[index];
-            let is_own_constant = argument.term.is_constant();
-            is_constant &= is_own_constant;
+            let is_argument_constant = argument.term.is_constant();
+            is_constant &= is_argument_constant;
             match parameter.passing {
                 Passing::Memory => passed.values.push(self.atomic_memory(argument)?),
                 Passing::Interpolant => passed
                     .values
                     .push(interpolant.insert(self.interpolant(argument)?).value),
-                Passing::Constant if !is_own_constant => {
+                Passing::Constant if !is_argument_constant => {
                     self.error(argument.at, "this argument must be a constant expression")?
                 }
                 _ => self.pass(parameter, argument, &mut passed)?,

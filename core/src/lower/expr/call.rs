@@ -16,7 +16,8 @@ use crate::syntax::tree::{At, BaseType, Expr, Ident, TypeSpec};
 #[derive(Clone, Copy)]
 pub struct Argument {
     pub term: Term,
-    /// Its value, read in its turn, if some overload takes it in.
+    /// Its value, if some overload takes it as an input. It is read before the next argument is
+    /// evaluated.
     pub read: Option<Operand>,
     pub at: At,
 }
@@ -61,36 +62,38 @@ impl Lowerer<'_> {
     }
 
     fn call_overloaded(&mut self, name: Ident, arguments: &[Expr], at: At) -> Checked<Operand> {
-        let mut own = self.overloads[name.symbol].clone();
-        own.retain(|&function| {
+        let mut authors = self.overloads[name.symbol].clone();
+        authors.retain(|&function| {
             self.scopes
                 .path
                 .decide_or_fork(self.declared(function).visible_if)
         });
         let builtins = self.builtin_overloads(name);
-        if own.is_empty() && builtins.is_empty() {
+        if authors.is_empty() && builtins.is_empty() {
             return self.unknown(name, Expected::Function);
         }
-        let signatures: Vec<Rc<[Parameter]>> = own
+        let signatures: Vec<Rc<[Parameter]>> = authors
             .iter()
             .map(|&function| self.declared(function).parameters.clone())
             .collect();
-        let mut candidates: Vec<&[Parameter]> = Vec::with_capacity(own.len() + builtins.len());
+        let mut candidates: Vec<&[Parameter]> = Vec::with_capacity(authors.len() + builtins.len());
         candidates.extend(signatures.iter().map(|signature| &**signature));
-        if own.is_empty() || !self.target.version.has(Fact::FunctionsHideBuiltins) {
+        if authors.is_empty() || !self.target.version.has(Fact::FunctionsHideBuiltins) {
             candidates.extend(builtins.iter().map(|builtin| builtin.parameters.as_slice()));
         }
         let (arguments, types) = self.arguments(arguments, &candidates)?;
-        let may_rank = own.is_empty() || self.target.accepts(Feature::RankedOverloads);
-        let mut choice = self.choose_overload(&candidates[..own.len()], &types, may_rank);
+        let may_rank = authors.is_empty() || self.target.accepts(Feature::RankedOverloads);
+        let mut choice = self.choose_overload(&candidates[..authors.len()], &types, may_rank);
         if matches!(choice, Choice::None) || self.is_es() {
             choice = self.choose_overload(&candidates, &types, may_rank);
         }
         match choice {
-            Choice::One(index) if index < own.len() => {
-                self.call_function(own[index], &arguments, at)
+            Choice::One(index) if index < authors.len() => {
+                self.call_function(authors[index], &arguments, at)
             }
-            Choice::One(index) => self.call_builtin(&builtins[index - own.len()], &arguments, at),
+            Choice::One(index) => {
+                self.call_builtin(&builtins[index - authors.len()], &arguments, at)
+            }
             Choice::None => self.no_overload(name, &candidates, &types, at),
             Choice::Ambiguous(viable) => self.ambiguous(name, &viable, &types, at),
         }
@@ -250,7 +253,8 @@ impl Lowerer<'_> {
         };
         let has = self.memory_qualifiers(place.value).keywords();
         let keeps = self.b[parameter].qualifiers.memory.keywords();
-        // GLSL 4.10: only `restrict` may be taken away.
+        // GLSL 4.10: a parameter must have all memory qualifiers of its argument, except
+        // `restrict`.
         let is_lost = |&word: &&str| word != "restrict" && !keeps.contains(&Some(word));
         let Some(word) = has.into_iter().flatten().find(is_lost) else {
             return Ok(());

@@ -1,4 +1,4 @@
-//! Constant integer expressions, some of which only the driver can work out.
+//! Constant integer expressions, some of which only the driver can evaluate.
 
 use crate::ir::{Op, Value, fold};
 use crate::language::{ConstExpr, ConstKind, Length, Scalar, Type};
@@ -8,7 +8,8 @@ use crate::syntax::tree::{At, BinaryOp, Expr, ExprKind};
 use std::rc::Rc;
 
 impl Lowerer<'_> {
-    /// `what` is the subject of a message.
+    /// Lowers a constant integer expression. `what` names it in an error, as "the size of an
+    /// array".
     pub(in crate::lower) fn integer_expression(
         &mut self,
         expr: &Expr,

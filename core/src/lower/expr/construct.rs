@@ -42,10 +42,10 @@ impl Lowerer<'_> {
         let mut given = 0;
         let mut arguments = Vec::with_capacity(operands.len());
         for &(operand, at) in operands {
-            let Some(own) = operand
+            let Some(part) = operand
                 .ty
                 .shape()
-                .filter(|own| own.scalar != Scalar::YuvStandard)
+                .filter(|part| part.scalar != Scalar::YuvStandard)
             else {
                 return self.error(
                     at,
@@ -62,7 +62,7 @@ impl Lowerer<'_> {
                     format!("`{}` is complete before this argument", shape.name()),
                 );
             }
-            if shape.columns > 1 && own.columns > 1 {
+            if shape.columns > 1 && part.columns > 1 {
                 self.require(Feature::MatrixFromMatrix, at)?;
                 self.ensure(
                     operands.len() == 1,
@@ -71,7 +71,7 @@ impl Lowerer<'_> {
                 )?;
                 given = shape.components();
             }
-            given += own.components();
+            given += part.components();
             precision = precision.max(operand.precision);
             is_constant &= operand.is_constant;
             arguments.push((operand.value, operand.precision));
@@ -162,7 +162,8 @@ impl Lowerer<'_> {
         self.b.types.array(element, length)
     }
 
-    /// The value that a variable of type `ty` starts with. Its type has every size.
+    /// Lowers the initializer of a variable of type `ty`. The result's type has all array sizes,
+    /// even if `ty` lacks some.
     pub(in crate::lower) fn initializer(&mut self, ty: Type, expr: &Expr) -> Checked<Operand> {
         let ExprKind::List(items) = &expr.kind else {
             let operand = self.value(expr)?;

@@ -86,7 +86,7 @@ impl Lowerer<'_> {
     }
 }
 
-/// What a target needs for an implicit conversion, if any has it.
+/// The feature that allows an implicit conversion, or `None` if no version has it.
 fn conversion_feature(from: Scalar, to: Scalar) -> Option<Feature> {
     use Scalar::*;
     match (from, to) {

@@ -27,7 +27,7 @@ impl Lowerer<'_> {
         })
     }
 
-    /// For an expression whose result is not used.
+    /// Lowers an expression whose result is not used.
     pub(super) fn effects(&mut self, expr: &Expr) -> Checked<()> {
         self.term(expr).map(drop)
     }
@@ -136,7 +136,8 @@ impl Lowerer<'_> {
         })
     }
 
-    /// Checks both, so that an error in the first does not hide one in the second.
+    /// Lowers two operands. Both are checked, so that an error in the first does not hide one in
+    /// the second.
     fn values(&mut self, left: &Expr, right: &Expr) -> Checked<(Operand, Operand)> {
         match (self.value(left), self.value(right)) {
             (Ok(left), Ok(right)) => Ok((left, right)),
@@ -144,7 +145,8 @@ impl Lowerer<'_> {
         }
     }
 
-    /// What an instruction gives that computes at `precision`. A boolean has none.
+    /// The operand for the result of an instruction that computes at `precision`. A boolean gets no
+    /// precision.
     fn result(&self, value: Value, precision: Precision, is_constant: bool) -> Operand {
         let ty = self.b.ty(value);
         let precision = match ty {

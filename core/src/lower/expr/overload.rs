@@ -93,7 +93,7 @@ impl Lowerer<'_> {
         {
             return self.report(self.at(at).lacking(&format!("`{call}`"), availability));
         }
-        // The overloads that agree with the call for longest come first.
+        // The overloads that match the most leading arguments come first.
         let mut listed = candidates.to_vec();
         sort_by_key(&mut listed, |parameters| {
             let agreeing = parameters
@@ -150,7 +150,7 @@ fn is_exact(parameters: &[Parameter], arguments: &[Type]) -> bool {
     index == parameters.len() && index == arguments.len()
 }
 
-/// Better for some argument, and worse for none.
+/// Whether overload `a` is a better match than `b` for some argument, and a worse match for none.
 fn is_better(a: &[Parameter], b: &[Parameter], arguments: &[Type]) -> bool {
     let pairs = || {
         (0..arguments.len()).map(|at| {

@@ -148,7 +148,7 @@ impl Lowerer<'_> {
         index.is_some_and(|variable| self.b[variable].is(BuiltIn::InvocationID))
     }
 
-    /// Those of a place's variable and of every member on the way to it.
+    /// The memory qualifiers of a place's variable, and of every member on the way to it.
     pub(super) fn memory_qualifiers(&self, place: Value) -> MemoryQualifiers {
         if let Op::Variable(variable) = self.b.op(place) {
             return self.b[variable].qualifiers.memory;
@@ -158,10 +158,10 @@ impl Lowerer<'_> {
         let Op::FieldPlace(index) = self.b.op(place) else {
             return outer;
         };
-        let own = self.b.types.fields(self.b.ty(base))[index as usize]
+        let inner = self.b.types.fields(self.b.ty(base))[index as usize]
             .qualifiers
             .memory;
-        outer.union(own)
+        outer.union(inner)
     }
 
     pub(super) fn assign(

@@ -18,8 +18,9 @@ pub struct Head<'t> {
 }
 
 impl<'t> Head<'t> {
-    /// No block holds attributes or colors. Only a buffer takes memory qualifiers, and the one
-    /// auxiliary qualifier of a whole block is `patch`.
+    /// Checks the qualifiers of a block. There are no blocks of attributes or colours. Only a
+    /// buffer takes memory qualifiers, and of `centroid`, `sample` and `patch` a block takes only
+    /// `patch`.
     pub fn new(cx: Context, written: Written<'t>) -> Verdict<Head<'t>> {
         use Stage::{Compute, Fragment, Vertex};
         let stage = cx.target.stage;
@@ -64,7 +65,7 @@ impl<'t> Head<'t> {
     }
 }
 
-/// A line of members may repeat the block's storage, and holds nothing opaque.
+/// Checks one declaration in a block. It may repeat the block's storage, and has no opaque type.
 pub fn check_line(cx: Context, block: &Head, line: &Written, ty: Type) -> Verdict {
     line.forbid(cx, Class::Const, "a member of a block")?;
     if line.storage != block.written.storage {
@@ -86,7 +87,7 @@ pub fn check_member(cx: Context, block: &Head, member: &Written, ty: Type) -> Ve
         Storage::PixelLocal(_) => &[Class::Storage, Layout, Precision],
         storage => {
             interface::check_transfer(cx, member, storage, ty)?;
-            // Between the other stages, drivers let the members of blocks nest.
+            // Outside the vertex and fragment stages, drivers let the members of blocks nest.
             return match cx.target.stage {
                 Stage::Vertex | Stage::Fragment => interface::check_nesting(cx, ty),
                 _ => Ok(()),
@@ -96,7 +97,8 @@ pub fn check_member(cx: Context, block: &Head, member: &Written, ty: Type) -> Ve
     member.allow_only(cx, classes, "a member of this block")
 }
 
-/// The rules that concern several members, or the defaults. `names` says where each stands.
+/// Checks the rules that concern several members, or the default layouts. `names` has the position
+/// of each member's name.
 pub fn check_members(
     cx: Context,
     defaults: &StageLayout,
@@ -136,8 +138,8 @@ pub fn check_members(
     placement::check_offsets(cx, rules, fields, names)
 }
 
-/// An array of blocks, apart from the dimension that counts vertices. The rule on locations is
-/// in GLSL 4.4.1, and the shape of `gl_PerVertex` in 7.1.
+/// Checks the array dimensions of a block, other than the one that counts vertices. The rule on
+/// locations is in GLSL 4.4.1, and the shape of `gl_PerVertex` in 7.1.
 pub fn check_instance(cx: Context, instance: &Variable, is_per_vertex: bool) -> Verdict {
     let types = cx.types;
     let mut ty = instance.ty;

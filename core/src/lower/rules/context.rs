@@ -61,7 +61,7 @@ impl Context<'_> {
         }
     }
 
-    /// GLSL 4.1.9: only the outermost size of some arrays may be left out. `ty` must have them all.
+    /// Checks that `ty` has all its array sizes (GLSL 4.1.9).
     pub fn require_sizes(self, ty: Type) -> Verdict {
         match ty {
             _ if self.types.is_unsized(ty) => self.error("this array needs a size"),
@@ -70,7 +70,7 @@ impl Context<'_> {
         }
     }
 
-    /// The same for all but the outermost size.
+    /// Checks that `ty` has all its array sizes but the outermost, which some arrays may leave out.
     pub fn require_inner_sizes(self, ty: Type) -> Verdict {
         self.require_sizes(self.types.element(ty).unwrap_or(ty))
     }

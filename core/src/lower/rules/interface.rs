@@ -52,7 +52,7 @@ pub fn storage(cx: Context, written: &Written, is_global: bool) -> Verdict<Stora
     }
 }
 
-/// A variable outside blocks that the host or another stage can see.
+/// Checks a variable outside blocks that the application or another stage can see.
 pub fn check_variable(cx: Context, written: &Written, storage: Storage, ty: Type) -> Verdict {
     let site = match storage {
         Storage::Uniform => return check_uniform(cx, written, ty),
@@ -129,7 +129,8 @@ fn check_varying(cx: Context, written: &Written, ty: Type) -> Verdict {
     Ok(())
 }
 
-/// ES 4.3.4 and 4.3.6: what a varying has for one vertex is at most one array or struct deep.
+/// ES 4.3.4 and 4.3.6: apart from the array of vertices, a varying may be an array or a struct, but
+/// these cannot nest.
 pub fn check_nesting(cx: Context, ty: Type) -> Verdict {
     let is_nested = match ty {
         Type::Array(_) => cx.types.part(ty, 0).is_aggregate(),

@@ -1,4 +1,4 @@
-//! Whether the explicit offsets and locations of a block's members can be met.
+//! Checks that the explicit offsets and locations of a block's members are possible.
 
 use std::ops::Range;
 
@@ -10,7 +10,7 @@ use crate::syntax::tree::At;
 pub fn check_offsets(cx: Context, rules: BlockLayout, fields: &[Field], names: &[At]) -> Verdict {
     let mut layouts = fields.iter().map(|field| &field.qualifiers.layout);
     if rules.align.is_none()
-        && !layouts.any(|own| own.has(LayoutName::Offset) || own.has(LayoutName::Align))
+        && !layouts.any(|layout| layout.has(LayoutName::Offset) || layout.has(LayoutName::Align))
     {
         return Ok(());
     }
@@ -41,18 +41,18 @@ pub fn check_offsets(cx: Context, rules: BlockLayout, fields: &[Field], names: &
 /// GLSL 4.4.1: a member without a location follows the one before, and none overlaps another.
 pub fn check_locations(cx: Context, block: &Layout, fields: &[Field], names: &[At]) -> Verdict {
     let has_location = |field: &Field| field.qualifiers.layout.has(LayoutName::Location);
-    let needs_own = !block.has(LayoutName::Location) && fields.iter().any(has_location);
+    let needs_locations = !block.has(LayoutName::Location) && fields.iter().any(has_location);
     let mut next = block.value(LayoutName::Location);
     let mut taken: Vec<Range<i64>> = Vec::new();
     for (field, &name) in fields.iter().zip(names) {
         let cx = cx.at(name);
-        let own = &field.qualifiers.layout;
-        if needs_own && !has_location(field) {
+        let layout = &field.qualifiers.layout;
+        if needs_locations && !has_location(field) {
             return cx.error("in a block without a `location`, all members have one or none has");
         }
-        let first = match own.value(LayoutName::Location).or(next) {
+        let first = match layout.value(LayoutName::Location).or(next) {
             Some(first) => first,
-            None if own.has(LayoutName::Component) => {
+            None if layout.has(LayoutName::Component) => {
                 return cx.error("`component` needs a `location`");
             }
             None => continue,
@@ -60,7 +60,7 @@ pub fn check_locations(cx: Context, block: &Layout, fields: &[Field], names: &[A
         let end = first + i64::from(cx.types.locations(field.ty));
         next = Some(end);
         // Members that choose their components may share a location.
-        if own.has(LayoutName::Component) {
+        if layout.has(LayoutName::Component) {
             continue;
         }
         if taken.iter().any(|old| first < old.end && old.start < end) {

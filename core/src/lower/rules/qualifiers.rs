@@ -9,7 +9,7 @@ use crate::syntax::tree::{At, Ident, Qualifier, QualifierKind};
 pub struct Written<'t> {
     pub list: &'t [Qualifier],
     pub is_const: bool,
-    /// `in`, `uniform` and the like. Of `varying out`, the direction.
+    /// `in`, `uniform` and the like. For `varying out`, it is `out`.
     pub storage: Option<QualifierWord>,
     pub qualifiers: Qualifiers,
     /// Where each item of the layout stands.

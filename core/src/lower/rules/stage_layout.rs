@@ -17,8 +17,9 @@ pub struct StageLayout {
 }
 
 impl StageLayout {
-    /// GLSL 4.4: within one declaration, the last item of each name counts. What a stage has only
-    /// one of must then agree with earlier declarations (4.4.1.1 to 4.4.1.4, 4.4.2.2 and 4.4.2.3).
+    /// Adds a declaration. Within it, the last item of each name counts (GLSL 4.4). A setting that
+    /// a stage has only once, such as its primitive, must agree with earlier declarations (4.4.1.1
+    /// to 4.4.1.4, 4.4.2.2 and 4.4.2.3).
     pub fn add(&mut self, cx: Context, storage: Storage, written: &Written) -> Verdict {
         let layout = &written.qualifiers.layout;
         for (index, (item, &at)) in layout.0.iter().zip(&written.layout_at).enumerate() {
@@ -26,14 +27,14 @@ impl StageLayout {
             if layout.0[index + 1..].iter().any(|later| later.name == name) {
                 continue;
             }
-            let mut earlier = self.items.iter().filter(|(own, ..)| *own == storage);
+            let mut earlier = self.items.iter().filter(|(stated, ..)| *stated == storage);
             if let Some(&(.., other)) = earlier.find(|(_, other, _)| contradict(item, other)) {
                 let message = format!("`{name}` contradicts an earlier layout");
                 let problem = cx.at(at).problem(message);
                 return Err(problem.label(cx.at(other).span(), "the earlier one"));
             }
             self.items
-                .retain(|(own, other, _)| *own != storage || other.name != name);
+                .retain(|(stated, other, _)| *stated != storage || other.name != name);
             self.items.push((storage, item.clone(), at));
         }
         if LayoutName::LOCAL_SIZE.iter().any(|&name| layout.has(name)) {
@@ -52,8 +53,11 @@ impl StageLayout {
 
     /// The items in force for one storage, oldest first.
     pub fn of(&self, storage: Storage) -> impl Iterator<Item = &LayoutItem> {
-        let own = self.items.iter().filter(move |(own, ..)| *own == storage);
-        own.map(|(_, item, _)| item)
+        let items = self
+            .items
+            .iter()
+            .filter(move |(stated, ..)| *stated == storage);
+        items.map(|(_, item, _)| item)
     }
 
     pub fn value(&self, storage: Storage, name: LayoutName) -> Option<i64> {
@@ -96,7 +100,7 @@ impl StageLayout {
     }
 }
 
-/// Whether two items say different things about what a stage has only one of.
+/// Whether two items disagree about a setting that a stage has only once.
 fn contradict(a: &LayoutItem, b: &LayoutItem) -> bool {
     use LayoutName::{Stream, XfbBuffer, XfbStride};
     let is_variable_size = |a: &LayoutItem, b: &LayoutItem| {

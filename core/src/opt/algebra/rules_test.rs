@@ -2,7 +2,7 @@
 
 use super::pattern::{Kind, Pattern, Rule, Validity};
 use super::rules::{OPERATIONS, rules};
-use crate::ir::eval::World;
+use crate::eval::World;
 use crate::ir::fold::{self, Operand};
 use crate::ir::{Bits, Op};
 use crate::language::{Math, Scalar, Type, Types};

@@ -1,6 +1,7 @@
-//! Refuses a translation whose outcomes ask different things of the host for one name.
+//! Refuses a translation whose duties depend on an open condition.
 //!
-//! A program has one list of duties, so some hosts would get another outcome's setting.
+//! A program has one list of duties. If `#if` chooses between `binding = 0` and `binding = 1` for a
+//! sampler, and the target cannot state a binding, no one duty is right for every configuration.
 
 use std::collections::HashMap;
 
@@ -36,7 +37,7 @@ pub fn check(program: &mut Program) {
     }
 }
 
-/// What a duty sets, of which name, and to what.
+/// For each thing that a duty sets: the kind of setting, the name that gets it, and its value.
 fn settings(duty: &Duty) -> Vec<(&'static str, &str, Setting<'_>)> {
     let (what, name, setting) = match duty {
         Duty::BindAttribute { name, location } => {
@@ -54,10 +55,14 @@ fn settings(duty: &Duty) -> Vec<(&'static str, &str, Setting<'_>)> {
         } => ("binding", name, Setting::Numbers(*number, 0)),
         Duty::SetDefault { name, value, .. } => ("initializer", name, Setting::Value(value)),
         Duty::UploadBlock { members, .. } => {
-            let places = members.iter().map(|own| {
-                let place =
-                    Setting::Place(own.offset, own.stride, own.matrix_stride, own.row_major);
-                ("layout", own.name.as_str(), place)
+            let places = members.iter().map(|member| {
+                let place = Setting::Place(
+                    member.offset,
+                    member.stride,
+                    member.matrix_stride,
+                    member.row_major,
+                );
+                ("layout", member.name.as_str(), place)
             });
             return places.collect();
         }

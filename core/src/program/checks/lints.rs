@@ -1,4 +1,4 @@
-//! Shows the lints a program.
+//! Runs the lints on a program.
 
 use super::samples;
 use crate::arena::Handle;
@@ -11,7 +11,7 @@ use crate::lint;
 use crate::program::output::warnings;
 use crate::program::passes::Program;
 
-/// The findings in the stages as `lower` built them.
+/// Runs the lints that need the stages as `lower` built them.
 pub fn as_written(program: &mut Program) {
     let (modules, boundaries) = (&*program.modules, program.boundaries);
     let port = |port: &link::Port| lint::Port {
@@ -39,25 +39,26 @@ pub fn as_written(program: &mut Program) {
     ));
 }
 
-/// The undefined results in those stages that were optimized.
+/// Looks for undefined results in the optimized stages.
 pub fn undefined(program: &mut Program) {
     let all = program.modules.iter().map(|(_, module)| module);
     let optimized: Vec<_> = all.filter(|module| program.is_optimized(module)).collect();
     program
         .problems
         .warnings
-        .extend(of_outcomes(&optimized, lint::undefined));
+        .extend(of_specializations(&optimized, lint::undefined));
 }
 
-/// What the optimized stages need beyond what their version guarantees.
+/// Looks for what the optimized stages need beyond the guarantees of their version.
 pub fn unfit(program: &mut Program) {
     let all = || program.modules.iter().map(|(_, module)| module);
     let is_es = |module: &Module| module.target.version.is_es();
-    // A vertex stage without `#version` may be valid in ES by chance. A fragment stage says so.
+    // A vertex stage without `#version` may be valid ES by chance, and the author may not mean
+    // that. A fragment stage is valid ES only if it states a precision, which shows the intent.
     let means_es = !program.request.options.version.is_empty()
         || all().all(is_es)
         || all().any(|module| is_es(module) && module.target.stage == Stage::Fragment);
-    // Where `GL_FRAGMENT_PRECISION_HIGH` is not defined, the author can do no better.
+    // In the configuration without `GL_FRAGMENT_PRECISION_HIGH`, the author has no `highp` to use.
     let is_fallback = |module: &Module| {
         lacks_highp(module) && all().any(|other| may_lack_highp(other) && !lacks_highp(other))
     };
@@ -66,19 +67,19 @@ pub fn unfit(program: &mut Program) {
     program
         .problems
         .warnings
-        .extend(of_outcomes(&meant, lint::unfit));
+        .extend(of_specializations(&meant, lint::unfit));
 }
 
-fn of_outcomes(modules: &[&Module], check: fn(&Module) -> Vec<Problem>) -> Vec<Problem> {
+fn of_specializations(modules: &[&Module], check: fn(&Module) -> Vec<Problem>) -> Vec<Problem> {
     let mut all = Vec::new();
     for &stage in Stage::ALL {
-        let mut own = modules.to_vec();
-        own.retain(|module| module.target.stage == stage);
-        let Some(first) = own.first() else {
+        let mut of_stage = modules.to_vec();
+        of_stage.retain(|module| module.target.stage == stage);
+        let Some(first) = of_stage.first() else {
             continue;
         };
-        let findings: Vec<_> = own.iter().map(|module| check(module)).collect();
-        let configurations = |set: usize, _: &Conditions| own[set].configurations.set;
+        let findings: Vec<_> = of_stage.iter().map(|module| check(module)).collect();
+        let configurations = |set: usize, _: &Conditions| of_stage[set].configurations.set;
         all.extend(warnings::joined(
             &findings,
             &configurations,

@@ -1,7 +1,7 @@
-//! Says in which outcomes of the open conditions a stage cannot be translated.
+//! Refuses what cannot be translated or precomputed, and says in which configurations.
 //!
-//! One such outcome fails the build. The source is valid there, so the host or the driver may well
-//! choose it, and must then get the author's picture and not an `#error`.
+//! One such configuration fails the build. The source is valid there, so the application or the
+//! driver may well choose it, and must then get the author's picture and not an `#error`.
 
 use crate::conditions::{Condition, Conditions};
 use crate::diagnostic::Problem;
@@ -41,7 +41,7 @@ pub fn check_precomputed(program: &mut Program) {
     program.problems.refusals.extend(first);
 }
 
-/// Each problem once, with the condition that leads to it.
+/// Gives each problem once, with a note on the condition under which it arises.
 pub fn explain(
     specializations: &Specializations,
     refusals: &[Refusal],
@@ -49,7 +49,10 @@ pub fn explain(
 ) -> Vec<Problem> {
     let mut problems = Vec::new();
     for (index, (module, problem)) in refusals.iter().enumerate() {
-        if refusals[..index].iter().any(|(_, own)| own == problem) {
+        if refusals[..index]
+            .iter()
+            .any(|(_, earlier)| earlier == problem)
+        {
             continue;
         }
         let (mut all, mut refused) = (Condition::NEVER, Condition::NEVER);
@@ -64,12 +67,12 @@ pub fn explain(
                     conditions.or(refused, conditions.and(specialization.configurations, path));
             }
         }
-        let spared = conditions.without(all, refused);
-        if refused == Condition::NEVER || spared == Condition::NEVER {
+        let accepted = conditions.without(all, refused);
+        if refused == Condition::NEVER || accepted == Condition::NEVER {
             problems.push(problem.clone());
             continue;
         }
-        let cause = conditions.expression(refused, spared);
+        let cause = conditions.expression(refused, accepted);
         problems.push(problem.clone().help(format!(
             "it is needed only `#if {cause}`; `defines` (`-D`) or `undefine` (`-U`) can rule that out"
         )));
@@ -77,7 +80,7 @@ pub fn explain(
     problems
 }
 
-/// The open arms in which a problem points at some code.
+/// The open condition under which the code that a problem points at is compiled.
 fn path_to(module: &Module, problem: &Problem) -> Condition {
     let mut paths = Vec::new();
     for function in module.reachable_functions() {

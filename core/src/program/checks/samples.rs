@@ -1,15 +1,15 @@
-//! Picks a few hosts that between them compile all of a program's code.
+//! Picks a few configurations that, between them, compile every arm of a program's `#if`s.
 //!
-//! What is said of one host's text is true, whatever the other arms hold.
+//! The lints look at one configuration at a time, so they never mix arms that exclude each other.
 
 use crate::conditions::{Condition, Conditions, Configuration};
 use crate::ir::{Module, Stmt};
 use crate::language::Stage;
 
-/// Arms that none of so many enters are left out.
+/// At most this many configurations are picked. An arm that none of them enters is not linted.
 const MOST: usize = 64;
 
-/// Those for a linked program compile in all of its stages.
+/// For a linked program, only configurations in which every stage compiles are picked.
 pub fn configurations(modules: &[&Module], is_linked: bool) -> Vec<Configuration> {
     let Some(conditions) = modules
         .first()
@@ -40,8 +40,8 @@ pub fn configurations(modules: &[&Module], is_linked: bool) -> Vec<Configuration
 fn working(modules: &[&Module], conditions: &Conditions) -> Condition {
     let mut working = Condition::ALWAYS;
     for &stage in Stage::ALL {
-        let own = modules.iter().filter(|module| module.target.stage == stage);
-        let compiles = conditions.any(own.map(|module| module.configurations.set));
+        let of_stage = modules.iter().filter(|module| module.target.stage == stage);
+        let compiles = conditions.any(of_stage.map(|module| module.configurations.set));
         if compiles != Condition::NEVER {
             working = conditions.and(working, compiles);
         }
@@ -49,7 +49,7 @@ fn working(modules: &[&Module], conditions: &Conditions) -> Condition {
     working
 }
 
-/// The hosts of a module, and those of each open arm in it.
+/// The condition of a whole module, and the condition of each open arm in it.
 fn arms(module: &Module) -> Vec<Condition> {
     let (conditions, all) = (&module.configurations.conditions, module.configurations.set);
     let mut arms = vec![all];

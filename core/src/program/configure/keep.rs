@@ -15,12 +15,12 @@ pub fn mark(program: &mut Program) {
         let name = root_of(written);
         let (mut is_declared, mut known) = (name.starts_with("gl_"), Vec::new());
         for id in modules.handles() {
-            for (own, variable) in declared_names(&modules[id]) {
-                if own == name {
+            for (declared, variable) in declared_names(&modules[id]) {
+                if declared == name {
                     modules[id][variable].keep = true;
                     is_declared = true;
                 }
-                known.push(own);
+                known.push(declared);
             }
         }
         if !is_declared {
@@ -34,7 +34,7 @@ pub fn mark(program: &mut Program) {
     }
 }
 
-/// Each name by which the host may know an interface variable.
+/// Each name by which the application may know an interface variable.
 fn declared_names(module: &Module) -> Vec<(Name, VariableId)> {
     let mut names = Vec::new();
     for global in &module.globals {

@@ -1,4 +1,4 @@
-//! The option `uniforms`, and the axes that name a uniform: each becomes a constant.
+//! Turns the uniforms that the options `uniforms` and `axes` name into constants.
 
 use crate::diagnostic::{Problem, nearest};
 use crate::ir::{Global, Module};
@@ -7,7 +7,7 @@ use crate::link::edit;
 use crate::lower::Given;
 use crate::program::passes::Program;
 
-/// Makes each given uniform a global that starts with its value, and that nothing writes.
+/// Makes each given uniform a private global that is initialized to its value and never written.
 pub fn fix(program: &mut Program) {
     let (given, problems) = (&program.request.uniforms, &mut program.problems.errors);
     let mut known: Vec<Name> = Vec::new();
@@ -22,7 +22,7 @@ pub fn fix(program: &mut Program) {
         problems.extend(fix_in(module, given, &mut known));
     }
     for Given { name, .. } in given {
-        if known.iter().any(|own| own == name) {
+        if known.iter().any(|declared| declared == name) {
             continue;
         }
         let problem = Problem::error(format!(

@@ -6,7 +6,7 @@ use crate::{Shader, syntax};
 
 const LICENCE: &str = "/*!";
 
-/// Each once, on lines of its own.
+/// The text of the comments to keep, each once and on lines of its own.
 pub fn kept(sources: &Sources, files: &[FileId], texts: &[String]) -> String {
     let mut kept: Vec<String> = Vec::new();
     for &file in files {
@@ -24,13 +24,13 @@ pub fn kept(sources: &Sources, files: &[FileId], texts: &[String]) -> String {
     kept.iter().flat_map(|comment| [comment, "\n"]).collect()
 }
 
-/// Unoptimized, a search for a character is far quicker than one for a string.
+/// At opt-level 0, a search for a character is far quicker than one for a string.
 fn may_have_licence(source: &str) -> bool {
     let mut marks = source.match_indices('!');
     marks.any(|(at, _)| source[..=at].ends_with(LICENCE))
 }
 
-/// A warning for each text that the host will not find.
+/// A warning for each text in `keep_comments` that no output contains.
 pub fn missing(shaders: &[Shader], texts: &[String]) -> Vec<Problem> {
     let is_missing = |text: &&String| !shaders.iter().any(|shader| shader.text.contains(*text));
     let warning = |text| {

@@ -1,4 +1,4 @@
-//! The text that a stage is embedded as.
+//! Produces the text of each stage.
 
 use super::comments;
 use crate::arena::SparseTable;
@@ -32,8 +32,8 @@ pub fn author_text(
     })
 }
 
-/// `version` is that of its `#version` line. Which extensions a translation needs is known only
-/// once it is printed, so this adds those to `duties`.
+/// Prints a compiled stage, with `version` as its `#version` line. Which extensions a translation
+/// needs is known only once it is printed, so this also adds those to `duties`.
 pub fn compiled(
     sources: &Sources,
     request: &Request,
@@ -54,7 +54,7 @@ pub fn compiled(
     Shader { stage, text }
 }
 
-/// One text for all outcomes of a stage.
+/// One text for all specializations of a stage.
 fn merged(
     request: &Request,
     dialects: &Dialects,
@@ -67,11 +67,11 @@ fn merged(
     let minify = request.options.minify;
     let settings = tree::Settings {
         minify,
-        reserved: &request.host_macros(),
+        reserved: &request.application_macros(),
     };
-    let own: Vec<&Specialization> = specializations
+    let parts: Vec<&Specialization> = specializations
         .of(stage)
-        .filter(|own| specializations.counts(own, dialects))
+        .filter(|candidate| specializations.counts(candidate, dialects))
         .collect();
     let emit = |specialization: &&Specialization| {
         let id = specialization.module()?;
@@ -81,28 +81,28 @@ fn merged(
             &settings,
         ))
     };
-    let texts: Vec<_> = own.iter().map(emit).collect();
+    let texts: Vec<_> = parts.iter().map(emit).collect();
     if request.target.is_some() {
         texts
             .iter()
             .flatten()
             .for_each(|text| add_extensions(text, duties));
     }
-    let mut outcomes = Vec::new();
-    for (specialization, text) in own.iter().zip(&texts) {
+    let mut texts_by_set = Vec::new();
+    for (specialization, text) in parts.iter().zip(&texts) {
         let runs = text.as_ref().map(|text| text.runs.as_slice());
         let reason = || specialization.errors().first().map_or("", Problem::reason);
-        outcomes.push((specialization.configurations, runs.ok_or_else(reason)));
+        texts_by_set.push((specialization.configurations, runs.ok_or_else(reason)));
     }
     let mut tested = specializations.tested(stage);
-    tested.splice(..0, promised_versions(request, dialects, &own));
+    tested.splice(..0, promised_versions(request, dialects, &parts));
     let settings = merge::Settings {
         conditions: &request.conditions,
         minify,
         open: &request.open,
         tested: &tested,
     };
-    merge::merge(&outcomes, &settings)
+    merge::merge(&texts_by_set, &settings)
 }
 
 fn add_extensions(text: &glsl::Emitted, duties: &mut Vec<Duty>) {
@@ -116,23 +116,24 @@ fn add_extensions(text: &glsl::Emitted, duties: &mut Vec<Duty>) {
     }
 }
 
-/// The versions that the host said it would prepend, if the stage could tell another from them.
+/// The versions that the application said it would prepend, if the stage tests `__VERSION__` or
+/// `GL_ES` in a way that another version could break. The output then checks for them.
 fn promised_versions(
     request: &Request,
     dialects: &Dialects,
-    own: &[&Specialization],
+    parts: &[&Specialization],
 ) -> Option<Unknown> {
     let is_prepended = !request.options.emit_version && !dialects.are_guessed;
     let mut versions: Vec<Version> = Vec::new();
-    for specialization in own {
+    for specialization in parts {
         if !versions.contains(&specialization.version) {
             versions.push(specialization.version);
         }
     }
     let has_one_family = versions
         .iter()
-        .all(|own| own.is_es() == versions[0].is_es());
-    let is_read = own.iter().any(|specialization| {
+        .all(|version| version.is_es() == versions[0].is_es());
+    let is_read = parts.iter().any(|specialization| {
         specialization.tested.reads_version || specialization.tested.reads_family && has_one_family
     });
     // With a target, `__VERSION__` describes the source.

@@ -1,4 +1,4 @@
-//! Sums a compilation up: its reflection and its report.
+//! Builds the reflection and the report of a compilation.
 
 use crate::diagnostic::step;
 use crate::language::Stage;
@@ -10,7 +10,7 @@ use crate::source::Sources;
 use crate::syntax::has_word;
 use crate::{Output, Reflection, opt, reflect};
 
-/// The operations in the first working outcome of each stage.
+/// Counts the operations of each stage, in its first specialization that compiles.
 pub fn operations(specializations: &Specializations) -> Vec<usize> {
     step::enter("report");
     let first = |&stage: &Stage| specializations.of(stage).find_map(Specialization::module);
@@ -35,13 +35,14 @@ pub fn reflection(specializations: &Specializations) -> Reflection {
             .of(stage)
             .filter(|specialization| specialization.result.is_ok());
         let declared = working.map(|specialization| &specialization.declared);
-        let active = active.iter().filter(|(own, _)| *own == stage);
+        let active = active.iter().filter(|(other, _)| *other == stage);
         declared.chain(active.map(|(_, part)| part)).collect()
     };
     reflect::union(&Stage::ALL.iter().map(parts_of).collect::<Vec<_>>())
 }
 
-/// The report, less its interfaces. `operations` has the counts before and after for each stage.
+/// Builds the report, except for its interfaces. `operations` has each stage's counts before and
+/// after optimization.
 pub fn report(
     sources: &Sources,
     request: &Request,
@@ -91,7 +92,7 @@ pub fn report(
     Report { removed, ..report }
 }
 
-/// That of the first working outcome of a stage.
+/// The polyfills in the first specialization of a stage that compiles.
 fn written_out(
     specializations: &Specializations,
     stage: Stage,
@@ -107,7 +108,7 @@ fn written_out(
     })
 }
 
-/// What the host could set before, and no stage declares any more.
+/// The uniforms, attributes and blocks that the source declares and the output does not.
 fn removed_declarations(output: &Output) -> Vec<Removal> {
     let Reflection {
         uniforms,
@@ -135,7 +136,7 @@ fn removed_declarations(output: &Output) -> Vec<Removal> {
             .iter()
             .any(|shader| has_word(&shader.text, name))
     };
-    let is_input = |name: &str| precomputed.iter().any(|own| own.reads(name));
+    let is_input = |name: &str| precomputed.iter().any(|uniform| uniform.reads(name));
     let removal = |(kind, name): (&'static str, &str)| Removal {
         kind,
         name: name.to_owned(),

@@ -1,4 +1,4 @@
-//! Decides which warnings the author hears of, and how.
+//! Merges and filters the warnings.
 
 use std::cell::LazyCell;
 use std::collections::{HashMap, HashSet};
@@ -10,10 +10,10 @@ use crate::diagnostic::{Lint, Problem, Severity};
 use crate::program::read::specializations::Specializations;
 use crate::source::{FileId, Sources};
 
-/// What may be spent on saying which hosts have a finding.
+/// The most steps of the decision diagram to spend on saying which configurations have a finding.
 const MOST_STEPS: usize = 1 << 14;
 
-/// The condition of the set of hosts at a position.
+/// Gives the configuration set that has this position in a list.
 type Configurations<'a> = &'a dyn Fn(usize, &Conditions) -> Condition;
 
 /// A lint, and the text that it points at.
@@ -28,16 +28,16 @@ fn place(warning: &Problem) -> Option<Place> {
     places(warning).next()
 }
 
-/// One list from the findings for several sets of hosts. A finding that some sets lack says which
-/// have it.
+/// Merges the findings of several configuration sets into one list. A finding that only some sets
+/// have gets a note with their condition.
 pub fn joined(
     findings: &[Vec<Problem>],
     configurations: Configurations,
     conditions: &Conditions,
 ) -> Vec<Problem> {
     let mut finders: HashMap<Option<Place>, Vec<bool>> = HashMap::new();
-    for (set, own) in findings.iter().enumerate() {
-        for finding in own {
+    for (set, list) in findings.iter().enumerate() {
+        for finding in list {
             let sets = finders.entry(place(finding)).or_default();
             sets.resize(findings.len(), false);
             sets[set] = true;
@@ -62,7 +62,7 @@ pub fn joined(
     joined
 }
 
-/// An expression that tells the chosen sets of hosts from the others.
+/// An `#if` expression that is true for the chosen configuration sets, and false for the others.
 fn test_for(
     is_chosen: &[bool],
     configurations: Configurations,
@@ -80,7 +80,8 @@ fn test_for(
     Some(conditions.expression(chosen, others)).filter(|_| !conditions.are_exhausted())
 }
 
-/// Drops the warnings that are allowed, and those that point where their lint has spoken.
+/// Drops the warnings that the author has silenced, and those that repeat the same lint at the same
+/// place.
 pub fn sift(
     warnings: &mut Vec<Problem>,
     specializations: &Specializations,
@@ -99,8 +100,8 @@ pub fn sift(
             return true;
         };
         let is_told = !options.allow.iter().any(|name| name == lint.name())
-            && !allowances().any(|own| own.covers(warning, sources))
-            && !places(warning).any(|own| told.contains(&Some(own)))
+            && !allowances().any(|allowance| allowance.covers(warning, sources))
+            && !places(warning).any(|place| told.contains(&Some(place)))
             && told.insert(place(warning));
         if is_told {
             let note = format!(
@@ -113,7 +114,7 @@ pub fn sift(
     });
 }
 
-/// The errors that `deny_warnings` makes of some warnings.
+/// Turns warnings into errors, for `deny_warnings`.
 pub fn denied(mut warnings: Vec<Problem>) -> Vec<Problem> {
     for warning in &mut warnings {
         warning.severity = Severity::Error;

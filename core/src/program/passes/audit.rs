@@ -7,8 +7,8 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use crate::Options;
 use crate::artifacts::Artifacts;
+use crate::eval::{Observed, Pipeline, Verdict};
 use crate::ir::Module;
-use crate::ir::eval::{Observed, Pipeline, Verdict};
 use crate::language::Stage;
 use crate::link::Modules;
 use crate::opt::Settings;

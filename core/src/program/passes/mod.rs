@@ -175,14 +175,14 @@ impl Pass {
         self
     }
 
-    /// Its own name, and those of its parts.
+    /// The name of the pass, and the names of its parts.
     fn names(&self) -> impl Iterator<Item = &'static str> {
         let parts = self.parts.iter().map(|&(name, _)| name);
         std::iter::once(self.name).chain(parts)
     }
 }
 
-/// The names of the passes that pass `test`, each once.
+/// The names of the passes for which `test` is true, each once.
 fn names(test: fn(&&Pass) -> bool) -> Vec<&'static str> {
     let mut names = Vec::new();
     for name in PASSES.iter().filter(test).flat_map(Pass::names) {
@@ -193,7 +193,7 @@ fn names(test: fn(&&Pass) -> bool) -> Vec<&'static str> {
     names
 }
 
-/// All that `dump_ir` can name.
+/// The names that `dump_ir` accepts.
 pub fn dumpable() -> Vec<&'static str> {
     [
         vec![LOWER],

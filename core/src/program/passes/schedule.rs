@@ -139,7 +139,7 @@ impl<'a> Schedule<'a> {
             pack: options.pack,
             minify: options.minify,
             strict_math: options.strict_math,
-            reserved: &self.request.host_macros(),
+            reserved: &self.request.application_macros(),
         };
         let mut linker = Linker::new(modules, &settings);
         self.exchange(&mut linker, &links);

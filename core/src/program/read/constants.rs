@@ -6,8 +6,8 @@ use crate::language::Name;
 use crate::lower::Lowered;
 use crate::{Constant, reflect};
 
-/// Those of `names` that a stage declares with a value that the host can hold. Each open arm may
-/// give one another value.
+/// The constants in `names` that a stage declares with a value that Rust can hold. A name comes
+/// more than once if open arms give it different values.
 pub fn chosen(lowered: &Lowered, names: &[String]) -> Vec<Constant> {
     let module = &lowered.module;
     let constant = |(name, value): &(Name, Value)| {
@@ -19,13 +19,16 @@ pub fn chosen(lowered: &Lowered, names: &[String]) -> Vec<Constant> {
     };
     let mut chosen = Vec::new();
     for name in names {
-        let declared = lowered.constants.iter().filter(|(own, _)| own == name);
+        let declared = lowered
+            .constants
+            .iter()
+            .filter(|(declared, _)| declared == name);
         chosen.extend(declared.filter_map(constant));
     }
     chosen
 }
 
-/// An error for each of `names` that is not among those that the stages have a value for.
+/// An error for each of `names` that is not among the constants that were `found`.
 pub fn missing<'a>(found: impl Iterator<Item = &'a Constant>, names: &[String]) -> Vec<Problem> {
     let found: Vec<&String> = found.map(|constant| &constant.name).collect();
     let error = |name| {

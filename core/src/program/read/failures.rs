@@ -1,4 +1,5 @@
-//! What is said about outcomes that do not compile, and about open macros that nothing tests.
+//! The errors and warnings for specializations that do not compile, and for open macros that
+//! nothing tests.
 
 use super::specializations::{Specialization, Specializations};
 use crate::conditions::{Condition, Conditions};
@@ -8,7 +9,8 @@ use crate::program::request::dialects::Dialects;
 use crate::source::Sources;
 use crate::syntax::mentions;
 
-/// The errors of each stage that has no working outcome, or none in a version that the user listed.
+/// The errors of each stage that compiles in no configuration, or in none of some version that the
+/// user listed.
 pub fn errors(
     request: &Request,
     specializations: &Specializations,
@@ -16,13 +18,13 @@ pub fn errors(
 ) -> Vec<Problem> {
     let mut errors = Vec::new();
     for input in &request.stages {
-        let own = specializations.errors_of(input.stage, request, dialects);
-        errors.extend_from_slice(own);
-        if own.is_empty() && !dialects.are_guessed {
+        let of_stage = specializations.errors_of(input.stage, request, dialects);
+        errors.extend_from_slice(of_stage);
+        if of_stage.is_empty() && !dialects.are_guessed {
             for dialect in 0..dialects.versions.len() {
                 let all = specializations
                     .of(input.stage)
-                    .filter(|own| own.dialect == dialect);
+                    .filter(|other| other.dialect == dialect);
                 errors.extend(of_version(&all.collect::<Vec<_>>()));
             }
         }
@@ -33,7 +35,7 @@ pub fn errors(
 fn of_version(specializations: &[&Specialization]) -> Vec<Problem> {
     let Some(first) = specializations
         .first()
-        .filter(|_| specializations.iter().all(|own| own.result.is_err()))
+        .filter(|_| specializations.iter().all(|other| other.result.is_err()))
     else {
         return Vec::new();
     };
@@ -48,8 +50,9 @@ fn of_version(specializations: &[&Specialization]) -> Vec<Problem> {
         .collect()
 }
 
-/// A warning for each outcome that becomes an `#error`, and the errors that no `#error` can stand for.
-pub fn of_outcomes(
+/// A specialization that does not compile becomes an `#error` in the output, and this gives a
+/// warning for it. If it fails only because we do not support something, this gives an error.
+pub fn of_specializations(
     request: &Request,
     specializations: &Specializations,
     dialects: &Dialects,
@@ -68,11 +71,11 @@ pub fn of_outcomes(
             told.push(failure);
             problems.push(warning(failure, &counted, &request.conditions));
         }
-        // A driver may take what we cannot, and an `#error` would then be wrong.
+        // A driver may accept what we do not support, and an `#error` would then be wrong.
         let unsupported = specialization
             .errors()
             .iter()
-            .filter(|own| own.is_unsupported);
+            .filter(|error| error.is_unsupported);
         problems.extend(unsupported.cloned());
     }
     problems
@@ -85,15 +88,17 @@ fn failure(specialization: &Specialization) -> Option<&Problem> {
         .find(|problem| problem.is_error())
 }
 
-/// The author's own `#error` is there on purpose, and rules its hosts out for all stages.
+/// Whether the author's own `#error`, in this or a linked stage, already excludes these
+/// configurations. They then need no warning.
 fn is_ruled_out(
     specialization: &Specialization,
     request: &Request,
     specializations: &Specializations,
 ) -> bool {
-    let is_peer = |own: &&Specialization| own.stage == specialization.stage || request.is_linked();
+    let is_peer =
+        |other: &&Specialization| other.stage == specialization.stage || request.is_linked();
     let is_authors =
-        |own: &&Specialization| own.errors().iter().any(|one| one.authors_text.is_some());
+        |other: &&Specialization| other.errors().iter().any(|one| one.authors_text.is_some());
     let stopped = specializations
         .all
         .iter()
@@ -101,37 +106,38 @@ fn is_ruled_out(
         .filter(is_authors);
     let ruled_out = request
         .conditions
-        .any(stopped.map(|own| own.configurations));
+        .any(stopped.map(|other| other.configurations));
     request
         .conditions
         .implies(specialization.configurations, ruled_out)
 }
 
-/// Says which hosts have this error.
+/// Turns an error into a warning that says which configurations have it.
 fn warning(
     error: &Problem,
     specializations: &[&Specialization],
     conditions: &Conditions,
 ) -> Problem {
     let configurations = |test: &dyn Fn(Option<&Problem>) -> bool| {
-        let chosen = specializations.iter().filter(|own| test(failure(own)));
-        conditions.any(chosen.map(|own| own.configurations))
+        let chosen = specializations.iter().filter(|other| test(failure(other)));
+        conditions.any(chosen.map(|other| other.configurations))
     };
     let working = conditions.without(
         configurations(&|_| true),
-        configurations(&|own| own.is_some()),
+        configurations(&|failure| failure.is_some()),
     );
     let cause = if working == Condition::NEVER {
         "for some hosts".to_owned()
     } else {
-        let failing = configurations(&|own| own == Some(error));
+        let failing = configurations(&|failure| failure == Some(error));
         format!("under `#if {}`", conditions.expression(failing, working))
     };
     let note = format!("so the output stops with an `#error` {cause}");
     error.clone().into_warning().note(note)
 }
 
-/// Any mention in code counts, as it may be in an arm that only another variant reads.
+/// Warns of each open macro that no stage tests. Any mention in the code counts as a test, as it
+/// may be in an arm that only another variant compiles.
 pub fn untested(
     sources: &Sources,
     request: &Request,
@@ -147,7 +153,7 @@ pub fn untested(
             .stages
             .iter()
             .flat_map(|input| specializations.files(input));
-        if tested.any(|own| own.name() == name)
+        if tested.any(|unknown| unknown.name() == name)
             || files.any(|file| mentions(&sources.file(file).text, name))
         {
             continue;

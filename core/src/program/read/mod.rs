@@ -1,4 +1,5 @@
-//! From sources to checked modules: every outcome of every stage, and which of them can meet.
+//! Turns sources into checked modules: every specialization of every stage, and the pairs of them
+//! that can be linked at run time.
 
 use crate::program::request::Request;
 use crate::program::request::dialects::Dialects;
@@ -15,7 +16,8 @@ use specializations::Specializations;
 use crate::diagnostic::{Problem, step};
 use crate::source::Sources;
 
-/// A translated program has one text for one version, so it takes the first dialect that fits.
+/// A translation is one text for one version. So if the source does not state its version, the
+/// first dialect in which it compiles is used.
 pub fn read(
     sources: &mut Sources,
     request: &Request,
@@ -37,12 +39,14 @@ pub fn read(
             Err(errors) => _ = first_errors.get_or_insert(errors),
         }
     }
-    // Side by side, the dialects show which one the author is likelier to have meant.
+    // None fits. Checking all dialects together gives the errors of the one that the author most
+    // likely meant.
     let likeliest = check(sources, request, dialects, schedule, warnings).err();
     Err(likeliest.or(first_errors).unwrap_or_default())
 }
 
-/// Compiles every outcome of every stage and matches them up. Fails unless some outcome works.
+/// Compiles every specialization of every stage, and matches the stages with each other. Fails
+/// unless some configuration works.
 fn check(
     sources: &mut Sources,
     request: &Request,
@@ -71,7 +75,7 @@ fn check(
     errors.extend(constants::missing(found, &request.options.constants));
     warnings.extend(uncertain.into_iter().filter(|_| !dialects.are_guessed));
     warnings.extend(failures::untested(sources, request, &specializations));
-    for problem in failures::of_outcomes(request, &specializations, dialects) {
+    for problem in failures::of_specializations(request, &specializations, dialects) {
         let list = if problem.is_error() {
             &mut errors
         } else {
@@ -95,13 +99,13 @@ fn explore(
     let (mut specializations, mut has_working_dialect) = (Specializations::default(), false);
     for (dialect, versions) in dialects.versions.iter().enumerate() {
         let mut works = true;
-        // The fragment stage is the likeliest to rule a guessed dialect out.
+        // The fragment stage goes first, as it is the most likely to rule a guessed dialect out.
         for (input, &version) in request.stages.iter().zip(versions).rev() {
             let is_translated_alone = request.target.is_some() && !request.is_linked();
             if is_translated_alone
                 && specializations
                     .of(input.stage)
-                    .any(|own| own.result.is_ok())
+                    .any(|earlier| earlier.result.is_ok())
             {
                 continue;
             }
@@ -127,7 +131,8 @@ fn explore(
     Ok(specializations)
 }
 
-/// The unoptimized stages of a valid program, if each has one outcome in its first dialect.
+/// The unoptimized stages of a valid program, if each has just one specialization in its first
+/// dialect.
 #[cfg(feature = "testing")]
 pub fn lowered(
     inputs: &[crate::Source],
@@ -144,11 +149,13 @@ pub fn lowered(
             .of(input.stage)
             .find(|a| a.result.is_ok())?
             .dialect;
-        let mut outcomes = specializations
+        let mut texts_by_set = specializations
             .of(input.stage)
             .filter(|a| a.dialect == dialect);
-        let only = outcomes.next().filter(|_| outcomes.next().is_none())?;
-        Some(specializations.modules[only.module()?].clone()).filter(|own| !own.has_open_arms)
+        let only = texts_by_set
+            .next()
+            .filter(|_| texts_by_set.next().is_none())?;
+        Some(specializations.modules[only.module()?].clone()).filter(|module| !module.has_open_arms)
     };
     request.stages.iter().map(module).collect()
 }

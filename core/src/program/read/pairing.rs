@@ -1,7 +1,7 @@
-//! Finds which outcomes of different stages can meet at run time, and checks each such pair.
+//! Finds which specializations of different stages can meet at run time, and checks each such pair.
 //!
-//! Two outcomes meet if some host is in both. A driver's macros are unknowns of one stage, so they
-//! never keep two apart.
+//! Two specializations meet if they have a configuration in common. A driver's macros may differ
+//! between stages, so they never keep two specializations apart.
 
 use super::specializations::{Specialization, Specializations};
 use crate::diagnostic::Problem;
@@ -10,7 +10,7 @@ use crate::limits;
 use crate::link::{self, Boundary, ModuleId};
 use crate::program::request::Request;
 
-/// Two attempts of neighbouring stages that fit together, by their positions.
+/// The positions of two specializations of neighbouring stages that fit together.
 pub type Pair = (usize, usize);
 
 fn can_meet(request: &Request, a: &Specialization, b: &Specialization) -> bool {
@@ -35,7 +35,7 @@ pub fn check_count(
     Ok(())
 }
 
-/// The pairs of compiled attempts at two stages that can meet.
+/// The pairs of compiled specializations of two stages that can meet.
 fn meetings(
     request: &Request,
     specializations: &Specializations,
@@ -44,8 +44,8 @@ fn meetings(
 ) -> Vec<(Pair, ModuleId, ModuleId)> {
     let compiled = |stage| {
         let all = specializations.all.iter().enumerate();
-        let own = all.filter(move |(_, specialization)| specialization.stage == stage);
-        own.filter_map(|(index, specialization)| Some((index, specialization.module()?)))
+        let of_stage = all.filter(move |(_, specialization)| specialization.stage == stage);
+        of_stage.filter_map(|(index, specialization)| Some((index, specialization.module()?)))
     };
     let mut found = Vec::new();
     for (i, a) in compiled(first) {
@@ -66,7 +66,7 @@ pub fn unify_sizes(request: &Request, specializations: &mut Specializations) {
     }
 }
 
-/// Checks the varyings of neighbouring stages. An attempt that fits no partner fails.
+/// Checks the varyings of neighbouring stages. A specialization that fits no partner fails.
 pub fn pair_up(request: &Request, specializations: &mut Specializations) -> Vec<Pair> {
     let stages: Vec<Stage> = request.stages.iter().map(|input| input.stage).collect();
     let mut pairs = Vec::new();
@@ -98,10 +98,10 @@ pub fn pair_up(request: &Request, specializations: &mut Specializations) -> Vec<
             return pairs;
         };
         pairs.retain(|pair| pair.0 != index && pair.1 != index);
-        let own = mismatches
+        let failed = mismatches
             .iter()
             .filter(|(pair, _)| pair.0 == index || pair.1 == index);
-        let mut errors: Vec<Problem> = own.flat_map(|(_, problems)| problems.clone()).collect();
+        let mut errors: Vec<Problem> = failed.flat_map(|(_, problems)| problems.clone()).collect();
         if errors.is_empty() {
             let mut partners = specializations
                 .all
@@ -115,8 +115,8 @@ pub fn pair_up(request: &Request, specializations: &mut Specializations) -> Vec<
     }
 }
 
-/// Checks the uniforms of every two stages. A disagreement is an error if no outcome is free of
-/// one. Otherwise the texts serve as well as the author's, so it is only a warning.
+/// Checks the uniforms of every two stages. A disagreement is an error if every configuration has
+/// one. Otherwise it is a warning, since the output then links wherever the source does.
 pub fn check_uniforms(
     request: &Request,
     specializations: &Specializations,
@@ -149,7 +149,7 @@ pub fn check_uniforms(
     errors
 }
 
-/// Joins the pairs that share an attempt, in pipeline order.
+/// Groups the pairs that share a specialization into boundaries, in pipeline order.
 pub fn boundaries(specializations: &Specializations, pairs: &[Pair]) -> Vec<Boundary> {
     let mut boundaries = Vec::new();
     let mut rest = pairs.to_vec();

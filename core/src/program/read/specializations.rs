@@ -1,4 +1,8 @@
-//! Parses and checks a stage, in as many outcomes as it forks into.
+//! Parses and checks a stage, once for each of its specializations.
+//!
+//! A stage is normally compiled once, with its open `#if`s kept in the IR. Where a step cannot
+//! treat both arms together, as when they declare one name with two types, it asks for a *fork*.
+//! The stage is then compiled again, once for the configurations of each arm.
 
 use std::cmp::Reverse;
 use std::collections::HashSet;
@@ -16,19 +20,19 @@ use crate::source::{FileId, Sources};
 use crate::syntax::{self, Fit, Stop, Tested, Unit};
 use crate::{Reflection, limits, lower, reflect};
 
-/// One stage in one outcome.
+/// One stage, compiled for one configuration set. It has either a module or errors.
 pub struct Specialization {
     pub stage: Stage,
     /// Its position among the program's dialects.
     pub dialect: usize,
     pub version: Version,
-    /// The hosts and drivers that it is for.
+    /// The configurations that it is compiled for.
     pub configurations: Condition,
     pub result: Result<ModuleId, Vec<Problem>>,
     pub warnings: Vec<Problem>,
     pub tested: Tested,
     fit: Fit,
-    /// What it declares, before any of that can go.
+    /// What it declares, before the optimizer removes any of that.
     pub declared: Reflection,
     /// Where its pragmas silence a lint.
     pub allowances: Vec<Allowance>,
@@ -44,7 +48,7 @@ impl Specialization {
     }
 }
 
-/// Every attempt at a program, and the modules of those that compiled.
+/// Every specialization of a program, and the modules of those that compiled.
 #[derive(Default)]
 pub struct Specializations {
     pub all: Vec<Specialization>,
@@ -58,7 +62,8 @@ impl Specializations {
             .filter(move |specialization| specialization.stage == stage)
     }
 
-    /// Whether an attempt has a place in the output. A guessed dialect that does not fit has none.
+    /// Whether a specialization is part of the output. It is not if its dialect was only a guess,
+    /// and the stage never compiles in that dialect.
     pub fn counts(&self, specialization: &Specialization, dialects: &Dialects) -> bool {
         let mut peers = self
             .of(specialization.stage)
@@ -66,9 +71,10 @@ impl Specializations {
         !dialects.are_guessed || peers.any(|peer| peer.result.is_ok())
     }
 
-    /// The errors of a stage that has no working outcome. Where the dialect is guessed, they are
-    /// those of the likeliest: the one that got furthest, and then had the fewest errors. In a
-    /// linked program, a dialect that is foreign to one stage is so to all.
+    /// The errors of a stage that compiles in no configuration. If the dialect is guessed, they are
+    /// the errors of the likeliest one: the dialect that got furthest, and then had the fewest
+    /// errors. In a linked program, a dialect that one stage was clearly not written in comes last
+    /// for all stages.
     pub fn errors_of(&self, stage: Stage, request: &Request, dialects: &Dialects) -> &[Problem] {
         if self
             .of(stage)
@@ -80,7 +86,7 @@ impl Specializations {
             let mut peers = self.all.iter().filter(|peer| peer.dialect == dialect);
             request.is_linked() && peers.any(|peer| peer.fit == Fit::Foreign)
         };
-        let doubt = |specialization: &&Specialization| {
+        let rank = |specialization: &&Specialization| {
             let errors = specialization.errors().len();
             (dialects.are_guessed).then(|| {
                 (
@@ -93,10 +99,10 @@ impl Specializations {
         let failed = self
             .of(stage)
             .filter(|specialization| !specialization.errors().is_empty());
-        failed.min_by_key(doubt).map_or(&[], Specialization::errors)
+        failed.min_by_key(rank).map_or(&[], Specialization::errors)
     }
 
-    /// All that a stage reads in any outcome, each once.
+    /// The files that a stage reads in any configuration, each once.
     pub fn files(&self, input: &StageInput) -> Vec<FileId> {
         let included = self
             .of(input.stage)
@@ -126,7 +132,8 @@ impl Specializations {
         tested
     }
 
-    /// Adds the attempts at a stage for all of `hosts`, in one dialect. Returns whether any compiles.
+    /// Adds the specializations of a stage that cover `configurations`, in one dialect. Returns
+    /// whether any of them compiles.
     pub fn explore(
         &mut self,
         sources: &mut Sources,
@@ -186,7 +193,8 @@ impl Specializations {
         Ok(compiles)
     }
 
-    /// If no outcome has compiled so far, the errors of the first are likelier to help.
+    /// The error for a stage that forks too often. If nothing has compiled so far, the errors of
+    /// the first specialization are more likely to help.
     fn too_many(&self, stage: Stage) -> Vec<Problem> {
         if let Some(first) = self.of(stage).next()
             && self
@@ -235,8 +243,8 @@ impl Specializations {
                 continue;
             };
             let mut problems = link::check_stage(&self.modules[id]);
-            let own = refusals.iter().filter(|(module, _)| *module == id);
-            problems.extend(own.map(|(_, problem)| problem.clone()));
+            let refused = refusals.iter().filter(|(module, _)| *module == id);
+            problems.extend(refused.map(|(_, problem)| problem.clone()));
             if problems.iter().any(Problem::is_error) {
                 specialization.result = Err(problems);
                 specialization.warnings.clear();
@@ -250,7 +258,7 @@ impl Specializations {
         }
     }
 
-    /// Forgets the modules of attempts that have failed or gone since they compiled.
+    /// Drops the modules whose specializations have since failed or been replaced.
     pub fn drop_unused_modules(&mut self) {
         let mut old: Vec<_> = std::mem::take(&mut self.modules)
             .into_items()

@@ -1,4 +1,4 @@
-//! The versions as which a program is compiled.
+//! Chooses the versions in which a program is read.
 
 use super::Request;
 use crate::conditions::{Choices, Condition, Conditions, Unknown};
@@ -7,13 +7,15 @@ use crate::language::Version;
 use crate::source::{Sources, Span};
 use crate::syntax::find_version;
 
-/// Each dialect is one outcome for the whole program.
+/// A *dialect* is one choice of version for each stage. There are several if the application
+/// prepends `#version`, or if the source has none and may be either GLSL 1.10 or ES 1.00.
 pub struct Dialects {
     /// For each dialect, the version of each stage.
     pub versions: Vec<Vec<Version>>,
     /// The `#version` line of each stage's output.
     pub printed: Vec<Option<Version>>,
-    /// Nothing states a version, so a dialect that does not fit is no fault.
+    /// Whether neither the source nor the options state a version. It is then no error if a dialect
+    /// does not fit.
     pub are_guessed: bool,
 }
 
@@ -37,8 +39,8 @@ impl Dialects {
             };
             let versions = written
                 .iter()
-                .map(|own| own.map_or(implied, |(version, _)| version));
-            let printed = written.iter().map(|own| own.map(|(version, _)| version));
+                .map(|line| line.map_or(implied, |(version, _)| version));
+            let printed = written.iter().map(|line| line.map(|(version, _)| version));
             (vec![versions.collect()], printed.collect())
         } else {
             let mut both = [Version::GLSL_110, Version::ES_100];
@@ -67,13 +69,14 @@ impl Dialects {
         })
     }
 
-    /// That the host chooses this dialect. Where there are several, all stages have one version.
+    /// The condition that the application chooses this dialect. If there are several dialects, all
+    /// stages in each have the same version.
     pub fn condition(&self, dialect: usize, conditions: &Conditions) -> Condition {
-        let versions = self.versions.iter().map(|own| own[0]).collect();
+        let versions = self.versions.iter().map(|dialect| dialect[0]).collect();
         conditions.is(&Unknown::Version(versions), Choices::one(dialect))
     }
 
-    /// Each dialect alone, best first.
+    /// Each dialect as a list of its own, the preferred one first.
     pub fn singly(&self) -> impl Iterator<Item = Dialects> {
         self.versions.iter().map(|versions| Dialects {
             versions: vec![versions.clone()],

@@ -102,12 +102,12 @@ impl<'a> Request<'a> {
             })
     }
 
-    /// Whether the author's own text would serve the host too.
+    /// Whether the author's own text could be used in place of the output.
     pub fn suits_author_text(&self) -> bool {
         self.target.is_none() && self.uniforms.is_empty()
     }
 
-    /// An error if the logic on the open conditions has been cut short.
+    /// An error if the decision diagram of the open conditions has reached its limit of steps.
     pub fn check_conditions(&self) -> Result<(), Vec<Problem>> {
         if !self.conditions.are_exhausted() {
             return Ok(());
@@ -121,12 +121,13 @@ impl<'a> Request<'a> {
         )])
     }
 
-    /// The macros that the host may define, whose names the output must keep clear of.
-    pub fn host_macros(&self) -> Vec<String> {
+    /// The macros that the application may define. The output must not use their names for anything
+    /// else.
+    pub fn application_macros(&self) -> Vec<String> {
         let open = self.options.open.iter().map(|open| &open.name);
         let derived = self.options.defined_if.iter().map(|(name, _)| name);
         let mut names: Vec<String> = open.chain(derived).cloned().collect();
-        // A host that prepends its own lines may define these too.
+        // An application that prepends its own lines may define the pinned macros too.
         if !self.options.emit_version {
             let pinned = self.stages.iter().flat_map(|input| &input.defines);
             names.extend(pinned.map(|&(name, _)| name.to_owned()));
@@ -164,7 +165,7 @@ fn load(sources: &mut Sources, input: &Input) -> Result<FileId, Problem> {
     file.map_err(|error| Problem::error(format!("cannot read `{name}`: {error}")))
 }
 
-/// Fills [`Request::uniforms`], and takes the axes among them out of the defines.
+/// Fills [`Request::uniforms`]. An axis that names a uniform moves there from the defines.
 fn gather_uniforms(sources: &mut Sources, request: &mut Request) -> Result<(), Problem> {
     let options = request.options;
     let mut given = Vec::new();
@@ -178,7 +179,7 @@ fn gather_uniforms(sources: &mut Sources, request: &mut Request) -> Result<(), P
             .unwrap_or("0");
         given.push(Given { name, text });
         for input in &mut request.stages {
-            input.defines.retain(|&(own, _)| own != name);
+            input.defines.retain(|&(defined, _)| defined != name);
         }
     }
     for entry in given {

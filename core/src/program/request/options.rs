@@ -1,4 +1,4 @@
-//! Checks the options that can be wrong whatever the shader.
+//! The checks of the options that need no shader.
 
 use crate::conditions::{Choices, Unknown};
 use crate::diagnostic::{Lint, Problem};
@@ -77,7 +77,7 @@ fn target(options: &Options) -> Result<Option<Platform>, Problem> {
     Platform::parse(text).map(Some).map_err(Problem::error)
 }
 
-/// With a target there is one text for one version, so the source is read in just one way.
+/// With a target, only the listed version that is nearest to the target is kept.
 fn versions(options: &Options, target: Option<Platform>) -> Result<Vec<Version>, Problem> {
     let mut versions: Vec<Version> = Vec::new();
     for text in &options.version {
@@ -109,7 +109,7 @@ fn is_identifier(name: &str) -> bool {
         && name.starts_with(|c: char| !c.is_ascii_digit())
 }
 
-/// Both are written into directives.
+/// The name and the condition are both written into directives, so they must not break a line.
 fn check_defined_if(name: &str, condition: &str) -> Result<(), Problem> {
     let message = if !is_identifier(name) {
         format!("`defined_if` names {name:?}, which is not an identifier")

@@ -1,10 +1,11 @@
-//! Writes out the operators and built-in functions that the target lacks.
+//! Replaces the operators and built-in functions that the target lacks by polyfills.
 //!
 //! ```text
 //! i % 3   =>   i - i / 3 * 3
 //! ```
 //!
-//! It is legal because each text in the [`table`] gives what the built-in gives, at its edges too.
+//! It is legal because each polyfill in the [`table`] gives the same results as the built-in, edge
+//! cases included.
 
 mod table;
 mod template;
@@ -19,7 +20,7 @@ use table::{Builtin, Form, ROWS, Row};
 use template::{Call, Signature, Template};
 
 pub fn run(module: &mut Module, artifacts: &mut Artifacts, settings: &Settings) -> bool {
-    let mut writer = Writer {
+    let mut expander = Expander {
         settings,
         templates: Vec::new(),
         operations: 0,
@@ -32,18 +33,21 @@ pub fn run(module: &mut Module, artifacts: &mut Artifacts, settings: &Settings) 
         let Some(row) = row_for(r, value) else {
             return Action::Keep;
         };
-        let result = writer.write_out(r, value, row);
+        let result = expander.expand(r, value, row);
         let name = match r.op(value) {
             Op::Intrinsic(intrinsic) => intrinsic.name(),
             Op::Math(math) => math.spelling(),
             _ => unreachable!("only these have rows"),
         };
-        artifacts.note_polyfill(&format!("`{name}`"), std::mem::take(&mut writer.operations));
+        artifacts.note_polyfill(
+            &format!("`{name}`"),
+            std::mem::take(&mut expander.operations),
+        );
         result.map_or(Action::Remove, Action::Replace)
     })
 }
 
-/// The row for an operation that the target lacks, if it has what that row needs.
+/// The polyfill for an operation that the target lacks, if the target has what that polyfill needs.
 fn row_for(b: &mut Builder, value: Value) -> Option<&'static Row> {
     let builtin = match b.op(value) {
         Op::Math(math) => Builtin::Computes(math),
@@ -74,23 +78,21 @@ fn row_for(b: &mut Builder, value: Value) -> Option<&'static Row> {
         .filter(|_| !is_oblong && !first.scalar.is_64_bit())
 }
 
-struct Writer<'a> {
+struct Expander<'a> {
     settings: &'a Settings,
     templates: Vec<(&'static str, Signature, Rc<Template>)>,
-    /// Those built for the operation in hand.
+    /// How many operations the current polyfill has added.
     operations: usize,
 }
 
-impl Writer<'_> {
-    fn write_out(&mut self, b: &mut Builder, value: Value, row: &'static Row) -> Option<Value> {
+impl Expander<'_> {
+    fn expand(&mut self, b: &mut Builder, value: Value, row: &'static Row) -> Option<Value> {
         let (ty, operands) = (b.ty(value), b.operands(value).to_vec());
         let width = operands.iter().map(|&operand| b.width(operand)).max()?;
         if row.form == Form::Whole {
             let broadcasts = matches!(b.op(value), Op::Math(math) if math.is_componentwise());
             let whole = |&operand: &Value| match b.ty(operand) {
-                own if broadcasts && own.is_scalar() => {
-                    b.construct(own.with_width(width), &[operand])
-                }
+                ty if broadcasts && ty.is_scalar() => b.construct(ty.with_width(width), &[operand]),
                 _ => operand,
             };
             let operands: Vec<Value> = operands.iter().map(whole).collect();
@@ -138,19 +140,19 @@ impl Writer<'_> {
         template.expand(b, &call, &mut |b, inner| self.insert(b, inner))
     }
 
-    /// A text may use other built-ins that the target lacks.
+    /// Inserts one instruction of a polyfill, which may itself need a polyfill.
     fn insert(&mut self, b: &mut Builder, value: Value) -> Value {
         let Some(row) = row_for(b, value) else {
             self.operations += operations(b, value);
             return b.insert(value);
         };
-        self.write_out(b, value, row).unwrap_or(value)
+        self.expand(b, value, row).unwrap_or(value)
     }
 
     fn template(&mut self, row: &'static Row, signature: Signature) -> Rc<Template> {
         let mut known = self.templates.iter();
         if let Some((.., template)) =
-            known.find(|(text, own, _)| *text == row.text && *own == signature)
+            known.find(|(text, types, _)| *text == row.text && *types == signature)
         {
             return template.clone();
         }

@@ -1,8 +1,8 @@
-//! Built-in functions, written out for the versions that lack them.
+//! The polyfills of built-in functions, for the versions that lack them.
 //!
-//! A text is the body of `main` in GLSL 4.60. The operands are `a`, `b`, `c` and `d`, and `T` is
-//! the type of the first. It assigns `result` and any `out` operands, has no loop, and may call
-//! other built-ins that are listed here. Nothing in it is rewritten inexactly.
+//! Each is the body of `main` in GLSL 4.60. The operands are `a`, `b`, `c` and `d`, and `T` is the
+//! type of the first. It assigns `result` and any `out` operands, has no loop, and may call other
+//! built-ins that are listed here. The optimizer makes no inexact rewrite in it.
 
 use crate::language::IntrinsicKind::{self, *};
 use crate::language::Math::{self, *};
@@ -17,9 +17,9 @@ use Builtin::{Calls, Computes};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Form {
-    /// For the operands as they are. A scalar that stands for a vector is repeated first.
+    /// The polyfill takes whole vectors. A scalar that stands for a vector is repeated first.
     Whole,
-    /// For scalars, and applied to each component.
+    /// The polyfill takes scalars, and is applied to each component.
     Lanes,
 }
 use Form::{Lanes, Whole};
@@ -135,7 +135,7 @@ pub const ROWS: &[Row] = &[
         vec4 w = vec4(cross(u, a[2].xyz) - s * a[2].w, dot(a[2].xyz, s));
         result = transpose(T(x, y, z, w)) / determinant(a);"),
 
-    // A shift by 32 is undefined, so a field of no bits or of all of them is a case apart.
+    // A shift by 32 is undefined, so a field of 0 or 32 bits is a special case.
     bits(Computes(BitfieldExtract), Lanes, "result = c == 0 ? T(0) : a << ((32 - b - c) & 31) >> ((32 - c) & 31);"),
     bits(Computes(BitfieldInsert), Lanes, "
         T field = T(d == 32 ? ~0u : (1u << (d & 31)) - 1u) << (c & 31);

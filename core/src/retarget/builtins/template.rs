@@ -1,4 +1,4 @@
-//! Compiles a row of the table with our own front end, and copies its code into a stage.
+//! Compiles a polyfill with our own front end, and copies its code into a stage.
 
 use super::table::Row;
 use crate::arena::Table;
@@ -13,16 +13,16 @@ use crate::{lower, syntax};
 
 const OPERAND_NAMES: [&str; 4] = ["a", "b", "c", "d"];
 
-/// What a row is compiled for.
+/// The types for which a polyfill is compiled.
 #[derive(Clone, PartialEq)]
 pub struct Signature {
-    /// Each with whether it is a place to be written.
+    /// The type of each operand, and whether it is an `out` operand.
     pub operands: Vec<(Type, bool)>,
     pub result: Type,
 }
 
-/// A compute stage in SSA form. Its uniforms stand for the operands that are read, and its shared
-/// variables for those that are written and for the result.
+/// A compiled polyfill, as a compute stage in SSA form. Its uniforms stand for the operands that
+/// are read, and its shared variables for the `out` operands and the result.
 pub struct Template(Module);
 
 /// One use of a template.
@@ -32,7 +32,7 @@ pub struct Call<'a> {
     pub exactness: Exactness,
 }
 
-/// Puts an instruction that stands nowhere into the code, and gives its value.
+/// Puts a detached instruction into the code, and returns its value.
 pub type Insert<'a> = dyn FnMut(&mut Builder, Value) -> Value + 'a;
 
 impl Template {
@@ -99,7 +99,7 @@ impl Expansion<'_, '_> {
         }
     }
 
-    /// Both arms only compute, so both are built, and their results selected.
+    /// Turns an `if` into selects. The arms of a polyfill have no effects, so both can be computed.
     fn choice(&mut self, b: &mut Builder, branch: &If) {
         let template = self.template;
         self.block(b, &branch.then);
@@ -124,16 +124,19 @@ impl Expansion<'_, '_> {
                 _ => None,
             });
         match (inst.op, variable) {
-            (Op::Load, Some(own)) if own.storage == Storage::Uniform => {
+            (Op::Load, Some(variable)) if variable.storage == Storage::Uniform => {
                 return Some(self.copy(b, operands[0]));
             }
-            (Op::Store(_), Some(own)) if own.name == "result" => {
+            (Op::Store(_), Some(variable)) if variable.name == "result" => {
                 self.result = Some(self.copy(b, operands[1]));
                 return None;
             }
             _ => {}
         }
-        let operands: Vec<Value> = operands.iter().map(|&own| self.copy(b, own)).collect();
+        let operands: Vec<Value> = operands
+            .iter()
+            .map(|&operand| self.copy(b, operand))
+            .collect();
         if inst.op == Op::ElementPlace || inst.op == Op::Element {
             return Some(b.element(operands[0], operands[1]));
         }
@@ -175,7 +178,8 @@ impl Expansion<'_, '_> {
         copy
     }
 
-    /// An operand of the call, or the place of a new local.
+    /// The counterpart of a template's variable: an operand of the call, or the place of a new
+    /// local.
     fn variable(&self, b: &mut Builder, variable: VariableId) -> Value {
         let variable = &self.template[variable];
         match OPERAND_NAMES.iter().position(|&name| variable.name == name) {

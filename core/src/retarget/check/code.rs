@@ -33,7 +33,7 @@ pub fn check(module: &Module, refusals: &mut Refusals) {
     }
 }
 
-/// An operation that is refused for its types is not refused for itself as well.
+/// If an operation's types are refused, the operation gets no second error.
 fn check_operation(module: &Module, value: Value, span: Span, refusals: &mut Refusals) {
     let mut has_types = refusals.require_type(span, module.ty(value));
     for &operand in module.operands(value) {
@@ -70,7 +70,7 @@ fn check_call(module: &Module, call: Value, intrinsic: Intrinsic, refusals: &mut
     }
 }
 
-/// Where the target lacks the call itself, that is the one error.
+/// If the target lacks the call itself, its offset gets no second error.
 fn check_gather_offset(module: &Module, call: Value, refusals: &mut Refusals) {
     let is_variable = |&operand: &Value| {
         module.ty(operand) == Type::vector(Scalar::Int, 2)

@@ -81,7 +81,7 @@ pub fn check_variable(module: &Module, id: VariableId, span: Span, refusals: &mu
         check_qualifiers(&variable.qualifiers, span, refusals);
         check_layout(module, &variable.qualifiers.layout, site, span, refusals);
         let block = module.types.block(variable.ty);
-        for Field { qualifiers, .. } in block.iter().flat_map(|own| &own.fields) {
+        for Field { qualifiers, .. } in block.iter().flat_map(|block| &block.fields) {
             check_qualifiers(qualifiers, span, refusals);
             check_layout(module, &qualifiers.layout, member_site, span, refusals);
         }
@@ -114,7 +114,8 @@ fn check_builtin(
 }
 
 fn refuse_builtin(module: &Module, name: BuiltIn, span: Span, refusals: &mut Refusals) {
-    // The row that the source had tells best where else it is.
+    // A built-in can have several rows. The one that the source used gives the most fitting
+    // message.
     let origin = module.origin.as_ref().unwrap_or(&module.target);
     let in_source = name.find(origin).map(|row| &row.availability);
     let needs = in_source.or(name.elsewhere(origin.stage));
@@ -147,7 +148,7 @@ fn check_limits(module: &Module, value: Value, span: Span, refusals: &mut Refusa
     }
 }
 
-/// The limits in the length of an array.
+/// Checks that the target has the `gl_Max*` constants in the length of an array.
 fn check_length(module: &Module, ty: Type, span: Span, refusals: &mut Refusals) {
     let Type::Array(array) = ty else {
         return;
@@ -204,7 +205,7 @@ fn lacking_transfer(module: &Module, id: VariableId) -> Option<Feature> {
         ),
         (
             Feature::DoubleAttributes,
-            is_attribute && has(|own| own == Scalar::Double),
+            is_attribute && has(|scalar| scalar == Scalar::Double),
         ),
         (
             Feature::FramebufferOutputs,
@@ -235,8 +236,8 @@ fn check_image(module: &Module, qualifiers: &Qualifiers, span: Span, refusals: &
 
 fn check_qualifiers(qualifiers: &Qualifiers, span: Span, refusals: &mut Refusals) {
     let words = [
-        qualifiers.interpolation.map(|own| own.keyword()),
-        qualifiers.sampling.map(|own| own.keyword()),
+        qualifiers.interpolation.map(|word| word.keyword()),
+        qualifiers.sampling.map(|word| word.keyword()),
         qualifiers.invariant.then_some("invariant"),
         qualifiers.precise.then_some("precise"),
     ];
@@ -255,7 +256,8 @@ fn check_layout(module: &Module, layout: &Layout, site: Site, span: Span, refusa
     }
 }
 
-/// The reserved names that are left are those that the host knows.
+/// Refuses reserved names. The pass `reserved-names` has renamed all but those that the application
+/// uses.
 fn check_names(module: &Module, id: VariableId, refusals: &mut Refusals) {
     let (variable, target) = (&module[id], &module.target);
     let mut names = global_names(module, id);
@@ -272,10 +274,10 @@ fn check_names(module: &Module, id: VariableId, refusals: &mut Refusals) {
 fn reserved_field(module: &Module, ty: Type) -> Option<Name> {
     let mut fields = module.types.fields(module.types.innermost(ty)).iter();
     fields.find_map(|field| {
-        let own = module
+        let reserved = module
             .target
             .reserves(&field.name)
             .then(|| field.name.clone());
-        own.or_else(|| reserved_field(module, field.ty))
+        reserved.or_else(|| reserved_field(module, field.ty))
     })
 }

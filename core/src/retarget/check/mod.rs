@@ -23,7 +23,7 @@ pub fn run(module: &Module, artifacts: &Artifacts) -> Vec<Problem> {
     refusals.into_problems()
 }
 
-/// What keeps two stages from linking on the target, though they did in their own version.
+/// An error if two stages cannot link on the target, though they did in their own version.
 pub fn neighbours(modules: &Modules, producer: ModuleId, consumer: ModuleId) -> Option<Problem> {
     missing_control_stage(&modules[producer], &modules[consumer])
         .or_else(|| namesake_of_block(modules, producer, consumer))

@@ -1,4 +1,4 @@
-//! The errors of one stage. Each cause is reported once, where it first shows.
+//! Collects the errors of one stage. Each cause is reported once, at its first place.
 
 use crate::diagnostic::Problem;
 use crate::ir::Module;
@@ -17,7 +17,7 @@ pub fn refusal(module: &Module, span: Span, subject: &str) -> Problem {
 pub struct Refusals<'m> {
     module: &'m Module,
     problems: Vec<Problem>,
-    /// Each with whether the target has it.
+    /// The types that have been checked, each with whether the target has it.
     checked_types: Vec<(Type, bool)>,
 }
 
@@ -45,7 +45,7 @@ impl<'m> Refusals<'m> {
         }
     }
 
-    /// Adds an error that has to be mended wherever it shows.
+    /// Adds an error even if it repeats a message, for a problem that must be fixed at each place.
     pub fn push_at_each_place(&mut self, problem: Problem) {
         self.problems.push(problem);
     }
@@ -100,9 +100,9 @@ impl<'m> Refusals<'m> {
         )));
     }
 
-    /// Refuses a type of which the target lacks some part, and says whether it has all.
+    /// Refuses a type if the target lacks some part of it. Returns whether the target has the type.
     pub fn require_type(&mut self, span: Span, ty: Type) -> bool {
-        if let Some(&(_, has)) = self.checked_types.iter().find(|(own, _)| *own == ty) {
+        if let Some(&(_, has)) = self.checked_types.iter().find(|(known, _)| *known == ty) {
             return has;
         }
         let has = self.check_type(span, ty);

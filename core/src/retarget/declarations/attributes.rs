@@ -4,8 +4,9 @@
 //! in ivec2 cell;   f(cell)     =>    attribute vec2 cell;   f(ivec2(cell))
 //! ```
 //!
-//! It is legal up to 2^24 once the host feeds them as floats, which becomes its duty. A conversion
-//! or an index starts from the float itself, so `bones[joints.x]` of a `uvec4` needs no `uint`.
+//! It is legal for values up to 2^24 if the application feeds them as floats, which becomes its
+//! duty. A conversion or an index starts from the float itself, so `bones[joints.x]` needs no
+//! `uint` even if `joints` was a `uvec4`.
 
 use crate::Duty;
 use crate::arena::Table;
@@ -43,7 +44,7 @@ pub fn run(module: &mut Module, artifacts: &mut Artifacts, _: &Settings) -> bool
 
 fn convert_uses(module: &mut Module, integers: VariableId, floats: VariableId) {
     let original = module[integers].ty.scalar().unwrap_or(Scalar::Int);
-    // The same place or value, in floats.
+    // For each integer place or value, its counterpart in floats.
     let mut twins: Table<Value, Option<Value>> = Table::default();
     twins[module.place_of(integers)] = Some(module.place_of(floats));
     module.rewrite(&mut |r: &mut Rewriter, value| {
@@ -74,7 +75,8 @@ fn convert_uses(module: &mut Module, integers: VariableId, floats: VariableId) {
         }
         let (scalar, precision) = (r.scalar(value), r[value].precision);
         let converted = r.convert(twin, scalar, precision);
-        // The `uint` of a negative number is another number.
+        // Converting a negative `int` to `uint` changes the number, so the float no longer stands
+        // for it.
         if scalar == Scalar::Int || scalar == original {
             twins[converted] = Some(twin);
         }

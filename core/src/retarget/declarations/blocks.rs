@@ -6,7 +6,7 @@
 //!                                             uniform Camera_block Camera;
 //! ```
 //!
-//! It is legal once the host uploads each member, which becomes its duty.
+//! It is legal if the application uploads each member, which becomes its duty.
 
 use super::fresh::FreshNames;
 use super::split::{Part, members, split};

@@ -1,5 +1,5 @@
-//! Gives a built-in variable the name that the target has for it, as `gl_FragDepth` for
-//! `gl_FragDepthEXT`. It is legal because an extension and its successor define it alike.
+//! Gives a built-in variable the name that the target has for it, such as `gl_FragDepth` for
+//! `gl_FragDepthEXT`, or `gl_VertexID` for Vulkan's `gl_VertexIndex`.
 
 use crate::ir::Module;
 use crate::link::edit;

@@ -1,8 +1,9 @@
-//! Spells the colours of a fragment stage as the target does: `gl_FragColor` and `gl_FragData`, or
-//! declared outputs.
+//! Converts the colour outputs of a fragment stage to the target's form: either `gl_FragColor` and
+//! `gl_FragData`, or declared outputs.
 //!
-//! It is legal because each colour goes to the same draw buffer. Only `gl_FragColor` goes to all of
-//! them, which is a warning where the source shows that it counts on that.
+//! It is legal because each colour still goes to the same draw buffer. The exception is that
+//! `gl_FragColor` goes to all draw buffers, and a declared output to only one. That gets a warning
+//! if the source enables multiple render targets.
 
 use super::fresh::FreshNames;
 use crate::artifacts::Artifacts;
@@ -16,7 +17,7 @@ use crate::link::{Boundary, Modules, edit};
 const COLOR: Type = Type::vector(Scalar::Float, 4);
 const LAST_COLORS: BuiltIn = BuiltIn::LastFragData;
 
-/// For each `index` of dual-source blending: the one colour, and the array.
+/// The single colour and the array of colours, for each `index` of dual-source blending.
 const BUILTINS: [[BuiltIn; 2]; 2] = [
     [BuiltIn::FragColor, BuiltIn::FragData],
     [
@@ -101,7 +102,7 @@ fn warn_of_broadcast(module: &mut Module, artifacts: &mut Artifacts, color: Vari
     }
 }
 
-/// Reads `gl_LastFragData` from an `inout` colour, before that is written.
+/// Replaces `gl_LastFragData` by making the colour `inout`, and copying it at the start of `main`.
 fn fetch_through(module: &mut Module, color: VariableId, last: VariableId) {
     let count = match module[color].ty {
         COLOR => Some(1),
@@ -137,7 +138,7 @@ fn element(b: &mut Builder, variable: VariableId, index: u32) -> Value {
     }
 }
 
-/// Gives each of several outputs a location, which the host can no longer do.
+/// Gives each of several outputs a location, for targets where the application cannot bind them.
 fn locate(module: &mut Module, artifacts: &mut Artifacts) {
     let outputs = module.color_locations();
     let has_location = |id: VariableId| module[id].qualifiers.layout.has(LayoutName::Location);
@@ -242,8 +243,8 @@ fn builtin_color(
     let ty = length.map_or(COLOR, |length| module.types.array(COLOR, length));
     let id = module.builtin(name, ty, storage);
     let precision = module[like].qualifiers.precision;
-    let own = &mut module[id].qualifiers.precision;
-    *own = precision.max(*own);
+    let current = &mut module[id].qualifiers.precision;
+    *current = precision.max(*current);
     Some(id)
 }
 

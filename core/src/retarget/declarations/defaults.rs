@@ -1,4 +1,5 @@
-//! Drops the initializers of uniforms. It is legal once the host sets them, which becomes its duty.
+//! Drops the initializers of uniforms. It is legal if the application sets them, which becomes its
+//! duty.
 
 use crate::artifacts::Artifacts;
 use crate::ir::Module;
@@ -11,7 +12,7 @@ pub fn run(module: &mut Module, artifacts: &mut Artifacts, _: &Settings) -> bool
         return false;
     }
     for id in module.interface() {
-        // What only a driver can compute stays, and is refused.
+        // An initializer that only the driver can compute stays, and `check` refuses it.
         if let Some(duties) = reflect::defaults(module, id) {
             module[id].initializer = None;
             duties

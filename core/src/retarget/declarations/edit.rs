@@ -1,4 +1,4 @@
-//! The questions and edits that the rewrites share.
+//! The queries and edits that the passes of this folder share.
 
 use std::collections::BTreeSet;
 
@@ -9,10 +9,12 @@ use crate::language::{
 use crate::link::edit;
 
 impl Module {
-    /// Whether something stays as the source wrote it: the target's version has it, or the source
-    /// too relied on an extension for it. Nothing comes to rely on an extension by translation.
+    /// Whether a feature can stay as the source wrote it. It can if the target's version has it, or
+    /// if the source needed an extension for it too. So translation never makes a feature depend on
+    /// an extension.
     pub(in crate::retarget) fn keeps(&self, availability: &Availability) -> bool {
-        let is_native = |own: &Target| Target::new(own.stage, own.version).has(availability);
+        let is_native =
+            |target: &Target| Target::new(target.stage, target.version).has(availability);
         let origin = self.origin.as_ref().unwrap_or(&self.target);
         is_native(&self.target) || self.target.has(availability) && !is_native(origin)
     }
@@ -37,7 +39,7 @@ impl Module {
         varyings
     }
 
-    /// A built-in variable of the target, which the source may not have mentioned.
+    /// Finds a built-in variable, or adds it if the source never mentioned it.
     pub(super) fn builtin(&mut self, name: BuiltIn, ty: Type, storage: Storage) -> VariableId {
         self.find_builtin(name).unwrap_or_else(|| {
             self.variables
@@ -53,7 +55,7 @@ impl Module {
         self.globals.insert(position, Global::Variable(new));
     }
 
-    /// Makes a built-in variable one that the stage declares under `name`.
+    /// Turns a built-in variable into an ordinary input or output called `name`.
     pub(super) fn adopt(&mut self, id: VariableId, name: Name) {
         edit::undeclare(self, &[id]);
         self.last_elements.retain(|last| last.variable != id);
@@ -64,7 +66,8 @@ impl Module {
         self.globals.push(Global::Variable(id));
     }
 
-    /// Makes an input or output an ordinary global, which the caller copies from or to its successor.
+    /// Turns an input or output into a private global. The caller copies it from or to its
+    /// replacement.
     pub(super) fn retire(&mut self, id: VariableId) {
         edit::make_private(self, &[id]);
         self.last_elements.retain(|last| last.variable != id);
@@ -81,7 +84,8 @@ impl Module {
         }
     }
 
-    /// Rearranges a struct that is never used as a whole. Each place follows its field's name.
+    /// Replaces the fields of a struct that is never used as a whole. Each access is redirected to
+    /// the new field of the same name.
     pub(in crate::retarget) fn set_fields(&mut self, id: StructId, fields: Vec<Field>) {
         let position = |old: &Field| fields.iter().position(|new| new.name == old.name);
         let positions: Vec<_> = self.types.structs[id].fields.iter().map(position).collect();

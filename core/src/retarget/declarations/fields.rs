@@ -1,6 +1,8 @@
 //! Drops the fields whose types the target lacks from the structs of uniforms, and from blocks that
-//! have become such structs. It is legal for a field that the stage never reads, in a struct that it
-//! never uses as a whole. Any stage that does is refused, so the stages still agree.
+//! have become such structs.
+//!
+//! It is legal if the stage never reads the field and never uses the struct as a whole. A stage
+//! that does either is refused, so all stages that remain agree on the struct.
 
 use crate::ir::{Module, Value};
 use crate::language::{StructId, Type};
@@ -8,7 +10,7 @@ use crate::opt::Settings;
 
 pub fn run(module: &mut Module, _: &Settings) -> bool {
     let mut changed = false;
-    // A struct is defined after those that it contains.
+    // Inner structs come first, as a struct is defined after those that it contains.
     for id in module.types.structs.handles() {
         let definition = &module.types.structs[id];
         let stays: Vec<bool> = (definition.fields.iter())

@@ -48,6 +48,12 @@ impl FreshNames {
 pub fn lasting_names(module: &Module) -> Vec<Name> {
     let variables = module.interface().into_iter();
     let mut names: Vec<Name> = variables.flat_map(|id| global_names(module, id)).collect();
-    names.extend(module.types.structs.iter().map(|(_, own)| own.name.clone()));
+    names.extend(
+        module
+            .types
+            .structs
+            .iter()
+            .map(|(_, definition)| definition.name.clone()),
+    );
     names
 }

@@ -1,7 +1,7 @@
-//! Makes both ends of a varying say the same, for the targets that compare them.
+//! Gives both ends of a varying the same qualifiers, for the targets that demand it.
 //!
-//! It is legal because only the reader's interpolation counts, and only the writer's invariance.
-//! A stage that is translated alone cannot keep that, and says so.
+//! It is legal because only the reading stage's interpolation counts, and only the writing stage's
+//! invariance. A stage that is translated alone loses its `invariant` varyings, with a warning.
 
 use crate::artifacts::Artifacts;
 use crate::diagnostic::{Lint, Problem};
@@ -13,10 +13,16 @@ pub fn run(modules: &mut Modules, boundaries: &[Boundary]) {
     for id in modules.handles() {
         let (module, artifacts) = modules.edit(id);
         flatten_integers(module);
-        if !boundaries.iter().any(|own| own.consumers.contains(&id)) {
+        if !boundaries
+            .iter()
+            .any(|boundary| boundary.consumers.contains(&id))
+        {
             drop_invariance(module, artifacts, Storage::Input);
         }
-        if !boundaries.iter().any(|own| own.producers.contains(&id)) {
+        if !boundaries
+            .iter()
+            .any(|boundary| boundary.producers.contains(&id))
+        {
             drop_invariance(module, artifacts, Storage::Output);
         }
     }
@@ -31,14 +37,14 @@ pub fn run(modules: &mut Modules, boundaries: &[Boundary]) {
             let version = modules[output.module].target.version;
             let is_all_invariant = modules[output.module].is_all_invariant();
             for port in &varying.outputs {
-                for (own, read) in
+                for (qualifiers, read) in
                     qualifiers_mut(&mut modules[port.module], port.variable).zip(&read)
                 {
                     if version.has(Fact::MesaComparesInterpolation) {
-                        own.interpolation = read.interpolation;
+                        qualifiers.interpolation = read.interpolation;
                     }
                     if version.has(Fact::SamplingMustMatch) {
-                        own.sampling = read.sampling;
+                        qualifiers.sampling = read.sampling;
                     }
                 }
             }
@@ -47,17 +53,18 @@ pub fn run(modules: &mut Modules, boundaries: &[Boundary]) {
                 .iter()
                 .filter(|_| version.has(Fact::InvarianceMustMatch))
             {
-                for (own, written) in
+                for (qualifiers, written) in
                     qualifiers_mut(&mut modules[port.module], port.variable).zip(&written)
                 {
-                    own.invariant = written.invariant || is_all_invariant;
+                    qualifiers.invariant = written.invariant || is_all_invariant;
                 }
             }
         }
     }
 }
 
-/// The other end of a lone stage's varying may not say `invariant`, where the source let it.
+/// Drops `invariant` from the varyings of a lone stage, if the target demands that both ends agree
+/// and the source's version did not. The other stage may well lack the qualifier.
 fn drop_invariance(module: &mut Module, artifacts: &mut Artifacts, storage: Storage) {
     let must_match = |target: &Target| target.version.has(Fact::InvarianceMustMatch);
     if !must_match(&module.target) || module.origin.as_ref().is_none_or(must_match) {
@@ -88,7 +95,7 @@ fn lost_invariance(module: &Module, output: VariableId) -> Problem {
         .help("link the stages in one call")
 }
 
-/// Where only a fragment stage can follow, an integer is `flat` as an output too.
+/// Makes integer outputs `flat` if only a fragment stage can follow, as its inputs must be.
 fn flatten_integers(module: &mut Module) {
     if module.target.accepts(Feature::GeometryStage) {
         return;
@@ -121,7 +128,7 @@ fn qualifiers_of(modules: &Modules, port: &Port) -> Vec<Qualifiers> {
         .collect()
 }
 
-/// Those of a variable, and then of its members if it is a block.
+/// The qualifiers of a variable, and then those of its members if it is a block.
 pub(super) fn qualifiers_mut(
     module: &mut Module,
     id: VariableId,

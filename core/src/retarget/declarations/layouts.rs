@@ -1,5 +1,5 @@
-//! Drops the items of `layout(...)` that the target lacks. It is legal for those that the host can
-//! set instead, which becomes its duty, and for those that only say what holds anyway.
+//! Drops the layout qualifiers that the target lacks. It is legal for those that the application
+//! can set instead, which becomes its duty, and for those that only restate a default.
 
 use crate::artifacts::Artifacts;
 use crate::ir::{Global, Module, VariableId};
@@ -49,8 +49,9 @@ impl Module {
     }
 }
 
-/// WebGL 2 refuses the words `shared` and `packed`. Both leave the offsets to the driver, and so
-/// does a block that says nothing, unless it inherits `std140`.
+/// WebGL 2 refuses the words `shared` and `packed`, so they are dropped. That leaves the offsets to
+/// the driver, as before. A default of `std140` moves to the blocks that had it, so that no other
+/// block inherits it.
 fn drop_driver_packings(module: &mut Module) {
     let is_refused =
         |layout: &Layout| layout.has(LayoutName::Shared) || layout.has(LayoutName::Packed);

@@ -16,7 +16,7 @@ use crate::ir::{Module, Op, Value, Variable, VariableId};
 use crate::language::{BuiltIn, Length, Math, Stage};
 use crate::link::{Boundary, Modules, edit};
 
-/// No driver has more, and every one has so many.
+/// The length of `gl_TexCoord` on every driver.
 const TEXTURE_COORDINATES: u32 = 8;
 
 struct Color {
@@ -108,7 +108,8 @@ fn clamp(module: &mut Module, front: VariableId, names: &mut FreshNames, name: &
     });
 }
 
-/// One varying for each, so that the stages need not agree on a length.
+/// Makes one varying for each element of `gl_TexCoord`, so that the stages need not agree on a
+/// length.
 fn split_coordinates(module: &mut Module, array: VariableId, names: &mut FreshNames) {
     let (ty, mut parts) = (module[array].ty, Vec::new());
     let element = module.types.part(ty, 0);

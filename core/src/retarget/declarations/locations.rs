@@ -1,5 +1,6 @@
-//! Drops the locations of varyings. It is legal once both ends of each have one name, which no other
-//! varying has. Only the author can see to that for a stage that is translated alone.
+//! Drops the locations of varyings, which are then matched by name. So both ends of each varying
+//! get the same name, which no other varying has. For a stage that is translated alone, the author
+//! must see to that.
 
 use super::fresh::{FreshNames, lasting_names};
 use crate::artifacts::Artifacts;
@@ -18,7 +19,8 @@ pub fn run(modules: &mut Modules, boundaries: &[Boundary]) {
             let mut ports = varying.ports();
             ports.any(|port| loses_location(&modules[port.module], port.variable))
         });
-        // Such an input may lie inside another output. It keeps its location, and is refused.
+        // An input without an output of its own may read a part of another output. It keeps its
+        // location, and `check` refuses it.
         varyings.retain(|varying| !varying.outputs.is_empty());
         for varying in varyings {
             link_by_name(modules, boundary, &varying, &mut names);
@@ -57,10 +59,10 @@ fn link_by_name(
 ) {
     let is_taken = |id: ModuleId| {
         let module = &modules[id];
-        let own = varying
+        let current = varying
             .port(id)
             .map(|port| outer_name(module, port.variable));
-        own != Some(&varying.name) && lasting_names(module).contains(&varying.name)
+        current != Some(&varying.name) && lasting_names(module).contains(&varying.name)
     };
     let mut name = varying.name.clone();
     if boundary.modules().any(is_taken) {

@@ -1,5 +1,6 @@
-//! The rewrites of what a stage declares. Those that concern two stages see the whole program, but
-//! choose names so that stages which are translated one by one still fit together.
+//! The passes that rewrite what a stage declares. Those that concern two stages see the whole
+//! program. Still, they choose names in such a way that stages which are translated one by one fit
+//! together.
 
 pub mod attributes;
 pub mod blocks;

@@ -1,7 +1,8 @@
-//! Renames what the target reserves and the host cannot see: varyings, instances of blocks, structs,
-//! and the fields of those that are no uniform. The printer sees to variables and functions.
+//! Renames what has a name that the target reserves, if the application cannot see that name:
+//! varyings, instances of blocks, structs, and the fields of structs that are no uniforms. The
+//! printer renames other variables and functions.
 //!
-//! It is legal because no GL call takes such a name, and every stage gives it the same new one.
+//! It is legal because no GL call takes such a name, and every stage chooses the same new one.
 
 use super::fresh::{FreshNames, lasting_names};
 use crate::arena::Table;
@@ -14,7 +15,8 @@ pub fn run(modules: &mut Modules, _: &[Boundary]) {
     for id in modules.handles() {
         let module = &mut modules[id];
         rename(module, &mut names);
-        // A name that has gone no longer hides a built-in function, and a block's name now may.
+        // Renaming changes which built-in functions are hidden, and so does a block that became a
+        // uniform.
         let mut hiding = lasting_names(module);
         hiding.retain(|name| is_reserved(name) && !name.starts_with("gl_"));
         if module.has_external_calls() {

@@ -1,5 +1,7 @@
-//! Takes back a declaration of `gl_PerVertex` that the target cannot have. It is legal because that
-//! only leaves members out, sizes them or qualifies them, and a single variable can say the last two.
+//! Removes a redeclaration of `gl_PerVertex` that the target cannot have.
+//!
+//! Such a redeclaration can only leave members out, give them sizes or qualify them. Leaving out
+//! changes no result, and the other two can be done by redeclaring the single variable.
 
 use super::split::{Part, members, split};
 use crate::ir::{Global, Module, VariableId};

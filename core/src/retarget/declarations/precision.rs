@@ -1,9 +1,12 @@
-//! Drops every precision for a desktop target, which computes all in `highp`. For an ES target,
-//! `lower` has given a desktop source its precisions, and a uniform now gets the highest that it has
-//! in any stage. It is legal because a precision is only the least that a driver must give.
+//! Adjusts precisions to the target. It is legal because a precision is only a minimum.
 //!
-//! A built-in variable gets the precision that the target declares for it. The printer then sees
-//! that `gl_FragCoord` must go through a `highp` variable, and that `gl_FragColor` cannot be one.
+//! A desktop target computes everything in `highp`, so all precisions are dropped. For an ES
+//! target, a uniform must have one precision in all stages, so it gets the highest that it has in
+//! any.
+//!
+//! A built-in variable gets the precision that the target declares for it. In ES 1.00, the printer
+//! then sees that `gl_FragCoord` is only `mediump`, and copies it to a `highp` variable where
+//! needed.
 
 use std::collections::HashMap;
 
@@ -14,7 +17,7 @@ use crate::opt::Settings;
 
 pub fn run(modules: &mut Modules, _: &[Boundary]) {
     let mut highest: HashMap<String, Precision> = HashMap::new();
-    // The second round hands the first stages what the later ones have.
+    // The modules are visited twice, so that the first stages also get what the later ones have.
     for id in modules.handles().chain(modules.handles()) {
         let module = &mut modules[id];
         if module.target.version.is_es() {
@@ -31,10 +34,10 @@ pub fn run(modules: &mut Modules, _: &[Boundary]) {
 }
 
 fn raise_uniforms(module: &mut Module, highest: &mut HashMap<String, Precision>) {
-    let mut raise = |name: String, own: &mut Precision| {
+    let mut raise = |name: String, precision: &mut Precision| {
         let known = highest.entry(name).or_default();
-        *known = Precision::max(*known, *own);
-        *own = *known;
+        *known = Precision::max(*known, *precision);
+        *precision = *known;
     };
     let mut structs = Vec::new();
     for id in module.interface() {
@@ -76,8 +79,8 @@ fn lower_builtins(module: &mut Module) {
             .and_then(|name| name.find(&module.target))
             && !redeclared.contains(&id)
         {
-            let own = &mut module[id].qualifiers.precision;
-            *own = builtin.precision.min(*own);
+            let precision = &mut module[id].qualifiers.precision;
+            *precision = builtin.precision.min(*precision);
             module.place_of(id);
         }
     }

@@ -1,5 +1,5 @@
-//! Notes what the host sees of a stage, before its declarations change. So reflection describes the
-//! source whatever the target, and the rewrites only add their duties to it.
+//! Reflects a stage before translation changes its declarations. So reflection describes the source
+//! whatever the target, and the other passes only add their duties to it.
 
 use crate::artifacts::Artifacts;
 use crate::ir::Module;

@@ -1,6 +1,10 @@
-//! Writes `in` and `out`, or `attribute` and `varying`, as the target does, and drops the qualifiers
-//! that it lacks and that change no result: `smooth`, `invariant` on an input or a colour, what a
-//! second declaration says of `gl_FragDepth`, and `subroutine` where none is called.
+//! Writes `in` and `out`, or `attribute` and `varying`, as the target does. It also drops the
+//! qualifiers that the target lacks and that change no result:
+//!
+//! - `smooth`;
+//! - `invariant` on an input or on a colour output;
+//! - a redeclaration of `gl_FragDepth`;
+//! - `subroutine`, if no subroutine is called.
 
 use super::interpolation::qualifiers_mut;
 use crate::ir::{FunctionKind, Global, Module, Op, Value, VariableId};
@@ -41,7 +45,8 @@ pub fn run(module: &mut Module, _: &Settings) -> bool {
     drop_subroutines(module)
 }
 
-/// Their functions become ordinary ones, which go unless they are called by name.
+/// Turns subroutines into ordinary functions, which are then removed unless they are called by
+/// name.
 fn drop_subroutines(module: &mut Module) -> bool {
     let is_call = |&value: &Value| module.op(value) == Op::CallSubroutine;
     if module.types.subroutines.len() == 0
@@ -65,7 +70,7 @@ fn drop_subroutines(module: &mut Module) -> bool {
 fn keeps_invariant(module: &Module, id: VariableId) -> bool {
     let version = module.target.version;
     match (module[id].storage, module.target.stage) {
-        // ES 1.00 demands of a built-in one that its output be invariant too.
+        // ES 1.00 allows an invariant built-in input only if the matching output is invariant too.
         (Storage::Input, _) if module[id].is_builtin() => module
             .origin
             .as_ref()
@@ -88,8 +93,8 @@ fn tidy_builtin(module: &mut Module, id: VariableId, name: BuiltIn, keeps_invari
     let says_nothing = name == BuiltIn::FragDepth
         || qualifiers.layout.0.is_empty() && qualifiers.interpolation.is_none();
     module.globals.retain(|global| match global {
-        Global::Variable(own) => *own != id || can_redeclare || !says_nothing,
-        Global::Invariant(own) => *own != name || keeps_invariant,
+        Global::Variable(declared) => *declared != id || can_redeclare || !says_nothing,
+        Global::Invariant(declared) => *declared != name || keeps_invariant,
         _ => true,
     });
 }

@@ -30,8 +30,9 @@ pub fn members(module: &mut Module, block: VariableId) -> Vec<Part> {
     (0..).zip(fields).map(part).collect()
 }
 
-/// The caller declares the parts. An input or output that is used as a whole, or indexed at run
-/// time, stays as an ordinary global which is copied from or to them.
+/// Redirects every use of `whole` to its parts, which the caller declares. An input or output that
+/// is used as a whole, or indexed at run time, stays as a private global and is copied from or to
+/// the parts.
 pub fn split(module: &mut Module, whole: VariableId, parts: &[Part]) {
     let Some(places) = plan(module, whole, parts) else {
         return copy(module, whole, parts);
@@ -49,12 +50,12 @@ pub fn split(module: &mut Module, whole: VariableId, parts: &[Part]) {
 enum Place {
     #[default]
     Other,
-    /// On the way from the whole to a part.
+    /// A place that contains several parts, such as `a[0]` if the parts are `a[0].x` and `a[0].y`.
     Above,
     Part(VariableId),
 }
 
-/// What each place is, if every use leads to one part.
+/// Classifies each place, or returns `None` if some use does not lead to a single part.
 fn plan(module: &Module, whole: VariableId, parts: &[Part]) -> Option<Table<Value, Place>> {
     let by_path: HashMap<&[u32], VariableId> =
         (parts.iter().map(|part| (&part.path[..], part.variable))).collect();

@@ -1,5 +1,5 @@
 //! Drops the unused declarations that the target cannot have. It is legal because no result depends
-//! on them, though the host of another target could have found them.
+//! on them. On another target, the application could still have looked them up.
 
 use crate::ir::{Global, Module};
 use crate::language::Storage;
@@ -26,7 +26,7 @@ pub fn run(module: &mut Module, _: &Settings) -> bool {
     false
 }
 
-/// Whether a declaration that is no variable only concerns what the target lacks.
+/// Whether a declaration such as `precise gl_Position;` uses a keyword that the target lacks.
 fn is_idle(module: &Module, global: &Global) -> bool {
     let lacks = |word| !module.target.has_keyword(word);
     match global {

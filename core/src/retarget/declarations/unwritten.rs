@@ -1,5 +1,6 @@
 //! Declares and assigns the outputs without which the target's linker would refuse the program, and
-//! fills up colours that are written in part. It is legal because the source leaves them undefined.
+//! sets the rest of a colour that is written only in part to zero. It is legal because the source
+//! leaves those values undefined.
 
 use super::fresh::lasting_names;
 use crate::ir::{Global, Mask, Module, Op, Variable, VariableId};
@@ -48,7 +49,8 @@ fn clear_partial_colors(module: &mut Module) {
     });
 }
 
-/// A fragment stage may read a built-in varying of which the stage before says nothing.
+/// Declares an output for each input that has none. That happens if a fragment stage read a
+/// built-in varying that the stage before never mentions.
 fn declare_missing(modules: &mut Modules, boundary: &Boundary) {
     if boundary.stages(modules).1 != Stage::Fragment {
         return;

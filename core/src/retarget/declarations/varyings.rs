@@ -1,10 +1,10 @@
-//! Takes apart the blocks, structs and nested arrays that the target cannot have as varyings.
+//! Splits the blocks, structs and nested arrays that the target cannot have as varyings.
 //!
 //! ```text
 //! out Data { vec2 uv; flat int id; } data;    =>    out vec2 Data_uv;  flat out int Data_id;
 //! ```
 //!
-//! It is legal because the new names follow from what both stages had to agree on.
+//! It is legal because the new names are made from names that both stages had to agree on.
 
 use super::fresh::FreshNames;
 use super::split::{Part, split};
@@ -12,7 +12,7 @@ use crate::ir::{Module, Variable, VariableId};
 use crate::language::{Feature, LayoutName, Qualifiers, Stage, Storage, Type};
 use crate::link::{Boundary, Modules, is_per_vertex, outer_name, value_type};
 
-/// No driver takes a varying with more.
+/// No driver accepts a varying with more components.
 const MAX_COMPONENTS: usize = 1024;
 
 const SHAPES: [Feature; 4] = [
@@ -35,14 +35,14 @@ pub fn run(modules: &mut Modules, _: &[Boundary]) {
 }
 
 impl Module {
-    /// What the type of a varying needs and the target lacks.
+    /// The feature that the type of a varying needs, if the target lacks it.
     pub(in crate::retarget) fn lacking_shape(&self, id: VariableId) -> Option<Feature> {
         let (types, ty) = (&self.types, value_type(self, id));
         let is_nested = |ty: Type| match ty {
             Type::Array(_) => types.part(ty, 0).is_aggregate(),
             _ => types.fields(ty).iter().any(|field| field.ty.is_aggregate()),
         };
-        // Mesa counts the array of vertices as a level of these.
+        // Mesa counts the array of vertices as one level of nesting in these outputs.
         let is_control_output = self.target.stage == Stage::TessControl
             && self[id].storage == Storage::Output
             && is_per_vertex(self, id);
@@ -58,7 +58,7 @@ impl Module {
     }
 }
 
-/// Transform feedback would miss what it knows by name.
+/// A varying that transform feedback captures by name cannot be split.
 fn can_take_apart(module: &Module, id: VariableId) -> bool {
     let variable = &module[id];
     let size = module.types.components(variable.ty);
@@ -87,7 +87,7 @@ struct Leaves<'a> {
     module: &'a mut Module,
     names: &'a mut FreshNames,
     whole: VariableId,
-    /// That of the next leaf.
+    /// The location of the next scalar, vector or matrix.
     location: Option<i64>,
     parts: Vec<Part>,
 }
@@ -148,13 +148,13 @@ impl Leaves<'_> {
     }
 }
 
-fn inherited(outer: &Qualifiers, mut own: Qualifiers) -> Qualifiers {
-    own.interpolation = own.interpolation.or(outer.interpolation);
-    own.sampling = own.sampling.or(outer.sampling);
-    own.invariant |= outer.invariant;
-    own.precise |= outer.precise;
+fn inherited(outer: &Qualifiers, mut inner: Qualifiers) -> Qualifiers {
+    inner.interpolation = inner.interpolation.or(outer.interpolation);
+    inner.sampling = inner.sampling.or(outer.sampling);
+    inner.invariant |= outer.invariant;
+    inner.precise |= outer.precise;
     let mut items = outer.layout.0.clone();
-    items.retain(|item| !own.layout.has(item.name));
-    own.layout.0.extend(items);
-    own
+    items.retain(|item| !inner.layout.has(item.name));
+    inner.layout.0.extend(items);
+    inner
 }

@@ -9,13 +9,13 @@ pub fn run(module: &mut Module, _: &Settings) -> bool {
     if module.target.offers(Feature::ArrayValues) || module.types.arrays.len() == 0 {
         return false;
     }
-    module.rewrite(&mut Hold)
+    module.rewrite(&mut InVariables)
 }
 
-struct Hold;
+struct InVariables;
 
-impl Rewrite for Hold {
-    /// A table is filled once, not in each block or round that reads it.
+impl Rewrite for InVariables {
+    /// Fills each constant array once, at the start of the function, and not wherever it is read.
     fn start(&mut self, r: &mut Rewriter) {
         for user in r.instructions_of(r.function).to_vec() {
             if let (Op::Element, &[table, _]) = (r.op(user), r.operands(user))
@@ -28,8 +28,9 @@ impl Rewrite for Hold {
         }
     }
 
-    /// In ES 1.00, arrays that a loop carries share one variable, to keep copies out of its header.
-    /// What is assigned to that must not read it halfway.
+    /// In ES 1.00, an array that a loop carries uses one variable in all iterations, as the loop's
+    /// header has no room for a copy. A new value that reads the old one must not see it half
+    /// assigned.
     fn edge(&mut self, r: &mut Rewriter, edge: Edge) {
         if !r.target.version.has(Fact::OnlyCountedLoops) {
             return;

@@ -1,6 +1,8 @@
-//! Turns each uninitialized argument of a jump into a value that is defined when the function
-//! starts. It then shares a variable with its parameter only if nothing else writes that variable
-//! first. It is legal because such a value is as uninitialized as the one that it replaces.
+//! Turns each uninitialized argument of a jump into a value that is defined at the start of the
+//! function.
+//!
+//! That gives it a live range. When variables are shared, it then joins its parameter's variable
+//! only if nothing writes that variable earlier, so it never picks up a stale value.
 
 use crate::ir::{Edge, Module, Op, Rewrite, Rewriter, Stmt, Value};
 use crate::opt::Settings;

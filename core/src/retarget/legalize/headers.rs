@@ -1,5 +1,6 @@
-//! Shapes a loop so that it prints with its test and its step in the header, which reads best and
-//! which WebGL 1 demands. For that, neither may come with copies between variables.
+//! Shapes a loop so that it prints as `for (...; test; step)`, which reads best and which WebGL 1
+//! demands. For that, neither the test nor the step may need copies between variables.
+//!
 //! It is legal for any loop, as it only adds parameters that pass values on.
 
 use std::collections::{HashMap, HashSet};
@@ -24,8 +25,8 @@ impl Rewrite for Headers {
     }
 }
 
-/// Makes each value that the test hands out a parameter of the header, one for each result. The
-/// result then shares that parameter's variable.
+/// For each value that the test passes to the code after the loop, adds a parameter to the header.
+/// The value after the loop then shares that parameter's variable, and leaving needs no copy.
 fn carry_results(r: &mut Rewriter, repeat: &Loop, back: Edge) {
     let Some(test) = r.loop_test(repeat) else {
         return;
@@ -51,7 +52,7 @@ fn carry_results(r: &mut Rewriter, repeat: &Loop, back: Edge) {
     }
 }
 
-/// Lets the body, not the continuing block, assign each variable that the latter does not step.
+/// Moves the copies of all variables but the counters from the continuing block into the body.
 fn route_through_next(r: &mut Rewriter, repeat: &Loop, back: Edge) {
     if (repeat.continuing.stmts.iter()).any(|stmt| stmt.merge().is_some()) {
         return;

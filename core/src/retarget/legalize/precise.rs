@@ -1,5 +1,5 @@
-//! Drops the copy that stands in for a `precise` variable where the value goes straight into one
-//! that has stayed. It is legal because that variable tells the driver the same.
+//! Drops a `precise` copy whose value is stored straight into a `precise` variable. It is legal
+//! because that variable tells the driver the same.
 
 use crate::ir::{Action, Module, Op, Rewriter, Value};
 use crate::opt::Settings;

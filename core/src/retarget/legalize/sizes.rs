@@ -1,9 +1,9 @@
-//! The driver sizes a built-in array such as `gl_ClipDistance` by the highest index in the text.
-//! Where that index was optimized away and the size shows, the last element is mentioned again.
+//! The driver sizes a built-in array such as `gl_ClipDistance` by the highest index in the text. If
+//! that index was optimized away and the size matters, this adds a statement such as
+//! `(gl_ClipDistance[3]);`, which changes no value.
 //!
-//! A declaration would not do: an array without one may still grow to fit another stage.
-//!
-//! It is legal anywhere, since a mention changes no value.
+//! Redeclaring the array with a size would not do, since an array without one may still grow to fit
+//! another stage.
 
 use crate::ir::{Builder, LastElement, Module, Op, Value};
 use crate::language::Storage;
@@ -45,7 +45,7 @@ fn is_place_of(module: &Module, element: Value, last: &LastElement) -> bool {
 fn mention(b: &mut Builder, last: &LastElement) {
     let mut array = b.place_of(last.variable);
     if let Some(member) = last.member {
-        // The first vertex stands for all.
+        // In `gl_in`, it is enough to mention the first vertex.
         if !b.is_block(b.ty(array)) {
             array = b.part(array, 0);
         }

@@ -1,11 +1,12 @@
-//! Takes the swizzles out of the [chains](super::chains) that feed `gl_Position`. Narrowing does so
-//! in a program that needs no other component, so it must happen in every program.
+//! Moves swizzles to the operands of the chains of sums and products that feed `gl_Position`.
 //!
 //! ```text
 //! (a + b).y + c   =>   a.y + b.y + c
 //! ```
 //!
-//! It is legal because sums and products work component by component.
+//! The pass `narrow` does this anyway in a program that needs no other component. Two programs that
+//! share a position must compute it alike, so it has to happen in all. It is legal because sums and
+//! products work component by component.
 
 use crate::ir::{Action, Exactness, Module, Op, Rewriter, Swizzle, Value};
 use crate::opt::exactness::feeding_position;

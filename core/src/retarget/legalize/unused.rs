@@ -1,5 +1,4 @@
-//! Drops the declarations that nothing uses. It is legal where neither the host nor another stage
-//! could tell.
+//! Drops the declarations that nothing uses, unless the application or another stage could tell.
 
 use crate::ir::{Global, Module, Variable};
 use crate::language::{Feature, LayoutName, OpaqueClass, Stage, Storage, Type};
@@ -19,7 +18,7 @@ pub fn run(module: &mut Module, _: &Settings) -> bool {
     module.globals.len() < count
 }
 
-/// Whether the host or another stage could tell that an unused declaration is gone.
+/// Whether the application or another stage could tell that an unused declaration is gone.
 fn matters_unused(module: &Module, variable: &Variable) -> bool {
     if variable.keep || variable.is_builtin() {
         return true;
@@ -36,7 +35,7 @@ fn matters_unused(module: &Module, variable: &Variable) -> bool {
         (_, Type::Struct(id)) if module.types.structs[id].is_block => {
             !layout.has(LayoutName::Packed)
         }
-        // These number the declarations that follow them.
+        // Removing one of these would change the index or offset of the declarations after it.
         (_, Type::Subroutine(_)) => true,
         (_, Type::Opaque(opaque)) if opaque.class == OpaqueClass::AtomicCounter => true,
         // Another stage may use the uniform, and rely on what only this one says about it.

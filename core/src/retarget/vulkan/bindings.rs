@@ -1,5 +1,5 @@
 //! Drops descriptor sets. If the bindings of one kind then collide, they are numbered anew from 0,
-//! in the order of set and binding. Reflection has the numbers that the host must use.
+//! in the order of set and binding. Reflection has the numbers that the application must use.
 
 use std::collections::BTreeMap;
 
@@ -8,7 +8,7 @@ use crate::language::{LayoutName, Name, Site, Type};
 use crate::link::{Boundary, Modules};
 use crate::sort::sort;
 
-/// OpenGL counts each of these by itself.
+/// OpenGL has separate binding numbers for each of these.
 const KINDS: [Site; 4] = [
     Site::Sampler,
     Site::Image,
@@ -21,7 +21,8 @@ const KINDS: [Site; 4] = [
 struct Resource {
     set: i64,
     binding: i64,
-    /// That of a sampler, since the pairs of one texture each need a unit.
+    /// Only set for a sampler. One texture with two sampler states has one binding, but needs two
+    /// units.
     name: Name,
 }
 
@@ -53,7 +54,8 @@ fn resource(module: &Module, id: VariableId, kind: Site) -> Option<Resource> {
     })
 }
 
-/// An array has one binding in Vulkan, and one for each element in OpenGL.
+/// How many bindings each resource needs. An array has one in Vulkan, and one for each element in
+/// OpenGL.
 fn counts(modules: &Modules, kind: Site) -> BTreeMap<Resource, i64> {
     let mut counts = BTreeMap::new();
     for (_, module) in modules.iter() {
@@ -88,10 +90,10 @@ fn renumber(modules: &mut Modules, kind: Site, counts: &BTreeMap<Resource, i64>)
     for id in modules.handles() {
         let module = &mut modules[id];
         for variable in module.interface() {
-            let Some(own) = resource(module, variable, kind) else {
+            let Some(resource) = resource(module, variable, kind) else {
                 continue;
             };
-            let before = counts.range(..own).map(|(_, &count)| count);
+            let before = counts.range(..resource).map(|(_, &count)| count);
             let number = before.fold(0, i64::saturating_add);
             let items = module[variable].qualifiers.layout.0.iter_mut();
             for item in items.filter(|item| item.name == LayoutName::Binding) {

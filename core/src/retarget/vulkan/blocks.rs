@@ -1,4 +1,4 @@
-//! Writes out Vulkan's default layouts, which are not OpenGL's.
+//! States the packing of each block that relies on Vulkan's default, as OpenGL's default differs.
 
 use crate::ir::{Module, VariableId};
 use crate::language::{LayoutItem, Packing, Storage};

@@ -1,7 +1,8 @@
 //! Turns push constants into plain uniforms.
 //!
-//! Each stage may declare its own members. In OpenGL a uniform has one type in all stages, so each
-//! gets the members of all. It is legal where one name means one offset.
+//! In Vulkan, each stage may declare its own part of the block. In OpenGL a uniform has one type in
+//! all stages, so each stage gets the members of all. It is legal if members of the same name have
+//! the same offset.
 
 use super::FreshNames;
 use crate::diagnostic::Problem;
@@ -16,12 +17,14 @@ use crate::source::Span;
 struct Member {
     module: ModuleId,
     stage: Stage,
-    /// Empty where the block has no instance name, as OpenGL then leaves it out.
+    /// The block's name. It is empty if the block has no instance name, as OpenGL then leaves it
+    /// out.
     block: Name,
     field: Field,
     offset: u64,
     first_use: Option<Span>,
-    /// The type apart from its module, with the length if it is an array. A struct has no such form.
+    /// The type in a form that another module can use: a basic type, and the length if it is an
+    /// array. It is `None` for a struct.
     portable: Option<(Type, Option<u32>)>,
 }
 
@@ -48,22 +51,22 @@ pub fn run(modules: &mut Modules) -> Vec<(ModuleId, Problem)> {
             make_plain(module, block, &mut names);
         }
     }
-    let clashes = members.iter().filter_map(|own| clash(own, &members));
+    let clashes = members.iter().filter_map(|later| clash(later, &members));
     clashes.collect()
 }
 
 fn blocks(module: &Module) -> Vec<(VariableId, StructId)> {
     let block = |id: VariableId| match module[id].ty {
-        Type::Struct(own) if module[id].qualifiers.layout.has(LayoutName::PushConstant) => {
-            Some((id, own))
+        Type::Struct(definition) if module[id].qualifiers.layout.has(LayoutName::PushConstant) => {
+            Some((id, definition))
         }
         _ => None,
     };
     module.interface().into_iter().filter_map(block).collect()
 }
 
-fn members_of(id: ModuleId, module: &Module, block: VariableId, own: StructId) -> Vec<Member> {
-    let (types, definition) = (&module.types, &module.types.structs[own]);
+fn members_of(id: ModuleId, module: &Module, block: VariableId, ty: StructId) -> Vec<Member> {
+    let (types, definition) = (&module.types, &module.types.structs[ty]);
     let places = module.block_layout(block).place(types, &definition.fields);
     let prefix = if module[block].name.is_empty() {
         Name::default()
@@ -71,7 +74,7 @@ fn members_of(id: ModuleId, module: &Module, block: VariableId, own: StructId) -
         definition.name.clone()
     };
     let member = |(index, field): (usize, &Field)| {
-        let is_use = |&&value: &&Value| module.field_of(value, own) == Some(index);
+        let is_use = |&&value: &&Value| module.field_of(value, ty) == Some(index);
         let portable = match (field.ty, types.element(field.ty)) {
             (Type::Basic(_), _) => Some((field.ty, None)),
             (_, Some(element @ Type::Basic(_))) => Some((element, types.part_count(field.ty))),
@@ -98,8 +101,8 @@ fn complete(module: &mut Module, id: StructId, members: &[Member]) {
         if fields.iter().any(|field| is_it(&field)) {
             continue;
         }
-        if let Some(own) = old.fields.iter().find(is_it) {
-            fields.push(own.clone());
+        if let Some(field) = old.fields.iter().find(is_it) {
+            fields.push(field.clone());
         } else if let Some((element, length)) = member.portable {
             let array = length.map(|length| module.types.array(element, Length::Known(length)));
             let ty = array.unwrap_or(element);
@@ -112,23 +115,24 @@ fn complete(module: &mut Module, id: StructId, members: &[Member]) {
     module.set_fields(id, fields);
 }
 
-/// The error, if an earlier stage reads the name at another offset in each of its outcomes.
-fn clash(own: &Member, members: &[Member]) -> Option<(ModuleId, Problem)> {
+/// An error if an earlier stage reads a member of the same name, and none of its specializations
+/// has it at the same offset.
+fn clash(later: &Member, members: &[Member]) -> Option<(ModuleId, Problem)> {
     let mut earlier = (members.iter())
-        .take_while(|other| other.stage != own.stage)
-        .filter(|other| other.is_namesake(own));
+        .take_while(|other| other.stage != later.stage)
+        .filter(|other| other.is_namesake(later));
     let other = earlier.clone().find(|other| other.first_use.is_some())?;
-    if earlier.any(|other| other.offset == own.offset) {
+    if earlier.any(|other| other.offset == later.offset) {
         return None;
     }
-    let name = &own.field.name;
+    let name = &later.field.name;
     let mut problem = Problem::error(format!(
         "the stages disagree on the offset of push constant `{name}`"
     ));
-    for member in [own, other] {
+    for member in [later, other] {
         let label = format!("{} in the {} stage", member.offset, member.stage);
         problem = problem.label(member.first_use?, label);
     }
     let note = "OpenGL knows a uniform by its name, so the two would become one";
-    Some((own.module, problem.note(note).help("rename one of them")))
+    Some((later.module, problem.note(note).help("rename one of them")))
 }

@@ -5,7 +5,7 @@
 //! vec4 f(texture2D t) { .. sampler2D(t, linear) .. }       vec4 f(sampler2D t) { .. t .. }
 //! ```
 //!
-//! It is legal once the host binds both halves to that sampler's unit.
+//! It is legal if the application binds both the texture and the state to that sampler's unit.
 
 use super::FreshNames;
 use super::pairs::{self, Pair, is_half};
@@ -93,7 +93,7 @@ fn element_type(module: &Module, id: VariableId) -> Opaque {
     }
 }
 
-/// What tells a pair from the others of its texture, in every stage.
+/// A name for a pair that is the same in every stage, such as `albedo.linear`.
 fn path(module: &Module, pair: &Pair) -> String {
     let state = &module[pair.state];
     let mut path = format!("{}.{}", module[pair.texture].name, state.name);
@@ -106,7 +106,8 @@ fn path(module: &Module, pair: &Pair) -> String {
     path
 }
 
-/// A texture that nothing samples stays as a sampler, so that reflection lists it.
+/// Removes a texture or a sampler state. A texture that nothing samples stays as a sampler, so that
+/// reflection lists it.
 fn remove_half(module: &mut Module, half: VariableId, is_paired: bool) {
     let (opaque, model) = (element_type(module, half), module[half].clone());
     if opaque.class == OpaqueClass::Texture && !is_paired {

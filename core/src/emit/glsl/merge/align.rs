@@ -53,7 +53,7 @@ fn unique_pairs(
     pairs
 }
 
-/// Where each line is, or `None` for one that is repeated.
+/// The position of each line, or `None` for a line that occurs more than once.
 fn sole_positions<'a>(lines: &[&'a str], range: Range<usize>) -> HashMap<&'a str, Option<usize>> {
     let mut positions = HashMap::new();
     for index in range {
@@ -67,7 +67,8 @@ fn sole_positions<'a>(lines: &[&'a str], range: Range<usize>) -> HashMap<&'a str
 
 /// The longest subsequence whose right positions increase too.
 fn longest_increasing(pairs: &[(usize, usize)]) -> Vec<(usize, usize)> {
-    // `ends[n]` is the pair that best ends a subsequence of `n + 1`.
+    // `ends[n]` is the pair with the lowest right position that ends a subsequence of length `n +
+    // 1`.
     let mut ends: Vec<usize> = Vec::new();
     let mut previous = Vec::new();
     for (index, &(_, position)) in pairs.iter().enumerate() {

@@ -7,7 +7,7 @@
 use super::pieces::Piece;
 use crate::conditions::{Condition, Conditions};
 
-/// How many pieces are looked through for one whose condition covers them all.
+/// How many pieces are searched for one whose condition covers those of all the others.
 const SEARCHED: usize = 32;
 
 pub struct Printer<'a> {
@@ -16,7 +16,7 @@ pub struct Printer<'a> {
 }
 
 impl Printer<'_> {
-    /// The text for the hosts in `all`.
+    /// Prints `pieces` as one text that is right for every configuration in `all`.
     pub fn print(conditions: &Conditions, pieces: &[Piece], all: Condition) -> String {
         let mut printer = Printer {
             conditions,
@@ -26,7 +26,7 @@ impl Printer<'_> {
         printer.text
     }
 
-    /// Prints in a place that the hosts `here` reach.
+    /// Prints pieces at a point of the text that the configurations in `here` reach.
     fn sequence(&mut self, mut pieces: &[Piece], here: Condition) {
         while let [first, rest @ ..] = pieces
             && !self.conditions.are_exhausted()
@@ -43,7 +43,7 @@ impl Printer<'_> {
         }
     }
 
-    /// Prints from `#if` to `#endif`, and says how many pieces that took.
+    /// Prints from `#if` to `#endif`, and returns how many pieces that took.
     fn conditional(&mut self, pieces: &[Piece], here: Condition) -> usize {
         let (mut taken, mut left) = (0, here);
         while let Some((count, arm)) = self.arm(&pieces[taken..], here, left) {
@@ -58,8 +58,9 @@ impl Printer<'_> {
         taken
     }
 
-    /// The longest run of pieces, for none but the hosts that are `left`, in which one piece has
-    /// the widest condition; and that condition.
+    /// Finds the next arm of an `#if`: the longest run of pieces that concern only the
+    /// configurations still `left`, and in which one piece's condition covers the others. Returns
+    /// that condition too.
     fn arm(
         &self,
         pieces: &[Piece],

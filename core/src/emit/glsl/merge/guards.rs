@@ -1,10 +1,11 @@
-//! The lines that keep a host's macros from doing harm.
+//! The directives that protect the output from the macros that the application defines.
 
 use crate::conditions::Unknown;
 use crate::sort::sort;
 use crate::syntax::{has_word, word_positions};
 
-/// Old drivers refuse characters outside GLSL's set, even in a group that they skip.
+/// An `#error` line. Old drivers refuse characters outside GLSL's character set even in an arm that
+/// they skip, so those are replaced.
 pub fn error_line(message: &str) -> String {
     let is_safe = |c: &char| c.is_ascii_alphanumeric() || " _.,:()[]<>=+-".contains(*c);
     format!(
@@ -13,7 +14,7 @@ pub fn error_line(message: &str) -> String {
     )
 }
 
-/// Stops a host that gives a macro, or the version, none of its listed values.
+/// The `#error` lines for a macro, or a version, that has none of the values that the user listed.
 pub fn value_checks(tested: &[Unknown]) -> String {
     let mut text = String::new();
     for unknown in tested {
@@ -28,7 +29,8 @@ pub fn value_checks(tested: &[Unknown]) -> String {
     text
 }
 
-/// The shorter of two tests: against each value, or for the gaps around them.
+/// An `#if` expression for "none of `values`". It tests either each value or the gaps between them,
+/// whichever is shorter.
 fn unlisted(name: &str, values: &[i32]) -> String {
     let mut sorted: Vec<i64> = values.iter().map(|&value| value.into()).collect();
     sort(&mut sorted);
@@ -48,11 +50,14 @@ fn unlisted(name: &str, values: &[i32]) -> String {
     std::cmp::min_by_key(each.join(" && "), gaps.join(" || "), String::len)
 }
 
-/// Undefines each open macro whose name the code has, as the source must have done. If the text
-/// also tests it, another macro first takes its place.
+/// Undefines each open macro whose name is also an identifier in the code, as the source must have
+/// done. If the text tests that macro too, a new macro first takes over its value.
 pub fn shield(mut text: String, open: &[Unknown]) -> String {
     let mut header = String::new();
-    for unknown in open.iter().filter(|own| !own.name().starts_with("GL_")) {
+    for unknown in open
+        .iter()
+        .filter(|unknown| !unknown.name().starts_with("GL_"))
+    {
         let name = unknown.name();
         let mut code = text.lines().filter(|line| !line.starts_with('#'));
         if !code.any(|line| has_word(line, name)) {
@@ -76,7 +81,7 @@ fn is_test(line: &str) -> bool {
     line.starts_with("#if") || line.starts_with("#elif")
 }
 
-/// Defines `stand_in` so that each of `tests` cannot tell it from the macro.
+/// Defines `stand_in` so that each of `tests` gives the same result for it as for the macro.
 fn copy(unknown: &Unknown, stand_in: &str, tests: &[&str]) -> String {
     let name = unknown.name();
     let defined = format!("defined({name})");
@@ -88,7 +93,7 @@ fn copy(unknown: &Unknown, stand_in: &str, tests: &[&str]) -> String {
     let cases = match unknown {
         Unknown::Listed(_, values) => values
             .iter()
-            .map(|&own| (format!("{name} == {own}"), own))
+            .map(|&value| (format!("{name} == {value}"), value))
             .collect(),
         _ if tests.iter().any(needs_value) => vec![
             (format!("{defined} && {name} == 1"), 1),

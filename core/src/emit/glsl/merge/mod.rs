@@ -1,8 +1,9 @@
-//! Makes one text of the outcomes of a stage, and writes every `#if` in it.
+//! Merges the specializations of a stage into one text, and writes every `#if` in it.
 //!
-//! Each outcome is cut into [`pieces`], each with the condition under which it stands. Pieces that
-//! outcomes share are joined, and [`arms`] then prints the directives that these conditions call for.
-//! Every host still reads its own lines in their order, so `#extension` stays before all code.
+//! Each specialization's text is cut into [`pieces`], each with its condition. Pieces that
+//! specializations share are joined, and [`arms`] then prints the directives that these conditions
+//! call for. Every configuration still gets its own lines in their order, so `#extension` stays
+//! before all code.
 
 mod align;
 mod arms;
@@ -14,36 +15,37 @@ use crate::emit::glsl::Run;
 use arms::Printer;
 use pieces::Piece;
 
-/// An outcome, with its text or with why it does not compile.
+/// A configuration set, with either its text or the reason why it does not compile.
 pub type Text<'a> = (Condition, Result<&'a [Run], &'a str>);
 
 pub struct Settings<'a> {
     pub conditions: &'a Conditions,
     pub minify: bool,
-    /// The macros that the host defines.
+    /// The macros that the application defines.
     pub open: &'a [Unknown],
     /// The unknowns on which the stage depends.
     pub tested: &'a [Unknown],
 }
 
-pub fn merge(outcomes: &[Text], settings: &Settings) -> String {
+pub fn merge(texts: &[Text], settings: &Settings) -> String {
     let conditions = settings.conditions;
-    let all = conditions.any(outcomes.iter().map(|&(configurations, _)| configurations));
-    let working = outcomes.iter().filter(|(_, text)| text.is_ok());
+    let all = conditions.any(texts.iter().map(|&(configurations, _)| configurations));
+    let working = texts.iter().filter(|(_, text)| text.is_ok());
     let working = conditions.any(working.map(|&(configurations, _)| configurations));
-    // Nothing after an `#error` matters, which keeps the other conditions short.
-    let code = guards::shield(code(outcomes, working, settings), settings.open);
-    guards::value_checks(settings.tested) + &errors(outcomes, all, conditions) + &code
+    // The code need only be right for the configurations without an `#error`, which keeps its
+    // conditions short.
+    let code = guards::shield(code(texts, working, settings), settings.open);
+    guards::value_checks(settings.tested) + &errors(texts, all, conditions) + &code
 }
 
-fn code(outcomes: &[Text], working: Condition, settings: &Settings) -> String {
-    if let [(_, Ok(runs))] = outcomes
+fn code(texts: &[Text], working: Condition, settings: &Settings) -> String {
+    if let [(_, Ok(runs))] = texts
         && runs.iter().all(|run| run.when == Condition::ALWAYS)
     {
         return runs.iter().map(|run| run.text.as_str()).collect();
     }
     let mut merged = Vec::new();
-    for &(configurations, text) in outcomes {
+    for &(configurations, text) in texts {
         if let Ok(runs) = text {
             merged = pieces::join(
                 merged,
@@ -55,9 +57,9 @@ fn code(outcomes: &[Text], working: Condition, settings: &Settings) -> String {
     Printer::print(settings.conditions, &merged, working)
 }
 
-fn errors(outcomes: &[Text], all: Condition, conditions: &Conditions) -> String {
+fn errors(texts: &[Text], all: Condition, conditions: &Conditions) -> String {
     let mut lines: Vec<(String, Condition)> = Vec::new();
-    for &(configurations, text) in outcomes {
+    for &(configurations, text) in texts {
         let Err(message) = text else { continue };
         let line = guards::error_line(message);
         match lines.iter_mut().find(|(other, _)| *other == line) {

@@ -1,4 +1,5 @@
-//! Text as a tree of lines, in which a brace and its partner are one piece, and so never part.
+//! Text as a tree of lines. An opening brace and its closing brace are one piece, so that no `#if`
+//! separates them.
 
 use std::borrow::Cow;
 
@@ -9,13 +10,14 @@ use crate::conditions::Condition;
 use crate::emit::glsl::Run;
 
 pub struct Piece<'a> {
-    /// Each line with what stands between it and the next: `if (a) {`, `} else {`, `}`.
+    /// The lines of the piece, such as `if (a) {`, `} else {` and `}`, each with the pieces that
+    /// follow it.
     pub parts: Vec<(&'a str, Vec<Piece<'a>>)>,
-    /// The hosts that get it.
+    /// The configurations that get it.
     pub when: Condition,
-    /// The condition that it has within its outcome.
+    /// Its open condition within its own specialization.
     path: Condition,
-    /// What it must share with another to be joined with it.
+    /// Two pieces can be joined if their keys are equal.
     key: String,
 }
 
@@ -38,7 +40,7 @@ impl<'a> Piece<'a> {
 }
 
 pub fn cut<'a>(runs: &'a [Run], configurations: Condition, settings: &Settings) -> Vec<Piece<'a>> {
-    // The pieces whose closing braces have yet to come, inside one that holds them all.
+    // The pieces whose closing braces have yet to come. The first is a root that holds everything.
     let mut open = vec![Piece::line("", configurations)];
     for run in runs {
         let when = settings.conditions.and(configurations, run.when);
@@ -63,7 +65,9 @@ pub fn cut<'a>(runs: &'a [Run], configurations: Condition, settings: &Settings) 
             piece.key += &without_halving(line);
             if is_code && line.trim_end().ends_with('{') {
                 open.push(piece);
-            } else if let Some((_, inner)) = open.last_mut().and_then(|own| own.parts.last_mut()) {
+            } else if let Some((_, inner)) =
+                open.last_mut().and_then(|outer| outer.parts.last_mut())
+            {
                 inner.push(piece);
             }
         }
@@ -71,7 +75,8 @@ pub fn cut<'a>(runs: &'a [Run], configurations: Condition, settings: &Settings) 
     open.remove(0).parts.remove(0).1
 }
 
-/// `x / 2.0` stays in reduced precision, and is `x * 0.5` elsewhere. Both are exact, so either serves.
+/// Makes `x / 2.0` and `x * 0.5` compare equal. The optimizer keeps the first at reduced precision
+/// and writes the second elsewhere, but both are exact, so either serves.
 fn without_halving(line: &str) -> Cow<'_, str> {
     const FORMS: [(&str, &str); 6] = [
         ("/ 2.0", "* 0.5"),
@@ -111,7 +116,7 @@ fn lines(text: &str, minify: bool) -> Vec<&str> {
     lines
 }
 
-/// Both lists in one, with what they share once.
+/// Merges two lists, so that a piece that both have appears once.
 pub fn join<'a>(old: Vec<Piece<'a>>, new: Vec<Piece<'a>>, settings: &Settings) -> Vec<Piece<'a>> {
     let pairs = shared(&old, &new, settings.minify);
     let (mut old, mut new) = (old.into_iter(), new.into_iter());
@@ -130,14 +135,14 @@ pub fn join<'a>(old: Vec<Piece<'a>>, new: Vec<Piece<'a>>, settings: &Settings) -
     joined
 }
 
-/// Adds what two lists do not share, so that what stands in the same open arm stands together.
+/// Adds the pieces that two lists do not share, keeping those of the same open arm together.
 fn interleave<'a>([mut old, new]: [Vec<Piece<'a>>; 2], joined: &mut Vec<Piece<'a>>) {
     let mut waiting = Vec::new();
     for piece in new {
-        if let Some(first) = old.iter().position(|own| own.path == piece.path) {
+        if let Some(first) = old.iter().position(|other| other.path == piece.path) {
             let run = old[first..]
                 .iter()
-                .take_while(|own| own.path == piece.path)
+                .take_while(|other| other.path == piece.path)
                 .count();
             joined.extend(old.drain(..first));
             joined.append(&mut waiting);
@@ -159,10 +164,11 @@ fn join_twins<'a>(mut old: Piece<'a>, new: Piece<'a>, settings: &Settings) -> Pi
 }
 
 fn shared(old: &[Piece], new: &[Piece], minify: bool) -> Vec<(usize, usize)> {
-    // Sharing less than this between two differences costs more in directives than it saves.
+    // A shared stretch that is shorter than this is printed twice, as the directives around it
+    // would cost more than it saves.
     let least = if minify { 32 } else { 3 };
     let [old_keys, new_keys] =
-        [old, new].map(|all| Vec::from_iter(all.iter().map(|own| &*own.key)));
+        [old, new].map(|all| Vec::from_iter(all.iter().map(|piece| &*piece.key)));
     let mut pairs: Vec<(usize, usize)> = Vec::new();
     for run in align(&old_keys, &new_keys).chunk_by(|a, b| (a.0 + 1, a.1 + 1) == *b) {
         let (first, unmatched) = (run[0].1, pairs.last().map_or(0, |last| last.1 + 1));

@@ -1,13 +1,15 @@
-//! Drivers regroup a chain of sums or products that stands in one expression, but not across a
-//! variable that has other uses. So a chain that feeds `gl_Position` is written out whole, in every
-//! program, even if a part of it is needed elsewhere.
+//! Prints each chain of sums or products that feeds `gl_Position` as one expression.
+//!
+//! Drivers regroup such a chain within an expression, but not across a variable that has other
+//! uses. Two programs with the same position could then round differently. So a part of the chain
+//! that is also needed elsewhere is computed twice:
 //!
 //! ```text
 //! t = view * model; gl_Position = t * p; eye = t[3];
 //!     =>   gl_Position = view * model * p; eye = (view * model)[3];
 //! ```
 //!
-//! It is legal because arithmetic is pure.
+//! It is legal because arithmetic has no effects.
 
 use crate::arena::Table;
 use crate::emit::tree::{Hints, Printing};
@@ -15,7 +17,7 @@ use crate::ir::{Exactness, Module, Value};
 use crate::opt::exactness::feeding_position;
 use crate::retarget::legalize::swizzles::continues;
 
-/// The operations that one use may repeat.
+/// The most operations that are repeated for one use.
 const MAX_LENGTH: u32 = 8;
 
 pub fn run(module: &mut Module, hints: &mut Hints) -> bool {
@@ -52,13 +54,14 @@ pub fn run(module: &mut Module, hints: &mut Hints) -> bool {
     changed
 }
 
-/// As in `x + 1.7 - 3.0`, which Mesa folds or not by the statement that it stands in.
+/// Whether a chain has two constants, as `x + 1.7 - 3.0` has. Mesa folds them or not depending on
+/// the statement around them.
 fn has_two_constants(module: &Module, value: Value, hints: &Hints) -> bool {
     let has_constant = |value| {
         module
             .operands(value)
             .iter()
-            .any(|&own| module.is_floating(own))
+            .any(|&operand| module.is_floating(operand))
     };
     let mut parts = module
         .operands(value)

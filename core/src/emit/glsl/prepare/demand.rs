@@ -1,4 +1,4 @@
-//! The precisions at which the users of each value compute.
+//! Finds the precisions at which the users of each value compute.
 
 use crate::arena::Table;
 use crate::ir::visit::{each_block, each_stmt};
@@ -7,9 +7,9 @@ use crate::language::{Math, Precision};
 
 #[derive(Clone, Copy, Default)]
 pub struct Demand {
-    /// The highest precision at which anything takes the value.
+    /// The highest precision at which anything uses the value.
     pub most: Precision,
-    /// The lowest at which arithmetic takes it, if any does.
+    /// The lowest precision at which arithmetic uses it, if any does.
     pub least: Option<Precision>,
 }
 
@@ -27,7 +27,7 @@ impl Demand {
     }
 }
 
-/// Its result is one of its operands, or made of their components.
+/// Whether an operation's result is one of its operands, or is made of their components.
 pub fn only_picks(op: Op) -> bool {
     matches!(
         op,
@@ -35,7 +35,7 @@ pub fn only_picks(op: Op) -> bool {
     )
 }
 
-/// Every value, users first, and what they demand of it.
+/// Lists every value, users before their operands, with the demand on each.
 pub fn demands(module: &Module, best: Precision) -> (Vec<Value>, Table<Value, Demand>) {
     let (mut values, mut demands) = (Vec::new(), Table::default());
     for function in module.reachable_functions() {
@@ -59,10 +59,10 @@ pub fn demands(module: &Module, best: Precision) -> (Vec<Value>, Table<Value, De
         let demand = match (module.op(value), module[value].precision) {
             (Op::Store(_), _) => Demand::kept_at(module[module.operand(value, 0)].precision),
             (Op::Intrinsic(_) | Op::Call(_), _) => Demand::kept_at(best),
-            (op, own) if only_picks(op) || own == Precision::None => demands[value],
-            (_, own) => Demand {
-                most: own,
-                least: Some(own),
+            (op, precision) if only_picks(op) || precision == Precision::None => demands[value],
+            (_, precision) => Demand {
+                most: precision,
+                least: Some(precision),
             },
         };
         for &operand in module.operands(value) {

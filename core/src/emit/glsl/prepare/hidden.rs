@@ -1,5 +1,7 @@
+//! Wraps the calls of a built-in function that a declaration hides.
+//!
 //! Code that the author wrote above `uniform float step;` may call the built-in `step`. In the
-//! output all code stands below the declarations, so it calls a wrapper that stands above them:
+//! output all code comes after the declarations, so it calls a wrapper that comes before them:
 //!
 //! ```text
 //! float step2(float x) { return step(0.5, x); }
@@ -55,8 +57,9 @@ pub fn run(module: &mut Module, _: &mut Hints) -> bool {
     })
 }
 
-/// Constants stay, as a texture offset must, unless the wrapper would then be a constant expression,
-/// which could not be wrapped when the output is optimized again.
+/// Whether an operand is written inside the wrapper instead of being passed to it. Constants are,
+/// as a texture offset must be. But not all operands may be, since a call on constants alone could
+/// not be wrapped again if the output is optimized a second time.
 fn stays_in_wrapper(module: &Module, call: Value, operand: Value) -> bool {
     let is_constant = |&value: &Value| module.is_constant_expression(value);
     let is_math = matches!(module.op(call), Op::Math(_));
@@ -71,7 +74,7 @@ impl Form {
             // A literal has no precision, but its parameter needs one.
             let precision = match (inst.precision, inst.ty.scalar()) {
                 (Precision::None, Some(Scalar::Float | Scalar::Int)) => module[call].precision,
-                (own, _) => own,
+                (stated, _) => stated,
             };
             if stays_in_wrapper(module, call, value) {
                 Operand::Constant(value)

@@ -1,6 +1,8 @@
-//! ES 1.00 may index only by expressions over constants and loop counters (its Appendix A). Such an
-//! expression is lost when it is kept in a variable, so it is written out wherever it is used.
-//! It is legal because such an expression is pure.
+//! Keeps index expressions out of variables, for ES 1.00.
+//!
+//! Its appendix A allows only expressions over constants and loop counters as indices. `a[i + 1]`
+//! is valid, but `int k = i + 1; a[k]` is not. So such an expression is repeated at each use, which
+//! is legal because it has no effects.
 
 use crate::arena::Table;
 use crate::emit::tree::{Hints, Printing};
@@ -64,7 +66,8 @@ fn header_of(module: &Module, repeat: &Loop, counter: Value) -> Vec<Value> {
     users.chain([counter]).collect()
 }
 
-/// A header has no room for a variable that converts between precisions.
+/// Gives everything in a loop's header one precision, as it has no room for a variable that
+/// converts between them.
 fn level_precision(module: &mut Module, header: &[Value]) {
     let highest = header.iter().map(|&value| module[value].precision).max();
     for &value in header {

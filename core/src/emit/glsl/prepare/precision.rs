@@ -1,5 +1,7 @@
-//! In the IR an operation carries its precision. In ES it takes that of its most precise operand,
-//! so where the two differ an operand goes through a variable of the right precision:
+//! Makes each operation of an ES stage compute at the precision that it has in the IR.
+//!
+//! In the text, an operation takes the precision of its most precise operand. Where that differs
+//! from the IR, an operand goes through a variable of the right precision:
 //!
 //! ```text
 //! highp add(3000.0, mediump x)   =>   highp float t = x;  3000.0 + t
@@ -50,11 +52,13 @@ impl Rewrite for Preserve<'_> {
 }
 
 impl Preserve<'_> {
-    /// Picking rounds nothing but a literal that stands beside less precise operands.
+    /// Handles a swizzle, constructor or select. Those round nothing, except for a literal beside
+    /// less precise operands, as in `vec2(lowp_x, 3000.0)`.
     fn pick(&mut self, r: &mut Rewriter, value: Value) {
-        let (own, wanted) = (highest(r, r.operands(value)), self.demands[value].most);
-        let rounds = own != Precision::None && own < wanted && !has_small_constants(r, value, own);
-        r[value].precision = if rounds { wanted } else { own };
+        let (given, wanted) = (highest(r, r.operands(value)), self.demands[value].most);
+        let rounds =
+            given != Precision::None && given < wanted && !has_small_constants(r, value, given);
+        r[value].precision = if rounds { wanted } else { given };
         if rounds {
             self.widen(r, value, r.operand_count(value));
         }
@@ -69,7 +73,8 @@ impl Preserve<'_> {
             r[value].precision = Precision::None;
             return;
         }
-        // Integers give the same results at a higher precision, and gain no speed at a lower one.
+        // Only floats are brought down to a lower precision. Integers give the same results at a
+        // higher one, and are no slower there.
         for index in 0..count {
             let operand = r.operand(value, index);
             if printed(r, operand) > wanted && r.ty(operand).is_float() {
@@ -101,7 +106,8 @@ impl Preserve<'_> {
             && self.demands[whole].least >= Some(wanted)
             && self.hints[whole] != Printing::Repeated
         {
-            // Its own variable will do, since nothing computes with it at a lower precision.
+            // The operand's own variable can have the higher precision, since no other user wants a
+            // lower one.
             self.hints[whole] = Printing::Held;
             r[whole].precision = r[whole].precision.max(wanted);
         } else {
@@ -138,8 +144,8 @@ fn deciding_operands(module: &Module, value: Value) -> usize {
     }
 }
 
-/// Whether `precision` holds every literal among the operands of `value` exactly. What has no
-/// precision of its own, such as `c ? 1.0 : 2.0`, counts with the literals inside it.
+/// Whether `precision` holds every literal among the operands of `value` exactly. For an operand
+/// without a precision, such as `c ? 1.0 : 2.0`, the literals inside it are checked.
 fn has_small_constants(module: &Module, value: Value, precision: Precision) -> bool {
     let fits = |scalar: Scalar, number: f64| match (scalar.is_float(), precision) {
         (true, Precision::Medium) => number.abs() <= 64.0 && (number * 16.0).fract() == 0.0,

@@ -1,4 +1,4 @@
-//! Everything at global scope, and the parts that all declarations share.
+//! Prints everything at global scope, and the parts that all declarations share.
 
 use super::Printer;
 use crate::conditions::Condition;
@@ -185,7 +185,7 @@ impl Printer<'_> {
         self.token(")");
     }
 
-    /// What stands before the name of a variable or function that the stage keeps to itself.
+    /// Prints the qualifiers and the type of a variable or function that is private to the stage.
     pub(super) fn symbol_type(&mut self, symbol: Symbol, keyword: Option<&str>) {
         let symbol = &self.unit.symbols[symbol];
         self.keywords(&[symbol.precise.then_some("precise"), keyword]);
@@ -222,7 +222,7 @@ impl Printer<'_> {
         }
     }
 
-    /// In the one order that every version accepts.
+    /// Prints qualifiers in the one order that every version accepts.
     fn qualifiers(&mut self, qualifiers: &Qualifiers, storage: Option<Storage>, element: Type) {
         self.layout(&qualifiers.layout);
         self.keywords(&[

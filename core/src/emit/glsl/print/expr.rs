@@ -1,4 +1,4 @@
-//! Expressions, with the parentheses that they need and a few that help the reader.
+//! Prints expressions, with the parentheses that they need and a few that help the reader.
 
 use super::Printer;
 use super::literal::{literal, whole_number};
@@ -76,15 +76,16 @@ impl Printer<'_> {
                 self.nested(inner, precedence(inner) < Precedence::Prefix);
             }
             Expr::Binary(operator, left, right) => {
-                let (own, first, second) = (precedence(expr), precedence(left), precedence(right));
+                let (outer, first, second) =
+                    (precedence(expr), precedence(left), precedence(right));
                 self.nested(
                     left,
-                    first < own || (!self.minify && is_obscure(own, first)),
+                    first < outer || (!self.minify && is_obscure(outer, first)),
                 );
                 self.spaced(symbol_of(operator.math));
                 self.nested(
                     right,
-                    second <= own || (!self.minify && is_obscure(own, second)),
+                    second <= outer || (!self.minify && is_obscure(outer, second)),
                 );
             }
             Expr::Conditional(condition, then, otherwise) => {

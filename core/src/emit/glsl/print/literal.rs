@@ -1,4 +1,4 @@
-//! Literals that read back as exactly the same bits.
+//! Prints literals that read back as exactly the same bits.
 
 use crate::ir::{Bits, fold};
 use crate::language::Scalar;
@@ -7,7 +7,8 @@ pub fn literal(scalar: Scalar, bits: Bits, minify: bool) -> String {
     let integer = fold::integer(scalar, bits);
     match scalar {
         Scalar::Bool => (bits != 0).to_string(),
-        // The literal is read before its sign, and alone it does not fit.
+        // A driver reads `2147483648` before the minus sign, and that number does not fit in an
+        // `int`.
         Scalar::Int if integer == i32::MIN.into() => "(-2147483647 - 1)".to_owned(),
         Scalar::Int64 if integer == i64::MIN.into() => "(-9223372036854775807l - 1l)".to_owned(),
         Scalar::Int => integer.to_string(),
@@ -34,7 +35,8 @@ fn float(value: f32, minify: bool) -> String {
     if !minify && let Some(whole) = whole_number(value.to_bits().into()) {
         return whole + ".0";
     }
-    // Some drivers read a double and round that, which the fewest digits do not always survive.
+    // Some drivers parse a literal as a double and then round it to a float. The shortest digits do
+    // not always survive that.
     let fewest = format!("{value:e}");
     match fewest.parse::<f64>() {
         Ok(double) if double as f32 == value => spell(&fewest, minify),
@@ -82,7 +84,8 @@ fn spell(scientific: &str, minify: bool) -> String {
     }
 }
 
-/// The digits before and after the point, which stands behind `position` of them.
+/// Splits digits into those before and after the decimal point, which comes after `position` of
+/// them.
 fn around_point(digits: &str, position: i32) -> (String, String) {
     match usize::try_from(position) {
         Ok(position) if position < digits.len() => {

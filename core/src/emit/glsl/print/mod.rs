@@ -59,14 +59,14 @@ impl Printer<'_> {
             .map_or(Condition::ALWAYS, |&(_, when)| when)
     }
 
-    /// What follows is for the hosts for which `when` holds.
+    /// The text that follows is compiled only if `when` holds.
     fn set_path(&mut self, when: Condition) {
         if when != self.path() {
             self.starts.push((self.text.len(), when));
         }
     }
 
-    /// Writes a token, apart from the last one if the two would run together.
+    /// Writes a token, with a space before it if it would otherwise run together with the last one.
     fn token(&mut self, token: &str) {
         let is_word = |byte: u8| byte.is_ascii_alphanumeric() || byte == b'_';
         match (self.text.as_bytes().last(), token.as_bytes().first()) {

@@ -12,7 +12,7 @@ const STATEMENT_COST: usize = 3;
 pub struct Defaults {
     float: Precision,
     int: Precision,
-    /// The `precision` statements that set them.
+    /// The `precision` statements that set these defaults.
     pub statements: Vec<(Precision, Type)>,
     is_es: bool,
 }
@@ -31,7 +31,8 @@ impl Defaults {
                 .into_iter()
                 .max_by_key(|&p| count(p))
                 .unwrap_or(given);
-            // Float arithmetic on literals alone takes the default, so it is never left without.
+            // Float arithmetic on literals alone takes the default precision, so `float` always
+            // gets one.
             let threshold = if given == Precision::None {
                 0
             } else {
@@ -55,7 +56,7 @@ impl Defaults {
         }
     }
 
-    /// The precision of a declaration of `ty` that names none.
+    /// The precision that a declaration of `ty` gets if it states none.
     pub fn of(&self, ty: Type) -> Precision {
         match (default_class(ty), ty) {
             (Type::FLOAT, _) => self.float,

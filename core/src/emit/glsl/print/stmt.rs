@@ -1,4 +1,4 @@
-//! Statements.
+//! Prints statements.
 
 use super::Printer;
 use super::expr::symbol_of;
@@ -26,7 +26,8 @@ impl Printer<'_> {
         }
     }
 
-    /// Continues a declaration with the ones of its type that follow, and gives what is left.
+    /// Adds the declarations of the same type that follow to this one, as in `float a, b;`. Returns
+    /// the remaining statements.
     fn further_declarators<'s>(&mut self, first: &Stmt, mut rest: &'s [Stmt]) -> &'s [Stmt] {
         while let (Stmt::Declare(head, first_value), [Stmt::Declare(next, value), others @ ..]) =
             (first, rest)

@@ -8,7 +8,7 @@ use crate::ir::{Edge, Mask, Op, Value};
 use crate::language::{Feature, Scalar, Storage, Type};
 use crate::sort::sort_by_key;
 
-/// One of the copies of a jump, which all read before any writes.
+/// One of the copies of a jump. They are parallel: all read before any writes.
 struct PendingCopy {
     target: Symbol,
     value: Value,
@@ -29,7 +29,7 @@ impl Translator<'_> {
     pub(super) fn store(&mut self, store: Value, mask: Mask, out: &mut Vec<Stmt>) {
         let module = self.module;
         let (place, value) = (module.operand(store, 0), module.operand(store, 1));
-        // The declaration of a local that has no initializer.
+        // Storing an uninitialized value is how the IR declares a local without an initializer.
         if let (Op::Variable(variable), Op::Uninitialized | Op::Unused) =
             (module.op(place), module.op(value))
             && module[variable].storage == Storage::Local
@@ -111,7 +111,7 @@ impl Translator<'_> {
         }
     }
 
-    /// `v = vec4(a, v.zw)` is `v.xy = a`.
+    /// Turns `v = vec4(a, v.zw)` into `v.xy = a`.
     fn assign_changed_components(&mut self, target: Expr, vector: Value, out: &mut Vec<Stmt>) {
         let module = self.module;
         let (mut changed, mut parts, mut keeps_any) = (Mask::NONE, Vec::new(), false);
@@ -197,8 +197,9 @@ impl Translator<'_> {
     }
 }
 
-/// The positions of the copies, each time the first whose target no other has yet to read. Where
-/// there is none, the first that is left comes with `true`.
+/// Gives the positions of the copies in a safe order. Each time, it takes the first copy whose
+/// target no other still reads. If there is none, the copies form a cycle, and it takes the first
+/// one with the flag `true`.
 fn order(copies: &[PendingCopy]) -> Vec<(usize, bool)> {
     if copies.len() < 2 {
         return vec![(0, false); copies.len()];

@@ -7,7 +7,7 @@ use crate::ir::{Bits, Module, Op, Value};
 use crate::language::{Broadcast, Math, Notation, Precision, Shape, Type};
 
 impl Translator<'_> {
-    /// A value where it is used.
+    /// The expression for a use of a value: its variable, or its computation.
     pub(super) fn operand(&mut self, value: Value) -> Expr {
         if self.is_worth_a_name(value) {
             return self.named_constant(value, Precision::None);
@@ -19,7 +19,8 @@ impl Translator<'_> {
         }
     }
 
-    /// A named constant has a precision, which a literal lacks and which its users would take on.
+    /// Whether a constant gets a name. In ES a name gives it a precision, which its users would
+    /// take on, so that must do no harm.
     fn is_worth_a_name(&self, value: Value) -> bool {
         let Op::Constant(_) = self.module.op(value) else {
             return false;
@@ -33,8 +34,8 @@ impl Translator<'_> {
     }
 
     /// A constant expression that refers to no named constant.
-    pub(super) fn spelled_out(&mut self, value: Value) -> Expr {
-        self.without_named_constants(|own| own.operation(value))
+    pub(super) fn without_names(&mut self, value: Value) -> Expr {
+        self.without_named_constants(|this| this.operation(value))
     }
 
     pub(super) fn without_named_constants<T>(&mut self, translate: impl Fn(&mut Self) -> T) -> T {
@@ -93,7 +94,7 @@ impl Translator<'_> {
         values.iter().map(|&value| self.operand(value)).collect()
     }
 
-    /// Zero, or a variable that nothing writes.
+    /// An expression for an uninitialized or unused value: zero, or a variable that nothing writes.
     pub(super) fn blank(&mut self, ty: Type) -> Expr {
         match ty {
             Type::Basic(shape) if ty.is_scalar() => Expr::Literal(shape.scalar, 0),
@@ -227,8 +228,8 @@ pub fn builtin_name(module: &Module, value: Value) -> Option<&'static str> {
     }
 }
 
-/// Adds a constructor that stands inside another. It is spelled out where that is no longer:
-/// `vec4(float(i), vec2(0.0), x)` is `vec4(i, 0.0, 0.0, x)`.
+/// Adds a constructor that is an argument of another. It is flattened if that is not longer:
+/// `vec4(float(i), vec2(0.0), x)` becomes `vec4(i, 0.0, 0.0, x)`.
 fn unwrap_into(arguments: &mut Vec<Expr>, ty: Type, inner: Vec<Expr>, converts: bool) {
     let width = ty.width().unwrap_or(1).into();
     match inner[..] {
@@ -241,7 +242,7 @@ fn unwrap_into(arguments: &mut Vec<Expr>, ty: Type, inner: Vec<Expr>, converts: 
 /// The scalars that a constructor needs: one for a repeated component or a diagonal.
 fn shortest_arguments(shape: Shape, bits: &[Bits]) -> &[Bits] {
     let rows = shape.rows as usize;
-    // Mesa runs the diagonal of a constant `mat4x2(x)` on into the last column.
+    // Mesa wrongly continues the diagonal of a constant `mat4x2(x)` into the last column.
     if (shape.columns, shape.rows) == (4, 2) && bits[0] != 0 {
         return bits;
     }

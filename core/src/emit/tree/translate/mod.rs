@@ -38,7 +38,7 @@ fn mixes_precisions(module: &Module) -> bool {
     module.target.version.is_es() && module.instructions().iter().any(is_reduced_product)
 }
 
-/// Whether the text has one, for every host.
+/// Whether the text has a `return` in every configuration.
 fn has_return(block: &[Stmt]) -> bool {
     block.iter().any(|stmt| match stmt {
         Stmt::Return(_) => true,
@@ -51,7 +51,7 @@ fn has_return(block: &[Stmt]) -> bool {
 struct Translator<'a> {
     module: &'a Module,
     schedule: &'a Schedule,
-    /// Some matrix product is less than `highp`.
+    /// Whether some matrix product has less than `highp`.
     mixes_precisions: bool,
     /// Whether a constant that is used twice may be given a name.
     names_constants: bool,
@@ -74,7 +74,7 @@ impl Translator<'_> {
         for variable in self.module.interface() {
             self.variable(variable);
             if let Some(value) = self.module[variable].initializer {
-                let initializer = self.spelled_out(value);
+                let initializer = self.without_names(value);
                 self.unit.initializers[variable] = Some(initializer);
             }
         }
@@ -86,7 +86,7 @@ impl Translator<'_> {
         let params = function.params.iter().map(|&param| self.variable(param));
         let params = params.collect();
         let mut body = if function.is_wrapper {
-            self.without_named_constants(|own| own.block(&function.body, Targets::default()))
+            self.without_named_constants(|this| this.block(&function.body, Targets::default()))
         } else {
             self.block(&function.body, Targets::default())
         };

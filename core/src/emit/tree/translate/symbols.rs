@@ -27,7 +27,7 @@ impl Translator<'_> {
         });
         self.unit.variables[id] = Some(symbol);
         if variable.storage == Storage::Private && !variable.is_builtin() {
-            let initializer = variable.initializer.map(|value| self.spelled_out(value));
+            let initializer = variable.initializer.map(|value| self.without_names(value));
             self.unit.globals.push(GlobalVariable {
                 symbol,
                 is_constant: false,
@@ -83,7 +83,7 @@ impl Translator<'_> {
         let symbol = self.local(name, ty, precision);
         self.unit.symbols[symbol].kind = SymbolKind::Global;
         self.holders[value] = Some(symbol);
-        let initializer = Some(self.spelled_out(value));
+        let initializer = Some(self.without_names(value));
         self.unit.globals.push(GlobalVariable {
             symbol,
             is_constant: true,
@@ -110,7 +110,7 @@ impl Translator<'_> {
         symbol
     }
 
-    /// The precision with which a variable for such a value is declared.
+    /// The precision with which a variable of this type is declared.
     fn declared(&self, ty: Type, precision: Precision) -> Precision {
         match precision {
             _ if !self.module.target.version.is_es() => Precision::None,

@@ -19,12 +19,12 @@ pub use compare::{Observed, Verdict};
 pub use pipeline::Pipeline;
 pub use world::{Cell, Cells, World};
 
-use super::fold::{self, Operand};
-use super::{
+use crate::arena::{Handle, SparseTable, Table};
+use crate::ir::fold::{self, Operand};
+use crate::ir::{
     Bits, Block, Edge, Exit, FunctionId, FunctionKind, Label, Loop, Mask, Module, Op, Stmt, Switch,
     Value,
 };
-use crate::arena::{Handle, SparseTable, Table};
 use crate::language::{Direction, Math, Scalar, Stage, Storage, Type};
 use group::{GroupMemory, works_in_groups};
 use memory::{Memory, Place};
