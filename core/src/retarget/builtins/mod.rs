@@ -96,7 +96,7 @@ impl Expander<'_> {
                 _ => operand,
             };
             let operands: Vec<Value> = operands.iter().map(whole).collect();
-            return self.expand(b, value, row, &operands, ty);
+            return self.instantiate(b, value, row, &operands, ty);
         }
         let scalar = ty
             .scalar()
@@ -108,12 +108,12 @@ impl Expander<'_> {
                 _ => b.part(operand, lane.into()),
             };
             let parts: Vec<Value> = operands.iter().map(part).collect();
-            results.extend(self.expand(b, value, row, &parts, scalar));
+            results.extend(self.instantiate(b, value, row, &parts, scalar));
         }
         (ty != Type::Void).then(|| b.construct(ty, &results))
     }
 
-    fn expand(
+    fn instantiate(
         &mut self,
         b: &mut Builder,
         value: Value,
