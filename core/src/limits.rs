@@ -31,7 +31,7 @@ pub const LIST_ITEMS: usize = 256;
 /// Errors that one stage reports before it stops.
 pub const ERRORS: usize = 20;
 /// Outcomes of one stage, each of which is compiled by itself.
-pub const OUTCOMES: usize = 512;
+pub const SPECIALIZATIONS: usize = 512;
 /// Outcomes of one stage, times those of the next that each can meet.
 pub const MEETINGS: usize = 4096;
 /// Cases that one `#if` over open macros is taken apart into.

@@ -176,7 +176,7 @@ pub const CASES: &[Case] = &[
     }),
     refused(
         "13 open conditions in one sum",
-        "limit of 512 outcomes",
+        "limit of 512 specializations",
         || {
             let terms = lines(13, |n| format!("#ifdef OPEN{n}\n+ a\n#endif"));
             Shader {

@@ -88,5 +88,5 @@ fn finding(module: &Module, what: &str, largest: VariableId, needed: u32, most: 
         .note(format!(
             "it needs {needed} and `#version {version}` guarantees {most}, so some drivers will not link the program"
         ))
-        .help("use fewer, or have the host ask for the limit first")
+        .help("use fewer, or have the application ask for the limit first")
 }

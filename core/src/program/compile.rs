@@ -3,10 +3,8 @@
 use super::checks::refusals;
 use super::output::{comments, print, summary, warnings};
 use super::passes::{Effort, Schedule};
-use super::read::specializations::Specializations;
-use super::read::{pairing, read};
+use super::read::{Specializations, read};
 use super::request::Request;
-use super::request::dialects::Dialects;
 use crate::diagnostic::Problem;
 use crate::language::{DirectiveKind, Stage};
 use crate::source::Sources;
@@ -41,82 +39,67 @@ fn compile_with(
     warnings: &mut Vec<Problem>,
 ) -> Result<Output, Vec<Problem>> {
     let (mut output, options) = (Output::default(), request.options);
-    let dialects = Dialects::new(sources, request).map_err(|problem| vec![problem])?;
+
     let mut schedule = Schedule::new(request, effort);
-    let (mut specializations, pairs) = read(sources, request, &dialects, &mut schedule, warnings)?;
+    let mut program = read(sources, request, &mut schedule)?;
+    warnings.append(&mut program.warnings);
     if options.mode == Mode::Check && effort == Effort::None {
-        output.reflection = summary::reflection(&specializations);
+        output.reflection = summary::reflection(&program);
         output.shaders = print::author_texts(sources, request)?;
-        warnings::sift(warnings, &specializations, sources, options);
+        warnings::sift(warnings, &program, sources);
         return Ok(output);
     }
 
-    let before = summary::operations(&specializations);
-    let unoptimized = unoptimized_stages(request, &specializations);
-    let boundaries = pairing::boundaries(&specializations, &pairs);
-    let linked = match schedule.optimize(&mut specializations.modules, &boundaries, &unoptimized) {
+    let before = summary::operations(&program);
+    let unoptimized = unoptimized_stages(&program);
+    let boundaries = program.boundaries();
+    let linked = match schedule.optimize(&mut program.modules, &boundaries, &unoptimized) {
         Ok(linked) => linked,
         Err(_) if effort == Effort::Least && !unoptimized.is_empty() => {
             return compile_with(Effort::Full, sources, request, warnings);
         }
         Err(problems) => {
-            let explained =
-                refusals::explain(&specializations, &problems.refusals, &request.conditions);
+            let explained = refusals::explain(&program, &problems.refusals);
             return Err([explained, problems.errors].concat());
         }
     };
     let operations = before
         .into_iter()
-        .zip(summary::operations(&specializations))
+        .zip(summary::operations(&program))
         .collect();
-    output.reflection = summary::reflection(&specializations);
+    output.reflection = summary::reflection(&program);
 
-    schedule.legalize(&mut specializations.modules);
-    for (input, &version) in request.stages.iter().zip(&dialects.printed) {
+    schedule.legalize(&mut program.modules);
+    for (position, input) in request.stages.iter().enumerate() {
         output.shaders.push(
             if effort == Effort::None && unoptimized.contains(&input.stage) {
                 print::author_text(sources, request, input)?
             } else {
                 let (hints, duties) = (&schedule.hints, &mut output.reflection.duties);
-                print::compiled(
-                    sources,
-                    request,
-                    &dialects,
-                    &specializations,
-                    hints,
-                    (input, version),
-                    duties,
-                )
+                print::compiled(sources, &program, hints, position, duties)
             },
         );
     }
     request.check_conditions()?;
 
     output.ir = schedule.dumps;
-    output.report = summary::report(
-        sources,
-        request,
-        &specializations,
-        &output,
-        operations,
-        linked.removed,
-    );
+    output.report = summary::report(sources, &program, &output, operations, linked.removed);
     output.report.interfaces = linked.interfaces;
     warnings.extend(comments::missing(&output.shaders, &options.keep_comments));
     warnings.extend(linked.warnings);
-    for id in specializations.modules.handles() {
-        warnings.extend_from_slice(&specializations.modules.artifacts(id).warnings);
+    for id in program.modules.handles() {
+        warnings.extend_from_slice(&program.modules.artifacts(id).warnings);
     }
-    warnings::sift(warnings, &specializations, sources, options);
+    warnings::sift(warnings, &program, sources);
     Ok(output)
 }
 
 /// All stages under `SHADEROPT=off`, or else those that have `#pragma optimize(off)`.
-fn unoptimized_stages(request: &Request, specializations: &Specializations) -> Vec<Stage> {
-    if request.options.mode == Mode::Check {
+fn unoptimized_stages(program: &Specializations) -> Vec<Stage> {
+    if program.request.options.mode == Mode::Check {
         return Stage::ALL.to_vec();
     }
-    let modules = specializations.modules.iter().map(|(_, module)| module);
+    let modules = program.modules.iter().map(|(_, module)| module);
     let unoptimized = modules.filter(|module| module.has_directive(DirectiveKind::OptimizeOff));
     unoptimized.map(|module| module.target.stage).collect()
 }

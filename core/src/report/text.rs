@@ -30,7 +30,7 @@ impl Display for Report {
             )?;
         }
         if !self.precomputed.is_empty() {
-            writeln!(f, "\ncomputed by the host:")?;
+            writeln!(f, "\ncomputed by the application:")?;
         }
         for uniform in &self.precomputed {
             let (expression, operations) = (&uniform.expression, uniform.operations);

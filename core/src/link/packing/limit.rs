@@ -38,6 +38,6 @@ pub(in crate::link) fn check(
     let warning = Lint::BeyondLimits.warning(message)
         .label(modules[port.module][port.variable].span, "this is the largest")
         .note(format!("`#version {version}` guarantees {guaranteed}, so some drivers will not link the program"))
-        .help("pass fewer, or have the host ask for the limit first");
+        .help("pass fewer, or have the application ask for the limit first");
     Some(warning)
 }

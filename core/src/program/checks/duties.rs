@@ -85,7 +85,7 @@ fn disagreement(what: &str, name: &str, modules: [&Module; 2]) -> Problem {
     let target = modules[0].target.version.title();
     problem
         .note(format!(
-            "{target} cannot state that, and the host is told one {what} for all outcomes"
+            "{target} cannot state that, and the application is told one {what} for all configurations"
         ))
         .help("make it the same in each arm, or build the macro as an axis of variants")
 }

@@ -3,11 +3,11 @@
 //! One such configuration fails the build. The source is valid there, so the application or the
 //! driver may well choose it, and must then get the author's picture and not an `#error`.
 
-use crate::conditions::{Condition, Conditions};
+use crate::conditions::Condition;
 use crate::diagnostic::Problem;
 use crate::ir::{Module, Stmt};
 use crate::program::passes::{Program, Refusal};
-use crate::program::read::specializations::Specializations;
+use crate::program::read::Specializations;
 use crate::{precompute, retarget};
 
 /// Refuses what the target lacks, and no pass could rewrite.
@@ -42,12 +42,8 @@ pub fn check_precomputed(program: &mut Program) {
 }
 
 /// Gives each problem once, with a note on the condition under which it arises.
-pub fn explain(
-    specializations: &Specializations,
-    refusals: &[Refusal],
-    conditions: &Conditions,
-) -> Vec<Problem> {
-    let mut problems = Vec::new();
+pub fn explain(program: &Specializations, refusals: &[Refusal]) -> Vec<Problem> {
+    let (mut problems, conditions) = (Vec::new(), &program.request.conditions);
     for (index, (module, problem)) in refusals.iter().enumerate() {
         if refusals[..index]
             .iter()
@@ -56,15 +52,14 @@ pub fn explain(
             continue;
         }
         let (mut all, mut refused) = (Condition::NEVER, Condition::NEVER);
-        for specialization in specializations.of(specializations.modules[*module].target.stage) {
-            let Some(id) = specialization.module() else {
+        for one in program.of(program.modules[*module].target.stage) {
+            let Some(id) = one.module() else {
                 continue;
             };
-            all = conditions.or(all, specialization.configurations);
+            all = conditions.or(all, one.configurations);
             if refusals.contains(&(id, problem.clone())) {
-                let path = path_to(&specializations.modules[id], problem);
-                refused =
-                    conditions.or(refused, conditions.and(specialization.configurations, path));
+                let path = path_to(&program.modules[id], problem);
+                refused = conditions.or(refused, conditions.and(one.configurations, path));
             }
         }
         let accepted = conditions.without(all, refused);

@@ -6,10 +6,9 @@ use crate::conditions::Unknown;
 use crate::diagnostic::{Problem, step};
 use crate::emit::glsl::{self, merge};
 use crate::emit::tree::{self, Hints};
-use crate::language::{Stage, Version};
+use crate::language::Version;
 use crate::link::ModuleId;
-use crate::program::read::specializations::{Specialization, Specializations};
-use crate::program::request::dialects::Dialects;
+use crate::program::read::{Specialization, Specializations};
 use crate::program::request::{Request, StageInput};
 use crate::source::Sources;
 use crate::{Duty, Shader, syntax};
@@ -32,81 +31,31 @@ pub fn author_text(
     })
 }
 
-/// Prints a compiled stage, with `version` as its `#version` line. Which extensions a translation
-/// needs is known only once it is printed, so this also adds those to `duties`.
+/// Prints the compiled stage at `position`. Which extensions a translation needs is known only once
+/// it is printed, so this also adds those to `duties`.
 pub fn compiled(
     sources: &Sources,
-    request: &Request,
-    dialects: &Dialects,
-    specializations: &Specializations,
+    program: &Specializations,
     hints: &SparseTable<ModuleId, Hints>,
-    (input, version): (&StageInput, Option<Version>),
+    position: usize,
     duties: &mut Vec<Duty>,
 ) -> Shader {
-    let stage = input.stage;
-    let mut text = version.map_or(String::new(), |version| format!("#version {version}\n"));
-    text += &comments::kept(
-        sources,
-        &specializations.files(input),
-        &request.options.keep_comments,
-    );
-    text += &merged(request, dialects, specializations, hints, stage, duties);
-    Shader { stage, text }
-}
-
-/// One text for all specializations of a stage.
-fn merged(
-    request: &Request,
-    dialects: &Dialects,
-    specializations: &Specializations,
-    hints: &SparseTable<ModuleId, Hints>,
-    stage: Stage,
-    duties: &mut Vec<Duty>,
-) -> String {
     step::enter("emit");
-    let minify = request.options.minify;
-    let settings = tree::Settings {
-        minify,
-        reserved: &request.application_macros(),
-    };
-    let parts: Vec<&Specialization> = specializations
-        .of(stage)
-        .filter(|candidate| specializations.counts(candidate, dialects))
-        .collect();
-    let emit = |specialization: &&Specialization| {
-        let id = specialization.module()?;
-        Some(glsl::emit(
-            &specializations.modules[id],
+    let (request, minify) = (program.request, program.request.options.minify);
+    let (input, stage) = (&request.stages[position], request.stages[position].stage);
+    let reserved = &request.application_macros();
+    let emit = |id| {
+        glsl::emit(
+            &program.modules[id],
             &hints[id],
-            &settings,
-        ))
+            &tree::Settings { minify, reserved },
+        )
     };
-    let texts: Vec<_> = parts.iter().map(emit).collect();
-    if request.target.is_some() {
-        texts
-            .iter()
-            .flatten()
-            .for_each(|text| add_extensions(text, duties));
-    }
-    let mut texts_by_set = Vec::new();
-    for (specialization, text) in parts.iter().zip(&texts) {
-        let runs = text.as_ref().map(|text| text.runs.as_slice());
-        let reason = || specialization.errors().first().map_or("", Problem::reason);
-        texts_by_set.push((specialization.configurations, runs.ok_or_else(reason)));
-    }
-    let mut tested = specializations.tested(stage);
-    tested.splice(..0, promised_versions(request, dialects, &parts));
-    let settings = merge::Settings {
-        conditions: &request.conditions,
-        minify,
-        open: &request.open,
-        tested: &tested,
-    };
-    merge::merge(&texts_by_set, &settings)
-}
+    let parts = Vec::from_iter(program.of(stage).filter(|one| program.counts(one)));
+    let emitted = Vec::from_iter(parts.iter().map(|part| part.module().map(emit)));
 
-fn add_extensions(text: &glsl::Emitted, duties: &mut Vec<Duty>) {
-    for name in &text.extensions {
+    let extensions = emitted.iter().flatten().flat_map(|text| &text.extensions);
+    for name in extensions.filter(|_| request.target.is_some()) {
         let duty = Duty::EnableExtension {
             name: name.to_string(),
         };
@@ -114,28 +63,46 @@ fn add_extensions(text: &glsl::Emitted, duties: &mut Vec<Duty>) {
             duties.push(duty);
         }
     }
+
+    let mut texts = Vec::new();
+    for (part, text) in parts.iter().zip(&emitted) {
+        let runs = text.as_ref().map(|text| text.runs.as_slice());
+        let reason = || part.errors().first().map_or("", Problem::reason);
+        texts.push((part.configurations, runs.ok_or_else(reason)));
+    }
+    let mut tested = program.tested(stage);
+    tested.splice(..0, promised_versions(program, &parts));
+    let settings = merge::Settings {
+        conditions: &request.conditions,
+        minify,
+        open: &request.open,
+        tested: &tested,
+    };
+    let version = program.dialects.printed[position];
+    let mut text = version.map_or(String::new(), |version| format!("#version {version}\n"));
+    text += &comments::kept(
+        sources,
+        &program.files(input),
+        &request.options.keep_comments,
+    );
+    text += &merge::merge(&texts, &settings);
+    Shader { stage, text }
 }
 
 /// The versions that the application said it would prepend, if the stage tests `__VERSION__` or
 /// `GL_ES` in a way that another version could break. The output then checks for them.
-fn promised_versions(
-    request: &Request,
-    dialects: &Dialects,
-    parts: &[&Specialization],
-) -> Option<Unknown> {
-    let is_prepended = !request.options.emit_version && !dialects.are_guessed;
+fn promised_versions(program: &Specializations, parts: &[&Specialization]) -> Option<Unknown> {
+    let is_prepended = !program.request.options.emit_version && !program.dialects.are_guessed;
     let mut versions: Vec<Version> = Vec::new();
-    for specialization in parts {
-        if !versions.contains(&specialization.version) {
-            versions.push(specialization.version);
+    for part in parts {
+        if !versions.contains(&part.version) {
+            versions.push(part.version);
         }
     }
-    let has_one_family = versions
-        .iter()
-        .all(|version| version.is_es() == versions[0].is_es());
-    let is_read = parts.iter().any(|specialization| {
-        specialization.tested.reads_version || specialization.tested.reads_family && has_one_family
-    });
+    let has_one_family = versions.iter().all(|v| v.is_es() == versions[0].is_es());
+    let mut tests = parts.iter().map(|part| &part.tested);
+    let is_read = tests.any(|it| it.reads_version || it.reads_family && has_one_family);
     // With a target, `__VERSION__` describes the source.
-    (is_prepended && is_read && request.target.is_none()).then_some(Unknown::Version(versions))
+    let is_promised = is_prepended && is_read && program.request.target.is_none();
+    is_promised.then_some(Unknown::Version(versions))
 }

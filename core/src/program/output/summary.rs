@@ -1,9 +1,9 @@
 //! Builds the reflection and the report of a compilation.
 
+use crate::arena::Handle;
 use crate::diagnostic::step;
 use crate::language::Stage;
-use crate::program::read::specializations::{Specialization, Specializations};
-use crate::program::request::Request;
+use crate::program::read::Specializations;
 use crate::report::{Change, Removal, Report, StageReport, WrittenOut};
 use crate::sort::sort;
 use crate::source::Sources;
@@ -11,32 +11,20 @@ use crate::syntax::has_word;
 use crate::{Output, Reflection, opt, reflect};
 
 /// Counts the operations of each stage, in its first specialization that compiles.
-pub fn operations(specializations: &Specializations) -> Vec<usize> {
+pub fn operations(program: &Specializations) -> Vec<usize> {
     step::enter("report");
-    let first = |&stage: &Stage| specializations.of(stage).find_map(Specialization::module);
-    let modules = Stage::ALL.iter().filter_map(first);
-    modules
-        .map(|id| opt::operation_count(&specializations.modules[id]))
-        .collect()
+    let count = |id| opt::operation_count(&program.modules[id]);
+    let first = |&stage: &Stage| program.first_module(stage).map(count);
+    Stage::ALL.iter().filter_map(first).collect()
 }
 
-pub fn reflection(specializations: &Specializations) -> Reflection {
-    let modules = specializations.modules.iter();
-    let active: Vec<(Stage, Reflection)> = modules
-        .map(|(id, module)| {
-            (
-                module.target.stage,
-                reflect::active(module, specializations.modules.artifacts(id)),
-            )
-        })
-        .collect();
+pub fn reflection(program: &Specializations) -> Reflection {
+    let active = |id| reflect::active(&program.modules[id], program.modules.artifacts(id));
+    let active = Vec::from_iter(program.modules.handles().map(active));
     let parts_of = |&stage: &Stage| {
-        let working = specializations
-            .of(stage)
-            .filter(|specialization| specialization.result.is_ok());
-        let declared = working.map(|specialization| &specialization.declared);
-        let active = active.iter().filter(|(other, _)| *other == stage);
-        declared.chain(active.map(|(_, part)| part)).collect()
+        let working = || program.of(stage).filter(|one| one.result.is_ok());
+        let used = working().filter_map(|one| Some(&active[one.module()?.index()]));
+        working().map(|one| &one.declared).chain(used).collect()
     };
     reflect::union(&Stage::ALL.iter().map(parts_of).collect::<Vec<_>>())
 }
@@ -45,22 +33,18 @@ pub fn reflection(specializations: &Specializations) -> Reflection {
 /// after optimization.
 pub fn report(
     sources: &Sources,
-    request: &Request,
-    specializations: &Specializations,
+    program: &Specializations,
     output: &Output,
     operations: Vec<(usize, usize)>,
     mut removed: Vec<Removal>,
 ) -> Report {
     step::enter("report");
     let mut report = Report::default();
-    for ((input, shader), (before, after)) in
-        request.stages.iter().zip(&output.shaders).zip(operations)
-    {
-        let files = specializations.files(input).into_iter();
+    let stages = program.request.stages.iter().zip(&output.shaders);
+    for ((input, shader), (before, after)) in stages.zip(operations) {
+        let files = program.files(input).into_iter();
         let bytes = files.map(|file| sources.file(file).text.len()).sum();
-        report
-            .written_out
-            .extend(written_out(specializations, input.stage));
+        report.written_out.extend(polyfills(program, input.stage));
         report.stages.push(StageReport {
             stage: input.stage,
             operations: Change { before, after },
@@ -70,20 +54,12 @@ pub fn report(
             },
         });
     }
-    for specialization in specializations
-        .all
-        .iter()
-        .filter(|specialization| specialization.result.is_ok())
-    {
-        let open = specialization.tested.open.iter();
-        report
-            .open_macros
-            .extend(open.map(|unknown| unknown.name().to_owned()));
-        report
-            .undefined_macros
-            .extend(specialization.tested.never_defined.clone());
+    let (open, undefined) = (&mut report.open_macros, &mut report.undefined_macros);
+    for one in program.all.iter().filter(|one| one.result.is_ok()) {
+        open.extend(one.tested.open.iter().map(|it| it.name().to_owned()));
+        undefined.extend(one.tested.never_defined.clone());
     }
-    for names in [&mut report.open_macros, &mut report.undefined_macros] {
+    for names in [open, undefined] {
         sort(names);
         names.dedup();
     }
@@ -93,14 +69,9 @@ pub fn report(
 }
 
 /// The polyfills in the first specialization of a stage that compiles.
-fn written_out(
-    specializations: &Specializations,
-    stage: Stage,
-) -> impl Iterator<Item = WrittenOut> {
-    let first = specializations.of(stage).find_map(Specialization::module);
-    let list = first
-        .into_iter()
-        .flat_map(|id| &specializations.modules.artifacts(id).polyfills);
+fn polyfills(program: &Specializations, stage: Stage) -> impl Iterator<Item = WrittenOut> {
+    let first = program.first_module(stage).into_iter();
+    let list = first.flat_map(|id| &program.modules.artifacts(id).polyfills);
     list.map(move |(subject, operations)| WrittenOut {
         stage,
         subject: subject.clone(),
@@ -110,46 +81,25 @@ fn written_out(
 
 /// The uniforms, attributes and blocks that the source declares and the output does not.
 fn removed_declarations(output: &Output) -> Vec<Removal> {
-    let Reflection {
-        uniforms,
-        attributes,
-        blocks,
-        precomputed,
-        ..
-    } = &output.reflection;
+    let (reflection, shaders) = (&output.reflection, &output.shaders);
+    let (uniforms, attributes) = (&reflection.uniforms, &reflection.attributes);
     let mut inactive = Vec::new();
     for (kind, variables) in [("uniform", uniforms), ("attribute", attributes)] {
         let unused = variables.iter().filter(|variable| !variable.active);
         inactive.extend(unused.map(|variable| (kind, reflect::root_of(&variable.name))));
     }
-    inactive.extend(
-        blocks
-            .iter()
-            .filter(|block| !block.active)
-            .map(|block| ("block", block.name.as_str())),
-    );
+    let unused = reflection.blocks.iter().filter(|block| !block.active);
+    inactive.extend(unused.map(|block| ("block", block.name.as_str())));
     inactive.dedup();
-
-    let is_declared = |name: &str| {
-        output
-            .shaders
-            .iter()
-            .any(|shader| has_word(&shader.text, name))
-    };
-    let is_input = |name: &str| precomputed.iter().any(|uniform| uniform.reads(name));
-    let removal = |(kind, name): (&'static str, &str)| Removal {
-        kind,
-        name: name.to_owned(),
-        reason: if is_input(name) {
-            "only the host computes with it"
+    inactive.retain(|(_, name)| !shaders.iter().any(|shader| has_word(&shader.text, name)));
+    let removal = |(kind, name): (&'static str, &str)| {
+        let reason = if reflection.precomputed.iter().any(|it| it.reads(name)) {
+            "only the application computes with it"
         } else {
             "no result depends on it"
-        }
-        .to_owned(),
+        };
+        let (name, reason) = (name.to_owned(), reason.to_owned());
+        Removal { kind, name, reason }
     };
-    inactive
-        .into_iter()
-        .filter(|(_, name)| !is_declared(name))
-        .map(removal)
-        .collect()
+    inactive.into_iter().map(removal).collect()
 }

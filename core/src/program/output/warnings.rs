@@ -4,10 +4,9 @@ use std::cell::LazyCell;
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
-use crate::Options;
 use crate::conditions::{Condition, Conditions};
 use crate::diagnostic::{Lint, Problem, Severity};
-use crate::program::read::specializations::Specializations;
+use crate::program::read::Specializations;
 use crate::source::{FileId, Sources};
 
 /// The most steps of the decision diagram to spend on saying which configurations have a finding.
@@ -82,19 +81,9 @@ fn test_for(
 
 /// Drops the warnings that the author has silenced, and those that repeat the same lint at the same
 /// place.
-pub fn sift(
-    warnings: &mut Vec<Problem>,
-    specializations: &Specializations,
-    sources: &Sources,
-    options: &Options,
-) {
-    let allowances = || {
-        specializations
-            .all
-            .iter()
-            .flat_map(|specialization| &specialization.allowances)
-    };
-    let mut told = HashSet::new();
+pub fn sift(warnings: &mut Vec<Problem>, program: &Specializations, sources: &Sources) {
+    let allowances = || program.all.iter().flat_map(|one| &one.allowances);
+    let (mut told, options) = (HashSet::new(), program.request.options);
     warnings.retain_mut(|warning| {
         let Some(lint) = warning.lint else {
             return true;
@@ -104,10 +93,9 @@ pub fn sift(
             && !places(warning).any(|place| told.contains(&Some(place)))
             && told.insert(place(warning));
         if is_told {
-            let note = format!(
-                "`#pragma shaderopt allow({})` or the option `allow` silences this",
-                lint.name()
-            );
+            let name = lint.name();
+            let note =
+                format!("`#pragma shaderopt allow({name})` or the option `allow` silences this");
             *warning = warning.clone().note(note);
         }
         is_told
@@ -116,11 +104,10 @@ pub fn sift(
 
 /// Turns warnings into errors, for `deny_warnings`.
 pub fn denied(mut warnings: Vec<Problem>) -> Vec<Problem> {
+    let note = "`deny_warnings` (`--deny-warnings`) makes this an error";
     for warning in &mut warnings {
         warning.severity = Severity::Error;
-        *warning = warning
-            .clone()
-            .note("`deny_warnings` (`--deny-warnings`) makes this an error");
+        *warning = warning.clone().note(note);
     }
     warnings
 }

@@ -378,7 +378,7 @@ impl<'a> Schedule<'a> {
 mod tests {
     use super::*;
     use crate::program::read::read;
-    use crate::program::request::dialects::Dialects;
+
     use crate::source::Sources;
     use crate::{Options, Source};
 
@@ -405,10 +405,9 @@ mod tests {
         );
         let mut request = Request::new(sources, &inputs, &options).unwrap();
         request.target.as_mut().unwrap().api = Api::Vulkan;
-        let dialects = Dialects::new(sources, &request).unwrap();
+
         let mut schedule = Schedule::new(&request, Effort::Full);
-        let (mut stages, _) =
-            read(sources, &request, &dialects, &mut schedule, &mut Vec::new()).unwrap();
+        let mut stages = read(sources, &request, &mut schedule).unwrap();
         assert!(schedule.optimize(&mut stages.modules, &[], &[]).is_ok());
 
         let dump: String = stages

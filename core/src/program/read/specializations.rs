@@ -4,7 +4,6 @@
 //! treat both arms together, as when they declare one name with two types, it asks for a *fork*.
 //! The stage is then compiled again, once for the configurations of each arm.
 
-use std::cmp::Reverse;
 use std::collections::HashSet;
 
 use super::constants;
@@ -31,7 +30,7 @@ pub struct Specialization {
     pub result: Result<ModuleId, Vec<Problem>>,
     pub warnings: Vec<Problem>,
     pub tested: Tested,
-    fit: Fit,
+    pub(super) fit: Fit,
     /// What it declares, before the optimizer removes any of that.
     pub declared: Reflection,
     /// Where its pragmas silence a lint.
@@ -49,82 +48,55 @@ impl Specialization {
 }
 
 /// Every specialization of a program, and the modules of those that compiled.
-#[derive(Default)]
-pub struct Specializations {
+pub struct Specializations<'a> {
+    pub request: &'a Request<'a>,
+    pub dialects: Dialects,
     pub all: Vec<Specialization>,
     pub modules: Modules,
+    /// The positions in `all` of the producers and consumers that fit together.
+    pub(super) pairs: Vec<(usize, usize)>,
+    pub warnings: Vec<Problem>,
 }
 
-impl Specializations {
+impl<'a> Specializations<'a> {
+    pub(super) fn new(request: &'a Request, dialects: Dialects) -> Self {
+        Specializations {
+            request,
+            dialects,
+            all: Vec::new(),
+            modules: Modules::default(),
+            pairs: Vec::new(),
+            warnings: Vec::new(),
+        }
+    }
+
     pub fn of(&self, stage: Stage) -> impl Iterator<Item = &Specialization> {
-        self.all
-            .iter()
-            .filter(move |specialization| specialization.stage == stage)
+        self.all.iter().filter(move |one| one.stage == stage)
+    }
+
+    /// The module of the first specialization of a stage that compiles.
+    pub fn first_module(&self, stage: Stage) -> Option<ModuleId> {
+        self.of(stage).find_map(Specialization::module)
     }
 
     /// Whether a specialization is part of the output. It is not if its dialect was only a guess,
     /// and the stage never compiles in that dialect.
-    pub fn counts(&self, specialization: &Specialization, dialects: &Dialects) -> bool {
-        let mut peers = self
-            .of(specialization.stage)
-            .filter(|peer| peer.dialect == specialization.dialect);
-        !dialects.are_guessed || peers.any(|peer| peer.result.is_ok())
-    }
-
-    /// The errors of a stage that compiles in no configuration. If the dialect is guessed, they are
-    /// the errors of the likeliest one: the dialect that got furthest, and then had the fewest
-    /// errors. In a linked program, a dialect that one stage was clearly not written in comes last
-    /// for all stages.
-    pub fn errors_of(&self, stage: Stage, request: &Request, dialects: &Dialects) -> &[Problem] {
-        if self
-            .of(stage)
-            .any(|specialization| specialization.result.is_ok())
-        {
-            return &[];
-        }
-        let is_foreign = |dialect| {
-            let mut peers = self.all.iter().filter(|peer| peer.dialect == dialect);
-            request.is_linked() && peers.any(|peer| peer.fit == Fit::Foreign)
-        };
-        let rank = |specialization: &&Specialization| {
-            let errors = specialization.errors().len();
-            (dialects.are_guessed).then(|| {
-                (
-                    is_foreign(specialization.dialect),
-                    Reverse(specialization.fit),
-                    errors,
-                )
-            })
-        };
-        let failed = self
-            .of(stage)
-            .filter(|specialization| !specialization.errors().is_empty());
-        failed.min_by_key(rank).map_or(&[], Specialization::errors)
+    pub fn counts(&self, one: &Specialization) -> bool {
+        let works = |peer: &Specialization| peer.dialect == one.dialect && peer.result.is_ok();
+        !self.dialects.are_guessed || self.of(one.stage).any(works)
     }
 
     /// The files that a stage reads in any configuration, each once.
     pub fn files(&self, input: &StageInput) -> Vec<FileId> {
-        let included = self
-            .of(input.stage)
-            .flat_map(|specialization| &specialization.tested.included);
-        let (mut files, mut seen) = (Vec::new(), HashSet::new());
-        files.extend(
-            input
-                .files
-                .iter()
-                .chain(included)
-                .filter(|&&file| seen.insert(file)),
-        );
-        files
+        let included = self.of(input.stage).flat_map(|one| &one.tested.included);
+        let (files, mut seen) = (input.files.iter().chain(included), HashSet::new());
+        files.copied().filter(|&file| seen.insert(file)).collect()
     }
 
     /// The open macros on which a stage depends.
     pub fn tested(&self, stage: Stage) -> Vec<Unknown> {
         let mut tested = Vec::new();
-        for unknown in self
-            .of(stage)
-            .flat_map(|specialization| &specialization.tested.open)
-        {
+        for unknown in self.of(stage).flat_map(|one| &one.tested.open) {
             if !tested.contains(unknown) {
                 tested.push(unknown.clone());
             }
@@ -137,12 +109,11 @@ impl Specializations {
     pub fn explore(
         &mut self,
         sources: &mut Sources,
-        request: &Request,
         input: &StageInput,
         (dialect, version): (usize, Version),
         configurations: Condition,
     ) -> Result<bool, Vec<Problem>> {
-        let stage = input.stage;
+        let (stage, request) = (input.stage, self.request);
         let text = syntax::Input {
             stage,
             version,
@@ -159,7 +130,7 @@ impl Specializations {
         }];
         let mut compiles = false;
         while let Some(configurations) = pending.pop() {
-            if self.of(stage).count() + pending.len() >= limits::OUTCOMES {
+            if self.of(stage).count() + pending.len() >= limits::SPECIALIZATIONS {
                 return Err(self.too_many(stage));
             }
             let parse = syntax::parse(sources, &text, &configurations);
@@ -175,9 +146,8 @@ impl Specializations {
                 declared: Reflection::default(),
                 allowances: Vec::new(),
             };
-            let lowered = parse
-                .result
-                .and_then(|unit| self.lower(&unit, sources, request, &mut specialization));
+            let lower = |unit| self.lower(&unit, sources, &mut specialization);
+            let lowered = parse.result.and_then(lower);
             request.check_conditions()?;
             specialization.result = match lowered {
                 Ok(module) => Ok(module),
@@ -197,17 +167,15 @@ impl Specializations {
     /// the first specialization are more likely to help.
     fn too_many(&self, stage: Stage) -> Vec<Problem> {
         if let Some(first) = self.of(stage).next()
-            && self
-                .of(stage)
-                .all(|specialization| specialization.result.is_err())
+            && self.first_module(stage).is_none()
         {
             return first.errors().to_vec();
         }
         let tested = self.tested(stage);
         let names: Vec<&str> = tested.iter().map(Unknown::name).collect();
-        let limit = limits::OUTCOMES;
+        let limit = limits::SPECIALIZATIONS;
         let message = format!(
-            "the open conditions of the {stage} stage are over the limit of {limit} outcomes"
+            "the open conditions of the {stage} stage are over the limit of {limit} specializations"
         );
         let problem = Problem::error(message)
             .note(format!("it tests `{}`", names.join("`, `")))
@@ -219,9 +187,9 @@ impl Specializations {
         &mut self,
         unit: &Unit,
         sources: &Sources,
-        request: &Request,
         specialization: &mut Specialization,
     ) -> Result<ModuleId, Stop> {
+        let request = self.request;
         step::enter("check");
         let settings = lower::Settings {
             linked: request.is_linked(),
@@ -260,17 +228,11 @@ impl Specializations {
 
     /// Drops the modules whose specializations have since failed or been replaced.
     pub fn drop_unused_modules(&mut self) {
-        let mut old: Vec<_> = std::mem::take(&mut self.modules)
-            .into_items()
-            .map(Some)
-            .collect();
-        for specialization in &mut self.all {
-            if let Ok(id) = &mut specialization.result {
-                let module = old[id.index()].take();
-                *id = self
-                    .modules
-                    .push(module.expect("each attempt has its own module"));
-            }
+        let old = std::mem::take(&mut self.modules).into_items();
+        let mut old = Vec::from_iter(old.map(Some));
+        for id in self.all.iter_mut().flat_map(|one| &mut one.result) {
+            let module = old[id.index()].take().expect("no module is shared");
+            *id = self.modules.push(module);
         }
     }
 }

@@ -10,7 +10,8 @@ use crate::lower::Given;
 use crate::retarget::clip_space::ClipSpace;
 use crate::source::{FileId, Sources};
 use crate::{Input, Mode, Options, Source, limits, syntax};
-use options::Parsed;
+
+pub const NO_LINK: &str = "`link = false` (`--no-link`) optimizes each stage alone";
 
 /// What one stage is made from.
 pub struct StageInput<'a> {
@@ -39,22 +40,7 @@ impl<'a> Request<'a> {
         inputs: &'a [Source],
         options: &'a Options,
     ) -> Result<Self, Vec<Problem>> {
-        let Parsed {
-            versions,
-            target,
-            clip_space,
-            open,
-        } = options::check(options).map_err(|problem| vec![problem])?;
-        let mut request = Request {
-            options,
-            stages: Vec::new(),
-            versions,
-            target,
-            clip_space,
-            uniforms: Vec::new(),
-            open,
-            conditions: Conditions::default(),
-        };
+        let mut request = options::check(options).map_err(|problem| vec![problem])?;
         let mut problems = Vec::new();
         for &stage in Stage::ALL {
             if inputs.iter().all(|source| source.stage != stage) {
@@ -91,15 +77,22 @@ impl<'a> Request<'a> {
         self.options.link && self.stages.len() > 1
     }
 
+    pub fn stage_list(&self) -> impl Iterator<Item = Stage> {
+        self.stages.iter().map(|input| input.stage)
+    }
+
+    /// How many of the program's stages come before `stage`.
+    pub fn position(&self, stage: Stage) -> usize {
+        self.stage_list().filter(|&other| other < stage).count()
+    }
+
     /// Every two stages, in pipeline order, and whether they are neighbours.
     pub fn stage_pairs(&self) -> impl Iterator<Item = (Stage, Stage, bool)> {
-        self.stages
-            .iter()
-            .enumerate()
-            .flat_map(|(position, first)| {
-                let later = self.stages[position + 1..].iter().enumerate();
-                later.map(|(between, second)| (first.stage, second.stage, between == 0))
-            })
+        let stages = self.stages.iter().enumerate();
+        stages.flat_map(|(position, first)| {
+            let later = self.stages[position + 1..].iter().enumerate();
+            later.map(|(between, second)| (first.stage, second.stage, between == 0))
+        })
     }
 
     /// Whether the author's own text could be used in place of the output.
@@ -113,12 +106,9 @@ impl<'a> Request<'a> {
             return Ok(());
         }
         let limit = limits::CONDITION_STEPS;
-        let problem = Problem::error(format!(
-            "the open conditions are over the limit of {limit} steps"
-        ));
-        Err(vec![problem.help(
-            "pin a macro with `defines` (`-D` or `-U`), or build it as a variant",
-        )])
+        let message = format!("the open conditions are over the limit of {limit} steps");
+        let help = "pin a macro with `defines` (`-D` or `-U`), or build it as a variant";
+        Err(vec![Problem::error(message).help(help)])
     }
 
     /// The macros that the application may define. The output must not use their names for anything
@@ -136,7 +126,7 @@ impl<'a> Request<'a> {
     }
 
     fn chain_problem(&self) -> Option<Problem> {
-        let has = |stage| self.stages.iter().any(|input| input.stage == stage);
+        let has = |stage| self.stage_list().any(|listed| listed == stage);
         let message = if self.stages.is_empty() {
             return Some(Problem::error("the program has no stage"));
         } else if !self.is_linked() {
@@ -150,9 +140,7 @@ impl<'a> Request<'a> {
         } else {
             return None;
         };
-        Some(
-            Problem::error(message).help("`link = false` (`--no-link`) optimizes each stage alone"),
-        )
+        Some(Problem::error(message).help(NO_LINK))
     }
 }
 
@@ -168,25 +156,21 @@ fn load(sources: &mut Sources, input: &Input) -> Result<FileId, Problem> {
 /// Fills [`Request::uniforms`]. An axis that names a uniform moves there from the defines.
 fn gather_uniforms(sources: &mut Sources, request: &mut Request) -> Result<(), Problem> {
     let options = request.options;
-    let mut given = Vec::new();
-    for (name, text) in &options.uniforms {
-        given.push(Given { name, text });
-    }
+    let given = options.uniforms.iter();
+    let mut given = Vec::from_iter(given.map(|(name, text)| Given { name, text }));
     for name in uniform_axes(sources, request) {
         let define = options.defines.iter().rfind(|define| define.name == name);
-        let text = define
-            .and_then(|define| define.value.as_deref())
-            .unwrap_or("0");
+        let text = define.and_then(|define| define.value.as_deref());
+        let text = text.unwrap_or("0");
         given.push(Given { name, text });
         for input in &mut request.stages {
             input.defines.retain(|&(defined, _)| defined != name);
         }
     }
+    let uniforms = &mut request.uniforms;
     for entry in given {
-        request
-            .uniforms
-            .retain(|earlier| earlier.name != entry.name);
-        request.uniforms.push(entry);
+        uniforms.retain(|earlier| earlier.name != entry.name);
+        uniforms.push(entry);
     }
     if options.mode == Mode::Verbatim && !request.uniforms.is_empty() {
         let problem = Problem::error("a shader that is not parsed cannot have its uniforms fixed");

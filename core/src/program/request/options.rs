@@ -1,5 +1,6 @@
 //! The checks of the options that need no shader.
 
+use super::Request;
 use crate::conditions::{Choices, Unknown};
 use crate::diagnostic::{Lint, Problem};
 use crate::language::{Platform, Version};
@@ -7,20 +8,13 @@ use crate::retarget::clip_space::ClipSpace;
 use crate::source::Sources;
 use crate::{Diagnostic, Mode, OpenMacro, Options};
 
-/// The options that needed parsing.
-pub struct Parsed {
-    pub versions: Vec<Version>,
-    pub target: Option<Platform>,
-    pub clip_space: ClipSpace,
-    pub open: Vec<Unknown>,
-}
-
 /// What is wrong with `options`, if anything is.
 pub fn fault_in(options: &Options) -> Option<Diagnostic> {
     Some(check(options).err()?.render(&Sources::new()))
 }
 
-pub fn check(options: &Options) -> Result<Parsed, Problem> {
+/// Gives a request that has no stages yet.
+pub fn check(options: &Options) -> Result<Request<'_>, Problem> {
     crate::program::passes::check_names(options)?;
     for name in &options.allow {
         Lint::named(name)?;
@@ -36,7 +30,11 @@ pub fn check(options: &Options) -> Result<Parsed, Problem> {
         return Err(Problem::error("`keep_comments` takes no empty text"));
     }
     let target = target(options)?;
-    Ok(Parsed {
+    Ok(Request {
+        options,
+        stages: Vec::new(),
+        uniforms: Vec::new(),
+        conditions: Default::default(),
         versions: versions(options, target)?,
         target,
         clip_space: clip_space(options)?,
@@ -98,7 +96,7 @@ fn versions(options: &Options, target: Option<Platform>) -> Result<Vec<Version>,
     if versions.len() > 1 && options.emit_version {
         let problem = Problem::error("one text cannot start with several `#version` lines");
         return Err(problem.help(
-            "with `emit_version = false` (`--no-emit-version`), the host prepends one of them",
+            "with `emit_version = false` (`--no-emit-version`), the application prepends one of them",
         ));
     }
     Ok(versions)

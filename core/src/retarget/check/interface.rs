@@ -266,8 +266,12 @@ fn check_names(module: &Module, id: VariableId, refusals: &mut Refusals) {
     names.extend(reserved_field(module, variable.ty));
     for name in names {
         let problem = refusal(module, variable.span, &format!("the name `{name}`"));
-        let note = "that version reserves it, and the host would not find it under another";
-        refusals.push(problem.note(note).help("rename it, here and in the host"));
+        let note = "that version reserves it, and the application would not find it under another";
+        refusals.push(
+            problem
+                .note(note)
+                .help("rename it, here and in the application"),
+        );
     }
 }
 

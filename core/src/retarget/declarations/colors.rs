@@ -148,8 +148,9 @@ fn locate(module: &mut Module, artifacts: &mut Artifacts) {
         return;
     }
     let title = module.target.version.title();
-    let mut warning =
-        Lint::LostInTranslation.warning(format!("in {title}, the host cannot bind these outputs"));
+    let mut warning = Lint::LostInTranslation.warning(format!(
+        "in {title}, the application cannot bind these outputs"
+    ));
     for (id, location) in loose {
         warning = warning.label(
             module[id].span,
