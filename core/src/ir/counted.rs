@@ -1,4 +1,5 @@
-//! The loops and indices that WebGL 1 takes: those of ES 1.00's Appendix A, sections 4 and 5.
+//! Recognizes the loops and indices that WebGL 1 accepts. They are defined in Appendix A of ES
+//! 1.00, sections 4 and 5.
 
 use super::visit::each_stmt;
 use super::{Exit, Loop, Module, Op, Stmt, Value, fold};
@@ -6,7 +7,8 @@ use crate::arena::Table;
 use crate::language::{Fact, Math};
 use crate::source::Span;
 
-/// Bounds the text that one index can repeat.
+/// The most operations in an index expression. It is printed in full at each use, so it must stay
+/// small.
 const MAX_INDEX_SIZE: u32 = 64;
 
 /// The relation `lesser < greater`, or `lesser <= greater` if it is not strict.
@@ -37,10 +39,11 @@ impl Module {
         })
     }
 
-    /// The counter of a loop that prints as `for (int i = 0; i < 8; i += 2)`, with constants.
+    /// The counter of a loop that can be printed as `for (int i = 0; i < 8; i += 2)`, with a
+    /// constant start, limit and step.
     pub fn header_counter(&self, repeat: &Loop) -> Option<Value> {
         let (test, back) = (self.loop_test(repeat)?, self.back_edge(repeat)?);
-        // A swizzle is printed where it is used.
+        // Swizzles may come before the test, since they are printed inside their users.
         let is_swizzle = |stmt: &&Stmt| matches!(stmt, &&Stmt::Inst(value) if matches!(self.op(value), Op::Swizzle(_)));
         let start = repeat.body.stmts.iter().take_while(is_swizzle).count();
         let [Stmt::Inst(first), Stmt::If(guard), ..] = &repeat.body.stmts[start..] else {
@@ -66,13 +69,13 @@ impl Module {
             && self.step_from(counter, step).is_some();
         let has_constant_ends = self.is_constant_expression(self[repeat.entry].args[position])
             && self.is_constant_expression(limit);
-        // It is declared in the header, and so ends with the loop.
+        // The counter is declared in the header, so the code after the loop cannot read it.
         let is_handed_out = self[test.exit].args.contains(&counter);
         (ty.is_scalar() && is_tested && is_stepped && has_constant_ends && !is_handed_out)
             .then_some(counter)
     }
 
-    /// Where the loops stand that have no such counter, if the version demands one.
+    /// The spans of the loops that lack such a counter, if the version demands one.
     pub fn refused_loops(&self) -> Vec<Span> {
         let mut spans = Vec::new();
         if !self.target.version.has(Fact::OnlyCountedLoops) {
@@ -89,7 +92,8 @@ impl Module {
         spans
     }
 
-    /// A scalar as another plus a constant, which may be zero.
+    /// Splits a scalar into another value and a constant that is added to it. The constant may be
+    /// zero.
     pub fn as_sum(&self, value: Value) -> Option<(Value, f64)> {
         let number =
             |value: Value| Some(fold::number(self.scalar(value), self.constant(value)?[0]));
@@ -112,7 +116,8 @@ impl Module {
         self.is_constant_expression(step).then_some(step)
     }
 
-    /// For each expression over constants and the counters of loops, its size; otherwise 0.
+    /// The size of each expression that is made of constants and loop counters alone, and so may be
+    /// an index. Any other value has size 0.
     pub fn index_expression_sizes(&self) -> Table<Value, u32> {
         let mut sizes = Table::default();
         for function in self.functions_with_loops() {

@@ -1,5 +1,5 @@
-//! More attributes, uniforms or samplers than every driver of the version must take. The packer,
-//! which knows the slots that they need, says the same of varyings.
+//! Warns of a stage that needs more attributes, uniforms or samplers than its version guarantees.
+//! The same warning for varyings comes from `link::packing`, which knows how many slots they take.
 
 use crate::diagnostic::{Lint, Problem};
 use crate::ir::{Global, Module, VariableId};
@@ -36,7 +36,7 @@ pub fn check(module: &Module) -> Vec<Problem> {
     let needed = if module.target.version.is_es() {
         rows(module, &uniforms)
     } else {
-        // No packing does better than this.
+        // A desktop driver may pack as it likes, so only the least possible number is certain.
         sum(&uniforms, components).div_ceil(4)
     };
     compare(
@@ -51,7 +51,8 @@ pub fn check(module: &Module) -> Vec<Problem> {
     findings
 }
 
-/// Less those under an open condition, which no host may ever declare all at once.
+/// The variables of one storage class that the stage uses. Those under an open condition are left
+/// out, because no configuration may declare them all at once.
 fn used(module: &Module, storage: Storage) -> Vec<VariableId> {
     let used = |global: &Global| match *global {
         Global::Variable(id) if module[id].storage == storage && module.is_used(id) => Some(id),
@@ -61,7 +62,8 @@ fn used(module: &Module, storage: Storage) -> Vec<VariableId> {
     used.filter(|&id| !module[id].is_conditional()).collect()
 }
 
-/// By the packing rules of ES, under which the elements of an array never share a row.
+/// The vectors that uniforms take under the packing rules of ES, where no two elements of an array
+/// share a vector.
 fn rows(module: &Module, uniforms: &[VariableId]) -> u32 {
     let of_uniform = |&id: &VariableId| Rectangle::all_of(&module.types, module[id].ty);
     let rectangles: Vec<Rectangle> = uniforms.iter().flat_map(of_uniform).collect();

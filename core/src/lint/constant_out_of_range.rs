@@ -1,5 +1,8 @@
-//! A constant that its precision cannot hold: ES 4.5. A literal takes the precision of the other
-//! operands. The bounds are those of 16 bits, which every GPU has, though `mediump` promises less.
+//! Warns of a constant that is too large or too small for the precision at which it is used (ES,
+//! section 4.5). A literal has no precision itself, and takes that of the other operands.
+//!
+//! The limits are those of 16 bits. The specification promises less for `mediump`, but every GPU
+//! has at least that.
 
 use std::ops::RangeInclusive;
 
@@ -11,7 +14,7 @@ use crate::ir::{Module, Op, Value, Variable};
 use crate::language::{Fact, Math, Precision, Scalar};
 use crate::source::Span;
 
-/// What is below 2⁻²⁴ is zero even on a GPU that keeps subnormal numbers.
+/// A smaller number becomes zero, even on a GPU that keeps subnormal numbers.
 const SMALLEST_FLOAT: f64 = 1.0 / (1 << 24) as f64;
 const LARGEST_LOWP_FLOAT: f64 = 2.0;
 
@@ -23,8 +26,8 @@ pub fn check(module: &Module, value: Value, _: Math) -> Option<Problem> {
     operands.find_map(|&operand| check_constant(module, operand, value, module[value].span))
 }
 
-/// The constants that a variable is given, or holds where paths join, as in `float nearest = 1e9;`
-/// before a loop.
+/// Checks the constants that are stored in a variable or passed to a merge, as in `float nearest =
+/// 1e9;` before a loop.
 pub fn check_variables(module: &Module) -> Vec<Problem> {
     let mut findings = Vec::new();
     for &value in module.instructions() {
@@ -44,8 +47,9 @@ pub fn check_variables(module: &Module) -> Vec<Problem> {
         for (position, &param) in module[label].params.iter().enumerate() {
             let declared = module[param].name.map(|variable| module[variable].span);
             let span = declared.filter(|span| !span.is_none());
-            let check =
-                |own| check_constant(module, own, param, span.unwrap_or(module[param].span));
+            let check = |constant| {
+                check_constant(module, constant, param, span.unwrap_or(module[param].span))
+            };
             if module[param].precision.is_reduced() {
                 findings.extend(module.incoming(label, position).find_map(check));
             }
@@ -54,6 +58,7 @@ pub fn check_variables(module: &Module) -> Vec<Problem> {
     findings
 }
 
+/// Checks a constant against the precision of its `user`.
 fn check_constant(module: &Module, constant: Value, user: Value, span: Span) -> Option<Problem> {
     let (precision, is_float) = (module[user].precision, module.ty(constant).is_float());
     let integers = integers(module, constant, user);
@@ -82,7 +87,7 @@ fn check_constant(module: &Module, constant: Value, user: Value, span: Span) -> 
     Some(warning.note(note).help(help))
 }
 
-/// Those that fit in 16 bits. A mask may set the sign bit.
+/// The integers that fit in 16 bits. An operand of a bit operation may also set the sign bit.
 fn integers(module: &Module, constant: Value, user: Value) -> RangeInclusive<f64> {
     let is_mask = matches!(
         module.op(user),
@@ -97,11 +102,18 @@ fn integers(module: &Module, constant: Value, user: Value) -> RangeInclusive<f64
     i16::MIN.into()..=highest
 }
 
-/// From ES 3.00 on every GPU has 16 bits for `lowp`, so a lookup that is `lowp` by default is let off.
+/// Whether to hold `lowp` to its range of -2 to 2. Every GPU for ES 3.00 has 16 bits for `lowp`, so
+/// there we do so only if the author declared a `lowp` float, and not for texture samples that are
+/// `lowp` by default.
 fn minds_lowp(module: &Module) -> bool {
-    let is_lowp = |own: &Variable| {
-        own.qualifiers.precision == Precision::Low && own.ty.is_float() && !own.name.is_empty()
+    let is_lowp = |variable: &Variable| {
+        variable.qualifiers.precision == Precision::Low
+            && variable.ty.is_float()
+            && !variable.name.is_empty()
     };
     module.target.version.has(Fact::OptionalHighp)
-        || module.variables.iter().any(|(_, own)| is_lowp(own))
+        || module
+            .variables
+            .iter()
+            .any(|(_, variable)| is_lowp(variable))
 }

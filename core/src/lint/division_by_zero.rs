@@ -1,4 +1,4 @@
-//! A divisor that is a constant zero: section 5.9.
+//! Warns of a division by a constant zero, whose result GLSL does not specify (section 5.9).
 
 use super::operands::numbers;
 use crate::diagnostic::{Lint, Problem};
@@ -13,12 +13,12 @@ pub fn check(module: &Module, value: Value, math: Math) -> Option<Problem> {
     let (note, help) = if module.ty(value).is_float() {
         (
             "some GPUs give infinity or NaN, and others the largest number or zero",
-            "leave this case out, or write a large number where infinity is meant",
+            "avoid the division in this case, or write a large number where infinity is meant",
         )
     } else {
         (
             "some GPUs give zero, and others a number with all bits set",
-            "leave this case out",
+            "avoid the division in this case",
         )
     };
     let warning = Lint::DivisionByZero.warning("this divides by zero");

@@ -1,4 +1,5 @@
-//! Arithmetic on the window coordinates in 16 bits, which hold the centres of 1,024 pixels.
+//! Warns of `mediump` or `lowp` arithmetic on `gl_FragCoord.xy`. A 16-bit float holds the centres
+//! of only the first 1,024 pixels exactly.
 
 use super::operands::numbers;
 use crate::diagnostic::{Lint, Problem};
@@ -9,7 +10,8 @@ const EXACT_PIXELS: f64 = 1024.0;
 
 pub fn check(module: &Module, value: Value, math: Math) -> Option<Problem> {
     let mut operands = module.operands(value).iter();
-    if !module[value].precision.is_reduced() || !operands.any(|&own| holds_coordinate(module, own))
+    if !module[value].precision.is_reduced()
+        || !operands.any(|&operand| holds_coordinate(module, operand))
     {
         return None;
     }
@@ -17,7 +19,7 @@ pub fn check(module: &Module, value: Value, math: Math) -> Option<Problem> {
         && module
             .operands(value)
             .iter()
-            .any(|&own| is_near(module, own))
+            .any(|&operand| is_near(module, operand))
     {
         return None;
     }
@@ -29,9 +31,10 @@ pub fn check(module: &Module, value: Value, math: Math) -> Option<Problem> {
     Some(warning.at(module[value].span).note(note).help(help))
 }
 
-/// Whether this is a constant among the pixels that are exact. No rounded one ends up before it.
+/// Whether a value is a constant below 1,024. Comparing a coordinate with it is safe, because
+/// rounding never takes a larger coordinate below 1,024.
 fn is_near(module: &Module, value: Value) -> bool {
-    module.constant(value).is_some() && numbers(module, value).all(|own| own < EXACT_PIXELS)
+    module.constant(value).is_some() && numbers(module, value).all(|number| number < EXACT_PIXELS)
 }
 
 fn holds_coordinate(module: &Module, value: Value) -> bool {

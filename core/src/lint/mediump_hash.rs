@@ -1,4 +1,5 @@
-//! `fract(sin(x) * 43758.5)` in 16 bits, where a number past 1,024 has no fraction.
+//! Warns of a hash such as `fract(sin(x) * 43758.5)` at `mediump` or `lowp`. A 16-bit float above
+//! 1,024 has no fractional part, so the hash is nearly always zero.
 
 use super::operands::numbers;
 use crate::diagnostic::{Lint, Problem};
@@ -16,7 +17,7 @@ pub fn check(module: &Module, value: Value, math: Math) -> Option<Problem> {
     let (Op::Math(Math::Mul), &[a, b]) = (module.op(product), module.operands(product)) else {
         return None;
     };
-    // A larger factor is a finding already.
+    // A factor that does not fit in 16 bits at all is reported by `constant_out_of_range`.
     let is_large = |factor: f64| (FIRST_WITHOUT_FRACTION..=LARGEST_HALF).contains(&factor.abs());
     let is_hash = |wave, factor| {
         matches!(module.op(wave), Op::Math(Math::Sin | Math::Cos))

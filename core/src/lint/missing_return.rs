@@ -1,14 +1,15 @@
-//! A function whose result is used, and which can end without a `return`: section 6.4.
+//! Warns of a function that can end without a `return`, if its result is used. GLSL leaves that
+//! result undefined (section 6.4).
 
-use super::garbage::{Kind, Leak};
+use super::uninitialized::{Kind, UninitializedUse};
 use crate::diagnostic::{Lint, Problem};
 
-pub fn check(leak: &Leak) -> Option<Problem> {
-    let call = leak.read.filter(|_| leak.origin.kind == Kind::Result)?;
-    let message = format!("{} can end without returning a value", leak.subject());
+pub fn check(usage: &UninitializedUse) -> Option<Problem> {
+    let call = usage.read.filter(|_| usage.origin.kind == Kind::Result)?;
+    let message = format!("{} can end without returning a value", usage.subject());
     let warning = Lint::MissingReturn
         .warning(message)
-        .at(leak.origin.span)
+        .at(usage.origin.span)
         .label(call, "its result is used here")
         .note(
             "some drivers give zero, others the value of another path, and some refuse the shader",

@@ -1,4 +1,5 @@
-//! Finds what is legal GLSL but differs between drivers, one lint a file.
+//! Warns of code that is legal GLSL but behaves differently from one driver to another. Each lint
+//! has its own file.
 //!
 //! A lint reports only code that affects the result. Most lints therefore read the optimized stage.
 //! Those about uninitialized values read it as it was written, because the optimizer may turn such a
@@ -12,20 +13,20 @@ mod beyond_limits;
 mod constant_out_of_range;
 mod divergent_derivative;
 mod division_by_zero;
-mod garbage;
 mod mediump_frag_coord;
 mod mediump_hash;
 mod missing_return;
 mod operands;
 mod out_of_domain;
 mod shift_out_of_range;
+mod uninitialized;
 mod unset_output;
 mod unset_read;
 mod unset_varying;
 mod webgl_index;
 mod webgl_loop;
 
-pub use garbage::{Port, Wire};
+pub use uninitialized::{Port, Wire};
 
 use crate::conditions::Configuration;
 use crate::diagnostic::Problem;
@@ -34,7 +35,8 @@ use crate::language::Math;
 
 type OfOperation = fn(&Module, Value, Math) -> Option<Problem>;
 
-/// The missing values in `modules` as `lower` built them, which `wires` connect, for one host.
+/// Reports the uninitialized values in one configuration of a program. The `modules` must be as
+/// `lower` built them, and `wires` lists the varyings between them.
 pub fn as_written(
     modules: &[&Module],
     wires: &[Wire],
@@ -47,13 +49,13 @@ pub fn as_written(
         missing_return::check,
     ];
     let mut findings = Vec::new();
-    for leak in garbage::leaks(modules, wires, configuration) {
-        findings.extend(checks.iter().filter_map(|check| check(&leak)));
+    for usage in uninitialized::uses(modules, wires, configuration) {
+        findings.extend(checks.iter().filter_map(|check| check(&usage)));
     }
     findings
 }
 
-/// What an optimized stage computes that no version defines.
+/// Reports the operations of an optimized stage whose result is undefined in every version.
 pub fn undefined(module: &Module) -> Vec<Problem> {
     let checks = [
         out_of_domain::check,
@@ -65,7 +67,7 @@ pub fn undefined(module: &Module) -> Vec<Problem> {
     findings
 }
 
-/// What an optimized stage asks for that some drivers of its version lack.
+/// Reports what an optimized stage needs and some drivers of its version lack, such as precision.
 pub fn unfit(module: &Module) -> Vec<Problem> {
     let mut findings = Vec::new();
     if module.target.version.is_es() {

@@ -1,10 +1,10 @@
-//! What the lints of single operations ask about them.
+//! Helpers for the lints that look at one operation and its operands.
 
 use crate::ir::visit::each_block;
 use crate::ir::{Module, Range, Value, fold};
 
-/// The instructions that can run, and the constant expressions that only the driver can fold. An
-/// undefined result, such as that of `1 / 0`, is one of those.
+/// The instructions that can run, and the constant expressions that they use and that we did not
+/// fold. An expression with an undefined result, such as `1 / 0`, is never folded.
 pub fn computations(module: &Module) -> Vec<Value> {
     let mut found = module.instructions().to_vec();
     for function in module.reachable_functions() {
@@ -27,7 +27,8 @@ fn add_unfolded(module: &Module, values: &[Value], found: &mut Vec<Value>) {
     }
 }
 
-/// Whether `test` holds for some component, given the ranges of the first `N` operands there.
+/// Whether `test` holds for some component of an operation. It is given the range of that component
+/// in each of the first `N` operands.
 pub fn in_some_lane<const N: usize>(
     module: &Module,
     value: Value,
@@ -40,7 +41,7 @@ pub fn in_some_lane<const N: usize>(
     })
 }
 
-/// The components of a constant of a basic type. Anything else has none.
+/// The components of a constant scalar, vector or matrix. For any other value the list is empty.
 pub fn numbers(module: &Module, value: Value) -> impl Iterator<Item = f64> {
     let bits = module.constant(value).unwrap_or_default().iter();
     bits.filter_map(move |&bits| Some(fold::number(module.ty(value).scalar()?, bits)))

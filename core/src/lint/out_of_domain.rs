@@ -1,4 +1,5 @@
-//! An argument that is certainly one for which chapter 8 leaves the result undefined.
+//! Warns of a call of a built-in function whose arguments always lie where its result is undefined
+//! (chapter 8), such as `sqrt` of a negative number.
 
 use super::operands::{in_some_lane, numbers};
 use crate::diagnostic::{Lint, Problem};
@@ -8,12 +9,12 @@ use crate::language::Math::{self, *};
 const NOT_A_NUMBER: &str = "most GPUs give NaN, and some a number, such as zero";
 
 pub fn check(module: &Module, value: Value, math: Math) -> Option<Problem> {
-    let first_is = |test: fn(Range) -> bool| in_some_lane(module, value, |[own]| test(own));
+    let first_is = |test: fn(Range) -> bool| in_some_lane(module, value, |[x]| test(x));
     let (fault, note, help) = match math {
         Pow if first_is(is_negative) => (
             "a negative base",
-            "some drivers give NaN, and others multiply out or take the absolute value",
-            "use `abs(x)` or `max(x, 0.0)` as the base, or multiply out",
+            "some drivers give NaN, and others compute a product or take the absolute value",
+            "use `abs(x)` or `max(x, 0.0)` as the base, or write the power as a product",
         ),
         Pow if in_some_lane(module, value, |[x, y]| x.high <= 0.0 && y.high <= 0.0) => (
             "a base of zero, unless the exponent is positive",
@@ -21,17 +22,17 @@ pub fn check(module: &Module, value: Value, math: Math) -> Option<Problem> {
             "keep the base above zero with `max`",
         ),
         Sqrt if first_is(is_negative) => ("a negative argument", NOT_A_NUMBER, "check its sign"),
-        Log | Log2 | InverseSqrt if first_is(|own| own.high <= 0.0) => (
+        Log | Log2 | InverseSqrt if first_is(|x| x.high <= 0.0) => (
             "an argument that is never positive",
             NOT_A_NUMBER,
             "check its sign",
         ),
-        Asin | Acos | Atanh if first_is(|own| own.low > 1.0 || own.high < -1.0) => (
+        Asin | Acos | Atanh if first_is(|x| x.low > 1.0 || x.high < -1.0) => (
             "an argument outside -1..1",
             NOT_A_NUMBER,
             "scale or clamp it",
         ),
-        Atanh if first_is(|own| own.low >= 1.0 || own.high <= -1.0) => (
+        Atanh if first_is(|x| x.low >= 1.0 || x.high <= -1.0) => (
             "an argument of 1 or -1",
             "some GPUs give infinity, and others the largest number or NaN",
             "keep it inside -1..1",
@@ -39,9 +40,9 @@ pub fn check(module: &Module, value: Value, math: Math) -> Option<Problem> {
         Atan2 if in_some_lane(module, value, |[y, x]| is_only_zero(y) && is_only_zero(x)) => (
             "two zeros",
             "some GPUs give zero, and others NaN or a quarter turn",
-            "leave this case out",
+            "avoid the call in this case",
         ),
-        Acosh if first_is(|own| own.high < 1.0) => {
+        Acosh if first_is(|x| x.high < 1.0) => {
             ("an argument below 1", NOT_A_NUMBER, "scale or clamp it")
         }
         Normalize if is_zero(module, module.operand(value, 0)) => {
@@ -49,7 +50,7 @@ pub fn check(module: &Module, value: Value, math: Math) -> Option<Problem> {
         }
         Clamp if in_some_lane(module, value, |[_, low, high]| low.low > high.high) => (
             "reversed bounds",
-            "a GPU gives the one or the other, by the order of its `min` and `max`",
+            "a GPU gives either bound, depending on whether it applies `min` or `max` first",
             "swap the last two arguments",
         ),
         SmoothStep if has_equal_edges(module, value) => (
@@ -85,7 +86,8 @@ fn has_equal_edges(module: &Module, call: Value) -> bool {
     module.operand(call, 0) == module.operand(call, 1)
 }
 
-/// Also `smoothstep(r + 0.1, r, x)`, whatever `r` is.
+/// Besides comparing the ranges of the edges, this recognizes `smoothstep(r + 0.1, r, x)` for any
+/// `r`.
 fn has_reversed_edges(module: &Module, call: Value) -> bool {
     let sums = [0, 1].map(|index| module.as_sum(module.operand(call, index)));
     matches!(sums, [Some((a, first)), Some((b, second))] if a == b && first >= second)

@@ -1,4 +1,5 @@
-//! A shift by a negative count, or by all the bits of its type or more: section 5.9.
+//! Warns of a shift by a negative count, or by at least the number of bits in its type. GLSL leaves
+//! the result undefined (section 5.9).
 
 use super::operands::in_some_lane;
 use crate::diagnostic::{Lint, Problem};
@@ -25,6 +26,6 @@ pub fn check(module: &Module, value: Value, math: Math) -> Option<Problem> {
     );
     let warning = Lint::ShiftOutOfRange.warning(message);
     let note = "most GPUs use the low bits of the count, and some compilers give zero";
-    let help = "treat this count as a case apart";
+    let help = "handle this count separately, without a shift";
     Some(warning.at(module[value].span).note(note).help(help))
 }

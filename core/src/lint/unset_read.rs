@@ -1,10 +1,11 @@
-//! A variable, a part of one or an `out` parameter that is read before it is written: section 5.8.
+//! Warns of a variable, a part of one or an `out` parameter that is read before it is written. GLSL
+//! leaves the value undefined (section 5.8).
 
-use super::garbage::{Kind, Leak, WHAT_DRIVERS_DO};
+use super::uninitialized::{Kind, UninitializedUse, WHAT_DRIVERS_DO};
 use crate::diagnostic::{Lint, Problem};
 
-pub fn check(leak: &Leak) -> Option<Problem> {
-    let (subject, origin) = (leak.subject(), &leak.origin);
+pub fn check(usage: &UninitializedUse) -> Option<Problem> {
+    let (subject, origin) = (usage.subject(), &usage.origin);
     let (message, help) = match origin.kind {
         Kind::Variable => (
             "is read before it is written",
@@ -19,7 +20,7 @@ pub fn check(leak: &Leak) -> Option<Problem> {
     };
     let warning = Lint::UnsetRead
         .warning(format!("{subject} {message}"))
-        .at(leak.read?)
+        .at(usage.read?)
         .label(origin.span, "this starts without a value");
-    Some(leak.with_path(warning).note(WHAT_DRIVERS_DO).help(help))
+    Some(usage.with_path(warning).note(WHAT_DRIVERS_DO).help(help))
 }

@@ -1,21 +1,23 @@
-//! A varying, or a part of one, that is read though the stage before has not written it: 4.3.4.
+//! Warns of a varying, or a part of one, that a stage reads and the previous stage has not written.
+//! GLSL leaves the value undefined (section 4.3.4).
 
-use super::garbage::{Kind, Leak};
+use super::uninitialized::{Kind, UninitializedUse};
 use crate::diagnostic::{Lint, Problem};
 
-pub fn check(leak: &Leak) -> Option<Problem> {
-    let read = leak.read.filter(|_| leak.origin.kind == Kind::Varying)?;
+pub fn check(usage: &UninitializedUse) -> Option<Problem> {
+    let read = usage.read.filter(|_| usage.origin.kind == Kind::Varying)?;
     let message = format!(
-        "{} is read, but the stage before leaves it unset",
-        leak.subject()
+        "{} is read, but the previous stage leaves it unset",
+        usage.subject()
     );
     let warning = Lint::UnsetVarying
         .warning(message)
         .at(read)
-        .label(leak.origin.span, "this starts without a value");
+        .label(usage.origin.span, "this starts without a value");
     let note = "some drivers give zero, others what an earlier draw left, and some refuse to link";
     Some(
-        leak.with_path(warning)
+        usage
+            .with_path(warning)
             .note(note)
             .help("write it on every path"),
     )

@@ -1,4 +1,5 @@
-//! An index that an ES 1.00 driver need not take: Appendix A, section 5.
+//! Warns of an index that an ES 1.00 driver may refuse, and that WebGL 1 does refuse (Appendix A,
+//! section 5).
 
 use crate::diagnostic::{Lint, Problem};
 use crate::ir::{Module, Value};
@@ -12,7 +13,7 @@ pub fn check(module: &Module) -> Vec<Problem> {
         Lint::WebglIndex
             .warning("WebGL 1 refuses this index")
             .at(module[access].span)
-            .note("most native drivers take it, but a browser only constants and the counters of loops")
+            .note("most native drivers accept it, but a browser accepts only constants and loop counters")
             .help("`target = \"100\"` (`--target 100`) rewrites it")
     };
     let sizes = module.index_expression_sizes();

@@ -1,4 +1,5 @@
-//! A loop that an ES 1.00 driver need not take: Appendix A, section 4.
+//! Warns of a loop that an ES 1.00 driver may refuse, and that WebGL 1 does refuse (Appendix A,
+//! section 4).
 
 use crate::diagnostic::{Lint, Problem};
 use crate::ir::Module;
@@ -9,7 +10,7 @@ pub fn check(module: &Module) -> Vec<Problem> {
         Lint::WebglLoop
             .warning("WebGL 1 refuses this loop")
             .at(span)
-            .note("most native drivers take it, but a browser only a `for` that counts between constants")
+            .note("most native drivers accept it, but a browser accepts only a `for` that counts between constants")
             .help("`target = \"100\"` (`--target 100`) rewrites it, if it has a bound")
     };
     module.refused_loops().into_iter().map(finding).collect()

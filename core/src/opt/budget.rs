@@ -1,14 +1,14 @@
-//! What a pass asks before it copies or nests code.
+//! Limits on growth. A pass checks these before it copies code or nests it more deeply.
 
 use crate::ir::{Block, Module, Stmt};
 use crate::limits;
 
-/// How much there is of some code.
+/// The size and the depth of a piece of code.
 #[derive(Clone, Copy, Default)]
 pub struct Bulk {
-    /// Statements at any depth.
+    /// The number of statements, including nested ones.
     pub statements: usize,
-    /// How many blocks lie inside each other.
+    /// The deepest nesting of blocks.
     pub depth: usize,
 }
 
@@ -26,15 +26,15 @@ impl Bulk {
         bulk
     }
 
-    /// That of `block` once it is [enclosed](super::exits), where each of `exits` but the last may
-    /// nest the code after it one level deeper.
+    /// The bulk of `block` after its early exits have been [enclosed](super::exits). Each of its
+    /// `exits` but the last can nest the code that follows it one level deeper.
     pub fn enclosed(block: &Block, exits: usize) -> Bulk {
         let mut bulk = Bulk::of(&block.stmts);
         bulk.depth += exits.saturating_sub(1);
         bulk
     }
 
-    /// Whether it may stand inside so many blocks.
+    /// Whether the code may be placed inside `depth` blocks.
     pub fn fits_at(self, depth: usize) -> bool {
         self.depth == 0 || depth + self.depth <= limits::ADDED_NESTING
     }
@@ -44,9 +44,9 @@ impl Bulk {
     }
 }
 
-/// Whether code of some size may be repeated at so many places. The repeats may at most double the
-/// `own` size of what they are put into.
-pub fn can_repeat(size: usize, places: usize, own: usize) -> bool {
+/// Whether code of some `size` may be repeated at several places. The copies may at most double the
+/// size of the code around them.
+pub fn can_repeat(size: usize, places: usize, surrounding_size: usize) -> bool {
     const ALWAYS_AFFORDABLE: usize = 32;
-    size * places.saturating_sub(1) <= own + ALWAYS_AFFORDABLE
+    size * places.saturating_sub(1) <= surrounding_size + ALWAYS_AFFORDABLE
 }

@@ -1,4 +1,5 @@
-//! A model of what code costs: scalar operations for the GPU, and instructions for the text.
+//! The cost model. The cost for the GPU is counted in scalar operations, and the length of the text
+//! in operators, calls and keywords.
 
 use crate::arena::Table;
 use crate::ir::visit::each_stmt;
@@ -49,7 +50,8 @@ pub fn operations(module: &Module, value: Value) -> usize {
     }
 }
 
-/// The operations that `main` reaches: each call in full, each arm, and a loop's body once.
+/// The operations of a whole stage. A function counts once for each call, both arms of a branch
+/// count, and the body of a loop counts once.
 pub fn operation_count(module: &Module) -> usize {
     let mut totals: Table<FunctionId, usize> = Table::default();
     for function in module.reachable_functions() {
@@ -68,8 +70,9 @@ pub fn operation_count(module: &Module) -> usize {
     totals[module.main()]
 }
 
-/// Roughly how many operators, calls and keywords a statement prints as, without what it holds.
-pub fn own_size(module: &Module, stmt: &Stmt) -> usize {
+/// Roughly how many operators, calls and keywords a statement prints as, without the blocks inside
+/// it.
+pub fn shallow_size(module: &Module, stmt: &Stmt) -> usize {
     match *stmt {
         Stmt::Inst(value) => match module.op(value) {
             Op::Load | Op::FieldPlace(_) | Op::Field(_) | Op::Swizzle(_) | Op::Argument(_) => 0,
@@ -80,8 +83,9 @@ pub fn own_size(module: &Module, stmt: &Stmt) -> usize {
     }
 }
 
+/// The same for a whole block, with everything inside it.
 pub fn size(module: &Module, block: &Block) -> usize {
     let mut size = 0;
-    each_stmt(block, &mut |stmt| size += own_size(module, stmt));
+    each_stmt(block, &mut |stmt| size += shallow_size(module, stmt));
     size
 }

@@ -1,27 +1,31 @@
-//! GLSL cannot jump to the end of an arbitrary block, which is what the `return` of an inlined
-//! function or the `break` of a vanished loop would do. This rewrites such jumps as ones it has.
+//! Removes jumps to the end of an arbitrary block, which GLSL cannot write. They arise from the
+//! `return` of an inlined function, and from the `break` and `continue` of a loop that is unrolled.
+//!
+//! To *enclose* a block is to restructure it until its own exit is its only jump to some label `L`.
+//! The code after an early exit moves into the other arm of the `if` where it can. Otherwise a flag
+//! skips it.
 //!
 //! ```text
-//! if (c) { A; -> L }  B; -> L         =>   if (c) { A } else { B }  -> L
-//! loop { .. -> L .. }  B; -> L        =>   loop { .. break(true) .. }  if (!left) { B }  -> L
+//! if (c) { A; goto L; }  B; goto L;     =>   if (c) { A } else { B }  goto L;
+//! loop { .. goto L; .. }  B; goto L;    =>   loop { .. done = true; break; .. }  if (!done) { B }  goto L;
 //! ```
 //!
-//! It works on code that has yet to pass through the rewriter.
+//! The result must still pass through the rewriter, which lists the new edges with their labels.
 
 use super::budget::Bulk;
 use crate::ir::visit::each_block;
 use crate::ir::{Block, Builder, Edge, Exit, If, Label, Module, Rewriter, Stmt, Value};
 use crate::language::{Precision, Type};
 
-/// Leaves `block`'s own exit as the only jump to `label`. Says whether that took a flag.
+/// Makes the exit of `block` its only jump to `label`. Says whether that needed a flag.
 pub fn enclose(b: &mut Builder, block: &mut Block, label: Label) -> bool {
     let mut encloser = Encloser { b, has_flag: false };
     encloser.block(block, label, false);
     encloser.has_flag
 }
 
-/// The body of a loop and its continuing block, as one block without a jump to `next`.
-pub fn whole_round(r: &mut Rewriter, mut body: Block, next: Label, continuing: Block) -> Block {
+/// Joins the body of a loop and its continuing block into one block, which has no jump to `next`.
+pub fn whole_iteration(r: &mut Rewriter, mut body: Block, next: Label, continuing: Block) -> Block {
     enclose(r, &mut body, next);
     if let Exit::Jump(edge) = body.exit
         && r[edge].target == next
@@ -29,7 +33,8 @@ pub fn whole_round(r: &mut Rewriter, mut body: Block, next: Label, continuing: B
         r.dissolve(edge);
         body.stmts.extend(continuing.stmts);
         body.exit = continuing.exit;
-        // What follows compares values, so the parameters just dissolved must be gone from them.
+        // Later steps compare the arguments of this jump, so they must not be parameters of `next`
+        // any more.
         if let Exit::Jump(last) = body.exit {
             r.resolve_args(last);
         }
@@ -37,7 +42,8 @@ pub fn whole_round(r: &mut Rewriter, mut body: Block, next: Label, continuing: B
     body
 }
 
-/// Whether enclosing the jumps to `labels` leaves a block shallow enough for where `b` is.
+/// Whether a block, once its jumps to `labels` are enclosed, is shallow enough to be placed at the
+/// builder's position.
 pub fn can_enclose(b: &Builder, block: &Block, labels: &[Label]) -> bool {
     let mut exits = 0;
     each_block(block, &mut |inner| {
@@ -47,6 +53,7 @@ pub fn can_enclose(b: &Builder, block: &Block, labels: &[Label]) -> bool {
     exits <= 1 || Bulk::enclosed(block, exits).fits_at(b.depth())
 }
 
+/// The jumps to `label` from anywhere inside a statement.
 fn edges_to(module: &Module, stmt: &Stmt, label: Label) -> Vec<Edge> {
     let mut edges = Vec::new();
     for inner in stmt.blocks() {
@@ -64,7 +71,9 @@ struct Encloser<'a, 'm> {
 }
 
 impl Encloser<'_, '_> {
-    /// With `is_break`, jumps from inside an `if` are fine, and only loops and switches are in the way.
+    /// Encloses the jumps to `label` in one block. `is_break` says that such a jump can be written
+    /// as `break`. It may then stay inside an `if`, and has to be led out of only inner loops and
+    /// switches.
     fn block(&mut self, block: &mut Block, label: Label, is_break: bool) {
         let mut position = 0;
         while position < block.stmts.len() {
@@ -101,7 +110,9 @@ impl Encloser<'_, '_> {
         }
     }
 
-    /// Moves what follows a construct into it, where that copies nothing.
+    /// Tries to make the construct at `position` the last statement of its block, so that no flag
+    /// is needed. If just one arm of an `if` goes on to the statements after it, they move into
+    /// that arm.
     fn absorb_rest(&mut self, block: &mut Block, position: usize, merge: Label, label: Label) {
         let staying = edges_to(self.b, &block.stmts[position], merge);
         if let Exit::Jump(last) = block.exit
@@ -123,7 +134,8 @@ impl Encloser<'_, '_> {
         }
     }
 
-    /// Sends `edge` straight to where `onward` goes from its label.
+    /// Redirects `edge` to the target of `onward`, which is the jump that directly follows its
+    /// label.
     fn bypass(&mut self, edge: Edge, onward: Edge) {
         let (params, args) = (&self.b[self.b[edge].target].params, &self.b[edge].args);
         let through = |value: &Value| match params.iter().position(|param| param == value) {
@@ -134,7 +146,8 @@ impl Encloser<'_, '_> {
         self.b[edge].target = self.b[onward].target;
     }
 
-    /// Gives `merge` the parameters of `label` and `edges`, and the exit that hands them on.
+    /// Redirects `edges` from `label` to `merge`, which gets a copy of the parameters of `label`.
+    /// Returns a jump that passes those copies on to `label`.
     fn pass_on(&mut self, merge: Label, label: Label, edges: &[Edge]) -> Exit {
         let params = self.b[label].params.clone();
         let twins: Vec<Value> = params.into_iter().map(|p| self.b.duplicate(p)).collect();
@@ -145,7 +158,8 @@ impl Encloser<'_, '_> {
         Exit::Jump(self.b.add_unlisted_edge(label, twins))
     }
 
-    /// Lets `merge` tell which way it was reached, and gives the `if` that then goes on to `label`.
+    /// Sends both the `staying` and the `leaving` edges to `merge`, with a flag that tells them
+    /// apart. Returns the `if` that goes on to `label` when the flag is set.
     fn flag(&mut self, merge: Label, label: Label, staying: &[Edge], leaving: &[Edge]) -> Stmt {
         self.has_flag = true;
         let (for_merge, for_label) = (self.unused_args(merge), self.unused_args(label));

@@ -1,12 +1,13 @@
-//! Replaces calls by the bodies of their functions, where that pays: for the only call, for a small
-//! body, or where constant arguments will fold. A large function with many callers stays.
+//! Replaces a call by a copy of its function's body. That is done if it is the only call, if the
+//! body is small, or if constant arguments will decide its branches. A large function with many
+//! calls stays.
 //!
-//! It is legal for any function with a body: `out` and `inout` arguments are copied in and out
-//! through locals, as GLSL defines them.
+//! The copy has its own local variables. Arguments for `out` and `inout` parameters are copied in
+//! and out through such locals, as GLSL defines.
 
 use super::Settings;
 use super::budget::Bulk;
-use super::cost::{own_size, size};
+use super::cost::{shallow_size, size};
 use super::exactness::precise_copy;
 use super::exits::enclose;
 use crate::arena::{SparseTable, Table};
@@ -20,16 +21,18 @@ use crate::sort::{sort, sort_by_key};
 
 /// By how much the copies of one function may grow the text.
 const GROWTH: usize = 100;
-/// The same, where the text is to be short.
+/// The same limit under `minify`.
 const GROWTH_MINIFIED: usize = 0;
-/// So many times more is allowed where constants will fold.
+/// The limit is multiplied by this if constant arguments will remove part of each copy.
 const FOLDING_FACTOR: usize = 4;
 /// The size of a function's header and of a call, without their arguments.
 const OVERHEAD: usize = 2;
 /// Nothing more is inlined into a function of this size.
 const MAX_CALLER_SIZE: usize = 20_000;
+/// See [`copies_large_array`].
 const MAX_ARRAY_SCALARS: usize = 64;
-/// Bounds the recursion through copies inside copies. What is left waits for the next turn.
+/// How deep calls inside copies are inlined in one run of the pass. This bounds the recursion, and
+/// the next run continues from there.
 const MAX_DEPTH: usize = 256;
 
 pub fn run(module: &mut Module, settings: &Settings) -> bool {
@@ -50,8 +53,10 @@ pub fn run(module: &mut Module, settings: &Settings) -> bool {
             pass.calls[callee] += 1;
         }
     }
-    // A function with one call is worked on where it lands, so that a chain is not copied over and
-    // over. The others are finished first, as their size decides.
+    // Calls inside a function that is itself called once are inlined after it has been copied to
+    // its caller. Otherwise the end of a long chain of calls would be copied again at each link.
+    // All other functions are finished first, because their final size decides whether they are
+    // inlined.
     let mut rewriter = Rewriter::new(module);
     for &function in &functions {
         if pass.calls[function] != 1 {
@@ -67,6 +72,7 @@ pub fn run(module: &mut Module, settings: &Settings) -> bool {
     functions.iter().any(|&function| pass.is_inlined[function])
 }
 
+/// What the decision to inline a function depends on.
 #[derive(Clone, Default)]
 struct Profile {
     size: usize,
@@ -76,7 +82,7 @@ struct Profile {
     has_control_flow: bool,
     /// The parameters that a branch or a loop depends on.
     deciding: Vec<VariableId>,
-    /// Its early returns would need a flag, which costs more than the call.
+    /// An earlier try found that its early returns need a flag, which costs more than the call.
     needs_flag: bool,
     /// It computes a part of `gl_Position`, or of another invariant value.
     is_invariant: bool,
@@ -91,7 +97,7 @@ impl Profile {
         });
         profile.bulk = Bulk::enclosed(body, profile.returns);
         each_stmt(body, &mut |stmt| {
-            profile.size += own_size(module, stmt);
+            profile.size += shallow_size(module, stmt);
             profile.has_switch |= matches!(stmt, Stmt::Switch(_));
             profile.has_control_flow |= !matches!(stmt, Stmt::Inst(_));
             let tested = stmt
@@ -107,7 +113,8 @@ impl Profile {
     }
 }
 
-/// Where arrays cannot be assigned, passing one to a copy takes a statement for each element.
+/// Whether inlining would copy a large array in a version that cannot assign arrays. That takes one
+/// statement for each element.
 fn copies_large_array(module: &Module, callee: FunctionId) -> bool {
     let is_large = |&param: &VariableId| {
         let ty = module[param].ty;
@@ -116,7 +123,7 @@ fn copies_large_array(module: &Module, callee: FunctionId) -> bool {
     !module.target.offers(Feature::ArrayValues) && module[callee].params.iter().any(is_large)
 }
 
-/// The parameter that, with constants, determines `value`.
+/// The parameter that `value` is computed from, if all its other inputs are constants.
 fn sole_parameter(module: &Module, value: Value, depth: u32) -> Option<VariableId> {
     if let Op::Argument(param) = module.op(value) {
         return Some(param);
@@ -138,11 +145,14 @@ struct Inline {
     profiles: SparseTable<FunctionId, Profile>,
     caller_size: usize,
     in_switch: bool,
-    /// In the continuing block of a loop, which should stay an expression.
+    /// Whether we are in the continuing block of a loop. That should remain an expression, so that
+    /// it fits in the header of a `for`.
     in_step: bool,
-    /// Inside a copy, whose calls were already judged in the function that it was made from.
+    /// Whether we are inside a copy of a finished function. The calls in it were already found not
+    /// to be worth inlining.
     in_copy: bool,
     depth: usize,
+    /// The `next` label of each loop around the current statement.
     nexts: Vec<Label>,
     is_inlined: Table<FunctionId, bool>,
     copier: Copier,
@@ -176,9 +186,9 @@ impl Inline {
         pairs.any(|(param, &argument)| module.is_floating(argument) && deciding.contains(param))
     }
 
-    /// Whether a constant may get into invariant arithmetic here. Drivers round what they fold
-    /// otherwise than what they compute, so a depth pass that has only this call and a colour pass
-    /// that has more must both show the constant.
+    /// Whether inlining may bring a constant into invariant arithmetic. A driver rounds differently
+    /// when it folds constants than when it computes at run time. So the call must be inlined both
+    /// in a depth pass that has only this call and in a colour pass that has several.
     fn may_fold_invariant(&self, module: &Module, call: Value, callee: FunctionId) -> bool {
         let profile = &self.profiles[callee];
         let is_constant = |&argument: &Value| module.is_constant_expression(argument);
@@ -186,6 +196,7 @@ impl Inline {
             && (profile.reads_global || module.operands(call).iter().any(is_constant))
     }
 
+    /// Whether inlining all calls of a function keeps the growth of the text within its limit.
     fn pays(&self, module: &Module, call: Value, callee: FunctionId, folds: bool) -> bool {
         let (profile, calls) = (&self.profiles[callee], self.calls[callee]);
         let saved = OVERHEAD + (calls + 1) * module[callee].params.len().max(1) / 2;
@@ -199,13 +210,14 @@ impl Inline {
         (calls - 1) * profile.size <= growth + saved && (folds || !profile.needs_flag)
     }
 
+    /// Inlines one call.
     fn expand(&mut self, r: &mut Rewriter, call: Value, callee: FunctionId, folds: bool) -> Action {
         self.copier.forget();
         let locals = substitute_variables(r, &mut self.copier, call, callee);
         let original = std::mem::take(&mut r[callee].body);
         let mut body = self.copier.block(r, &original);
         r[callee].body = original;
-        let result = Outcome::collect(r, &mut body, callee, self.profiles[callee].returns);
+        let result = ReturnPath::collect(r, &mut body, callee, self.profiles[callee].returns);
         if enclose(r, &mut body, result.label) && !folds {
             self.profiles[callee].needs_flag = true;
             return Action::Keep;
@@ -271,7 +283,8 @@ struct Binding {
     argument: Value,
 }
 
-/// Gives the copy the call's arguments, and its own twin of each local variable.
+/// Tells the copier to replace the parameters by the call's arguments, and each local variable by a
+/// new one. Returns the parameters that need a local variable, in the order of the arguments.
 fn substitute_variables(
     r: &mut Rewriter,
     copier: &mut Copier,
@@ -321,8 +334,9 @@ fn substitute_variables(
     bindings
 }
 
-/// Whether a parameter changes its argument even if its function never mentions it: `out` leaves it
-/// uninitialized, and `inout` puts back the old value of a global that the function has changed.
+/// Whether a parameter changes its argument even if the function never mentions it. An `out`
+/// parameter leaves the argument uninitialized. An `inout` parameter restores the old value of a
+/// global variable that the function may have changed.
 fn is_copied_back(module: &Module, param: VariableId, argument: Value) -> bool {
     let is_global = |variable: VariableId| {
         !matches!(
@@ -337,6 +351,7 @@ fn is_copied_back(module: &Module, param: VariableId, argument: Value) -> bool {
     }
 }
 
+/// Creates a new local variable that replaces `variable` in the copy.
 fn substitute_twin(r: &mut Rewriter, copier: &mut Copier, variable: VariableId) -> VariableId {
     let twin = Variable {
         storage: Storage::Local,
@@ -366,15 +381,23 @@ fn copy_out(r: &mut Rewriter, bindings: &[Binding]) {
     }
 }
 
-/// Where the returns of a copy go, and how its result gets there.
-struct Outcome {
+/// The label that replaces the `return` statements of a copy. The result is the parameter of that
+/// label, or else is held in a variable.
+struct ReturnPath {
     label: Label,
-    /// Holds a struct or array from several returns, so that it is split like any variable.
+    /// Holds the result if it is a struct or an array and there are several returns. `mem2reg` can
+    /// split a variable into its parts, but not the parameter of a label.
     variable: Option<VariableId>,
 }
 
-impl Outcome {
-    fn collect(r: &mut Rewriter, body: &mut Block, callee: FunctionId, returns: usize) -> Outcome {
+impl ReturnPath {
+    /// Turns each `return` in `body` into a jump.
+    fn collect(
+        r: &mut Rewriter,
+        body: &mut Block,
+        callee: FunctionId,
+        returns: usize,
+    ) -> ReturnPath {
         let (ty, precision, label) = (r[callee].result, r[callee].precision, r.add_label());
         let variable = (ty.is_aggregate() && returns > 1).then(|| r.temporary(ty, precision));
         if variable.is_none() && ty != Type::Void {
@@ -393,7 +416,7 @@ impl Outcome {
             }
             block.exit = Exit::Jump(r.add_unlisted_edge(label, Vec::from_iter(result)));
         });
-        Outcome { label, variable }
+        ReturnPath { label, variable }
     }
 
     fn action(&self, r: &mut Rewriter, callee: FunctionId) -> Action {

@@ -1,11 +1,13 @@
-//! For variables that stay in memory: reuses what was stored or loaded, and drops a store that is
+//! Store-to-load forwarding and dead store elimination, for the variables that `mem2reg` cannot
+//! promote. A load reuses the value that was last stored or loaded, and a store is removed if it is
 //! overwritten before anything reads it.
 //!
 //! ```text
 //! a[i] = x; a[i] = y; use(a[i])   =>   a[i] = y; use(y)
 //! ```
 //!
-//! It is legal where no effect in between may touch the place, and neither access is ordered.
+//! Nothing in between may access the same place, and neither access may be `volatile` or
+//! `coherent`.
 
 use super::Settings;
 use crate::ir::{
@@ -31,15 +33,18 @@ pub fn run(module: &mut Module, settings: &Settings) -> bool {
     Rewriter::new(module).run(&mut pass, &functions)
 }
 
+/// A value that a place is known to hold.
 #[derive(Clone, Copy)]
 struct Content {
     place: Value,
     value: Value,
-    /// Those of a load of the place.
+    /// The effects of loading the place, which tell what can overwrite it.
     effects: Effects,
     reuse: Reuse,
 }
 
+/// Whether a load may be replaced by the whole value, or only by those of its parts that are
+/// constants.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Reuse {
     Whole,
@@ -66,6 +71,7 @@ impl Forward {
         });
     }
 
+    /// Forgets the contents of the places that these effects may overwrite.
     fn forget(&mut self, effects: &Effects) {
         self.contents
             .retain(|content| !effects.clobbers(&content.effects));
@@ -77,7 +83,9 @@ impl Forward {
         if let Some(content) = self.contents.iter().find(is_it) {
             return Action::Replace(content.value);
         }
-        // A position must fold alike whether or not a later `m[i] = ...` keeps `m` in memory.
+        // Constants are also forwarded from a store of the whole variable. Otherwise, whether a
+        // position is folded would depend on whether a later `m[i] = ...` keeps `m` from being
+        // promoted.
         if let Some(part) = self.stored_part(r, place)
             && r.constant(part).is_some()
         {
@@ -88,7 +96,8 @@ impl Forward {
         Action::Keep
     }
 
-    /// What a column, element or field was given by a constant or a constructor of its whole.
+    /// The value of a column, element or field, if a constant or a constructor was stored in the
+    /// whole.
     fn stored_part(&self, r: &mut Rewriter, place: Value) -> Option<Value> {
         let (index, base) = (r.fixed_index(place)?, r.operand(place, 0));
         let whole = match self.contents.iter().find(|content| content.place == base) {
@@ -130,7 +139,8 @@ impl Forward {
         self.unread.push(store);
         self.contents
             .retain(|content| !may_overlap(r, content.place, place));
-        // Reading a plain variable back costs nothing, while the value would need one of its own.
+        // Reading a plain variable again costs nothing, whereas reusing the value would need a
+        // second variable to hold it.
         let is_plain = self.minify || matches!(r.op(place), Op::Variable(_));
         let is_worth_it = r.constant(value).is_some() || (!is_plain && !r.is_floating(value));
         if mask == Mask::ALL && is_worth_it {
@@ -140,7 +150,8 @@ impl Forward {
         }
     }
 
-    /// After a construct, only what it cannot have changed is still known.
+    /// Rewrites a construct. Afterwards, we only know the contents of the places that it cannot
+    /// write.
     fn around(&mut self, r: &mut Rewriter, stmt: Stmt) {
         let effects = r.stmt_effects(&stmt);
         match stmt {
@@ -152,7 +163,7 @@ impl Forward {
             }
             Stmt::Loop(repeat) => {
                 self.forget(&effects);
-                // The loop may be waiting for them.
+                // The loop may be waiting for another invocation to write to memory.
                 self.forget(&Effects::OTHER_INVOCATIONS);
                 r.walk_loop(self, *repeat);
             }
@@ -168,7 +179,8 @@ impl Rewrite for Forward {
         self.unread.clear();
     }
 
-    /// Once its index is known, a load of `v[i]` folds to one of `v`, which `inst` is never shown.
+    /// Notes the read in a load of `v[i]` whose index has become a constant. The rewriter folds
+    /// that into a load of `v`, and does not show it to `inst`.
     fn skips(&mut self, r: &mut Rewriter, stmt: &Stmt) -> bool {
         if let Stmt::Inst(load) = *stmt
             && r.op(load) == Op::Load

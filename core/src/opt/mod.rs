@@ -1,4 +1,5 @@
-//! The passes over one stage, one a file or folder. The [table](crate::program) orders them.
+//! The optimization passes that work on one stage. Each has its own file or folder, and the [table
+//! of passes](crate::program) decides their order.
 
 mod algebra;
 pub mod budget;
@@ -21,21 +22,22 @@ pub use cost::{math_operations, operation_count, operations};
 use crate::ir::Module;
 use crate::language::{Platform, Version};
 
-/// What every pass is told.
+/// The options that passes depend on.
 #[derive(Clone, Debug)]
 pub struct Settings {
-    /// Nothing may trade text for speed.
+    /// If set, no pass makes the text longer in order to make it faster.
     pub minify: bool,
     pub strict_math: bool,
     pub precompute: bool,
-    /// If the host is compiled already, the precomputed uniforms that it can set.
+    /// When shaders are reloaded into a running application, the precomputed uniforms that it knows
+    /// how to set.
     pub precomputable: Option<Vec<String>>,
     /// What to translate to.
     pub target: Option<Platform>,
     pub disabled: Vec<Part>,
 }
 
-/// Work that shares the walk of a pass, and can be switched off alone.
+/// An optimization that runs as part of another pass, but can be disabled by itself.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Part {
     Algebra,

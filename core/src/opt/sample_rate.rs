@@ -1,20 +1,19 @@
-//! A fragment shader runs once for each sample if its text merely mentions `gl_SampleID`,
-//! `gl_SamplePosition` or a `sample` input. It must still do so when that mention is optimized away.
-//!
-//! Mentioning it again is legal anywhere, since a mention changes no value.
+//! Keeps a fragment shader running once for each sample. It does so if its text merely mentions
+//! `gl_SampleID`, `gl_SamplePosition` or a `sample` input. If the optimizer removes the last
+//! mention, we add one that changes no value, such as `(gl_SampleID);`.
 
 use super::Settings;
 use crate::artifacts::Artifacts;
 use crate::ir::{Module, Variable, VariableId};
 use crate::language::{BuiltIn, Fact, Precision, Sampling, Stage, Storage, Type};
 
-/// Notes the rate, before any mention is optimized away.
+/// Notes whether the stage runs for each sample, before any mention is optimized away.
 pub fn note(module: &mut Module, artifacts: &mut Artifacts, _: &Settings) -> bool {
     artifacts.sample_rate = witness(module);
     false
 }
 
-/// Mentions a variable that sets the rate, if none is left.
+/// Adds a mention if the stage ran for each sample and no mention is left.
 pub fn restore(module: &mut Module, artifacts: &mut Artifacts, _: &Settings) -> bool {
     let Some(witness) = artifacts.sample_rate.filter(|_| causes(module).is_empty()) else {
         return false;
@@ -26,9 +25,10 @@ pub fn restore(module: &mut Module, artifacts: &mut Artifacts, _: &Settings) -> 
     true
 }
 
-/// A built-in variable with which the rate can be restored.
+/// The variable that [`restore`] will mention, if the stage runs for each sample.
 ///
-/// A version that has `sample` but not `gl_SampleID` keeps the input as it is instead.
+/// That is a built-in variable where possible. If the version has `sample` but not `gl_SampleID`,
+/// it is the `sample` input, which must then stay declared.
 fn witness(module: &mut Module) -> Option<VariableId> {
     let causes = causes(module);
     if let Some(&builtin) = causes.iter().find(|&&cause| module[cause].is_builtin()) {
@@ -48,6 +48,7 @@ fn witness(module: &mut Module) -> Option<VariableId> {
     Some(module.variables.push(sample))
 }
 
+/// The inputs that the stage uses and that make it run for each sample.
 fn causes(module: &Module) -> Vec<VariableId> {
     if module.target.stage != Stage::Fragment {
         return Vec::new();

@@ -1,13 +1,14 @@
-//! Folds an `if` into the one before it, where that one's arms decide its condition: the same
-//! condition again, or a flag such as an inlined early return leaves.
+//! Jump threading: merges an `if` into the `if` before it, when the arms of the first decide the
+//! condition of the second. That happens if both test the same condition, or if the first sets a
+//! flag for the second, as an inlined early `return` does.
 //!
 //! ```text
 //! if (c) { A; f = true } else { B; f = false }        if (c) { A; C }
 //! if (f) C else D                                =>   else   { B; D }
 //! ```
 //!
-//! It is legal where what stands between the two can go ahead of the first. No arm that has code
-//! in it is ever duplicated.
+//! The instructions between the two must be able to move above the first. An arm that has code in
+//! it is never duplicated.
 
 use super::Settings;
 use super::budget::Bulk;
@@ -53,17 +54,19 @@ fn is_affordable(module: &Module, second: &[Stmt], depth: usize) -> bool {
 }
 
 struct Plan {
-    /// The edges from the first `if`'s arms, with the outcome of the second one's test on each.
+    /// The jump at the end of each arm of the first `if`, with the value that the second condition
+    /// then has, if it is known.
     edges: [(Edge, Option<bool>); 2],
 }
 
 impl Plan {
-    /// `stmts` are two constructs and the instructions between them.
+    /// Plans the merge, if it is legal and pays. `stmts` holds the two constructs and the
+    /// instructions between them.
     fn of(module: &Module, stmts: &[Stmt]) -> Option<Plan> {
         let [Stmt::If(first), between @ .., Stmt::If(second)] = stmts else {
             return None;
         };
-        let configurations = |arm: bool| match first.arm(arm).exit {
+        let edge_of = |arm: bool| match first.arm(arm).exit {
             Exit::Jump(edge) if module[edge].target == first.merge => {
                 let is_same = second.condition == first.condition;
                 Some((
@@ -75,7 +78,7 @@ impl Plan {
             }
             _ => None,
         };
-        let edges = [configurations(true)?, configurations(false)?];
+        let edges = [edge_of(true)?, edge_of(false)?];
         let is_empty = |arm: bool| {
             let block = second.arm(arm);
             block.stmts.is_empty() && module.jump_target(block.exit) == Some(second.merge)
@@ -88,7 +91,7 @@ impl Plan {
         (pays && can_move_aside(module, first, between, second)).then_some(Plan { edges })
     }
 
-    /// Gives the position of the merged `if`.
+    /// Merges the two `if` statements at `start` and `end`, and returns the position of the result.
     fn apply(
         &self,
         b: &mut Builder,
@@ -107,9 +110,9 @@ impl Plan {
         let results = b[second.merge].params.clone();
         let exit = Exit::Jump(b.add_unlisted_edge(first.merge, [&params[..], &results].concat()));
         let arms = [&mut first.then, &mut first.otherwise];
-        for (arm, (edge, configurations)) in arms.into_iter().zip(self.edges) {
+        for (arm, (edge, taken_arm)) in arms.into_iter().zip(self.edges) {
             let mut stmts = late.clone();
-            stmts.push(decided(b, &second, configurations));
+            stmts.push(decided(b, &second, taken_arm));
             append_copy(b, copier, arm, &Block { stmts, exit }, edge);
         }
         b[first.merge].params.extend(results);
@@ -120,10 +123,10 @@ impl Plan {
     }
 }
 
-/// An `if` without the arm that a known outcome rules out.
-fn decided(b: &mut Builder, branch: &If, configurations: Option<bool>) -> Stmt {
+/// A copy of an `if`. If its condition is known, the arm that is not taken is left empty.
+fn decided(b: &mut Builder, branch: &If, taken_arm: Option<bool>) -> Stmt {
     let arm = |arm: bool| {
-        let is_possible = configurations.is_none_or(|taken| taken == arm);
+        let is_possible = taken_arm.is_none_or(|taken| taken == arm);
         if is_possible {
             branch.arm(arm).clone()
         } else {
@@ -131,14 +134,15 @@ fn decided(b: &mut Builder, branch: &If, configurations: Option<bool>) -> Stmt {
         }
     };
     Stmt::If(Box::new(If {
-        condition: configurations.map_or(branch.condition, |taken| b.boolean(taken)),
+        condition: taken_arm.map_or(branch.condition, |taken| b.boolean(taken)),
         then: arm(true),
         otherwise: arm(false),
         merge: branch.merge,
     }))
 }
 
-/// Continues `arm`, which ended in `edge`, with `tail`.
+/// Appends a copy of `tail` to `arm`. In the copy, the parameters of the label that `arm` jumped to
+/// are replaced by the arguments of that jump, which is `edge`.
 fn append_copy(b: &mut Builder, copier: &mut Copier, arm: &mut Block, tail: &Block, edge: Edge) {
     copier.forget();
     for (&param, &arg) in b[b[edge].target].params.iter().zip(&b[edge].args) {
@@ -170,7 +174,8 @@ fn decide(module: &Module, condition: Value, edge: Edge) -> Option<bool> {
     Some(bits[0] != 0)
 }
 
-/// Whether each instruction between the two can go ahead of the first, or else is the test itself.
+/// Whether each instruction between the two `if` statements can move above the first. The one
+/// exception is the second condition itself, which is copied into both arms.
 fn can_move_aside(module: &Module, first: &If, between: &[Stmt], second: &If) -> bool {
     let may_leave = |arm: &Block| {
         arm.stmts.iter().any(|stmt| match *stmt {

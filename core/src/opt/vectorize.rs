@@ -1,17 +1,18 @@
-//! Joins scalar operations that are alike and end up side by side in one vector.
+//! Combines similar scalar operations into one vector operation, if their results become
+//! neighbouring components of a vector.
 //!
 //! ```text
 //! vec2(a.x * s + 1.0, a.y * s + 2.0)   =>   a.xy * s + vec2(1.0, 2.0)
 //! ```
 //!
-//! It is legal for componentwise operations of one precision. The GPU does the same work either
-//! way, so it is done only where the text gets shorter.
+//! The operations must be componentwise and have the same precision. The GPU does the same work
+//! either way, so they are combined only where that shortens the text.
 
 use super::{Settings, dce};
 use crate::ir::{Action, Lane, Module, Op, Rewriter, Value};
 use crate::language::{Math, Scalar, Type};
 
-/// Bounds the search below one constructor.
+/// How many levels of operands are combined below one constructor.
 const DEPTH: u32 = 8;
 
 pub fn run(module: &mut Module, _: &Settings) -> bool {
@@ -22,6 +23,7 @@ pub fn run(module: &mut Module, _: &Settings) -> bool {
     changed
 }
 
+/// Combines the longest runs of components in a vector constructor for which that pays.
 fn join_parts(r: &mut Rewriter, construct: Value) -> Action {
     let is_vector = matches!(r.op(construct), Op::Construct) && r.ty(construct).is_vector();
     if !is_vector || r.operand_count(construct) == 1 {
@@ -68,9 +70,10 @@ fn alike(r: &Rewriter, lanes: &[Lane]) -> Option<Vec<Value>> {
                 operands.collect::<Vec<_>>(),
             )
         };
-        let is_own = r.ty(value).is_scalar() && r.has_one_use(value) && !values.contains(&value);
+        let has_no_other_use =
+            r.ty(value).is_scalar() && r.has_one_use(value) && !values.contains(&value);
         if !is_joinable
-            || !is_own
+            || !has_no_other_use
             || values
                 .first()
                 .is_some_and(|&first| key(first) != key(value))
@@ -90,7 +93,8 @@ fn operand_lanes(module: &Module, values: &[Value], index: usize) -> Vec<Lane> {
     lanes.collect()
 }
 
-/// About how many tokens joining saves.
+/// Roughly how many tokens are saved by combining these components, if they can be combined. An
+/// operand that needs a constructor of its own costs three.
 fn saving(r: &Rewriter, lanes: &[Lane], depth: u32) -> Option<isize> {
     let values = alike(r, lanes).filter(|_| depth > 0)?;
     let repeats = lanes.len() as isize - 1;
@@ -111,6 +115,7 @@ fn saving(r: &Rewriter, lanes: &[Lane], depth: u32) -> Option<isize> {
     Some(total)
 }
 
+/// Builds the vector of these components, with one vector operation where that pays.
 fn join(r: &mut Rewriter, scalar: Scalar, lanes: &[Lane], depth: u32) -> Value {
     let pays = saving(r, lanes, depth).is_some_and(|saving| saving > -3);
     let Some(values) = alike(r, lanes).filter(|_| pays) else {

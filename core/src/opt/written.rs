@@ -1,7 +1,9 @@
-//! Before GLSL 1.40, a program links only if the text of its vertex stage assigns `gl_Position` and
-//! every varying that is read, even where that assignment can never run.
+//! Keeps an assignment to each vertex output in the text. Before GLSL 1.40, a program links only if
+//! its vertex stage assigns `gl_Position` and every varying that is read, even if the assignment
+//! can never run.
 //!
-//! Assigning zero instead is legal, as an output that has lost all its assignments had no value.
+//! If the optimizer removes all assignments to an output, the output never had a value, so we may
+//! assign zero to it.
 
 use super::Settings;
 use crate::arena::Table;
@@ -15,7 +17,7 @@ pub fn note(module: &mut Module, artifacts: &mut Artifacts, _: &Settings) -> boo
     false
 }
 
-/// Assigns zero to each that has lost all its assignments.
+/// Assigns zero to each noted output that has lost all its assignments.
 pub fn restore(module: &mut Module, artifacts: &mut Artifacts, _: &Settings) -> bool {
     let assigned = outputs(module);
     let mut lost = std::mem::take(&mut artifacts.must_assign);
@@ -33,7 +35,7 @@ pub fn restore(module: &mut Module, artifacts: &mut Artifacts, _: &Settings) -> 
     true
 }
 
-/// The outputs that are assigned, where the version cares.
+/// The outputs that the stage assigns. The list is empty if the version does not have the rule.
 fn outputs(module: &Module) -> Vec<VariableId> {
     let (version, mut outputs) = (module.target.version, Vec::new());
     if !version.has(Fact::OutputsMustBeWritten) || module.target.stage != Stage::Vertex {

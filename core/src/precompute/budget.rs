@@ -1,4 +1,5 @@
-//! Counts uniform vectors, by the packing rules of ES 1.00. No later version packs them worse.
+//! Checks that the new uniforms fit in the vectors that the target guarantees. Vectors are counted
+//! by the packing rules of ES 1.00, since no later version packs less tightly.
 
 use super::moves::{Move, each_needed};
 use crate::arena::Table;
@@ -9,10 +10,11 @@ use crate::opt::Settings;
 
 pub struct Budget<'m> {
     module: &'m Module,
-    /// Otherwise, translation will make plain uniforms of their members.
+    /// Whether the target has uniform blocks. If not, their members become plain uniforms and count
+    /// too.
     has_blocks: bool,
     pub guaranteed: usize,
-    /// What the stage would take if nothing had moved.
+    /// The vectors that the stage would need without `precompute`.
     pub authors: usize,
 }
 
@@ -29,25 +31,28 @@ impl<'m> Budget<'m> {
         budget
     }
 
-    /// What the stage takes now.
+    /// The vectors that the stage needs as it stands.
     pub fn used(&self) -> usize {
         self.vectors(&|id| self.module.is_used(id), &[])
     }
 
-    /// A source that needs more than is guaranteed may be at its GPU's very limit.
+    /// The most vectors that we may use. A source that already exceeds the guarantee may be right
+    /// at the limit of its GPU, so it must not grow.
     fn limit(&self) -> usize {
         self.guaranteed.max(self.authors)
     }
 
+    /// No more moves than this can fit, even if each is a scalar.
     pub fn most_moves(&self) -> usize {
         self.limit() * SLOT_WIDTH
     }
 
-    /// The uniforms that nothing reads after the moves make room for the new ones.
+    /// Whether the stage is within its limit after these moves. The uniforms that it then no longer
+    /// reads make room for the new ones.
     pub fn allows(&self, moves: &[Move]) -> bool {
         let module = self.module;
         let mut is_moved: Table<Value, bool> = Table::default();
-        moves.iter().for_each(|own| is_moved[own.value] = true);
+        moves.iter().for_each(|moved| is_moved[moved.value] = true);
         let mut is_used: Table<VariableId, bool> = Table::default();
         each_needed(module, &mut |value| {
             for &operand in module.operands(value) {
@@ -72,16 +77,17 @@ impl<'m> Budget<'m> {
         types.extend(
             moves
                 .iter()
-                .map(|own| Type::Basic(own.uniform.formula.shape)),
+                .map(|moved| Type::Basic(moved.uniform.formula.shape)),
         );
         let of_type = |ty| Rectangle::all_of(&module.types, ty);
         rows_needed(&types.into_iter().flat_map(of_type).collect::<Vec<_>>())
     }
 }
 
+/// Whether the author declared a uniform, and either the stage or one of the formulas reads it.
 fn is_authors_and_needed(module: &Module, artifacts: &Artifacts, id: VariableId) -> bool {
     let mut precomputed = artifacts.precomputed.iter();
     let is_input =
-        precomputed.any(|(own, uniform)| module.is_used(*own) && uniform.reads(&module[id].name));
+        precomputed.any(|(new, uniform)| module.is_used(*new) && uniform.reads(&module[id].name));
     is_input || (module.is_used(id) && artifacts.precomputed(id).is_none())
 }

@@ -1,4 +1,7 @@
-//! Finds the values that the host can compute, and their formulas.
+//! Finds the values that the application can compute, and writes each as a [`Formula`].
+//!
+//! Such a value is uniform, reads only uniforms that the application sets one by one, and uses only
+//! operations that the `shaderopt` crate provides in Rust.
 
 use crate::api::{Formula, Operation};
 use crate::arena::Table;
@@ -8,16 +11,19 @@ use crate::language::{Math, Scalar, Type};
 use crate::opt;
 use crate::opt::exactness::cancel::feeding_cancelling_sums;
 
-/// A formula is a tree, in which a value that is used twice stands twice. This bounds its size.
+/// The most nodes that a formula may have. It is a tree that repeats a value at each of its uses,
+/// so without a limit it could grow exponentially.
 const MAX_STEPS: usize = 64;
 
 #[derive(Clone, Copy, Default)]
 struct Size {
+    /// The nodes of the formula.
     steps: usize,
-    /// What the GPU no longer does.
+    /// The scalar operations that the GPU is saved.
     operations: usize,
 }
 
+/// The values of a stage that have a formula.
 pub struct Computable<'m> {
     pub module: &'m Module,
     artifacts: &'m Artifacts,
@@ -25,7 +31,8 @@ pub struct Computable<'m> {
 }
 
 impl<'m> Computable<'m> {
-    /// All but what is exact, or feeds a sum that cancels.
+    /// The values whose rounding may change: those that are not exact, and feed no sum that
+    /// cancels.
     pub fn inexact(module: &'m Module, artifacts: &'m Artifacts) -> Computable<'m> {
         let cancels = feeding_cancelling_sums(module, module.instructions());
         Computable::new(module, artifacts, &|value| {
@@ -33,7 +40,7 @@ impl<'m> Computable<'m> {
         })
     }
 
-    /// Of arithmetic, it takes only what `may_move`.
+    /// The values that can be computed with only the arithmetic for which `may_move` holds.
     pub fn new(
         module: &'m Module,
         artifacts: &'m Artifacts,
@@ -77,11 +84,11 @@ impl<'m> Computable<'m> {
         for &operand in arguments(module, value) {
             let is_constant =
                 module.constant(operand).is_some() && operation(module, operand).is_some();
-            let own = self.sizes[operand].or(is_constant.then(Size::default))?;
-            size.steps += own.steps;
-            size.operations += own.operations;
+            let inner = self.sizes[operand].or(is_constant.then(Size::default))?;
+            size.steps += inner.steps;
+            size.operations += inner.operations;
         }
-        // These two are modifiers of an operand on every GPU.
+        // Negation and `abs` cost nothing, as every GPU can apply them to an operand for free.
         if !matches!(module.op(value), Op::Math(Math::Neg | Math::Abs)) {
             size.operations += opt::operations(module, value);
         }
@@ -98,7 +105,7 @@ impl<'m> Computable<'m> {
             shape: module.ty(value).shape()?,
             operation: operation(module, value)?,
             operands: operands
-                .map(|&own| self.formula(own))
+                .map(|&operand| self.formula(operand))
                 .collect::<Option<_>>()?,
         })
     }
@@ -108,7 +115,7 @@ fn is_floats(ty: Type) -> bool {
     ty.scalar() == Some(Scalar::Float)
 }
 
-/// The operands, but for an index.
+/// The operands that a formula needs. A constant index is part of the operation itself.
 fn arguments(module: &Module, value: Value) -> &[Value] {
     match module.op(value) {
         Op::Element => &module.operands(value)[..1],
@@ -116,6 +123,7 @@ fn arguments(module: &Module, value: Value) -> &[Value] {
     }
 }
 
+/// The operation of a formula that corresponds to an instruction, if there is one.
 fn operation(module: &Module, value: Value) -> Option<Operation> {
     let is_reduced = module[value].precision.is_reduced();
     if let Op::Swizzle(swizzle) = module.op(value) {
@@ -130,7 +138,7 @@ fn operation(module: &Module, value: Value) -> Option<Operation> {
         return is_finite.then_some(Operation::Constant(floats));
     }
     match module.op(value) {
-        Op::Math(math) if is_for_host(math) && !is_reduced => Some(Operation::Math(math)),
+        Op::Math(math) if is_for_application(math) && !is_reduced => Some(Operation::Math(math)),
         Op::Convert if !is_reduced => Some(Operation::Convert),
         Op::Element => part(module, value),
         Op::Construct => Some(Operation::Construct),
@@ -139,9 +147,9 @@ fn operation(module: &Module, value: Value) -> Option<Operation> {
     }
 }
 
-/// What takes and gives floats, and does not magnify their rounding. The `shaderopt` crate has a
-/// function or an operator for each.
-fn is_for_host(math: Math) -> bool {
+/// Whether the application can compute an operation. These take and give floats, and do not magnify
+/// rounding errors as `floor` does. The `shaderopt` crate has a function or an operator for each.
+fn is_for_application(math: Math) -> bool {
     use Math::*;
     matches!(math, Neg | Add | Sub | Mul | Div | MatrixProduct | Fma)
         || matches!(math, Radians | Degrees | Sin | Cos | Tan)
@@ -169,7 +177,7 @@ fn part(module: &Module, access: Value) -> Option<Operation> {
     })
 }
 
-/// What a place holds, if the host knows.
+/// The formula for a uniform or a part of one, if the application knows its value.
 fn uniform(module: &Module, artifacts: &Artifacts, place: Value) -> Option<Formula> {
     let shape = module.ty(place).shape()?;
     if let Op::Variable(variable) = module.op(place)
@@ -193,7 +201,9 @@ fn uniform(module: &Module, artifacts: &Artifacts, place: Value) -> Option<Formu
     })
 }
 
-/// The host fills a block's buffer when and as it likes, and GL itself fills built-in uniforms.
+/// The name under which the application sets a uniform, such as `lights[2].color`. A member of a
+/// block has none, as we do not see the buffer being filled. Nor has a built-in uniform, which GL
+/// sets.
 fn name(module: &Module, place: Value) -> Option<String> {
     if let Op::Variable(id) = module.op(place) {
         let variable = &module[id];

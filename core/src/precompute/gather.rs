@@ -1,11 +1,13 @@
-//! Brings the uniforms of a product together, so that the host can multiply them.
+//! Regroups products and quotients so that their uniform factors stand together, which lets the
+//! application combine them.
 //!
 //! ```text
 //! x / size          =>   x * (1.0 / size)
 //! x * tint * fade   =>   x * (tint * fade)
 //! ```
 //!
-//! It is legal where both operations are inexact and have full precision.
+//! This changes rounding, so it is done only for operations that are not exact and have full
+//! precision.
 
 use super::formula::Computable;
 use crate::arena::Table;
@@ -30,16 +32,18 @@ pub fn run(module: &mut Module, artifacts: &mut Artifacts, _: &Settings) -> bool
 }
 
 struct Gatherer {
+    /// The values that the application can compute, including those that this pass has made.
     is_uniform: Table<Value, bool>,
 }
 
-/// `varying * uniform`
+/// The operands of `varying * uniform` or `varying / uniform`.
 struct Product {
     varying: Value,
     uniform: Value,
 }
 
 impl Gatherer {
+    /// The regrouped form of a value, if it has one.
     fn product(&mut self, r: &mut Rewriter, value: Value) -> Option<Value> {
         let precision = r[value].precision;
         let Product {
@@ -48,7 +52,7 @@ impl Gatherer {
         } = self.split(r, value)?;
         let is_quotient = r.op(value) == Op::Math(Math::Div);
         if is_quotient {
-            // Drivers do this themselves for a constant.
+            // Drivers already turn a division by a constant into a multiplication.
             if r.constant(uniform).is_some() {
                 return None;
             }
@@ -68,7 +72,8 @@ impl Gatherer {
         (is_quotient || inner.is_some()).then(|| r.math(Math::Mul, &[varying, uniform], precision))
     }
 
-    /// The operands of a loose product or quotient, if just one is uniform and that is no dividend.
+    /// The operands of a product or quotient that may be regrouped. Exactly one of them must be
+    /// uniform, and in a quotient that must be the divisor.
     fn split(&self, module: &Module, value: Value) -> Option<Product> {
         let inst = &module[value];
         let is_loose = !inst.is_exact() && !inst.precision.is_reduced();

@@ -1,13 +1,14 @@
-//! Moves arithmetic on uniforms alone to the host, which does it once and not for each vertex or
-//! pixel.
+//! Moves arithmetic on uniforms to the application, which does it once for each draw call and not
+//! for each vertex or pixel. The result reaches the shader in a new uniform.
 //!
 //! ```text
-//! uniform vec2 resolution;                    uniform vec2 resolution_1x8kq0;  // 1.0 / resolution
-//! uv = gl_FragCoord.xy / resolution;    =>    uv = gl_FragCoord.xy * resolution_1x8kq0;
+//! uniform vec2 resolution;                    uniform vec2 pre_resolution;  // 1.0 / resolution
+//! uv = gl_FragCoord.xy / resolution;    =>    uv = gl_FragCoord.xy * pre_resolution;
 //! ```
 //!
-//! It is legal for inexact arithmetic at full precision, as it changes only rounding. What is exact
-//! stays, and so does what feeds a sum that cancels. [`position`] has rules of its own.
+//! The CPU rounds differently from the GPU. So an operation stays in the shader if it is marked
+//! exact, has a reduced precision, or feeds a sum that cancels. What feeds `gl_Position` follows
+//! the rules in [`position`].
 
 mod budget;
 mod formula;
@@ -28,7 +29,9 @@ use moves::Move;
 pub fn run(module: &mut Module, artifacts: &mut Artifacts, settings: &Settings) -> bool {
     let computable = Computable::inexact(module, artifacts);
     let mut moves = moves::worthwhile(&computable, settings);
-    sort_by_key(&mut moves, |own| Reverse(own.merit()));
+    // The new uniforms must fit in the stage's budget, so the least valuable moves are dropped
+    // first.
+    sort_by_key(&mut moves, |candidate| Reverse(candidate.merit()));
     let budget = Budget::new(module, artifacts, settings);
     moves.truncate(budget.most_moves());
     while !moves.is_empty() && !budget.allows(&moves) {

@@ -1,4 +1,4 @@
-//! Chooses the values that become uniforms, and makes them so.
+//! Chooses the expressions that the application will compute, and replaces each by a new uniform.
 
 use super::formula::Computable;
 use crate::Precomputed;
@@ -9,16 +9,18 @@ use crate::ir::{Action, Global, Module, Rewriter, Site, Value, Variable, Variabl
 use crate::language::{Precision, Scalar, Storage, Type};
 use crate::opt::{Settings, math_operations};
 
-/// How much of a name may tell the inputs.
+/// The name of a new uniform lists its inputs, up to this length.
 const MAX_STEM: usize = 32;
 
+/// A value, and the new uniform that replaces it.
 pub struct Move {
     pub value: Value,
     pub uniform: Precomputed,
 }
 
-/// The largest computable expressions that pay for their upload, with at least one operation saved
-/// for each component. Only the expression itself decides that.
+/// The largest computable expressions that are worth a uniform: those that save at least one
+/// operation for each component that must be uploaded. This depends on the expression alone, and
+/// not on the rest of the stage.
 pub fn worthwhile(computable: &Computable, settings: &Settings) -> Vec<Move> {
     let mut moves = Vec::new();
     each_needed(computable.module, &mut |value| {
@@ -31,7 +33,8 @@ pub fn worthwhile(computable: &Computable, settings: &Settings) -> Vec<Move> {
     moves
 }
 
-/// Visits the instructions backwards, but not those whose every user has left. `stays` tells.
+/// Visits the instructions that the shader still needs, from last to first. `stays` says whether an
+/// instruction remains in the shader. If it does not, its operands are not needed for its sake.
 pub fn each_needed(module: &Module, stays: &mut dyn FnMut(Value) -> bool) {
     let mut is_needed: Table<Value, bool> = Table::default();
     for &(_, site) in module.block_tree().sites().iter().rev() {
@@ -70,12 +73,12 @@ impl Move {
         (is_known && !uniform.inputs.is_empty()).then_some(Move { value, uniform })
     }
 
-    /// The operations saved for each uniform vector.
+    /// The operations that the move saves for each uniform vector that it takes.
     pub fn merit(&self) -> usize {
         self.uniform.operations / usize::from(self.uniform.formula.shape.columns)
     }
 
-    /// Says whether there were any.
+    /// Declares the new uniforms and replaces the values by them. Says whether the code changed.
     pub fn make_all(module: &mut Module, artifacts: &mut Artifacts, moves: Vec<Move>) -> bool {
         let mut uniforms: Table<Value, Option<VariableId>> = Table::default();
         let is_empty = moves.is_empty();
@@ -93,15 +96,19 @@ impl Move {
 fn operations_in(formula: &Formula) -> usize {
     let ty = Type::Basic(formula.shape);
     let operands = formula.operands.iter();
-    let types: Vec<Type> = operands.clone().map(|own| Type::Basic(own.shape)).collect();
-    let own = match formula.operation {
+    let types: Vec<Type> = operands
+        .clone()
+        .map(|operand| Type::Basic(operand.shape))
+        .collect();
+    let at_root = match formula.operation {
         Operation::Math(math) => math_operations(math, &types, ty),
         Operation::Convert => formula.shape.components(),
         _ => 0,
     };
-    own + operands.map(operations_in).sum::<usize>()
+    at_root + operands.map(operations_in).sum::<usize>()
 }
 
+/// Declares the uniform for a formula, unless the stage has it already.
 fn declare(
     module: &mut Module,
     artifacts: &mut Artifacts,
@@ -109,7 +116,7 @@ fn declare(
     uniform: Precomputed,
 ) -> VariableId {
     let mut declared = artifacts.precomputed.iter();
-    if let Some(&(id, _)) = declared.find(|(_, own)| *own == uniform) {
+    if let Some(&(id, _)) = declared.find(|(_, known)| *known == uniform) {
         return id;
     }
     let precision = if module.target.version.is_es() {
@@ -131,13 +138,14 @@ fn declare(
     id
 }
 
-/// A name follows from the formula alone, so that stages which were compiled apart agree on it.
+/// The name of a new uniform. It depends on the formula alone, so stages that are compiled
+/// separately agree on it.
 fn name(formula: &Formula, minify: bool) -> String {
     let mut stem = String::from("pre");
     for input in formula.inputs().into_iter().filter(|_| !minify) {
         let words = input.split(|letter: char| !letter.is_ascii_alphanumeric());
         for word in words.filter(|word| word.len() > 1) {
-            if stem.len() + word.len() < MAX_STEM && !stem.split('_').any(|own| own == word) {
+            if stem.len() + word.len() < MAX_STEM && !stem.split('_').any(|part| part == word) {
                 stem = format!("{stem}_{word}");
             }
         }
@@ -145,7 +153,8 @@ fn name(formula: &Formula, minify: bool) -> String {
     format!("{stem}_{:08x}", fingerprint(formula))
 }
 
-/// FNV-1a. The text alone does not tell the types of the inputs.
+/// An FNV-1a hash of a formula. It includes the type of each operand, which the formula's text does
+/// not show.
 fn fingerprint(formula: &Formula) -> u32 {
     let text = format!("{} {formula}", formula.shape.name());
     let operands = formula.operands.iter().map(fingerprint);

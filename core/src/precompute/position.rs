@@ -1,8 +1,10 @@
-//! Precomputes what feeds `gl_Position`, such as `projection * view * model`.
+//! Precomputes the arithmetic on uniforms that feeds `gl_Position`, such as `projection * view *
+//! model`.
 //!
-//! A depth pass and a colour pass agree only if the same arithmetic moves in both. So this runs
-//! before any pass that weighs one part of a stage against another, and it moves all that it can.
-//! Where that turns out to be too much, the build fails.
+//! A depth pass and a colour pass give the same position only if the same arithmetic moves to the
+//! application in both. So the choice must not depend on anything else that a stage computes. This
+//! pass therefore runs before the optimizer, and ignores the budget for uniforms. If the result
+//! turns out to be unusable, [`check`] fails the build.
 
 use super::budget::Budget;
 use super::formula::Computable;
@@ -13,7 +15,7 @@ use crate::ir::{Module, Value, VariableId};
 use crate::opt::Settings;
 use crate::opt::exactness::cancel::feeding_cancelling_sums;
 use crate::opt::exactness::rounding::magnifies;
-use crate::opt::exactness::{Flow, declared_exact, feeding_position, positions};
+use crate::opt::exactness::{BackwardSlice, Follow, declared_exact, feeding_position, positions};
 
 const WAY_OUT: &str = "with `invariant gl_Position;` in each program that shares this position, \
     its arithmetic stays in the shader";
@@ -27,17 +29,17 @@ pub fn run(module: &mut Module, artifacts: &mut Artifacts, settings: &Settings) 
     let mut feeders = module.instructions().to_vec();
     feeders.retain(|&value| decides[value]);
     let cancels = feeding_cancelling_sums(module, &feeders);
-    let is_protected = Flow::into_values(module, &sensitive(module, &feeders)).values;
-    let feeds = Flow::into_contents(module, &positions).values;
+    let is_protected = BackwardSlice::of_values(module, &sensitive(module, &feeders)).values;
+    let feeds = BackwardSlice::of_variables(module, &positions, Follow::Data).values;
     let computable = Computable::new(module, artifacts, &|value| {
         feeds[value] && !is_protected[value] && !cancels[value]
     });
     let mut moves = moves::worthwhile(&computable, settings);
-    moves.retain(|own| feeds[own.value]);
+    moves.retain(|candidate| feeds[candidate.value]);
     Move::make_all(module, artifacts, moves)
 }
 
-/// Those of `values` that want their operands exact.
+/// Those of `values` whose operands must not be rounded differently, such as a `floor`.
 fn sensitive(module: &Module, values: &[Value]) -> Vec<Value> {
     let values = values.iter().copied();
     values
@@ -45,14 +47,14 @@ fn sensitive(module: &Module, values: &[Value]) -> Vec<Value> {
         .collect()
 }
 
-/// What is wrong with the moves, now that the dead code is gone.
+/// Reports a move that changes an exact result, or that takes the stage over its budget. It runs
+/// after dead code has been removed, so that only what the output computes counts.
 pub fn check(module: &Module, artifacts: &Artifacts, settings: &Settings) -> Option<Problem> {
     let moved = artifacts.precomputed.iter().map(|&(id, _)| id);
     let moved: Vec<VariableId> = moved.filter(|&id| module.is_used(id)).collect();
     let first = *moved.first()?;
     if let Some(id) = needed_exactly(module, &moved) {
-        let message =
-            "`precompute` must move this for `gl_Position`, and another result needs it exactly";
+        let message = "`precompute` must move this to the application for `gl_Position`, but another result needs it computed exactly";
         return Some(Problem::error(message).at(module[id].span).help(WAY_OUT));
     }
     let budget = Budget::new(module, artifacts, settings);
@@ -62,14 +64,15 @@ pub fn check(module: &Module, artifacts: &Artifacts, settings: &Settings) -> Opt
         let message = format!(
             "with `precompute`, this stage needs {used} uniform vectors, and {version} guarantees {guaranteed}"
         );
-        let note = "what feeds `gl_Position` moves in every program, so that their positions agree";
+        let note = "all arithmetic on uniforms that feeds `gl_Position` is precomputed, so that programs which share it agree";
         Problem::error(message).at(module[first].span).note(note).help(WAY_OUT)
     })
 }
 
+/// A new uniform that also feeds an exact result.
 fn needed_exactly(module: &Module, moved: &[VariableId]) -> Option<VariableId> {
-    let magnified = Flow::into_values(module, &sensitive(module, module.instructions()));
-    let declared = Flow::into_contents(module, &declared_exact(module));
+    let magnified = BackwardSlice::of_values(module, &sensitive(module, module.instructions()));
+    let declared = BackwardSlice::of_variables(module, &declared_exact(module), Follow::Data);
     let mut moved = moved.iter().copied();
     moved.find(|&id| magnified.variables[id] || declared.variables[id])
 }

@@ -1,18 +1,21 @@
-//! Which block lies inside which, and where each value is defined and used. Control flow is a tree,
-//! so this is also dominance: a value is visible in the blocks inside its own.
+//! Records how blocks are nested, and in which block each value is defined and used. Control flow
+//! is a tree, so nesting is also dominance: a value is visible in the blocks inside the one that
+//! defines it.
 
 use crate::arena::{Arena, Handle, SparseTable, Table, handle};
 use crate::ir::{Block, Label, Module, Stmt, Value};
 
 handle! {
-    /// A block, numbered in the order of the text. One inside another has the higher number.
+    /// A block. They are numbered in the order of the text, so an inner block has a higher number
+    /// than those around it.
     BlockId
 }
 
+/// A point in the code at which values are used.
 #[derive(Clone, Copy, Debug)]
 pub enum Site {
     Inst(Value),
-    /// A value is tested, passed by a jump or returned.
+    /// This value is tested, passed by a jump or returned.
     Control(Value),
 }
 
@@ -38,17 +41,18 @@ impl BlockTree {
         tree
     }
 
-    /// All that uses a value, in the order of the text.
+    /// Every site, with its block, in the order of the text.
     pub fn sites(&self) -> &[(BlockId, Site)] {
         &self.sites
     }
 
-    /// The block that defines a value, unless it floats.
+    /// The block that defines a value. A constant or a variable has none.
     pub fn block_of(&self, value: Value) -> Option<BlockId> {
         self.definers[value]
     }
 
-    /// The block that holds the loop of which `block` is the body or the continuing block.
+    /// If `block` is the body or the continuing block of a loop, the block in which that loop
+    /// stands.
     pub fn around_loop(&self, block: BlockId) -> Option<BlockId> {
         let node = &self.nodes[block];
         node.parent.filter(|_| node.is_loop_part)
@@ -96,7 +100,8 @@ impl BlockTree {
 }
 
 impl Module {
-    /// Moves instructions to blocks around their own, to just before the construct that they leave.
+    /// Moves instructions out to enclosing blocks. Each is placed just before the construct that it
+    /// leaves.
     pub fn move_instructions(&mut self, destinations: &Table<Value, Option<BlockId>>) {
         let mut mover = Mover {
             destinations,

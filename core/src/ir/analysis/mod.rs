@@ -1,8 +1,9 @@
-//! What passes ask about a whole module. Each answer is worked out when it is first needed, and
-//! kept until the code changes.
+//! The analyses of a whole module. Each result is computed when it is first needed, and cached
+//! until the code changes.
 //!
-//! Code changes in two ways, [`Rewriter`](super::Rewriter) and [`Module::edit_bodies`], and both
-//! drop the answers when they are done. Until then, the answers describe the code as it was.
+//! Code changes only through the [`Rewriter`](super::Rewriter) and [`Module::edit_bodies`], and
+//! both clear the cache when they are done. While they work, the results still describe the old
+//! code.
 
 mod blocks;
 mod induction;
@@ -98,7 +99,7 @@ impl Module {
         self.analyses.uniformity.get_or_init(build).clone()
     }
 
-    /// What a call does besides writing its arguments.
+    /// The effects of calling a function, apart from writing to its `out` and `inout` arguments.
     pub(super) fn call_effects(&self, function: FunctionId) -> Effects {
         if self.entry.is_none() || !self[function].has_body() {
             return Effects::ALL;
@@ -111,8 +112,8 @@ impl Module {
         effects
     }
 
-    /// Hands `edit` the body of each function that can run, for a change that the rewriter cannot
-    /// make. Gives the functions of which `edit` says that it changed them.
+    /// Calls `edit` on the body of each function that can run, for a change that the rewriter
+    /// cannot make. Returns the functions for which `edit` reported a change.
     pub fn edit_bodies(
         &mut self,
         edit: &mut dyn FnMut(&mut Module, FunctionId, &mut Block) -> bool,

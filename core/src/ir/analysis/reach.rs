@@ -1,4 +1,4 @@
-//! The code that can run, found in one walk from `main`.
+//! Finds the code that can run, and counts the uses of each value, in one walk from `main`.
 
 use std::ops::Range;
 
@@ -10,7 +10,7 @@ pub struct Reach {
     pub functions: Vec<FunctionId>,
     pub has_external_calls: bool,
     pub instructions: Vec<Value>,
-    /// Where those of each function are among `instructions`.
+    /// The range of `instructions` that belongs to each function.
     pub extents: SparseTable<FunctionId, Range<usize>>,
     pub has_loop: Table<FunctionId, bool>,
     pub uses: Table<Value, u32>,

@@ -1,8 +1,8 @@
-//! Vector operations, taken component by component.
+//! Helpers that work on single components of vector operations.
 
 use crate::ir::{Lane, Mask, Module, Rewriter, Value, fold};
 
-/// A componentwise operation, done on some of its components only.
+/// Builds a copy of a componentwise operation that computes only the components in `mask`.
 pub fn on_lanes(r: &mut Rewriter, value: Value, mask: Mask) -> Value {
     let narrow = r.duplicate(value);
     r[narrow].ty = r.ty(value).with_width(mask.count());
@@ -16,6 +16,7 @@ pub fn on_lanes(r: &mut Rewriter, value: Value, mask: Mask) -> Value {
     r.insert(narrow)
 }
 
+/// The value of one component, if it is a constant.
 pub fn number_in(module: &Module, value: Value, lane: u8) -> Option<f64> {
     match module.lane(value, lane) {
         Lane::Constant(bits) => Some(fold::number(module.scalar(value), bits)),

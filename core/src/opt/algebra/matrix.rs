@@ -1,9 +1,10 @@
-//! Products of matrices.
+//! Recognizes products of uniform matrices.
 
 use crate::ir::{Module, Op, Value};
 use crate::language::{Math, Storage};
 
-/// `projection * view * position`, which regrouping would leave without a product of uniforms.
+/// Whether a value is like `projection * view * position`. Regrouping that as `projection * (view *
+/// position)` would break up the product of uniforms.
 pub fn takes_product_of_uniforms(module: &Module, value: Value) -> bool {
     let is_product = |value: Value| module.op(value) == Op::Math(Math::MatrixProduct);
     let is_uniform = |&factor: &Value| module.is_loaded_from(factor, Storage::Uniform);

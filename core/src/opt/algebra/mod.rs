@@ -1,5 +1,5 @@
-//! Replaces an operation by a cheaper one that gives the same result, or, where the operation is not
-//! exact, the same but for rounding.
+//! Algebraic simplification: replaces an operation by a cheaper one with the same result. If the
+//! operation is not marked exact, the result may be rounded differently.
 
 mod lanes;
 mod matrix;
@@ -17,7 +17,7 @@ use crate::ir::{Op, Ranges, Rewriter, Value};
 use crate::language::{Math, Precision, Scalar, Type};
 use pattern::Summary;
 
-/// A cheaper value for an instruction that stands nowhere.
+/// A cheaper replacement for an instruction that has not been added to a block yet.
 pub fn simplify(r: &mut Rewriter, ranges: &Ranges, value: Value) -> Option<Value> {
     match r.op(value) {
         Op::Math(math) => {
@@ -41,7 +41,7 @@ fn by_rule(r: &mut Rewriter, math: Math, value: Value) -> Option<Value> {
     compare_with_boolean(r, math, value)
 }
 
-/// Builds an operation, simplified at once.
+/// Builds an operation, and applies the rules to it at once.
 fn math(r: &mut Rewriter, math: Math, operands: &[Value], precision: Precision) -> Value {
     let types: Vec<Type> = operands.iter().map(|&operand| r.ty(operand)).collect();
     let value = r.add(
@@ -55,7 +55,7 @@ fn math(r: &mut Rewriter, math: Math, operands: &[Value], precision: Precision) 
     simpler.unwrap_or_else(|| r.append(value))
 }
 
-/// `b == true` is `b`, and so is `float(b) != 0.0`.
+/// Simplifies both `b == true` and `float(b) != 0.0` to `b`.
 fn compare_with_boolean(r: &mut Rewriter, comparison: Math, value: Value) -> Option<Value> {
     if !matches!(comparison, Math::Equal | Math::NotEqual) || r.ty(value) != Type::BOOL {
         return None;
@@ -80,7 +80,7 @@ fn compare_with_boolean(r: &mut Rewriter, comparison: Math, value: Value) -> Opt
     })
 }
 
-/// Of two conversions in a row, the first may lose nothing.
+/// Merges two conversions in a row, if the first loses nothing that the second would keep.
 fn skip_conversion(r: &mut Rewriter, outer: Value) -> Option<Value> {
     let inner = r.operand(outer, 0);
     let source = (r.op(inner) == Op::Convert).then(|| r.operand(inner, 0))?;

@@ -7,7 +7,7 @@ use crate::opt::cost::{math_operations, operations};
 
 #[derive(Clone, Copy, Debug)]
 pub enum Pattern {
-    /// Any value of a kind. The same slot twice stands for the same value.
+    /// Matches any value of a kind. Two holes with the same number must match the same value.
     Hole(usize, Kind),
     /// A constant with this number in every component.
     Number(f64),
@@ -34,7 +34,8 @@ pub enum Validity {
     Exact,
     /// Exact for integers. For floats it may change rounding, the sign of zero, or a NaN.
     Inexact,
-    /// Inexact, and it has other intermediate results, which at `mediump` could be out of range.
+    /// Like `Inexact`, but its intermediate results differ too. At `mediump` they could overflow,
+    /// so it needs full precision.
     Regroups,
     /// For integers only.
     Integer,
@@ -45,13 +46,14 @@ pub struct Rule {
     pub validity: Validity,
     pub operands: &'static [Pattern],
     pub result: Pattern,
-    /// What must be among the operands for the rule to have a chance.
+    /// The operations that must be among the operands for the rule to match. This is a quick first
+    /// test.
     needs: Summary,
     /// How many commutative operations are inside the operands.
     inner_orders: u32,
 }
 
-/// A set of the operations that produce some operands, and whether one is a constant.
+/// A bit set of the operations that compute some operands, with one more bit for a constant.
 #[derive(Clone, Copy, Debug)]
 pub struct Summary(u128);
 
@@ -107,10 +109,12 @@ impl Rule {
         self.needs.0 & !operands.0 == 0
     }
 
-    /// The replacement for `root`, if the rule matches, is legal there, and makes nothing dearer.
+    /// The replacement for `root`, if the rule matches, is legal there, and does not add
+    /// operations.
     pub fn apply(&self, r: &mut Rewriter, math: Math, root: Value) -> Option<Value> {
         let mut first = r.operand(root, 0);
-        // What a negated comparison may become depends on what it compares.
+        // For a negated comparison, legality depends on the type of what is compared: floats may be
+        // NaN.
         if math == Math::Not && matches!(r.op(first), Op::Math(inner) if inner.is_comparison()) {
             first = r.operand(first, 0);
         }
@@ -153,17 +157,18 @@ impl Rule {
     }
 }
 
+/// One try at matching a rule, with one order of the operands of each commutative operation.
 struct Match {
     root: Value,
     scalar: Scalar,
     holes: [Option<Value>; 8],
     /// For each commutative operation in turn, a bit that says whether to swap its operands.
     swaps: u32,
-    /// The operations that nothing needs once the root is replaced.
+    /// How many scalar operations become dead if the root is replaced.
     freed: usize,
 }
 
-/// What building a pattern would give.
+/// The type and the cost of the code that a pattern would build.
 struct Estimate {
     ty: Type,
     operations: usize,
@@ -181,6 +186,8 @@ impl Match {
         }
     }
 
+    /// Matches the operands of `value` against `inner`. `dies` says whether `value` becomes dead if
+    /// the root is replaced.
     fn node(
         &mut self,
         r: &Rewriter,
@@ -211,16 +218,17 @@ impl Match {
                 *self.holes[slot].get_or_insert(value) == value && is_of_kind(r, value, kind)
             }
             Pattern::Op(math, inner) => {
-                let (own, root) = (&r[value], &r[self.root]);
-                own.op == Op::Math(math)
-                    && (own.precision == root.precision || root.precision == Precision::None)
-                    && root.exactness >= own.exactness
+                let (inst, root) = (&r[value], &r[self.root]);
+                inst.op == Op::Math(math)
+                    && (inst.precision == root.precision || root.precision == Precision::None)
+                    && root.exactness >= inst.exactness
                     && self.node(r, math, inner, value, user_dies && r.has_one_use(value))
             }
         }
     }
 
-    /// `None` if the target lacks an operation, or the shapes of its operands do not fit.
+    /// Returns `None` if the target lacks an operation of the pattern, or the shapes of its
+    /// operands do not fit.
     fn estimate(&self, r: &Rewriter, pattern: &Pattern) -> Option<Estimate> {
         let (ty, is_constant) = match *pattern {
             Pattern::Number(_) => (Type::vector(self.scalar, 1), true),
@@ -251,14 +259,14 @@ impl Match {
         }
         let ty = math.result_type(&types);
         let is_constant = parts.iter().all(|p| p.is_constant);
-        let own = if is_constant {
+        let at_root = if is_constant {
             0
         } else {
             math_operations(math, &types, ty)
         };
         Some(Estimate {
             ty,
-            operations: own + parts.iter().map(|part| part.operations).sum::<usize>(),
+            operations: at_root + parts.iter().map(|part| part.operations).sum::<usize>(),
             is_constant,
         })
     }
@@ -274,7 +282,8 @@ impl Match {
         }
     }
 
-    /// A boolean operation has no precision of its own; a comparison inside it has.
+    /// The precision for the new operations. If the root is a boolean operation, it has none, and
+    /// that of the comparison below it is used.
     fn precision(&self, module: &Module) -> Precision {
         match module[self.root].precision {
             Precision::None => module[module.operand(self.root, 0)].precision,
@@ -294,7 +303,7 @@ fn is_of_kind(module: &Module, value: Value, kind: Kind) -> bool {
         Kind::PositiveScalar => {
             module.ty(value).is_scalar() && is_of_kind(module, value, Kind::PositiveConstant)
         }
-        // The lowest integer is its own negation.
+        // The lowest integer is left out, because negating it overflows.
         Kind::NegativeConstant => all_components(module, value, &|x| {
             x < 0.0 && x > i32::MIN.into() && is_moderate(x)
         }),
@@ -304,7 +313,8 @@ fn is_of_kind(module: &Module, value: Value, kind: Kind) -> bool {
     }
 }
 
-/// The product or quotient of two such numbers is still a normal float.
+/// Whether a number is so moderate that the product or quotient of any two such numbers is a normal
+/// float.
 fn is_moderate(number: f64) -> bool {
     (1e-18..1e18).contains(&number.abs())
 }

@@ -1,6 +1,8 @@
-//! Drops a `clamp`, `min`, `max`, `abs`, mask or comparison that the range of its operand decides.
+//! Removes a `clamp`, `min`, `max`, `abs`, bit mask or comparison if the ranges of its operands
+//! decide it.
 //!
-//! Authors also use these to be rid of a NaN, so nothing is dropped where one may arise.
+//! Authors also use these operations to get rid of a NaN, so they stay wherever an operand may be
+//! NaN.
 
 use super::math;
 use crate::ir::{Range, Ranges, Rewriter, Value};
@@ -19,7 +21,11 @@ pub fn simplify(r: &mut Rewriter, ranges: &Ranges, op: Math, value: Value) -> Op
     if is_float && r[value].is_exact() {
         return None;
     }
-    let found = [0, 1, 2].map(|i| operands.get(i).map_or(Range::ANY, |&it| ranges.of(r, it)));
+    let found = [0, 1, 2].map(|i| {
+        operands
+            .get(i)
+            .map_or(Range::ANY, |&operand| ranges.of(r, operand))
+    });
     if is_float && found.iter().any(|range| range.may_escape) {
         return None;
     }
@@ -42,7 +48,7 @@ pub fn simplify(r: &mut Rewriter, ranges: &Ranges, op: Math, value: Value) -> Op
                 Less | GreaterEqual => is_less(a, b)? == (op == Less),
                 _ => is_less(b, a)? == (op == Greater),
             };
-            // A test that every number passes is there to find what is not a number.
+            // A comparison that is true for every number is probably there to detect NaN.
             if holds && is_float {
                 return None;
             }
@@ -57,10 +63,12 @@ pub fn simplify(r: &mut Rewriter, ranges: &Ranges, op: Math, value: Value) -> Op
     })
 }
 
+/// The result of `a < b`, if the ranges decide it.
 fn is_less(a: Range, b: Range) -> Option<bool> {
     (a.high < b.low || a.low >= b.high).then_some(a.high < b.low)
 }
 
+/// Whether a range is one number whose set bits are the lowest ones, such as 255.
 fn is_low_mask(range: Range) -> bool {
     range.low == range.high && range.low >= 0.0 && (range.low as u64 + 1).is_power_of_two()
 }

@@ -1,10 +1,12 @@
-//! The algebraic rules. Under each operation, `[operands] => result`; the first that fits wins.
+//! The algebraic rules. They are listed under their outermost operation, as `validity [operands] =>
+//! result`, and the first rule that matches is applied.
 //!
-//! Commutative operands match in either order, and a scalar stands for any vector of it. A rule
-//! fires only where the result costs no more than what it frees, so none needs to mention uses.
+//! The operands of a commutative operation match in either order, and a number also matches a
+//! vector that repeats it. A rule is applied only if its result costs no more than the operations
+//! that become dead, so no rule needs a condition on the number of uses.
 //!
-//! No rule changes the terms of a float sum, not even to take out a common factor: where they nearly
-//! cancel, their rounding is all of the result.
+//! No rule changes the terms of a float sum, not even to take out a common factor. If the terms
+//! nearly cancel, the result consists mostly of their rounding errors.
 
 use super::pattern::{Kind, Pattern, Rule, Validity};
 use crate::language::Math;

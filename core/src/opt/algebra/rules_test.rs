@@ -16,7 +16,7 @@ struct Sample {
 struct Trial {
     world: World,
     scalar: Scalar,
-    /// Half of the floats that may be anything are one of [`EDGES`].
+    /// If set, half of the unconstrained floats are taken from [`EDGES`].
     on_edges: bool,
 }
 
@@ -130,7 +130,8 @@ fn scalars(math: Math, rule: &Rule) -> &'static [Scalar] {
     }
 }
 
-/// How many trials the rule's left side is defined for. It must agree with the right on each.
+/// Checks that both sides of a rule agree wherever the left side is defined, and returns how often
+/// it was.
 fn check(math: Math, rule: &Rule, scalar: Scalar) -> usize {
     let mut kinds = [Kind::Any; 8];
     note_kinds(rule.operands, &mut kinds);

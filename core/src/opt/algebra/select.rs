@@ -1,4 +1,5 @@
-//! Finds the operation that a choice between two values spells out: `a < b ? a : b` is `min(a, b)`.
+//! Replaces a select by the operation that it amounts to. For example, `a < b ? a : b` is `min(a,
+//! b)`.
 
 use super::lanes::number_in;
 use super::math;
@@ -23,6 +24,7 @@ pub fn simplify(r: &mut Rewriter, select: Value) -> Option<Value> {
     by_comparison(r, test, then, otherwise).or_else(|| unnest(r, test, then, otherwise))
 }
 
+/// Turns a select of booleans with one constant arm into `&&` or `||`.
 fn logic(r: &mut Rewriter, test: Value, then: Value, otherwise: Value) -> Option<Value> {
     let (op, is_negated, rest) = match (r.constant_bool(then), r.constant_bool(otherwise)) {
         (_, Some(false)) => (Math::And, false, then),
@@ -39,6 +41,7 @@ fn logic(r: &mut Rewriter, test: Value, then: Value, otherwise: Value) -> Option
     Some(math(r, op, &[test, rest], Precision::None))
 }
 
+/// Recognizes `min`, `max`, `abs` and `clamp`.
 fn by_comparison(r: &mut Rewriter, test: Value, then: Value, otherwise: Value) -> Option<Value> {
     let Op::Math(comparison) = r.op(test) else {
         return None;
@@ -91,7 +94,8 @@ fn is_negation(module: &Module, value: Value, of: Value) -> bool {
     }
 }
 
-/// `x < low ? low : min(x, high)` and `high < x ? high : max(x, low)`, for constants in order.
+/// The operands of the `clamp` that equals `x < low ? low : min(x, high)` or `high < x ? high :
+/// max(x, low)`. The bounds must be constants, with `low <= high`.
 fn clamp_operands(
     m: &Module,
     less: Value,
@@ -112,7 +116,7 @@ fn clamp_operands(
     (number_in(m, low, 0)? <= number_in(m, high, 0)?).then(|| vec![x, low, high])
 }
 
-/// `c ? (d ? a : b) : b` is `c && d ? a : b`.
+/// Merges two nested selects. For example, `c ? (d ? a : b) : b` is `c && d ? a : b`.
 fn unnest(r: &mut Rewriter, test: Value, then: Value, otherwise: Value) -> Option<Value> {
     let inner = |r: &Rewriter, value: Value| {
         let is_select = r.op(value) == Op::Select;

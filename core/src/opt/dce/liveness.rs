@@ -1,4 +1,6 @@
-//! Which components of each value anything observable depends on.
+//! Liveness analysis: finds the components of each value that an output or a side effect depends
+//! on. It walks each function backwards, and repeats a loop's body until no further component
+//! becomes live.
 
 use crate::arena::Table;
 use crate::ir::visit::{each_block, each_inst};
@@ -6,14 +8,16 @@ use crate::ir::{Block, Edge, Exit, Label, Loop, Mask, Module, Op, Stmt, Value, V
 use crate::language::{Direction, Storage};
 use crate::sort::sort;
 
-/// Each round follows a value one step back through a loop. After these, all that it carries is live.
-const MAX_ROUNDS: usize = 32;
+/// Each pass over a loop follows a value back through one iteration. After this many, all
+/// parameters of its header count as live.
+const MAX_PASSES: usize = 32;
 
-/// The mask of a matrix is over its columns. That of a struct or array is empty or full.
+/// The live components of each value. For a matrix, the mask lists columns. For a struct or an
+/// array, it is either empty or full.
 #[derive(Default)]
 pub struct Liveness {
     masks: Table<Value, Mask>,
-    /// By their merges, the constructs that do something.
+    /// The constructs that must stay, each identified by its merge label.
     needed: Table<Label, bool>,
     is_read: Table<VariableId, bool>,
 }
@@ -22,7 +26,7 @@ pub struct Liveness {
 #[derive(Clone, Copy, Default)]
 struct After {
     merge: Option<Label>,
-    /// Nothing but a `return` without a value.
+    /// Whether all that follows is a `return` without a value.
     returns: bool,
 }
 
@@ -75,7 +79,8 @@ impl Liveness {
         }
     }
 
-    /// Whether the block does anything but go where it would without its construct.
+    /// Marks what a block needs. Says whether the block has any effect, or leaves for another place
+    /// than the one that follows its construct.
     fn block(&mut self, module: &Module, block: &Block, after: After) -> bool {
         let (mut is_needed, mut returns) = match block.exit {
             Exit::Jump(edge) => {
@@ -101,6 +106,7 @@ impl Liveness {
         is_needed
     }
 
+    /// Marks the arguments of the live parameters, and says whether there are any.
     fn edge(&mut self, module: &Module, edge: Edge) -> bool {
         let (params, mut is_live) = (&module[module[edge].target].params, false);
         for (&param, &arg) in params.iter().zip(&module[edge].args) {
@@ -111,6 +117,7 @@ impl Liveness {
         is_live
     }
 
+    /// Marks what an `if` or a `switch` needs, and says whether it must stay.
     fn choice(&mut self, module: &Module, stmt: &Stmt, returns: bool) -> bool {
         let (merge, mut is_needed) = (stmt.merge(), false);
         for inner in stmt.blocks() {
@@ -123,6 +130,7 @@ impl Liveness {
         is_needed
     }
 
+    /// Marks what a loop needs, and says whether it must stay.
     fn repeat(&mut self, module: &Module, repeat: &Loop) -> bool {
         if !self.needed[repeat.merge] && !self.has_purpose(module, repeat) {
             return false;
@@ -132,10 +140,10 @@ impl Liveness {
             let params = module[repeat.header].params.iter();
             params.map(|&param| liveness.masks[param]).collect()
         };
-        let mut rounds = 0;
+        let mut passes = 0;
         loop {
-            rounds += 1;
-            if rounds == MAX_ROUNDS {
+            passes += 1;
+            if passes == MAX_PASSES {
                 self.mark_all(&module[repeat.header].params);
             }
             let before = carried(self);
@@ -148,8 +156,9 @@ impl Liveness {
         }
     }
 
-    /// Keeps each result of a loop as wide as what its test hands out. Picking components there
-    /// would not fit the header of a `for`. Says whether that made anything live.
+    /// Keeps each result of a loop as wide as the value that the loop's test passes for it.
+    /// Narrowing it would put a swizzle into the test, which then would not fit in the header of a
+    /// `for`. Says whether any component became live.
     fn widen_results(&mut self, module: &Module, repeat: &Loop) -> bool {
         let Some(test) = module.loop_test(repeat) else {
             return false;
@@ -177,7 +186,8 @@ impl Liveness {
         has_grown
     }
 
-    /// A loop that has an exit is taken to end, and at once unless it may wait for another invocation.
+    /// Whether a loop must stay: it never ends, has a live result or a side effect, or reads
+    /// memory, in which case it may be waiting for another invocation.
     fn has_purpose(&self, module: &Module, repeat: &Loop) -> bool {
         let mut has_purpose = module.edges_to(repeat.merge).is_empty()
             || (module[repeat.merge].params.iter()).any(|&param| !self.masks[param].is_empty());
@@ -200,6 +210,7 @@ impl Liveness {
         }
     }
 
+    /// Marks the operands that a live instruction needs, and says whether it is live.
     fn inst(&mut self, module: &Module, value: Value) -> bool {
         if self.is_root(module, value) {
             self.masks[value] = Mask::ALL;
@@ -232,6 +243,7 @@ impl Liveness {
         true
     }
 
+    /// Marks the components of a constructor's operands that end up in `mask`.
     fn parts(&mut self, module: &Module, construct: Value, mask: Mask) {
         let is_matrix = module.ty(construct).is_matrix();
         let mut position = 0;

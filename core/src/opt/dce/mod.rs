@@ -1,11 +1,12 @@
-//! Removes what nothing observable depends on, and narrows vectors to their live components.
+//! Dead code elimination: removes the code that no output or side effect depends on. It also
+//! narrows a vector operation to the components that are used.
 //!
 //! ```text
 //! (a * b).xy   =>   a.xy * b.xy
 //! ```
 //!
-//! It is legal for what has no observable effect. A loop that has an exit is taken to end, but
-//! one that reads shared memory stays.
+//! A loop that has an exit is assumed to end, and so can be removed. One that reads shared memory
+//! stays, as it may be waiting for another invocation.
 
 mod liveness;
 
@@ -23,7 +24,7 @@ pub fn run(module: &mut Module, settings: &Settings) -> bool {
     sweep(module, settings.has(Part::Narrow))
 }
 
-/// Removes what is dead, and leaves all else as it is.
+/// Removes dead code without narrowing any vector.
 pub fn remove(module: &mut Module) {
     sweep(module, false);
 }
@@ -41,21 +42,22 @@ fn sweep(module: &mut Module, narrows: bool) -> bool {
 struct Sweep {
     liveness: Liveness,
     narrows: bool,
-    /// For a label that lost parameters or components: the parameters that it had.
+    /// The original parameters of each label whose parameters were removed or narrowed.
     former: SparseTable<Label, Vec<Value>>,
     /// The labels whose parameters are visible in the block that is opened next.
     opening: Vec<Label>,
-    /// The header and the `next` of each loop around.
+    /// The header and the `next` label of each loop around the current statement.
     loops: Vec<(Label, Label)>,
 }
 
 impl Sweep {
-    /// The live components of a vector of which some are dead.
+    /// The live components of a value, if it is a vector that should be narrowed to them.
     fn narrowed(&self, module: &Module, value: Value) -> Option<Mask> {
         let (mask, all) = (self.liveness.mask(value), Mask::first(module.width(value)));
         (self.narrows && !mask.covers(all) && module.ty(value).is_vector()).then_some(mask & all)
     }
 
+    /// Removes the dead parameters of a label, and narrows those that are partly dead.
     fn shrink_label(&mut self, r: &mut Rewriter, label: Label) {
         let is_whole =
             |&p: &Value| !self.liveness.mask(p).is_empty() && self.narrowed(r, p).is_none();
@@ -78,7 +80,8 @@ impl Sweep {
         self.former[label] = former;
     }
 
-    /// Lets the narrowed parameters of a label stand for the former ones.
+    /// Replaces the uses of each original parameter by a vector that is built from the narrowed
+    /// one.
     fn widen_params(&mut self, r: &mut Rewriter, label: Label) {
         let live = self.former[label].iter();
         let live = live.filter(|&&param| !self.liveness.mask(param).is_empty());
@@ -91,6 +94,7 @@ impl Sweep {
     }
 }
 
+/// Replaces the remaining uses of a dead value by `Unused`.
 fn forget(r: &mut Rewriter, value: Value) {
     let ty = r.ty(value);
     let unused = r.unused(ty);

@@ -1,15 +1,17 @@
-//! Finds the sums in which a value meets itself, as in `t - (t - x)` or `(big + y) - big`. On paper
-//! it cancels. The author is after the rounding, which can be neither interpolated nor left to
-//! another processor.
+//! Finds the sums in which a term cancels itself, as in `t - (t - x)` or `(big + y) - big`. Such
+//! code is written for the sake of its rounding error. So it must not move to another stage or to
+//! the application, where the error would be different.
 
 use crate::arena::Table;
 use crate::ir::{Lane, Module, Op, Rate, Uniformity, Value};
 use crate::language::Math;
 
-/// A set of components of values that are not linear in anything. With too many, some share a bit.
+/// A set of *terms*, with one bit for each. A term is a component of a value that is not itself a
+/// sum, product, quotient or negation. With more than 128 terms, some share a bit, and we find more
+/// sums than there are.
 type Terms = u128;
 
-/// Such sums among `instructions`, and the linear arithmetic that feeds them.
+/// The cancelling sums among `instructions`, and the sums, products and quotients that feed them.
 pub fn feeding_cancelling_sums(module: &Module, instructions: &[Value]) -> Table<Value, bool> {
     let mut terms = TermsOf {
         module,
@@ -49,7 +51,8 @@ struct TermsOf<'a> {
 }
 
 impl TermsOf<'_> {
-    /// Works out the terms of each component of a linear operation, and says whether any meet.
+    /// Works out the terms of each component of an operation. Says whether it is a sum whose
+    /// operands share a term.
     fn combine(&mut self, value: Value) -> bool {
         let module = self.module;
         let is_sum = matches!(module.op(value), Op::Math(Math::Add | Math::Sub));
@@ -62,15 +65,16 @@ impl TermsOf<'_> {
                 if !is_sum && is_uniform(operand) && !is_uniform(value) {
                     continue;
                 }
-                let own = self.of(module.lane(operand, lane));
-                meets |= is_sum && all & own != 0;
-                all |= own;
+                let terms = self.of(module.lane(operand, lane));
+                meets |= is_sum && all & terms != 0;
+                all |= terms;
             }
             self.known[value][lane as usize] = all;
         }
         meets
     }
 
+    /// The terms of one component. If it has none yet, it becomes a term itself.
     fn of(&mut self, lane: Lane) -> Terms {
         let Lane::Of(value, lane) = lane else {
             return 0;

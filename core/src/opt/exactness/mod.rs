@@ -1,13 +1,40 @@
-//! Marks what must be the same in every program: all that feeds `gl_Position`, or a `precise` or
-//! `invariant` value. So a depth pass and a colour pass agree, whatever else each computes.
+//! Exactness analysis: marks each operation with how much its rounding may change. Every pass
+//! checks the mark before it makes a rewrite that rounds differently.
+//!
+//! # The lattice
+//!
+//! The mark is an [`Exactness`]. An operation starts at the lowest, and is only ever raised.
+//!
+//! ```text
+//! Loose  <  Exact  <  Invariant
+//! ```
+//!
+//! - `Loose`: the result may be rounded differently.
+//! - `Exact`: the result reaches an operation such as `floor`, which turns a rounding error into a
+//!   different value. Only rewrites that keep every bit apply. [`rounding`] sets this mark.
+//! - `Invariant`: the result reaches `gl_Position`, or a `precise` or `invariant` variable. It must
+//!   also have the same bits in every program that computes it, so that a depth pass and a colour
+//!   pass agree. This file sets this mark.
+//!
+//! Each mark spreads from such a use to all that it is computed from, which is its
+//! [`BackwardSlice`].
+//!
+//! # An example
+//!
+//! ```text
+//! vec4 world = model * position;          Invariant, as it reaches gl_Position
+//! gl_Position = camera * world;           Invariant
+//! float scaled = world.y * 7.0 / 12.0;    Exact, as it reaches `floor`
+//! band = floor(scaled) * 0.5 + 0.25;      the product and the sum are Loose
+//! ```
 
 pub mod cancel;
-mod flow;
 mod precise;
 pub mod rounding;
+mod slice;
 
-pub use flow::Flow;
 pub use precise::precise_copy;
+pub use slice::{BackwardSlice, Follow};
 
 use super::Settings;
 use crate::arena::Table;
@@ -16,8 +43,11 @@ use crate::language::{BuiltIn, Name, Qualifiers, Storage};
 
 pub fn run(module: &mut Module, _: &Settings) -> bool {
     let mut seeds = declared_exact(module);
-    let is_precise = |(_, variable)| any_part(module, variable, &|_, own| own.precise);
-    let has_precise = module.functions.iter().any(|(_, own)| own.precise)
+    let is_precise = |(_, variable)| any_part(module, variable, &|_, part| part.precise);
+    let has_precise = module
+        .functions
+        .iter()
+        .any(|(_, function)| function.precise)
         || module.variables.iter().any(is_precise);
     seeds.extend(positions(module));
     if seeds.is_empty() && !has_precise {
@@ -36,14 +66,15 @@ pub fn declared_exact(module: &Module) -> Vec<VariableId> {
     let is_exact = |&id: &VariableId| {
         let variable = &module[id];
         let is_invariant =
-            || is_all_invariant || any_part(module, variable, &|_, own| own.invariant);
-        any_part(module, variable, &|_, own| own.precise)
+            || is_all_invariant || any_part(module, variable, &|_, part| part.invariant);
+        any_part(module, variable, &|_, part| part.precise)
             || (variable.storage == Storage::Output && is_invariant())
     };
     module.variables.handles().filter(is_exact).collect()
 }
 
-/// `gl_Position`, or the block that holds it.
+/// The output variables that hold the position: `gl_Position`, or the block that has it as a
+/// member.
 pub fn positions(module: &Module) -> Vec<VariableId> {
     let is_position = |&id: &VariableId| {
         module[id].storage == Storage::Output
@@ -54,9 +85,9 @@ pub fn positions(module: &Module) -> Vec<VariableId> {
     module.variables.handles().filter(is_position).collect()
 }
 
-/// The values that decide `gl_Position`.
+/// The values that `gl_Position` depends on, including the conditions under which it is written.
 pub fn feeding_position(module: &Module) -> Table<Value, bool> {
-    Flow::into_variables(module, &positions(module)).values
+    BackwardSlice::of_variables(module, &positions(module), Follow::DataAndControl).values
 }
 
 /// Whether a variable, or a field at any depth of it, passes `test`.
@@ -73,19 +104,23 @@ fn any_part(
         || module.types.contains(variable.ty, &has_such_field)
 }
 
-/// What `strict_math` asks for.
+/// Marks every operation as invariant, if the option `strict_math` is on.
 pub fn strict(module: &mut Module, settings: &Settings) -> bool {
     settings.strict_math && mark(module, module.instructions().to_vec())
 }
 
-/// Marks what feeds these variables. A load of an input is marked too, for the linker to see.
+/// Marks all that these variables depend on as invariant. Loads of inputs are marked too, so that
+/// the linker can continue in the previous stage.
 pub fn mark_invariant(module: &mut Module, seeds: &[VariableId]) {
-    let values = feeding(module, |module| Flow::into_variables(module, seeds));
+    let values = feeding(module, |module| {
+        BackwardSlice::of_variables(module, seeds, Follow::DataAndControl)
+    });
     mark(module, values);
 }
 
-/// What `trace` finds. A subroutine, or a function that is defined elsewhere, may hand on anything.
-fn feeding(module: &Module, trace: impl FnOnce(&Module) -> Flow) -> Vec<Value> {
+/// The values in the slice that `trace` computes. If the stage has subroutines or calls functions
+/// in another compilation unit, we cannot follow its data, and return all of its instructions.
+fn feeding(module: &Module, trace: impl FnOnce(&Module) -> BackwardSlice) -> Vec<Value> {
     let mut functions = module.reachable_functions().into_iter();
     if functions.any(|function| module[function].kind != FunctionKind::Defined) {
         return module.instructions().to_vec();

@@ -1,7 +1,9 @@
-//! The driver learns of exactness only from the `precise` qualifier, so a value that the author
-//! gave it must still pass through such a variable when the author's own is gone.
+//! Keeps the `precise` qualifier in the output. It is the only way to tell the driver that
+//! arithmetic must be exact, but it belongs to a variable, and `mem2reg` removes variables. So each
+//! value that is stored in a `precise` variable first passes through a `Copy`, which prints as a
+//! new `precise` variable.
 
-use super::flow::Flow;
+use super::{BackwardSlice, Follow};
 use crate::arena::Table;
 use crate::ir::{Action, Exactness, Module, Op, Rewriter, Value, VariableId};
 use crate::language::{Stage, Storage, Type};
@@ -26,8 +28,9 @@ pub fn keep_precise_variables(module: &mut Module) {
     });
 }
 
-/// The stores of floats that feed a `precise` variable which goes if nothing reads it, and
-/// that may feed something else as well. The qualifier does not reach across a call: section 4.9.
+/// The stores that need a `precise` copy although their own variable is not `precise`. They feed a
+/// `precise` variable that may turn out to be dead, and they may also feed something else, which
+/// then still has to get the exact value. The qualifier does not reach across a call (section 4.9).
 fn shared_with_removable_precise(module: &Module) -> Table<Value, bool> {
     let has_precise_field = |ty| (module.types.fields(ty).iter()).any(|f| f.qualifiers.precise);
     let is_seed = |&id: &VariableId| {
@@ -44,13 +47,13 @@ fn shared_with_removable_precise(module: &Module) -> Table<Value, bool> {
     if seeds.is_empty() {
         return shared;
     }
-    let flow = Flow::into_contents_locally(module, &seeds);
+    let slice = BackwardSlice::of_variables(module, &seeds, Follow::DataWithinFunctions);
     let reads = read_counts(module);
     for &store in module.instructions() {
         if let (Op::Store(_), &[place, value]) = (module.op(store), module.operands(store)) {
             let variable = module.root(place);
             let readers = reads[variable] + u32::from(module[variable].storage == Storage::Output);
-            shared[store] = flow.variables[variable]
+            shared[store] = slice.variables[variable]
                 && module.types.contains(module.ty(value), &Type::is_float)
                 && (readers > 1 || module.use_counts()[value] > 1);
         }
@@ -69,6 +72,7 @@ fn read_counts(module: &Module) -> Table<VariableId, u32> {
     reads
 }
 
+/// Passes a value through a `precise` variable, unless it is a constant or has just come from one.
 pub fn precise_copy(r: &mut Rewriter, value: Value) -> Value {
     if r.is_floating(value) || is_from_precise_local(r, value) {
         return value;
@@ -78,8 +82,10 @@ pub fn precise_copy(r: &mut Rewriter, value: Value) -> Value {
     r.build(Op::Copy, ty, precision, &[value])
 }
 
-/// Such a value went through a copy when it was stored.
+/// Whether a value is loaded from a `precise` local variable. It then got its copy when it was
+/// stored.
 fn is_from_precise_local(module: &Module, value: Value) -> bool {
     let variable = module.loaded(value).map(|id| &module[id]);
-    variable.is_some_and(|own| own.storage == Storage::Local && own.qualifiers.precise)
+    variable
+        .is_some_and(|variable| variable.storage == Storage::Local && variable.qualifiers.precise)
 }

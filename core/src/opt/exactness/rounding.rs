@@ -1,12 +1,12 @@
-//! Marks as exact what reaches an operation that turns a rounding error into another result.
+//! Marks a value as exact if it reaches an operation that magnifies rounding errors, so that the
+//! smallest error can give a quite different result.
 //!
 //! ```text
-//! floor(n * 7.0 / 12.0)       with n * (7.0 / 12.0), a multiple of twelve falls one short
-//! v * 0.0 == 0.0              is false only for infinity and NaN
+//! floor(n * 7.0 / 12.0)       as floor(n * (7.0 / 12.0)), it could give 6 for n = 12
+//! v * 0.0 == 0.0              tests for infinity and NaN, so it must not become `true`
 //! ```
 
-use super::feeding;
-use super::flow::Flow;
+use super::{BackwardSlice, feeding};
 use crate::ir::{Exactness, Module, Op, Value, fold};
 use crate::language::{IntrinsicKind, Math, Type};
 use crate::opt::Settings;
@@ -21,7 +21,7 @@ pub fn run(module: &mut Module, _: &Settings) -> bool {
     if seeds.is_empty() {
         return false;
     }
-    for value in feeding(module, |module| Flow::into_values(module, &seeds)) {
+    for value in feeding(module, |module| BackwardSlice::of_values(module, &seeds)) {
         if matches!(
             module.op(value),
             Op::Math(_) | Op::Convert | Op::Intrinsic(_)
@@ -32,6 +32,7 @@ pub fn run(module: &mut Module, _: &Settings) -> bool {
     true
 }
 
+/// Whether the result of an operation can jump when its operands change in the last bit.
 pub fn magnifies(module: &Module, value: Value) -> bool {
     use Math::*;
     let takes_floats = || {
@@ -52,7 +53,8 @@ pub fn magnifies(module: &Module, value: Value) -> bool {
     }
 }
 
-/// `x * 0.0` or `x - x`, perhaps summed up or without its sign.
+/// Whether a value is `x * 0.0` or `x - x`, or is the `dot`, `abs` or `length` form of one. Authors
+/// use these to detect infinity and NaN.
 fn is_zero_if_finite(module: &Module, value: Value) -> bool {
     let is_zero = |&operand: &Value| {
         let scalars = module.constant(operand).unwrap_or(&[1]);

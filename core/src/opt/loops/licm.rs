@@ -1,11 +1,12 @@
-//! Moves out of a loop what every round computes alike.
+//! Loop-invariant code motion: moves a computation out of a loop if it has the same result in every
+//! iteration.
 //!
 //! ```text
 //! for (...) sum += x[i] * sin(angle);   =>   t = sin(angle); for (...) sum += x[i] * t;
 //! ```
 //!
-//! It is legal for what may be speculated, as the loop may not run at all. What stands inside a
-//! branch stays, as it may be there to be skipped.
+//! The loop may not run at all, so the computation must be safe to run in any case. Code inside an
+//! `if` stays, as the author may have put it there so that it is skipped.
 
 use crate::arena::Table;
 use crate::ir::{BlockId, BlockTree, Module, Op, Plain, Rewriter, Site, Value};
@@ -25,7 +26,7 @@ pub fn run(module: &mut Module, settings: &Settings) -> bool {
         return false;
     };
     module.move_instructions(&destinations);
-    // What came out of two loops may be the same.
+    // Two loops may have held the same computation, and rewriting merges the copies.
     Rewriter::new(module).run(&mut Plain, &functions);
     true
 }
@@ -53,7 +54,8 @@ fn invariants(module: &Module, tree: &BlockTree) -> Vec<(Value, BlockId)> {
     found
 }
 
-/// A move or a load costs nothing, and goes only as far as a computation that needs it.
+/// Chooses the block that each instruction moves to, or returns `None` if nothing moves. A swizzle
+/// or a load costs nothing, so it moves only as far as a computation that uses it.
 fn worthwhile(
     module: &Module,
     tree: &BlockTree,

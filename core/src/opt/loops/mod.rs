@@ -1,4 +1,4 @@
-//! Passes over loops.
+//! The passes that optimize loops.
 
 pub mod licm;
 pub mod simulate;

@@ -1,29 +1,33 @@
-//! Runs one round of a loop on what is known, following only the branches that can be taken.
+//! Simulates one iteration of a loop by constant propagation. It computes the values that follow
+//! from constants, and skips the branches that they rule out.
 
 use std::collections::HashMap;
 
 use crate::ir::fold::Operand;
 use crate::ir::{Bits, Block, Exit, Label, Loop, Module, Op, Stmt, Value};
 use crate::language::Storage;
-use crate::opt::cost::own_size;
+use crate::opt::cost::shallow_size;
 
-/// A round runs all the loops inside it, so one that holds them this deep is not run.
+/// A loop with this many levels of loops inside it is not simulated, as each level visits all the
+/// inner ones again.
 const MAX_NESTING: usize = 12;
 
 /// For each parameter of a label, its scalars if they are known.
 pub type Known = Vec<Option<Vec<Bits>>>;
 
-pub struct Round {
+/// What the simulation of one iteration found.
+pub struct Iteration {
     /// What the header receives, if the loop may repeat.
     pub next: Option<Known>,
     pub may_break: bool,
     /// The size of the code that is left when the known values are folded.
     pub size: usize,
-    /// An index into a local array, a table or a vector becomes a constant.
+    /// Whether an index becomes a constant that selects from a local array, a constant array or a
+    /// vector.
     pub fixes_index: bool,
 }
 
-/// What is known of the values with which a loop starts.
+/// The constants among the values with which a loop starts.
 pub fn entry(module: &Module, repeat: &Loop) -> Known {
     let args = &module[repeat.entry].args;
     if nests_loops(&repeat.body, MAX_NESTING) {
@@ -41,7 +45,8 @@ fn nests_loops(block: &Block, depth: usize) -> bool {
     })
 }
 
-pub fn round(module: &Module, repeat: &Loop, header: &Known) -> Round {
+/// Simulates the iteration in which the parameters of the header have the values `header`.
+pub fn iteration(module: &Module, repeat: &Loop, header: &Known) -> Iteration {
     let mut simulation = Simulation {
         module,
         known: HashMap::new(),
@@ -51,7 +56,7 @@ pub fn round(module: &Module, repeat: &Loop, header: &Known) -> Round {
     };
     simulation.after(repeat.header, &repeat.body);
     simulation.after(repeat.next, &repeat.continuing);
-    Round {
+    Iteration {
         next: simulation.arrivals.remove(&repeat.header),
         may_break: simulation.arrivals.contains_key(&repeat.merge),
         size: simulation.size,
@@ -62,7 +67,7 @@ pub fn round(module: &Module, repeat: &Loop, header: &Known) -> Round {
 struct Simulation<'a> {
     module: &'a Module,
     known: HashMap<Value, Vec<Bits>>,
-    /// For each label that was jumped to, what all those jumps agree on.
+    /// For each label that was reached, the arguments on which all jumps to it agree.
     arrivals: HashMap<Label, Known>,
     size: usize,
     fixes_index: bool,
@@ -74,7 +79,8 @@ impl Simulation<'_> {
         self.module.constant(value).or_else(known)
     }
 
-    /// Takes on what a label received, and says whether it was reached.
+    /// Gives the parameters of a label the values that arrived for them. Says whether any jump
+    /// arrived.
     fn pass(&mut self, label: Label) -> bool {
         let Some(args) = self.arrivals.remove(&label) else {
             return false;
@@ -85,6 +91,7 @@ impl Simulation<'_> {
         true
     }
 
+    /// Simulates the block that follows a label, if the label was reached.
     fn after(&mut self, label: Label, block: &Block) {
         if self.pass(label) {
             self.block(block);
@@ -128,20 +135,21 @@ impl Simulation<'_> {
             }
             _ => stmt.blocks().for_each(|inner| self.block(inner)),
         }
-        self.size += own_size(self.module, stmt);
+        self.size += shallow_size(self.module, stmt);
     }
 
+    /// Computes an instruction, or returns `None` if its value is not known.
     fn fold(&mut self, value: Value) -> Option<()> {
         let module = self.module;
         if let (Op::Element | Op::ElementPlace, &[base, index]) =
             (module.op(value), module.operands(value))
         {
-            let is_own = !module.op(base).is_place()
+            let can_be_promoted = !module.op(base).is_place()
                 || matches!(
                     module[module.root(base)].storage,
                     Storage::Local | Storage::Private
                 );
-            self.fixes_index |= is_own && self.known.contains_key(&index);
+            self.fixes_index |= can_be_promoted && self.known.contains_key(&index);
         }
         if let (Op::Select, &[test, then, otherwise]) = (module.op(value), module.operands(value)) {
             let chosen = if self.value(test)?[0] != 0 {

@@ -1,11 +1,12 @@
-//! Writes out the rounds of a loop whose trip count is known, where that lets indices fold and the
-//! text stays small, or where the text does not grow at all.
+//! Unrolls a loop whose number of iterations is known. That is done if the text does not grow, or
+//! if it stays small and indices become constants.
 //!
 //! ```text
 //! for (int i = 0; i < 2; i++) sum += weights[i] * f(i);   =>   sum += .75 * f(0); sum += .25 * f(1);
 //! ```
 //!
-//! It is legal where the constants that a loop starts with decide each of its tests.
+//! The number of iterations is found by [simulating](simulate) the loop on the constants that it
+//! starts with.
 
 use super::simulate;
 use crate::ir::visit::each_stmt;
@@ -16,7 +17,7 @@ use crate::opt::cost::size;
 use crate::opt::exits::{can_enclose, enclose};
 
 const MAX_TRIPS: usize = 16;
-/// How large the rounds together may be, if indices fold.
+/// How large the unrolled loop may be, if indices become constants.
 const MAX_SIZE: usize = 128;
 /// The size of a loop's header.
 const HEADER: usize = 3;
@@ -27,7 +28,7 @@ pub fn run(module: &mut Module, &Settings { minify, .. }: &Settings) -> bool {
         let mut unrolls = false;
         each_stmt(&module[function].body, &mut |stmt| {
             if let Stmt::Loop(repeat) = stmt {
-                unrolls = unrolls || rounds(module, repeat, minify).is_some();
+                unrolls = unrolls || iterations(module, repeat, minify).is_some();
             }
         });
         unrolls
@@ -36,8 +37,9 @@ pub fn run(module: &mut Module, &Settings { minify, .. }: &Settings) -> bool {
     Rewriter::refolding(module).run(&mut Unroll { minify, copier }, &functions)
 }
 
-/// How often the body is entered, if the loop should be unrolled. The last time, it leaves.
-fn rounds(module: &Module, repeat: &Loop, minify: bool) -> Option<usize> {
+/// How often the body is entered, if the loop should be unrolled. That includes the last time, when
+/// the loop's test fails.
+fn iterations(module: &Module, repeat: &Loop, minify: bool) -> Option<usize> {
     let mut header = simulate::entry(module, repeat);
     if header.iter().all(Option::is_none) {
         return None;
@@ -46,15 +48,15 @@ fn rounds(module: &Module, repeat: &Loop, minify: bool) -> Option<usize> {
     let mut unrolled = 0;
     let mut limit = rolled;
     for count in 1..=MAX_TRIPS + 1 {
-        let round = simulate::round(module, repeat, &header);
-        unrolled += round.size;
-        if round.fixes_index && !minify {
+        let iteration = simulate::iteration(module, repeat, &header);
+        unrolled += iteration.size;
+        if iteration.fixes_index && !minify {
             limit = limit.max(MAX_SIZE);
         }
-        match round.next {
+        match iteration.next {
             _ if unrolled > limit => break,
             None => return Some(count),
-            Some(_) if round.may_break => break,
+            Some(_) if iteration.may_break => break,
             Some(next) => header = next,
         }
     }
@@ -72,14 +74,14 @@ impl Rewrite for Unroll {
             Bulk::of(&repeat.body.stmts).can_be_copied(r, count)
                 && can_enclose(r, &repeat.body, &[repeat.next, repeat.merge])
         };
-        let Some(count) = rounds(r, &repeat, self.minify).filter(is_affordable) else {
+        let Some(count) = iterations(r, &repeat, self.minify).filter(is_affordable) else {
             return r.walk_loop(self, repeat);
         };
         r.changed = true;
         r.open();
         let mut carried = r[repeat.entry].args.clone();
         for _ in 0..count {
-            carried = copy_round(r, &mut self.copier, &repeat, &carried);
+            carried = copy_iteration(r, &mut self.copier, &repeat, &carried);
         }
         let mut region = r.close();
         enclose(r, &mut region, repeat.merge);
@@ -87,8 +89,9 @@ impl Rewrite for Unroll {
     }
 }
 
-/// Adds one round to the current block, and gives what it hands to the next.
-fn copy_round(
+/// Adds a copy of one iteration to the current block. `carried` holds the values of the header's
+/// parameters, and the result holds those for the next iteration.
+fn copy_iteration(
     r: &mut Rewriter,
     copier: &mut Copier,
     repeat: &Loop,

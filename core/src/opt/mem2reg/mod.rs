@@ -1,11 +1,13 @@
-//! Builds SSA: turns variables into values, and splits structs and arrays into their leaves.
+//! Builds SSA form: *promotes* variables to values. A struct or an array is split into its
+//! *leaves*, the scalars, vectors and matrices in it.
 //!
 //! ```text
 //! store x, 1; if c { store x, 2 }; load x    =>    if c { -> L(2) } else { -> L(1) }; L(x)
 //! ```
 //!
-//! It is legal for a variable that only loads and stores of one function touch. An output or an
-//! `out` parameter is promoted too, and then written once on each way out.
+//! A variable can be promoted if only the loads and stores of one function access it. An output or
+//! an `out` parameter is promoted too. Its final value is then *written back* before each `return`
+//! or `EmitVertex`.
 
 mod slots;
 mod usage;
@@ -29,26 +31,27 @@ pub fn run(module: &mut Module, _: &Settings) -> bool {
     promote(module, |_, _| true, |_, _| true)
 }
 
-/// Only in the functions where some variable then goes. Outputs stay, so [`run`] would always
-/// find work, and cannot take turns with other passes.
+/// Like [`run`], but skips the functions in which no variable would disappear. Outputs never
+/// disappear, so [`run`] always reports a change, and cannot be repeated until nothing changes.
 pub fn run_for_locals(module: &mut Module, _: &Settings) -> bool {
     let goes = |module: &Module, variable| !is_written_back(module, variable);
     promote(module, |_, _| true, goes)
 }
 
-/// Leaves globals and outputs alone. Whether those can be promoted depends on the rest of the
-/// stage, in which a depth pass and a colour pass differ.
+/// Promotes only local variables and `in` parameters. Whether a global or an output can be promoted
+/// depends on the rest of the stage, which differs between a depth pass and a colour pass.
 pub fn run_without_globals(module: &mut Module, _: &Settings) -> bool {
-    promote(module, is_own, is_own)
+    promote(module, is_plain_local, is_plain_local)
 }
 
-fn is_own(module: &Module, variable: VariableId) -> bool {
+fn is_plain_local(module: &Module, variable: VariableId) -> bool {
     module[variable].storage != Storage::Private && !is_written_back(module, variable)
 }
 
 type Choice = fn(&Module, VariableId) -> bool;
 
-/// Promotes what `is_allowed`, in the functions where something `is_wanted`.
+/// Promotes the variables for which `is_allowed` holds, but only in the functions where `is_wanted`
+/// holds for one of them.
 fn promote(module: &mut Module, is_allowed: Choice, is_wanted: Choice) -> bool {
     let survey = Survey::of(module);
     let mut candidates = survey.candidates(module);
@@ -69,32 +72,36 @@ fn promote(module: &mut Module, is_allowed: Choice, is_wanted: Choice) -> bool {
     Rewriter::new(module).run(&mut pass, &functions)
 }
 
-/// A label of a construct that is being rewritten.
+/// A label whose construct is being rewritten. It gets a parameter for each slot that some path to
+/// it changes.
 struct Join {
     label: Label,
+    /// The length of the slots' history when the construct began.
     checkpoint: usize,
     /// For a loop's header: the slots that have a parameter.
     carried: Option<Vec<usize>>,
-    /// How much of the history has been searched for `changed`.
+    /// How much of the history has been added to `changed`.
     searched: usize,
-    /// The slots that will have a parameter, as far as the edges have shown them.
+    /// The slots that the edges so far have changed.
     changed: BTreeSet<usize>,
-    /// Each edge so far, with what the slots that had changed by then hold at it.
+    /// Each edge so far, with the values that it gives the slots in `changed`.
     arrivals: Vec<(Edge, Vec<(usize, Value)>)>,
 }
 
 struct Promote {
     survey: Survey,
     candidates: SparseTable<FunctionId, Vec<(VariableId, Form)>>,
-    /// The candidates of the function in hand that are stored on each way out.
+    /// The promoted outputs and `out` parameters of the current function.
     written_back: Vec<VariableId>,
-    /// So that an error about such a store points at an assignment.
+    /// The last assignment to each variable. An error about the store that writes it back points
+    /// there.
     last_stores: Table<VariableId, Option<Span>>,
     slots: Slots,
     joins: Vec<Join>,
 }
 
 impl Promote {
+    /// Starts collecting the edges to a label.
     fn expect(&mut self, label: Label, carried: Option<Vec<usize>>) {
         self.joins.push(Join {
             label,
@@ -121,6 +128,7 @@ impl Promote {
         self.slots.set(slot, param);
     }
 
+    /// Writes back the promoted outputs and `out` parameters.
     fn flush(&mut self, r: &mut Rewriter) {
         let around = r.span;
         for &variable in &self.written_back {
@@ -131,6 +139,8 @@ impl Promote {
         r.span = around;
     }
 
+    /// The slots that a loop changes and that are declared outside it. Each needs a parameter in
+    /// its header.
     fn stored_in(&self, module: &Module, repeat: &Loop) -> Vec<usize> {
         let mut stored = Vec::new();
         for block in [&repeat.body, &repeat.continuing] {
@@ -231,7 +241,7 @@ impl Rewrite for Promote {
             return;
         };
         match &join.carried {
-            // The entry has its arguments already.
+            // This is the loop's entry, which `repeat` has given its arguments.
             Some(_) if r[edge].args.len() == r[label].params.len() => {}
             Some(carried) => {
                 let values = carried.iter().map(|&slot| self.slots.slots[slot].value);

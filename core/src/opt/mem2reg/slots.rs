@@ -1,4 +1,5 @@
-//! What each promoted variable holds at the point being rewritten, and how places read and write it.
+//! Tracks the current value of each promoted variable, and turns loads and stores into reads and
+//! writes of that value.
 
 use std::ops::Range;
 
@@ -7,11 +8,11 @@ use crate::arena::Table;
 use crate::ir::{Builder, Lane, Mask, Module, Op, Value, VariableId};
 use crate::language::{Direction, Precision, Storage, Type};
 
-/// One leaf of a variable, or all of one that is not split.
+/// Holds the current value of one leaf of a variable, or of a whole variable that is not split.
 #[derive(Clone, Copy)]
 pub struct Slot {
     pub variable: VariableId,
-    /// What its values are named after.
+    /// The variable whose name its values get in the output.
     pub name: VariableId,
     pub precision: Precision,
     pub value: Value,
@@ -20,8 +21,10 @@ pub struct Slot {
 #[derive(Default)]
 pub struct Slots {
     pub slots: Vec<Slot>,
+    /// The first slot of each promoted variable.
     starts: Table<VariableId, Option<(usize, Form)>>,
-    /// Every change with the value before it, so that leaving an arm can undo them.
+    /// Each slot that was set, with its previous value, so that the changes can be undone at the
+    /// end of an arm.
     history: Vec<(usize, Value)>,
 }
 
@@ -46,7 +49,7 @@ impl Slots {
                 b.build(Op::Argument(variable), ty, precision, &[])
             }
             (Storage::Parameter(Direction::InOut), _) => b.place_of(variable),
-            // A host that skips the declaration skips every use too.
+            // A configuration that lacks the declaration lacks every use too, so any value will do.
             (Storage::Local, _) if b[variable].is_conditional() => b.unused(ty),
             _ => b.uninitialized(ty),
         };
@@ -100,7 +103,8 @@ impl Slots {
         self.history[checkpoint..].iter().map(|&(slot, _)| slot)
     }
 
-    /// The first slot of a place, and whether it has one for each leaf. A place inside a slot has none.
+    /// The first slot of a place, and how its variable is split. Returns `None` for a place that is
+    /// only a part of a slot, such as a column of a matrix.
     fn locate(&self, module: &Module, place: Value) -> Option<(usize, Form)> {
         if let Op::Variable(variable) = module.op(place) {
             return self.starts[variable];
@@ -140,6 +144,7 @@ impl Slots {
         }
     }
 
+    /// Builds a value of type `ty` from the slots that begin at `start`.
     fn assemble(&self, b: &mut Builder, start: usize, ty: Type) -> Value {
         if !ty.is_aggregate() {
             return self.slots[start].value;
@@ -181,6 +186,7 @@ impl Slots {
         self.write(b, base, Mask::ALL, new);
     }
 
+    /// Distributes a value over the slots that begin at `start`.
     fn scatter(&mut self, b: &mut Builder, start: usize, form: Form, value: Value) {
         let (ty, slot) = (b.ty(value), self.slots[start]);
         if form == Form::Whole || !ty.is_aggregate() {
@@ -194,7 +200,8 @@ impl Slots {
         }
     }
 
-    /// Stores to the variable itself all that has been written to its slots.
+    /// Stores the values of a place's slots in the place itself, except for the parts that were
+    /// never written.
     pub fn flush(&self, b: &mut Builder, place: Value) {
         let slots = &self.slots[self.covered(b, place)];
         if slots
@@ -223,7 +230,8 @@ impl Slots {
     }
 }
 
-/// A field's name says enough, unless it is as short as the `p0` of `rect.p0`.
+/// The name for the values of a field. A short name gets that of its variable as a prefix:
+/// `rect.p0` becomes `rect_p0`.
 fn leaf_name(whole: &str, field: &str) -> String {
     if field.len() > 3 || whole.is_empty() {
         field.to_owned()

@@ -1,23 +1,24 @@
-//! Finds the variables that can become SSA values, and how.
+//! Finds the variables that can be promoted to SSA values, and decides whether each is split.
 
 use crate::arena::{SparseTable, Table};
 use crate::ir::{Block, Exit, FunctionId, Label, Mask, Module, Op, Stmt, Value, VariableId};
 use crate::language::{Direction, Stage, Storage, Type, Types};
 
-/// A larger aggregate is not split.
+/// A struct or an array with more leaves than this is not split.
 const MAX_LEAVES: usize = 64;
-/// How many elements are told apart in a built-in output such as `gl_TexCoord[]`.
+/// How many elements are tracked in a built-in array without a size, such as `gl_TexCoord[]`.
 const OPEN_LENGTH: u32 = 16;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Form {
     /// One value for each scalar, vector and matrix in it.
     Split,
-    /// One value, which may be indexed dynamically. It is written once, as a whole.
+    /// One value for the whole variable, which may be indexed at run time. The variable must be
+    /// written at most once, and as a whole.
     Whole,
 }
 
-/// Positions count the statements of the module in the order of the text.
+/// A range of statements. They are numbered through the whole module, in the order of the text.
 #[derive(Clone, Copy, Default)]
 struct Extent {
     first: u32,
@@ -29,24 +30,27 @@ struct Usage {
     last_function: Option<FunctionId>,
     is_in_several_functions: bool,
     extent: Extent,
-    /// Its place is handed to something other than a load or a store.
+    /// Whether something other than a load or a store accesses it, such as a call.
     escapes: bool,
+    /// Whether some access does not show which leaves it covers, as with a run-time index.
     resists_splitting: bool,
     is_stored_in_part: bool,
     stores: u32,
-    /// The first case that stores to it and runs into the next, and so cannot hand values on.
+    /// The first `case` that stores to it and falls through. A fall-through passes no values, so
+    /// the variable must stay in memory if it is also used outside that case.
     falling_case: Option<Extent>,
 }
 
+/// How each variable of a module is used.
 #[derive(Default)]
 pub struct Survey {
     usages: Table<VariableId, Usage>,
     /// The variables of each function that might be promoted, in the order of their first mention.
     mentioned: Vec<(FunctionId, VariableId)>,
-    /// For each label, the code from which it can be reached without leaving its construct.
+    /// For each label, the statements of its construct from which it can be reached.
     regions: Table<Label, Extent>,
     position: u32,
-    /// What the falling cases around this position have stored to so far.
+    /// The variables stored to so far in the enclosing cases that fall through.
     falling_stores: Vec<VariableId>,
     emits_outside_main: bool,
     /// How often each function returns or emits a vertex.
@@ -62,7 +66,8 @@ impl Survey {
         survey
     }
 
-    /// A local that is declared inside a construct needs no parameter on its labels.
+    /// Whether a variable is also used outside the construct of `label`. If not, the label needs no
+    /// parameter for it.
     pub fn outlives(&self, module: &Module, variable: VariableId, label: Label) -> bool {
         self.exceeds(module, variable, self.regions[label])
     }
@@ -87,26 +92,28 @@ impl Survey {
         candidates
     }
 
-    /// An output is stored again on each way out, which must not be many times its own stores.
+    /// An output is written back at each `return` and `EmitVertex`. It is not promoted if that
+    /// would multiply the number of its stores.
     fn can_write_back(&self, module: &Module, variable: VariableId, function: FunctionId) -> bool {
         const WAYS_OUT_PER_STORE: usize = 4;
         let stores = self.usages[variable].stores.max(1) as usize;
         !is_written_back(module, variable) || self.ways_out[function] <= WAYS_OUT_PER_STORE * stores
     }
 
+    /// How a variable is promoted, or `None` if it cannot be.
     fn form(&self, module: &Module, variable: VariableId) -> Option<Form> {
         let (usage, ty) = (&self.usages[variable], module[variable].ty);
         let only_in_main = usage.last_function == Some(module.main())
             && !usage.is_in_several_functions
             && !module.has_external_calls();
-        let (is_own, may_be_whole) = match module[variable].storage {
+        let (is_confined, may_be_whole) = match module[variable].storage {
             Storage::Local | Storage::Parameter(Direction::In) => (true, true),
             Storage::Parameter(_) => (true, false),
             Storage::Private => (
                 only_in_main || (usage.stores == 0 && !module.has_external_calls()),
                 true,
             ),
-            // It cannot be written back where it is not declared.
+            // Writing it back would fail in the configurations that do not declare it.
             Storage::Output if module[variable].is_conditional() => return None,
             Storage::Output => {
                 let is_shared = module.target.stage == Stage::TessControl;
@@ -120,7 +127,7 @@ impl Survey {
         let leaves_case = usage
             .falling_case
             .is_some_and(|case| self.exceeds(module, variable, case));
-        if !is_own || usage.escapes || leaves_case || module.types.contains_opaque(ty) {
+        if !is_confined || usage.escapes || leaves_case || module.types.contains_opaque(ty) {
             return None;
         }
         let is_whole = may_be_whole && usage.stores <= 1 && !usage.is_stored_in_part;
@@ -164,7 +171,8 @@ impl Survey {
         }
     }
 
-    /// `falls`: in a case that runs into the next.
+    /// Notes how an instruction uses variables. `falls` says that it is in a `case` that falls
+    /// through.
     fn inst(&mut self, module: &Module, user: Value, function: FunctionId, falls: bool) {
         match module.op(user) {
             Op::Load | Op::Store(_) => {}
@@ -240,6 +248,7 @@ fn reaches_leaves(module: &Module, mut place: Value) -> bool {
     true
 }
 
+/// How many fields or elements of a struct or an array get slots.
 pub fn tracked_parts(types: &Types, aggregate: Type) -> u32 {
     types.part_count(aggregate).unwrap_or(OPEN_LENGTH)
 }

@@ -1,24 +1,29 @@
-//! Shrinks an `if` whose arms both reach its merge, and removes it where a select will do.
+//! If-conversion: moves code that both arms of an `if` have in common out of it, and replaces the
+//! `if` by a select if little is left.
 //!
 //! ```text
 //! if (c) { t = f(u); x = t * a } else { t = f(u); x = t * b }   =>   x = f(u) * (c ? a : b)
 //! ```
 //!
-//! It is legal to move out of both arms what is pure, and out of one what may be speculated.
+//! An instruction that is in both arms may move out if it is pure. One that is in a single arm must
+//! also be safe to run when that arm is not taken.
 
 use super::merges::{Definitions, drop_params, earlier_twin, sole_value};
 use crate::ir::{Block, Edge, Exactness, Exit, If, Module, Op, Rewrite, Rewriter, Stmt, Value};
 use crate::language::Type;
 use crate::opt::cost::operations;
 
-/// A select prints as `?:`, which evaluates one side only. Still, a driver may evaluate both.
+/// The most operations that an arm may have. A select prints as `?:`, which evaluates only one
+/// side, but a driver may still evaluate both.
 const MAX_SELECTED_OPERATIONS: usize = 24;
-/// What an arm needs more than once is computed ahead of the select, on both paths.
+/// The most operations of an arm that may run on both paths. A value with several uses cannot be
+/// printed inside the `?:`, and is computed before it.
 const MAX_SPECULATED_OPERATIONS: usize = 2;
-/// How far into each arm equal instructions are looked for.
+/// How many statements of each arm are searched for common instructions.
 const SEARCHED: usize = 64;
 
-/// Adds `branch`, whose arms are rewritten, or what replaces it.
+/// Adds `branch` to the current block, or the simpler code that replaces it. Its arms must be
+/// rewritten already, and both must jump to its merge.
 pub fn finish(r: &mut Rewriter, pass: &mut dyn Rewrite, mut branch: If) {
     let (Exit::Jump(then), Exit::Jump(otherwise)) = (branch.then.exit, branch.otherwise.exit)
     else {
@@ -54,6 +59,8 @@ fn select_for(r: &mut Rewriter, param: Value, operands: [Value; 3]) -> Value {
     r.add(Op::Select, ty, precision, &operands)
 }
 
+/// Removes the parameters of the merge that equal the condition, another parameter, or a value from
+/// before the `if`.
 fn drop_needless_params(r: &mut Rewriter, branch: &If, edges: [Edge; 2]) {
     let inside = Definitions::within([&branch.then, &branch.otherwise]);
     drop_params(r, branch.merge, &mut |r, position| {
@@ -114,8 +121,8 @@ fn hoist_common(r: &mut Rewriter, branch: &mut If) -> bool {
     !hoisted.is_empty()
 }
 
-/// Where both arms end in the same operation but for one operand, merges that operand instead.
-/// Gives the operations, which are to follow the `if`.
+/// If both arms end in the same operation and only one operand differs, passes that operand to the
+/// merge instead of the result. Returns the operations, which the caller adds after the `if`.
 fn sink_common(r: &mut Rewriter, branch: &If, edges: [Edge; 2]) -> Vec<Value> {
     let mut tails = Vec::new();
     for position in 0..r[branch.merge].params.len() {
@@ -139,10 +146,12 @@ fn sink_common(r: &mut Rewriter, branch: &If, edges: [Edge; 2]) -> Vec<Value> {
     tails
 }
 
+/// The position of the one operand in which two operations differ, if they can be merged.
 fn sole_difference(r: &Rewriter, a: Value, b: Value) -> Option<usize> {
     let is_alike = matches!(r.op(a), Op::Math(math) if !math.has_fixed_precision())
         && (r.op(a), r[a].precision, r[a].exactness) == (r.op(b), r[b].precision, r[b].exactness);
-    // A driver may regroup it with what follows the merge, in some programs and not in others.
+    // After the merge, a driver could regroup the operation with its users. It might do so in only
+    // one of two programs that must give the same position.
     let must_stay = r[a].exactness == Exactness::Invariant && r.ty(a).is_float();
     if !is_alike || must_stay || !r.has_one_use(a) || !r.has_one_use(b) {
         return None;

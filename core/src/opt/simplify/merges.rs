@@ -1,4 +1,5 @@
-//! Drops the parameters of a label that always receive the same value.
+//! Removes the parameters of a label that always receive the same value. In SSA terms, these are
+//! the redundant phi nodes.
 
 use std::cell::OnceCell;
 
@@ -6,24 +7,26 @@ use crate::ir::visit::each_stmt;
 use crate::ir::{Block, Label, Loop, Module, Op, Rewriter, Stmt, Value};
 use crate::sort::sort;
 
-/// The one value among `values`, leaving aside `own` and what is never looked at.
+/// The value that `param` always has, given the `values` that it receives. The parameter itself and
+/// `Unused` values do not count.
 pub fn sole_value(
     module: &Module,
     values: impl Iterator<Item = Value>,
-    own: Value,
+    param: Value,
 ) -> Option<Value> {
     let (mut sole, mut unused) = (None, None);
     for value in values {
         if module.op(value) == Op::Unused {
             unused = Some(value);
-        } else if value != own && *sole.get_or_insert(value) != value {
+        } else if value != param && *sole.get_or_insert(value) != value {
             return None;
         }
     }
     sole.or(unused)
 }
 
-/// The values that are defined at any depth of some blocks. They are listed when first asked for.
+/// The values that are defined anywhere inside some blocks. The list is built when it is first
+/// needed.
 pub struct Definitions<'a> {
     blocks: Vec<&'a Block>,
     sorted: OnceCell<Vec<Value>>,
@@ -55,7 +58,7 @@ impl<'a> Definitions<'a> {
     }
 }
 
-/// Replaces each parameter for which `stand_in` has a value.
+/// Removes each parameter of a label for whose position `stand_in` returns a replacement.
 pub fn drop_params(
     r: &mut Rewriter,
     label: Label,
@@ -74,12 +77,14 @@ pub fn drop_params(
     }
 }
 
+/// The value that all jumps to a label pass at one position, if they agree.
 fn agreed(r: &Rewriter, label: Label, position: usize) -> Option<Value> {
     let values = r.incoming(label, position).map(|value| r.resolve(value));
     sole_value(r, values, r[label].params[position])
 }
 
-/// An earlier parameter that receives the same values.
+/// An earlier parameter of the label that receives the same value from every jump. Only the nearest
+/// 32 are compared, which keeps the search linear.
 pub fn earlier_twin(module: &Module, label: Label, position: usize) -> Option<Value> {
     let params = &module[label].params;
     let is_twin = |&other: &usize| {
@@ -91,7 +96,7 @@ pub fn earlier_twin(module: &Module, label: Label, position: usize) -> Option<Va
         .map(|other| params[other])
 }
 
-/// For the merge of the construct that was built last.
+/// Removes the redundant parameters from the merge of the loop or `switch` that was built last.
 pub fn drop_agreeing(r: &mut Rewriter, merge: Label) {
     if !r.is_reachable() || r[merge].params.is_empty() {
         return;
@@ -100,11 +105,11 @@ pub fn drop_agreeing(r: &mut Rewriter, merge: Label) {
         return;
     };
     let inside = Definitions::within(construct.blocks());
-    let mut own: Vec<Value> = r.params_of(&construct).collect();
-    sort(&mut own);
+    let mut params: Vec<Value> = r.params_of(&construct).collect();
+    sort(&mut params);
     drop_params(r, merge, &mut |r, position| {
         let is_outside =
-            |&value: &Value| own.binary_search(&value).is_err() && !inside.has(r, value);
+            |&value: &Value| params.binary_search(&value).is_err() && !inside.has(r, value);
         agreed(r, merge, position)
             .filter(is_outside)
             .or(earlier_twin(r, merge, position))
@@ -112,7 +117,7 @@ pub fn drop_agreeing(r: &mut Rewriter, merge: Label) {
     r.built().push(construct);
 }
 
-/// For the labels inside a loop that has yet to be rewritten.
+/// Removes the parameters of a loop that no iteration changes. The loop must not be rewritten yet.
 pub fn drop_unchanging(r: &mut Rewriter, repeat: &mut Loop) {
     let inside = Definitions::within([&repeat.body]);
     drop_params(r, repeat.next, &mut |r, position| {

@@ -1,5 +1,5 @@
-//! One walk that applies the local simplifications together, so that each sees what the others made.
-//! Each file says when its own are legal.
+//! Applies the local simplifications in one traversal, so that each sees the results of the others.
+//! They are [`algebra`], and the files of this folder.
 
 mod if_convert;
 mod merges;
@@ -29,7 +29,7 @@ pub fn run(module: &mut Module, settings: &Settings) -> bool {
 struct Simplify<'a> {
     settings: &'a Settings,
     ranges: &'a Ranges,
-    /// In ES, each counter of the loops around, with its next value.
+    /// In ES, the counters of the loops around the current statement, each with its next value.
     steps: Vec<(Value, Value)>,
     /// The edge by which the test of the innermost loop leaves that loop.
     loop_exit: Option<Edge>,
@@ -38,14 +38,16 @@ struct Simplify<'a> {
 }
 
 impl Simplify<'_> {
-    /// A product of uniforms costs nothing where the host or the driver computes it once.
+    /// Whether a value uses a product of uniform matrices that should not be regrouped. Such a
+    /// product is free if the application or the driver computes it once for each draw call.
     fn is_best_left(&self, module: &Module, value: Value) -> bool {
         let version = || self.settings.final_version(module);
         algebra::takes_product_of_uniforms(module, value)
             && (self.settings.precompute || version().has(Fact::UniformsOncePerDraw))
     }
 
-    /// WebGL demands a step in a loop's header, so `i += 0` must not become `i`.
+    /// Whether `value` is the step of a loop's counter and `simpler` is the counter itself. WebGL
+    /// demands a step in the header of a loop, so `i += 0` must stay.
     fn would_lose_step(&self, value: Value, simpler: Value) -> bool {
         self.steps.contains(&(simpler, value))
     }
@@ -125,7 +127,7 @@ impl Rewrite for Simplify<'_> {
     }
 }
 
-/// The earlier `b + a` for an `a + b`.
+/// For a commutative operation such as `a + b`, finds a `b + a` that is already computed.
 fn swapped_twin(r: &mut Rewriter, value: Value) -> Option<Value> {
     if !matches!(r.op(value), Op::Math(math) if math.is_commutative()) || r[value].is_exact() {
         return None;

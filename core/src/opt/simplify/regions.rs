@@ -1,12 +1,13 @@
-//! Removes a loop that never repeats, and a `switch` whose case is known.
+//! Removes a loop that never repeats, and a `switch` whose case is known. Their code stays, without
+//! the construct around it.
 
 use crate::ir::{Block, Exit, Loop, Rewrite, Rewriter, Switch};
-use crate::opt::exits::{enclose, whole_round};
+use crate::opt::exits::{enclose, whole_iteration};
 
 pub fn dissolve_loop(r: &mut Rewriter, pass: &mut dyn Rewrite, repeat: Loop) {
     r.changed = true;
     r.dissolve(repeat.entry);
-    let mut region = whole_round(r, repeat.body, repeat.next, repeat.continuing);
+    let mut region = whole_iteration(r, repeat.body, repeat.next, repeat.continuing);
     enclose(r, &mut region, repeat.merge);
     r.splice(pass, region, Some(repeat.merge));
 }

@@ -1,12 +1,14 @@
-//! How often a loop can go round at most.
+//! Finds an upper bound on the iterations of a loop. A bound can come from a test that compares a
+//! counter with a limit, from an array that a counter indexes, from the author's `max_iterations`,
+//! or from simulating the loop on constants.
 
 use crate::ir::visit::each_block;
 use crate::ir::{Block, Exit, If, Induction, Loop, Module, Op, Range, Ranges, Stmt, Value};
 use crate::language::{Math, Scalar};
 use crate::opt::loops::simulate;
 
-/// A loop that could take longer is as good as endless.
-const MOST_ROUNDS: f64 = (1 << 20) as f64;
+/// A higher bound than this counts as no bound.
+const MOST_ITERATIONS: f64 = (1 << 20) as f64;
 const MOST_SIMULATED: u32 = 1024;
 const DEPTH: u32 = 6;
 
@@ -18,8 +20,9 @@ pub struct Bounds<'a> {
 }
 
 impl Bounds<'_> {
-    /// The rounds that can be completed. One more may be begun.
-    pub fn rounds(&self) -> Option<u32> {
+    /// The most iterations that the loop can complete. It may begin one more, and leave in the
+    /// middle of it.
+    pub fn iterations(&self) -> Option<u32> {
         let mut found: Vec<f64> = Vec::new();
         found.extend(self.repeat.max_iterations.map(f64::from));
         for stmt in self.certain_statements() {
@@ -31,24 +34,26 @@ impl Bounds<'_> {
         }
         let least = found
             .into_iter()
-            .filter(|rounds| !rounds.is_nan())
+            .filter(|iterations| !iterations.is_nan())
             .reduce(f64::min);
-        let least = least.filter(|&rounds| rounds <= MOST_ROUNDS);
+        let least = least.filter(|&iterations| iterations <= MOST_ITERATIONS);
         least
-            .map(|rounds| rounds as u32)
+            .map(|iterations| iterations as u32)
             .or_else(|| self.simulated())
     }
 
-    /// Whether the opening test is sure to end the loop after so many rounds.
-    pub fn opening_test_ends(&self, rounds: u32) -> bool {
+    /// Whether the test at the start of the body is sure to end the loop after this many
+    /// iterations.
+    pub fn opening_test_ends(&self, iterations: u32) -> bool {
         let mut stmts = self.repeat.body.stmts.iter();
         let Some(Stmt::If(guard)) = stmts.find(|stmt| stmt.merge().is_some()) else {
             return false;
         };
-        self.by_guard(guard).is_some_and(|own| own <= rounds.into())
+        self.by_guard(guard)
+            .is_some_and(|bound| bound <= iterations.into())
     }
 
-    /// Those that each completed round runs.
+    /// The statements that every completed iteration runs, because no `continue` can skip them.
     fn certain_statements(&self) -> impl Iterator<Item = &Stmt> {
         let stmts = &self.repeat.body.stmts;
         let skipping = stmts.iter().position(|stmt| self.may_continue(stmt));
@@ -66,7 +71,8 @@ impl Bounds<'_> {
         found
     }
 
-    /// A place counts where it is used: to name one is harmless.
+    /// The bound that follows from the indices of a load, a store or an element. Merely computing a
+    /// place accesses nothing, so it gives no bound.
     fn by_accesses(&self, value: Value) -> Option<f64> {
         let module = self.module;
         let first = match module.op(value) {
@@ -74,9 +80,9 @@ impl Bounds<'_> {
             Op::Load | Op::Store(_) => module.operand(value, 0),
             _ => return None,
         };
-        let outer = |&own: &Value| {
+        let outer = |&place: &Value| {
             module
-                .operands(own)
+                .operands(place)
                 .first()
                 .copied()
                 .filter(|&base| module.op(base).is_place())
@@ -86,7 +92,8 @@ impl Bounds<'_> {
             .reduce(f64::min)
     }
 
-    /// An index out of range is undefined, so the loop ends before.
+    /// The bound that follows from one index. An index out of range is undefined, so the loop must
+    /// end before that happens.
     fn by_index(&self, access: Value) -> Option<f64> {
         let module = self.module;
         let (Op::Element | Op::ElementPlace, &[base, index]) =
@@ -104,6 +111,7 @@ impl Bounds<'_> {
         Some((room / step.abs()).ceil())
     }
 
+    /// The bound that follows from an `if` of which one arm leaves the loop.
     fn by_guard(&self, guard: &If) -> Option<f64> {
         let leaves = |arm: &Block| match arm.exit {
             Exit::Jump(edge) => self.module[edge].target == self.repeat.merge,
@@ -115,7 +123,7 @@ impl Bounds<'_> {
         self.by_test(guard.condition, stays_if, DEPTH)
     }
 
-    /// For how many rounds in a row a test can have this outcome.
+    /// For how many iterations in a row `test` can have the value `holds`.
     fn by_test(&self, test: Value, holds: bool, depth: u32) -> Option<f64> {
         let Some(parts) = self.implied(test, holds) else {
             return self.by_comparison(test, holds);
@@ -124,7 +132,8 @@ impl Bounds<'_> {
         bounds.into_iter().flatten().reduce(f64::min)
     }
 
-    /// The outcomes of two other tests that follow from this one, as from an `&&` that holds.
+    /// Two other tests whose values follow from this one. For example, if `a && b` holds, both `a`
+    /// and `b` do.
     fn implied(&self, test: Value, holds: bool) -> Option<[(Value, bool); 2]> {
         let module = self.module;
         let [condition, then, otherwise] = match (module.op(test), module.operands(test)) {
@@ -143,7 +152,8 @@ impl Bounds<'_> {
         is_excluded(then).then_some([(condition, false), (otherwise, holds)])
     }
 
-    /// The condition of the `if` that hands out `result`, and what each arm passes for it.
+    /// If `result` is a parameter of the merge of `stmt`, the condition of that `if` and what each
+    /// arm passes.
     fn choice(&self, stmt: &Stmt, result: Value) -> Option<[Value; 3]> {
         let (module, Stmt::If(branch)) = (self.module, stmt) else {
             return None;
@@ -151,7 +161,7 @@ impl Bounds<'_> {
         let position = module[branch.merge]
             .params
             .iter()
-            .position(|&own| own == result)?;
+            .position(|&param| param == result)?;
         let passed = |arm: &Block| match arm.exit {
             Exit::Jump(edge) if module[edge].target == branch.merge => {
                 Some(module[edge].args[position])
@@ -182,7 +192,7 @@ impl Bounds<'_> {
         };
         let mut steps = (high - low) / step;
         if self.module.ty(less).is_float() {
-            // Each addition may round, so that the counter falls behind.
+            // Each addition may round down, so the counter can need more steps.
             let error = self.module[test].precision.epsilon() * low.abs().max(high.abs());
             steps = (high - low + error) / (step - error).max(step / 2.0);
         }
@@ -193,11 +203,16 @@ impl Bounds<'_> {
         })
     }
 
-    /// What a value is in the first round and by how much it changes in each, if by a constant.
+    /// If a value changes by a constant in each iteration, its range in the first iteration and
+    /// that constant.
     fn progression(&self, value: Value, depth: u32) -> Option<(Range, f64)> {
         let module = self.module;
-        if let Some(own) = self.inductions.iter().find(|own| own.param == value) {
-            return Some((self.ranges.of(self.module, own.start), own.step));
+        if let Some(counter) = self
+            .inductions
+            .iter()
+            .find(|counter| counter.param == value)
+        {
+            return Some((self.ranges.of(self.module, counter.start), counter.step));
         }
         let inner = |operand| self.progression(operand, depth.checked_sub(1)?);
         match (module.op(value), module.operands(value)) {
@@ -208,7 +223,9 @@ impl Bounds<'_> {
                 } else {
                     (a, b)
                 };
-                let factor = module.constant_integer(factor).filter(|&own| own != 0)? as f64;
+                let factor = module
+                    .constant_integer(factor)
+                    .filter(|&factor| factor != 0)? as f64;
                 let (first, step) = inner(counter)?;
                 Some((first.times(Range::only(factor)), step * factor))
             }
@@ -220,12 +237,12 @@ impl Bounds<'_> {
         }
     }
 
-    /// Runs the loop on the constants that it starts with.
+    /// The bound that follows from simulating the loop on the constants that it starts with.
     fn simulated(&self) -> Option<u32> {
         let mut header = simulate::entry(self.module, self.repeat);
-        for rounds in 0..MOST_SIMULATED {
-            match simulate::round(self.module, self.repeat, &header).next {
-                None => return Some(rounds),
+        for iterations in 0..MOST_SIMULATED {
+            match simulate::iteration(self.module, self.repeat, &header).next {
+                None => return Some(iterations),
                 Some(next) if next == header => break,
                 Some(next) => header = next,
             }

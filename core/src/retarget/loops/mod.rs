@@ -1,10 +1,10 @@
-//! Gives each loop the header that WebGL 1 demands, where a bound on its rounds is known.
+//! Gives each loop the header that WebGL 1 demands, if a bound on its iterations is known.
 //!
 //! ```text
 //! while (x < 9.0) x *= 1.7;   =>   for (int i = 0; i < 16; i++) { if (!(x < 9.0)) break; x *= 1.7; }
 //! ```
 //!
-//! It is legal because the old tests all stay, and one of them ends the loop within the bound.
+//! The loop keeps all of its old tests, and one of them ends it before the new counter runs out.
 
 mod bound;
 
@@ -16,7 +16,7 @@ use crate::ir::{
 };
 use crate::language::{Fact, Math, Precision, Type};
 use crate::opt::Settings;
-use crate::opt::exits::whole_round;
+use crate::opt::exits::whole_iteration;
 use bound::Bounds;
 
 pub fn run(module: &mut Module, artifacts: &mut Artifacts, _: &Settings) -> bool {
@@ -57,8 +57,10 @@ impl Rewrite for AddCounters {
 
 #[derive(Clone, Copy)]
 struct Bound {
-    rounds: u32,
-    /// A round after these could end only at the opening test.
+    /// The most iterations that the loop can complete.
+    iterations: u32,
+    /// Whether one more iteration could only end at the loop's opening test. If not, it may do some
+    /// work before it leaves, and the counter must allow for it.
     ends_at_test: bool,
 }
 
@@ -72,30 +74,31 @@ impl Bound {
             inductions,
             ranges,
         };
-        let rounds = bounds.rounds()?;
-        let ends_at_test = has_one_exit(module, repeat) || bounds.opening_test_ends(rounds);
+        let iterations = bounds.iterations()?;
+        let ends_at_test = has_one_exit(module, repeat) || bounds.opening_test_ends(iterations);
         for counter in inductions {
-            ranges.assume_iterations(module, counter, rounds);
+            ranges.assume_iterations(module, counter, iterations);
         }
         Some(Bound {
-            rounds,
+            iterations,
             ends_at_test,
         })
     }
 }
 
-/// A loop whose body is a whole round of the old one, and its counter. It has yet to be rewritten.
+/// Builds a loop with a new counter, whose body is a whole iteration of the `old` loop. The result
+/// must still pass through the rewriter.
 fn counted(r: &mut Rewriter, old: Loop, bound: Bound) -> Loop {
     let inductions = &r.inductions(&old);
-    let precision = counter_precision(r, bound.rounds);
-    let (mut results, rounds) = match results_of_test(r, &old) {
-        Some(results) if bound.ends_at_test => (results, bound.rounds),
-        Some(results) => (results, bound.rounds + 1),
-        None => (unused_results(r, &old), bound.rounds + 1),
+    let precision = counter_precision(r, bound.iterations);
+    let (mut results, iterations) = match results_of_test(r, &old) {
+        Some(results) if bound.ends_at_test => (results, bound.iterations),
+        Some(results) => (results, bound.iterations + 1),
+        None => (unused_results(r, &old), bound.iterations + 1),
     };
     let carried = r[old.header].params.clone();
     let counter = r.add_param(old.header, Type::INT, precision);
-    let (zero, one, limit) = (r.int(0), r.int(1), r.int(rounds as i32));
+    let (zero, one, limit) = (r.int(0), r.int(1), r.int(iterations as i32));
     r[old.entry].args.push(zero);
     r[counter].name = Some(r.name_only("i"));
 
@@ -106,13 +109,18 @@ fn counted(r: &mut Rewriter, old: Loop, bound: Bound) -> Loop {
         &[counter, limit],
     );
     let mut followers = Vec::new();
-    for own in inductions {
-        if let (Type::INT, Some(start)) = (r.ty(own.param), r.constant_integer(own.start)) {
-            let last = r.int((start as f64 + own.step * f64::from(rounds)) as i32);
-            for result in results.iter_mut().filter(|result| **result == own.param) {
+    for induction in inductions {
+        if let (Type::INT, Some(start)) =
+            (r.ty(induction.param), r.constant_integer(induction.start))
+        {
+            let last = r.int((start as f64 + induction.step * f64::from(iterations)) as i32);
+            for result in results
+                .iter_mut()
+                .filter(|result| **result == induction.param)
+            {
                 *result = last;
             }
-            followers.extend(follow_counter(r, own, counter));
+            followers.extend(follow_counter(r, induction, counter));
         }
     }
     let merge = r.add_label();
@@ -128,7 +136,7 @@ fn counted(r: &mut Rewriter, old: Loop, bound: Bound) -> Loop {
     let next = r.add_label();
     let mut handed: Vec<Value> = carried.iter().map(|&param| r.duplicate(param)).collect();
     r[next].params = handed.clone();
-    let mut body = whole_round(r, old.body, old.next, old.continuing);
+    let mut body = whole_iteration(r, old.body, old.next, old.continuing);
     if let Exit::Jump(back) = body.exit
         && r[back].target == old.header
     {
@@ -147,16 +155,18 @@ fn counted(r: &mut Rewriter, old: Loop, bound: Bound) -> Loop {
     }
 }
 
-/// ES guarantees ten bits for `mediump`, and a fragment stage may have no more.
-pub(super) fn counter_precision(module: &Module, rounds: u32) -> Precision {
-    if module.has_highp_variable() || rounds >= 1000 {
+/// The precision of a counter that goes up to `iterations`. A `mediump` integer reaches 1,024 on
+/// every GPU. We avoid `highp` where we can, as a fragment stage may not have it.
+pub(super) fn counter_precision(module: &Module, iterations: u32) -> Precision {
+    if module.has_highp_variable() || iterations >= 1000 {
         Precision::High
     } else {
         Precision::Medium
     }
 }
 
-/// What the opening test hands out, if that is known before the test.
+/// The results that the loop has when its opening test ends it. Returns `None` unless the new test,
+/// which comes first, can end the loop with the same results and skip no side effect.
 fn results_of_test(module: &Module, repeat: &Loop) -> Option<Vec<Value>> {
     let results = &module[module.loop_test(repeat)?.exit].args;
     let mut before = repeat
@@ -186,7 +196,7 @@ fn unused_results(r: &mut Rewriter, repeat: &Loop) -> Vec<Value> {
     params.into_iter().map(unused).collect()
 }
 
-/// Computes an old counter from the new one, so that it can still be an index.
+/// Computes an old counter from the new one. WebGL then still accepts it as an index.
 fn follow_counter(r: &mut Rewriter, old: &Induction, counter: Value) -> [Stmt; 2] {
     let precision = r[old.param].precision;
     let step = r.int(old.step as i32);

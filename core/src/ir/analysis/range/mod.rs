@@ -124,7 +124,11 @@ impl Ranges {
     /// The range of one component. A scalar stands for every component.
     pub fn of_lane(&self, module: &Module, value: Value, lane: u8) -> Range {
         let ty = module.ty(value);
-        let Some(scalar) = ty.width().and(ty.scalar()).filter(|it| !it.is_64_bit()) else {
+        let Some(scalar) = ty
+            .width()
+            .and(ty.scalar())
+            .filter(|scalar| !scalar.is_64_bit())
+        else {
             return Range::UNKNOWN;
         };
         let (value, lane) = match module.lane(value, lane) {
@@ -179,8 +183,10 @@ impl Ranges {
             }
         };
         let union = |values: &[Value]| {
-            let used = values.iter().filter(|&&it| module.op(it) != Op::Unused);
-            let ranges = used.map(|&it| self.of_lane(module, it, lane));
+            let used = values
+                .iter()
+                .filter(|&&source| module.op(source) != Op::Unused);
+            let ranges = used.map(|&source| self.of_lane(module, source, lane));
             ranges.reduce(Range::union).unwrap_or(Range::UNKNOWN)
         };
         match op {

@@ -182,11 +182,11 @@ impl Propagation<'_> {
             Storage::Input if self.module.target.stage != Stage::Fragment => [Rate::Varying; 4],
             Storage::Input
                 if is_flat(&variable.qualifiers)
-                    || PER_PRIMITIVE.iter().any(|&it| variable.is(it)) =>
+                    || PER_PRIMITIVE.iter().any(|&builtin| variable.is(builtin)) =>
             {
                 [Rate::Flat; 4]
             }
-            Storage::Input if variable.ty.scalar().is_none_or(|it| it.is_float()) => {
+            Storage::Input if variable.ty.scalar().is_none_or(|scalar| scalar.is_float()) => {
                 [Rate::Affine; 4]
             }
             Storage::Input | Storage::Framebuffer | Storage::PixelLocal(_) => [Rate::Varying; 4],

@@ -1,7 +1,8 @@
-//! Chooses the values to pass instead of their operands.
+//! Chooses which values of the graph the previous stage computes and passes in new varyings.
 //!
-//! The moves that save the most work for the components that they add come first, as long as they
-//! need no further slot. A move is one value, or all that depend on one input, which frees it.
+//! The search is greedy. It first makes the moves that save the most work for each varying
+//! component that they add, and it makes none that needs another slot. A move is either a single
+//! value, or all the values that depend on one input, since the input is then no longer needed.
 
 use std::cmp::Reverse;
 
@@ -15,13 +16,13 @@ use crate::sort::{sort, sort_by_key};
 /// Interpolating one more component costs about as much as this many operations.
 const INTERPOLATION_COST: usize = 2;
 
-/// Some lanes of a value, which become a varying.
+/// The components of a value that become a new varying.
 pub struct Moved {
     pub value: Value,
     pub lanes: Mask,
     pub class: Class,
     pub scalar: Scalar,
-    /// A varying that the value comes from.
+    /// The position of an old varying that the value is computed from.
     pub model: usize,
     is_coordinate: bool,
 }
@@ -30,7 +31,7 @@ pub struct Choice {
     pub moved: Vec<Moved>,
     /// How many nodes the producer has to compute.
     pub copied: usize,
-    /// What stays live of each leaf of each varying.
+    /// For each leaf of each old varying, the components that the fragment stage still reads.
     pub live: Vec<Vec<Mask>>,
 }
 
@@ -60,8 +61,8 @@ impl Moved {
 }
 
 impl Choice {
-    /// The varyings as the packer would then find them. Their order decides its plan, and a new
-    /// one is declared just before its model.
+    /// The list of varyings that the packer will see after the moves. Its plan depends on their
+    /// order, so each new varying is listed where it will be declared: just before its model.
     pub fn varyings_after(&self, varyings: &[Varying]) -> Vec<Varying> {
         let mut after = Vec::new();
         for (position, (varying, live)) in varyings.iter().zip(&self.live).enumerate() {
@@ -79,26 +80,27 @@ impl Choice {
     }
 }
 
-/// What follows from moving a set of nodes.
-struct Outcome {
+/// The costs of the program if some set of nodes is moved.
+struct Estimate {
     is_moved: Vec<bool>,
-    /// The lanes of each node that the fragment stage still needs.
+    /// The components of each node that the fragment stage still needs.
     needed: Vec<Mask>,
-    /// Whether it still reads each of [`Search::components`].
+    /// For each of [`Search::components`], whether the fragment stage still reads it.
     is_read: Vec<bool>,
-    /// The work of one fragment.
+    /// The operations and interpolations for one fragment.
     cost: usize,
-    /// The work that both stages now do.
+    /// The operations that both stages compute, because a moved and an unmoved value depend on
+    /// them.
     repeated: usize,
     copied: usize,
     components: usize,
     slots: usize,
 }
 
-impl Outcome {
-    /// The work saved for each component added, in fixed point. A move that adds none counts as
-    /// adding a quarter.
-    fn merit_over(&self, before: &Outcome) -> usize {
+impl Estimate {
+    /// The work saved for each varying component that is added, as a fixed-point number. A quarter
+    /// of a component is added to the divisor, so that it is never zero.
+    fn merit_over(&self, before: &Estimate) -> usize {
         const ONE: usize = 64;
         let saved = before.cost - self.cost;
         let added = self.components.saturating_sub(before.components);
@@ -109,14 +111,16 @@ impl Outcome {
 
 struct Search<'a> {
     graph: &'a Graph,
-    /// The pool of each component of the varyings that can be packed, and where each varying's
-    /// components start in that list.
+    /// For each component of the varyings that can be packed, its pool. Only components of one pool
+    /// can share a slot.
     components: Vec<usize>,
+    /// Where each varying starts in `components`, if it can be packed.
     starts: Vec<Option<usize>>,
-    /// The components that loads outside the graph read.
+    /// The components that code outside the graph reads, and that no move can free.
     always_read: Vec<bool>,
     /// The pool of each node that has a carrier.
     node_pools: Vec<usize>,
+    /// For each pool, whether it is interpolated or flat.
     is_interpolated: Vec<bool>,
 }
 
@@ -124,15 +128,16 @@ pub fn choose(graph: &Graph, varyings: &[Varying], rules: Rules) -> Option<Choic
     if graph.nodes.iter().all(|node| node.carrier.is_none()) {
         return None;
     }
-    // No move is worth a float that then rides in an integer.
+    // Packing could save a slot by storing a float in an integer varying, but the casts would cost
+    // more than a move saves.
     let rules = Rules {
         has_bit_casts: false,
         ..rules
     };
     let search = Search::new(graph, varyings, rules);
-    let start = search.outcome(vec![false; graph.nodes.len()]);
-    let mut best: Option<Outcome> = None;
-    while let Some(better) = search.round(best.as_ref().unwrap_or(&start), &start) {
+    let start = search.estimate(vec![false; graph.nodes.len()]);
+    let mut best: Option<Estimate> = None;
+    while let Some(better) = search.improve(best.as_ref().unwrap_or(&start), &start) {
         best = Some(better);
     }
     Some(search.choice(&best?, varyings))
@@ -144,12 +149,9 @@ impl<'a> Search<'a> {
         let (mut components, mut starts, mut always_read) = (Vec::new(), Vec::new(), Vec::new());
         for varying in varyings {
             let can_be_freed = graph.has_every_load_of(varying);
-            starts.push(varying.pack_blocker.is_none().then_some(components.len()));
-            for leaf in varying
-                .leaves
-                .iter()
-                .filter(|_| varying.pack_blocker.is_none())
-            {
+            let can_be_packed = varying.pack_blocker.is_none();
+            starts.push(can_be_packed.then_some(components.len()));
+            for leaf in varying.leaves.iter().filter(|_| can_be_packed) {
                 let pool = pools.position(&leaf.class, leaf.scalar);
                 components.extend((0..leaf.width).map(|_| pool));
                 always_read
@@ -157,16 +159,12 @@ impl<'a> Search<'a> {
             }
         }
         let mut pool_of = |carrier: &'a Carrier| pools.position(&carrier.class, carrier.scalar);
-        let node_pools = graph
-            .nodes
-            .iter()
-            .map(|node| node.carrier.as_ref().map_or(0, &mut pool_of))
+        let carriers = graph.nodes.iter().map(|node| node.carrier.as_ref());
+        let node_pools = carriers
+            .map(|carrier| carrier.map_or(0, &mut pool_of))
             .collect();
-        let is_interpolated = pools
-            .pools
-            .iter()
-            .map(|pool| !pool.class.consumer().is_flat())
-            .collect();
+        let classes = pools.pools.iter().map(|pool| pool.class.consumer());
+        let is_interpolated = classes.map(|class| !class.is_flat()).collect();
         Search {
             graph,
             components,
@@ -177,11 +175,12 @@ impl<'a> Search<'a> {
         }
     }
 
-    /// Ranks the moves, and makes each that is still worth it after the better ones.
-    fn round(&self, current: &Outcome, start: &Outcome) -> Option<Outcome> {
+    /// Ranks the possible moves and makes them, best first, skipping those that no longer pay.
+    /// Returns `None` if no move pays.
+    fn improve(&self, current: &Estimate, start: &Estimate) -> Option<Estimate> {
         let mut ranked = Vec::new();
         for nodes in self.moves(current) {
-            if let Some(next) = self.attempt(current, &nodes, start) {
+            if let Some(next) = self.try_move(current, &nodes, start) {
                 ranked.push((next.merit_over(current), nodes));
             }
         }
@@ -189,26 +188,27 @@ impl<'a> Search<'a> {
         let mut best = None;
         for (_, nodes) in ranked {
             best = self
-                .attempt(best.as_ref().unwrap_or(current), &nodes, start)
+                .try_move(best.as_ref().unwrap_or(current), &nodes, start)
                 .or(best);
         }
         best
     }
 
-    /// The outcome of a move, if it saves work and costs no slot.
-    fn attempt(&self, current: &Outcome, nodes: &[usize], start: &Outcome) -> Option<Outcome> {
+    /// The estimate after a move, if it saves work and needs no further slot.
+    fn try_move(&self, current: &Estimate, nodes: &[usize], start: &Estimate) -> Option<Estimate> {
         let mut is_moved = current.is_moved.clone();
         nodes.iter().for_each(|&node| is_moved[node] = true);
-        let next = self.outcome(is_moved);
+        let next = self.estimate(is_moved);
         let pays = next.cost < current.cost && next.repeated <= start.cost - next.cost;
         (pays && next.slots <= start.slots).then_some(next)
     }
 
-    fn moves(&self, current: &Outcome) -> Vec<Vec<usize>> {
+    /// The moves to try, each as a list of nodes.
+    fn moves(&self, current: &Estimate) -> Vec<Vec<usize>> {
         let nodes = &self.graph.nodes;
-        let is_open = |node: usize| !current.is_moved[node] && !current.needed[node].is_empty();
+        let can_move = |node: usize| !current.is_moved[node] && !current.needed[node].is_empty();
         let candidates =
-            (0..nodes.len()).filter(|&node| is_open(node) && nodes[node].carrier.is_some());
+            (0..nodes.len()).filter(|&node| can_move(node) && nodes[node].carrier.is_some());
         let mut moves: Vec<Vec<usize>> = candidates.map(|node| vec![node]).collect();
         moves.push(moves.concat());
         for source in 0..nodes.len() {
@@ -216,7 +216,7 @@ impl<'a> Search<'a> {
                 || matches!(nodes[source].origin, Some(Origin::Input { .. }));
             if is_input && !current.needed[source].is_empty() {
                 let mut dependents = self.dependents(source);
-                dependents.retain(|&node| is_open(node) && nodes[node].carrier.is_some());
+                dependents.retain(|&node| can_move(node) && nodes[node].carrier.is_some());
                 moves.push(dependents);
             }
         }
@@ -225,6 +225,7 @@ impl<'a> Search<'a> {
         moves
     }
 
+    /// The nodes that depend on `source`, directly or not.
     fn dependents(&self, source: usize) -> Vec<usize> {
         let mut depends = vec![false; self.graph.nodes.len()];
         depends[source] = true;
@@ -238,8 +239,9 @@ impl<'a> Search<'a> {
         found
     }
 
-    /// A moved node that nothing needs any more is no longer counted as moved.
-    fn outcome(&self, mut is_moved: Vec<bool>) -> Outcome {
+    /// Works out the costs of moving a set of nodes, from the last node to the first. A node is
+    /// dropped from the set if all of its users have moved, as it then needs no varying.
+    fn estimate(&self, mut is_moved: Vec<bool>) -> Estimate {
         let nodes = &self.graph.nodes;
         let (mut needed, mut is_copied) = (vec![Mask::NONE; nodes.len()], vec![false; nodes.len()]);
         let mut is_read = self.always_read.clone();
@@ -270,13 +272,9 @@ impl<'a> Search<'a> {
         for (&count, &is_interpolated) in counts.iter().zip(&self.is_interpolated) {
             components += count;
             slots += count.div_ceil(SLOT_WIDTH);
-            cost += if is_interpolated {
-                count * INTERPOLATION_COST
-            } else {
-                0
-            };
+            cost += usize::from(is_interpolated) * count * INTERPOLATION_COST;
         }
-        Outcome {
+        Estimate {
             is_moved,
             needed,
             is_read,
@@ -302,15 +300,15 @@ impl<'a> Search<'a> {
         }
     }
 
-    fn choice(&self, outcome: &Outcome, varyings: &[Varying]) -> Choice {
+    fn choice(&self, estimate: &Estimate, varyings: &[Varying]) -> Choice {
         let mut moved = Vec::new();
         for (position, node) in self.graph.nodes.iter().enumerate() {
-            if outcome.is_moved[position]
+            if estimate.is_moved[position]
                 && let Some(carrier) = &node.carrier
             {
                 moved.push(Moved {
                     value: node.value,
-                    lanes: outcome.needed[position],
+                    lanes: estimate.needed[position],
                     class: carrier.class.clone(),
                     scalar: carrier.scalar,
                     model: carrier.model,
@@ -321,8 +319,8 @@ impl<'a> Search<'a> {
         let live_in = |leaf: &Leaf, start: Option<usize>| {
             let Some(start) = start else { return leaf.live };
             let mut live = Mask::NONE;
-            for lane in
-                (0..leaf.width).filter(|&lane| outcome.is_read[start + leaf.offset + lane as usize])
+            for lane in (0..leaf.width)
+                .filter(|&lane| estimate.is_read[start + leaf.offset + lane as usize])
             {
                 live |= Mask::lane(lane);
             }
@@ -337,7 +335,7 @@ impl<'a> Search<'a> {
         };
         Choice {
             moved,
-            copied: outcome.copied,
+            copied: estimate.copied,
             live: varyings.iter().zip(&self.starts).map(of_varying).collect(),
         }
     }

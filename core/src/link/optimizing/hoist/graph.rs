@@ -1,4 +1,6 @@
-//! The part of a fragment stage that the stage before it could compute.
+//! Builds the data-flow graph of the values in a fragment stage that the previous stage could
+//! compute. The previous stage has one module for each of its configuration sets, and these are the
+//! *producers*.
 
 use std::ops::Range;
 
@@ -13,7 +15,7 @@ use crate::link::optimizing::uniforms::Counterparts;
 use crate::opt;
 use crate::opt::exactness::cancel::feeding_cancelling_sums;
 
-/// The search takes the square of the graph's size, so it looks at no more than this.
+/// The most operations that the graph may hold, as the search takes quadratic time.
 const MAX_NODES: usize = 400;
 
 /// The input that a value is computed from, whose qualifiers a varying for that value would copy.
@@ -35,30 +37,34 @@ pub enum Origin {
         path: Vec<u32>,
         components: Range<usize>,
     },
-    /// The uniform in each producer.
+    /// A uniform, with its variable in each producer.
     Uniform(Vec<VariableId>),
 }
 
-/// The varying that could carry a value.
+/// How a varying that carries a value would be declared.
 #[derive(Clone, Debug)]
 pub struct Carrier {
     pub class: Class,
     pub scalar: Scalar,
-    /// A varying that the value comes from.
+    /// The position of an old varying that the value is computed from.
     pub model: usize,
 }
 
-/// A load or a computation. Swizzles and vector constructors are seen through.
+/// A load or an operation. Swizzles and vector constructors have no node: their users refer
+/// directly to the components that they pick.
 #[derive(Debug)]
 pub struct Node {
     pub value: Value,
     pub origin: Option<Origin>,
-    /// Earlier nodes, and the lanes of each that this one uses.
+    /// The positions of earlier nodes, each with the components that this node uses.
     pub operands: Vec<(usize, Mask)>,
+    /// The scalar operations that it takes.
     pub cost: usize,
-    /// The lanes that code outside the graph uses.
+    /// The components that code outside the graph uses.
     pub outside: Mask,
+    /// Set if the value could be passed in a varying.
     pub carrier: Option<Carrier>,
+    /// Whether a texture is sampled at this value, which affects how its varying is packed.
     pub is_coordinate: bool,
 }
 
@@ -110,10 +116,11 @@ impl Graph {
     }
 }
 
+/// Builds the graph, one instruction at a time.
 struct Scan<'a> {
     module: &'a Module,
     producers: Vec<&'a Module>,
-    /// For each producer.
+    /// For each producer, the uniforms that it shares with the fragment stage.
     uniforms: Vec<Counterparts>,
     varyings: &'a [Varying],
     cancels: Table<Value, bool>,
@@ -133,7 +140,7 @@ impl Scan<'_> {
                 self.graph.loaded_outside[variable] = true;
             }
         } else if is_shuffle(module, value) {
-            // Its users reach its lanes one by one.
+            // It gets no node, because `sources` looks through it.
             self.models[value] = self.model(value);
         } else if let Some(model) = self
             .model(value)
@@ -145,7 +152,7 @@ impl Scan<'_> {
                 self.use_outside(operand);
             }
         }
-        for node in self.held_by(value) {
+        for node in self.unpackable_for(value) {
             self.graph.nodes[node].carrier = None;
         }
         let source = coordinate_source(module, value);
@@ -154,8 +161,9 @@ impl Scan<'_> {
         }
     }
 
-    /// The nodes that, as varyings, `user` would hold in slots of their own.
-    fn held_by(&self, user: Value) -> Vec<usize> {
+    /// The nodes that must not become varyings because of `user`. A varying that is indexed at run
+    /// time, or that holds the coordinates of a prefetched texture sample, cannot share its slot.
+    fn unpackable_for(&self, user: Value) -> Vec<usize> {
         let module = self.module;
         if module.op(user) == Op::Element && module.fixed_index(user).is_none() {
             let sources = self.sources(module.operand(user, 0), Mask::ALL);
@@ -194,7 +202,7 @@ impl Scan<'_> {
         }
     }
 
-    /// The nodes behind some lanes of a value.
+    /// The nodes that some components of a value come from, each with its components.
     fn sources(&self, value: Value, lanes: Mask) -> Vec<(usize, Mask)> {
         let module = self.module;
         if !is_shuffle(module, value) {
@@ -210,6 +218,7 @@ impl Scan<'_> {
         sources
     }
 
+    /// Describes a load of an input, if the producers can read the same value from their output.
     fn input(&self, load: Value) -> Option<(Model, Origin)> {
         let (module, place) = (self.module, self.module.operand(load, 0));
         let variable = module.root(place);
@@ -233,7 +242,8 @@ impl Scan<'_> {
         {
             return None;
         }
-        // At a vertex outside the picture, a low precision could overflow where no fragment did.
+        // An interpolated input needs full precision. A vertex far off the screen can have values
+        // that overflow 16 bits, although those of all visible fragments fit.
         let is_usable = match self.uniformity.rate(load) {
             Rate::Flat => leaf.class.consumer().is_flat(),
             rate => rate == Rate::Affine && leaf.class.all(Traits::has_full_precision),
@@ -258,6 +268,7 @@ impl Scan<'_> {
         ))
     }
 
+    /// Describes a load of a uniform, if every producer can read the same uniform.
     fn uniform(&self, load: Value) -> Option<(Model, Origin)> {
         let in_producer = |shared: &Counterparts| shared.of_load(self.module, load);
         let variables: Option<_> = self.uniforms.iter().map(in_producer).collect();
@@ -320,7 +331,8 @@ impl Scan<'_> {
 
     fn must_stay(&self, value: Value) -> bool {
         let inst = &self.module[value];
-        // It may overflow at a vertex outside the picture, and a vertex stage may compute it wider.
+        // Reduced precision may overflow at a vertex off the screen, and the vertex stage of a GPU
+        // may use more bits for it than its fragment stage.
         let is_reduced = inst.precision.is_reduced();
         let computes = !inst.op.is_move();
         computes && (is_reduced || self.cancels[value] || inst.exactness == Exactness::Invariant)
@@ -344,6 +356,7 @@ impl Scan<'_> {
         let Model::Leaf { varying, .. } = model else {
             return None;
         };
+        // A flat varying takes the precision of the value that it carries, in every stage.
         let mut class = self.class(model)?.clone();
         if class.consumer().is_flat()
             && (class.consumer().precision != inst.precision || !class.all(Traits::is_flat))
@@ -371,12 +384,13 @@ impl Scan<'_> {
     }
 }
 
-/// A swizzle, or the constructor of a vector.
+/// Whether a value is a swizzle or a vector constructor.
 fn is_shuffle(module: &Module, value: Value) -> bool {
     matches!(module.op(value), Op::Swizzle(_) | Op::Construct) && module.ty(value).width().is_some()
 }
 
-/// A cast that costs the GPU nothing. Packing makes these, and would undo one that moved.
+/// Whether a value is a cast that keeps every bit, and so costs the GPU nothing. Packing adds such
+/// casts around varyings, so moving one would only be undone.
 fn keeps_bits(module: &Module, value: Value) -> bool {
     use Math::*;
     let is_integer = |value| matches!(module.ty(value).scalar(), Some(Scalar::Int | Scalar::Uint));

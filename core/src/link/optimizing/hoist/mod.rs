@@ -1,15 +1,32 @@
-//! Moves arithmetic from the fragment stage to the stage before it, where it runs once a vertex.
+//! Moves arithmetic from the fragment stage to the previous stage, where it runs once for each
+//! vertex. The result reaches the fragment stage in a new varying.
+//!
+//! # What can move
+//!
+//! That depends on a value's [`Rate`](crate::ir::Rate), in the lattice of the uniformity analysis:
+//!
+//! - `Flat`: any arithmetic on flat inputs and uniforms gives the same result in both stages.
+//! - `Affine`: interpolation is linear, so interpolating `a * x + b` gives `a * x + b` of the
+//!   interpolated `x`, up to rounding. The coefficients must be constants, or uniforms that both
+//!   stages share. A flat input will not do: the fragment stage gets it from one vertex, whereas
+//!   each vertex would use its own.
+//! - `Varying`: it stays.
+//!
+//! Operations that are invariant, have a reduced precision or feed a sum that cancels also stay.
+//!
+//! # The steps
+//!
+//! 1. [`graph`] collects the values that could move, and what they depend on.
+//! 2. [`choose`] picks the ones that save work without taking another varying slot.
+//! 3. This file copies their arithmetic to the previous stage, and declares the varyings.
+//!
+//! # An example
 //!
 //! ```text
-//! flat in vec4 rect;                      flat in vec2 size;      // size = rect.zw - rect.xy;
-//! vec2 size = rect.zw - rect.xy;    =>
+//! vec2 size = rect.zw - rect.xy;     Flat: it moves, and two components replace the four of `rect`
+//! vec2 at = uv * scale + 0.5;        Affine: it moves, and takes the place of `uv`
+//! color = vec4(at * size, 0, 1);     Affine times Flat is Varying: it stays
 //! ```
-//!
-//! It is legal for arithmetic on flat inputs, and for inexact arithmetic that is affine in
-//! interpolated inputs, with constants and shared uniforms as coefficients. A flat input is no
-//! such coefficient: it comes from one vertex, while each vertex would use its own.
-//!
-//! What is invariant or has a reduced precision stays, and so does what feeds a sum that cancels.
 
 mod choose;
 mod graph;
@@ -25,14 +42,15 @@ use crate::link::{Link, Linker};
 use choose::{Choice, Moved};
 use graph::{Graph, Origin};
 
-/// Twice what any driver takes. Beyond it, the search is not worth its time.
+/// A program with more varying slots than this is left alone, to bound the search. It is twice what
+/// any driver accepts.
 const MAX_SLOTS: usize = 64;
 
 pub fn run(linker: &mut Linker, link: &Link) {
     let (Stage::Fragment, &[consumer]) = (link.consumer, link.boundary.consumers.as_slice()) else {
         return;
     };
-    // Hosts that leave an arm out would pay for it too.
+    // Arithmetic under an open condition would also run in the configurations that do not need it.
     if linker.modules[consumer].has_open_arms {
         return;
     }
@@ -80,6 +98,7 @@ pub fn run(linker: &mut Linker, link: &Link) {
     }
 }
 
+/// The name of the new varying for a moved value.
 fn name_of(
     linker: &mut Linker,
     link: &Link,
@@ -89,7 +108,8 @@ fn name_of(
 ) -> Name {
     let hint = consumer[moved.value].name;
     let hint = hint.map(|variable| consumer[variable].name.as_str());
-    // What is stored straight to an output has that output's name.
+    // The suggested name may be taken, as when the value is named after the output that it is
+    // stored in.
     let parts = match hint.filter(|&hint| linker.names.is_free(hint)) {
         Some(hint) => vec![hint],
         None => vec!["from", &varyings[moved.model].name],
@@ -99,6 +119,7 @@ fn name_of(
     name
 }
 
+/// Records for the report which components of the old varyings are no longer needed.
 fn explain_freed(linker: &mut Linker, link: &Link, varyings: &[Varying], choice: &Choice) {
     let reason = format!("the arithmetic on it moved to the {} stage", link.producer);
     for (varying, live) in varyings.iter().zip(&choice.live) {
@@ -109,14 +130,16 @@ fn explain_freed(linker: &mut Linker, link: &Link, varyings: &[Varying], choice:
     }
 }
 
+/// Replaces each moved value in the fragment stage by a load of its new varying.
 fn read_moved(module: &mut Module, moved: &[Moved], variables: &[VariableId]) {
     module.rewrite(&mut |r: &mut Rewriter, value: Value| {
         let Some(position) = moved.iter().position(|moved| moved.value == value) else {
             return Action::Keep;
         };
         let input = r.load_variable(variables[position]);
-        // The other lanes keep their values until their users have moved too. As `Unused`, they
-        // would let such a user fold before its turn.
+        // The components that are not passed are still computed, and become dead once their users
+        // have been replaced too. If we made them `Unused` now, such a user could be folded away
+        // before we reach it.
         let original = r.duplicate(value);
         let original = r.append(original);
         let mut lanes = r.lanes(original);
@@ -127,11 +150,13 @@ fn read_moved(module: &mut Module, moved: &[Moved], variables: &[VariableId]) {
     });
 }
 
-/// Makes the move in one module: for a producer, it copies the consumer's arithmetic.
+/// Applies the moves to one module. In a producer, it copies the arithmetic of the fragment stage.
 struct Copier<'a> {
+    /// The fragment stage, before any move.
     original: &'a Module,
     graph: &'a Graph,
     varyings: &'a [Varying],
+    /// The position of this module among those of the boundary.
     side: usize,
     id: ModuleId,
 }
@@ -151,11 +176,13 @@ impl Copier<'_> {
         variables
     }
 
+    /// This module's variable for one of the old varyings.
     fn source(&self, varying: usize) -> VariableId {
         let port = self.varyings[varying].port(self.id);
         port.expect("every module declares a source").variable
     }
 
+    /// Computes each moved value, and stores it in its new varying.
     fn store(&self, builder: &mut Builder, moved: &[Moved], variables: &[VariableId]) {
         let mut copies = HashMap::new();
         for (moved, &variable) in moved.iter().zip(variables) {

@@ -1,17 +1,23 @@
-//! Finds all that feeds some variables or values: backwards through operands, variables and calls.
-//! A variable or a function counts as a whole, which may find more than is needed. But a store
-//! does not count if `main` gets to it only after the last load that does, nor a test after the last
-//! store. So what a colour pass goes on to do is no part of its position.
+//! Computes a backward slice: all values and variables that some *seeds* depend on, through
+//! operands, merges, variables and calls. It walks the functions backwards until nothing more is
+//! added.
+//!
+//! A variable or a function is in the slice as a whole, which can add more than is needed. But the
+//! order of the statements of `main` is taken into account. A store is left out if it runs only
+//! after the last load in the slice, and a test is left out if it runs only after the last store.
+//! So when a colour pass reuses a variable after computing its position, that code is not in the
+//! position's slice.
 
 use crate::arena::Table;
 use crate::ir::visit::each_stmt;
 use crate::ir::{Block, Edge, Exit, FunctionId, FunctionKind, Module, Op, Stmt, Value, VariableId};
 use crate::language::Storage;
 
-/// Each round follows a value one step back through a loop. After these, all that loops carry counts.
-const MAX_ROUNDS: usize = 32;
+/// Each pass follows a value back through one iteration of a loop. After this many, everything that
+/// a loop can carry is added.
+const MAX_PASSES: usize = 32;
 
-/// The first and the last of the outermost statements of `main` in which some code can run.
+/// When some code can run, as a range of the outermost statements of `main`.
 #[derive(Clone, Copy)]
 struct Period {
     first: usize,
@@ -39,61 +45,57 @@ impl Period {
     }
 }
 
-pub struct Flow<'a> {
+/// The dependences that a slice follows.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Follow {
+    /// Operands, stores, arguments and results.
+    Data,
+    /// Those, and the conditions that decide which value is stored or merged.
+    DataAndControl,
+    /// Operands and stores, but not the arguments and results of calls.
+    DataWithinFunctions,
+}
+
+pub struct BackwardSlice<'a> {
     module: &'a Module,
-    /// Whether the conditions that decide what is stored count too.
-    follows_control: bool,
-    /// Whether arguments and results count, or only what each function does itself.
-    follows_calls: bool,
+    follow: Follow,
     pub values: Table<Value, bool>,
     pub variables: Table<VariableId, bool>,
+    /// The functions whose result is in the slice.
     results: Table<FunctionId, bool>,
+    /// The values of the slice, as a list.
     pub found: Vec<Value>,
     changes: usize,
-    /// That of the code in hand.
+    /// The period of the statement that is being visited.
     now: Period,
+    /// The period in which each function can be called.
     periods: Table<FunctionId, Option<Period>>,
-    /// The end of the last period in which each variable is read.
+    /// For each variable, the last statement of `main` during which the slice reads it.
     last_reads: Table<VariableId, usize>,
-    /// The same for the stores that count in each function, and in those that it calls.
+    /// For each function, the last statement of `main` during which it, or a function that it
+    /// calls, stores to a variable of the slice.
     last_stores: Table<FunctionId, Option<usize>>,
 }
 
-impl<'a> Flow<'a> {
-    /// What decides the contents of these variables, conditions included.
-    pub fn into_variables(module: &'a Module, seeds: &[VariableId]) -> Flow<'a> {
-        let mut flow = Flow::new(module, true);
-        seeds.iter().for_each(|&seed| flow.variable(seed));
-        flow.trace()
+impl<'a> BackwardSlice<'a> {
+    /// What the contents of these variables depend on.
+    pub fn of_variables(module: &'a Module, seeds: &[VariableId], follow: Follow) -> Self {
+        let mut slice = BackwardSlice::new(module, follow);
+        seeds.iter().for_each(|&seed| slice.variable(seed));
+        slice.trace()
     }
 
-    /// What is stored in these variables, and what that is computed from.
-    pub fn into_contents(module: &'a Module, seeds: &[VariableId]) -> Flow<'a> {
-        let mut flow = Flow::new(module, false);
-        seeds.iter().for_each(|&seed| flow.variable(seed));
-        flow.trace()
+    /// These values, and the data that they are computed from.
+    pub fn of_values(module: &'a Module, seeds: &[Value]) -> Self {
+        let mut slice = BackwardSlice::new(module, Follow::Data);
+        seeds.iter().for_each(|&seed| slice.value(seed));
+        slice.trace()
     }
 
-    /// The same, but not through the arguments or the result of any call.
-    pub fn into_contents_locally(module: &'a Module, seeds: &[VariableId]) -> Flow<'a> {
-        let mut flow = Flow::new(module, false);
-        flow.follows_calls = false;
-        seeds.iter().for_each(|&seed| flow.variable(seed));
-        flow.trace()
-    }
-
-    /// These values, and what they are computed from.
-    pub fn into_values(module: &'a Module, seeds: &[Value]) -> Flow<'a> {
-        let mut flow = Flow::new(module, false);
-        seeds.iter().for_each(|&seed| flow.value(seed));
-        flow.trace()
-    }
-
-    fn new(module: &'a Module, follows_control: bool) -> Flow<'a> {
-        Flow {
+    fn new(module: &'a Module, follow: Follow) -> Self {
+        BackwardSlice {
             module,
-            follows_control,
-            follows_calls: true,
+            follow,
             values: Table::default(),
             variables: Table::default(),
             results: Table::default(),
@@ -106,10 +108,10 @@ impl<'a> Flow<'a> {
         }
     }
 
-    fn trace(mut self) -> Flow<'a> {
+    fn trace(mut self) -> Self {
         let module = self.module;
-        for round in 1.. {
-            if round == MAX_ROUNDS {
+        for pass in 1.. {
+            if pass == MAX_PASSES {
                 self.now = Period::ALWAYS;
                 self.add_all_carriers();
             }
@@ -124,7 +126,8 @@ impl<'a> Flow<'a> {
         self
     }
 
-    /// Its callers have been walked.
+    /// Walks one function backwards. Its callers must have been walked, so that its period is
+    /// known.
     fn function(&mut self, function: FunctionId) {
         let (module, body) = (self.module, &self.module[function].body);
         let has_unknown_callers =
@@ -141,7 +144,7 @@ impl<'a> Flow<'a> {
         }
     }
 
-    /// All that can take a value from one round of a loop to the next.
+    /// Adds everything that can carry a value from one iteration of a loop to the next.
     fn add_all_carriers(&mut self) {
         let module = self.module;
         for (id, variable) in module.variables.iter() {
@@ -174,7 +177,8 @@ impl<'a> Flow<'a> {
         }
     }
 
-    /// A value that is used here. A place is read here, wherever it was computed.
+    /// Adds an operand of the current statement. A place is read now, even if it was computed
+    /// earlier.
     fn operand(&mut self, operand: Value) {
         self.value(operand);
         if self.module.op(operand).is_place() {
@@ -182,25 +186,27 @@ impl<'a> Flow<'a> {
         }
     }
 
-    /// Whether what is stored in a place here may be read where it counts.
-    fn is_exact_place(&self, place: Value) -> bool {
+    /// Whether the slice may read what the current statement stores in a place.
+    fn is_in_slice(&self, place: Value) -> bool {
         if !self.module.op(place).is_place() {
             return false;
         }
         let variable = self.module.root(place);
-        let is_own = matches!(
+        let is_internal = matches!(
             self.module[variable].storage,
             Storage::Local | Storage::Private
         );
-        self.variables[variable] && (!is_own || self.now.first <= self.last_reads[variable])
+        self.variables[variable] && (!is_internal || self.now.first <= self.last_reads[variable])
     }
 
-    /// Whether an exact value depends on control getting into, or out of, this block.
+    /// Walks a block backwards. Says whether the slice depends on whether control enters or leaves
+    /// it.
     fn block(&mut self, block: &Block, function: FunctionId) -> bool {
         let mut matters = match block.exit {
             Exit::Jump(edge) => self.edge(edge),
             Exit::Return(result) => {
-                let is_precise = self.follows_control && self.module[function].precise;
+                let is_precise =
+                    self.follow == Follow::DataAndControl && self.module[function].precise;
                 if self.results[function] || is_precise {
                     result.into_iter().for_each(|value| self.value(value));
                 }
@@ -237,16 +243,16 @@ impl<'a> Flow<'a> {
         }
         match stmt {
             Stmt::Loop(repeat) => matters |= self.edge(repeat.entry),
-            _ if matters && self.follows_control && self.may_decide(function) => stmt
-                .tested()
-                .into_iter()
-                .for_each(|value| self.value(value)),
+            _ if matters && self.follow == Follow::DataAndControl && self.may_decide(function) => {
+                stmt.tested().into_iter().for_each(|test| self.value(test));
+            }
             _ => {}
         }
         matters
     }
 
-    /// Whether a test here comes before anything that counts.
+    /// Whether a test in the current statement can run before a store or a result that is in the
+    /// slice.
     fn may_decide(&self, function: FunctionId) -> bool {
         self.results[function]
             || self.module[function].precise
@@ -260,6 +266,7 @@ impl<'a> Flow<'a> {
         }
     }
 
+    /// Adds the arguments for the parameters that are in the slice, and says whether there are any.
     fn edge(&mut self, edge: Edge) -> bool {
         let (module, mut matters) = (self.module, false);
         let params = &module[module[edge].target].params;
@@ -272,10 +279,11 @@ impl<'a> Flow<'a> {
         matters
     }
 
+    /// Follows the slice into and out of a call. Says whether it matters that the call runs.
     fn call(&mut self, call: Value, callee: FunctionId, caller: FunctionId) -> bool {
-        let period = self.periods[callee].map_or(self.now, |own| own.union(self.now));
+        let period = self.periods[callee].map_or(self.now, |known| known.union(self.now));
         self.periods[callee] = Some(period);
-        if !self.follows_calls {
+        if self.follow == Follow::DataWithinFunctions {
             return false;
         }
         let module = self.module;
@@ -283,7 +291,7 @@ impl<'a> Flow<'a> {
             self.changes += 1;
         }
         for (&param, &argument) in module[callee].params.iter().zip(module.operands(call)) {
-            if self.is_exact_place(argument) {
+            if self.is_in_slice(argument) {
                 self.variable(param);
             }
             if self.variables[param] {
@@ -297,16 +305,18 @@ impl<'a> Flow<'a> {
         self.values[call] || stores
     }
 
+    /// Adds the operands of an instruction that is in the slice. Says whether it writes a variable
+    /// of the slice.
     fn inst(&mut self, value: Value, function: FunctionId) -> bool {
         let (module, operands) = (self.module, self.module.operands(value));
         let writes = matches!(module.op(value), Op::Store(_) | Op::Intrinsic(_));
-        let writes_exact = writes && operands.iter().any(|&place| self.is_exact_place(place));
-        if writes_exact {
+        let writes_slice = writes && operands.iter().any(|&place| self.is_in_slice(place));
+        if writes_slice {
             self.note_store(function);
         }
-        if self.values[value] || writes_exact {
+        if self.values[value] || writes_slice {
             operands.iter().for_each(|&operand| self.operand(operand));
         }
-        writes_exact
+        writes_slice
     }
 }

@@ -1,9 +1,9 @@
-//! Runs a stage on garbage alone: through both arms of each test, and into each call.
+//! The control flow of the abstract interpreter: branches, loops, calls, and the joins after them.
 
 use std::rc::Rc;
 
-use super::value::{Cause, Doubt, Garbage, Leaf, Stretch};
-use super::{Kind, Leak, Origin};
+use super::value::{Cause, Leaf, MaybeUninitialized, Region, Uninitialized};
+use super::{Kind, Origin, UninitializedUse};
 use crate::arena::{SparseTable, Table};
 use crate::conditions::Configuration;
 use crate::ir::{
@@ -12,136 +12,143 @@ use crate::ir::{
 use crate::language::{BuiltIn, Direction, Stage, Storage};
 use crate::source::Span;
 
-/// Calls and loops multiply the work. Past this much for each instruction, the walk gives up.
+/// Calls and loops multiply the work. After this many steps for each instruction of the stage, the
+/// interpreter gives up and reports nothing.
 const STEPS_PER_INSTRUCTION: usize = 64;
 const LEAST_STEPS: usize = 10_000;
 
-/// The variables that hold garbage.
-pub type State = Rc<Vec<(VariableId, Garbage)>>;
+/// The variables that have uninitialized parts, sorted by their handles.
+pub type State = Rc<Vec<(VariableId, Uninitialized)>>;
 
-/// What a jump or a `return` takes along.
+/// The state at a jump or a `return`, with the values that it passes.
 #[derive(Clone)]
 struct Arrival {
     state: State,
-    values: Vec<Garbage>,
+    values: Vec<Uninitialized>,
 }
 
-pub struct Walk<'m> {
+pub struct Interpreter<'m> {
     pub(super) module: &'m Module,
     configuration: &'m Configuration,
-    pub(super) values: SparseTable<Value, Garbage>,
+    pub(super) values: SparseTable<Value, Uninitialized>,
     pub(super) state: State,
-    /// Spares searching the state for most variables.
-    pub(super) has_held_garbage: Table<VariableId, bool>,
-    pub(super) leaks: Vec<Leak>,
-    /// How many tests are around this point.
+    /// The variables that have ever been in `state`. No other needs to be searched for there.
+    pub(super) was_uninitialized: Table<VariableId, bool>,
+    pub(super) uses: Vec<UninitializedUse>,
+    /// How many `if` and `switch` statements the current one is nested in.
     depth: u32,
-    /// Renewed by each early exit, and by entering a loop.
-    stretch: Stretch,
-    stretches: u32,
+    /// A new region starts after each early exit, and at the start of each loop.
+    region: Region,
+    region_count: u32,
     discards: usize,
-    /// The way out of the innermost loop's own test. That is no guard, as a loop nearly always runs.
+    /// The edge by which the test of the innermost loop leaves it. That does not count as an early
+    /// exit, since nearly every loop runs at least once.
     loop_test: Option<Edge>,
     arrivals: SparseTable<Label, Vec<Arrival>>,
     returns: Vec<Arrival>,
-    /// The varyings of which the next stage will tell whether they matter.
-    handed_on: Vec<VariableId>,
+    /// The outputs that the next stage declares. Whether they matter depends on how it uses them.
+    varyings: Vec<VariableId>,
     steps_left: usize,
 }
 
-impl<'m> Walk<'m> {
+impl<'m> Interpreter<'m> {
     pub fn new(module: &'m Module, configuration: &'m Configuration) -> Self {
-        let mut walk = Walk {
+        let mut interpreter = Interpreter {
             module,
             configuration,
             values: SparseTable::default(),
             state: State::default(),
-            has_held_garbage: Table::default(),
-            leaks: Vec::new(),
+            was_uninitialized: Table::default(),
+            uses: Vec::new(),
             depth: 0,
-            stretch: Stretch::FIRST,
-            stretches: 0,
+            region: Region::FIRST,
+            region_count: 0,
             discards: 0,
             loop_test: None,
             arrivals: SparseTable::default(),
             returns: Vec::new(),
-            handed_on: Vec::new(),
+            varyings: Vec::new(),
             steps_left: LEAST_STEPS + STEPS_PER_INSTRUCTION * module.instructions().len(),
         };
         for (id, variable) in module.variables.iter() {
             let is_unset = match variable.storage {
                 Storage::Private => variable.initializer.is_none() && module.is_used(id),
-                Storage::Output if module.is_used(id) => !walk.is_seen_at_once(id),
+                Storage::Output if module.is_used(id) => !interpreter.is_seen_at_once(id),
                 Storage::Output => !variable.is_builtin(),
                 _ => false,
             };
             if is_unset {
-                walk.set(id, walk.unset(id));
+                interpreter.set(id, interpreter.fresh(id));
             }
         }
-        walk
+        interpreter
     }
 
-    pub fn receive(&mut self, input: VariableId, garbage: Garbage) {
-        self.set(input, garbage);
+    /// Gives an input the state in which the previous stage left it.
+    pub fn receive(&mut self, input: VariableId, uninit: Uninitialized) {
+        self.set(input, uninit);
     }
 
-    pub fn hand_on(&mut self, output: VariableId) {
-        self.handed_on.push(output);
+    pub fn mark_varying(&mut self, output: VariableId) {
+        self.varyings.push(output);
     }
 
-    /// Adds what leaks, and gives what is left in the varyings.
-    pub fn run(mut self, leaks: &mut Vec<Leak>) -> Vec<(VariableId, Garbage)> {
+    /// Runs `main` and adds the uses that it finds. Returns the state of each varying at the end.
+    pub fn run(mut self, uses: &mut Vec<UninitializedUse>) -> Vec<(VariableId, Uninitialized)> {
         self.block(&self.module[self.module.main()].body, None);
-        let mut left: Option<Vec<(VariableId, Garbage)>> = None;
+        let mut left: Option<Vec<(VariableId, Uninitialized)>> = None;
         for end in std::mem::take(&mut self.returns) {
             self.state = end.state;
             self.check_outputs();
-            // A vertex that is culled by an early `return` needs no varyings.
+            // A varying counts only if every way out of `main` leaves it uninitialized. An early
+            // `return` often culls the vertex, which then needs no varyings.
             let all = |&id: &VariableId| (id, self.for_next_stage(id));
-            let left = left.get_or_insert_with(|| self.handed_on.iter().map(all).collect());
-            for (id, garbage) in left {
-                *garbage = garbage.common(&self.for_next_stage(*id));
+            let left = left.get_or_insert_with(|| self.varyings.iter().map(all).collect());
+            for (id, uninit) in left {
+                *uninit = uninit.common(&self.for_next_stage(*id));
             }
         }
         if self.steps_left == 0 {
             return Vec::new();
         }
-        leaks.append(&mut self.leaks);
+        uses.append(&mut self.uses);
         left.unwrap_or_default()
     }
 
-    fn for_next_stage(&self, output: VariableId) -> Garbage {
-        self.counting(&self.get(output)).map(&|cause| {
-            let doubt = cause.doubt.map(|_| Doubt {
+    /// The state of an output as the next stage receives it, at the start of its `main`.
+    fn for_next_stage(&self, output: VariableId) -> Uninitialized {
+        self.reportable(&self.get(output)).map(&|cause| {
+            let maybe = cause.maybe.map(|_| MaybeUninitialized {
                 depth: 0,
-                stretch: Stretch::FIRST,
+                region: Region::FIRST,
             });
-            Some(Cause { doubt, ..cause })
+            Some(Cause { maybe, ..cause })
         })
     }
 
+    /// Reports the outputs that are uninitialized when the stage ends, except for the varyings.
     fn check_outputs(&mut self) {
         let module = self.module;
-        for (id, garbage) in Rc::clone(&self.state).iter() {
-            if module[*id].storage != Storage::Output || self.handed_on.contains(id) {
+        for (id, uninit) in Rc::clone(&self.state).iter() {
+            if module[*id].storage != Storage::Output || self.varyings.contains(id) {
                 continue;
             }
             if module.target.stage == Stage::Fragment || module[*id].is(BuiltIn::Position) {
-                self.leak(garbage);
+                self.report(uninit);
             } else {
-                self.leak_to_unknown_reader(garbage);
+                self.report_to_unknown_reader(uninit);
             }
         }
     }
 
-    /// Whether others may read a variable before the stage ends.
+    /// Whether another invocation or the next stage may read a variable before `main` ends.
     pub(super) fn is_seen_at_once(&self, id: VariableId) -> bool {
         let emits = self.module.target.stage == Stage::Geometry;
         self.module.is_memory(id) || emits && self.module[id].storage == Storage::Output
     }
 
-    pub(super) fn unset(&self, id: VariableId) -> Garbage {
+    /// The state of a variable before its first write.
+    pub(super) fn fresh(&self, id: VariableId) -> Uninitialized {
         let variable = &self.module[id];
         let is_varying = self.module.target.stage != Stage::Fragment && !variable.is_builtin();
         let kind = match variable.storage {
@@ -156,7 +163,7 @@ impl<'m> Walk<'m> {
         };
         let name = variable.name.clone();
         let main = self.module[self.module.main()].span;
-        Garbage::unset(Origin {
+        Uninitialized::fresh(Origin {
             kind,
             name,
             span,
@@ -164,15 +171,20 @@ impl<'m> Walk<'m> {
         })
     }
 
-    /// The garbage that no test can have ruled out here.
-    pub(super) fn counting(&self, garbage: &Garbage) -> Garbage {
-        garbage.zip(&Garbage::None, &|own, _| {
-            let counts = |doubt: Doubt| doubt.stretch == self.stretch && doubt.depth >= self.depth;
-            own.filter(|own| own.doubt.is_none_or(counts)).cloned()
+    /// Leaves out the maybe uninitialized parts that a test or an early exit may be guarding here.
+    pub(super) fn reportable(&self, uninit: &Uninitialized) -> Uninitialized {
+        uninit.zip(&Uninitialized::None, &|cause, _| {
+            let counts = |maybe: MaybeUninitialized| {
+                maybe.region == self.region && maybe.depth >= self.depth
+            };
+            cause
+                .filter(|cause| cause.maybe.is_none_or(counts))
+                .cloned()
         })
     }
 
-    /// Says whether control reaches the end of the block. A jump to `end` is no early exit.
+    /// Interprets a block, and says whether control reaches its exit. The block is expected to jump
+    /// to `end`, and any other exit is an early one.
     fn block(&mut self, block: &Block, end: Option<Label>) -> bool {
         self.steps_left = self
             .steps_left
@@ -182,7 +194,10 @@ impl<'m> Walk<'m> {
                 _ if self.steps_left == 0 => false,
                 &Stmt::Inst(value) => match self.module.op(value) {
                     Op::Call(callee) => self.call(value, callee),
-                    _ => self.operation(value),
+                    _ => {
+                        self.operation(value);
+                        true
+                    }
                 },
                 Stmt::If(branch) => self.branch(branch),
                 Stmt::Loop(repeat) => self.repeat(repeat),
@@ -204,7 +219,7 @@ impl<'m> Walk<'m> {
         };
         let target = self.module.jump_target(*exit);
         if end.is_some() && target != end && Some(*exit) != self.loop_test.map(Exit::Jump) {
-            self.start_stretch();
+            self.start_region();
         }
         self.discards += usize::from(*exit == Exit::Discard);
         match (exit, target) {
@@ -214,28 +229,28 @@ impl<'m> Walk<'m> {
         }
     }
 
-    fn start_stretch(&mut self) {
-        self.stretches += 1;
-        self.stretch = Stretch(self.stretches);
+    fn start_region(&mut self) {
+        self.region_count += 1;
+        self.region = Region(self.region_count);
     }
 
-    fn here(&self) -> Doubt {
-        Doubt {
+    fn here(&self) -> MaybeUninitialized {
+        MaybeUninitialized {
             depth: self.depth,
-            stretch: self.stretch,
+            region: self.region,
         }
     }
 
     fn branch(&mut self, branch: &If) -> bool {
-        let of_host = self
+        let of_configuration = self
             .module
             .open_test(branch)
             .map(|test| self.configuration.is_in(test));
-        if let Some(taken) = of_host.or(self.module.constant_bool(branch.condition)) {
+        if let Some(taken) = of_configuration.or(self.module.constant_bool(branch.condition)) {
             self.block(branch.arm(taken), Some(branch.merge));
             return self.arrive(branch.merge, None);
         }
-        self.leak(&self.values[branch.condition].clone());
+        self.report(&self.values[branch.condition].clone());
         let before = self.state.clone();
         self.depth += 1;
         for arm in [&branch.then, &branch.otherwise] {
@@ -246,9 +261,10 @@ impl<'m> Walk<'m> {
         self.arrive(branch.merge, Some(self.module[branch.condition].span))
     }
 
-    /// The author may know that some case is always taken, so a missing one is no fault.
+    /// A value that only some cases write counts as initialized afterwards, because the author may
+    /// know that the other cases are never taken.
     fn switch(&mut self, switch: &Switch) -> bool {
-        self.leak(&self.values[switch.selector].clone());
+        self.report(&self.values[switch.selector].clone());
         let (before, mut falls) = (self.state.clone(), false);
         self.depth += 1;
         for case in &switch.cases {
@@ -264,13 +280,15 @@ impl<'m> Walk<'m> {
         self.arrive(switch.merge, None)
     }
 
-    /// Goes round until all that is left at the header is garbage in every round, or in the first.
+    /// Interprets the body until the state at the header stops changing, and keeps only the uses
+    /// that the last pass finds. A value that the body writes is maybe uninitialized at the header,
+    /// so that an unguarded read in the first iteration is reported.
     fn repeat(&mut self, repeat: &Loop) -> bool {
-        let (leaks, returns, discards) = (self.leaks.len(), self.returns.len(), self.discards);
+        let (uses, returns, discards) = (self.uses.len(), self.returns.len(), self.discards);
         let test = self.module.loop_test(repeat).map(|test| test.exit);
-        let (outer_test, before) = (std::mem::replace(&mut self.loop_test, test), self.stretch);
-        self.start_stretch();
-        let first_round = self.here();
+        let (outer_test, before) = (std::mem::replace(&mut self.loop_test, test), self.region);
+        self.start_region();
+        let first_iteration = self.here();
         let mut header = self.state.clone();
         while self.steps_left > 0 {
             self.block(&repeat.body, Some(repeat.next));
@@ -280,12 +298,12 @@ impl<'m> Walk<'m> {
             if !self.arrive(repeat.header, None) {
                 break;
             }
-            let next = join_states(&header, &self.state, &|own, later| {
-                let own = own?;
-                Some(match later.filter(|later| later.doubt.is_none()) {
-                    Some(later) => earlier_read(own, later).clone(),
-                    None if own.is_computed || own.doubt.is_some() => own.clone(),
-                    None => doubted(own, first_round, Span::NONE),
+            let next = join_states(&header, &self.state, &|cause, later| {
+                let cause = cause?;
+                Some(match later.filter(|later| later.maybe.is_none()) {
+                    Some(later) => earlier_read(cause, later).clone(),
+                    None if cause.is_computed || cause.maybe.is_some() => cause.clone(),
+                    None => on_some_paths(cause, first_iteration, Span::NONE),
                 })
             });
             if next == header {
@@ -293,37 +311,38 @@ impl<'m> Walk<'m> {
             }
             header = next;
             self.state = header.clone();
-            self.leaks.truncate(leaks);
+            self.uses.truncate(uses);
             self.returns.truncate(returns);
             self.arrivals[repeat.merge].clear();
-            self.stretch = first_round.stretch;
+            self.region = first_iteration.region;
         }
         self.loop_test = outer_test;
         if self.returns.len() == returns && self.discards == discards {
-            self.stretch = before;
+            self.region = before;
         } else {
-            self.start_stretch();
+            self.start_region();
         }
         self.arrive(repeat.merge, None)
     }
 
+    /// Interprets a call, and says whether it can return.
     fn call(&mut self, call: Value, callee: FunctionId) -> bool {
         let module = self.module;
         let function = &module[callee];
         let passed = || function.params.iter().zip(module.operands(call));
         for (&param, &argument) in passed() {
-            let garbage = match module[param].storage {
-                Storage::Parameter(Direction::Out) => self.unset(param),
+            let uninit = match module[param].storage {
+                Storage::Parameter(Direction::Out) => self.fresh(param),
                 Storage::Parameter(Direction::InOut) => self.held(argument),
                 _ => self.values[argument].clone(),
             };
-            self.set(param, garbage);
+            self.set(param, uninit);
         }
         let outer = std::mem::take(&mut self.returns);
-        let (before, discards) = (self.stretch, self.discards);
+        let (before, discards) = (self.region, self.discards);
         let reaches_end = self.block(&function.body, None);
         if self.discards == discards {
-            self.stretch = before;
+            self.region = before;
         }
         let returns = std::mem::replace(&mut self.returns, outer);
         let Some(mut results) = self.merge(returns, Some(function.span)) else {
@@ -341,25 +360,29 @@ impl<'m> Walk<'m> {
             if module[param].storage != Storage::Parameter(Direction::In) {
                 self.write(argument, self.get(param));
             }
-            self.set(param, Garbage::None);
+            self.set(param, Uninitialized::None);
         }
         true
     }
 
-    /// Continues at a label, and says whether anything has arrived there.
-    fn arrive(&mut self, label: Label, parting: Option<Span>) -> bool {
+    /// Joins the jumps to a label and continues after it. Says whether there were any.
+    fn arrive(&mut self, label: Label, split_at: Option<Span>) -> bool {
         let arrivals = std::mem::take(&mut self.arrivals[label]);
-        let Some(values) = self.merge(arrivals, parting) else {
+        let Some(values) = self.merge(arrivals, split_at) else {
             return false;
         };
-        for (&param, garbage) in self.module[label].params.iter().zip(values) {
-            self.values[param] = garbage;
+        for (&param, uninit) in self.module[label].params.iter().zip(values) {
+            self.values[param] = uninit;
         }
         true
     }
 
-    fn merge(&mut self, arrivals: Vec<Arrival>, parting: Option<Span>) -> Option<Vec<Garbage>> {
-        let join = |a: Leaf, b: Leaf| self.join(a, b, parting);
+    fn merge(
+        &mut self,
+        arrivals: Vec<Arrival>,
+        split_at: Option<Span>,
+    ) -> Option<Vec<Uninitialized>> {
+        let join = |a: Leaf, b: Leaf| self.join(a, b, split_at);
         let merged = arrivals.into_iter().reduce(|a, b| {
             let values = a.values.iter().zip(&b.values);
             Arrival {
@@ -371,38 +394,42 @@ impl<'m> Walk<'m> {
         Some(merged.values)
     }
 
-    /// With a `parting`, what only one path leaves unset is a doubt. Without, it is let off.
-    pub(super) fn join(&self, a: Leaf, b: Leaf, parting: Option<Span>) -> Option<Rc<Cause>> {
+    /// Joins the states of one part on two paths. If just one path leaves it uninitialized, it
+    /// becomes maybe uninitialized, and a warning will point at the branch `split_at`. If the
+    /// caller names no branch, the part counts as initialized.
+    pub(super) fn join(&self, a: Leaf, b: Leaf, split_at: Option<Span>) -> Option<Rc<Cause>> {
         let here = self.here();
         match (a, b) {
             (Some(a), Some(b)) => {
-                let weaker = if b.doubt.is_some() {
+                let weaker = if b.maybe.is_some() {
                     b
                 } else {
                     earlier_read(a, b)
                 };
                 let mut cause = Cause::clone(weaker);
-                if let Some(doubt) = &mut cause.doubt {
-                    doubt.depth = doubt.depth.min(here.depth);
+                if let Some(maybe) = &mut cause.maybe {
+                    maybe.depth = maybe.depth.min(here.depth);
                 }
                 Some(Rc::new(cause))
             }
             _ => match a.or(b)? {
-                one if one.doubt.is_some() => None,
+                one if one.maybe.is_some() => None,
                 one if one.is_computed => Some(one.clone()),
-                one => Some(doubted(one, here, parting?)),
+                one => Some(on_some_paths(one, here, split_at?)),
             },
         }
     }
 }
 
-/// Of two certain causes, the one whose story begins first: `sum += x` rather than the use of `sum`.
+/// Picks the cause that makes the more useful warning. In a loop, that is the read in `sum += x`,
+/// and not the later use of `sum`.
 fn earlier_read<'a>(a: &'a Rc<Cause>, b: &'a Rc<Cause>) -> &'a Rc<Cause> {
-    let is_untouched = a.doubt.is_none() && a.leak.read.is_none();
+    let is_untouched = a.maybe.is_none() && a.usage.read.is_none();
     if is_untouched && b.is_computed { b } else { a }
 }
 
-/// A `switch` with the cases 0 to 7 and no `default` most likely picks by three bits.
+/// Whether a statement is a `switch` that returns for each value of a bit field, such as 0 to 7.
+/// The author most likely knows that no other value occurs.
 fn lists_a_bit_field(stmt: &Stmt) -> bool {
     let Stmt::Switch(switch) = stmt else {
         return false;
@@ -414,11 +441,12 @@ fn lists_a_bit_field(stmt: &Stmt) -> bool {
     all_return && count >= 4 && count.is_power_of_two() && values().all(|&value| value < count)
 }
 
-fn doubted(cause: &Cause, doubt: Doubt, parting: Span) -> Rc<Cause> {
+/// Turns an uninitialized part into a maybe uninitialized one.
+fn on_some_paths(cause: &Cause, maybe: MaybeUninitialized, split_at: Span) -> Rc<Cause> {
     let mut cause = cause.clone();
-    cause.doubt = Some(doubt);
-    if cause.leak.read.is_none() {
-        cause.leak.parting = Some(parting);
+    cause.maybe = Some(maybe);
+    if cause.usage.read.is_none() {
+        cause.usage.split_at = Some(split_at);
     }
     Rc::new(cause)
 }
@@ -427,28 +455,33 @@ fn join_states(a: &State, b: &State, join: &dyn Fn(Leaf, Leaf) -> Option<Rc<Caus
     if Rc::ptr_eq(a, b) {
         return a.clone();
     }
-    // Both are in the order of their variables.
+    // Both lists are sorted by variable, so one pass merges them.
     let (mut a, mut b, mut joined) = (&a[..], &b[..], Vec::new());
-    while let Some(id) = [a, b].iter().filter_map(|own| Some(own.first()?.0)).min() {
+    while let Some(id) = [a, b]
+        .iter()
+        .filter_map(|entries| Some(entries.first()?.0))
+        .min()
+    {
         let (first, second) = (take(&mut a, id), take(&mut b, id));
-        let garbage = if first.is_same(second) {
+        let uninit = if first.is_same(second) {
             first.clone()
         } else {
             first.zip(second, join)
         };
-        if !garbage.is_none() {
-            joined.push((id, garbage));
+        if !uninit.is_none() {
+            joined.push((id, uninit));
         }
     }
     Rc::new(joined)
 }
 
-fn take<'a>(entries: &mut &'a [(VariableId, Garbage)], id: VariableId) -> &'a Garbage {
+/// Removes the first entry and returns its state, if it is the one for `id`.
+fn take<'a>(entries: &mut &'a [(VariableId, Uninitialized)], id: VariableId) -> &'a Uninitialized {
     match entries.split_first() {
-        Some(((own, garbage), rest)) if *own == id => {
+        Some(((variable, uninit), rest)) if *variable == id => {
             *entries = rest;
-            garbage
+            uninit
         }
-        _ => &Garbage::None,
+        _ => &Uninitialized::None,
     }
 }
