@@ -51,7 +51,7 @@ macro_rules! handle {
 }
 pub(crate) use handle;
 
-/// Owns items, which keep their handles for good.
+/// A growing list of items. Nothing is ever removed, so a handle stays valid.
 #[derive(Clone, Debug)]
 pub struct Arena<H, T> {
     items: Vec<T>,
@@ -107,10 +107,11 @@ impl<H: Handle, T> IndexMut<H> for Arena<H, T> {
     }
 }
 
-/// Makes room for `index` and some way beyond.
+/// Grows `slots` to hold `index`, with room to spare.
 #[cold]
 fn widen<T: Copy>(slots: &mut Box<[T]>, index: usize, filler: T) {
-    // `repeat` copies whole runs, where `resize` would write item by item unless optimized.
+    // In an unoptimized build, `repeat` is much faster than `resize`, which writes one item at a
+    // time.
     let mut wider = [filler].repeat(index + index / 2 + 64);
     wider[..slots.len()].copy_from_slice(slots);
     *slots = wider.into_boxed_slice();

@@ -1,11 +1,12 @@
-//! A list of plain values, for those that the compiler reads and adds to most.
+//! An arena for `Copy` values, for the lists that the compiler reads and extends most often.
 
 use std::marker::PhantomData;
 use std::ops::{Index, IndexMut};
 
 use super::{Handle, widen};
 
-/// Unlike an [`Arena`](super::Arena) or a `Vec`, it needs no call to read or add an item.
+/// Unlike with an [`Arena`](super::Arena) or a `Vec`, reading or adding an item makes no function
+/// call in an unoptimized build.
 #[derive(Clone, Debug)]
 pub struct Pool<H, T> {
     /// The items, and then room for more.
@@ -43,7 +44,7 @@ impl<H: Handle, T: Copy> Pool<H, T> {
         }
     }
 
-    /// Takes back the newest item, if that is `handle`'s. Nothing may hold on to the handle.
+    /// Removes the item of `handle` if it is the newest. The handle must not be used afterwards.
     pub fn retract(&mut self, handle: H) {
         if handle.index() + 1 == self.len {
             self.len -= 1;

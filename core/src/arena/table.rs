@@ -1,11 +1,11 @@
-//! What is known about each handle, kept beside its arena.
+//! Side tables: maps from handles to values, stored as arrays.
 
 use std::marker::PhantomData;
 use std::ops::{Index, IndexMut};
 
 use super::{Handle, widen};
 
-/// A plain value for every handle: the default one until another is written.
+/// Maps every handle to a `Copy` value, which is the default until another is written.
 #[derive(Clone, Debug)]
 pub struct Table<H, T> {
     items: Box<[T]>,
@@ -48,11 +48,11 @@ impl<H: Handle, T: Copy> IndexMut<H> for Table<H, T> {
     }
 }
 
-/// A [`Table`] for values that own memory. Only those that are written get made.
+/// A [`Table`] for values that own memory. It allocates only for the entries that are written.
 #[derive(Clone, Debug)]
 pub struct SparseTable<H, T> {
     positions: Table<H, u32>,
-    /// The first is the default.
+    /// Item 0 is the default value, which all unwritten entries share.
     items: Vec<T>,
 }
 

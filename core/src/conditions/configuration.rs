@@ -1,38 +1,40 @@
-//! One way in which all the unknowns are settled.
+//! One choice of value for every unknown.
 
 use super::{Choices, Condition, Conditions, UnknownId};
 use crate::arena::Table;
 
-/// A host with its driver.
+/// The macros and the version that one run of the application, on one driver, compiles a shader
+/// with.
 pub struct Configuration {
     conditions: Conditions,
     choices: Table<UnknownId, usize>,
 }
 
 impl Conditions {
-    /// One for which `condition` holds, and which takes the first choice wherever that leaves one.
+    /// A configuration that satisfies `condition`. Each unknown gets its first value if possible.
     pub fn configuration_in(&self, condition: Condition) -> Option<Configuration> {
         self.configuration_with(condition, |_| 0)
     }
 
-    /// The same, but `liking` picks a choice by the unknown's name. It counts round and round.
+    /// A configuration that satisfies `condition`. `preference` takes the name of an unknown, and
+    /// returns the index of the value to try first, modulo the number of values.
     pub fn configuration_with(
         &self,
         mut condition: Condition,
-        liking: impl Fn(&str) -> usize,
+        preference: impl Fn(&str) -> usize,
     ) -> Option<Configuration> {
         let diagram = self.0.borrow();
         let mut choices = Table::default();
         for (id, unknown) in diagram.unknowns.iter() {
-            choices[id] = liking(unknown.name()) % unknown.count();
+            choices[id] = preference(unknown.name()) % unknown.count();
         }
         while let Some(node) = diagram.node(condition) {
             let mut candidates = [choices[node.unknown]]
                 .into_iter()
-                .chain(0..node.rests.len());
-            let choice = candidates.find(|&choice| node.rests[choice] != Condition::NEVER)?;
+                .chain(0..node.children.len());
+            let choice = candidates.find(|&choice| node.children[choice] != Condition::NEVER)?;
             choices[node.unknown] = choice;
-            condition = node.rests[choice];
+            condition = node.children[choice];
         }
         (condition == Condition::ALWAYS).then(|| Configuration {
             conditions: self.clone(),
@@ -42,16 +44,17 @@ impl Conditions {
 }
 
 impl Configuration {
-    /// The condition that holds for it alone, among its conditions or in a copy of them.
+    /// The condition that only this configuration satisfies. `conditions` must be those that it
+    /// came from, or a scratch copy of them.
     pub fn condition(&self, conditions: &Conditions) -> Condition {
         let unknowns: Vec<UnknownId> = conditions.0.borrow().unknowns.handles().collect();
         let mut whole = Condition::ALWAYS;
         for id in unknowns.into_iter().rev() {
-            let own = conditions
+            let literal = conditions
                 .0
                 .borrow_mut()
                 .literal(id, Choices::one(self.choices[id]));
-            whole = conditions.and(own, whole);
+            whole = conditions.and(literal, whole);
         }
         whole
     }
@@ -59,7 +62,7 @@ impl Configuration {
     pub fn is_in(&self, mut condition: Condition) -> bool {
         let diagram = self.conditions.0.borrow();
         while let Some(node) = diagram.node(condition) {
-            condition = node.rests[self.choices[node.unknown]];
+            condition = node.children[self.choices[node.unknown]];
         }
         condition == Condition::ALWAYS
     }

@@ -1,8 +1,12 @@
-//! What is known only at run time, and conditions on it.
+//! Represents the `#if` conditions that cannot be decided until run time.
 //!
-//! A [`Condition`] is a set of the ways in which a host and its driver can settle the [`Unknown`]s.
-//! It is a node of a decision diagram (Bryant, 1986), so equal sets have equal handles, and the cost
-//! follows the conditions and not the number of their combinations.
+//! An [`Unknown`] is a macro, or the version, that the application or the driver sets at run time.
+//! A [`Configuration`] gives each unknown one value. A [`Condition`] is a set of configurations,
+//! such as those in which `defined(FOG) && TAPS == 9`.
+//!
+//! A condition is stored as a node of a reduced, ordered decision diagram (Bryant, 1986). So equal
+//! sets have equal handles, and the cost depends on how complex the conditions are, not on how many
+//! configurations there are.
 
 mod configuration;
 mod path;
@@ -26,6 +30,7 @@ handle!(UnknownId);
 impl Condition {
     pub const NEVER: Condition = Condition(0);
     pub const ALWAYS: Condition = Condition(1);
+    /// How many handles are taken by `NEVER` and `ALWAYS`, which have no node.
     const CONSTANTS: usize = 2;
 }
 
@@ -34,16 +39,16 @@ impl Condition {
 pub struct Conditions(Rc<RefCell<Diagram>>);
 
 impl Conditions {
-    /// That `unknown` is one of `choices`.
+    /// The condition that `unknown` has one of the values in `choices`.
     pub fn is(&self, unknown: &Unknown, choices: Choices) -> Condition {
         let mut diagram = self.0.borrow_mut();
-        let known = diagram.unknowns.iter().find(|(_, own)| *own == unknown);
+        let known = diagram.unknowns.iter().find(|(_, known)| *known == unknown);
         let known = known.map(|(id, _)| id);
         let id = known.unwrap_or_else(|| diagram.unknowns.push(unknown.clone()));
         diagram.literal(id, choices)
     }
 
-    /// `then` where `test` holds, and `otherwise` elsewhere.
+    /// The if-then-else of three conditions: `then` where `test` holds, and `otherwise` elsewhere.
     pub fn choose(&self, test: Condition, then: Condition, otherwise: Condition) -> Condition {
         self.0.borrow_mut().choose([test, then, otherwise])
     }
@@ -68,7 +73,7 @@ impl Conditions {
         self.choose(b, Condition::NEVER, a)
     }
 
-    /// The part of `whole` in which `test` has this value.
+    /// The configurations of `whole` in which `test` is true, or false if `holds` is false.
     pub fn arm(&self, whole: Condition, test: Condition, holds: bool) -> Condition {
         if holds {
             self.and(whole, test)
@@ -77,6 +82,7 @@ impl Conditions {
         }
     }
 
+    /// Whether some configuration satisfies both conditions.
     pub fn meet(&self, a: Condition, b: Condition) -> bool {
         self.and(a, b) != Condition::NEVER
     }
@@ -85,7 +91,7 @@ impl Conditions {
         self.without(a, b) == Condition::NEVER
     }
 
-    /// Whether the first thing that a condition tests is a macro of the driver.
+    /// Whether the first unknown that a condition tests is a macro that the driver defines.
     pub fn asks_driver(&self, condition: Condition) -> bool {
         let diagram = self.0.borrow();
         let is_of_driver =
@@ -93,7 +99,8 @@ impl Conditions {
         diagram.node(condition).is_some_and(is_of_driver)
     }
 
-    /// A copy for work that may be given up after so many steps, and that does not count here.
+    /// A separate copy for optional work. It is exhausted after `steps` steps, and those do not
+    /// count towards the limit of the original.
     pub fn scratch(&self, steps: usize) -> Conditions {
         let diagram = self.0.borrow();
         Conditions(Rc::new(RefCell::new(Diagram {
@@ -105,7 +112,8 @@ impl Conditions {
         })))
     }
 
-    /// Whether the work is over its limit. No answer since then can be trusted.
+    /// Whether the limit on steps has been reached. From then on, the results of operations are
+    /// wrong.
     pub fn are_exhausted(&self) -> bool {
         self.0.borrow().is_exhausted()
     }
@@ -114,17 +122,19 @@ impl Conditions {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 struct Node {
     unknown: UnknownId,
-    /// What is left of the condition after each choice. They test only later unknowns.
-    rests: Vec<Condition>,
+    /// For each value of the unknown, the condition that remains. These test only later unknowns.
+    children: Vec<Condition>,
 }
 
 #[derive(Debug, Default)]
 struct Diagram {
     unknowns: Arena<UnknownId, Unknown>,
     nodes: Vec<Node>,
+    /// Finds an existing node, so that no node is stored twice.
     handles: HashMap<Node, Condition>,
+    /// The cached results of `choose`. Each entry counts as one step.
     chosen: HashMap<[Condition; 3], Condition>,
-    /// In place of the program's limit.
+    /// The limit on steps of a scratch copy.
     most_steps: Option<usize>,
 }
 
@@ -138,20 +148,20 @@ impl Diagram {
     }
 
     fn literal(&mut self, unknown: UnknownId, choices: Choices) -> Condition {
-        let rest = |choice| {
+        let child = |choice| {
             if choices.has(choice) {
                 Condition::ALWAYS
             } else {
                 Condition::NEVER
             }
         };
-        let rests = (0..self.unknowns[unknown].count()).map(rest).collect();
-        self.add(Node { unknown, rests })
+        let children = (0..self.unknowns[unknown].count()).map(child).collect();
+        self.add(Node { unknown, children })
     }
 
     fn add(&mut self, node: Node) -> Condition {
-        if node.rests.iter().all(|&rest| rest == node.rests[0]) {
-            return node.rests[0];
+        if node.children.iter().all(|&child| child == node.children[0]) {
+            return node.children[0];
         }
         *self.handles.entry(node).or_insert_with_key(|node| {
             self.nodes.push(node.clone());
@@ -174,16 +184,16 @@ impl Diagram {
         let tested = parts
             .iter()
             .filter_map(|&part| Some(self.node(part)?.unknown));
-        let unknown = tested.min().expect("the test is no constant");
-        let mut rests = Vec::new();
+        let unknown = tested.min().expect("the test is not a constant");
+        let mut children = Vec::new();
         for choice in 0..self.unknowns[unknown].count() {
-            let rest = parts.map(|part| match self.node(part) {
-                Some(node) if node.unknown == unknown => node.rests[choice],
+            let child = parts.map(|part| match self.node(part) {
+                Some(node) if node.unknown == unknown => node.children[choice],
                 _ => part,
             });
-            rests.push(self.choose(rest));
+            children.push(self.choose(child));
         }
-        let result = self.add(Node { unknown, rests });
+        let result = self.add(Node { unknown, children });
         self.chosen.insert(parts, result);
         result
     }

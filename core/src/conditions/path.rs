@@ -1,10 +1,11 @@
-//! Where a step stands among the open conditionals of a stage.
+//! Tracks which open `#if`s enclose the code that the compiler is reading. An `#if` is *open* if it
+//! cannot be decided until run time.
 
 use std::cell::Cell;
 
 use super::{Condition, Conditions};
 
-/// The hosts and drivers for which a stage is compiled in one go.
+/// The configurations that one specialization of a stage is compiled for.
 #[derive(Clone, Debug)]
 pub struct ConfigurationSet {
     pub conditions: Conditions,
@@ -21,7 +22,7 @@ impl Default for ConfigurationSet {
 }
 
 impl ConfigurationSet {
-    /// The part in which `test` has this value.
+    /// The subset in which `test` is true, or false if `holds` is false.
     pub fn arm(&self, test: Condition, holds: bool) -> ConfigurationSet {
         ConfigurationSet {
             set: self.conditions.arm(self.set, test, holds),
@@ -30,12 +31,15 @@ impl ConfigurationSet {
     }
 }
 
-/// A step reads both arms of an open conditional for as long as it can. Where it needs to know
-/// more, it asks for a fork: all is then done again for each half of the outcome.
+/// The conditions that enclose the current place in the source.
+///
+/// The compiler normally reads both arms of an open `#if`. Where it cannot go on without knowing
+/// which arm is taken, it requests a *fork*. The stage is then compiled again twice: for the
+/// configurations in which the test is true, and for those in which it is false.
 pub struct Path {
     pub conditions: Conditions,
     configurations: Condition,
-    /// That of the arms around the current place.
+    /// The condition under which the current place is reached.
     pub condition: Condition,
     fork: Cell<Option<Condition>>,
 }
@@ -50,23 +54,25 @@ impl Path {
         }
     }
 
-    /// Goes into an arm, and gives the condition to come back to.
+    /// Enters an arm. Returns the previous condition, for the caller to restore when it leaves the
+    /// arm.
     pub fn enter(&mut self, test: Condition, holds: bool) -> Condition {
         let inner = self.conditions.arm(self.condition, test, holds);
         std::mem::replace(&mut self.condition, inner)
     }
 
-    /// The hosts that do not get here.
+    /// The configurations that do not reach the current place.
     pub fn elsewhere(&self) -> Condition {
         self.conditions.not(self.condition)
     }
 
-    /// Whether some host of the outcome has `condition`, wherever this place is.
+    /// Whether `condition` holds for some configuration of this specialization, regardless of the
+    /// current place.
     pub fn is_possible(&self, condition: Condition) -> bool {
         self.conditions.meet(self.configurations, condition)
     }
 
-    /// The value of `test`, if it has only one here.
+    /// The value of `test`, if it is the same for all configurations that reach the current place.
     pub fn decide(&self, test: Condition) -> Option<bool> {
         if matches!(test, Condition::ALWAYS | Condition::NEVER) {
             return Some(test == Condition::ALWAYS);
@@ -78,7 +84,8 @@ impl Path {
         }
     }
 
-    /// The value of `test`, which a fork decides if nothing else does.
+    /// The value of `test`. If that is not known, this requests a fork and returns `true`, so that
+    /// the caller can go on until its result is thrown away.
     pub fn decide_or_fork(&self, test: Condition) -> bool {
         self.decide(test).unwrap_or_else(|| {
             self.fork(test);
@@ -86,14 +93,15 @@ impl Path {
         })
     }
 
-    /// For what cannot stand in an open arm: forks if this place is in one.
+    /// Requests a fork if the current place is inside an open arm. It is for constructs that the
+    /// compiler cannot handle there.
     pub fn fork_if_conditional(&self) {
         if !self.conditions.implies(self.configurations, self.condition) {
             self.fork(self.condition);
         }
     }
 
-    /// The first request counts, as all after it may be a consequence.
+    /// Requests a fork. Only the first request counts, because later ones may be its consequences.
     pub fn fork(&self, test: Condition) {
         self.fork.set(self.fork.get().or(Some(test)));
     }

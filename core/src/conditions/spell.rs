@@ -1,18 +1,21 @@
-//! Writes a condition as the expression of an `#if`.
+//! Writes a condition as the expression of an `#if`: a sum of products such as `A && B || C`, or
+//! the negation of one.
 
 use super::unknown::Test;
 use super::{Choices, Condition, Conditions, UnknownId};
 
-/// A choice of each of some unknowns.
+/// A conjunction, which restricts each of some unknowns to a set of values.
 type Product = Vec<(UnknownId, Choices)>;
 
-/// So many terms are tried first, and so many times more after each failure.
+/// The first limit on the number of terms. If that is too few, the limit is multiplied by this.
 const TERMS: usize = 16;
 
 impl Conditions {
-    /// An expression that is true for all of `yes` and false for all of `no`. Neither is empty.
+    /// An expression that is true in every configuration of `yes`, and false in every one of `no`.
+    /// In other configurations it may be either. Neither set may be empty.
     pub fn expression(&self, yes: Condition, no: Condition) -> String {
-        // Either of the two may have exponentially many terms where the other has few.
+        // The expression may need exponentially many terms where its negation needs few, or vice
+        // versa.
         let mut most = TERMS;
         loop {
             let negated = self.sum(no, yes, most).map(|text| format!("!({text})"));
@@ -24,6 +27,8 @@ impl Conditions {
         }
     }
 
+    /// A sum of products that covers `yes` and avoids `no`, unless that takes more than `most`
+    /// terms.
     fn sum(&self, yes: Condition, no: Condition, most: usize) -> Option<String> {
         let mut terms: Vec<(String, Condition)> = Vec::new();
         let mut left = yes;
@@ -35,7 +40,7 @@ impl Conditions {
             left = self.without(left, covered);
             terms.push((text, covered));
         }
-        // A later term may cover all that an earlier one was needed for.
+        // Remove the terms that later ones have made redundant.
         for index in (0..terms.len()).rev() {
             let term = terms.remove(index);
             if !self.implies(yes, self.any(terms.iter().map(|&(_, covered)| covered))) {
@@ -46,9 +51,10 @@ impl Conditions {
         Some(texts.join(" || "))
     }
 
-    /// One way into `yes`, made as wide as `no` lets it be.
+    /// A product that covers part of `yes`, and has as few factors as it can without overlapping
+    /// `no`. Returns its text, and the configurations that it covers.
     fn term(&self, yes: Condition, no: Condition) -> (String, Condition) {
-        let mut product = self.way_into(yes);
+        let mut product = self.satisfying_product(yes);
         for index in (0..product.len()).rev() {
             let factor = product.remove(index);
             if self.meet(self.product(&product), no) {
@@ -70,24 +76,28 @@ impl Conditions {
         (texts.join(" && "), self.product(&product))
     }
 
+    /// The shortest test of one unknown that, together with the factors `others`, still avoids
+    /// `no`.
     fn widest_test(&self, id: UnknownId, others: Condition, yes: Condition, no: Condition) -> Test {
         let unknown = self.0.borrow().unknowns[id].clone();
         let with = |choice| self.and(others, self.is(&unknown, Choices::one(choice)));
-        let allowed = unknown.those(|choice| !self.meet(with(choice), no));
-        let needed = unknown.those(|choice| allowed.has(choice) && self.meet(with(choice), yes));
+        let allowed = unknown.choices_where(|choice| !self.meet(with(choice), no));
+        let needed =
+            unknown.choices_where(|choice| allowed.has(choice) && self.meet(with(choice), yes));
         unknown.test(needed, allowed)
     }
 
-    fn way_into(&self, mut condition: Condition) -> Product {
+    /// The tests along one path through the diagram from `condition` to `ALWAYS`.
+    fn satisfying_product(&self, mut condition: Condition) -> Product {
         let (diagram, mut product) = (self.0.borrow(), Vec::new());
         while let Some(node) = diagram.node(condition) {
-            let mut rests = node.rests.iter().copied();
-            let first = rests.find(|&rest| rest != Condition::NEVER);
-            condition = first.expect("a node has different rests");
+            let mut children = node.children.iter().copied();
+            let first = children.find(|&child| child != Condition::NEVER);
+            condition = first.expect("the children of a node are not all the same");
             let unknown = &diagram.unknowns[node.unknown];
             product.push((
                 node.unknown,
-                unknown.those(|own| node.rests[own] == condition),
+                unknown.choices_where(|choice| node.children[choice] == condition),
             ));
         }
         product

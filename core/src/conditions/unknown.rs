@@ -2,11 +2,13 @@
 
 use crate::language::{Name, Stage, Version};
 
+/// A macro, or the version, that is set at run time. Its possible values are its *choices*.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Unknown {
-    /// The `#version` that the host prepends.
+    /// The `#version` that the application prepends.
     Version(Vec<Version>),
-    /// An open macro without values. Its choices are those of [`Flag`].
+    /// A macro that the option `open` names without listing values. Its choices are choices_where of
+    /// [`Flag`].
     Flag(Name),
     /// An open macro that has one of these values.
     Listed(Name, Vec<i32>),
@@ -14,13 +16,13 @@ pub enum Unknown {
     Driver(Name, Stage),
 }
 
-/// What a host can make of a macro without values.
+/// The ways in which an application can define a macro whose values are not listed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Flag {
     Undefined,
     One,
     Zero,
-    /// Another number, or nothing.
+    /// It is defined as another number, or as nothing.
     Other,
 }
 
@@ -64,18 +66,19 @@ impl Unknown {
         }
     }
 
-    /// What `__VERSION__` stands for in each.
+    /// The value of `__VERSION__` in each of these versions.
     pub fn numbers(versions: &[Version]) -> Vec<i32> {
         let number = |version: &Version| version.macro_value().into();
         versions.iter().map(number).collect()
     }
 
-    pub(super) fn those(&self, test: impl Fn(usize) -> bool) -> Choices {
+    /// The choices that pass `test`.
+    pub(super) fn choices_where(&self, test: impl Fn(usize) -> bool) -> Choices {
         let chosen = (0..self.count()).filter(|&choice| test(choice));
         Choices(chosen.map(|choice| 1 << choice).sum())
     }
 
-    /// The shortest test that is true for all of `needed`, and only for some of `allowed`.
+    /// The shortest test that is true for every choice in `needed`, and for none outside `allowed`.
     pub(super) fn test(&self, needed: Choices, allowed: Choices) -> Test {
         let mut tests = match self {
             Unknown::Version(versions) => self.version_tests(versions, needed, allowed),
@@ -88,7 +91,7 @@ impl Unknown {
     }
 
     fn version_tests(&self, versions: &[Version], needed: Choices, allowed: Choices) -> Vec<Test> {
-        let family = |is_es| self.those(|choice| versions[choice].is_es() == is_es);
+        let family = |is_es| self.choices_where(|choice| versions[choice].is_es() == is_es);
         let mut tests = vec![
             ("defined(GL_ES)".to_owned(), family(true)),
             ("!defined(GL_ES)".to_owned(), family(false)),
@@ -111,22 +114,24 @@ impl Unknown {
         for &bound in values {
             tests.push((
                 format!("{name} >= {bound}"),
-                self.those(|own| values[own] >= bound),
+                self.choices_where(|choice| values[choice] >= bound),
             ));
             tests.push((
                 format!("{name} <= {bound}"),
-                self.those(|own| values[own] <= bound),
+                self.choices_where(|choice| values[choice] <= bound),
             ));
         }
         tests
     }
 
-    /// The value is tested only once the macro is known to be defined, as ES demands.
+    /// Each test checks that the macro is defined before it uses the value, because in ES an
+    /// undefined macro in `#if` is an error.
     fn flag_tests(&self) -> Vec<Test> {
         use Flag::{One, Other, Undefined, Zero};
         let name = self.name();
-        let set =
-            |flags: &[Flag]| self.those(|choice| flags.iter().any(|&own| own as usize == choice));
+        let set = |flags: &[Flag]| {
+            self.choices_where(|choice| flags.iter().any(|&flag| flag as usize == choice))
+        };
         let mut tests = vec![
             (format!("defined({name})"), set(&[One, Zero, Other])),
             (format!("!defined({name})"), set(&[Undefined])),

@@ -1,4 +1,5 @@
-//! Changes to a rendered diagnostic, for a tool that knows more than one compilation did.
+//! Edits a rendered diagnostic. It is for callers that combine several compilations, such as the
+//! variants of a program.
 
 use super::Diagnostic;
 
@@ -14,7 +15,8 @@ pub fn replaced(diagnostic: &Diagnostic, old: &str, new: &str) -> Diagnostic {
 
 /// `diagnostic` with one more note below it.
 pub fn noted(diagnostic: &Diagnostic, note: &str) -> Diagnostic {
-    // The `=` stands below the bar of the gutter, if there is one.
+    // Align the `=` with the `|` to the right of the line numbers, if the message shows source
+    // lines.
     let mut below_title = diagnostic.plain.lines().skip(1);
     let bar = below_title.find_map(|line| line.find('|').filter(|_| line.trim() == "|"));
     let line = format!("\n{}= note: {note}", " ".repeat(bar.unwrap_or(2)));

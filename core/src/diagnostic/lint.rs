@@ -1,4 +1,4 @@
-//! The names under which warnings can be allowed.
+//! The names of the lints, by which their warnings can be silenced.
 
 use super::{Problem, nearest};
 use crate::source::{Sources, Span};
@@ -61,7 +61,7 @@ impl Lint {
     }
 }
 
-/// The code that a `#pragma shaderopt allow` stands before.
+/// A lint that a `#pragma shaderopt allow` silences, and the code that the pragma applies to.
 #[derive(Clone, Copy, Debug)]
 pub struct Allowance {
     pub lint: Lint,
@@ -69,10 +69,13 @@ pub struct Allowance {
 }
 
 impl Allowance {
-    /// Whether a warning is of this lint, and points into that code or into a macro that it uses.
+    /// Whether this silences a warning. It does if the warning is from this lint, and points into
+    /// the code or into a macro that the code uses.
     pub fn covers(&self, warning: &Problem, sources: &Sources) -> bool {
         let uses = |span| {
-            std::iter::successors(Some(span), |own: &Span| Some(sources.step(own.trace)?.at))
+            std::iter::successors(Some(span), |inner: &Span| {
+                Some(sources.step(inner.trace)?.at)
+            })
         };
         let is_inside = |span: Span| {
             span.file == self.span.file

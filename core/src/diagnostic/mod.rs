@@ -21,7 +21,7 @@ pub use suggest::nearest;
 pub enum Severity {
     /// The shader is refused.
     Error,
-    /// The shader is compiled all the same.
+    /// The shader is still compiled.
     Warning,
 }
 
@@ -39,7 +39,7 @@ pub struct Diagnostic {
     pub line: Option<u32>,
     /// The column in that line, in characters counted from 1.
     pub column: Option<u32>,
-    /// The name of its lint, if it can be allowed.
+    /// The name of the lint that reported it, if a lint did. The option `allow` takes this name.
     pub lint: Option<&'static str>,
     /// All the code that it points at. The first is at `file`, `line` and `column`.
     pub labels: Vec<Mark>,
@@ -55,13 +55,13 @@ pub struct Mark {
     pub file: String,
     /// The line of its first character.
     pub line: u32,
-    /// The column of that.
+    /// The column of its first character.
     pub column: u32,
     /// The line in which it ends.
     pub end_line: u32,
     /// The column after its last character.
     pub end_column: u32,
-    /// What is said of it, which may be nothing.
+    /// The label that is shown next to it, which may be empty.
     pub text: String,
 }
 
@@ -71,12 +71,13 @@ impl Diagnostic {
         &self.plain
     }
 
-    /// The same with ANSI colors.
+    /// Like [`rendered`](Self::rendered), with ANSI colors.
     pub fn rendered_colored(&self) -> &str {
         &self.colored
     }
 
-    /// The same without the leading `error: ` or `warning: `, for a tool that adds its own.
+    /// Like [`rendered`](Self::rendered), without the leading `error: ` or `warning: `. It is for a
+    /// tool that adds its own.
     pub fn rendered_without_severity(&self) -> &str {
         self.plain
             .split_once(": ")
@@ -92,17 +93,20 @@ impl fmt::Display for Diagnostic {
 
 impl std::error::Error for Diagnostic {}
 
-/// A diagnostic that still points into [`Sources`](crate::source::Sources).
+/// An error or warning before it is rendered. Its spans refer to
+/// [`Sources`](crate::source::Sources).
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Problem {
     pub severity: Severity,
     pub message: String,
-    /// The first is where the problem is; the others are the other parties.
+    /// The first label marks the problem. The others mark related code, such as an earlier
+    /// declaration.
     pub labels: Vec<Label>,
     pub footers: Vec<Footer>,
-    /// A driver may well take the shader, so no outcome may become an `#error` for this.
+    /// The shader may be valid, but shaderopt cannot handle it. This always fails the build.
+    /// Replacing only the affected configurations with an `#error` would break a shader that works.
     pub is_unsupported: bool,
-    /// What follows `#error`, if this is the author's own.
+    /// The text after `#error`, if the problem is an `#error` directive in the source.
     pub authors_text: Option<String>,
     pub lint: Option<Lint>,
 }
@@ -132,7 +136,7 @@ impl Problem {
         }
     }
 
-    /// An `#error` line.
+    /// The problem for an `#error` directive in the source.
     pub fn of_author(text: String) -> Self {
         let problem = Problem::error(format!("#error {text}").trim_end());
         Problem {
@@ -148,7 +152,7 @@ impl Problem {
         }
     }
 
-    /// The same problem where it does not fail the build.
+    /// The same problem as a warning.
     pub fn into_warning(self) -> Self {
         Problem {
             severity: Severity::Warning,
@@ -156,12 +160,12 @@ impl Problem {
         }
     }
 
-    /// Points at a place without a word.
+    /// Adds a label without text.
     pub fn at(self, span: Span) -> Self {
         self.label(span, "")
     }
 
-    /// Points at a place. The first one is the problem's own.
+    /// Adds a label. The first label is the problem's main location.
     pub fn label(mut self, span: Span, text: impl Into<String>) -> Self {
         if !span.is_none() {
             self.labels.push(Label {
@@ -182,13 +186,14 @@ impl Problem {
         self
     }
 
-    /// Marks this as a gap of ours rather than a fault of the shader, and offers the way around it.
+    /// Marks this as a limitation of shaderopt rather than a fault in the shader, and suggests the
+    /// workaround.
     pub fn unsupported(mut self) -> Self {
         self.is_unsupported = true;
         self.help("`optimize = false` (`--no-optimize`) passes the shader on as it is written")
     }
 
-    /// What an `#error` line says in its place.
+    /// The text for the `#error` directive that replaces a configuration with this problem.
     pub fn reason(&self) -> &str {
         self.authors_text.as_ref().unwrap_or(&self.message)
     }

@@ -5,7 +5,7 @@ use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use super::{Diagnostic, Footer, Label, Lint, Mark, Problem, Severity};
 use crate::source::{FileId, Sources, Span, StepKind};
 
-/// How many links of a long backtrace are shown at each of its ends.
+/// A long chain of macro uses and includes is cut to this many at each end.
 const BACKTRACE_ENDS: usize = 3;
 
 impl Problem {
@@ -80,13 +80,13 @@ fn snippet<'a>(
     sources: &'a Sources,
 ) -> Snippet<'a, annotate_snippets::Annotation<'a>> {
     let file = sources.file(id);
-    let own = || {
+    let in_file = || {
         labels
             .iter()
             .enumerate()
             .filter(|(_, label)| label.span.file == id)
     };
-    let spans = || own().map(|(_, label)| label.span);
+    let spans = || in_file().map(|(_, label)| label.span);
     let first = spans()
         .min_by_key(|span| span.start)
         .unwrap_or(labels[0].span);
@@ -97,7 +97,7 @@ fn snippet<'a>(
     let end = file.text[last..]
         .find('\n')
         .map_or(file.text.len(), |newline| last + newline);
-    let annotations = own().map(|(index, label)| {
+    let annotations = in_file().map(|(index, label)| {
         let kind = if index == 0 {
             AnnotationKind::Primary
         } else {

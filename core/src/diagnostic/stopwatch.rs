@@ -12,7 +12,7 @@ struct Stopwatch {
 
 static STOPWATCH: OnceLock<Mutex<Stopwatch>> = OnceLock::new();
 
-/// Runs `work`, and gives the time of each step in it. No other thread may compile meanwhile.
+/// Runs `work`, and returns the time spent in each step. No other thread may compile meanwhile.
 pub fn time_steps(work: impl FnOnce()) -> BTreeMap<&'static str, Duration> {
     let stopwatch = STOPWATCH.get_or_init(|| {
         Mutex::new(Stopwatch {

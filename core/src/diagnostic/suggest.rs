@@ -16,7 +16,8 @@ pub fn nearest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) ->
     best.map(|(_, candidate)| candidate)
 }
 
-/// Insertions, removals, replacements and swaps of neighbours, whatever the case of the letters.
+/// The edit distance, ignoring case. It counts insertions, removals, replacements and swaps of
+/// adjacent letters.
 fn distance(a: &[u8], b: &[u8]) -> usize {
     let mut older = vec![0; b.len() + 1];
     let mut old: Vec<usize> = (0..=b.len()).collect();

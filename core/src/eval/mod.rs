@@ -341,12 +341,12 @@ impl Machine<'_> {
                 return self.filled(ty, 8 + self.memory.world.hash(name.name(), 0) % 8);
             }
             Op::Open(test) => {
-                let liking = |name: &str| self.memory.world.hash(name, 0) as usize;
-                let host = module
+                let preference = |name: &str| self.memory.world.hash(name, 0) as usize;
+                let chosen = module
                     .configurations
                     .conditions
-                    .configuration_with(module.configurations.set, liking);
-                return self.filled(ty, host.is_some_and(|host| host.is_in(test)).into());
+                    .configuration_with(module.configurations.set, preference);
+                return self.filled(ty, chosen.is_some_and(|chosen| chosen.is_in(test)).into());
             }
             Op::Specialization(id) => return self.get(module[id].value()).map(<[Bits]>::to_vec),
             Op::Uninitialized => return self.filled(ty, 0),

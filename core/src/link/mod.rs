@@ -1,7 +1,8 @@
 //! Matches the stages of a program, optimizes across them, and packs their varyings.
 //!
-//! Open conditions give a stage several modules. A [`Boundary`] lists those that can meet at run
-//! time, and whatever happens to its varyings holds for all of them.
+//! Conditions that are decided at run time can give a stage several modules, one for each
+//! specialization. A [`Boundary`] lists the modules of two neighbouring stages that may be linked
+//! together. Any change to its varyings is made in all of them.
 
 mod interface;
 mod matching;
@@ -24,7 +25,7 @@ use crate::diagnostic::Problem;
 use crate::ir::Module;
 use crate::language::{Math, Scalar, Stage, rows_needed};
 use crate::report::{InterfaceReport, Removal};
-use interface::{as_declared, survey};
+use interface::{analyze_varyings, as_declared};
 use optimizing::removal_log::RemovalLog;
 use packing::names::Names;
 use packing::plan::Rules;
@@ -37,7 +38,8 @@ pub struct Settings<'a> {
     pub reserved: &'a [String],
 }
 
-/// What linking has to tell. It describes the first boundary between each two stages.
+/// The report and the warnings from linking. If two stages have several boundaries, the report
+/// describes only the first.
 #[derive(Debug, Default)]
 pub struct Linked {
     pub interfaces: Vec<InterfaceReport>,
@@ -45,7 +47,7 @@ pub struct Linked {
     pub warnings: Vec<Problem>,
 }
 
-/// A boundary, with what was true of it in the input.
+/// A boundary, with the facts about it that were measured before optimization.
 pub struct Link<'a> {
     pub boundary: &'a Boundary,
     /// Its position among the program's boundaries.
@@ -55,8 +57,8 @@ pub struct Link<'a> {
     rules: Rules,
     slots_before: usize,
     is_reported: bool,
-    /// The last survey, and the revision of the modules that it is true of.
-    surveyed: Cell<Option<(usize, Rc<Vec<Varying>>)>>,
+    /// The last analysis of the varyings, and the revision of the modules that it is valid for.
+    cached: Cell<Option<(usize, Rc<Vec<Varying>>)>>,
 }
 
 impl<'a> Link<'a> {
@@ -95,31 +97,31 @@ impl<'a> Link<'a> {
             },
             slots_before: varyings.iter().map(Varying::slots).sum(),
             is_reported: earlier.iter().all(|link| link.producer != producer),
-            surveyed: Cell::new(None),
+            cached: Cell::new(None),
         }
     }
 
     fn varyings(&self, modules: &Modules) -> Rc<Vec<Varying>> {
         let varyings = self.take_varyings(modules);
-        let survey = (modules.revision(), varyings.clone());
-        self.surveyed.set(Some(survey));
+        let analysis = (modules.revision(), varyings.clone());
+        self.cached.set(Some(analysis));
         varyings
     }
 
     fn take_varyings(&self, modules: &Modules) -> Rc<Vec<Varying>> {
-        match self.surveyed.take() {
+        match self.cached.take() {
             Some((revision, varyings)) if revision == modules.revision() => varyings,
-            _ => Rc::new(survey(modules, self.boundary)),
+            _ => Rc::new(analyze_varyings(modules, self.boundary)),
         }
     }
 
-    /// The reason why a dead varying went.
+    /// The reason that the report gives for removing an unread varying.
     fn unread(&self) -> String {
         format!("the {} stage does not read it", self.consumer)
     }
 }
 
-/// What the passes across stages work on, and what they tell each other.
+/// The modules and the shared state of the passes that work across stages.
 pub struct Linker<'a> {
     pub modules: &'a mut Modules,
     settings: &'a Settings<'a>,
@@ -146,7 +148,8 @@ impl<'a> Linker<'a> {
         !std::mem::replace(&mut self.is_optimized[module], true)
     }
 
-    /// After translation, when every module has changed, and the rules with it.
+    /// Marks every module as changed, and recomputes the packing rules. Translation makes both
+    /// necessary.
     pub fn start_over(&mut self, links: &mut [Link]) {
         self.names = Names::new(self.modules, self.settings);
         self.is_optimized = Table::default();
@@ -162,7 +165,7 @@ impl<'a> Linker<'a> {
         }
     }
 
-    /// A module whose code is about to change.
+    /// Borrows a module to change its code, and marks it to be optimized again.
     fn edit(&mut self, module: ModuleId) -> &mut Module {
         self.is_optimized[module] = false;
         &mut self.modules[module]

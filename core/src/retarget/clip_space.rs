@@ -46,7 +46,7 @@ fn correct(module: &mut Module, space: ClipSpace) {
     let Some((variable, member)) = position(module) else {
         return;
     };
-    edit::before_handover(module, &mut |b| {
+    edit::before_emit_points(module, &mut |b| {
         let whole = b.place_of(variable);
         let place = member.map_or(whole, |index| b.field(whole, index));
         let (old, precision) = (b.load(place), b[place].precision);

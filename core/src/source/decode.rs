@@ -1,4 +1,4 @@
-//! From bytes as people save them to clean text.
+//! Decodes a file into UTF-8 text without a byte order mark, whose lines end in `\n`.
 
 use std::fmt;
 use std::io::{self, Read};
@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use crate::limits;
 
-/// Why a file gave no text. It displays as the end of "cannot read `x`: ...".
+/// Why a file could not be read. It displays as the end of "cannot read `x`: ...".
 #[derive(Debug)]
 pub enum ReadError {
     Io(io::Error),
@@ -49,7 +49,7 @@ pub fn read_stream(stream: &mut dyn Read) -> Result<Arc<str>, ReadError> {
     decode(&bytes)
 }
 
-/// Bytes that are not UTF-8 become U+FFFD, which the tokenizer takes in comments only.
+/// Invalid UTF-8 becomes U+FFFD, which the tokenizer accepts only in comments.
 pub fn decode(bytes: &[u8]) -> Result<Arc<str>, ReadError> {
     if bytes.len() > limits::SOURCE_BYTES {
         return Err(ReadError::TooLarge);

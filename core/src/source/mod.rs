@@ -14,7 +14,7 @@ pub use span::{FileId, Span, Step, StepKind, Trace};
 /// One decoded text: no byte order mark, and every line ends in `\n`.
 #[derive(Debug)]
 pub struct File {
-    /// What messages call it.
+    /// Its name in error messages.
     pub name: String,
     /// Its absolute path, if it was read from disk.
     pub path: Option<PathBuf>,
@@ -28,14 +28,14 @@ pub struct Position {
     pub column: u32,
 }
 
-/// Why an `#include` gave no file.
+/// Why an `#include` failed.
 #[derive(Debug)]
 pub enum IncludeError {
     NotFound { searched: Vec<PathBuf> },
     Unreadable { path: PathBuf, error: ReadError },
 }
 
-/// Every text that a compilation has seen. A file on disk is read once.
+/// All the source files of a compilation. Each file is read from disk only once.
 #[derive(Debug, Default)]
 pub struct Sources {
     files: Vec<File>,
@@ -55,10 +55,11 @@ impl Sources {
         Ok(self.push(name.to_owned(), None, text))
     }
 
-    /// Reads a file, which messages will call `path`.
+    /// Reads a file. Error messages will show `path` as it is given.
     pub fn load(&mut self, path: &Path) -> Result<FileId, ReadError> {
         let absolute = std::path::absolute(path)?;
-        // `#pragma once` must know a file by whichever path leads to it. A pipe has none.
+        // `#pragma once` must recognize a file by any path that leads to it. A pipe has no
+        // canonical path.
         let identity = path.canonicalize().unwrap_or_else(|_| absolute.clone());
         if let Some(&id) = self.loaded.get(&identity) {
             return Ok(id);
@@ -69,8 +70,9 @@ impl Sources {
         Ok(id)
     }
 
-    /// Finds an included file: next to the file `beside`, if given, and then in each of `folders`.
-    /// A leading `/` is the root of each folder, and last that of the file system.
+    /// Finds an included file. It looks next to the file `beside`, if one is given, and then in
+    /// each of `folders`. A name that starts with `/` is tried relative to each of `folders`, and
+    /// then as an absolute path.
     pub fn include(
         &mut self,
         name: &str,
@@ -79,8 +81,8 @@ impl Sources {
     ) -> Result<FileId, IncludeError> {
         let rooted = name.strip_prefix('/');
         let beside = beside.filter(|_| rooted.is_none());
-        let own_folder = beside.and_then(|id| Path::new(&self.file(id).name).parent());
-        let folders = own_folder
+        let includers_folder = beside.and_then(|id| Path::new(&self.file(id).name).parent());
+        let folders = includers_folder
             .into_iter()
             .chain(folders.iter().map(PathBuf::as_path));
         let inside = folders.map(|folder| folder.join(rooted.unwrap_or(name)));
@@ -121,7 +123,8 @@ impl Sources {
         self.files.iter().filter_map(|file| file.path.as_deref())
     }
 
-    /// The absolute paths that an `#include` tried in vain. A new file there changes the result.
+    /// The absolute paths at which an `#include` looked and found nothing. If a file appears at one
+    /// of them, the result may change.
     pub fn missing_paths(&self) -> &[PathBuf] {
         &self.missing
     }
@@ -141,20 +144,22 @@ impl Sources {
         }
     }
 
-    /// Records a macro use or an `#include`, for the spans that it brings in.
+    /// Records a macro use or an `#include`. Returns the trace for the spans of the tokens that it
+    /// produces.
     pub fn add_step(&mut self, step: Step) -> Trace {
         self.steps.push(step);
         Trace(self.steps.len() as u32)
     }
 
-    /// The macro use or `#include` that brought a span in.
+    /// The innermost macro use or `#include` of a trace.
     pub fn step(&self, trace: Trace) -> Option<Step> {
         Some(self.steps[trace.0.checked_sub(1)? as usize])
     }
 
-    /// The smallest span that covers both, widened to macro uses where only one is inside.
+    /// The smallest span that covers both. If they come from different macro expansions, each is
+    /// first replaced with the use of its macro.
     pub fn join(&self, mut first: Span, mut last: Span) -> Span {
-        // A step is always recorded after the one that encloses it.
+        // A step is recorded after the one that encloses it, so the higher trace is the inner one.
         while first.trace != last.trace {
             let inner = if first.trace.0 > last.trace.0 {
                 &mut first

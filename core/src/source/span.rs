@@ -11,11 +11,12 @@ pub struct FileId(pub(super) u32);
 pub struct Trace(pub(super) u32);
 
 impl Trace {
-    /// Written in one of the stage's own files, outside any macro.
+    /// The span is in a file that was given for the stage, not in an included file or a macro
+    /// expansion.
     pub const DIRECT: Trace = Trace(0);
 }
 
-/// The last link of a [`Trace`]. The span `at` has the rest.
+/// The innermost link of a [`Trace`]. The trace of the span `at` is the rest of the chain.
 #[derive(Clone, Copy, Debug)]
 pub struct Step {
     pub kind: StepKind,
@@ -39,7 +40,8 @@ pub struct Span {
 }
 
 impl Span {
-    /// For what nobody wrote, such as a built-in variable. Diagnostics leave it out.
+    /// The span of something that is not in the source, such as a built-in variable. Diagnostics do
+    /// not show it.
     pub const NONE: Span = Span::new(FileId(u32::MAX), 0, 0);
 
     pub const fn new(file: FileId, start: u32, end: u32) -> Self {

@@ -1,4 +1,4 @@
-//! Questions about the open conditionals in a list of tokens.
+//! Inspects the open `#if`s in a list of tokens: those that cannot be decided until run time.
 
 use super::token::{Kind, Token};
 
@@ -8,8 +8,9 @@ impl Kind {
     }
 }
 
-/// A token of the conditional that a fault at `index` may be due to: one beside it, or else the
-/// innermost around it. With none, the fault is there in every outcome.
+/// Finds the open `#if` that may have caused an error at `index`, and returns one of its tokens.
+/// That is the token at or just before `index` if it belongs to one, or else the innermost
+/// enclosing `#if`. If there is none, the error occurs in every configuration.
 pub fn to_blame(tokens: &[Token], index: usize) -> Option<Token> {
     let beside = &tokens[index.saturating_sub(1)..=index];
     if let Some(&token) = beside.iter().rfind(|token| token.kind.is_of_conditional()) {
@@ -27,7 +28,7 @@ pub fn to_blame(tokens: &[Token], index: usize) -> Option<Token> {
     None
 }
 
-/// The end of an arm that has more braces of one kind than of the other.
+/// The token that ends the first arm whose braces do not balance.
 pub fn unbalanced(tokens: &[Token]) -> Option<Token> {
     let (mut depth, mut at_arms) = (0isize, Vec::new());
     for &token in tokens {

@@ -2,7 +2,7 @@
 
 use super::lexer::comment_end;
 
-/// Every comment that is closed, under whatever conditions, with its continued lines joined.
+/// Every complete comment, in any arm of any `#if`, with its line continuations removed.
 pub fn comments(text: &str) -> Vec<String> {
     let (mut found, mut at) = (Vec::new(), 0);
     while let Some(distance) = text[at..].find('/') {

@@ -31,7 +31,7 @@ impl Directive {
     }
 }
 
-/// Every directive outside comments, whatever conditions it stands under.
+/// Every directive outside comments, in any arm of any `#if`.
 pub fn directives(text: &str) -> impl Iterator<Item = Directive> {
     let mut at = 0;
     std::iter::from_fn(move || {

@@ -6,7 +6,7 @@ use super::token::{Kind, Token};
 use super::{Symbol, Symbols};
 use crate::source::{FileId, Span, Trace};
 
-/// A position in one file.
+/// Reads the tokens of one file.
 #[derive(Clone, Debug)]
 pub struct Lexer {
     text: Arc<str>,
@@ -15,9 +15,9 @@ pub struct Lexer {
     at: usize,
     /// Only white space and comments lie between the last newline and `at`.
     at_line_start: bool,
-    /// A newline is a token.
+    /// Whether a newline is returned as a token, instead of being skipped.
     pub in_directive: bool,
-    /// An offset and its line number, so that lines are counted only once.
+    /// The last offset whose line number was computed, and that number. Counting resumes from here.
     known_line: (usize, i64),
 }
 
@@ -46,16 +46,10 @@ impl Lexer {
             while at < bytes.len() && bytes[at] == b' ' {
                 at += 1;
             }
-            if at == bytes.len() {
-                break (
-                    if self.in_directive {
-                        Kind::EndOfLine
-                    } else {
-                        Kind::End
-                    },
-                    at,
-                    Symbol::NONE,
-                );
+            if at == bytes.len() && self.in_directive {
+                break (Kind::EndOfLine, at, Symbol::NONE);
+            } else if at == bytes.len() {
+                break (Kind::End, at, Symbol::NONE);
             }
             match bytes[at] {
                 b'\n' if self.in_directive => break (Kind::EndOfLine, at, Symbol::NONE),
@@ -128,7 +122,7 @@ impl Lexer {
         self.line_at(self.at)
     }
 
-    /// That of a place in this text, which may have been passed.
+    /// The line number at an offset, which may be before the current position.
     pub fn line_at(&mut self, at: usize) -> i64 {
         let (offset, known) = self.known_line;
         let between = self.text[offset.min(at)..offset.max(at)]
@@ -153,7 +147,7 @@ fn is_continuation(bytes: &[u8], at: usize) -> bool {
     at + 1 < bytes.len() && bytes[at] == b'\\' && bytes[at + 1] == b'\n'
 }
 
-/// The token at `start`, its spelling and its end.
+/// Returns the kind, the spelling and the end of the token at `start`.
 fn read_token(text: &str, start: usize, symbols: &mut Symbols) -> (Kind, Symbol, usize) {
     let (kind, end) = scan(text.as_bytes(), start);
     match kind {
@@ -170,7 +164,7 @@ fn read_token(text: &str, start: usize, symbols: &mut Symbols) -> (Kind, Symbol,
     }
 }
 
-/// A token that may go on after a line continuation is scanned in a joined copy.
+/// Reads a token that a line continuation may split, by scanning a copy with the lines joined.
 fn read_continued_token(text: &str, start: usize, symbols: &mut Symbols) -> (Kind, Symbol, usize) {
     let mut joined = String::new();
     let (mut kind, mut length, mut end) = (Kind::End, 0, start);
@@ -272,7 +266,7 @@ pub fn scan(bytes: &[u8], at: usize) -> (Kind, usize) {
     (kind, at + length)
 }
 
-/// Just past the quote that closes the one at `start`, if its line has one.
+/// The offset after the quote that closes the one at `start`, if it is on the same line.
 fn quoted_end(bytes: &[u8], start: usize) -> Option<usize> {
     let ends = |&at: &usize| bytes[at] == b'"' || bytes[at] == b'\n' && bytes[at - 1] != b'\\';
     let last = (start + 1..bytes.len()).find(ends)?;
@@ -286,8 +280,8 @@ fn word_end(bytes: &[u8], mut at: usize) -> usize {
     at
 }
 
-/// Letters that follow belong to the number, so that `1x` is one bad token. A second dot does
-/// not: `1.0.xx` is a swizzle.
+/// Letters after the digits belong to the number, so that `1x` is one invalid token. A second dot
+/// does not, because `1.0.xx` is a swizzle.
 fn number_end(bytes: &[u8], start: usize) -> usize {
     let mut at = start;
     while at < bytes.len() && bytes[at].is_ascii_digit() {
@@ -305,7 +299,7 @@ fn number_end(bytes: &[u8], start: usize) -> usize {
     at
 }
 
-/// The next newline that no backslash continues.
+/// The next newline that does not follow a backslash.
 fn line_end(bytes: &[u8], mut at: usize) -> usize {
     while at < bytes.len() && (bytes[at] != b'\n' || bytes[at - 1] == b'\\') {
         at += 1;
@@ -369,7 +363,8 @@ pub fn skip_blanks(bytes: &[u8], mut at: usize) -> usize {
     at
 }
 
-/// The `#` of the first directive from `at` on, which is between two lines; or else the end.
+/// The offset of the `#` of the next directive, or else the end. `at` must be at the start or the
+/// end of a line.
 pub fn next_directive(bytes: &[u8], mut at: usize) -> usize {
     loop {
         at = skip_blanks(bytes, at);

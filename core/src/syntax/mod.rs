@@ -1,6 +1,8 @@
-//! From the text of one stage, in one outcome, to a syntax tree.
+//! Turns the text of one stage into a syntax tree, for one set of configurations.
 //!
-//! The preprocessor gives tokens, and the parser makes a [`tree`] of them, with interned names.
+//! The preprocessor produces tokens, and the parser builds a [`tree`] from them, with interned
+//! names. An `#if` that cannot be decided until run time is *open*, and both of its arms go into
+//! the tree. Where that is not possible, parsing stops and asks for a *fork*: see [`Stop::Fork`].
 
 mod arms;
 mod comments;
@@ -38,27 +40,30 @@ pub use symbols::{Symbol, Symbols};
 pub use uniforms::uniform_names;
 pub use words::{has_word, mentions, word_positions};
 
-/// What one stage is made from.
+/// The files and options from which one stage is read.
 #[derive(Clone, Copy, Debug)]
 pub struct Input<'a> {
     pub stage: Stage,
-    /// Takes the place of any `#version` in the files.
+    /// The version to read the stage in. It overrides any `#version` in the files.
     pub version: Version,
-    /// The version that the stage is translated to. It decides which of the driver's macros are open.
+    /// The version that the stage is translated to. It decides which extension macros are known at
+    /// build time.
     pub target: Option<Version>,
-    /// Read one after another.
+    /// The files, which are joined in this order.
     pub files: &'a [FileId],
-    /// A name without a value is pinned as not defined.
+    /// The macros from the options. A value of `None` means that the macro is certain to be
+    /// undefined.
     pub defines: &'a [(&'a str, Option<&'a str>)],
-    /// Macros that are defined where a condition holds.
+    /// Each macro of the option `defined_if`, with the condition under which it is defined.
     pub defined_if: &'a [(String, String)],
-    /// The user's open macros. Those of the driver are open without being listed.
+    /// The macros that the application may define at run time. The driver's macros need not be
+    /// listed.
     pub open: &'a [Unknown],
     pub include_folders: &'a [PathBuf],
 }
 
 impl<'a> Input<'a> {
-    /// Without macros or includes.
+    /// An input without macros or include folders.
     pub fn plain(stage: Stage, version: Version, files: &'a [FileId]) -> Self {
         Input {
             stage,
@@ -80,12 +85,12 @@ pub struct Parse {
     pub fit: Fit,
 }
 
-/// What the text of a stage depended on.
+/// The macros and files that preprocessing a stage depended on.
 #[derive(Clone, Debug, Default)]
 pub struct Tested {
     pub open: Vec<Unknown>,
     pub reads_version: bool,
-    /// It asks whether `GL_ES` is defined.
+    /// Whether the text tests `GL_ES`.
     pub reads_family: bool,
     /// Macros that a condition tested and that nothing defined.
     pub never_defined: Vec<String>,
@@ -93,10 +98,11 @@ pub struct Tested {
     pub included: Vec<FileId>,
 }
 
-/// How well a text suits the version that it was read as, from worst to best.
+/// How well a text suits the version that it was read in, from worst to best. If a source without
+/// `#version` is valid in no version, this decides whose errors to show.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Fit {
-    /// It has a precision qualifier, and the version has none.
+    /// It has a precision qualifier, which the version does not allow.
     Foreign,
     NotPreprocessed,
     NotParsed,
@@ -105,7 +111,8 @@ pub enum Fit {
 
 #[derive(Debug)]
 pub enum Stop {
-    /// The stage must be compiled twice: where this holds, and where it does not.
+    /// The stage must be compiled twice: for the configurations in which this holds, and for the
+    /// others.
     Fork(Condition),
     Errors(Vec<Problem>),
 }
@@ -117,32 +124,34 @@ pub struct Unit {
     pub declarations: Vec<tree::Declaration>,
     pub symbols: Symbols,
     pub configurations: ConfigurationSet,
+    /// The test of each open `#if`, by the symbol of its token.
     tests: Table<Symbol, Option<Condition>>,
     /// Ends with a token that marks the end of the text.
     tokens: Vec<token::Token>,
 }
 
-/// What the directives of a stage leave behind.
+/// The information from a stage's directives that later steps need.
 #[derive(Debug)]
 pub struct Header {
     pub target: Target,
     pub has_version_line: bool,
     /// The `#extension` and `#pragma` lines that the output keeps.
     pub lines: Vec<Directive>,
-    /// Extensions that are turned on and that we do not know.
+    /// Extensions that the source enables and that shaderopt does not know.
     pub unknown_extensions: Vec<String>,
-    /// Where `#pragma STDGL invariant(all)` stands.
+    /// The span of `#pragma STDGL invariant(all)`, if there is one.
     pub invariant_all: Option<Span>,
     pub hints: Vec<Hint>,
-    /// In the order of the text.
+    /// The lints that pragmas silence, in source order.
     pub allowed: Vec<Allowed>,
-    /// Under the span of their last token, inner ones first.
-    settled_arms: HashMap<Span, Vec<SettledArm>>,
+    /// Keyed by the span of an arm's last token. Inner arms come first.
+    decided_arms: HashMap<Span, Vec<DecidedArm>>,
 }
 
-/// An arm of an open conditional that all hosts of the outcome take, and that leaves no token of its own.
+/// An arm of an open `#if` that, after a fork, every configuration of this specialization takes.
+/// The preprocessor emits its contents without `#if` tokens around them.
 #[derive(Clone, Copy, Debug)]
-struct SettledArm {
+struct DecidedArm {
     test: Condition,
     /// The span of its first token.
     first: Span,
@@ -152,7 +161,8 @@ struct SettledArm {
 #[derive(Clone, Copy, Debug)]
 pub struct Allowed {
     pub lint: Lint,
-    /// The token after it, until the parser has made this the whole statement or declaration.
+    /// The code that it applies to. The preprocessor sets this to the token after the pragma, and
+    /// the parser extends it to the whole statement or declaration.
     pub code: tree::At,
     pub pragma: Span,
 }
@@ -172,7 +182,8 @@ pub enum HintKind {
 }
 
 impl Header {
-    /// Marks a problem with an unknown name as ours, if an unknown extension may have defined it.
+    /// For an error about an unknown name. If the source enables an unknown extension, which might
+    /// define the name, this marks the error as a limitation of shaderopt.
     pub fn blame_extensions(&self, problem: Problem) -> Problem {
         match self.unknown_extensions.as_slice() {
             [] => problem,
@@ -200,7 +211,7 @@ impl Unit {
         }
     }
 
-    /// That of the first open conditional.
+    /// The test of the first open `#if`.
     pub fn first_test(&self) -> Option<Condition> {
         self.tokens
             .iter()
@@ -260,7 +271,8 @@ pub fn parse(sources: &mut Sources, input: &Input, configurations: &Configuratio
     }
 }
 
-/// Whether `lowp`, `mediump` or `highp` stands before a type, where it is no keyword.
+/// Whether `lowp`, `mediump` or `highp` comes before a type, in a version in which it is not a
+/// keyword.
 fn has_foreign_precision(text: &Text) -> bool {
     text.tokens.windows(2).any(|pair| {
         let word = Word::entry(text.symbols.text(pair[0].symbol)).map(|entry| entry.word);

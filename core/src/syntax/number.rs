@@ -25,28 +25,22 @@ pub fn literal(text: &str, target: &Target) -> Result<Literal, String> {
 }
 
 fn float(text: &str) -> Option<(Literal, Option<Feature>)> {
-    if let Some(digits) = text.strip_suffix("lf").or_else(|| text.strip_suffix("LF")) {
-        let bits = digits.parse::<f64>().ok()?.to_bits();
-        return Some((
-            Literal {
-                scalar: Scalar::Double,
-                bits,
-            },
-            Some(Feature::Doubles),
-        ));
-    }
-    let digits = text.strip_suffix(['f', 'F']);
-    let bits = digits.unwrap_or(text).parse::<f32>().ok()?.to_bits().into();
-    Some((
-        Literal {
-            scalar: Scalar::Float,
-            bits,
-        },
-        digits.map(|_| Feature::FloatSuffix),
-    ))
+    let (scalar, bits, feature) = match text.strip_suffix("lf").or(text.strip_suffix("LF")) {
+        Some(digits) => {
+            let bits = digits.parse::<f64>().ok()?.to_bits();
+            (Scalar::Double, bits, Some(Feature::Doubles))
+        }
+        None => {
+            let digits = text.strip_suffix(['f', 'F']);
+            let bits = digits.unwrap_or(text).parse::<f32>().ok()?.to_bits().into();
+            (Scalar::Float, bits, digits.map(|_| Feature::FloatSuffix))
+        }
+    };
+    Some((Literal { scalar, bits }, feature))
 }
 
-/// Also for the preprocessor, which takes any integer at 64 bits.
+/// Reads an integer of up to 64 bits, and returns the feature that its suffix needs. The
+/// preprocessor uses this too.
 pub fn integer(text: &str) -> Option<(Literal, Option<Feature>)> {
     let digits = text.trim_end_matches(['u', 'U', 'l', 'L']);
     let (scalar, feature) = match &text[digits.len()..] {
@@ -61,13 +55,7 @@ pub fn integer(text: &str) -> Option<(Literal, Option<Feature>)> {
         [b'0', ..] => u64::from_str_radix(digits, 8),
         _ => digits.parse(),
     };
-    Some((
-        Literal {
-            scalar,
-            bits: bits.ok()?,
-        },
-        feature,
-    ))
+    bits.ok().map(|bits| (Literal { scalar, bits }, feature))
 }
 
 #[cfg(test)]

@@ -15,7 +15,7 @@ pub struct Outline {
     pub parts: Vec<(String, Range<usize>)>,
 }
 
-/// `unit` must come from `text` alone, and use no macro.
+/// `unit` must have been parsed from `text` alone, which must use no macro.
 pub fn outline(unit: &Unit, text: &str, sources: &Sources) -> Outline {
     let mut code = " ".repeat(text.len());
     for token in &unit.tokens {

@@ -1,8 +1,9 @@
-//! The author's own text of a stage, made fit for a driver without preprocessing it.
+//! Produces the unoptimized text of a stage, with only the changes that a driver needs to accept
+//! it.
 //!
-//! Includes are spliced in and defines are written after `#version`. Conditions are left for the
-//! driver, so `#pragma once` becomes an include guard, and a file that is missing under a condition
-//! becomes an `#error`.
+//! Included files are pasted in, and the options' defines are written after `#version`. The driver
+//! evaluates the `#if`s. So `#pragma once` becomes an include guard, and an `#include` of a missing
+//! file inside an `#if` becomes an `#error`.
 
 use super::directives::{Directive, directives};
 use super::preprocess::{OUR_PRAGMA, PREPROCESSOR_EXTENSIONS, include_limit, include_problem};
@@ -10,7 +11,7 @@ use crate::diagnostic::Problem;
 use crate::source::{FileId, IncludeError, Sources, Span};
 use crate::{Define, Options, Stage};
 
-/// What the names of our macros start with.
+/// The prefix of the macros that this module adds.
 const PREFIX: &str = "SHADEROPT_";
 
 /// The text of the stage that is made of `files`.
@@ -46,7 +47,8 @@ struct Splicer<'a> {
     version: Option<String>,
     /// The files that are being spliced, outermost first.
     open: Vec<FileId>,
-    /// The files with `#pragma once`. A position here is the number of a guard.
+    /// The files with `#pragma once`. A file's index here is the number in the name of its include
+    /// guard.
     guarded: Vec<FileId>,
     /// How many conditions enclose the current line.
     conditions: usize,
@@ -62,7 +64,7 @@ impl Splicer<'_> {
         }
         for define in &self.defines {
             let name = one_line(&self.stand_in(&define.name));
-            // A host that prepends its own lines may define the macro too.
+            // An application that prepends its own lines may define this macro too.
             if !self.options.emit_version {
                 header += &format!("#undef {}\n", name.split('(').next().unwrap_or(&name));
             }
@@ -95,7 +97,7 @@ impl Splicer<'_> {
         }
         self.open.pop();
         self.text += &text[copied..];
-        // A continuation at the end of a file does not reach into the next.
+        // Make sure that a line continuation at the end of this file does not join it to the next.
         while !self.text.is_empty() && !self.text.ends_with('\n') || self.text.ends_with("\\\n") {
             self.text.push('\n');
         }
@@ -105,7 +107,8 @@ impl Splicer<'_> {
         Ok(())
     }
 
-    /// Writes what stands for a directive, if that is not the directive itself.
+    /// Writes the replacement for a directive, which may be nothing. Returns `false` if the
+    /// directive should be copied unchanged instead.
     fn replace(&mut self, directive: &Directive, file: FileId) -> Result<bool, Problem> {
         let Directive { name, rest, line } = directive;
         match name.as_str() {
@@ -167,7 +170,8 @@ impl Splicer<'_> {
         format!("{PREFIX}ONCE_{number}")
     }
 
-    /// A shader may not define or undefine a driver's macro, so a pinned one gets another name.
+    /// A shader may not define or undefine a macro whose name starts with `GL_`. If the options do,
+    /// the macro is renamed wherever it is tested.
     fn stand_in(&self, name: &str) -> String {
         let is_pinned = name.starts_with("GL_") && self.defines.iter().any(|d| d.name == name);
         format!("{}{name}", if is_pinned { PREFIX } else { "" })
@@ -189,7 +193,8 @@ fn is_once(directive: &Directive) -> bool {
     directive.name == "pragma" && directive.rest == "once"
 }
 
-/// A user's text that cannot reach into the next line.
+/// Makes a value from the options safe to put in a directive: it has no newline, and does not end
+/// in a backslash.
 fn one_line(text: &str) -> String {
     let after = if text.ends_with('\\') { " " } else { "" };
     text.replace(['\n', '\r'], " ") + after

@@ -11,7 +11,8 @@ handle! {
 pub struct Symbols {
     text: String,
     entries: Vec<Entry>,
-    /// An open-addressed index: one more than a position in `entries`, or 0.
+    /// A hash table with open addressing. Each slot is an index into `entries` plus one, or 0 if it
+    /// is empty.
     slots: Vec<u32>,
 }
 
@@ -42,7 +43,8 @@ impl Symbols {
         self.intern_part(spelling, 0, spelling.len())
     }
 
-    /// Interns `source[start..end]`, without slicing where it is known already.
+    /// Interns `source[start..end]`. It slices the string only for a new spelling, because slicing
+    /// is slow in an unoptimized build.
     pub(super) fn intern_part(&mut self, source: &str, start: usize, end: usize) -> Symbol {
         let (bytes, known) = (source.as_bytes(), self.text.as_bytes());
         let (slots, entries) = (self.slots.as_slice(), self.entries.as_slice());

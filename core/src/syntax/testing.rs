@@ -19,7 +19,7 @@ use crate::source::{Sources, Span, Trace};
 pub struct Lexeme {
     /// Its text, without line continuations.
     pub spelling: String,
-    /// Where it stands.
+    /// Its range in the text.
     pub range: Range<usize>,
 }
 
@@ -51,7 +51,8 @@ pub fn preprocess(text: &str) -> Result<Vec<String>, Vec<Diagnostic>> {
     Ok(spellings.collect())
 }
 
-/// How a printed stage is parsed, with every open macro defined. An `#error` has no outline.
+/// Parses the output text of a stage, with every open macro defined. Returns `None` if that reaches
+/// an `#error`.
 pub fn outline(stage: Stage, text: &str) -> Result<Option<Outline>, String> {
     let mut sources = Sources::new();
     let unit = preprocessed(&mut sources, stage, text).and_then(|mut text| {

@@ -7,9 +7,10 @@ use crate::source::Span;
 pub struct Token {
     pub kind: Kind,
     pub follows_space: bool,
-    /// Names a macro that was being expanded when it was read, and so never expands.
+    /// The token names a macro that was being expanded when the token was read, so it is never
+    /// expanded. C preprocessors call such a token "painted blue".
     pub is_painted: bool,
-    /// The spelling, unless the kind has only one.
+    /// The spelling, for the kinds that have no fixed one.
     pub symbol: Symbol,
     pub span: Span,
 }
@@ -102,17 +103,18 @@ kinds! {
     PercentAssign "%=", ShiftLeftAssign "<<=", ShiftRightAssign ">>=",
     AmpersandAssign "&=", CaretAssign "^=", BarAssign "|=",
 
-    // A conditional that stays open. All three stand, and their symbol leads to its test.
+    // An `#if` that is decided at run time. All three tokens are always present, even without an
+    // `#else` in the source. Their symbol is the key of the test.
     OpenIf "#if", OpenElse "#else", OpenEnd "#endif",
 
     /// `//`, which never leaves the lexer.
     LineComment,
     /// `/*`, which never leaves the lexer.
     BlockComment,
-    /// Follows the replacement of a macro, inside the preprocessor.
+    /// Marks the end of a macro's expansion. It never leaves the preprocessor.
     EndOfMacro,
 
-    // What identifiers become on their way to the parser.
+    // Before parsing, an identifier that is a word of the language gets one of these kinds.
     Keyword,
     Qualifier,
     /// A literal that is a word, such as `true`.

@@ -52,7 +52,7 @@ pub enum Declaration {
     Open(Open<Vec<Declaration>>),
 }
 
-/// An `#if` that stays open. Its arms open no scope.
+/// An `#if` that is decided at run time. Its arms are not scopes.
 #[derive(Debug)]
 pub struct Open<T> {
     pub test: Test,
@@ -66,7 +66,8 @@ impl<T> Open<T> {
     }
 }
 
-/// What stands in the parentheses of an `if`. It may differ between hosts that share the arms.
+/// The condition of an `if`. An open `#if` may choose between several conditions for the same
+/// branches.
 #[derive(Debug)]
 pub enum IfTest {
     Plain(Expr),
@@ -82,9 +83,13 @@ pub struct Variables {
 }
 
 impl Variables {
-    /// From its type to the last name or initializer.
+    /// The tokens from its type to the last name or initializer.
     pub fn tail(&self) -> At {
-        let end = |last: &Declarator| last.initializer.as_ref().map_or(last.name.at, |own| own.at);
+        let end = |last: &Declarator| {
+            last.initializer
+                .as_ref()
+                .map_or(last.name.at, |value| value.at)
+        };
         let at = self.ty.at;
         self.declarators.last().map_or(at, |last| at.to(end(last)))
     }
@@ -110,7 +115,7 @@ pub struct Function {
     pub qualifiers: Vec<Qualifier>,
     pub result: TypeSpec,
     pub name: Ident,
-    /// `(void)` has none.
+    /// Empty for `(void)`.
     pub parameters: Vec<Parameter>,
     pub body: Option<Vec<Stmt>>,
 }
@@ -132,7 +137,7 @@ pub struct Qualifier {
 pub enum QualifierKind {
     Word(QualifierWord),
     Layout(Vec<(Ident, Option<Expr>)>),
-    /// With the types in its parentheses, if it has any.
+    /// `subroutine`, with the types in its parentheses if it has any.
     Subroutine(Vec<Ident>),
 }
 
@@ -164,7 +169,7 @@ pub struct Stmt {
 }
 
 impl Stmt {
-    /// The tokens whose meaning its form may depend on. Statements inside it have their own.
+    /// The tokens that belong to this statement itself, without the statements nested in it.
     pub fn head(&self) -> At {
         match &self.kind {
             StmtKind::Switch(test, _) | StmtKind::DoWhile(_, test) => test.at,
@@ -184,7 +189,7 @@ pub enum StmtKind {
     If(IfTest, Box<Stmt>, Option<Box<Stmt>>),
     Open(Open<Vec<Stmt>>),
     Switch(Expr, Vec<Stmt>),
-    /// `default` has no value.
+    /// A `case` label, or `default` if there is no value.
     Case(Option<Expr>),
     /// `for` or `while`.
     Loop(Box<Loop>),
@@ -229,16 +234,17 @@ pub enum ExprKind {
     Literal(Literal),
     Unary(UnaryOp, Box<Expr>),
     Binary(BinaryOp, Box<Expr>, Box<Expr>),
-    /// `=`, or an operator followed by it.
+    /// `=`, or a compound assignment such as `+=`.
     Assign(Option<Math>, Box<Expr>, Box<Expr>),
     /// `++` with [`Math::Add`], `--` with [`Math::Sub`].
     Step(Math, Fixity, Box<Expr>),
     Conditional(Box<Expr>, Box<Expr>, Box<Expr>),
     Index(Box<Expr>, Box<Expr>),
     Field(Box<Expr>, Ident),
-    /// Of a function, a struct or a subroutine uniform.
+    /// A call of a function, a struct's constructor or a subroutine uniform.
     Call(Ident, Vec<Expr>),
-    /// Of a built-in or an array type. `s[i](x)` also arrives as this where `s` holds subroutines.
+    /// A constructor of a built-in type or an array type. If `s` is an array of subroutines,
+    /// `s[i](x)` is also parsed as this.
     Construct(Box<TypeSpec>, Vec<Expr>),
     /// `a.length()`
     Method(Box<Expr>, Ident),
@@ -256,7 +262,8 @@ pub enum UnaryOp {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum BinaryOp {
-    /// As it reads on scalars.
+    /// The operation that the operator would be on scalars. For example, `*` is `Mul` even for
+    /// matrices.
     Math(Math),
     And,
     Or,

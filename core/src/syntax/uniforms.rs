@@ -6,8 +6,8 @@ use super::token::Kind;
 use super::{Symbols, has_word};
 use crate::source::{Span, Trace};
 
-/// The uniforms and specialization constants that `text` declares outside blocks, under whatever
-/// conditions, less the names that a condition tests.
+/// The uniforms and specialization constants that `text` declares outside blocks, in any arm of any
+/// `#if`. Names that some `#if` tests are left out.
 pub fn uniform_names(text: &str) -> Vec<String> {
     let mut names = declared(text);
     for directive in directives(text) {

@@ -5,7 +5,7 @@ use super::lexer::Lexer;
 use super::token::Kind;
 use crate::source::{Span, Trace};
 
-/// Whether `name` stands outside comments, under whatever conditions.
+/// Whether the identifier `name` appears outside comments, in any arm of any `#if`.
 pub fn mentions(text: &str, name: &str) -> bool {
     let mut lexer = Lexer::new(text.into(), Span::NONE.file, Trace::DIRECT);
     let mut symbols = Symbols::new();
@@ -19,12 +19,12 @@ pub fn mentions(text: &str, name: &str) -> bool {
     }
 }
 
-/// Comments count too.
+/// Whether `word` appears as a whole word, even in a comment.
 pub fn has_word(text: &str, word: &str) -> bool {
     word_positions(text, word).next().is_some()
 }
 
-/// Where `word` stands as a whole.
+/// The offsets at which `word` appears as a whole word.
 pub fn word_positions(text: &str, word: &str) -> impl Iterator<Item = usize> {
     let is_letter = |c: char| c.is_ascii_alphanumeric() || c == '_';
     let starts = text.match_indices(word).map(|(at, _)| at);

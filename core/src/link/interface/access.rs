@@ -1,19 +1,20 @@
-//! Which components of an input or output a place stands for.
+//! Finds which components of an input or output a load or store refers to.
 
 use std::ops::Range;
 
 use super::declared::{is_per_vertex, value_type};
 use crate::ir::{Mask, Module, Op, Value, VariableId};
 
-/// The part of a variable that a place stands for.
+/// The part of a variable that a place refers to.
 #[derive(Clone, Debug)]
 pub struct Access {
     pub variable: VariableId,
-    /// Which vertex, if the variable has a value for each.
+    /// The index of the vertex, if the variable is an array with an element for each vertex.
     pub vertex: Option<Value>,
-    /// Scalars of one vertex's value, counted in the order of declaration.
+    /// A range of scalars, numbered in the order of declaration within the value for one vertex.
     pub components: Range<usize>,
-    /// The place is exactly these components, not some that are chosen at run time.
+    /// Whether the place is exactly these components. If not, a run-time index chooses some of
+    /// them.
     pub is_fixed: bool,
 }
 
@@ -49,7 +50,8 @@ impl Access {
         }
     }
 
-    /// The components that a store with `mask` writes, in the order of its value.
+    /// The components that a store with `mask` writes, in the order in which the stored value has
+    /// them.
     pub fn written(&self, mask: Mask) -> Vec<usize> {
         if mask == Mask::ALL {
             return self.components.clone().collect();

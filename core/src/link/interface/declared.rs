@@ -1,9 +1,9 @@
 //! What a module's declarations say about its interface.
 
 use crate::ir::{Global, Module, VariableId};
-use crate::language::{LayoutName, Name, Stage, Storage, Type};
+use crate::language::{LayoutName, Name, Qualifiers, Stage, Storage, Type};
 
-/// The inputs or outputs that the author declared.
+/// The variables of this storage class that the source declares, without the built-in ones.
 pub fn declared(module: &Module, storage: Storage) -> Vec<VariableId> {
     let mut variables = module.interface();
     variables.retain(|&id| module[id].storage == storage && !module[id].is_builtin());
@@ -15,7 +15,8 @@ pub fn block_name(module: &Module, variable: VariableId) -> Option<&Name> {
     Some(&module.types.block(module[variable].ty)?.name)
 }
 
-/// The name by which other stages and the host know a variable.
+/// The name by which other stages and the application know a variable. For a block, that is the
+/// block's name.
 pub fn outer_name(module: &Module, variable: VariableId) -> &Name {
     block_name(module, variable).unwrap_or(&module[variable].name)
 }
@@ -29,7 +30,7 @@ pub fn global_names(module: &Module, variable: VariableId) -> Vec<Name> {
     members.iter().map(|member| member.name.clone()).collect()
 }
 
-/// Whether a layout that stands alone, such as `layout(triangles) in;`, has an item.
+/// Whether a layout declaration without a variable, such as `layout(triangles) in;`, has this item.
 pub fn has_default(module: &Module, item: LayoutName) -> bool {
     let has = |global: &Global| matches!(global, Global::Layout(_, layout, _) if layout.has(item));
     module.globals.iter().any(has)
@@ -37,13 +38,15 @@ pub fn has_default(module: &Module, item: LayoutName) -> bool {
 
 /// Whether the layout of a variable, or of one of its members, has an item.
 pub fn has_layout(module: &Module, variable: VariableId, item: LayoutName) -> bool {
-    let members = module
-        .types
-        .fields(module.types.innermost(module[variable].ty));
-    module[variable].qualifiers.layout.has(item)
-        || members
-            .iter()
-            .any(|member| member.qualifiers.layout.has(item))
+    all_qualifiers(module, variable).any(|qualifiers| qualifiers.layout.has(item))
+}
+
+/// The qualifiers of a variable, and those of each of its members.
+fn all_qualifiers(module: &Module, variable: VariableId) -> impl Iterator<Item = &Qualifiers> {
+    let declared = &module[variable];
+    let members = module.types.fields(module.types.innermost(declared.ty));
+    let of_members = members.iter().map(|member| &member.qualifiers);
+    of_members.chain([&declared.qualifiers])
 }
 
 /// Whether a variable is an array with one element for each vertex of a primitive or patch.
@@ -58,13 +61,7 @@ pub fn is_per_vertex(module: &Module, variable: VariableId) -> bool {
 }
 
 pub fn is_per_patch(module: &Module, variable: VariableId) -> bool {
-    let declared = &module[variable];
-    let members = module.types.fields(module.types.innermost(declared.ty));
-    let mut qualifiers = members
-        .iter()
-        .map(|member| &member.qualifiers)
-        .chain([&declared.qualifiers]);
-    qualifiers.any(|qualifiers| qualifiers.is_patch())
+    all_qualifiers(module, variable).any(Qualifiers::is_patch)
 }
 
 /// The type of a variable's value for one vertex.

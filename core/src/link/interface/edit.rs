@@ -1,4 +1,7 @@
 //! The changes that linking makes to a module. The optimizer cleans up after each.
+//!
+//! An *emit point* is a place where the next stage takes this stage's outputs. In a geometry stage
+//! that is each `EmitVertex`, and in any other stage each return from `main`.
 
 use std::collections::HashSet;
 
@@ -13,8 +16,8 @@ use crate::ir::{
 use crate::language::{Stage, Storage, Type};
 use crate::opt::budget::can_repeat;
 
-/// Rebuilds the loads of some inputs, scalar by scalar. `sources` has the position in `varyings`
-/// of each such input, and `lane` gives the new origin of a component.
+/// Replaces the loads of some inputs, scalar by scalar. `sources` maps each of those inputs to its
+/// index in `varyings`. `lane` returns the value to use for a component.
 pub fn replace_loads(
     module: &mut Module,
     varyings: &[Varying],
@@ -45,13 +48,13 @@ pub fn replace_loads(
     });
 }
 
-/// A value of any type from the first of `lanes`.
+/// Builds a value of type `ty`, taking its scalars from the front of `lanes`.
 fn assemble(builder: &mut Builder, ty: Type, lanes: &mut &[Lane]) -> Value {
     if let (Some(width), Some(scalar)) = (ty.width(), ty.scalar()) {
-        let own = lanes
+        let taken = lanes
             .split_off(..width as usize)
             .expect("a lane for each component");
-        return builder.gather(scalar, own);
+        return builder.gather(scalar, taken);
     }
     let mut parts = Vec::new();
     for index in 0..builder.types.part_count(ty).unwrap_or(0) {
@@ -78,22 +81,22 @@ pub fn load(
     builder.load(place)
 }
 
-/// Whether so many instructions may be added at each handover.
-pub fn can_add_at_handovers(module: &Module, size: usize) -> bool {
+/// Whether the budget for code size allows adding `size` instructions at each emit point.
+pub fn can_add_at_emit_points(module: &Module, size: usize) -> bool {
     let instructions = module.instructions();
-    let mut handovers = instructions
+    let mut emit_points = instructions
         .iter()
         .filter(|&&value| module.emits_vertex(value))
         .count();
     each_block(&module[module.main()].body, &mut |block| {
-        handovers += usize::from(matches!(block.exit, Exit::Return(_)));
+        emit_points += usize::from(matches!(block.exit, Exit::Return(_)));
     });
-    can_repeat(size, handovers, instructions.len())
+    can_repeat(size, emit_points, instructions.len())
 }
 
-/// Runs `build` wherever the next stage takes the outputs: before each `EmitVertex` in a geometry
-/// stage, and on each way out of `main` in any other.
-pub fn before_handover(module: &mut Module, build: &mut dyn FnMut(&mut Builder)) {
+/// Inserts the code that `build` makes before each emit point: each `EmitVertex` in a geometry
+/// stage, and each return from `main` in any other.
+pub fn before_emit_points(module: &mut Module, build: &mut dyn FnMut(&mut Builder)) {
     let is_geometry = module.target.stage == Stage::Geometry;
     module.edit_bodies(&mut |module, function, body| {
         if !is_geometry && function != module.main() {

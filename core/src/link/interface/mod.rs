@@ -1,16 +1,18 @@
-//! What the three steps share: the modules, their varyings, and the edits that change them.
+//! What matching, optimizing and packing share: the modules, their varyings, and the edits that
+//! change them.
 
 mod access;
+mod analysis;
 mod declared;
 pub mod edit;
 mod modules;
 mod pack_blocker;
 mod pairs;
-mod survey;
 mod usage;
 mod varying;
 
 pub use access::Access;
+pub use analysis::{analyze_varyings, as_declared};
 pub use declared::{
     block_name, declared, global_names, has_default, is_per_patch, is_per_vertex, outer_name,
     value_type,
@@ -18,6 +20,5 @@ pub use declared::{
 pub use modules::{Boundary, ModuleId, Modules};
 pub use pack_blocker::PackBlocker;
 pub use pairs::{matched, shared_uniforms};
-pub use survey::{as_declared, survey};
 pub use usage::{coordinate_source, each_control_use, prefetched_coordinates};
 pub use varying::{Class, Component, Leaf, Port, Traits, Varying};

@@ -1,4 +1,4 @@
-//! Every outcome of every stage.
+//! The modules of a program: one for each specialization of each stage.
 
 use std::cell::OnceCell;
 use std::ops::{Index, IndexMut};
@@ -11,7 +11,7 @@ use crate::language::Stage;
 
 handle!(ModuleId);
 
-/// Remembers how each module uses its inputs and outputs, until it is borrowed mutably.
+/// Caches how each module uses its inputs and outputs. Borrowing a module mutably clears its cache.
 #[derive(Default)]
 pub struct Modules {
     entries: Arena<ModuleId, Entry>,
@@ -63,10 +63,7 @@ impl Modules {
 
     pub fn usage(&self, id: ModuleId, variable: VariableId) -> &Usage {
         let entry = &self.entries[id];
-        entry
-            .usages
-            .get_or_init(|| usages(&entry.module))
-            .of(variable)
+        &entry.usages.get_or_init(|| usages(&entry.module))[variable]
     }
 
     /// Stays the same for as long as no module changes.
@@ -89,7 +86,8 @@ impl IndexMut<ModuleId> for Modules {
     }
 }
 
-/// Outcomes of two neighbouring stages that need the same varyings.
+/// The modules of two neighbouring stages that may be linked together at run time. They must all
+/// agree on the varyings.
 #[derive(Clone, Debug)]
 pub struct Boundary {
     pub producers: Vec<ModuleId>,

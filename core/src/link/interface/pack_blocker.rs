@@ -2,7 +2,8 @@
 
 use std::fmt;
 
-/// Why a varying stays as it is declared. The weightiest reasons come first.
+/// Why a varying must stay as it is declared. Of several reasons, the report gives the one that
+/// comes first here.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum PackBlocker {
     Keep,
@@ -11,14 +12,14 @@ pub enum PackBlocker {
     TessControlOutput,
     Wide,
     Size,
-    Outcomes,
+    DiffersBySpecialization,
     Conditional,
     InterpolateAt,
     DynamicIndex,
     WholeArray,
     TextureCoordinate,
     Rows,
-    Handovers,
+    TooManyEmitPoints,
     NoPacking,
 }
 
@@ -31,14 +32,14 @@ impl fmt::Display for PackBlocker {
             PackBlocker::TessControlOutput => "tessellation control output",
             PackBlocker::Wide => "64-bit components",
             PackBlocker::Size => "length too large, or known only to the driver",
-            PackBlocker::Outcomes => "declared differently under an open condition",
+            PackBlocker::DiffersBySpecialization => "declared differently under an open condition",
             PackBlocker::Conditional => "declared under an open condition",
             PackBlocker::InterpolateAt => "operand of `interpolateAt`",
             PackBlocker::DynamicIndex => "indexed at run time",
             PackBlocker::WholeArray => "used as a whole array",
             PackBlocker::TextureCoordinate => "texture coordinate in ES 1.00",
             PackBlocker::Rows => "packing would take more rows under ES 1.00's algorithm",
-            PackBlocker::Handovers => "its stage returns or emits at too many places",
+            PackBlocker::TooManyEmitPoints => "its stage returns or emits at too many places",
             PackBlocker::NoPacking => "packing is off",
         })
     }

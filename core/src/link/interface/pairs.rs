@@ -1,4 +1,4 @@
-//! Which declarations of two stages stand for the same thing.
+//! Pairs the declarations in two stages that refer to the same varying or uniform.
 
 use std::collections::{HashMap, HashSet};
 
@@ -37,8 +37,8 @@ fn location_key(module: &Module, variable: VariableId) -> Option<Key> {
     })
 }
 
-/// Pairs outputs with inputs, by location where both have one and otherwise by name. A varying may
-/// lack either.
+/// Pairs outputs with inputs: by location if both have one, and otherwise by name. A varying in the
+/// result may have only an output, or only an input.
 pub fn matched(modules: &Modules, boundary: &Boundary) -> Vec<Varying> {
     let ports = |side: &[ModuleId], storage| {
         let mut ports = Vec::new();
@@ -56,16 +56,11 @@ pub fn matched(modules: &Modules, boundary: &Boundary) -> Vec<Varying> {
     let outputs = ports(&boundary.producers, Storage::Output);
     let inputs = ports(&boundary.consumers, Storage::Input);
     let has_location = |port: &&Port| location_key(&modules[port.module], port.variable).is_some();
+    // The names that some stage declares without a location. Those match by name everywhere.
     let mut unlocated = HashSet::new();
-    if outputs
-        .iter()
-        .chain(&inputs)
-        .any(|port| has_location(&port))
-    {
-        let ports = outputs
-            .iter()
-            .chain(&inputs)
-            .filter(|port| !has_location(port));
+    let all = || outputs.iter().chain(&inputs);
+    if all().any(|port| has_location(&port)) {
+        let ports = all().filter(|port| !has_location(port));
         unlocated.extend(ports.map(|port| name_key(&modules[port.module], port.variable)));
     }
 
@@ -93,7 +88,7 @@ pub fn matched(modules: &Modules, boundary: &Boundary) -> Vec<Varying> {
     varyings
 }
 
-/// Pairs the uniforms and buffers that have one name and kind in both stages.
+/// Pairs the uniforms and buffers that have the same name and kind in both stages.
 pub fn shared_uniforms(first: &Module, second: &Module) -> Vec<[VariableId; 2]> {
     let mut pairs = Vec::new();
     for storage in [Storage::Uniform, Storage::Buffer] {
@@ -108,11 +103,8 @@ pub fn shared_uniforms(first: &Module, second: &Module) -> Vec<[VariableId; 2]> 
             .map(|variable| (key(first, variable), variable))
             .collect();
         for variable in declared(second, storage) {
-            pairs.extend(
-                known
-                    .get(&key(second, variable))
-                    .map(|&other| [other, variable]),
-            );
+            let other = known.get(&key(second, variable));
+            pairs.extend(other.map(|&other| [other, variable]));
         }
     }
     pairs

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::access::Access;
 use super::pack_blocker::PackBlocker;
-use crate::arena::Table;
+use crate::arena::{SparseTable, Table};
 use crate::ir::visit::each_block;
 use crate::ir::{Block, Lane, Mask, Module, Op, Stmt, Value, VariableId};
 use crate::language::{Behavior, Fact, Feature, Scalar, Stage, Storage, Type};
@@ -14,10 +14,10 @@ use crate::language::{Behavior, Fact, Feature, Scalar, Stage, Storage, Type};
 pub struct Usage {
     /// The components that are read. Empty if the variable is only written.
     pub reads: Vec<Range<usize>>,
-    /// The first component of each vector that a lookup takes its coordinates from.
+    /// The first component of each vector that a texture sample takes its coordinates from.
     pub coordinates: Vec<usize>,
     pub is_written: bool,
-    /// A use that needs the variable as it is declared.
+    /// Why the variable cannot be packed, if some use needs it as it is declared.
     pub pack_blocker: Option<PackBlocker>,
 }
 
@@ -28,29 +28,10 @@ impl Usage {
 }
 
 /// The usage of every input and output.
-#[derive(Default)]
-pub struct Usages {
-    positions: Table<VariableId, Option<u32>>,
-    used: Vec<Usage>,
-    unused: Usage,
-}
-
-impl Usages {
-    pub fn of(&self, variable: VariableId) -> &Usage {
-        self.positions[variable].map_or(&self.unused, |position| &self.used[position as usize])
-    }
-
-    fn edit(&mut self, variable: VariableId) -> &mut Usage {
-        let position = *self.positions[variable].get_or_insert(self.used.len() as u32) as usize;
-        if position == self.used.len() {
-            self.used.push(Usage::default());
-        }
-        &mut self.used[position]
-    }
-}
+pub type Usages = SparseTable<VariableId, Usage>;
 
 pub fn usages(module: &Module) -> Usages {
-    let mut survey = Survey {
+    let mut collector = UsageCollector {
         module,
         usages: Usages::default(),
         used_lanes: Table::default(),
@@ -58,18 +39,19 @@ pub fn usages(module: &Module) -> Usages {
     };
     for function in module.reachable_functions() {
         for &value in module.instructions_of(function) {
-            survey.visit(value);
+            collector.visit(value);
         }
-        if !survey.loads.is_empty() {
+        if !collector.loads.is_empty() {
             each_control_use(module, &module[function].body, &mut |value| {
-                survey.used_lanes[value] = Mask::ALL
+                collector.used_lanes[value] = Mask::ALL
             });
         }
     }
-    survey.finish()
+    collector.finish()
 }
 
-/// Visits the values that are tested, returned or handed to a label.
+/// Visits the values that control flow uses: conditions, returned values and the arguments of
+/// jumps.
 pub fn each_control_use(module: &Module, body: &Block, visit: &mut dyn FnMut(Value)) {
     each_block(body, &mut |block| {
         for stmt in &block.stmts {
@@ -77,48 +59,47 @@ pub fn each_control_use(module: &Module, body: &Block, visit: &mut dyn FnMut(Val
                 module
                     .direct_uses(stmt)
                     .iter()
-                    .copied()
-                    .for_each(&mut *visit);
+                    .for_each(|&used| visit(used));
             }
         }
-        module
-            .exit_values(&block.exit)
-            .iter()
-            .copied()
-            .for_each(&mut *visit);
+        for &used in module.exit_values(&block.exit).iter() {
+            visit(used);
+        }
     });
 }
 
-/// The one vector that a lookup in a fragment stage takes its coordinates from, if there is one.
-pub fn coordinate_source(module: &Module, lookup: Value) -> Option<Value> {
-    let Op::Intrinsic(intrinsic) = module.op(lookup) else {
+/// If a texture sample in a fragment stage takes both its x and y from one vector, returns that
+/// vector.
+pub fn coordinate_source(module: &Module, sample: Value) -> Option<Value> {
+    let Op::Intrinsic(intrinsic) = module.op(sample) else {
         return None;
     };
     if module.target.stage != Stage::Fragment || intrinsic.behavior != Behavior::ImplicitLookup {
         return None;
     }
-    match module.lanes(module.operand(lookup, 1))[..] {
+    match module.lanes(module.operand(sample, 1))[..] {
         [Lane::Of(first, _), Lane::Of(second, _), ..] if first == second => Some(first),
         _ => None,
     }
 }
 
-/// The same, where older mobile GPUs start the lookup early only if it is a varying of its own.
-pub fn prefetched_coordinates(module: &Module, lookup: Value) -> Option<Value> {
-    let source = coordinate_source(module, lookup)?;
+/// Like [`coordinate_source`], but only where older mobile GPUs could prefetch the sample. They do
+/// that only if its coordinates are a whole `vec2` varying.
+pub fn prefetched_coordinates(module: &Module, sample: Value) -> Option<Value> {
+    let source = coordinate_source(module, sample)?;
     let is_whole =
-        module.operand(lookup, 1) == source && module.ty(source) == Type::vector(Scalar::Float, 2);
+        module.operand(sample, 1) == source && module.ty(source) == Type::vector(Scalar::Float, 2);
     (is_whole && module.target.version.has(Fact::PrefetchedLookups)).then_some(source)
 }
 
-struct Survey<'m> {
+struct UsageCollector<'m> {
     module: &'m Module,
     usages: Usages,
     used_lanes: Table<Value, Mask>,
     loads: Vec<(Value, Access)>,
 }
 
-impl Survey<'_> {
+impl UsageCollector<'_> {
     fn visit(&mut self, user: Value) {
         let (module, op) = (self.module, self.module.op(user));
         for &operand in module.operands(user) {
@@ -133,7 +114,7 @@ impl Survey<'_> {
             && module.is_loaded_from(source, Storage::Input)
         {
             let access = Access::of(module, module.operand(source, 0));
-            let usage = self.usages.edit(access.variable);
+            let usage = &mut self.usages[access.variable];
             usage.coordinates.push(access.components.start);
             if prefetched_coordinates(module, user).is_some() {
                 usage
@@ -150,7 +131,7 @@ impl Survey<'_> {
             return;
         }
         let access = Access::of(module, place);
-        let usage = self.usages.edit(access.variable);
+        let usage = &mut self.usages[access.variable];
         if !access.is_fixed {
             usage.pack_blocker = Some(PackBlocker::DynamicIndex);
         }
@@ -182,17 +163,13 @@ impl Survey<'_> {
 
     fn finish(mut self) -> Usages {
         for (load, access) in self.loads {
-            let reads = &mut self.usages.edit(access.variable).reads;
+            let reads = &mut self.usages[access.variable].reads;
             let lanes = self.used_lanes[load];
             if lanes.is_empty() || lanes == Mask::ALL || !access.is_fixed {
                 reads.push(access.components);
             } else {
-                reads.extend(
-                    access
-                        .written(lanes)
-                        .into_iter()
-                        .map(|component| component..component + 1),
-                );
+                let components = access.written(lanes).into_iter();
+                reads.extend(components.map(|component| component..component + 1));
             }
         }
         self.usages

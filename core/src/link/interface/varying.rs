@@ -8,10 +8,11 @@ use crate::language::{
     Interpolation, LayoutName, Name, Precision, Qualifiers, Rectangle, Sampling, Scalar,
 };
 
-/// What one stage says about a varying, and must say about all that share its slot.
+/// The qualifiers of a varying in one stage that matter for packing. Varyings can share a slot only
+/// if these are equal.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Traits {
-    /// `None` for smooth, written or not.
+    /// `None` for smooth interpolation, whether or not the source says `smooth`.
     pub interpolation: Option<Interpolation>,
     pub sampling: Option<Sampling>,
     pub invariant: bool,
@@ -21,7 +22,8 @@ pub struct Traits {
 }
 
 impl Traits {
-    /// The traits of something declared with `qualifiers` inside something that has these.
+    /// The traits of a member that is declared with `qualifiers`, inside a block or struct that has
+    /// these traits.
     pub fn with(self, qualifiers: &Qualifiers) -> Traits {
         let interpolation = qualifiers.interpolation.or(self.interpolation);
         Traits {
@@ -43,7 +45,8 @@ impl Traits {
     }
 }
 
-/// The traits in each module of a boundary, in the order of `Boundary::modules`.
+/// A varying's traits in each module of a boundary, in the order of `Boundary::modules`. Only
+/// varyings of the same class can share a slot.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Class(pub Vec<Traits>);
 
@@ -58,24 +61,29 @@ impl Class {
     }
 }
 
-/// A scalar or a vector inside a varying: what takes one slot if nothing packs it.
+/// A scalar or a vector inside a varying. Without packing, each leaf takes one slot.
 #[derive(Clone, Debug)]
 pub struct Leaf {
     /// As the author would write it: `light.color[1]`.
     pub name: String,
-    /// The fields, elements and column that lead to it.
+    /// The indices of the fields, elements and matrix column that lead from the varying to it.
     pub path: Vec<u32>,
-    /// How many components come before it.
+    /// How many of the varying's components come before it.
     pub offset: usize,
     pub scalar: Scalar,
     pub width: u8,
     pub class: Class,
     pub live: Mask,
-    /// A lookup takes it as it is, and can start before the stage runs if it is in one slot.
+    /// A texture sample uses it directly as its coordinates. If it stays in one slot, the GPU can
+    /// start the sample before the stage runs.
     pub is_coordinate: bool,
 }
 
 impl Leaf {
+    /// The offset of the component that follows it.
+    pub fn end(&self) -> usize {
+        self.offset + self.width as usize
+    }
     /// The name of some of its components.
     pub fn name_of(&self, lanes: Mask) -> String {
         if lanes.count() == self.width {
@@ -90,7 +98,7 @@ impl Leaf {
 pub struct Port {
     pub module: ModuleId,
     pub variable: VariableId,
-    /// Only a survey fills this in.
+    /// Only [`analyze_varyings`](super::analyze_varyings) fills this in.
     pub usage: Usage,
 }
 
@@ -100,12 +108,13 @@ pub struct Varying {
     pub name: Name,
     pub outputs: Vec<Port>,
     pub inputs: Vec<Port>,
-    /// Empty if the varying cannot be taken apart.
+    /// Its scalars and vectors. This is empty if the varying cannot be split.
     pub leaves: Vec<Leaf>,
-    /// Its shapes under the packing algorithm of ES 1.00.
+    /// The rectangles that it occupies in the packing algorithm of ES 1.00.
     pub rectangles: Vec<Rectangle>,
     pub pack_blocker: Option<PackBlocker>,
-    /// Something other than a matching input may see it, so all of it is live.
+    /// Something other than a matching input, such as transform feedback, may read it. All its
+    /// components are then live.
     pub is_exposed: bool,
 }
 
@@ -122,7 +131,8 @@ impl Varying {
         self.is_exposed || self.inputs.iter().any(|port| port.usage.is_used())
     }
 
-    /// Lets it be packed like any varying, though lookups take it as their coordinates.
+    /// Allows it to be packed like any other varying, even though texture samples use it as
+    /// coordinates.
     pub fn release_coordinates(&mut self) {
         self.pack_blocker = self
             .pack_blocker
@@ -132,7 +142,7 @@ impl Varying {
         }
     }
 
-    /// What it takes on a driver that does not pack.
+    /// The number of slots that it takes on a driver that does not pack.
     pub fn slots(&self) -> usize {
         self.rectangles
             .iter()
@@ -140,14 +150,15 @@ impl Varying {
             .sum()
     }
 
-    /// The position of the leaf that has a component, and the component's lane in it.
+    /// The index of the leaf that contains a component, and the component's index within that leaf.
     pub fn locate(&self, component: usize) -> (usize, u8) {
         let leaf = self.leaves.partition_point(|leaf| leaf.offset <= component) - 1;
         (leaf, (component - self.leaves[leaf].offset) as u8)
     }
 }
 
-/// One lane of one leaf of one varying, each by its position.
+/// Identifies one scalar of a boundary, by the indices of its varying, its leaf and its vector
+/// component.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Component {
     pub varying: usize,

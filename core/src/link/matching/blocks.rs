@@ -14,9 +14,9 @@ pub fn mismatch(sides: [Side; 2]) -> Option<Problem> {
         struct_names: Conformance::Forbidden,
         precision: Conformance::WebGl,
     };
-    comparison.types(variables.map(|own| own.ty), rules);
+    comparison.types(variables.map(|variable| variable.ty), rules);
     if variables[0].name.is_empty() != variables[1].name.is_empty() {
-        let texts = variables.map(|own| match own.name.as_str() {
+        let texts = variables.map(|variable| match variable.name.as_str() {
             "" => "none".to_owned(),
             name => format!("`{name}`"),
         });
@@ -24,7 +24,7 @@ pub fn mismatch(sides: [Side; 2]) -> Option<Problem> {
     }
     compare_bindings(&mut comparison);
     compare_layouts(&mut comparison);
-    // GLSL 4.10: a block's memory qualifiers are those of each member. Only ES wants them the same.
+    // GLSL 4.10: a block's memory qualifiers apply to each member. Only ES requires them to match.
     let conformance = Conformance::Mesa.or_forbidden(comparison.version.is_es());
     comparison.each_member(sides.map(Side::fields), |comparison, _, fields| {
         let memory = |side: usize| {
@@ -50,11 +50,12 @@ pub fn compare_memory(
     }
 }
 
-/// GLSL 4.4.5: a block without a binding has 0. Desktop GLSL lets one stage speak for both.
+/// GLSL 4.4.5: a block without a binding has binding 0. In desktop GLSL, it is enough if one stage
+/// states the binding.
 fn compare_bindings(comparison: &mut Comparison) {
     let bindings = comparison
         .variables()
-        .map(|own| own.qualifiers.layout.value(LayoutName::Binding));
+        .map(|variable| variable.qualifiers.layout.value(LayoutName::Binding));
     if bindings[0].unwrap_or(0) != bindings[1].unwrap_or(0) {
         let is_forbidden = !bindings.contains(&None) || comparison.version.is_es();
         comparison.values(
@@ -73,15 +74,16 @@ fn order(layout: BlockLayout) -> Option<&'static str> {
     })
 }
 
-/// GLSL 4.4.5: a block inherits the defaults, and a member its block's layout. The same members
-/// state an offset, and the same one.
+/// GLSL 4.4.5: a block inherits the default layout, and a member inherits its block's. If one stage
+/// states a member's offset, the other must state the same.
 fn compare_layouts(comparison: &mut Comparison) {
     let sides = comparison.sides;
     let blocks = sides.map(|side| side.module.block_layout(side.id));
     let packings = blocks.map(|block| Some(block.packing.qualifier().text()));
     comparison.keywords(Conformance::Forbidden, "layout", packings);
     comparison.keywords(Conformance::Mesa, "layout", blocks.map(order));
-    // Only ES 3.10 and later say that the order of what holds no matrix may differ.
+    // The matrix order of a member that contains no matrix has no effect. Only ES 3.10 and later
+    // allow it to differ.
     let idle_order = Conformance::Tolerated
         .or_forbidden(blocks[0].is_row_major != blocks[1].is_row_major)
         .when(!comparison.version.has(Fact::IdleOrderMayDiffer));

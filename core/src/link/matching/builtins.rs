@@ -17,7 +17,7 @@ const COLORS: [(BuiltIn, [BuiltIn; 2]); 2] = [
     ),
 ];
 
-/// Each output, and the input that is invariant only with it.
+/// Pairs of an output and an input. The input may be `invariant` only if the output is.
 const INVARIANTS: [(BuiltIn, BuiltIn); 2] = [
     (BuiltIn::Position, BuiltIn::FragCoord),
     (BuiltIn::PointSize, BuiltIn::PointCoord),
@@ -39,7 +39,7 @@ pub fn two_ways_to_clip(module: &Module) -> Option<Problem> {
     Some(problem.at(distance).label(vertex, "the other write"))
 }
 
-/// ES 4.4.1.3: the depth that has been tested cannot be changed.
+/// ES 4.4.1.3: a shader may not write the depth if the depth test runs before it.
 pub fn depth_after_test(module: &Module) -> Option<Problem> {
     let write = first_write(module, BuiltIn::FragDepth)?;
     let message = "in GLSL ES, `gl_FragDepth` cannot be written with `early_fragment_tests`";
@@ -66,7 +66,8 @@ pub fn check_pair(producer: &Module, consumer: &Module) -> Vec<Problem> {
     problems
 }
 
-/// Before GLSL 1.40, section 7.1 asks every vertex stage for a position, but no driver to check.
+/// Before GLSL 1.40, section 7.1 requires every vertex stage to write the position, but does not
+/// require drivers to check that.
 fn unwritten_position(module: &Module) -> Option<Problem> {
     let version = module.target.version;
     if module.target.stage != Stage::Vertex || !version.has(Fact::OutputsMustBeWritten) {
@@ -79,7 +80,8 @@ fn unwritten_position(module: &Module) -> Option<Problem> {
     Conformance::Mesa.apply(version, problem.at(module[module.main()].span))
 }
 
-/// GLSL 4.5.1: the colors that are used are declared with the same interpolation, or all without.
+/// GLSL 4.5.1: a built-in color input and its outputs must be declared with the same interpolation,
+/// or all without one, if they are used.
 fn color_mismatches(producer: &Module, consumer: &Module) -> Vec<Problem> {
     let used =
         |module, name| builtin(module, name).filter(|side| side.variable().first_use.is_some());
@@ -93,7 +95,7 @@ fn color_mismatches(producer: &Module, consumer: &Module) -> Vec<Problem> {
             let is_checked = comparison.version.has(Fact::MesaComparesInterpolation);
             let conformance = Conformance::Tolerated.or_forbidden(is_checked);
             let written = [output, input].map(|side| side.variable().qualifiers.interpolation);
-            let keywords = written.map(|own| own.map(Interpolation::keyword));
+            let keywords = written.map(|interpolation| interpolation.map(Interpolation::keyword));
             comparison.keywords(conformance, "interpolation", keywords);
             problems.extend(comparison.finish("", color.name()));
         }
@@ -119,14 +121,14 @@ fn invariance_mismatch(
     Some(problem.help(format!("add `invariant {output};` to the vertex stage")))
 }
 
-/// A stage's `gl_PerVertex` if it declares it again, or else a member of it that it uses.
+/// A stage's `gl_PerVertex` if the stage redeclares it, or else a member of it that the stage uses.
 fn per_vertex(module: &Module, storage: Storage) -> Option<Side<'_>> {
-    let (id, _) = module.variables.iter().find(|&(id, own)| {
-        own.is_builtin()
-            && own.storage == storage
+    let (id, _) = module.variables.iter().find(|&(id, variable)| {
+        variable.is_builtin()
+            && variable.storage == storage
             && (block_name(module, id).is_some()
-                || own.first_use.is_some()
-                    && own
+                || variable.first_use.is_some()
+                    && variable
                         .builtin
                         .is_some_and(|name| BuiltIn::PER_VERTEX.contains(&name)))
     })?;
@@ -138,8 +140,9 @@ fn is_redeclared(side: Side) -> bool {
     block.is_some_and(|block| !block.is_builtin)
 }
 
-/// GLSL 7.1: if one stage declares `gl_PerVertex` again, a neighbour that uses it does so in the
-/// same way. ES has only `gl_Position` in it, and ignores `gl_PointSize` (ES API 3.2, 7.4.1).
+/// GLSL 7.1: if one stage redeclares `gl_PerVertex`, a neighbour that uses the block must redeclare
+/// it in the same way. In ES only `gl_Position` counts, and `gl_PointSize` is ignored (ES API 3.2,
+/// 7.4.1).
 fn per_vertex_mismatch(producer: &Module, consumer: &Module) -> Option<Problem> {
     let sides = [
         per_vertex(producer, Storage::Output)?,
@@ -157,7 +160,8 @@ fn per_vertex_mismatch(producer: &Module, consumer: &Module) -> Option<Problem> 
         [true, true] => {
             let fields = sides.map(Side::fields);
             let is_counted = |field: &&Field| !is_es || field.builtin() != Some(BuiltIn::PointSize);
-            let [a, b] = fields.map(|own| own.iter().filter(is_counted).map(|field| &field.name));
+            let [a, b] =
+                fields.map(|members| members.iter().filter(is_counted).map(|field| &field.name));
             comparison.member_names(Conformance::Mesa.or_forbidden(!a.eq(b)), fields);
         }
         redeclared => {
@@ -166,11 +170,12 @@ fn per_vertex_mismatch(producer: &Module, consumer: &Module) -> Option<Problem> 
                 let is_after_vertex = redeclared[1] && producer.target.stage == Stage::Vertex;
                 Conformance::Mesa.when(is_after_vertex && !lists(block, BuiltIn::PointSize))
             } else {
-                // Drivers cannot tell a list of the core members from no list.
+                // Drivers cannot tell a redeclaration with all the core members from no
+                // redeclaration.
                 let core = [BuiltIn::Position, BuiltIn::PointSize, BuiltIn::ClipDistance];
                 Conformance::Tolerated.or_forbidden(!core.iter().all(|&name| lists(block, name)))
             };
-            let mut texts = ["declared again", "not declared again"].map(str::to_owned);
+            let mut texts = ["redeclared", "not redeclared"].map(str::to_owned);
             if redeclared[1] {
                 texts.reverse();
             }

@@ -1,4 +1,5 @@
-//! Compares the declarations of two stages, each of which has its own types.
+//! Compares a declaration in one stage with its counterpart in another. Each module has its own
+//! table of types, so types are compared by structure.
 
 use super::conformance::Conformance;
 use crate::diagnostic::Problem;
@@ -28,7 +29,7 @@ impl<'m> Side<'m> {
     }
 }
 
-/// A driver goes by the highest version in the program.
+/// The version whose rules apply. A driver links by the highest version in the program.
 pub fn common_version(first: &Module, second: &Module) -> Version {
     let (first, second) = (first.target.version, second.target.version);
     if first.is_newer_than(second) {
@@ -38,7 +39,7 @@ pub fn common_version(first: &Module, second: &Module) -> Version {
     }
 }
 
-/// What differences inside a type mean.
+/// How severe each kind of difference inside a type is.
 #[derive(Clone, Copy)]
 pub struct TypeRules {
     pub struct_names: Conformance,
@@ -48,17 +49,18 @@ pub struct TypeRules {
 struct Difference {
     conformance: Conformance,
     aspect: String,
-    /// How each side has it.
+    /// A description of each side, such as "`flat`" and "not `flat`".
     texts: [String; 2],
 }
 
-/// Keeps the first of the gravest differences that it is shown.
+/// Collects the differences between two declarations. It keeps only the most severe, or the first
+/// of those if there are several.
 pub struct Comparison<'m> {
     pub sides: [Side<'m>; 2],
     pub version: Version,
     /// The members that lead to what is being compared.
     path: Vec<&'m str>,
-    gravest: Option<Difference>,
+    worst: Option<Difference>,
 }
 
 impl<'m> Comparison<'m> {
@@ -67,7 +69,7 @@ impl<'m> Comparison<'m> {
             sides,
             version: common_version(sides[0].module, sides[1].module),
             path: Vec::new(),
-            gravest: None,
+            worst: None,
         }
     }
 
@@ -76,10 +78,7 @@ impl<'m> Comparison<'m> {
     }
 
     pub fn record(&mut self, conformance: Conformance, aspect: &str, texts: [String; 2]) {
-        let so_far = self
-            .gravest
-            .as_ref()
-            .map(|difference| difference.conformance);
+        let so_far = self.worst.as_ref().map(|difference| difference.conformance);
         if conformance <= so_far.unwrap_or(Conformance::Allowed) {
             return;
         }
@@ -87,16 +86,16 @@ impl<'m> Comparison<'m> {
             [] => aspect.to_owned(),
             path => format!("{aspect} of member `{}`", path.join(".")),
         };
-        self.gravest = Some(Difference {
+        self.worst = Some(Difference {
             conformance,
             aspect,
             texts,
         });
     }
 
-    /// A qualifier that each side has or lacks.
+    /// Compares a qualifier, which either side may lack.
     pub fn keywords(&mut self, conformance: Conformance, aspect: &str, [a, b]: [Option<&str>; 2]) {
-        let describe = |own: Option<&str>, other: Option<&str>| match own {
+        let describe = |stated: Option<&str>, other: Option<&str>| match stated {
             Some(keyword) => format!("`{keyword}`"),
             None => format!("not `{}`", other.unwrap_or_default()),
         };
@@ -105,7 +104,8 @@ impl<'m> Comparison<'m> {
         }
     }
 
-    /// Desktop GLSL ignores them, even where it is translated to ES and so has some.
+    /// Compares precisions, in ES only. A desktop source may have them too, for translation to ES,
+    /// but they need not match.
     pub fn precisions(&mut self, conformance: Conformance, keywords: [Option<&str>; 2]) {
         self.keywords(
             conformance.when(self.version.is_es()),
@@ -114,7 +114,7 @@ impl<'m> Comparison<'m> {
         );
     }
 
-    /// The value of a layout item, which a side may lack.
+    /// Compares the value of a layout item, which either side may lack.
     pub fn values(&mut self, conformance: Conformance, item: LayoutName, values: [Option<i64>; 2]) {
         let describe = |value| match value {
             Some(value) => format!("`{item} = {value}`"),
@@ -125,7 +125,7 @@ impl<'m> Comparison<'m> {
         }
     }
 
-    /// Layout items that one side may leave to the other, but that both may not give differently.
+    /// Compares layout items that only one side needs to state. If both state one, they must agree.
     pub fn consistent(&mut self, items: &[LayoutName], layouts: [&Layout; 2]) {
         for &item in items {
             if let (Some(a), Some(b)) = (layouts[0].value(item), layouts[1].value(item)) {
@@ -144,7 +144,7 @@ impl<'m> Comparison<'m> {
         let inner = [first.innermost(a), second.innermost(b)];
         let are_alike = matches!(inner, [Type::Struct(_), Type::Struct(_)])
             && first.dimensions(a) == second.dimensions(b);
-        // Blocks with a location are paired whatever their names.
+        // Blocks with a location match even if their names differ.
         if names[0] != names[1] && !(are_alike && first.block(a).is_some()) {
             let conformance = rules.struct_names.or_forbidden(!are_alike);
             self.record(conformance, "type", names.map(|name| format!("`{name}`")));
@@ -159,14 +159,15 @@ impl<'m> Comparison<'m> {
     }
 
     pub fn member_names(&mut self, conformance: Conformance, fields: [&[Field]; 2]) {
-        let names = fields.map(|fields| Vec::from_iter(fields.iter().map(|own| own.name.as_str())));
+        let names =
+            fields.map(|fields| Vec::from_iter(fields.iter().map(|field| field.name.as_str())));
         if names[0] != names[1] {
             let lists = names.map(|names| format!("`{}`", names.join("`, `")));
             self.record(conformance, "members", lists);
         }
     }
 
-    /// Shows `compare` each pair of members, with its position.
+    /// Calls `compare` with each pair of members and their index.
     pub fn each_member(
         &mut self,
         [first, second]: [&'m [Field]; 2],
@@ -179,18 +180,20 @@ impl<'m> Comparison<'m> {
         }
     }
 
-    /// The problem points at the later stage first. `kind` is "block " or the like, or nothing.
+    /// The problem for the worst difference, which points at the later stage first. `kind` goes
+    /// before the name in the message, such as "block ", and may be empty.
     pub fn finish(self, kind: &str, name: &str) -> Option<Problem> {
         let Difference {
             conformance,
             aspect,
             texts,
-        } = self.gravest?;
+        } = self.worst?;
         let message = format!("the stages disagree on the {aspect} of {kind}`{name}`");
         let mut problem = Problem::error(message);
         for (side, text) in self.sides.iter().zip(texts).rev() {
             let variable = side.variable();
-            // A built-in that is not declared again is known by its use.
+            // A built-in that is not redeclared has no declaration to point at, so point at its
+            // first use.
             let span = variable.first_use.filter(|_| variable.span.is_none());
             let label = format!("{text} in the {} stage", side.module.target.stage);
             problem = problem.label(span.unwrap_or(variable.span), label);

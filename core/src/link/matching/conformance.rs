@@ -1,23 +1,24 @@
-//! Who objects to a program, which decides whether it fails the build.
+//! Which implementations refuse a mismatch. That decides whether it is an error or a warning.
 
 use crate::diagnostic::Problem;
 use crate::language::{Fact, Version};
 
-/// From the mildest to the gravest. Only the last is an error.
+/// In order of severity. Only the last is an error.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Conformance {
     Allowed,
-    /// The specification forbids it, and neither Mesa nor WebGL minds.
+    /// The specification forbids it, but Mesa and WebGL accept it.
     Tolerated,
-    /// Browsers refuse it, in the versions that they have.
+    /// WebGL refuses it. This matters only for the versions that WebGL has.
     WebGl,
-    /// Mesa refuses it, and other drivers need not.
+    /// Mesa refuses it, but other drivers may accept it.
     Mesa,
     /// The specification forbids it.
     Forbidden,
 }
 
 impl Conformance {
+    /// This if `condition` is true, and otherwise `Allowed`.
     pub fn when(self, condition: bool) -> Conformance {
         if condition {
             self
@@ -26,7 +27,7 @@ impl Conformance {
         }
     }
 
-    /// `Forbidden` under `condition`, and otherwise this.
+    /// `Forbidden` if `condition` is true, and otherwise this.
     pub fn or_forbidden(self, condition: bool) -> Conformance {
         if condition {
             Conformance::Forbidden
@@ -35,14 +36,15 @@ impl Conformance {
         }
     }
 
-    /// The error as it is, or a warning that says who objects, or nothing.
+    /// Returns the error unchanged, or as a warning that says who refuses the program, or `None` if
+    /// nobody does.
     pub fn apply(self, version: Version, error: Problem) -> Option<Problem> {
         let note = match self {
             Conformance::Forbidden => return Some(error),
             Conformance::Mesa => "Mesa's drivers refuse this".to_owned(),
             Conformance::WebGl if version.has(Fact::InWebGl) => "WebGL refuses this".to_owned(),
             Conformance::Tolerated => {
-                format!("`#version {version}` forbids this, though many drivers do not insist")
+                format!("`#version {version}` forbids this, though many drivers accept it")
             }
             Conformance::WebGl | Conformance::Allowed => return None,
         };

@@ -2,15 +2,15 @@
 
 use std::collections::HashMap;
 
-use super::claims::Claim;
+use super::allocations::Allocation;
 use crate::ir::{Global, Module};
 use crate::language::{Layout, LayoutName, OpaqueClass};
 
 const COUNTER_BYTES: i64 = 4;
 
-/// GLSL 4.4.7: a counter without an offset follows the last one of its binding, which is the
-/// claim's space.
-pub fn claims(module: &Module) -> Vec<Claim> {
+/// The bytes that each counter occupies in the buffer of its binding. GLSL 4.4.7: a counter without
+/// an offset follows the previous one with the same binding.
+pub fn allocations(module: &Module) -> Vec<Allocation> {
     let mut next: HashMap<i64, i64> = HashMap::new();
     let mut place = |layout: &Layout, count: u32| {
         let binding = layout.value(LayoutName::Binding).unwrap_or(0);
@@ -19,7 +19,7 @@ pub fn claims(module: &Module) -> Vec<Claim> {
         *next = start + COUNTER_BYTES * i64::from(count);
         (binding, start..*next)
     };
-    let mut claims = Vec::new();
+    let mut allocations = Vec::new();
     for global in &module.globals {
         match *global {
             Global::AtomicLayout(ref layout) => drop(place(layout, 0)),
@@ -31,7 +31,7 @@ pub fn claims(module: &Module) -> Vec<Claim> {
                 let counter = &module[id];
                 let count = module.types.sum(counter.ty, |_| 1);
                 let (space, range) = place(&counter.qualifiers.layout, count);
-                claims.push(Claim {
+                allocations.push(Allocation {
                     name: counter.name.clone(),
                     span: counter.span,
                     space,
@@ -41,5 +41,5 @@ pub fn claims(module: &Module) -> Vec<Claim> {
             _ => {}
         }
     }
-    claims
+    allocations
 }

@@ -2,14 +2,15 @@
 
 use std::collections::HashMap;
 
-use super::claims::{Claim, overlaps};
+use super::allocations::{Allocation, overlaps};
 use crate::diagnostic::Problem;
 use crate::ir::{Global, Module, VariableId};
 use crate::language::{Layout, LayoutName, Name, Scalar, Storage, Type, Types};
 use crate::link::interface::value_type;
 use crate::source::Span;
 
-/// Nothing that is captured overlaps, or passes the one stride that its buffer has.
+/// Checks that captured outputs do not overlap, that each buffer has one stride, and that the
+/// outputs fit in it.
 pub fn check(module: &Module) -> Vec<Problem> {
     let mut buffers = Buffers::default();
     let mut current = 0;
@@ -33,11 +34,18 @@ pub fn check(module: &Module) -> Vec<Problem> {
         problems.push(conflict);
     }
     problems.extend(overlaps(&buffers.captured, |a, b| {
-        Some(a.claim.clash(&b.claim, "transform feedback offset"))
+        Some(
+            a.allocation
+                .clash(&b.allocation, "transform feedback offset"),
+        )
     }));
-    for Captured { claim, alignment } in &buffers.captured {
-        let end = claim.range.end;
-        let message = match buffers.strides.get(&claim.space) {
+    for Captured {
+        allocation,
+        alignment,
+    } in &buffers.captured
+    {
+        let end = allocation.range.end;
+        let message = match buffers.strides.get(&allocation.space) {
             Some(&(stride, _)) if end > stride => {
                 format!("ends at byte {end}, past the `xfb_stride` of {stride}")
             }
@@ -46,26 +54,28 @@ pub fn check(module: &Module) -> Vec<Problem> {
             }
             _ => continue,
         };
-        problems.push(Problem::error(format!("`{}` {message}", claim.name)).at(claim.span));
+        problems
+            .push(Problem::error(format!("`{}` {message}", allocation.name)).at(allocation.span));
     }
     problems
 }
 
 struct Captured {
-    /// In bytes. Its space is the buffer.
-    claim: Claim,
+    /// The bytes that it occupies. The `space` is the number of its buffer.
+    allocation: Allocation,
     alignment: i64,
 }
 
-impl AsRef<Claim> for Captured {
-    fn as_ref(&self) -> &Claim {
-        &self.claim
+impl AsRef<Allocation> for Captured {
+    fn as_ref(&self) -> &Allocation {
+        &self.allocation
     }
 }
 
 #[derive(Default)]
 struct Buffers {
-    /// The first stride of each buffer. That of a default layout has no span.
+    /// The first stride that is stated for each buffer. The span is empty if it comes from
+    /// `layout(...) out;`.
     strides: HashMap<i64, (i64, Span)>,
     captured: Vec<Captured>,
     conflict: Option<Problem>,
@@ -86,30 +96,34 @@ impl Buffers {
         }
     }
 
-    /// A block with an offset captures all its members in order, and one without only those that
-    /// have their own. Of an array of blocks, this is the first element.
+    /// Adds an output. If a block has an `xfb_offset`, all its members are captured in order. If
+    /// not, only the members with an offset of their own are. For an array of blocks, this adds
+    /// only the first element.
     fn add(&mut self, module: &Module, id: VariableId, default: i64) {
         let types = &module.types;
         let variable = &module[id];
         let layout = &variable.qualifiers.layout;
         let buffer = layout.value(LayoutName::XfbBuffer).unwrap_or(default);
         let mut next = layout.value(LayoutName::XfbOffset);
-        let mut capture = |this: &mut Self, name: &Name, ty: Type, own: &Layout| {
-            this.note_stride(buffer, own, variable.span);
-            let Some(offset) = own.value(LayoutName::XfbOffset).or(next) else {
+        let mut capture = |this: &mut Self, name: &Name, ty: Type, stated: &Layout| {
+            this.note_stride(buffer, stated, variable.span);
+            let Some(offset) = stated.value(LayoutName::XfbOffset).or(next) else {
                 return;
             };
             let alignment = alignment(types, ty);
             let start = aligned(offset, alignment);
             let end = aligned(start + i64::from(types.sum(ty, bytes)), alignment);
             next = next.and(Some(end));
-            let claim = Claim {
+            let allocation = Allocation {
                 name: name.clone(),
                 span: variable.span,
                 space: buffer,
                 range: start..end,
             };
-            this.captured.push(Captured { claim, alignment });
+            this.captured.push(Captured {
+                allocation,
+                alignment,
+            });
         };
         let Some(block) = types.block(variable.ty) else {
             return capture(self, &variable.name, value_type(module, id), layout);

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::claims::{Claim, overlaps};
+use super::allocations::{Allocation, overlaps};
 use super::compare::Side;
 use super::conformance::Conformance;
 use crate::diagnostic::Problem;
@@ -14,9 +14,9 @@ const COMPONENTS: i64 = 4;
 
 /// A variable or a block's member that has locations.
 pub struct Located {
-    /// Its space is the `index` of a fragment output.
-    pub claim: Claim,
-    /// What it takes of each location.
+    /// Its locations. For a fragment output, the `space` is its `index` for dual-source blending.
+    pub allocation: Allocation,
+    /// The components that it occupies in each location.
     components: Range<i64>,
     /// `None` for a struct.
     scalar: Option<Scalar>,
@@ -24,13 +24,14 @@ pub struct Located {
     is_patch: bool,
 }
 
-impl AsRef<Claim> for Located {
-    fn as_ref(&self) -> &Claim {
-        &self.claim
+impl AsRef<Allocation> for Located {
+    fn as_ref(&self) -> &Allocation {
+        &self.allocation
     }
 }
 
-/// GLSL 4.4.1: a block's members take locations in order, from the last one that is stated.
+/// The locations of a variable, or of each member of a block. GLSL 4.4.1: a member without a
+/// location follows the previous member.
 pub fn located(side: Side) -> Vec<Located> {
     let module = side.module;
     let variable = side.variable();
@@ -53,7 +54,7 @@ pub fn located(side: Side) -> Vec<Located> {
             None => COMPONENTS,
         };
         let part = |range: Range<i64>, components: Range<i64>| Located {
-            claim: Claim {
+            allocation: Allocation {
                 name: name.clone(),
                 span: variable.span,
                 space: layout.value(LayoutName::Index).unwrap_or(0),
@@ -66,7 +67,8 @@ pub fn located(side: Side) -> Vec<Located> {
                 .with(qualifiers),
             is_patch,
         };
-        // A `dvec3` leaves half of its second location free. Arrays of them are taken to as well.
+        // A `dvec3` leaves half of its second location free. For an array of them, this assumes the
+        // same of every location after the first.
         if width == 6 {
             parts.push(part(first..first + 1, 0..COMPONENTS));
             parts.push(part(first + 1..end, 0..2));
@@ -84,16 +86,19 @@ pub fn located(side: Side) -> Vec<Located> {
     parts
 }
 
-/// GLSL 4.4.1 and 4.4.2: what shares a location takes different components of it, of one kind of
-/// number, and is interpolated in one way.
+/// GLSL 4.4.1 and 4.4.2: variables that share a location must use different components of it. They
+/// must have the same kind and size of number, and the same interpolation.
 pub fn check_overlaps(module: &Module, sides: &[Side]) -> Vec<Problem> {
     let parts: Vec<Located> = sides.iter().flat_map(|&side| located(side)).collect();
-    let number = |part: &Located| part.scalar.map(|own| (own.is_float(), own.is_64_bit()));
+    let number = |part: &Located| {
+        part.scalar
+            .map(|scalar| (scalar.is_float(), scalar.is_64_bit()))
+    };
     let sampling = |part: &Located| (part.traits.interpolation, part.traits.sampling);
     overlaps(&parts, |a, b| {
-        let problem = a.claim.clash(&b.claim, "location");
+        let problem = a.allocation.clash(&b.allocation, "location");
         if a.is_patch != b.is_patch {
-            // Some drivers number a patch's locations apart.
+            // Some drivers number the locations of `patch` varyings separately.
             Conformance::Mesa.apply(module.target.version, problem)
         } else if a.components.start < b.components.end && b.components.start < a.components.end {
             Some(problem)

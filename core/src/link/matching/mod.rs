@@ -1,11 +1,11 @@
-//! The first step: checks that the stages fit together, as a driver's linker does.
+//! The first step of linking: checks that the stages fit together, as a driver's linker does.
 //!
 //! Each rule cites its section. "GLSL" is version 4.60, "ES" is GLSL ES 3.20, and "GL" is the
 //! OpenGL 4.6 API. A [`conformance::Conformance`] says whether breaking it is an error or a warning.
 
+mod allocations;
 mod blocks;
 mod builtins;
-mod claims;
 mod compare;
 mod conformance;
 mod counters;

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::claims::{Claim, clashes};
+use super::allocations::{Allocation, clashes};
 use super::compare::{Comparison, Side};
 use super::conformance::Conformance;
 use super::counters;
@@ -11,17 +11,17 @@ use crate::ir::{Module, VariableId};
 use crate::language::{LayoutName, Name, Storage, Type};
 use crate::link::interface::{block_name, declared, outer_name};
 
-/// GLSL 4.4.3, 4.4.5 and 4.4.7: different uniforms share no location, different blocks no binding,
-/// and different counters no offset. This looks within one stage, or between two.
+/// GLSL 4.4.3, 4.4.5 and 4.4.7: two different uniforms may not share a location, two blocks a
+/// binding, or two atomic counters an offset. `modules` is one stage or two.
 pub fn check_overlaps(modules: &[&Module]) -> Vec<Problem> {
     let mut locations = Vec::new();
     let mut offsets = Vec::new();
     let mut bindings = Vec::new();
     for module in modules {
         let is_plain = |ty| !matches!(module.types.innermost(ty), Type::Subroutine(_));
-        locations.extend(location_claims(module, is_plain));
-        offsets.extend(counters::claims(module));
-        bindings.extend(binding_claims(module));
+        locations.extend(location_allocations(module, is_plain));
+        offsets.extend(counters::allocations(module));
+        bindings.extend(binding_allocations(module));
     }
     let version = modules[0].target.version;
     let mut problems = clashes(&locations, "location", Conformance::Forbidden, version);
@@ -37,16 +37,17 @@ pub fn check_overlaps(modules: &[&Module]) -> Vec<Problem> {
     problems
 }
 
-/// The numbers from the value of `item` on. Buffers are numbered apart from uniforms.
-fn claim(
+/// The range that starts at the value of the layout item `item`. Storage blocks are numbered
+/// separately from uniforms.
+fn allocation(
     module: &Module,
     id: VariableId,
     item: LayoutName,
     count: impl Fn(Type) -> u32,
-) -> Option<Claim> {
+) -> Option<Allocation> {
     let variable = &module[id];
     let first = variable.qualifiers.layout.value(item)?;
-    Some(Claim {
+    Some(Allocation {
         name: outer_name(module, id).clone(),
         span: variable.span,
         space: i64::from(variable.storage == Storage::Buffer),
@@ -54,24 +55,25 @@ fn claim(
     })
 }
 
-/// Each element and member takes one location. Only the uniforms whose type `counts` are listed.
-pub fn location_claims(module: &Module, counts: impl Fn(Type) -> bool) -> Vec<Claim> {
+/// The locations of the uniforms whose type passes `counts`. Each array element and struct member
+/// takes one location.
+pub fn location_allocations(module: &Module, counts: impl Fn(Type) -> bool) -> Vec<Allocation> {
     let locations = |ty| module.types.sum(ty, |_| 1);
     let uniforms = declared(module, Storage::Uniform).into_iter();
     let counted = uniforms.filter(|&id| counts(module[id].ty));
     counted
-        .filter_map(|id| claim(module, id, LayoutName::Location, locations))
+        .filter_map(|id| allocation(module, id, LayoutName::Location, locations))
         .collect()
 }
 
-fn binding_claims(module: &Module) -> Vec<Claim> {
+fn binding_allocations(module: &Module) -> Vec<Allocation> {
     let elements = |ty| match ty {
         Type::Array(_) => module.types.part_count(ty).unwrap_or(1),
         _ => 1,
     };
     let blocks = resources(module).filter(|&id| block_name(module, id).is_some());
     blocks
-        .filter_map(|id| claim(module, id, LayoutName::Binding, elements))
+        .filter_map(|id| allocation(module, id, LayoutName::Binding, elements))
         .collect()
 }
 
@@ -80,7 +82,7 @@ fn resources(module: &Module) -> impl Iterator<Item = VariableId> {
     uniforms.chain(declared(module, Storage::Buffer))
 }
 
-/// A name that the host sees without a block's name before it.
+/// A name that the application uses without a block's name in front of it.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Public<'m> {
     Block(&'m Name),
@@ -104,10 +106,10 @@ fn public_names(module: &Module) -> Vec<(Public<'_>, Side<'_>)> {
     names
 }
 
-/// GLSL 4.3.9: among the uniforms, and among the buffers, a name stands for one object. Mesa has
-/// one name space for both.
+/// GLSL 4.3.9: a name must refer to the same uniform in all stages, and likewise to the same buffer
+/// variable. Mesa also refuses a uniform and a buffer variable with the same name.
 pub fn name_clashes(first: &Module, second: &Module) -> Vec<Problem> {
-    let has_blocks = |module: &Module| module.types.structs.iter().any(|(_, own)| own.is_block);
+    let has_blocks = |module: &Module| module.types.structs.iter().any(|(_, ty)| ty.is_block);
     if !has_blocks(first) && !has_blocks(second) {
         return Vec::new();
     }
@@ -115,7 +117,7 @@ pub fn name_clashes(first: &Module, second: &Module) -> Vec<Problem> {
     let clash = |(public, later): (Public, Side)| {
         let sides = [*earlier.get(&public)?, later];
         let mut comparison = Comparison::new(sides);
-        let [a, b] = comparison.variables().map(|own| own.storage);
+        let [a, b] = comparison.variables().map(|variable| variable.storage);
         let places = sides.map(|side| {
             let kind = match side.variable().storage {
                 Storage::Buffer => "storage",

@@ -1,6 +1,7 @@
-//! Gives an array without a written size the largest size that another stage has for it.
+//! Gives an implicitly sized array the same size in all stages: the largest that any of them has.
 //!
-//! Each stage has sized it by its own highest index, and will print that number.
+//! Each stage has sized the array by the highest index that it uses. The output states that size,
+//! so the stages would not match otherwise.
 
 use crate::ir::visit::each_inst;
 use crate::ir::{Module, Op, VariableId};
@@ -9,7 +10,8 @@ use crate::link::interface::{
     Boundary, ModuleId, Modules, block_name, matched, shared_uniforms, value_type,
 };
 
-/// `first` is the earlier stage. Its outputs count if the two are neighbours.
+/// Unifies the uniforms of two stages, and their varyings too if they are neighbours. `first` is
+/// the earlier stage.
 pub fn unify_sizes(modules: &mut Modules, first: ModuleId, second: ModuleId, are_neighbours: bool) {
     let has_any = |id: ModuleId| {
         modules[id]
@@ -28,7 +30,7 @@ pub fn unify_sizes(modules: &mut Modules, first: ModuleId, second: ModuleId, are
         };
         for varying in matched(modules, &boundary) {
             let ends = varying.outputs.first().zip(varying.inputs.first());
-            // The members of a block must come out the same by themselves.
+            // The members of a varying block are not unified: their sizes must already agree.
             let ends =
                 ends.filter(|(output, _)| block_name(&modules[first], output.variable).is_none());
             pairs.extend(ends.map(|(output, input)| [output.variable, input.variable]));
@@ -41,7 +43,8 @@ pub fn unify_sizes(modules: &mut Modules, first: ModuleId, second: ModuleId, are
     }
 }
 
-/// The length of a variable, then of each of its members; 0 for what is no array.
+/// The array length of a variable, followed by that of each of its members. It is 0 for anything
+/// that is not an array.
 fn lengths(module: &Module, variable: VariableId) -> Vec<u32> {
     let (types, ty) = (&module.types, value_type(module, variable));
     let members = types
@@ -59,13 +62,13 @@ fn lengths(module: &Module, variable: VariableId) -> Vec<u32> {
 }
 
 fn grow(module: &mut Module, variable: VariableId, wanted: &[u32]) {
-    let own = lengths(module, variable);
-    if !module[variable].has_implicit_size || own.len() != wanted.len() {
+    let current = lengths(module, variable);
+    if !module[variable].has_implicit_size || current.len() != wanted.len() {
         return;
     }
     let ty = module[variable].ty;
-    for (position, (&own, &wanted)) in own.iter().zip(wanted).enumerate() {
-        if own == 0 || own >= wanted {
+    for (position, (&current, &wanted)) in current.iter().zip(wanted).enumerate() {
+        if current == 0 || current >= wanted {
             continue;
         }
         match (position.checked_sub(1), module.types.innermost(ty)) {

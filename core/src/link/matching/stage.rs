@@ -1,6 +1,6 @@
-//! What keeps a stage from linking, whatever its partners are.
+//! The link errors that can be found in one stage by itself.
 
-use super::claims::{Claim, clashes, overlaps};
+use super::allocations::{Allocation, clashes, overlaps};
 use super::compare::Side;
 use super::conformance::Conformance;
 use super::{builtins, feedback, locations, resources};
@@ -44,8 +44,8 @@ pub fn check_stage(module: &Module) -> Vec<Problem> {
     problems
 }
 
-/// ES 4.4.2: each of several fragment outputs has a location. Only an extension lets the host
-/// give them one.
+/// ES 4.4.2: if there are several fragment outputs, each needs a location, unless an extension lets
+/// the application assign them.
 fn unlocated_color(module: &Module, outputs: &[Side]) -> Option<Problem> {
     let mut colors: Vec<_> = outputs.iter().map(|side| side.variable()).collect();
     colors.retain(|color| !color.is_builtin());
@@ -61,7 +61,8 @@ fn unlocated_color(module: &Module, outputs: &[Side]) -> Option<Problem> {
     Some(problem.label(other.span, "another output"))
 }
 
-/// ES 4.3.6 does not count the vertices as a dimension of an output. Mesa does.
+/// In ES, an output may not be an array of arrays. Section 4.3.6 does not count the array of
+/// vertices as one of those dimensions, but Mesa does.
 fn nested_array(module: &Module, outputs: &[Side]) -> Option<Problem> {
     let nested = outputs.iter().find(|side| {
         let ty = value_type(module, side.id);
@@ -74,7 +75,7 @@ fn nested_array(module: &Module, outputs: &[Side]) -> Option<Problem> {
     Conformance::Mesa.apply(module.target.version, problem)
 }
 
-/// GLSL 8.13: streams are numbered from 0, and only points go to the others.
+/// GLSL 8.13: streams are numbered from 0, and only points may be emitted to a stream other than 0.
 fn check_streams(module: &Module) -> Vec<Problem> {
     let has_strips = has_default(module, LayoutName::LineStrip)
         || has_default(module, LayoutName::TriangleStrip);
@@ -108,14 +109,14 @@ fn check_streams(module: &Module) -> Vec<Problem> {
 fn check_subroutines(module: &Module) -> Vec<Problem> {
     let version = module.target.version;
     let is_subroutine = |ty| matches!(module.types.innermost(ty), Type::Subroutine(_));
-    let locations = resources::location_claims(module, is_subroutine);
+    let locations = resources::location_allocations(module, is_subroutine);
     let mut problems = clashes(&locations, "location", Conformance::Forbidden, version);
     let mut indices = Vec::new();
     for (id, function) in module.functions.iter() {
         let FunctionKind::Subroutine(_, layout) = &function.kind else {
             continue;
         };
-        indices.extend(layout.value(LayoutName::Index).map(|index| Claim {
+        indices.extend(layout.value(LayoutName::Index).map(|index| Allocation {
             name: function.name.clone(),
             span: function.span,
             space: 0,
@@ -140,9 +141,9 @@ fn unimplemented_subroutine(module: &Module) -> Option<Problem> {
             matches!(&function.kind, FunctionKind::Subroutine(types, _) if types.contains(&ty))
         })
     };
-    let (_, uniform) = module.variables.iter().find(|(_, own)| {
-        let ty = module.types.innermost(own.ty);
-        own.first_use.is_some() && matches!(ty, Type::Subroutine(ty) if !is_implemented(ty))
+    let (_, uniform) = module.variables.iter().find(|(_, variable)| {
+        let ty = module.types.innermost(variable.ty);
+        variable.first_use.is_some() && matches!(ty, Type::Subroutine(ty) if !is_implemented(ty))
     })?;
     let problem = Problem::error(format!("no subroutine has the type of `{}`", uniform.name));
     Conformance::Mesa.apply(module.target.version, problem.at(uniform.span))

@@ -28,8 +28,9 @@ pub fn check_uniforms(first: &Module, second: &Module) -> Vec<Problem> {
     problems
 }
 
-/// GLSL 4.3.5 and ES 9.2.1: a uniform has one type, with the same names of structs, and one
-/// precision. Its location, binding and initializer may be left to another stage.
+/// GLSL 4.3.5 and ES 9.2.1: a uniform has the same type, struct names and precision in both stages.
+/// Its location, binding and initializer may be stated in only one, but must agree if both state
+/// them.
 fn mismatch(sides: [Side; 2], precision: Conformance) -> Option<Problem> {
     let mut comparison = Comparison::new(sides);
     let [a, b] = comparison.variables();
@@ -38,7 +39,7 @@ fn mismatch(sides: [Side; 2], precision: Conformance) -> Option<Problem> {
         precision,
     };
     comparison.types([a.ty, b.ty], rules);
-    let precisions = [a, b].map(|own| own.qualifiers.precision.keyword());
+    let precisions = [a, b].map(|side| side.qualifiers.precision.keyword());
     comparison.precisions(precision, precisions);
     let layouts = [&a.qualifiers.layout, &b.qualifiers.layout];
     comparison.consistent(
@@ -62,25 +63,25 @@ fn mismatch(sides: [Side; 2], precision: Conformance) -> Option<Problem> {
     comparison.finish("uniform ", &a.name)
 }
 
-/// ES 9.2.1: the format and memory qualifiers of an image match, and the offset of a counter.
-/// Desktop GLSL does not say.
+/// ES 9.2.1: an image must have the same format and memory qualifiers in both stages, and a counter
+/// the same offset. Desktop GLSL has no such rule.
 fn compare_opaque(comparison: &mut Comparison, class: OpaqueClass) {
     let is_es = comparison.version.is_es();
     let conformance = Conformance::Mesa.or_forbidden(is_es);
-    let qualifiers = comparison.variables().map(|own| &own.qualifiers);
+    let qualifiers = comparison.variables().map(|side| &side.qualifiers);
     match class {
         OpaqueClass::Sampler | OpaqueClass::Texture | OpaqueClass::SamplerState => {}
         OpaqueClass::Image => {
-            let formats = qualifiers.map(|own| own.layout.image_format().map(LayoutName::text));
+            let formats = qualifiers.map(|side| side.layout.image_format().map(LayoutName::text));
             comparison.keywords(conformance, "format", formats);
-            let memory = qualifiers.map(|own| own.memory);
+            let memory = qualifiers.map(|side| side.memory);
             blocks::compare_memory(comparison, Conformance::Forbidden.when(is_es), memory);
         }
         OpaqueClass::AtomicCounter => {
             let offsets = comparison.sides.map(|side| {
-                let mut claims = counters::claims(side.module).into_iter();
-                let own = claims.find(|claim| claim.name == side.variable().name);
-                own.map(|claim| claim.range.start)
+                let mut allocations = counters::allocations(side.module).into_iter();
+                let found = allocations.find(|allocation| allocation.name == side.variable().name);
+                found.map(|allocation| allocation.range.start)
             });
             comparison.values(conformance, LayoutName::Offset, offsets);
         }

@@ -41,7 +41,7 @@ pub fn check_varyings(modules: &Modules, producer: ModuleId, consumer: ModuleId)
                 problems.extend(undelivered(output, input, is_unwritten));
             }
         } else if is_mentioned && !is_covered(first, input) {
-            // Desktop drivers drop the functions that cannot run before they look.
+            // Desktop drivers remove the functions that are never called before they check this.
             let counts = version.is_es() || modules.usage(consumer, input.id).is_used();
             let conformance = Conformance::Tolerated.or_forbidden(counts);
             problems.extend(conformance.apply(version, missing_output(first, input, &varyings)));
@@ -64,7 +64,7 @@ fn missing_control_stage(producer: &Module, consumer: &Module) -> Option<Problem
 /// they are used or not. The names of their structs may differ.
 fn mismatch(sides: [Side; 2]) -> Option<Problem> {
     let mut comparison = Comparison::new(sides);
-    let qualifiers = comparison.variables().map(|own| &own.qualifiers);
+    let qualifiers = comparison.variables().map(|side| &side.qualifiers);
     let types = sides.map(|side| value_type(side.module, side.id));
     let is_block = block_name(sides[0].module, sides[0].id).is_some();
     if !is_block {
@@ -77,17 +77,17 @@ fn mismatch(sides: [Side; 2]) -> Option<Problem> {
     comparison.types(types, rules);
     if is_block {
         comparison.each_member(sides.map(Side::fields), |comparison, _, fields| {
-            let own = fields.map(|field| &field.qualifiers);
-            compare_qualifiers(comparison, Some(qualifiers), own);
+            let members = fields.map(|field| &field.qualifiers);
+            compare_qualifiers(comparison, Some(qualifiers), members);
             comparison.consistent(
                 &[LayoutName::Location, LayoutName::Component],
-                own.map(|own| &own.layout),
+                members.map(|member| &member.layout),
             );
         });
     }
     // GLSL 4.4.1: a location is part of the match. Some desktop drivers fall back on the name.
     if sides[1].variable().first_use.is_some() {
-        let first = sides.map(|side| Some(located(side).first()?.claim.range.start));
+        let first = sides.map(|side| Some(located(side).first()?.allocation.range.start));
         let conformance = Conformance::Mesa.or_forbidden(comparison.version.is_es());
         comparison.values(
             conformance.when(first.contains(&None)),
@@ -98,7 +98,8 @@ fn mismatch(sides: [Side; 2]) -> Option<Problem> {
     comparison.finish("", outer_name(sides[1].module, sides[1].id))
 }
 
-/// Mesa overlooks only the name of a struct that is the whole varying.
+/// Who refuses a varying whose struct has different names in the two stages. Mesa accepts that only
+/// if the struct is the whole varying, and contains no other struct.
 fn struct_names(output: Side, ty: Type) -> Conformance {
     let types = &output.module.types;
     let is_nested = |field: &Field| matches!(types.innermost(field.ty), Type::Struct(_));
@@ -108,30 +109,32 @@ fn struct_names(output: Side, ty: Type) -> Conformance {
     }
 }
 
-/// `block` has the qualifiers of the two blocks, if `own` are those of members.
+/// Compares the qualifiers in `declared`. If those belong to members, `block` has the qualifiers of
+/// the two blocks.
 fn compare_qualifiers(
     comparison: &mut Comparison,
     block: Option<[&Qualifiers; 2]>,
-    own: [&Qualifiers; 2],
+    declared: [&Qualifiers; 2],
 ) {
     let version = comparison.version;
     let is_member = block.is_some();
-    let outer = block.unwrap_or(own);
-    let traits = [0, 1].map(|side| Traits::default().with(outer[side]).with(own[side]));
+    let outer = block.unwrap_or(declared);
+    let traits = [0, 1].map(|side| Traits::default().with(outer[side]).with(declared[side]));
 
-    let patch = traits.map(|own| (own.sampling == Some(Sampling::Patch)).then_some("patch"));
+    let patch = traits.map(|side| (side.sampling == Some(Sampling::Patch)).then_some("patch"));
     comparison.keywords(Conformance::Forbidden, "rate", patch);
 
-    // GLSL 4.5: no qualifier means `smooth`. Mesa compares the words, but for ES variables.
-    let meant = traits.map(|own| own.interpolation.map(Interpolation::keyword));
+    // GLSL 4.5: no qualifier means `smooth`. But Mesa compares the keywords as they are written,
+    // except for variables in ES.
+    let meant = traits.map(|side| side.interpolation.map(Interpolation::keyword));
     let conformance = Conformance::Forbidden.when(version.has(Fact::InterpolationMustMatch));
     comparison.keywords(conformance, "interpolation", meant);
-    let written = own.map(|own| own.interpolation.map(Interpolation::keyword));
+    let written = declared.map(|side| side.interpolation.map(Interpolation::keyword));
     let by_words = version.has(Fact::MesaComparesInterpolation) && (is_member || !version.is_es());
     comparison.keywords(Conformance::Mesa.when(by_words), "interpolation", written);
 
     // GLSL 4.8.1. Mesa counts `#pragma STDGL invariant(all)` as a qualifier on each output.
-    let mut invariant = traits.map(|own| own.invariant.then_some("invariant"));
+    let mut invariant = traits.map(|side| side.invariant.then_some("invariant"));
     let mut conformance = Conformance::Forbidden;
     if comparison.sides[0].module.is_all_invariant() {
         invariant[0] = Some("invariant");
@@ -140,8 +143,9 @@ fn compare_qualifiers(
     let conformance = conformance.when(version.has(Fact::InvarianceMustMatch));
     comparison.keywords(conformance, "invariance", invariant);
 
-    // Mesa compares `sample` on variables, and both words on the members of desktop blocks.
-    let sampling = traits.map(|own| own.sampling);
+    // Mesa compares `sample` on variables. On the members of blocks in desktop GLSL, it compares
+    // both `sample` and `centroid`.
+    let sampling = traits.map(|side| side.sampling);
     let is_refused = if is_member {
         !version.is_es()
     } else {
@@ -153,12 +157,13 @@ fn compare_qualifiers(
     } else {
         otherwise
     };
-    let keywords = sampling.map(|own| own.map(Sampling::keyword));
+    let keywords = sampling.map(|side| side.map(Sampling::keyword));
     comparison.keywords(conformance, "sampling", keywords);
 }
 
-/// An input that is read, and whose output gives it nothing. GLSL 1.20, section 4.3.6, wants it
-/// written, and ARB_gpu_shader5 passes only stream 0 on to the rasterizer.
+/// The problem with an input that is read, if its output delivers no value. GLSL 1.20, section
+/// 4.3.6, requires the output to be written. ARB_gpu_shader5 passes only stream 0 to the
+/// rasterizer.
 fn undelivered(output: Side, input: Side, is_unwritten: bool) -> Option<Problem> {
     let name = outer_name(output.module, output.id);
     let stage = output.module.target.stage;
@@ -178,8 +183,8 @@ fn undelivered(output: Side, input: Side, is_unwritten: bool) -> Option<Problem>
     Conformance::Mesa.apply(input.module.target.version, problem)
 }
 
-/// Whether a member of a block lies where an input with a location does, or loose outputs where a
-/// block does. Mesa matches them so.
+/// Whether an input without a matching output is still linked by its location, as Mesa does it. A
+/// plain input can match a member of an output block, and an input block can match plain outputs.
 fn is_covered(producer: &Module, input: Side) -> bool {
     let is_block = block_name(input.module, input.id).is_some();
     let wanted = located(input);
@@ -191,8 +196,9 @@ fn is_covered(producer: &Module, input: Side) -> bool {
     let mut given = outputs
         .into_iter()
         .flat_map(|id| located(Side::new(producer, id)));
-    let starts_alike =
-        |own: &Located, other: &Located| own.claim.range.start == other.claim.range.start;
+    let starts_alike = |located: &Located, other: &Located| {
+        located.allocation.range.start == other.allocation.range.start
+    };
     given.any(|output| wanted.iter().any(|input| starts_alike(input, &output)))
 }
 

@@ -1,6 +1,6 @@
-//! Drops `gl_Position` and `gl_PointSize` where they go to a stage that does not read them.
+//! Removes the writes to `gl_Position` and `gl_PointSize` if the next stage does not read them.
 //!
-//! Only the stage before the rasterizer has built-in outputs that count whether read or not.
+//! This does not apply to the stage before the rasterizer, because the rasterizer always uses them.
 
 use crate::ir::{Module, Op, VariableId};
 use crate::language::{BuiltIn, Name, Stage, Storage};
@@ -32,7 +32,8 @@ pub fn drop_unread(linker: &mut Linker, link: &Link) {
     }
 }
 
-/// The built-in output `name`, unless the author has said something about it.
+/// The built-in output `name`, unless the source redeclares it or makes it `invariant` or
+/// `precise`.
 fn plain_output(module: &Module, name: BuiltIn) -> Option<VariableId> {
     let id = module.find_builtin(name)?;
     let variable = &module[id];

@@ -5,7 +5,7 @@
 //! n = normal; fog = exp(-z);    =>    n.xy = normal.xy;       // only n.xy is read
 //! ```
 //!
-//! It is legal for what neither the next stage nor the host can see.
+//! It is legal for components that neither the next stage nor the application can see.
 
 use std::rc::Rc;
 
@@ -23,7 +23,8 @@ pub fn run(linker: &mut Linker, link: &Link) {
     builtins::drop_unread(linker, link);
     let mut varyings = link.varyings(linker.modules);
     if link.producer == Stage::TessControl {
-        // Its invocations talk through the outputs that they read.
+        // The invocations of this stage read each other's outputs, so an output that it reads must
+        // stay.
         Rc::make_mut(&mut varyings).retain(|varying| {
             varying
                 .outputs
@@ -92,8 +93,9 @@ fn has_dead_store(module: &Module, trimmed: &Trimmed) -> bool {
     instructions.any(|&value| live_part(module, value, trimmed).is_some())
 }
 
-/// For a store that can be narrower: the lanes of its place that are live, and where in its value
-/// they are. A store of an aggregate stays unless all of it is dead.
+/// If a store writes dead components, returns the live components of its destination, and their
+/// positions in the stored value. A store of a whole array, matrix or struct is changed only if all
+/// of it is dead.
 fn live_part(module: &Module, store: Value, trimmed: &Trimmed) -> Option<(Mask, Swizzle)> {
     let Op::Store(mask) = module.op(store) else {
         return None;

@@ -1,5 +1,5 @@
-//! Carries exactness backwards across stages: what feeds an exact value through a varying is
-//! exact too.
+//! Propagates exactness backwards across stages. If a stage computes an invariant value, such as
+//! `gl_Position`, from an input, the previous stage must compute that varying exactly too.
 
 use crate::arena::Table;
 use crate::ir::{Exactness, Module, VariableId};
@@ -17,7 +17,11 @@ pub fn run(modules: &mut Modules, boundaries: &[Boundary]) {
                 (boundary.producers.iter()).for_each(|&id| mark_builtin_outputs(&mut modules[id]));
             }
             let mut varyings = matched(modules, boundary);
-            varyings.retain(|own| own.port(consumer).is_some_and(|port| inputs[port.variable]));
+            varyings.retain(|varying| {
+                varying
+                    .port(consumer)
+                    .is_some_and(|port| inputs[port.variable])
+            });
             for &producer in &boundary.producers {
                 let ports = varyings.iter().filter_map(|varying| varying.port(producer));
                 let outputs: Vec<VariableId> = ports.map(|port| port.variable).collect();
@@ -33,14 +37,14 @@ fn reads_builtin(module: &Module, read: &Table<VariableId, bool>) -> bool {
     (module.variables.iter()).any(|(id, variable)| read[id] && variable.is_builtin())
 }
 
-/// Built-in inputs and outputs are not matched one by one.
+/// Marks all built-in outputs, because built-in inputs are not paired with individual outputs.
 fn mark_builtin_outputs(module: &mut Module) {
     let mut outputs: Vec<VariableId> = module.variables.handles().collect();
     outputs.retain(|&id| module[id].is_builtin() && module[id].storage == Storage::Output);
     mark_invariant(module, &outputs);
 }
 
-/// The variables whose values feed something exact, if there are any.
+/// The variables that are read to compute an invariant value, if there are any.
 fn exactly_read(module: &Module) -> Option<Table<VariableId, bool>> {
     let mut read: Option<Table<VariableId, bool>> = None;
     for &value in module.instructions() {

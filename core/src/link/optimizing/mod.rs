@@ -1,4 +1,5 @@
-//! The second step: optimizes across stages. `hoist` asks `packing` what a move would cost.
+//! The second step of linking: optimization across stages. It depends on `packing`, because `hoist`
+//! must know how many slots a change would take.
 
 mod builtins;
 pub mod dead;

@@ -1,11 +1,13 @@
-//! Lets a stage read a constant, a uniform or another varying where its input is known to equal that.
+//! Replaces the read of an input with a constant, a uniform or another input that is known to equal
+//! it.
 //!
 //! ```text
 //! color = vec4(tint, 1.0);            color.a  =>  1.0
 //! uv = st; detail = st;               detail   =>  uv
 //! ```
 //!
-//! It is legal where that holds wherever any producer hands its outputs over.
+//! It is legal if the equality holds at every *emit point* of the previous stage: each `EmitVertex`
+//! in a geometry stage, and each return from `main` in any other.
 
 use std::collections::HashMap;
 use std::mem::discriminant;
@@ -19,13 +21,14 @@ use crate::link::interface::{Access, Component, ModuleId, PackBlocker, Varying, 
 use crate::link::{Link, Linker};
 use crate::sort::sort_by_key;
 
-/// What a component holds at each handover.
+/// The value of a component at each emit point.
 type History = Vec<Lane>;
 
+/// What the consumer can read instead of a component.
 #[derive(Clone, Copy, PartialEq)]
 enum Equal {
     Constant(Bits),
-    /// A lane of one of the consumer's uniforms.
+    /// A component of one of the consumer's uniforms.
     Uniform(VariableId, u8),
     Component(Component),
 }
@@ -37,7 +40,7 @@ pub fn run(linker: &mut Linker, link: &Link) {
     let varyings = link.varyings(linker.modules);
     let mut states = Vec::new();
     for &producer in &link.boundary.producers {
-        states.extend(written::at_handovers(
+        states.extend(written::at_emit_points(
             &linker.modules[producer],
             producer,
             &varyings,
@@ -76,14 +79,14 @@ fn substitute(
         port.expect("the consumer reads it").variable
     };
     let mut sources = Table::default();
-    for &(own, _) in equals {
-        sources[variable(own)] = Some(own.varying);
+    for &(component, _) in equals {
+        sources[variable(component)] = Some(component.varying);
     }
     let equals: HashMap<Component, Equal> = equals.iter().copied().collect();
-    let lane = |builder: &mut Builder, access: &Access, own: Component| match equals
-        .get(&own)
+    let lane = |builder: &mut Builder, access: &Access, component: Component| match equals
+        .get(&component)
         .copied()
-        .unwrap_or(Equal::Component(own))
+        .unwrap_or(Equal::Component(component))
     {
         Equal::Constant(bits) => Lane::Constant(bits),
         Equal::Uniform(uniform, lane) => {
@@ -99,6 +102,7 @@ fn substitute(
     edit::replace_loads(linker.edit(consumer), varyings, &sources, &lane);
 }
 
+/// Adds the replaced components to the report.
 fn explain(linker: &mut Linker, link: &Link, varyings: &[Varying], equals: &[(Component, Equal)]) {
     let is_alike = |(a, first): &(Component, Equal), (b, second): &(Component, Equal)| {
         (a.varying, a.leaf) == (b.varying, b.leaf)
@@ -136,9 +140,9 @@ fn explain(linker: &mut Linker, link: &Link, varyings: &[Varying], equals: &[(Co
 /// Every component in the order of a [`written::State`].
 fn components(varyings: &[Varying]) -> impl Iterator<Item = Component> {
     let mut all = Vec::new();
-    for (varying, own) in varyings.iter().enumerate() {
-        for (leaf, own) in own.leaves.iter().enumerate() {
-            all.extend((0..own.width).map(|lane| Component {
+    for (varying, whole) in varyings.iter().enumerate() {
+        for (leaf, part) in whole.leaves.iter().enumerate() {
+            all.extend((0..part.width).map(|lane| Component {
                 varying,
                 leaf,
                 lane,
@@ -154,7 +158,7 @@ fn is_read(varyings: &[Varying], component: Component, consumer: ModuleId) -> bo
     port.is_some_and(|port| port.usage.reads.iter().any(|read| read.contains(&offset)))
 }
 
-/// The components whose origin is known at every handover.
+/// The components whose value is known at every emit point, with those values.
 fn histories(varyings: &[Varying], states: &[written::State]) -> Vec<(Component, History)> {
     let or_zero = |lane| match lane {
         Lane::Uninitialized | Lane::Unused => Lane::Constant(0),
@@ -175,7 +179,9 @@ fn histories(varyings: &[Varying], states: &[written::State]) -> Vec<(Component,
     histories
 }
 
-/// `fixed` tells what the consumer can read for an origin that is the same at every handover.
+/// The components that the consumer reads and that can be replaced. For a value that is the same at
+/// every emit point, `fixed` returns the constant or uniform that the consumer can use, if there is
+/// one.
 fn equalities(
     varyings: &[Varying],
     histories: &[(Component, History)],
@@ -184,9 +190,9 @@ fn equalities(
 ) -> Vec<(Component, Equal)> {
     let mut read: Vec<_> = histories
         .iter()
-        .filter(|(own, _)| is_read(varyings, *own, consumer))
+        .filter(|(component, _)| is_read(varyings, *component, consumer))
         .collect();
-    // What must stay anyway comes first, so that it stands for its duplicates.
+    // Varyings that cannot be packed come first, so that their duplicates are replaced by them.
     sort_by_key(&mut read, |(component, _)| {
         varyings[component.varying].pack_blocker.is_none()
     });
@@ -219,12 +225,13 @@ fn can_replace(
     let port = varyings[component.varying].port(consumer);
     match port.and_then(|port| port.usage.pack_blocker) {
         None => true,
-        // It stays a whole `vec2`, so only another whole one can stand in.
+        // A texture coordinate must remain a whole `vec2`. So it can be replaced only by two
+        // constants, or by another whole `vec2`.
         Some(PackBlocker::TextureCoordinate) => {
             let equal = |lane| {
                 equals
                     .iter()
-                    .find(|(own, _)| *own == Component { lane, ..component })
+                    .find(|(replaced, _)| *replaced == Component { lane, ..component })
             };
             match (equal(0), equal(1)) {
                 (Some((_, Equal::Constant(_))), Some((_, Equal::Constant(_)))) => true,

@@ -1,4 +1,5 @@
-//! Remembers why each component of a varying went. The first reason counts.
+//! Records why each component of a varying was removed, for the report. Only the first reason for
+//! each is kept.
 
 use std::collections::HashMap;
 
@@ -30,7 +31,7 @@ impl RemovalLog {
         }
     }
 
-    /// Notes all that is not live in a varying.
+    /// Records every component of a varying that is not live.
     pub fn note_dead(&mut self, link: &Link, varying: &Varying, reason: &str) {
         let is_explained = |leaf: &Leaf| {
             self.explained
@@ -47,7 +48,7 @@ impl RemovalLog {
         }
     }
 
-    /// Keeps a varying that the author did not write out of the report.
+    /// Keeps a varying that the optimizer created out of the report.
     pub fn pass_over(&mut self, link: &Link, name: &str) {
         self.explained
             .insert((link.producer, name.to_owned()), Mask::ALL);

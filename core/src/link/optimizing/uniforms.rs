@@ -1,4 +1,4 @@
-//! What a stage gains from the uniforms that another stage declares too.
+//! Optimizations for uniforms that more than one stage declares.
 
 use crate::arena::Table;
 use crate::ir::{Module, Op, Value, VariableId};
@@ -7,23 +7,23 @@ use crate::link::interface::{
     Boundary, ModuleId, Modules, block_name, declared, edit, shared_uniforms,
 };
 
-/// The uniforms of one stage that another could read in its place.
+/// Maps the uniforms of one stage to the same uniforms in another stage.
 ///
-/// A uniform never moves to a stage that does not use it already: in ES, the precisions could
-/// disagree.
+/// It lists only those that the other stage already uses. A new use could break linking in ES, if
+/// the two stages give the uniform different precisions.
 pub struct Counterparts(Table<VariableId, Option<VariableId>>);
 
 impl Counterparts {
     pub fn new(from: &Module, to: &Module) -> Counterparts {
         let mut table = Table::default();
-        for [own, other] in shared_uniforms(from, to) {
-            let (a, b) = (&from[own], &to[other]);
+        for [uniform, other] in shared_uniforms(from, to) {
+            let (a, b) = (&from[uniform], &to[other]);
             let is_plain = a.ty.scalar().is_some_and(|scalar| !scalar.is_64_bit());
             if is_plain
                 && (a.ty, a.qualifiers.precision) == (b.ty, b.qualifiers.precision)
                 && to.is_used(other)
             {
-                table[own] = Some(other);
+                table[uniform] = Some(other);
             }
         }
         Counterparts(table)
@@ -38,8 +38,8 @@ impl Counterparts {
     }
 }
 
-/// An unused block stays in a lone stage, because the host can still find it. In a program, one
-/// stage that declares it in the same way is enough.
+/// Removes an unused uniform block from a stage, if another stage declares it in the same way. The
+/// application can query an unused block, so some stage must keep it.
 pub fn drop_repeated(modules: &mut Modules, boundaries: &[Boundary]) {
     if boundaries.is_empty() {
         return;
@@ -47,20 +47,20 @@ pub fn drop_repeated(modules: &mut Modules, boundaries: &[Boundary]) {
     for id in modules.handles().rev() {
         let module = &modules[id];
         let mut blocks = declared(module, Storage::Uniform);
-        blocks.retain(|&own| block_name(module, own).is_some() && !module[own].keep);
-        blocks.retain(|&own| !module.is_used(own) && stays_elsewhere(modules, id, own));
+        blocks.retain(|&block| block_name(module, block).is_some() && !module[block].keep);
+        blocks.retain(|&block| !module.is_used(block) && stays_elsewhere(modules, id, block));
         if !blocks.is_empty() {
             edit::undeclare(&mut modules[id], &blocks);
         }
     }
 }
 
-/// Whether every outcome of some other stage declares the block, with the same layout.
+/// Whether every specialization of some other stage declares the block, with the same qualifiers.
 fn stays_elsewhere(modules: &Modules, id: ModuleId, block: VariableId) -> bool {
     let module = &modules[id];
     let declares = |other: &Module| {
-        let is_same = |&[own, twin]: &[VariableId; 2]| {
-            own == block && module[own].qualifiers == other[twin].qualifiers
+        let is_same = |&[first, second]: &[VariableId; 2]| {
+            first == block && module[first].qualifiers == other[second].qualifiers
         };
         shared_uniforms(module, other).iter().any(is_same)
     };

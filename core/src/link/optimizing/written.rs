@@ -1,4 +1,5 @@
-//! What a stage's outputs hold at each point where the next stage takes them.
+//! Finds what a stage's outputs hold at each *emit point*, where the next stage takes them. That is
+//! each `EmitVertex` in a geometry stage, and each return from `main` in any other.
 
 use std::ops::Range;
 
@@ -6,9 +7,9 @@ use crate::arena::SparseTable;
 use crate::ir::visit::each_inst_in;
 use crate::ir::{Block, Exit, Lane, Mask, Module, Op, Stmt, Value, VariableId};
 use crate::language::Stage;
-use crate::link::interface::{Access, ModuleId, Varying};
+use crate::link::interface::{Access, Leaf, ModuleId, Varying};
 
-/// The origin of each component of each varying in turn, where that is known.
+/// The value of every component of every varying, in order, or `None` where it is not known.
 pub type State = Vec<Option<Lane>>;
 
 /// Where the components of each varying lie in a [`State`].
@@ -16,18 +17,15 @@ pub fn ranges(varyings: &[Varying]) -> Vec<Range<usize>> {
     let mut end = 0;
     let range = |varying: &Varying| {
         let start = end;
-        end += varying
-            .leaves
-            .last()
-            .map_or(0, |last| last.offset + last.width as usize);
+        end += varying.leaves.last().map_or(0, Leaf::end);
         start..end
     };
     varyings.iter().map(range).collect()
 }
 
-/// The state at every `EmitVertex`, or at every way out of `main`.
-pub fn at_handovers(module: &Module, id: ModuleId, varyings: &[Varying]) -> Vec<State> {
-    let mut walk = Walk {
+/// The state at every emit point.
+pub fn at_emit_points(module: &Module, id: ModuleId, varyings: &[Varying]) -> Vec<State> {
+    let mut tracker = StoreTracker {
         module,
         ranges: SparseTable::default(),
         written: Vec::new(),
@@ -41,30 +39,31 @@ pub fn at_handovers(module: &Module, id: ModuleId, varyings: &[Varying]) -> Vec<
         at_start.resize(range.end, port.map(|_| Lane::Uninitialized));
         at_call.resize(range.end, is_unwritten.then_some(Lane::Uninitialized));
         if let Some(port) = port.filter(|_| !is_unwritten) {
-            walk.ranges[port.variable] = range.clone();
-            walk.written.push(range);
+            tracker.ranges[port.variable] = range.clone();
+            tracker.written.push(range);
         }
     }
     for function in module.reachable_functions() {
         let is_main = function == module.main();
-        walk.at_return = is_main && module.target.stage != Stage::Geometry;
+        tracker.at_return = is_main && module.target.stage != Stage::Geometry;
         let state = if is_main { &at_start } else { &at_call };
-        walk.block(&module[function].body, state.clone());
+        tracker.block(&module[function].body, state.clone());
     }
-    walk.found
+    tracker.found
 }
 
-struct Walk<'m> {
+struct StoreTracker<'m> {
     module: &'m Module,
     /// The components of each output that is written somewhere.
     ranges: SparseTable<VariableId, Range<usize>>,
     /// All of those ranges.
     written: Vec<Range<usize>>,
+    /// Whether a return from the current function is an emit point.
     at_return: bool,
     found: Vec<State>,
 }
 
-impl Walk<'_> {
+impl StoreTracker<'_> {
     fn block(&mut self, block: &Block, mut state: State) {
         for stmt in &block.stmts {
             match stmt {
@@ -77,7 +76,8 @@ impl Walk<'_> {
                     self.block(&branch.otherwise, state.clone());
                     self.forget(stmt, &mut state);
                 }
-                // Their blocks can follow one another.
+                // One of their blocks may run after another, so nothing that they write is known in
+                // any of them.
                 Stmt::Loop(_) | Stmt::Switch(_) => {
                     self.forget(stmt, &mut state);
                     for inner in stmt.blocks() {
@@ -91,6 +91,7 @@ impl Walk<'_> {
         }
     }
 
+    /// Marks every component that the statement may write as unknown.
     fn forget(&self, stmt: &Stmt, state: &mut State) {
         each_inst_in(stmt, &mut |value| self.write(value, state, false));
     }
@@ -120,21 +121,21 @@ impl Walk<'_> {
     fn store(&self, store: Value, mask: Mask, state: &mut State, is_certain: bool) {
         let module = self.module;
         let (place, stored) = (module.operand(store, 0), module.operand(store, 1));
-        let own = &mut state[self.ranges[module.root(place)].clone()];
-        if own.is_empty() {
+        let components = &mut state[self.ranges[module.root(place)].clone()];
+        if components.is_empty() {
             return;
         }
         let access = Access::of(module, place);
         if !access.is_fixed {
-            return own[access.components].fill(None);
+            return components[access.components].fill(None);
         }
         for (position, component) in access.written(mask).into_iter().enumerate() {
-            own[component] = scalar_of(module, stored, position).filter(|_| is_certain);
+            components[component] = scalar_of(module, stored, position).filter(|_| is_certain);
         }
     }
 }
 
-/// The origin of the scalar at `position` in a value of any type.
+/// Where the scalar at `position` in a value of any type comes from, if that is known.
 fn scalar_of(module: &Module, value: Value, mut position: usize) -> Option<Lane> {
     if module.ty(value).width().is_some() {
         return Some(module.lane(value, position as u8));

@@ -15,7 +15,8 @@ use crate::sort::sort_by_key;
 /// A slot's components in order.
 pub type Bin<T> = Vec<T>;
 
-/// Splits vectors only where that saves a bin, and never one for which `stays_whole` holds.
+/// Splits a vector only if that saves a bin. It never splits a vector for which `stays_whole` is
+/// true.
 pub fn fit<T: Copy>(vectors: &[Vec<T>], stays_whole: impl Fn(T) -> bool) -> Vec<Bin<T>> {
     let mut order: Vec<&Vec<T>> = vectors.iter().collect();
     sort_by_key(&mut order, |vector| Reverse(vector.len()));
@@ -42,7 +43,7 @@ pub fn fit<T: Copy>(vectors: &[Vec<T>], stays_whole: impl Fn(T) -> bool) -> Vec<
 
 struct Bins<T> {
     bins: Vec<Bin<T>>,
-    /// For each width, the bins before this one have no room for it.
+    /// For each width, the index of the first bin that may still have room for it.
     first_open: [usize; SLOT_WIDTH + 1],
 }
 
@@ -56,7 +57,8 @@ impl<T> Default for Bins<T> {
 }
 
 impl<T: Copy> Bins<T> {
-    /// Says whether a bin had room. First fit, widest first, is optimal for bins of four.
+    /// Puts a vector into the first bin that has room, and returns whether there was one. For bins
+    /// of four, this is optimal if the widest vectors are placed first.
     fn place(&mut self, vector: &[T]) -> bool {
         let open = &mut self.first_open[vector.len()];
         while let Some(bin) = self.bins.get_mut(*open) {
@@ -75,7 +77,7 @@ impl<T: Copy> Bins<T> {
         }
     }
 
-    /// Fills the gaps, the widest first.
+    /// Distributes components over the free space, starting with the emptiest bin.
     fn pour(&mut self, mut components: impl Iterator<Item = T>) {
         let mut bins: Vec<&mut Bin<T>> = self.bins.iter_mut().collect();
         sort_by_key(&mut bins, |bin| bin.len());
@@ -89,7 +91,7 @@ impl<T: Copy> Bins<T> {
 mod tests {
     use super::*;
 
-    /// Capitals stay whole.
+    /// Each string is a vector. Those in capitals must not be split.
     fn packed(vectors: &[&str]) -> Vec<String> {
         let vectors: Vec<Vec<char>> = vectors.iter().map(|text| text.chars().collect()).collect();
         let bins = fit(&vectors, char::is_uppercase);

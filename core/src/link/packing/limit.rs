@@ -1,4 +1,4 @@
-//! Warns where the varyings exceed what every driver of a version must take.
+//! Warns if the varyings need more slots than the version guarantees.
 
 use super::plan::Plan;
 use crate::diagnostic::{Lint, Problem};
@@ -14,7 +14,7 @@ pub(in crate::link) fn check(
 ) -> Option<Problem> {
     let version = modules[link.boundary.consumers[0]].target.version;
     let rectangles = plan.rectangles(varyings);
-    // Desktop GL counts components, and ES rows.
+    // Desktop GL limits the number of components, and ES limits the number of rows.
     let components: usize = rectangles.iter().map(|each| each.width * each.height).sum();
     let needed = if version.is_es() {
         rows_needed(&rectangles)
@@ -23,7 +23,7 @@ pub(in crate::link) fn check(
     };
     let (producer, consumer) = (link.producer, link.consumer);
     let guaranteed = link.rules.guaranteed;
-    // No host may ever declare them all at once.
+    // Varyings under an `#if` may never all be declared at once, so their total proves nothing.
     let is_conditional = |varying: &Varying| varying.pack_blocker == Some(PackBlocker::Conditional);
     if needed <= guaranteed || varyings.iter().any(is_conditional) {
         return None;

@@ -1,4 +1,4 @@
-//! The third step: packs the varyings that are left into the fewest slots.
+//! The third step of linking: packs the remaining varyings into as few slots as possible.
 
 mod bins;
 mod diagram;

@@ -1,4 +1,5 @@
-//! Names for new varyings, which must be the same in two stages and free in all.
+//! Chooses names for new varyings. A name must be the same in both stages, and must not be used for
+//! anything else in any stage.
 
 use std::collections::{HashMap, HashSet};
 
@@ -6,25 +7,28 @@ use crate::language::{Name, Stage, Types, is_reserved};
 use crate::link::interface::{Modules, global_names};
 use crate::link::{Link, Settings};
 
-/// A name made of the packed varyings' own is dropped for a plain one past this length.
+/// If joining the names of the packed varyings gives a longer name than this, a numbered name is
+/// used instead.
 const LONGEST_JOINED: usize = 20;
 
-/// Boundaries between the same two stages never meet, so each may give the same names. That lets
-/// their outcomes share lines.
+/// Two stages may have several boundaries, of which only one is used in any configuration. Those
+/// may reuse each other's names, so that their specializations print more identical lines.
 pub struct Names {
-    /// What the author or the host has declared.
+    /// The names that the source declares, and the macros that the application defines.
     taken: HashSet<Name>,
-    /// The producing stage of the boundaries that have given a name, and their positions.
+    /// For each new name, the producing stage and the indices of the boundaries that use it.
     given: HashMap<Name, (Stage, Vec<usize>)>,
-    /// How many names each boundary has tried from each series.
+    /// For each boundary and series of names, the number of the next name to try.
     tried: HashMap<(usize, &'static str), usize>,
-    /// The fallbacks that were given. They say nothing, so no other name is made from them.
+    /// The numbered names in use, such as `packed0`. They describe nothing, so no other name is
+    /// built from them.
     numbered: HashSet<Name>,
     minify: bool,
 }
 
 impl Names {
-    /// Every declared varying keeps its claim, so that no name comes back with another meaning.
+    /// The names of all original varyings stay reserved, even after they are removed, so that no
+    /// name is reused with another meaning.
     pub fn new(modules: &Modules, settings: &Settings) -> Names {
         let mut taken: Vec<Name> = settings.reserved.iter().map(Name::from).collect();
         for (_, module) in modules.iter() {
@@ -37,8 +41,12 @@ impl Names {
                 ..
             } = &module.types;
             let functions = module.functions.iter();
-            taken.extend(functions.map(|(_, own)| own.name.clone()));
-            taken.extend(structs.iter().map(|(_, own)| own.name.clone()));
+            taken.extend(functions.map(|(_, function)| function.name.clone()));
+            taken.extend(
+                structs
+                    .iter()
+                    .map(|(_, definition)| definition.name.clone()),
+            );
             taken.extend(subroutines.iter().map(|(_, name)| name.clone()));
         }
         Names {
@@ -50,14 +58,15 @@ impl Names {
         }
     }
 
-    /// `v_uv` and `v_fog` give `v_uv_fog`; what is too long or taken gives `fallback` and a number.
+    /// Joins names: `v_uv` and `v_fog` give `v_uv_fog`. If the result is too long or is taken,
+    /// returns `fallback` with a number.
     pub fn joined(&mut self, link: &Link, parts: &[&str], fallback: &'static str) -> Name {
         if self.minify {
             return self.shortest(link);
         }
         let joined = join(parts);
         let is_telling = parts.iter().all(|&part| !self.numbered.contains(part));
-        if is_telling && joined.len() <= LONGEST_JOINED && self.claim(link, &joined) {
+        if is_telling && joined.len() <= LONGEST_JOINED && self.reserve(link, &joined) {
             return joined.into();
         }
         let name = self.next_free(link, fallback, &|number| format!("{fallback}{number}"));
@@ -65,13 +74,14 @@ impl Names {
         name
     }
 
-    /// Capitals, which leaves the small letters to each stage's own variables.
+    /// The shortest free name. It starts with a capital, which leaves the lower-case letters for
+    /// each stage's own variables.
     pub fn shortest(&mut self, link: &Link) -> Name {
         self.next_free(link, "", &|number| {
             let letter = char::from(b'A' + (number % 26) as u8);
             match number / 26 {
                 0 => letter.to_string(),
-                round => format!("{letter}{round}"),
+                suffix => format!("{letter}{suffix}"),
             }
         })
     }
@@ -86,13 +96,14 @@ impl Names {
             let tried = self.tried.entry((link.position, series)).or_default();
             let name = spell(*tried);
             *tried += 1;
-            if self.claim(link, &name) {
+            if self.reserve(link, &name) {
                 return name.into();
             }
         }
     }
 
-    /// Whether neither the language, the author nor the host has a claim on a name.
+    /// Whether a name is a valid identifier that is not reserved by the language, the source or the
+    /// application.
     pub fn is_free(&self, name: &str) -> bool {
         name.starts_with(char::is_alphabetic)
             && !name.starts_with("GL_")
@@ -101,7 +112,7 @@ impl Names {
             && !self.taken.contains(name)
     }
 
-    fn claim(&mut self, link: &Link, name: &str) -> bool {
+    fn reserve(&mut self, link: &Link, name: &str) -> bool {
         if !self.is_free(name) {
             return false;
         }

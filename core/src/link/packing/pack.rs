@@ -1,12 +1,14 @@
-//! Makes a [`Plan`] and carries it out. It is legal for the varyings that nothing holds.
+//! Makes a [`Plan`] for packing the varyings, and applies it. It is legal for any varying without a
+//! [`PackBlocker`].
 //!
 //! ```text
 //! out vec2 uv; out float fog;         out vec3 uv_fog;
 //! uv = a; fog = b;              =>    uv_fog = vec3(a, b);
 //! ```
 //!
-//! A producer's old outputs become private variables that are copied out at each handover. In a
-//! consumer each load is rebuilt where it stands, so that it keeps its vertex index.
+//! In the producer, the old outputs become private variables. They are copied to the new outputs
+//! before each `EmitVertex` or return from `main`. In the consumer, each load is replaced in place,
+//! so that it keeps its vertex index.
 
 use std::collections::HashMap;
 use std::rc::Rc;
@@ -45,8 +47,8 @@ pub fn blocker_of_all(linker: &Linker, link: &Link, varyings: &[Varying]) -> Opt
         return Some(PackBlocker::NoPacking);
     }
     let stores = varyings.iter().map(|varying| varying.leaves.len()).sum();
-    let has_room = |&id: &ModuleId| edit::can_add_at_handovers(&linker.modules[id], stores);
-    (!link.boundary.producers.iter().all(has_room)).then_some(PackBlocker::Handovers)
+    let has_room = |&id: &ModuleId| edit::can_add_at_emit_points(&linker.modules[id], stores);
+    (!link.boundary.producers.iter().all(has_room)).then_some(PackBlocker::TooManyEmitPoints)
 }
 
 fn apply(linker: &mut Linker, link: &Link, varyings: &[Varying], plan: &Plan) -> Named {
@@ -114,7 +116,7 @@ fn slot_name(linker: &mut Linker, link: &Link, varyings: &[Varying], slot: &Slot
     let mut parts: Vec<&str> = slot
         .components
         .iter()
-        .map(|own| own.leaf(varyings).name.as_str())
+        .map(|component| component.leaf(varyings).name.as_str())
         .collect();
     parts.dedup();
     linker.names.joined(link, &parts, "packed")
@@ -128,7 +130,7 @@ fn can_rename(linker: &Linker, varying: &Varying) -> bool {
         && !varying.ports().any(is_block)
 }
 
-/// New varyings, each under the old one that it is to stand just before.
+/// New varyings, keyed by the old varying before which each is to be declared.
 #[derive(Default)]
 pub struct Declarations(SparseTable<VariableId, Vec<VariableId>>);
 
@@ -146,6 +148,7 @@ impl Declarations {
         variable
     }
 
+    /// Inserts the new varyings into the module's list of declarations.
     pub fn list(self, module: &mut Module) {
         for global in std::mem::take(&mut module.globals) {
             if let Global::Variable(model) = global {
@@ -158,7 +161,8 @@ impl Declarations {
     }
 }
 
-/// A varying with the direction, spelling and number of vertices of `model`.
+/// Creates a varying with the same direction, keyword (such as `varying` or `out`) and number of
+/// vertices as `model`.
 fn modelled_on(
     module: &mut Module,
     model: VariableId,
@@ -195,13 +199,14 @@ struct Packing<'a> {
     id: ModuleId,
     varyings: &'a [Varying],
     slots: &'a [Slot],
-    /// `None` where the module declares nothing that the slot carries.
+    /// The variable of each slot. It is `None` if this module declares none of the varyings in the
+    /// slot.
     variables: Vec<Option<VariableId>>,
 }
 
 impl Packing<'_> {
     fn copy_out(&self, module: &mut Module) {
-        edit::before_handover(module, &mut |builder| {
+        edit::before_emit_points(module, &mut |builder| {
             for (slot, &variable) in self.slots.iter().zip(&self.variables) {
                 if let Some(variable) = variable {
                     self.store_slot(builder, slot, variable);
@@ -236,12 +241,12 @@ impl Packing<'_> {
         builder.store_masked(place, mask, value);
     }
 
-    /// `old` has each packed input with the position of its varying.
+    /// Replaces the loads of the old inputs. `old` lists each with the index of its varying.
     fn read_in(&self, module: &mut Module, old: &[(VariableId, usize)]) {
-        let mut homes = HashMap::new();
+        let mut positions = HashMap::new();
         for (slot, &variable) in self.slots.iter().zip(&self.variables) {
             for (position, &component) in slot.components.iter().enumerate() {
-                homes.insert(component, (variable, position as u8));
+                positions.insert(component, (variable, position as u8));
             }
         }
         let mut sources = Table::default();
@@ -253,7 +258,7 @@ impl Packing<'_> {
             self.varyings,
             &sources,
             &|builder, access, component| {
-                let Some(&(Some(variable), position)) = homes.get(&component) else {
+                let Some(&(Some(variable), position)) = positions.get(&component) else {
                     return Lane::Unused;
                 };
                 let packed = edit::load(builder, variable, access.vertex, &[]);
@@ -264,7 +269,7 @@ impl Packing<'_> {
     }
 }
 
-/// The same bits as another scalar type.
+/// Casts a value to another scalar type, keeping its bits.
 fn reinterpret(builder: &mut Builder, value: Value, to: Scalar) -> Value {
     let precision = builder[value].precision;
     let cast = match (builder.scalar(value), to) {

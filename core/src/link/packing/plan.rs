@@ -1,25 +1,28 @@
 //! Decides which components share each slot. It changes no code.
 //!
-//! Varyings of one [`Class`] form a pool, and each pool takes its live components divided by four,
-//! rounded up. Within that, as many varyings as possible keep their names.
+//! Components that may share a slot form a *pool*: they have the same [`Class`] and compatible
+//! types. Each pool takes one slot for every four live components, rounded up. Within that number,
+//! as many varyings as possible stay unpacked and keep their names.
 
 use super::bins;
 use crate::language::{Rectangle, SLOT_WIDTH, Scalar, rows_needed};
 use crate::link::interface::{Class, Component, Leaf, PackBlocker, Traits, Varying};
 
-/// What a boundary allows.
+/// The constraints on packing at one boundary.
 #[derive(Clone, Copy, Debug)]
 pub struct Rules {
-    /// Every module has `floatBitsToInt` and its kin.
+    /// Whether every module has `floatBitsToInt` and the other bit casts.
     pub has_bit_casts: bool,
-    /// The rows that the input takes under the packing algorithm of ES 1.00.
+    /// The rows that the original varyings take in the packing algorithm of ES 1.00. The plan may
+    /// not take more.
     pub most_rows: usize,
-    /// The slots that every driver has.
+    /// The number of slots that the version guarantees.
     pub guaranteed: usize,
 }
 
 impl Rules {
-    /// Components may share a slot if they have the same class and this is the same.
+    /// The scalar type that stands for all types that may share a slot with `scalar`. Components
+    /// can share a slot if they have the same class and the same family.
     pub fn family(&self, class: &Class, scalar: Scalar) -> Scalar {
         let is_word = class.all(Traits::has_full_precision) && !scalar.is_64_bit();
         let casts = self.has_bit_casts && class.all(Traits::is_flat);
@@ -47,7 +50,7 @@ pub struct Plan {
     pub is_packed: Vec<bool>,
 }
 
-/// The width to declare for `count` components. Adreno 3xx loses flat scalars.
+/// The width to declare for `count` components. Adreno 3xx drivers mishandle flat scalars.
 pub fn declared_width(class: &Class, count: u8) -> u8 {
     if class.consumer().is_flat() {
         count.max(2)
@@ -83,7 +86,7 @@ impl<'a> Pools<'a> {
         pools
     }
 
-    /// The pool for such components, which starts empty.
+    /// The index of the pool for such components. The pool is created if it does not exist.
     pub fn position(&mut self, class: &'a Class, scalar: Scalar) -> usize {
         let family = self.rules.family(class, scalar);
         let known = self
@@ -109,7 +112,8 @@ impl<'a> Pools<'a> {
 }
 
 impl Plan {
-    /// Texture coordinates stay whole, unless the program fits every driver only if they do not.
+    /// Keeps texture coordinates whole, unless splitting them is what brings the program within the
+    /// guaranteed number of slots.
     pub fn new(varyings: &mut [Varying], rules: Rules) -> Plan {
         let rows = |plan: &Plan, varyings: &[Varying]| rows_needed(&plan.rectangles(varyings));
         let plan = Plan::within_rows(varyings, rules);
@@ -126,7 +130,8 @@ impl Plan {
         tighter
     }
 
-    /// Holds further varyings in place where packing them would take too many rows.
+    /// The tightest plan that takes no more rows than the original. While it takes more, the
+    /// varyings in its emptiest slot are excluded from packing.
     fn within_rows(varyings: &mut [Varying], rules: Rules) -> Plan {
         loop {
             let plan = Plan::tightest(varyings, rules);
@@ -171,27 +176,19 @@ impl Plan {
         };
         let free = varyings.iter().filter(|varying| is_free(varying));
         let mut pools = Pools::new(rules, free.flat_map(|varying| &varying.leaves));
-        plan.spare_aggregates(varyings, &mut pools);
+        plan.skip_aggregates(varyings, &mut pools);
 
         let mut vectors: Vec<Vec<Vec<Component>>> = vec![Vec::new(); pools.pools.len()];
-        for (varying, own) in varyings
-            .iter()
-            .enumerate()
-            .filter(|(index, _)| plan.is_packed[*index])
-        {
-            for (leaf, own) in own
-                .leaves
-                .iter()
-                .enumerate()
-                .filter(|(_, leaf)| !leaf.live.is_empty())
-            {
+        for varying in (0..varyings.len()).filter(|&index| plan.is_packed[index]) {
+            let leaves = varyings[varying].leaves.iter().enumerate();
+            for (leaf, part) in leaves.filter(|(_, part)| !part.live.is_empty()) {
                 let component = |&lane: &u8| Component {
                     varying,
                     leaf,
                     lane,
                 };
-                let vector = own.live.swizzle().lanes().iter().map(component).collect();
-                vectors[pools.position(&own.class, own.scalar)].push(vector);
+                let vector = part.live.swizzle().lanes().iter().map(component).collect();
+                vectors[pools.position(&part.class, part.scalar)].push(vector);
             }
         }
         for vectors in &vectors {
@@ -202,8 +199,9 @@ impl Plan {
         plan
     }
 
-    /// Leaves an array, matrix, struct or block alone where its gaps cost no slot.
-    fn spare_aggregates<'a>(&mut self, varyings: &'a [Varying], pools: &mut Pools<'a>) {
+    /// Leaves an array, matrix, struct or block unpacked, if the components that it wastes would
+    /// have been free anyway.
+    fn skip_aggregates<'a>(&mut self, varyings: &'a [Varying], pools: &mut Pools<'a>) {
         let slack = |pool: &Pool| pool.count.next_multiple_of(SLOT_WIDTH) - pool.count;
         let mut spare: Vec<usize> = pools.pools.iter().map(slack).collect();
         for (varying, is_packed) in varyings.iter().zip(&mut self.is_packed) {
@@ -239,7 +237,8 @@ impl Plan {
             .map(|component| component.leaf(varyings).scalar);
         self.slots.push(Slot {
             class: first.class.clone(),
-            // Floats ride in integer slots, since a float slot might not keep an integer's bits.
+            // A slot with both kinds is declared as integer, because a float varying might not
+            // preserve an integer's bits.
             scalar: scalars
                 .find(|scalar| scalar.is_integer())
                 .unwrap_or(first.scalar),
@@ -249,13 +248,16 @@ impl Plan {
     }
 }
 
-/// The scalar or vector varying of which these are just the live components.
+/// If these components are exactly the live components of one scalar or vector varying, returns its
+/// index.
 pub fn sole_owner(varyings: &[Varying], components: &[Component]) -> Option<usize> {
     let owner = components[0].varying;
     let [leaf] = &varyings[owner].leaves[..] else {
         return None;
     };
-    let is_alone = components.iter().all(|own| own.varying == owner);
+    let is_alone = components
+        .iter()
+        .all(|component| component.varying == owner);
     (is_alone && components.len() == leaf.live.count() as usize).then_some(owner)
 }
 
@@ -265,10 +267,10 @@ fn fill(varyings: &[Varying], vectors: &[Vec<Component>]) -> Vec<Vec<Component>>
     let fit = |vectors: &[Vec<Component>]| bins::fit(vectors, is_coordinate);
     let mut apart = Vec::new();
     for scalar in [Scalar::Float, Scalar::Int, Scalar::Uint] {
-        let own = vectors
+        let of_type = vectors
             .iter()
             .filter(|vector| vector[0].leaf(varyings).scalar == scalar);
-        apart.extend(fit(&own.cloned().collect::<Vec<_>>()));
+        apart.extend(fit(&of_type.cloned().collect::<Vec<_>>()));
     }
     let mixed = fit(vectors);
     if mixed.len() < apart.len() {

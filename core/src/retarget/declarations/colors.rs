@@ -224,7 +224,7 @@ fn write_through(module: &mut Module, output: VariableId, name: BuiltIn, locatio
             }
         });
     }
-    edit::before_handover(module, &mut |b| {
+    edit::before_emit_points(module, &mut |b| {
         for &index in &used {
             let from = element(b, output, index);
             let to = element(b, color, location + index);

@@ -100,7 +100,7 @@ fn clamp(module: &mut Module, front: VariableId, names: &mut FreshNames, name: &
     let varying = module.variables.push(module[front].clone());
     module.retire(front);
     module.adopt(varying, names.of(name));
-    edit::before_handover(module, &mut |b| {
+    edit::before_emit_points(module, &mut |b| {
         let color = b.load_variable(front);
         let [zero, one] = [0.0, 1.0].map(|bound| b.number(b.ty(color).with_width(1), bound));
         let clamped = b.math(Math::Clamp, &[color, zero, one], b[color].precision);

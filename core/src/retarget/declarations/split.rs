@@ -101,7 +101,7 @@ fn copy(module: &mut Module, whole: VariableId, parts: &[Part]) {
         }
     };
     if is_output {
-        edit::before_handover(module, &mut build);
+        edit::before_emit_points(module, &mut build);
     } else {
         module.prepend(build);
     }

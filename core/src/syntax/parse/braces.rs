@@ -1,4 +1,4 @@
-//! Finds the brace that has no partner.
+//! Finds the unmatched brace.
 
 use crate::diagnostic::Problem;
 use crate::source::{Sources, Span};
@@ -7,27 +7,28 @@ use crate::syntax::token::{Kind, Token};
 pub enum Unmatched {
     /// The index of a `{` that is never closed, and the error that says so.
     Open(usize, Problem),
-    /// The index of a `}` that comes when all is closed.
+    /// The index of a `}` that has no `{` to close.
     Close(usize),
 }
 
-struct Open {
+struct OpenBrace {
     index: usize,
-    /// That of its line.
+    /// The indentation of its line.
     indentation: usize,
 }
 
-/// A missing `}` leaves the outermost `{` over, wherever it is missing. So, as in rustc, the blame
-/// goes to the first `{` inside that one whose `}` is indented to close the block around it.
+/// Wherever a `}` is missing, it is the outermost `{` that ends up unmatched. So, like rustc, this
+/// uses indentation to find the real one. It blames the first inner `{` whose `}` is indented like
+/// the block around it.
 pub fn unmatched(tokens: &[Token], sources: &Sources) -> Option<Unmatched> {
-    let mut open: Vec<Open> = Vec::new();
+    let mut open: Vec<OpenBrace> = Vec::new();
     let mut suspect = None;
     let mut line = 0;
     for (index, token) in tokens.iter().enumerate() {
-        let own = indentation(token.span, sources);
-        line = own.unwrap_or(line);
+        let leading = indentation(token.span, sources);
+        line = leading.unwrap_or(line);
         if token.kind == Kind::LeftBrace {
-            open.push(Open {
+            open.push(OpenBrace {
                 index,
                 indentation: line,
             });
@@ -37,7 +38,7 @@ pub fn unmatched(tokens: &[Token], sources: &Sources) -> Option<Unmatched> {
             };
             match open.last() {
                 None => suspect = None,
-                Some(outer) if own == Some(outer.indentation) && line < inner.indentation => {
+                Some(outer) if leading == Some(outer.indentation) && line < inner.indentation => {
                     suspect = suspect.or(Some((inner.index, token.span)));
                 }
                 Some(_) => {}
@@ -51,7 +52,7 @@ pub fn unmatched(tokens: &[Token], sources: &Sources) -> Option<Unmatched> {
     Some(Unmatched::Open(brace, problem))
 }
 
-/// The blanks before a token, if it starts its line.
+/// The indentation of a token, if it is the first on its line.
 fn indentation(span: Span, sources: &Sources) -> Option<usize> {
     if span.is_none() {
         return None;

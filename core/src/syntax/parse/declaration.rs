@@ -127,7 +127,8 @@ impl Parser<'_> {
         })
     }
 
-    /// With the `;`. The grammar lets the first be left out, as in `float;` and `float, a;`.
+    /// Parses the declarators and the `;`. The grammar allows the first to be missing, as in
+    /// `float;` and `float, a;`.
     fn declarators(&mut self) -> Parsed<Vec<Declarator>> {
         if !self.skip(Kind::Comma) && self.peek() != Kind::Identifier {
             // Only a struct is likely to be complete without a name.
@@ -242,7 +243,7 @@ impl Parser<'_> {
         Ok(qualifiers)
     }
 
-    /// Any word can name one, as `shared` and `packed` do.
+    /// The name of a layout item may be any word, even a keyword such as `shared` or `packed`.
     fn layout_item(&mut self) -> Parsed<(Ident, Option<Expr>)> {
         if !self.peek().is_word() {
             return self.expected("a name");

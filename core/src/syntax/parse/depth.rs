@@ -5,16 +5,17 @@ use crate::limits::{BRACKET_DEPTH, EXPRESSION_OPERATORS, STATEMENT_DEPTH};
 use crate::syntax::token::Kind;
 use crate::syntax::tree::{Expr, Stmt};
 
-/// What encloses the next token.
+/// How deeply the next token is nested.
 #[derive(Clone, Copy, Default)]
 pub struct Depth {
     brackets: usize,
     /// Branches and loops.
     statements: usize,
-    /// So far, in this expression and those around it, without the brackets that have closed.
+    /// The operators so far in this expression and the enclosing ones, not counting those inside
+    /// brackets that are already closed.
     operators: usize,
-    /// The most operators inside any of this expression's closed brackets. They still count, since
-    /// each `+` after `(a + b)` moves it one level down the tree.
+    /// The largest number of operators inside any closed pair of brackets of this expression. They
+    /// still add to the depth, because each `+` after `(a + b)` moves that one level down the tree.
     closed_operators: usize,
 }
 
@@ -62,7 +63,8 @@ impl Parser<'_> {
         ))
     }
 
-    /// Reads an expression whose operators count apart from those of its siblings.
+    /// Parses an expression, such as an argument, whose operators are counted separately from those
+    /// of its siblings.
     pub(super) fn apart(&mut self, read: fn(&mut Self) -> Parsed<Expr>) -> Parsed<Expr> {
         let outer = self.depth;
         self.depth.closed_operators = 0;

@@ -1,4 +1,4 @@
-//! Says what is wrong, in the language's words.
+//! Reports syntax errors.
 
 use super::braces::{self, Unmatched};
 use super::{Parsed, Parser, Reported};
@@ -9,7 +9,7 @@ use crate::source::Span;
 use crate::syntax::token::{Kind, Token};
 
 impl Parser<'_> {
-    /// Reports a fault that leaves no doubt how the text goes on.
+    /// Reports an error after which parsing can go on as normal.
     pub(super) fn report(&mut self, problem: Problem) {
         if !self.has_stopped {
             self.blame_conditional();
@@ -25,9 +25,9 @@ impl Parser<'_> {
         Problem::error(message).at(self.tokens[self.next].span)
     }
 
-    /// Reports that the next token cannot stand where it does.
+    /// Reports that the next token is not allowed here, and abandons the current construct.
     pub(super) fn fail<T>(&mut self, problem: Problem) -> Parsed<T> {
-        // Past a brace without a partner, any error may be no more than its consequence.
+        // After an unmatched brace, any further error may be only its consequence.
         match braces::unmatched(self.tokens, self.sources) {
             Some(Unmatched::Open(brace, cause)) if brace < self.next => self.stop(cause),
             Some(Unmatched::Open(brace, _)) if brace == self.next => self.stop(problem),
@@ -40,7 +40,7 @@ impl Parser<'_> {
         Err(Reported)
     }
 
-    /// Reports a fault at the next token, after which the rest would only be noise.
+    /// Reports an error at the next token, and stops parsing.
     pub(super) fn give_up<T>(&mut self, message: impl Into<String>) -> Parsed<T> {
         self.stop(self.problem(message));
         Err(Reported)
@@ -111,7 +111,8 @@ impl Parser<'_> {
         boundary.map_or(0, |boundary| boundary + 1)
     }
 
-    /// `unifrom vec4 tint;` fails at its second word, which follows what looked like a type.
+    /// Suggests a keyword for a misspelt first word. `unifrom vec4 tint;` fails at its second word,
+    /// because the first was taken for the name of a type.
     fn suggest_keyword(&self, problem: Problem) -> Problem {
         let first = self.statement_start();
         let token = &self.tokens[first];
@@ -125,14 +126,16 @@ impl Parser<'_> {
         }
     }
 
-    /// A word of another version, earlier in the statement, explains an error best.
+    /// Looks in the statement so far for a keyword of another version, or a reserved word. That
+    /// explains the error better than "expected ..." would.
     fn misused_word(&self) -> Option<Problem> {
         let mut statement = self.statement_start()..=self.next;
         let keyword = statement.find_map(|index| self.missing_keyword(index));
         keyword.or_else(|| self.reserved_word())
     }
 
-    /// A free name that stands as it would where it is a keyword.
+    /// The error for an identifier that is used like a keyword that this version lacks, such as
+    /// `flat` in ES 1.00.
     fn missing_keyword(&self, index: usize) -> Option<Problem> {
         let token = &self.tokens[index];
         let name = self.symbols.text(token.symbol);

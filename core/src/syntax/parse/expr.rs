@@ -39,7 +39,8 @@ impl Parser<'_> {
         Ok(expr)
     }
 
-    /// Any operand is taken on the left, since `lower` says better what cannot be assigned to.
+    /// Accepts any operand on the left, because `lower` gives a better error for what cannot be
+    /// assigned to.
     fn assignment(&mut self) -> Parsed<Expr> {
         let first = self.next;
         let left = self.conditional()?;
@@ -65,7 +66,7 @@ impl Parser<'_> {
         Ok(self.node(first, ExprKind::Conditional(test.into(), then, otherwise)))
     }
 
-    /// Takes in the operators that bind tighter than `floor`.
+    /// Parses the binary operators whose precedence is higher than `floor`.
     fn binary(&mut self, floor: u8) -> Parsed<Expr> {
         let first = self.next;
         let mut left = self.unary()?;
@@ -205,7 +206,7 @@ impl Parser<'_> {
 }
 
 /// The operator and its precedence, which is higher where it binds tighter.
-fn binary_operator(kind: Kind) -> Option<(BinaryOp, u8)> {
+pub fn binary_operator(kind: Kind) -> Option<(BinaryOp, u8)> {
     let (math, precedence) = match kind {
         Kind::Or => return Some((BinaryOp::Or, 1)),
         Kind::Xor => return Some((BinaryOp::Xor, 2)),

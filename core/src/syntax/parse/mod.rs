@@ -1,8 +1,9 @@
 //! The parser, by recursive descent over the grammar in chapter 9 of GLSL 4.60.
 //!
-//! One grammar serves all versions: which words are keywords is settled first, and `lower` refuses
-//! the forms that a version lacks. A name is a type wherever nothing else could stand, so parsing
-//! needs no scopes. An error abandons the innermost statement, member or declaration.
+//! One grammar serves all versions. The keywords of the version are marked before parsing, and
+//! `lower` later refuses the forms that the version lacks. An identifier is taken for a type
+//! wherever nothing else would be valid, so the parser needs no symbol table. An error abandons the
+//! innermost statement, member or declaration.
 
 mod allow;
 mod braces;
@@ -26,6 +27,7 @@ use crate::diagnostic::Problem;
 use crate::language::{Type, Word};
 use crate::source::Sources;
 use depth::Depth;
+pub use expr::binary_operator;
 
 pub fn run(text: &mut Text, sources: &Sources) -> Result<Vec<Declaration>, Stop> {
     let unbalanced = text.has_open_macros.then(|| arms::unbalanced(&text.tokens));
@@ -50,11 +52,11 @@ pub fn run(text: &mut Text, sources: &Sources) -> Result<Vec<Declaration>, Stop>
         refused_words: HashSet::new(),
         fork: None,
         has_stopped: false,
-        unclaimed: text.header.allowed.iter().copied().collect(),
+        unattached: text.header.allowed.iter().copied().collect(),
         allowed: Vec::new(),
     };
     let declarations = parser.globals();
-    parser.refuse_unclaimed();
+    parser.refuse_unattached();
     if !parser.problems.is_empty() {
         return Err(Stop::Errors(parser.problems));
     }
@@ -65,7 +67,8 @@ pub fn run(text: &mut Text, sources: &Sources) -> Result<Vec<Declaration>, Stop>
     Ok(declarations)
 }
 
-/// Finds what each spelling means in the stage's version. Only free names stay identifiers.
+/// Gives each identifier token that is a keyword, type or reserved word in the stage's version its
+/// proper kind. Returns the word for each spelling.
 fn mark_words(text: &mut Text) -> Table<Symbol, Option<Word>> {
     let mut words = Table::default();
     let mut kinds: Table<Symbol, Option<Kind>> = Table::default();
@@ -92,7 +95,7 @@ fn mark_words(text: &mut Text) -> Table<Symbol, Option<Word>> {
     words
 }
 
-/// Its methods read what they are named after.
+/// Each method parses the construct that it is named after.
 struct Parser<'a> {
     /// Ends with [`Kind::End`], which is never passed.
     tokens: &'a [Token],
@@ -101,21 +104,21 @@ struct Parser<'a> {
     tests: &'a Table<Symbol, Option<Condition>>,
     sources: &'a Sources,
     words: Table<Symbol, Option<Word>>,
-    /// The values of the spellings that have been read.
+    /// The cached value of each literal that has been read.
     literals: Table<Symbol, Option<Literal>>,
     next: usize,
     depth: Depth,
     problems: Vec<Problem>,
     refused_words: HashSet<Symbol>,
-    /// The test that must be decided before the rest can be read.
+    /// The `#if` test to fork on, if the rest cannot be parsed without knowing it.
     fork: Option<Condition>,
     has_stopped: bool,
-    /// The `allow` pragmas before and after they have found their code.
-    unclaimed: VecDeque<Allowed>,
+    /// The `allow` pragmas that are not yet attached to their code, and those that are.
+    unattached: VecDeque<Allowed>,
     allowed: Vec<Allowed>,
 }
 
-/// The error is on record.
+/// The error has been added to the parser's problems.
 struct Reported;
 
 type Parsed<T> = Result<T, Reported>;
@@ -126,7 +129,7 @@ impl Parser<'_> {
         self.tokens[self.next].kind
     }
 
-    /// The token after the next, which must not be the end.
+    /// The kind of the token after the next. The next must not be the end.
     #[inline(always)]
     fn peek_second(&self) -> Kind {
         self.tokens[self.next + 1].kind
@@ -156,7 +159,7 @@ impl Parser<'_> {
         is_next
     }
 
-    /// `wanted` is all that could have stood here, for the error.
+    /// `wanted` describes everything that would be valid here, for the error message.
     #[inline(always)]
     fn expect(&mut self, kind: Kind, wanted: &str) -> Parsed<()> {
         if self.skip(kind) {
@@ -182,7 +185,7 @@ impl Parser<'_> {
         }
     }
 
-    /// An item that is left out if `end` comes first.
+    /// Parses an optional item, which is absent if the next token is `end`.
     fn unless<T>(&mut self, end: Kind, item: fn(&mut Self) -> Parsed<T>) -> Parsed<Option<T>> {
         if self.peek() == end {
             return Ok(None);
@@ -201,7 +204,7 @@ impl Parser<'_> {
         }
     }
 
-    /// The same in parentheses.
+    /// One item or more, separated by commas, in parentheses.
     fn list<T>(&mut self, item: fn(&mut Self) -> Parsed<T>) -> Parsed<Vec<T>> {
         self.open(Kind::LeftParen, "`(`")?;
         let items = self.separated(item)?;
@@ -209,7 +212,7 @@ impl Parser<'_> {
         Ok(items)
     }
 
-    /// Parameters or arguments, of which `()` and `(void)` have none.
+    /// A list of parameters or arguments. Both `()` and `(void)` are empty lists.
     fn list_or_void<T>(&mut self, item: fn(&mut Self) -> Parsed<T>) -> Parsed<Vec<T>> {
         let first = self.next;
         if self.skip(Kind::LeftParen) {
@@ -224,8 +227,8 @@ impl Parser<'_> {
         self.list(item)
     }
 
-    /// What follows the next token and any `[...]` after it. That tells `S[2] a`, `S[2](a, b)` and
-    /// `a[2] = b` apart.
+    /// The kind of the token that follows the next token and any `[...]` after it. That
+    /// distinguishes `S[2] a`, `S[2](a, b)` and `a[2] = b`.
     fn peek_past_brackets(&self) -> Kind {
         let mut index = self.next + 1;
         let mut depth = 0;

@@ -1,5 +1,6 @@
-//! Open conditionals. One that encloses anything but whole statements, declarations or tests of an
-//! `if` ends in a syntax error, and so in a fork.
+//! Parses open `#if`s: those that are decided at run time. They may enclose whole statements, whole
+//! declarations, or the whole condition of an `if`. Anywhere else one causes a syntax error, which
+//! becomes a request to fork on its test.
 
 use super::{Parsed, Parser};
 use crate::conditions::Condition;
@@ -7,7 +8,7 @@ use crate::syntax::arms;
 use crate::syntax::token::Kind;
 use crate::syntax::tree::{IfTest, Open, Stmt, StmtKind};
 
-/// Adds the next item of a list.
+/// Parses the next item of a list, and adds it.
 type Item<'a, T> = fn(&mut Parser<'a>, &mut Vec<T>);
 
 impl<'a> Parser<'a> {
@@ -36,16 +37,19 @@ impl<'a> Parser<'a> {
         items
     }
 
-    /// A fork on a test settles every conditional that has it. Those around statements are put back,
-    /// so that the code around them is optimized alike in all outcomes, and can stand once.
-    pub(super) fn enclose_settled_arms(&self, statements: &mut Vec<Stmt>) {
+    /// Wraps statements in the `#if` that a fork has removed from around them.
+    ///
+    /// A fork decides every `#if` with the same test, even those that did not need it. Without the
+    /// `#if`, the surrounding code would be optimized differently in each specialization, and could
+    /// not be printed only once.
+    pub(super) fn enclose_decided_arms(&self, statements: &mut Vec<Stmt>) {
         let Some(last) = statements.last().map(|last| last.at) else {
             return;
         };
         let span = |index: u32| self.tokens[index as usize].span;
         let arms = self
             .header
-            .settled_arms
+            .decided_arms
             .get(&span(last.end.saturating_sub(1)));
         for arm in arms.into_iter().flatten() {
             let is_first = |stmt: &Stmt| span(stmt.at.first) == arm.first;
@@ -79,7 +83,8 @@ impl<'a> Parser<'a> {
         })))
     }
 
-    /// Forks instead of reporting a fault at the next token, if only some outcomes may have it.
+    /// If an error at the next token may occur in only some configurations, requests a fork
+    /// instead.
     pub(super) fn blame_conditional(&mut self) {
         if let Some(token) = arms::to_blame(self.tokens, self.next) {
             self.fork = self.tests[token.symbol];
@@ -88,7 +93,8 @@ impl<'a> Parser<'a> {
     }
 }
 
-/// A label cannot stand in an arm, and a path around a jump would lead to code that no host runs.
+/// Whether a statement may be wrapped in an `#if`. A `case` label may not be. Neither may a jump,
+/// since the path around it would lead to code that no configuration runs.
 fn can_be_skipped(stmt: &Stmt) -> bool {
     use StmtKind::{Break, Case, Continue, Discard, Return};
     !matches!(stmt.kind, Case(_) | Break | Continue | Discard | Return(_))

@@ -5,13 +5,14 @@ use crate::language::Word;
 use crate::syntax::token::Kind;
 
 impl Parser<'_> {
-    /// Reads a statement, a member or a declaration, or else moves past what is left of it.
+    /// Parses a statement, a member or a declaration. After an error, it skips the rest of that
+    /// item.
     pub(super) fn recovering<T>(&mut self, read: fn(&mut Self) -> Parsed<T>) -> Option<T> {
         let first = self.next;
         let depth = self.depth;
-        let claimed = self.claim_allowed();
+        let attached = self.attach_allowed();
         if let Ok(item) = read(self) {
-            for position in claimed {
+            for position in attached {
                 self.allowed[position].code = self.since(first);
             }
             return Some(item);
@@ -23,12 +24,13 @@ impl Parser<'_> {
         None
     }
 
-    /// Whether a run of statements, members or declarations is over.
+    /// Whether there is nothing more to parse, because the text has ended or parsing has stopped.
     pub(super) fn is_at_end(&self) -> bool {
         self.has_stopped || self.peek() == Kind::End
     }
 
-    /// Stops after the `;` or the body that ends what began at `first`, or before the `}` around it.
+    /// Skips the rest of the item that began at `first`. It stops after the item's `;` or body, or
+    /// before the `}` of the enclosing block.
     fn skip_rest(&mut self, first: usize) {
         let mut braces = self.left_open(first, Kind::LeftBrace, Kind::RightBrace);
         let keyword = self.words[self.tokens[first].symbol];
@@ -41,7 +43,7 @@ impl Parser<'_> {
             let follows_head = self.next > 0 && self.tokens[self.next - 1].kind == Kind::RightParen;
             let has_ended = match self.peek() {
                 Kind::RightBrace if braces == 0 => return,
-                // A body may have errors of its own.
+                // Parse the body instead of skipping it, as it may have errors of its own.
                 Kind::LeftBrace if braces == 0 && (has_body || follows_head) => {
                     self.block().is_ok()
                 }
@@ -61,14 +63,15 @@ impl Parser<'_> {
         }
     }
 
+    /// How many brackets of this kind have been opened since `first` and are not closed yet.
     fn left_open(&self, first: usize, open: Kind, close: Kind) -> usize {
         let read = &self.tokens[first..self.next];
         let count = |kind| read.iter().filter(|token| token.kind == kind).count();
         count(open).saturating_sub(count(close))
     }
 
-    /// Goes to the last `)` that closes an earlier `(`, past the two semicolons that the head of a
-    /// `for` has. It stays if that `)` is missing.
+    /// Moves to the last `)` that closes a `(` from before the error. It looks past up to two
+    /// semicolons, as in the header of a `for`. If there is no such `)`, it does not move.
     fn skip_to_closing_parenthesis(&mut self) {
         let mut depth = 0;
         let mut semicolons = 0;

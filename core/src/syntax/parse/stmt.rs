@@ -24,12 +24,12 @@ impl Parser<'_> {
             let (kind, at) = (StmtKind::Open(open), self.since(first));
             statements.push(Stmt { kind, at });
         }
-        if !self.header.settled_arms.is_empty() {
-            self.enclose_settled_arms(statements);
+        if !self.header.decided_arms.is_empty() {
+            self.enclose_decided_arms(statements);
         }
     }
 
-    /// One that has an error is given as empty.
+    /// After an error, this returns an empty statement.
     pub(super) fn statement(&mut self) -> Stmt {
         let first = self.next;
         Stmt {
@@ -47,7 +47,7 @@ impl Parser<'_> {
         }
     }
 
-    /// Attributes such as `[[unroll]]` are hints, and go.
+    /// Attributes such as `[[unroll]]` are only hints, so they are parsed and dropped.
     pub(super) fn attributes(&mut self) -> Parsed<()> {
         while self.peek() == Kind::LeftBracket && self.peek_second() == Kind::LeftBracket {
             if let Err(message) = self.header.target.check(Feature::LoopAttributes) {
@@ -69,7 +69,7 @@ impl Parser<'_> {
         Ok(())
     }
 
-    /// What can also start a `for`.
+    /// A statement that may also be the initializer of a `for`.
     fn simple_statement(&mut self) -> Parsed<StmtKind> {
         if self.skip(Kind::Semicolon) {
             return Ok(StmtKind::Empty);

@@ -1,25 +1,27 @@
 //! The integer expressions of `#if`, `#elif` and `#line`.
 //!
-//! An open macro first takes part as an unknown. Only if the result then depends on it are its
-//! cases tried in turn, so `defined(OPEN) && 0` is simply false.
+//! A macro that is set at run time is first treated as an unknown value. Only if the result depends
+//! on it is the expression evaluated again for each of its possible values. So `defined(OPEN) && 0`
+//! is simply false.
 
 use std::rc::Rc;
 
-use super::Preprocessor;
 use super::directive::split_line;
 use super::macros::{Meaning, TARGET_IS_ES};
+use super::{Preprocessor, over_limit};
 use crate::conditions::Condition;
 use crate::diagnostic::Problem;
 use crate::limits;
+use crate::syntax::parse::binary_operator;
 use crate::syntax::token::{Kind, Token};
 use crate::syntax::{Symbol, number};
 
 #[derive(Clone)]
 enum Value {
     Known(i64),
-    /// On whether this holds, among other things.
+    /// The value is unknown. It depends at least on whether this condition holds.
     Depends(Condition),
-    /// Not zero, and that is all that is known. To need more is this error.
+    /// The value is known only to be non-zero. An operation that needs more gives this error.
     True(Rc<Problem>),
     /// An error, unless `&&` or `||` skips it.
     Invalid(Rc<Problem>),
@@ -29,7 +31,7 @@ enum Value {
 type Item = (Token, Option<Value>);
 
 impl Preprocessor<'_> {
-    /// Where the test of an `#if` or `#elif` holds.
+    /// The configurations in which the test of an `#if` or `#elif` is true.
     pub(super) fn condition(&mut self) -> Condition {
         let line = self.line();
         let (written, end) = split_line(&line);
@@ -37,7 +39,7 @@ impl Preprocessor<'_> {
         self.truth(end, &|this| this.evaluate(written, end))
     }
 
-    /// Where the macro of an `#ifdef` or `#ifndef` is defined, or is not.
+    /// The configurations in which the test of an `#ifdef` or `#ifndef` is true.
     pub(super) fn defined_condition(&mut self, is_wanted: bool) -> Condition {
         let line = self.line();
         if line[0].kind != Kind::Identifier {
@@ -54,16 +56,13 @@ impl Preprocessor<'_> {
             .arm(Condition::ALWAYS, defined, is_wanted)
     }
 
+    /// The configurations in which `evaluate` gives a non-zero value.
     fn truth(&mut self, at: Token, evaluate: &dyn Fn(&mut Self) -> Value) -> Condition {
         self.spent.cases += 1;
         if self.spent.cases > limits::CONDITION_CASES {
-            let message = format!(
-                "this condition is over the limit of {} cases",
-                limits::CONDITION_CASES
-            );
-            self.problems.extend(
-                (!self.has_stopped).then(|| Problem::error(message).at(at.span).unsupported()),
-            );
+            let problem = over_limit("this condition", limits::CONDITION_CASES, "cases");
+            let problem = problem.at(at.span).unsupported();
+            self.problems.extend((!self.has_stopped).then_some(problem));
             self.stop();
         }
         if self.has_stopped {
@@ -73,7 +72,8 @@ impl Preprocessor<'_> {
             Value::Known(0) => {}
             Value::Known(_) | Value::True(_) => return Condition::ALWAYS,
             Value::Invalid(problem) => self.fail(Rc::unwrap_or_clone(problem)),
-            // What a driver has decides what the optimizer may use, so it is never carried along.
+            // The extensions of the driver decide what the optimizer may use, so this test cannot
+            // stay open.
             Value::Depends(test) if self.path.conditions.asks_driver(test) => self.fork(test),
             Value::Depends(test) => {
                 let then = self.assuming(test, true, |this| this.truth(at, evaluate));
@@ -178,7 +178,7 @@ impl Preprocessor<'_> {
         known.map_or(Value::Depends(defined), |holds| Value::Known(holds.into()))
     }
 
-    /// A name that expansion has left in a condition.
+    /// The value of a name that is still in a condition after macro expansion.
     fn leftover_name(&mut self, name: Token) -> Value {
         match self.meaning(name.symbol) {
             Err(test) => return Value::Depends(test),
@@ -187,14 +187,14 @@ impl Preprocessor<'_> {
             Ok(_) => self.is_defined(name.symbol),
         };
         let text = self.symbols.text(name.symbol);
-        // So that `#if` and `#ifdef` both serve to test it.
+        // This macro counts as 0 even in ES, so that both `#if` and `#ifdef` can test it.
         let is_our_flag = text == TARGET_IS_ES && self.input.target.is_some();
         if !self.input.version.is_es() || is_our_flag {
             return Value::Known(0);
         }
         let problem = Problem::error(format!("the macro `{text}` is not defined")).at(name.span);
         let problem = problem.note("in GLSL ES, an undefined name does not count as 0");
-        let remedy = if self.input.open.iter().any(|own| own.name() == text) {
+        let remedy = if self.input.open.iter().any(|open| open.name() == text) {
             format!("list its values if the host always defines it: `open = {{ {text} = [0, 1] }}`")
         } else {
             "define it with `defines` (`-D`), list it in `open` if the host defines it".to_owned()
@@ -243,7 +243,7 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// Reads operators that bind tighter than `floor`.
+    /// Reads the operators whose precedence is higher than `floor`.
     fn expression(&mut self, floor: u8) -> Value {
         let mut left = self.operand();
         loop {
@@ -297,21 +297,10 @@ impl<'a> Reader<'a> {
     }
 }
 
-/// 0 for what is no binary operator.
+/// The precedence of a binary operator, or 0 for any other token. The preprocessor has no `^^`.
 fn binding_power(kind: Kind) -> u8 {
-    match kind {
-        Kind::Or => 1,
-        Kind::And => 2,
-        Kind::Bar => 3,
-        Kind::Caret => 4,
-        Kind::Ampersand => 5,
-        Kind::Equal | Kind::NotEqual => 6,
-        Kind::Less | Kind::Greater | Kind::LessEqual | Kind::GreaterEqual => 7,
-        Kind::ShiftLeft | Kind::ShiftRight => 8,
-        Kind::Plus | Kind::Minus => 9,
-        Kind::Star | Kind::Slash | Kind::Percent => 10,
-        _ => 0,
-    }
+    let operator = binary_operator(kind).filter(|_| kind != Kind::Xor);
+    operator.map_or(0, |(_, precedence)| precedence)
 }
 
 fn combine(operator: Token, left: Value, right: Value) -> Value {

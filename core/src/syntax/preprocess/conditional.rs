@@ -1,28 +1,30 @@
-//! `#if` and its kin.
+//! `#if`, `#ifdef`, `#ifndef`, `#elif`, `#else` and `#endif`.
 //!
-//! A branch whose test is known is read or skipped. One that stays open is read between tokens
-//! that tell the parser so, and an `#elif` after it stands inside its `#else`.
+//! A branch whose test is known is either read or skipped. A branch whose test is *open*, which
+//! means decided at run time, is read and enclosed in marker tokens for the parser. An `#elif`
+//! after an open branch becomes an `#if` inside its `#else`.
 
 use super::Preprocessor;
 use crate::arena::Handle;
 use crate::conditions::Condition;
 use crate::diagnostic::Problem;
 use crate::source::Span;
-use crate::syntax::SettledArm;
+use crate::syntax::DecidedArm;
 use crate::syntax::token::{Kind, Token};
 
 /// An `#if` whose `#endif` has not come yet.
 pub struct Conditional {
     pub span: Span,
-    /// The path that leads to it.
+    /// The condition under which the `#if` is reached.
     outer: Condition,
     /// The tests of its open branches.
     open: Vec<Condition>,
-    /// While an open branch is read, the path that goes past it.
+    /// While an open branch is being read, the condition under which it is not taken.
     past_branch: Option<Condition>,
 
-    /// While a branch is read that a fork has settled, its test and the position of its first token.
-    settled: Option<(Condition, usize)>,
+    /// While a branch that a fork has decided is being read, its test and the index of its first
+    /// token.
+    decided: Option<(Condition, usize)>,
     has_taken_branch: bool,
     has_else: bool,
 }
@@ -35,7 +37,7 @@ impl Preprocessor<'_> {
             open: Vec::new(),
             past_branch: None,
 
-            settled: None,
+            decided: None,
             has_taken_branch: false,
             has_else: false,
         };
@@ -51,7 +53,7 @@ impl Preprocessor<'_> {
         }
     }
 
-    /// Handles `#elif`, `#else` or `#endif`, and says whether the text after it counts.
+    /// Handles `#elif`, `#else` or `#endif`. Returns whether the text after it should be read.
     pub(super) fn continue_conditional(&mut self, name: Token, span: Span) -> bool {
         let word = self.symbols.text(name.symbol);
         let (is_end, is_else) = (word == "endif", word == "else");
@@ -67,8 +69,8 @@ impl Preprocessor<'_> {
                 return true;
             }
         };
-        if let Some((test, start)) = conditional.settled.take() {
-            self.note_settled_arm(test, start);
+        if let Some((test, start)) = conditional.decided.take() {
+            self.note_decided_arm(test, start);
         }
         if let Some((past, &test)) = conditional.past_branch.take().zip(conditional.open.last()) {
             self.mark(Kind::OpenElse, test, span);
@@ -99,11 +101,11 @@ impl Preprocessor<'_> {
         is_read
     }
 
-    /// Whether the branch is read.
+    /// Returns whether the branch should be read.
     fn begin_branch(&mut self, conditional: &mut Conditional, test: Condition, span: Span) -> bool {
         if let Some(holds) = self.path.decide(test) {
             if holds && self.relied_on != Condition::ALWAYS {
-                conditional.settled = Some((self.relied_on, self.tokens.len()));
+                conditional.decided = Some((self.relied_on, self.tokens.len()));
             }
             conditional.has_taken_branch |= holds;
             return holds;
@@ -115,16 +117,16 @@ impl Preprocessor<'_> {
         true
     }
 
-    fn note_settled_arm(&mut self, test: Condition, start: usize) {
+    fn note_decided_arm(&mut self, test: Condition, start: usize) {
         let tokens = self.tokens.get(start..).unwrap_or_default();
         if let Some((first, last)) = tokens.first().zip(tokens.last()) {
             let first = first.span;
-            let arms = self.header.settled_arms.entry(last.span).or_default();
-            arms.push(SettledArm { test, first });
+            let arms = self.header.decided_arms.entry(last.span).or_default();
+            arms.push(DecidedArm { test, first });
         }
     }
 
-    /// One that holds nothing but directives leaves no token.
+    /// Ends each open branch. An `#if` that contains only directives leaves no tokens.
     fn end_conditional(&mut self, conditional: &Conditional, span: Span) {
         for &test in conditional.open.iter().rev() {
             let start = self.tokens.len().saturating_sub(2);
@@ -138,7 +140,7 @@ impl Preprocessor<'_> {
         self.path.condition = conditional.outer;
     }
 
-    /// Whether one of ours stands after the token at `index`.
+    /// Whether a `#pragma shaderopt` comes after the token at `index`.
     fn has_pragma_after(&self, index: usize) -> bool {
         let hint = self.header.hints.last().map(|hint| hint.before);
         let allowed = self.header.allowed.last().map(|allowed| allowed.code);
@@ -146,8 +148,10 @@ impl Preprocessor<'_> {
         places.any(|at| at.first as usize > index)
     }
 
+    /// Emits a marker token for an open `#if`, `#else` or `#endif`.
     pub(super) fn mark(&mut self, kind: Kind, test: Condition, span: Span) {
-        // The tokens of a call reach the parser only once it is over.
+        // The arguments of a macro are emitted only after the whole call, so a marker would come
+        // too early.
         if self.in_call {
             return self.fork(test);
         }
@@ -156,7 +160,8 @@ impl Preprocessor<'_> {
         self.tokens.push(Token::new(kind, symbol, span));
     }
 
-    /// Skips to the next branch that counts, or past `#endif`, without making tokens of the rest.
+    /// Skips to the next branch that should be read, or past `#endif`, without tokenizing the text
+    /// in between.
     pub(super) fn skip_branches(&mut self) {
         let mut depth = 0usize;
         loop {

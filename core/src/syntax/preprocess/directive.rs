@@ -1,7 +1,7 @@
-//! Tells directives apart, and handles those that have no file of their own.
+//! Dispatches each directive, and handles `#define`, `#undef`, `#version`, `#line` and `#include`.
 
-use super::Preprocessor;
 use super::macros::Meaning;
+use super::{Preprocessor, over_limit};
 use crate::diagnostic::{Problem, nearest};
 use crate::language::Fact;
 use crate::limits;
@@ -143,7 +143,7 @@ impl Preprocessor<'_> {
         self.header.has_version_line = true;
         let text = &self.sources.file(span.file).text;
         if !self.includers.is_empty() {
-            self.report(Problem::error("`#version` cannot stand in an included file").at(span));
+            self.report(Problem::error("`#version` is not allowed in an included file").at(span));
         } else if skip_blanks(text.as_bytes(), 0) != span.start as usize {
             self.report(
                 Problem::error("`#version` must come before everything but comments").at(span),
@@ -201,7 +201,7 @@ impl Preprocessor<'_> {
         }
     }
 
-    /// The path, where it stands, and whether it is in quotes rather than angle brackets.
+    /// Returns the path, its span, and whether it is in quotes rather than angle brackets.
     fn included_path(&mut self, line: &[Token]) -> Option<(String, Span, bool)> {
         let (written, end) = split_line(line);
         if let [open, .., close] = written
@@ -228,13 +228,13 @@ impl Preprocessor<'_> {
     }
 }
 
-/// The words of a [`Preprocessor::line`], and its end.
+/// Splits a [`Preprocessor::line`] into its tokens and its end marker.
 pub(super) fn split_line(line: &[Token]) -> (&[Token], Token) {
     let (&end, written) = line.split_last().expect("a line has an end");
     (written, end)
 }
 
-/// The limit, if any, that a stage is over once it has followed `count` includes.
+/// The error, if a stage exceeds a limit after it has followed `count` includes.
 pub fn include_limit(depth: usize, count: usize, bytes: usize) -> Option<Problem> {
     use limits::{INCLUDE_DEPTH, INCLUDES, SOURCE_BYTES};
     if depth > INCLUDE_DEPTH {
@@ -243,8 +243,7 @@ pub fn include_limit(depth: usize, count: usize, bytes: usize) -> Option<Problem
         return Some(Problem::error(message).help(help));
     }
     if count > INCLUDES {
-        let message = format!("the shader is over the limit of {INCLUDES} includes");
-        return Some(Problem::error(message));
+        return Some(over_limit("the shader", INCLUDES, "includes"));
     }
     (bytes > SOURCE_BYTES).then(|| {
         Problem::error(format!(

@@ -1,10 +1,11 @@
 //! Macro expansion.
 //!
-//! A replacement is pushed onto the pending tokens above a marker. Until the marker is read, the
-//! macro is active, and its name is painted wherever it turns up so that it never expands again.
+//! A macro's replacement is pushed onto the stack of pending tokens, above an end marker. The macro
+//! is *active* until that marker is read. Any occurrence of an active macro's name is flagged
+//! ("painted"), so that it is never expanded.
 
-use super::Preprocessor;
 use super::macros::{Macro, Meaning};
+use super::{Preprocessor, over_limit};
 use crate::diagnostic::Problem;
 use crate::limits;
 use crate::source::{Step, StepKind};
@@ -54,7 +55,7 @@ impl Preprocessor<'_> {
         }
     }
 
-    /// Expands `tokens` by themselves. `end` is where they stop.
+    /// Expands `tokens` in isolation from the text after them. `end` gives the span of their end.
     pub(super) fn expand_all(&mut self, tokens: &[Token], end: Token) -> Vec<Token> {
         self.read_next(tokens, end);
         let mut expanded = Vec::with_capacity(tokens.len());
@@ -67,7 +68,7 @@ impl Preprocessor<'_> {
         }
     }
 
-    /// Whether `name` is used up: either replaced, or put back to be read again.
+    /// Returns whether `name` was consumed. If so, its expansion is the next thing to be read.
     fn expand(&mut self, name: Token) -> bool {
         match &self.macros[name.symbol].meaning {
             Meaning::Undefined => false,
@@ -108,7 +109,8 @@ impl Preprocessor<'_> {
         true
     }
 
-    /// An argument is expanded when its whole call has been read, which may be lines later.
+    /// The value of `__LINE__` at a token. A macro's argument is expanded only after the whole call
+    /// has been read, so the lexer may already be some lines further on.
     fn line_of(&mut self, token: Token) -> i64 {
         let mut span = token.span;
         while let Some(step) = self.sources.step(span.trace)
@@ -294,15 +296,11 @@ impl Preprocessor<'_> {
         }
     }
 
-    /// Whether expansion may go on.
+    /// Counts tokens towards the limit on macro expansion. Returns whether expansion may go on.
     fn spend(&mut self, tokens: usize, name: Token) -> bool {
         self.spent.macro_tokens += tokens;
         if self.spent.macro_tokens > limits::MACRO_TOKENS {
-            let message = format!(
-                "macro expansion is over the limit of {} tokens",
-                limits::MACRO_TOKENS
-            );
-            self.fail(Problem::error(message).at(name.span));
+            self.fail(over_limit("macro expansion", limits::MACRO_TOKENS, "tokens").at(name.span));
         }
         !self.has_stopped
     }

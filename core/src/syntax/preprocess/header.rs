@@ -7,7 +7,7 @@ use crate::language::{Directive, DirectiveKind, Extension, ExtensionSet, Fact};
 use crate::source::Span;
 use crate::syntax::token::{Kind, Token};
 
-/// What these add is done with once the text is preprocessed, and few drivers know them.
+/// These extensions affect only preprocessing, and few drivers know them, so the output omits them.
 pub const PREPROCESSOR_EXTENSIONS: [&str; 3] = [
     "GL_ARB_shading_language_include",
     "GL_GOOGLE_include_directive",
@@ -57,7 +57,7 @@ impl Preprocessor<'_> {
 
     pub(super) fn extension(&mut self, span: Span) {
         self.fork_if_conditional();
-        // Whether code stands before this line must be known.
+        // What this line does depends on whether code comes before it, so that must be decided.
         if let Some(test) = self
             .tokens
             .first()
@@ -71,7 +71,8 @@ impl Preprocessor<'_> {
         };
         let name = self.symbols.text(line[0].symbol).to_owned();
         let is_late = !self.tokens.is_empty();
-        // A library that serves several versions guards the line for those that take it this late.
+        // ES forbids a late `#extension`. But a library for several versions may put one inside an
+        // `#if`, for the versions that allow it.
         let mut outer = self.includers.iter().map(|(_, conditionals)| conditionals);
         let is_guarded = !self.conditionals.is_empty() || outer.any(|open| !open.is_empty());
         if is_late && !is_guarded && self.input.version.has(Fact::ExtensionsComeFirst) {
@@ -79,7 +80,8 @@ impl Preprocessor<'_> {
                 Problem::error("in GLSL ES, `#extension` must come before all code").at(span),
             );
         }
-        // The output has these lines at its top, where a late `disable` would undo too much.
+        // These lines move to the top of the output, where a late `disable` would affect the code
+        // before it.
         if is_late && behavior == Behavior::Disable
             || PREPROCESSOR_EXTENSIONS.contains(&name.as_str())
         {
@@ -141,7 +143,7 @@ impl Preprocessor<'_> {
         };
         let is_defined = matches!(meaning, Some(Meaning::Macro(_) | Meaning::Given(_)));
         let is_certain = behavior == Behavior::Require || is_defined;
-        // Past `require`, every driver that still reads on has the macro.
+        // A driver without the extension stops at `require`, so from here on its macro is defined.
         if behavior == Behavior::Require && meaning.is_none() {
             self.pin(&name, Some("1"));
         }

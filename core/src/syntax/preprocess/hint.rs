@@ -1,4 +1,5 @@
-//! `#pragma shaderopt`, which speaks to us about the code after it, and never reaches a driver.
+//! `#pragma shaderopt`, which tells shaderopt something about the code after it. It is not passed
+//! on to the driver.
 
 use super::Preprocessor;
 use super::directive::split_line;

@@ -1,8 +1,8 @@
-//! What names mean to the preprocessor, and how they come to mean it.
+//! The table of macros: predefined ones, those from the options, and `#define`.
 
 use std::rc::Rc;
 
-use super::Preprocessor;
+use super::{Preprocessor, over_limit};
 use crate::conditions::{Condition, Unknown};
 use crate::diagnostic::Problem;
 use crate::language::{Extension, Fact, Profile, Support, Version};
@@ -15,7 +15,7 @@ use crate::syntax::token::{Kind, Token};
 #[derive(Clone, Default)]
 pub struct Entry {
     pub meaning: Meaning,
-    /// Its replacement is being read.
+    /// Whether the macro is being expanded.
     pub is_active: bool,
     pub was_defined: bool,
     pub was_found_undefined: bool,
@@ -23,24 +23,25 @@ pub struct Entry {
 
 #[derive(Clone, Default)]
 pub enum Meaning {
-    /// Not looked at yet: it may be open.
+    /// The name has not been looked up yet. It may turn out to be set at run time.
     #[default]
     Unseen,
     Undefined,
     Macro(Rc<Macro>),
-    /// A number from the target, the driver or the host.
+    /// A number that the target, the driver or the application provides.
     Given(i32),
-    /// A value from the host that only a test of its truth can use.
+    /// A value from the application that the options do not list. Only whether it is zero is known.
     Unlisted {
         is_zero: bool,
     },
+    /// The meaning depends on the configuration.
     Varies(Cases),
     Line,
     File,
     Version,
 }
 
-/// Each meaning with where it holds. Exactly one does.
+/// Each possible meaning with its condition. In any configuration, exactly one condition holds.
 pub type Cases = Rc<[(Condition, Meaning)]>;
 
 impl Meaning {
@@ -60,7 +61,7 @@ pub struct Macro {
 }
 
 impl Macro {
-    /// Drivers ignore differences in white space, which C does not.
+    /// Whether a redefinition is identical. Unlike C, drivers ignore differences in white space.
     fn is_same_as(&self, other: &Macro) -> bool {
         let spelling = |token: &Token| (token.kind, token.symbol);
         self.parameters == other.parameters
@@ -100,7 +101,8 @@ impl Preprocessor<'_> {
         if !is_compatibility {
             self.set("GL_core_profile", flag(version.has(Fact::Profiles)));
         }
-        // A source in a version without `highp` could not use what the macro guards.
+        // If the source's version has no `highp`, the macro is undefined, as the code under it
+        // would not compile.
         let knows_highp = version.has(Fact::HighpMacro) || version.has(Fact::OptionalHighp);
         let running = self.input.target.unwrap_or(version);
         if !knows_highp || !running.has(Fact::OptionalHighp) {
@@ -202,7 +204,7 @@ impl Preprocessor<'_> {
         }
     }
 
-    /// The names up to `)`, and how many tokens that was.
+    /// Reads the parameter names up to `)`. Returns them, and the number of tokens read.
     fn parameters(&mut self, tokens: &[Token]) -> Option<(Vec<Symbol>, usize)> {
         let mut names = Vec::new();
         if tokens[0].kind == Kind::RightParen {
@@ -222,11 +224,7 @@ impl Preprocessor<'_> {
                 self.report(Problem::error(message).at(name.span));
             }
             if names.len() == limits::LIST_ITEMS {
-                let message = format!(
-                    "the macro is over the limit of {} parameters",
-                    limits::LIST_ITEMS
-                );
-                self.fail(Problem::error(message).at(name.span));
+                self.fail(over_limit("the macro", limits::LIST_ITEMS, "parameters").at(name.span));
                 return None;
             }
             names.push(name.symbol);
@@ -242,8 +240,8 @@ impl Preprocessor<'_> {
         }
     }
 
-    /// Finds out whether a name that nothing has defined is one that the host or a driver may
-    /// define. In a condition, that is also any name that looks like an extension's.
+    /// On the first use of an undefined name, finds out whether the application or a driver may
+    /// define it. In an `#if`, any name that looks like an extension's counts as a driver's macro.
     pub(super) fn look_at(&mut self, symbol: Symbol) {
         if !matches!(self.macros[symbol].meaning, Meaning::Unseen) {
             return;
@@ -260,7 +258,7 @@ impl Preprocessor<'_> {
             _ => false,
         };
         let support = self.input.target.filter(|_| is_of_driver);
-        let unknown = match self.input.open.iter().find(|own| own.name() == name) {
+        let unknown = match self.input.open.iter().find(|open| open.name() == name) {
             _ if is_of_driver => Some(Unknown::Driver(name.into(), self.input.stage)),
             listed => listed.cloned(),
         };

@@ -1,7 +1,11 @@
 //! The preprocessor.
 //!
-//! Nothing here returns an error. A problem is recorded; one that ends the run also empties the
-//! input, so that every loop comes to its end by itself.
+//! An `#if` that cannot be decided until run time is *open*. The preprocessor reads both of its
+//! arms, and marks them with tokens for the parser. Where that is not possible, it requests a
+//! *fork*, and the stage is read again for each result of the test.
+//!
+//! No function here returns an error. Problems are recorded instead. A fatal one also empties the
+//! input, so that every loop ends by itself.
 
 mod condition;
 mod conditional;
@@ -31,7 +35,7 @@ use crate::source::{FileId, Sources, Span, Trace};
 use conditional::Conditional;
 use macros::{Entry, Meaning, PRECISION_HIGH};
 
-/// With comments and inactive regions.
+/// The usual number of bytes of source for each token, counting comments and skipped code.
 const USUAL_BYTES_PER_TOKEN: usize = 8;
 
 /// A stage after preprocessing.
@@ -63,6 +67,10 @@ pub fn run(
     preprocessor.finish(configurations)
 }
 
+fn over_limit(subject: &str, limit: usize, unit: &str) -> Problem {
+    Problem::error(format!("{subject} is over the limit of {limit} {unit}"))
+}
+
 struct Preprocessor<'a> {
     sources: &'a mut Sources,
     input: &'a Input<'a>,
@@ -71,21 +79,21 @@ struct Preprocessor<'a> {
     macros: SparseTable<Symbol, Entry>,
 
     lexer: Lexer,
-    /// The files that wait for an `#include` to end, each with its open conditionals.
+    /// The files that have included the current one, each with its unfinished `#if`s.
     includers: Vec<(Lexer, Vec<Conditional>)>,
     conditionals: Vec<Conditional>,
     included_once: Vec<FileId>,
-    /// What `__FILE__` stands for.
+    /// The value of `__FILE__`.
     file_number: i64,
 
-    /// Tokens to read before the lexer's, last first.
+    /// A stack of tokens to read before the lexer's. The next token is the last element.
     pending: Vec<Token>,
     in_condition: bool,
-    /// What the condition in hand cannot be expanded without.
+    /// A test that must be decided before the macros in the current `#if` can be expanded.
     undecided: Option<Condition>,
-    /// What the outcome settles of the macros that were looked at since the last `#if`.
+    /// What earlier forks have decided about the macros that were looked up since the last `#if`.
     relied_on: Condition,
-    /// The name of a macro with parameters has been read, and its call is not over.
+    /// Whether the arguments of a function-like macro are being read.
     in_call: bool,
     argument_depth: usize,
     spent: Spent,
@@ -99,13 +107,13 @@ struct Preprocessor<'a> {
     has_stopped: bool,
 }
 
-/// What counts towards a limit.
+/// The counts that have a limit.
 #[derive(Default)]
 struct Spent {
     bytes: usize,
     includes: usize,
     macro_tokens: usize,
-    /// In the condition in hand.
+    /// The cases of open macros that were tried for the current `#if`.
     cases: usize,
 }
 
@@ -138,7 +146,7 @@ impl<'a> Preprocessor<'a> {
                 invariant_all: None,
                 hints: Vec::new(),
                 allowed: Vec::new(),
-                settled_arms: Default::default(),
+                decided_arms: Default::default(),
             },
             tested: Tested::default(),
             found_undefined: Vec::new(),
@@ -148,7 +156,7 @@ impl<'a> Preprocessor<'a> {
         }
     }
 
-    /// Reads one of the stage's own files, and returns where it ends.
+    /// Reads one of the files that were given for the stage, and returns the span of its end.
     fn read(&mut self, file: FileId) -> Span {
         if self.has_stopped || self.included_once.contains(&file) {
             return Span::NONE;
@@ -168,8 +176,7 @@ impl<'a> Preprocessor<'a> {
                 _ => self.tokens.push(token),
             }
             if self.tokens.len() > limits::TOKENS {
-                let message = format!("the shader is over the limit of {} tokens", limits::TOKENS);
-                self.fail(Problem::error(message).at(token.span));
+                self.fail(over_limit("the shader", limits::TOKENS, "tokens").at(token.span));
             }
         }
     }
@@ -200,7 +207,7 @@ impl<'a> Preprocessor<'a> {
         }
     }
 
-    /// Whether an including file goes on.
+    /// Ends the current file. Returns whether there is an including file to go back to.
     fn leave_file(&mut self) -> bool {
         if let Some(conditional) = self.conditionals.pop() {
             self.fail(Problem::error("this conditional has no `#endif`").at(conditional.span));
@@ -221,12 +228,12 @@ impl<'a> Preprocessor<'a> {
                 Problem::error("unexpected `#`").note("a directive must start its line")
             }
             (_, Some(char::REPLACEMENT_CHARACTER)) => {
-                Problem::error("a byte that is not UTF-8 stands outside a comment")
+                Problem::error("a byte that is not UTF-8 appears outside a comment")
             }
             (_, Some(character)) if !character.is_ascii_graphic() => {
                 let code = u32::from(character);
                 Problem::error(format!(
-                    "the character U+{code:04X} can stand only in a comment"
+                    "the character U+{code:04X} is allowed only in a comment"
                 ))
             }
             _ => Problem::error(format!("unexpected `{spelling}`")),
@@ -234,7 +241,8 @@ impl<'a> Preprocessor<'a> {
         self.report(problem.at(token.span));
     }
 
-    /// In an open arm it forks instead, so that only the outcome with that arm fails.
+    /// Reports an error. Inside an open arm it forks instead, so that only the configurations that
+    /// take the arm fail.
     fn report(&mut self, problem: Problem) {
         self.fork_if_conditional();
         if !self.has_stopped {
@@ -245,7 +253,7 @@ impl<'a> Preprocessor<'a> {
         }
     }
 
-    /// Reports a problem after which the rest would only be noise.
+    /// Reports an error, and stops.
     fn fail(&mut self, problem: Problem) {
         self.report(problem);
         self.stop();
@@ -260,7 +268,8 @@ impl<'a> Preprocessor<'a> {
         self.pending.clear();
     }
 
-    /// An ES 1.00 driver that leaves its macro undefined has no `highp` in fragment shaders.
+    /// In ES 1.00, a driver that does not define `GL_FRAGMENT_PRECISION_HIGH` has no `highp` in
+    /// fragment shaders.
     fn check_highp(&mut self) {
         let symbol = self.symbols.intern(PRECISION_HIGH);
         let is_open = matches!(self.macros[symbol].meaning, Meaning::Varies(_));

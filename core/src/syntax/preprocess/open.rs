@@ -1,4 +1,5 @@
-//! Macros whose meaning differs between hosts: the open ones, and those that an open arm defines.
+//! Macros whose meaning depends on the configuration: those that are set at run time, and those
+//! that the source defines inside an `#if` on one of those.
 
 use super::Preprocessor;
 use super::macros::Meaning;
@@ -16,7 +17,8 @@ impl Preprocessor<'_> {
         self.stop();
     }
 
-    /// For what cannot stand in an open arm.
+    /// Forks if the current place is inside an open arm. It is for constructs that cannot be
+    /// handled there.
     pub(super) fn fork_if_conditional(&mut self) {
         if !self.has_stopped {
             self.path.fork_if_conditional();
@@ -26,7 +28,7 @@ impl Preprocessor<'_> {
         }
     }
 
-    /// Runs `read` for just the hosts for which `test` has this value.
+    /// Runs `read` under the assumption that `test` is true, or false if `holds` is false.
     pub(super) fn assuming<T>(
         &mut self,
         test: Condition,
@@ -39,6 +41,8 @@ impl Preprocessor<'_> {
         result
     }
 
+    /// The meaning of a macro that is set at run time, with one case for each of its possible
+    /// values.
     pub(super) fn leave_open(&mut self, unknown: Unknown) -> Meaning {
         let meanings = match &unknown {
             Unknown::Listed(_, values) => values.iter().copied().map(Meaning::Given).collect(),
@@ -50,7 +54,7 @@ impl Preprocessor<'_> {
         Meaning::Varies(cases)
     }
 
-    /// Those that some host gets here.
+    /// The meanings that a name can have at the current place, each with its condition.
     pub(super) fn cases(&mut self, symbol: Symbol) -> Vec<(Condition, Meaning)> {
         let mut cases = self.all_cases(symbol);
         if cases.len() > 1 {
@@ -60,6 +64,7 @@ impl Preprocessor<'_> {
         cases
     }
 
+    /// Adds to `relied_on` which of these cases are still possible in this specialization.
     fn rely_on(&mut self, cases: &[(Condition, Meaning)]) {
         let conditions = &self.path.conditions;
         let each = cases.iter().map(|&(when, _)| when);
@@ -77,7 +82,8 @@ impl Preprocessor<'_> {
         }
     }
 
-    /// What a name means here, or else a test that this depends on.
+    /// What a name means at the current place. If that varies, the error is a test that it depends
+    /// on.
     pub(super) fn meaning(&mut self, symbol: Symbol) -> Result<Meaning, Condition> {
         match &self.cases(symbol)[..] {
             [] => Ok(Meaning::Undefined),
@@ -86,27 +92,28 @@ impl Preprocessor<'_> {
         }
     }
 
-    /// Gives a name a meaning for the hosts that get here.
+    /// Gives a name a meaning in the configurations that reach the current place.
     pub(super) fn assign(&mut self, symbol: Symbol, meaning: Meaning) {
         let (conditions, here) = (self.path.conditions.clone(), self.path.condition);
         if here == Condition::ALWAYS {
             self.macros[symbol].meaning = meaning;
             return;
         }
-        let (mut own, mut cases) = (here, Vec::new());
+        let (mut assigned, mut cases) = (here, Vec::new());
         for (when, old) in self.all_cases(symbol) {
             if old.is_same_as(&meaning) {
-                own = conditions.or(own, when);
+                assigned = conditions.or(assigned, when);
             } else {
                 cases.push((conditions.without(when, here), old));
             }
         }
-        cases.push((own, meaning));
+        cases.push((assigned, meaning));
         cases.retain(|&(when, _)| when != Condition::NEVER);
         self.macros[symbol].meaning = Meaning::Varies(cases.into());
     }
 
-    /// In a condition, a name that can stand only for a number stays, as it may not matter.
+    /// Expands a macro whose meaning varies, and returns whether `name` was consumed. In an `#if`,
+    /// a macro that can only be a number is left for the evaluation, which may not need its value.
     pub(super) fn expand_varying(&mut self, name: Token) -> bool {
         let test = match self.meaning(name.symbol) {
             Ok(meaning) => return self.expand_as(name, meaning),
@@ -123,7 +130,8 @@ impl Preprocessor<'_> {
         false
     }
 
-    /// Reads a name, with any arguments, as if it stood in both arms of a conditional.
+    /// Expands a macro and its arguments twice, as if the source had them in both arms of an `#if
+    /// test`.
     fn expand_in_arms(&mut self, name: Token, test: Condition) {
         let is_in_code = self.argument_depth == 0 && !self.lexer.in_directive;
         if !is_in_code || self.path.conditions.asks_driver(test) {
@@ -147,7 +155,9 @@ impl Preprocessor<'_> {
         self.mark(Kind::OpenEnd, test, name.span);
     }
 
-    /// How many tokens the parentheses that come next hold, unless more than tokens are in the way.
+    /// The number of tokens in the argument list that comes next, with its parentheses, or 0 if
+    /// none does. Returns `None` if a directive, or the end of a macro or of the file, interrupts
+    /// it.
     fn length_of_arguments(&mut self) -> Option<usize> {
         let mut pending = self.pending.iter().rev().copied();
         let mut lexer = self.lexer.clone();
@@ -166,7 +176,8 @@ impl Preprocessor<'_> {
         }
     }
 
-    /// For the hosts that give an open macro a value that nothing was built for.
+    /// The error for the configurations in which an open macro has a value that the options do not
+    /// list.
     pub(super) fn unlisted(&self, name: Token) -> Problem {
         let text = self.symbols.text(name.symbol);
         Problem::error(format!(
@@ -179,7 +190,7 @@ impl Preprocessor<'_> {
     }
 }
 
-/// Whether it has parameters, or may end in the name of a macro that has.
+/// Whether a macro has parameters, or its expansion may end in the name of a macro that has.
 fn may_take_arguments(meaning: &Meaning) -> bool {
     let Meaning::Macro(definition) = meaning else {
         return false;

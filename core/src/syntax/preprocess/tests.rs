@@ -3,7 +3,7 @@ use crate::conditions::Unknown;
 use crate::language::{Stage, Version};
 
 /// The tokens with a space between each two, or the fork, or the first error.
-fn outcome_of(version: &str, text: &str) -> (String, Tested) {
+fn preprocessed(version: &str, text: &str) -> (String, Tested) {
     let mut sources = Sources::new();
     let files = [sources.add_text("test.frag", text).unwrap()];
     let input = Input {
@@ -37,7 +37,7 @@ fn outcome_of(version: &str, text: &str) -> (String, Tested) {
 
 #[track_caller]
 fn check(text: &str, expected: &str) {
-    assert_eq!(outcome_of("330", text).0, expected);
+    assert_eq!(preprocessed("330", text).0, expected);
 }
 
 #[test]
@@ -95,23 +95,23 @@ fn one_branch_is_taken() {
 #[test]
 fn undefined_names_are_zero_except_in_es() {
     let text = "#if !A\na\n#endif";
-    let (tokens, tested) = outcome_of("330", text);
+    let (tokens, tested) = preprocessed("330", text);
     assert_eq!(
         (tokens.as_str(), tested.never_defined),
         ("a", vec!["A".to_owned()])
     );
     assert_eq!(
-        outcome_of("100", text).0,
+        preprocessed("100", text).0,
         "error: the macro `A` is not defined"
     );
-    assert_eq!(outcome_of("100", "#if defined(A) && A\n#endif\nb").0, "b");
+    assert_eq!(preprocessed("100", "#if defined(A) && A\n#endif\nb").0, "b");
 }
 
 #[test]
 fn line_numbers_follow_the_version() {
     let text = "__LINE__\n#line 10 3\n__LINE__ __FILE__";
-    assert_eq!(outcome_of("330", text).0, "1 10 3");
-    assert_eq!(outcome_of("120", text).0, "1 11 3");
+    assert_eq!(preprocessed("330", text).0, "1 10 3");
+    assert_eq!(preprocessed("120", text).0, "1 11 3");
 }
 
 #[test]
@@ -149,7 +149,7 @@ fn an_open_conditional_keeps_both_arms() {
 }
 
 #[test]
-fn what_an_open_arm_defines_holds_for_its_hosts() {
+fn what_an_open_arm_defines_holds_in_its_configurations() {
     let defines = "#ifdef OPEN\n#define K 4\n#undef OPEN\n#endif\n";
     check(
         &format!("{defines}#if K > 3\nK\n#endif\nOPEN"),
@@ -171,7 +171,7 @@ fn a_conditional_inside_a_statement_is_widened() {
 }
 
 #[test]
-fn what_cannot_stand_in_an_open_arm_forks() {
+fn what_is_not_allowed_in_an_open_arm_forks() {
     for line in ["#error", "#pragma a", "#extension all : warn", "@"] {
         check(
             &format!("#if MODE > 1\n{line}\n#endif"),

@@ -1,4 +1,6 @@
-//! Widens an open conditional inside a statement to the whole statement, which spares a fork.
+//! Widens an `#if` that is decided at run time, and lies inside a statement, so that it encloses
+//! the whole statement. That avoids compiling the stage separately for each arm, which is called a
+//! fork.
 //!
 //! ```text
 //! x = a #if(A) * b #else #endif;    =>    #if(A) x = a * b; #else x = a; #endif
@@ -6,8 +8,8 @@
 //! while (a #if(A) && b #else #endif) { ... }    =>    #if(A) while (a && b) { ... } #else ... #endif
 //! ```
 //!
-//! Each host still gets the same tokens. So this need not know the grammar: where it guesses wrong,
-//! the parser forks after all.
+//! Every configuration still gets the same tokens. So this code need not know the grammar exactly:
+//! if it guesses a statement's bounds wrongly, the parser just forks.
 
 use std::collections::HashMap;
 
@@ -19,9 +21,9 @@ use crate::syntax::token::{Kind, Token};
 use crate::syntax::tree::At;
 use crate::syntax::{Allowed, Hint};
 
-/// A statement that would take more copies is left to fork.
+/// A statement that would need more copies than this is not widened, and so causes a fork.
 const MOST_COPIES: usize = 8;
-/// So is one with a longer body than this.
+/// A statement whose body has more items than this is not widened either.
 const LONGEST_BODY: usize = 1024;
 
 enum Item {
@@ -44,7 +46,8 @@ impl Preprocessor<'_> {
         }
     }
 
-    /// Bodies may still be copied `room` times.
+    /// Emits `items`, widening the `#if`s in each statement. A statement with a body may be copied
+    /// at most `room` times.
     fn add_statements(&mut self, mut items: &[Item], room: usize) {
         while let Some(head) = items.split_off(..self.head_length(items)) {
             let is_whole = matches!(head, [Item::Conditional(_, arms)] if are_whole(arms));
@@ -71,7 +74,8 @@ impl Preprocessor<'_> {
         }
     }
 
-    /// A label stands alone, since a copy of it in an open arm would fork.
+    /// The number of items up to the first `;` or brace. A `case` label counts as a statement by
+    /// itself, because a copy of it inside an arm would cause a fork.
     fn head_length(&self, items: &[Item]) -> usize {
         let head = &items[..first_length(items)];
         let is_label = |first| self.is_word(first, "case") || self.is_word(first, "default");
@@ -92,7 +96,7 @@ impl Preprocessor<'_> {
         }
     }
 
-    /// Cuts `if (a) {` around `a`.
+    /// Splits `if (a) {` into the items before `a`, `a` itself, and the items after it.
     fn split_at_test<'i>(&self, head: &'i [Item]) -> Option<[&'i [Item]; 3]> {
         let start = 2 + usize::from(self.is_word(head.first()?, "else"));
         let (before, rest) = head.split_at_checked(start)?;
@@ -108,13 +112,14 @@ impl Preprocessor<'_> {
         matches!(item, Item::Token(token) if token.spelling(&self.symbols) == word)
     }
 
-    /// How many items there are from after a `{` to its partner, with any `else` after that.
+    /// The number of items from after a `{` to the matching `}`, including any `else` that follows.
     fn body_length(&self, items: &[Item]) -> Option<usize> {
         let is_else = |item| self.is_word(item, "else");
         let mut depth = 1;
         for (index, item) in items.iter().enumerate().take(LONGEST_BODY) {
             depth += i32::from(ends_with(item, &[Kind::LeftBrace]));
-            depth -= i32::from(matches!(item, Item::Token(own) if own.kind == Kind::RightBrace));
+            depth -=
+                i32::from(matches!(item, Item::Token(token) if token.kind == Kind::RightBrace));
             let has_ended = depth == 0 && ends_with(item, BOUNDARIES);
             if has_ended && !items.get(index + 1).is_some_and(is_else) {
                 return Some(index + 1);
@@ -123,7 +128,9 @@ impl Preprocessor<'_> {
         None
     }
 
-    /// `rest` has the items that follow `done`, the last first. `finish` ends each copy.
+    /// Emits one copy of a statement for each combination of its arms. `done` has the tokens of the
+    /// copy so far, and `rest` is a stack of the remaining items. `finish` is called at the end of
+    /// each copy.
     fn add_copies(
         &mut self,
         mut done: Vec<Token>,
@@ -145,7 +152,7 @@ impl Preprocessor<'_> {
         finish(self);
     }
 
-    /// Only one arm, if a conditional that has come to stand around this one decides it.
+    /// Emits an `#if` with both arms, or only one arm if an enclosing `#if` now decides the test.
     fn add_arms(&mut self, start: Token, add: &dyn Fn(&mut Self, usize)) {
         let test = self.tests[start.symbol].expect("a conditional has a test");
         if let Some(holds) = self.path.decide(test) {
@@ -158,7 +165,8 @@ impl Preprocessor<'_> {
         }
     }
 
-    /// A pragma knows its place by the token after it, which may have moved, or have several copies.
+    /// Updates the position of each pragma. That is the index of the token after it, which may have
+    /// moved or been copied.
     fn move_pragmas(&mut self, original: &[Token]) {
         let mut places: HashMap<(Span, u8), Vec<At>> = HashMap::new();
         let key = |token: &Token| (token.span, token.kind as u8);
@@ -182,7 +190,7 @@ impl Preprocessor<'_> {
     }
 }
 
-/// Up to the end of an arm.
+/// Groups tokens into items, up to the end of the current arm.
 fn items(tokens: &mut std::slice::Iter<Token>) -> Vec<Item> {
     let mut list = Vec::new();
     while let Some(&token) = tokens.next() {
@@ -210,18 +218,20 @@ fn first_length(items: &[Item]) -> usize {
     items.len()
 }
 
-/// Whether a parenthesis before `items` stays open, as it does not in `if (a) for (;;)`.
+/// Whether a `(` just before `items` stays open through all of them. It does not in `if (a) for
+/// (;;)`.
 fn never_closes(items: &[Item]) -> bool {
     let mut depth = 0;
     items.iter().all(|item| {
         depth += i32::from(ends_with(item, &[Kind::LeftParen]));
-        depth -= i32::from(matches!(item, Item::Token(own) if own.kind == Kind::RightParen));
+        depth -= i32::from(matches!(item, Item::Token(token) if token.kind == Kind::RightParen));
         depth >= 0
     })
 }
 
 const BOUNDARIES: &[Kind] = &[Kind::Semicolon, Kind::LeftBrace, Kind::RightBrace];
 
+/// Whether each arm is empty, or ends at the end of a statement.
 fn are_whole(arms: &[Vec<Item>; 2]) -> bool {
     arms.iter()
         .flat_map(|arm| arm.last())
@@ -231,7 +241,7 @@ fn are_whole(arms: &[Vec<Item>; 2]) -> bool {
         })
 }
 
-/// For every host.
+/// Whether an item ends with one of these tokens in every configuration.
 fn ends_with(item: &Item, kinds: &[Kind]) -> bool {
     match item {
         Item::Token(token) => kinds.contains(&token.kind),
@@ -241,10 +251,11 @@ fn ends_with(item: &Item, kinds: &[Kind]) -> bool {
     }
 }
 
+/// How many different sequences of tokens the items stand for.
 fn copies(items: &[Item]) -> usize {
-    let own = |item: &Item| match item {
+    let of_item = |item: &Item| match item {
         Item::Token(_) => 1,
         Item::Conditional(_, [then, otherwise]) => copies(then).saturating_add(copies(otherwise)),
     };
-    items.iter().map(own).fold(1, usize::saturating_mul)
+    items.iter().map(of_item).fold(1, usize::saturating_mul)
 }

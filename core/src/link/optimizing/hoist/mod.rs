@@ -70,7 +70,8 @@ pub fn run(linker: &mut Linker, link: &Link) {
     if slots(choice.varyings_after(&varyings)) > slots(varyings.to_vec()) {
         return;
     }
-    let has_room = |&id: &ModuleId| edit::can_add_at_handovers(&linker.modules[id], choice.copied);
+    let has_room =
+        |&id: &ModuleId| edit::can_add_at_emit_points(&linker.modules[id], choice.copied);
     if !link.boundary.producers.iter().all(has_room) {
         return;
     }
@@ -91,7 +92,7 @@ pub fn run(linker: &mut Linker, link: &Link) {
         if id == consumer {
             read_moved(module, &choice.moved, &variables);
         } else {
-            edit::before_handover(module, &mut |builder| {
+            edit::before_emit_points(module, &mut |builder| {
                 copier.store(builder, &choice.moved, &variables)
             });
         }

@@ -9,24 +9,25 @@ use crate::limits;
 use crate::sort::sort_by_key;
 use crate::source::Span;
 
-/// The numbers that one declaration takes.
-pub struct Claim {
+/// The range of locations, offsets or bindings that one declaration occupies.
+pub struct Allocation {
     pub name: Name,
     pub span: Span,
-    /// Claims in different spaces never meet, as with the offsets in two buffers.
+    /// Ranges can overlap only if this is equal. For offsets, for example, it identifies the
+    /// buffer.
     pub space: i64,
     pub range: Range<i64>,
 }
 
-impl AsRef<Claim> for Claim {
-    fn as_ref(&self) -> &Claim {
+impl AsRef<Allocation> for Allocation {
+    fn as_ref(&self) -> &Allocation {
         self
     }
 }
 
-impl Claim {
-    /// The error for two claims that meet. `unit` is what they count: "location".
-    pub fn clash(&self, later: &Claim, unit: &str) -> Problem {
+impl Allocation {
+    /// The error for two overlapping ranges. `unit` names what they count, such as "location".
+    pub fn clash(&self, later: &Allocation, unit: &str) -> Problem {
         let first = self.range.start.max(later.range.start);
         let message = format!(
             "`{}` and `{}` both take {unit} {first}",
@@ -40,35 +41,37 @@ impl Claim {
     }
 }
 
-/// Asks `judge` about claims that meet, the earlier one first. Each gets at most one problem.
-pub fn overlaps<C: AsRef<Claim>>(
-    claims: &[C],
+/// Calls `judge` for pairs of overlapping ranges, with the one that was declared earlier first. It
+/// stops at the first problem for each range.
+pub fn overlaps<C: AsRef<Allocation>>(
+    allocations: &[C],
     judge: impl Fn(&C, &C) -> Option<Problem>,
 ) -> Vec<Problem> {
-    let claim = |position: usize| claims[position].as_ref();
-    let mut order: Vec<usize> = (0..claims.len()).collect();
+    let allocation = |position: usize| allocations[position].as_ref();
+    let mut order: Vec<usize> = (0..allocations.len()).collect();
     sort_by_key(&mut order, |&position| {
-        (claim(position).space, claim(position).range.start)
+        (allocation(position).space, allocation(position).range.start)
     });
     let first_problem = |(rank, &low): (usize, &usize)| {
         let meets = |&&high: &&usize| {
-            claim(high).space == claim(low).space && claim(high).range.start < claim(low).range.end
+            allocation(high).space == allocation(low).space
+                && allocation(high).range.start < allocation(low).range.end
         };
         let mut met = order[rank + 1..].iter().take_while(meets);
-        met.find_map(|&high| judge(&claims[low.min(high)], &claims[low.max(high)]))
+        met.find_map(|&high| judge(&allocations[low.min(high)], &allocations[low.max(high)]))
     };
     let problems = order.iter().enumerate().filter_map(first_problem);
     problems.take(limits::ERRORS).collect()
 }
 
-/// The same for claims that only declarations of one name may share.
+/// Reports the overlaps between declarations that have different names.
 pub fn clashes(
-    claims: &[Claim],
+    allocations: &[Allocation],
     unit: &str,
     conformance: Conformance,
     version: Version,
 ) -> Vec<Problem> {
-    overlaps(claims, |a, b| {
+    overlaps(allocations, |a, b| {
         let conformance = conformance.when(a.name != b.name);
         conformance.apply(version, a.clash(b, unit))
     })

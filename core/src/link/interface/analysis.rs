@@ -1,4 +1,5 @@
-//! Takes the varyings of a boundary apart, and finds what is live and what is held in place.
+//! Analyzes the varyings between two stages. It splits each into scalars and vectors (its
+//! *leaves*), and finds which components are read, and what prevents the varying from being packed.
 
 use super::declared::{has_layout, value_type};
 use super::modules::{Boundary, Modules};
@@ -8,11 +9,11 @@ use super::varying::{Class, Leaf, Port, Traits, Varying};
 use crate::ir::{Mask, Module, VariableId};
 use crate::language::{LayoutName, Rectangle, Scalar, Stage, Storage, Type, Types};
 
-/// A varying with more components fits no driver, and is not taken apart.
+/// No driver accepts a varying with more components than this, so it is not split.
 const MAX_COMPONENTS: usize = 1024;
 
-/// The varyings of a boundary with their leaves, live components and holds.
-pub fn survey(modules: &Modules, boundary: &Boundary) -> Vec<Varying> {
+/// The varyings of a boundary, with their leaves, their live components and their pack blockers.
+pub fn analyze_varyings(modules: &Modules, boundary: &Boundary) -> Vec<Varying> {
     let mut varyings = as_declared(modules, boundary);
     for varying in &mut varyings {
         for port in varying.outputs.iter_mut().chain(&mut varying.inputs) {
@@ -30,13 +31,15 @@ pub fn survey(modules: &Modules, boundary: &Boundary) -> Vec<Varying> {
     varyings
 }
 
-/// The varyings of a boundary with their rectangles, and with the holds that they are declared with.
+/// The varyings of a boundary, with only what their declarations show: their sizes, and the pack
+/// blockers that come from qualifiers.
 pub fn as_declared(modules: &Modules, boundary: &Boundary) -> Vec<Varying> {
     let mut varyings = matched(modules, boundary);
     let is_located =
         |port: &Port| has_layout(&modules[port.module], port.variable, LayoutName::Location);
     let is_used = |port: &Port| modules.usage(port.module, port.variable).is_used();
-    // Such an input reads whatever lies at its location.
+    // An input with a location but no matching output reads whichever output overlaps that
+    // location.
     let has_loose_input = varyings.iter().any(|varying| {
         varying.outputs.is_empty()
             && varying
@@ -65,7 +68,7 @@ pub fn as_declared(modules: &Modules, boundary: &Boundary) -> Vec<Varying> {
 }
 
 fn declared_blocker(module: &Module, variable: VariableId) -> Option<PackBlocker> {
-    let is_wide = |ty: Type| ty.scalar().is_some_and(Scalar::is_64_bit);
+    let is_wide = (module.types).contains_scalar(module[variable].ty, Scalar::is_64_bit);
     let has = |item| has_layout(module, variable, item);
     if module[variable].keep {
         Some(PackBlocker::Keep)
@@ -81,14 +84,11 @@ fn declared_blocker(module: &Module, variable: VariableId) -> Option<PackBlocker
     {
         Some(PackBlocker::TessControlOutput)
     } else {
-        module
-            .types
-            .contains(module[variable].ty, &is_wide)
-            .then_some(PackBlocker::Wide)
+        is_wide.then_some(PackBlocker::Wide)
     }
 }
 
-/// Finds the leaves, each with the traits that it has in every module.
+/// Splits a varying into leaves, and records the qualifiers that each has in every module.
 fn take_apart(
     modules: &Modules,
     boundary: &Boundary,
@@ -96,7 +96,8 @@ fn take_apart(
 ) -> Result<(), PackBlocker> {
     let mut leaves: Vec<Leaf> = Vec::new();
     for id in boundary.modules() {
-        // A module that lacks the varying takes the word of another on its side.
+        // If this module does not declare the varying, use the declaration in another module of the
+        // same stage, or else in the other stage.
         let side = if boundary.producers.contains(&id) {
             &varying.outputs
         } else {
@@ -105,18 +106,18 @@ fn take_apart(
         let port = varying.port(id).or(side.first()).or(varying.ports().next());
         let port = port.expect("a varying is declared somewhere");
         let (module, variable) = (&modules[port.module], port.variable);
-        let own = leaves_of(module, variable).ok_or(PackBlocker::Size)?;
+        let declared = leaves_of(module, variable).ok_or(PackBlocker::Size)?;
         if leaves.is_empty() {
-            leaves = own;
+            leaves = declared;
             continue;
         }
         let is_alike =
             |(a, b): (&Leaf, &Leaf)| (&a.path, a.scalar, a.width) == (&b.path, b.scalar, b.width);
-        if own.len() != leaves.len() || !own.iter().zip(&leaves).all(is_alike) {
-            return Err(PackBlocker::Outcomes);
+        if declared.len() != leaves.len() || !declared.iter().zip(&leaves).all(is_alike) {
+            return Err(PackBlocker::DiffersBySpecialization);
         }
-        for (leaf, own) in leaves.iter_mut().zip(own) {
-            leaf.class.0.extend(own.class.0);
+        for (leaf, other) in leaves.iter_mut().zip(declared) {
+            leaf.class.0.extend(other.class.0);
         }
     }
     varying.leaves = leaves;
@@ -154,9 +155,7 @@ fn add_leaves(
         return leaves.push(Leaf {
             name: name.trim_start_matches('.').to_owned(),
             path: path.clone(),
-            offset: leaves
-                .last()
-                .map_or(0, |last| last.offset + last.width as usize),
+            offset: leaves.last().map_or(0, Leaf::end),
             scalar,
             width,
             class: Class(vec![traits]),
@@ -188,9 +187,7 @@ fn mark_live(varying: &mut Varying) {
         while leaf.live != whole
             && let Some(read) = reads.next()
         {
-            for component in
-                read.start.max(leaf.offset)..read.end.min(leaf.offset + leaf.width as usize)
-            {
+            for component in read.start.max(leaf.offset)..read.end.min(leaf.end()) {
                 leaf.live |= Mask::lane((component - leaf.offset) as u8);
             }
         }
