@@ -60,7 +60,8 @@ impl Meaning {
         self
     }
 
-    /// Compares this original with a changed program. With `is_exact`, even a difference in rounding counts.
+    /// Compares this original with a changed program. With `is_exact`, even a difference in
+    /// rounding counts.
     ///
     /// ES programs are also run with 16-bit `mediump`, and with one vertex far off the screen.
     pub fn compare(&self, after: &Meaning, is_exact: bool) -> Verdict {

@@ -1,4 +1,4 @@
-//! Golden cases: small text files with stages, options and what must come out.
+//! Golden cases: small text files with stages, options and the expected output.
 //!
 //! `tests/README.md` describes the format.
 
@@ -16,13 +16,13 @@ const EXPECTED_MARK: &str = "=== ";
 /// One golden file.
 #[derive(Debug)]
 pub struct Case {
-    /// Where it is.
+    /// Its path.
     pub path: PathBuf,
     /// Its stages.
     pub program: Program,
     /// Its options.
     pub options: Options,
-    /// Whether it says why neither glslang nor the driver can take its input.
+    /// Whether it says why neither glslang nor the driver accepts its input.
     pub unchecked: bool,
     /// Whether it says why the driver cannot run its input, or why that draws no pixel.
     pub undrawn: bool,
@@ -35,7 +35,8 @@ pub struct Case {
 }
 
 impl Case {
-    /// Every case with its name, or those whose path holds the variable `CASE`.
+    /// Every case with its name. If the environment variable `CASE` is set, only those whose path
+    /// contains it.
     pub fn all() -> Vec<(String, Case)> {
         let filter = env::var("CASE").unwrap_or_default();
         let named = |path: PathBuf| (path.display().to_string(), path);
@@ -129,7 +130,8 @@ pub fn texts(output: &Output) -> Program {
     }
 }
 
-/// `program` as its author wrote it, with what `options` add to the text.
+/// `program` without optimization, but with the version, defines and includes that `options` ask
+/// for.
 pub fn original(program: &Program, options: &Options) -> Result<Program, String> {
     let mut verbatim = options.clone();
     verbatim.mode = Mode::Verbatim;

@@ -7,8 +7,8 @@ use shaderopt_embed::settings::{self, FLAGS, Flag};
 
 const SWITCHED_OFF: &str = "SHADEROPT=off";
 
-/// Reads one flag a line, each followed by its value if it takes one. The line `SHADEROPT=off`
-/// stands for that variable.
+/// Reads one flag from each line, followed by its value if it takes one. The line `SHADEROPT=off`
+/// has the effect of that environment variable.
 ///
 /// # Panics
 /// On an unknown flag or a faulty value.

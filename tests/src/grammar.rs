@@ -11,7 +11,7 @@ use glsl_lang::visitor::{Host as _, Visit, Visitor};
 use shaderopt_core::Options;
 use shaderopt_core::testing::{Outline, outline};
 
-use crate::hosts::Host;
+use crate::configurations::Configuration;
 use crate::program::{Program, version};
 
 /// glsl-lang's names for operators, where ours differ.
@@ -27,17 +27,18 @@ const OPERATORS: [(&str, &str); 9] = [
     ("Gte", "GreaterEqual"),
 ];
 
-/// What a range of the code is read as.
+/// A kind of syntax node, and the range of the code that it covers.
 type Part = (String, Range<usize>);
 
-/// Both parsers read `output` alike, in every outcome of its open conditions that is no `#error`.
+/// Checks that both parsers read `output` in the same way, in every configuration that does not
+/// reach an `#error`.
 pub fn check(output: &Program, options: &Options) -> Result<(), String> {
-    // Without `#version`, the source need fit only one of the two that it may have.
+    // A source without `#version` need be valid in only one of GLSL 1.10 and ES 1.00.
     let has_version = (output.stages.iter()).any(|(_, text)| version(text).is_some());
     let is_guessed = !has_version && options.version.is_empty();
     let mut compared = BTreeSet::new();
-    for host in Host::all(output, options) {
-        for (stage, text) in &host.prepare(output).stages {
+    for configuration in Configuration::all(output, options) {
+        for (stage, text) in &configuration.prepare(output).stages {
             let ours = match outline(*stage, text) {
                 Err(_) if is_guessed => None,
                 result => result?,
@@ -49,12 +50,12 @@ pub fn check(output: &Program, options: &Options) -> Result<(), String> {
         }
     }
     if compared.len() < output.stages.len() {
-        return Err("a stage can be parsed in no outcome".to_owned());
+        return Err("a stage can be parsed in no configuration".to_owned());
     }
     Ok(())
 }
 
-/// glsl-lang finds the same parts in the code, at the same places.
+/// Checks that glsl-lang finds the same nodes in the code, at the same places.
 pub fn compare(ours: &Outline) -> Result<(), String> {
     let types = ours.parts.iter().filter(|(label, _)| label == "type");
     let types = types.map(|(_, at)| ours.code[at.clone()].to_owned());
@@ -80,7 +81,8 @@ pub fn compare(ours: &Outline) -> Result<(), String> {
     Err(format!("only {finder} reads `{code}` as {label}"))
 }
 
-/// glsl-lang takes the `+` of `1e-9+x` for a part of the number. Such a number becomes a one.
+/// Replaces each number that has a signed exponent with a 1, because glsl-lang reads the `+` of
+/// `1e-9+x` as part of the number.
 fn with_plain_exponents(code: &mut String, parts: &[Part]) -> Vec<Part> {
     let mut parts = parts.to_vec();
     for (label, at) in &mut parts {
@@ -93,7 +95,8 @@ fn with_plain_exponents(code: &mut String, parts: &[Part]) -> Vec<Part> {
     parts
 }
 
-/// Puts a qualifier of the same length in place of each that glsl-lang lacks, or takes only first.
+/// Replaces each qualifier that glsl-lang does not know, or accepts only in first place, with
+/// another of the same length.
 fn with_plain_qualifiers(ours: &Outline) -> String {
     let mut code = ours.code.clone();
     for (_, at) in ours.parts.iter().filter(|(label, _)| label == "qualifier") {
@@ -108,7 +111,8 @@ fn with_plain_qualifiers(ours: &Outline) -> String {
     code
 }
 
-/// glsl-lang must be told which prototypes declare a type. It is given all names used as types.
+/// glsl-lang must be told which prototypes declare a subroutine type. This tells it every name that
+/// is used as a type.
 #[derive(Debug)]
 struct SubroutineTypes(BTreeSet<String>);
 
@@ -174,7 +178,8 @@ impl Visitor for Parts {
         self.add("statement", statement.span)
     }
 
-    /// What is called is no operand in our tree, but the array of `a.length()` is.
+    /// In our tree, the name of a called function is not an operand, but the array in `a.length()`
+    /// is.
     fn visit_fun_identifier(&mut self, callee: &ast::FunIdentifier) -> Visit {
         if let ast::FunIdentifierData::Expr(callee) = &callee.content
             && let ExprData::Dot(array, _) = &callee.content

@@ -1,4 +1,5 @@
-//! Generated programs whose varyings have every shape, and whose fewest slots are known.
+//! Generates programs with varyings of every shape, and computes the fewest slots that each can be
+//! packed into.
 
 use std::collections::BTreeMap;
 use std::fmt::Write;
@@ -23,7 +24,8 @@ const CHAINS: [(&str, &[Stage]); 10] = [
         &[Vertex, TessControl, TessEvaluation, Geometry, Fragment],
     ),
 ];
-/// Fewer than any driver's limit once the built-in varyings are counted.
+/// The most slots that a program uses. With the built-in varyings added, that is still below any
+/// driver's limit.
 const MOST_SLOTS: usize = 24;
 
 /// What the vertex stage writes and the fragment stage does with it.
@@ -31,7 +33,7 @@ const MOST_SLOTS: usize = 24;
 pub enum Values {
     /// Every component has its own value, and nothing can move between stages.
     Distinct,
-    /// Also constants, duplicates, and arithmetic that can move.
+    /// Some components are constants or duplicates, and some arithmetic can move between stages.
     Redundant,
 }
 
@@ -86,7 +88,7 @@ impl Varying {
         }
     }
 
-    /// What follows the name to reach each scalar or vector.
+    /// For each scalar or vector in the varying, the suffix that selects it, such as `[1]`.
     fn leaves(&self) -> Vec<String> {
         let parts = match self.form {
             Form::Plain => vec![String::new()],
@@ -359,7 +361,7 @@ impl Generator {
                 let class = self.class(varying);
                 *self.live.entry(class).or_default() += 1;
                 let read = format!("{}_{link}{component}", varying.name);
-                let own = format!("float({read})");
+                let scalar = format!("float({read})");
                 let value = match (self.values, varying.kind, self.random.below(6)) {
                     (Values::Distinct, Kind::Int, _) => {
                         format!("float({read} + int(gl_FragCoord.y))")
@@ -367,14 +369,14 @@ impl Generator {
                     (Values::Distinct, Kind::Uint, _) => {
                         format!("float({read} + uint(gl_FragCoord.y))")
                     }
-                    (Values::Redundant, _, 0) => format!("({own} * 0.5 - gain.x)"),
-                    (Values::Redundant, _, 1) => format!("({own} + {previous})"),
-                    (Values::Redundant, _, 2) => format!("({own} * {previous} / 8.0)"),
-                    (Values::Redundant, _, 3) => format!("cos({own})"),
-                    _ => own.clone(),
+                    (Values::Redundant, _, 0) => format!("({scalar} * 0.5 - gain.x)"),
+                    (Values::Redundant, _, 1) => format!("({scalar} + {previous})"),
+                    (Values::Redundant, _, 2) => format!("({scalar} * {previous} / 8.0)"),
+                    (Values::Redundant, _, 3) => format!("cos({scalar})"),
+                    _ => scalar.clone(),
                 };
                 writeln!(text, "sum[{}] += sin({value} * s + {count}.0);", count % 4).unwrap();
-                previous = own;
+                previous = scalar;
             }
         }
         format!("{text}{color} = sum;\n}}\n")

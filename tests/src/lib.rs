@@ -2,12 +2,12 @@
 //! drawing on a real driver.
 
 pub mod case;
+pub mod configurations;
 #[cfg(feature = "driver")]
 pub mod driver;
 pub mod flags;
 pub mod generate;
 pub mod grammar;
-pub mod hosts;
 pub mod interfaces;
 pub mod oversized;
 pub mod program;
@@ -27,7 +27,7 @@ pub fn files_in(folder: &Path, extension: &str) -> Vec<PathBuf> {
         let path = entry.expect("a readable folder").path();
         if path.is_dir() {
             files.extend(files_in(&path, extension));
-        } else if path.extension().is_some_and(|own| own == extension) {
+        } else if path.extension().is_some_and(|found| found == extension) {
             files.push(path);
         }
     }
@@ -35,7 +35,7 @@ pub fn files_in(folder: &Path, extension: &str) -> Vec<PathBuf> {
     files
 }
 
-/// Runs `check` on every item, and then fails with all that it found.
+/// Runs `check` on every item, and then reports all failures together.
 ///
 /// # Panics
 /// If a check fails, or there is nothing to check.

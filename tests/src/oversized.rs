@@ -1,15 +1,15 @@
-//! Input that is past a stated limit, or that would grow without one. The suite checks what becomes
-//! of each case, and `benches/growth` what it costs.
+//! Input that exceeds a documented limit, or whose output would blow up if there were no limits.
+//! The test suite checks the result of each case, and `benches/growth` measures its cost.
 
 use std::path::Path;
 
 use shaderopt_core::{OpenMacro, Options, Source, Stage};
 
-/// A fragment shader, and what must become of it.
+/// A fragment shader, and the expected result.
 pub struct Case {
-    /// What it is.
+    /// A short description.
     pub name: &'static str,
-    /// A part of the only error, or `None` if it must compile.
+    /// Text that the one error must contain, or `None` if the shader must compile.
     pub refusal: Option<&'static str>,
     shader: fn() -> Shader,
 }
@@ -24,11 +24,11 @@ struct Shader {
     open: usize,
 }
 
-/// No output may be longer.
+/// The limit on the size of any output.
 const MOST_BYTES: usize = 1 << 20;
 
 impl Case {
-    /// Writes the case's files to `folder`, and gives the job that compiles and checks it.
+    /// Writes the case's files to `folder`, and returns a function that compiles and checks it.
     pub fn prepare(&self, folder: &Path) -> impl FnOnce() -> Result<(), String> + Send + use<> {
         let Shader {
             globals,
@@ -60,7 +60,7 @@ fn check(source: &Source, options: &Options, refusal: Option<&str>) -> Result<()
         },
         (Ok(_), Some(_)) => Err("it compiles".to_owned()),
         (Err(error), _) => {
-            let messages = Vec::from_iter(error.diagnostics.into_iter().map(|own| own.message));
+            let messages = Vec::from_iter(error.diagnostics.into_iter().map(|error| error.message));
             match (&messages[..], refusal) {
                 ([only], Some(part)) if only.contains(part) => Ok(()),
                 _ => Err(messages.join("\n")),
@@ -223,10 +223,10 @@ pub const CASES: &[Case] = &[
     compiles("float b[4000000]", || {
         body("float b[4000000]; b[int(a)] = a; o = b[7];")
     }),
-    compiles("a loop of 2 billion rounds", || {
+    compiles("a loop of 2 billion iterations", || {
         body("float x = a; for (int i = 0; i < 2000000000; i++) x = sin(x); o = x;")
     }),
-    compiles("8 nested loops of 16 rounds over an array", || {
+    compiles("8 nested loops of 16 iterations over an array", || {
         let loops = lines(8, |n| {
             format!("for (int i{n} = 0; i{n} < 16; i{n}++) {{ b[i{n}] += sin(b[0]);")
         });
@@ -302,7 +302,8 @@ fn including(count: usize, included: &'static str) -> Shader {
     }
 }
 
-/// Each function returns `result`, in which `f` is the one below it.
+/// A chain of functions. Each returns the expression `result`, in which `f` stands for the previous
+/// function.
 fn doubling_calls(result: &str, argument: &str) -> Shader {
     let function = |n| {
         let result = result.replace("f(", &format!("f{n}("));

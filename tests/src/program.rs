@@ -12,9 +12,9 @@ use crate::files_in;
 pub struct Program {
     /// The stages, in any order.
     pub stages: Vec<(Stage, String)>,
-    /// What its host does, if it is a translation.
+    /// The GL calls that the application must make, if this is a translated program.
     pub duties: Vec<Duty>,
-    /// The uniforms that its host computes.
+    /// The uniforms that the application must compute.
     pub precomputed: Vec<Precomputed>,
 }
 
@@ -30,7 +30,7 @@ impl Program {
 
     /// The text of one stage.
     pub fn text(&self, stage: Stage) -> Option<&str> {
-        let found = self.stages.iter().find(|(own, _)| *own == stage);
+        let found = self.stages.iter().find(|(known, _)| *known == stage);
         found.map(|(_, text)| text.as_str())
     }
 
@@ -60,7 +60,8 @@ impl std::fmt::Display for Program {
     }
 }
 
-/// The programs that have a fragment stage. Their files differ only in the extension.
+/// The programs in `folder` that have a fragment stage. The files of one program differ only in
+/// their extension.
 pub fn programs_in(folder: &Path) -> Vec<(String, Program)> {
     let mut programs = Vec::new();
     for path in files_in(folder, "frag") {

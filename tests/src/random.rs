@@ -34,7 +34,7 @@ impl Random {
         (self.bits() % end as u64) as usize
     }
 
-    /// True once in `times`.
+    /// True with a probability of 1 in `times`.
     pub fn one_in(&mut self, times: usize) -> bool {
         self.below(times) == 0
     }

@@ -45,7 +45,7 @@ fn main() -> ExitCode {
         eprintln!("{USAGE}");
         return ExitCode::from(2);
     };
-    // The message of a panic is part of the fault that it becomes.
+    // Do not print panics. Their messages are reported as part of the failure.
     panic::set_hook(Box::new(|_| {}));
     let start = Instant::now();
     let progress = Mutex::new(Progress {

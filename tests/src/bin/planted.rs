@@ -1,7 +1,8 @@
 //! Shows that the checks on generated programs can fail.
 //!
-//! It copies the workspace to `target/planted`, plants every fault of `faults.txt` there behind an
-//! environment variable, builds that once, and runs `generated` with one fault at a time.
+//! It copies the workspace to `target/planted`, and adds every fault of `faults.txt` to the copy,
+//! each switched on by an environment variable. It builds the copy once, and runs `generated` with
+//! one fault on at a time.
 
 use std::collections::BTreeMap;
 use std::error::Error;
@@ -30,7 +31,7 @@ struct Fault {
     within: &'static str,
     at: &'static str,
     wrong: &'static str,
-    /// Those of `generated` under which it can be found.
+    /// The flags that `generated` needs in order to find it.
     flags: &'static str,
 }
 
@@ -54,7 +55,7 @@ fn run() -> Result<bool> {
     lib.extend(SWITCH.bytes());
     build(&copy, &files)?;
 
-    // For each way to run, the seeds that it took. They must all pass without a fault.
+    // For each set of flags, the seeds that found a fault. They must all pass when no fault is on.
     let mut needed = BTreeMap::new();
     let mut found = 0;
     for &Fault { name, flags, .. } in &faults {
@@ -171,7 +172,7 @@ fn build(copy: &Path, files: &Files) -> Result<()> {
     }
 }
 
-/// The lowest seed that fails with this fault, and the line that tells of it.
+/// The lowest seed that fails with this fault, and the line of output that reports it.
 fn first_failure(
     copy: &Path,
     fault: &str,

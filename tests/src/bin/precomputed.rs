@@ -1,5 +1,6 @@
-//! Compiles the Rust that `precompute` generates for many programs, binds their uniforms through it,
-//! and compares the pictures with the originals'. The crate for that goes to `target/precomputed`.
+//! Compiles the Rust that `precompute` generates for many programs, binds their uniforms through
+//! it, and compares the pictures with the originals'. The crate for that goes to
+//! `target/precomputed`.
 
 use std::path::Path;
 use std::process::{Command, ExitCode};
@@ -36,7 +37,7 @@ fn main() -> ExitCode {
     ExitCode::from(u8::from(!run(&entries).expect("the crate can be written")))
 }
 
-/// A program in which something moves.
+/// A program that has at least one precomputed uniform.
 struct Entry {
     name: String,
     program: Program,

@@ -1,5 +1,5 @@
-//! Draws a program whose uniforms come from generated Rust, with the values that the other checks
-//! make up.
+//! Draws a program whose uniforms are set through its generated Rust. They get the same made-up
+//! values as in the other checks.
 
 use glow::HasContext;
 use shaderopt_core::Stage;
@@ -15,7 +15,8 @@ pub type Bind = Box<dyn FnMut(&glow::Context, u64)>;
 /// Links a program through its generated Rust.
 pub type Link<'a> = &'a dyn Fn(&glow::Context, BeforeLink) -> Result<(glow::Program, Bind), String>;
 
-/// Checks that the program that `link` gives has the pixels and positions of `reference`.
+/// Checks that the program that `link` returns produces the same pixels and positions as
+/// `reference`.
 pub fn compare(reference: &Program, link: Link) -> Result<Evidence, String> {
     let gpu = Gpu::new(reference.is_es());
     let captures = reference.stages.len() == 2 && reference.text(Stage::Vertex).is_some();
@@ -41,14 +42,14 @@ pub fn fill<T: MadeUp>(value: &mut T, name: &str, seed: u64) {
     *value = T::from_words(&mut words(seed, name, T::KIND));
 }
 
-/// The same for an array of them.
+/// Like [`fill`], for an array.
 pub fn fill_each<T: MadeUp>(values: &mut [T], name: &str, seed: u64) {
     for (index, value) in values.iter_mut().enumerate() {
         fill(value, &format!("{name}[{index}]"), seed);
     }
 }
 
-/// What [`fill`] takes.
+/// The types that [`fill`] can fill.
 pub trait MadeUp {
     #[doc(hidden)]
     const KIND: Kind;

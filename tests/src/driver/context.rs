@@ -67,8 +67,8 @@ impl Gpu {
         Self::with(egl::OPENGL_API, &version)
     }
 
-    /// Whatever a driver gives for ES 2. Mesa gives ES 3, unless the process starts with
-    /// `MESA_GLES_VERSION_OVERRIDE=2.0`.
+    /// The context that the driver creates when it is asked for ES 2. Mesa creates ES 3, unless the
+    /// process starts with `MESA_GLES_VERSION_OVERRIDE=2.0`.
     pub fn es_2() -> Self {
         Self::with(
             egl::OPENGL_ES_API,
@@ -77,7 +77,7 @@ impl Gpu {
     }
 
     fn with(api: egl::Enum, attributes: &[egl::Int]) -> Self {
-        // SAFETY: the device platform takes a device as its native display, and its contexts no
+        // SAFETY: on the device platform, the native display is a device, and a context needs no
         // config.
         let (display, no_config) = unsafe {
             let display =
@@ -170,7 +170,8 @@ impl Gpu {
 
     /// The location, type and array size of each active output of the last stage.
     pub(super) fn outputs(&self, linked: glow::Program) -> Vec<[i32; 3]> {
-        // glow's wrapper first asks for no values, to which Mesa answers that there are none.
+        // This calls GL directly. glow's wrapper first asks how many values there are, and Mesa
+        // answers 0.
         type Query =
             extern "system" fn(u32, u32, u32, i32, &[u32; 3], i32, &mut i32, &mut [i32; 3]);
         let address = EGL
@@ -199,7 +200,7 @@ impl Gpu {
 
 impl Drop for Gpu {
     fn drop(&mut self) {
-        // A failure here could only hide the one that a test is reporting.
+        // Ignore errors: a panic here would hide the failure that a test is reporting.
         let _ = EGL.make_current(self.display, None, None, None);
         let _ = EGL.destroy_context(self.display, self.context);
     }

@@ -15,13 +15,13 @@ const TARGETS: u32 = 4;
 const STORAGE_BUFFERS: u32 = 4;
 const FEEDBACK_BYTES: usize = 1 << 15;
 
-/// Everything that one run of a program shows.
+/// The results of one run of a program.
 #[derive(Debug, Default)]
 pub struct Observation {
     /// The channels of every colour target in turn.
     pub pixels: Vec<f32>,
-    /// What transform feedback captured, or a compute stage's storage buffers. Integers are
-    /// here as the floats with the same bits.
+    /// What transform feedback captured, or a compute stage's storage buffers. An integer is stored
+    /// as the float with the same bits.
     pub buffers: Vec<f32>,
 }
 
@@ -140,7 +140,7 @@ impl Gpu {
         let mut pixels = Vec::new();
         let fragment = program.text(Stage::Fragment).unwrap_or_default();
         for (target, mut channels) in self.declared_channels(linked).into_iter().enumerate() {
-            // The driver does not list these.
+            // The driver does not list the elements of `gl_FragData` among the outputs.
             if fragment.contains(&format!("gl_FragData[{target}]")) {
                 channels = 4;
             }
@@ -152,7 +152,8 @@ impl Gpu {
         Ok(Observation { pixels, buffers })
     }
 
-    /// How many channels of each target have an output. What the others get is undefined.
+    /// How many channels of each render target the program has an output for. The other channels
+    /// are undefined.
     fn declared_channels(&self, linked: glow::Program) -> [usize; TARGETS as usize] {
         let mut channels = [0; TARGETS as usize];
         for [location, ty, length] in self.outputs(linked) {
@@ -189,7 +190,8 @@ impl Gpu {
             gl.bind_buffer_base(target, 0, Some(buffer));
             gl.buffer_data_u8_slice(target, &[0; FEEDBACK_BYTES], glow::STREAM_READ);
         }
-        // GL draws only under the mode that the last stage puts out.
+        // GL refuses to draw unless this mode matches the primitives of the last stage, so try
+        // each.
         let mut drawn = Ok(());
         for mode in [glow::TRIANGLES, glow::LINES, glow::POINTS] {
             unsafe { gl.begin_transform_feedback(mode) };

@@ -23,7 +23,7 @@ pub fn validate(stage: Stage, text: &str) -> Result<(), String> {
     validate_all(&Program::new([(stage, text)]))
 }
 
-/// Checks each stage alone; ES 1.00 is held to WebGL 1's rules. The error is glslang's log.
+/// Checks each stage separately, and ES 1.00 by WebGL 1's rules. The error is glslang's log.
 ///
 /// # Panics
 /// If glslang is not installed.
@@ -65,14 +65,14 @@ pub fn extension_symbols(stage: Stage, version: &str) -> BTreeMap<String, BTreeS
     let mut command = Command::new("glslangValidator");
     let output = command.arg("--dump-builtin-symbols").arg(path).output();
     let mut symbols: BTreeMap<String, BTreeSet<String>> = BTreeMap::new();
-    // Each reads `name: declaration <GL_first,GL_second,>`.
+    // Each line has the form `name: declaration <GL_first,GL_second,>`.
     for line in String::from_utf8_lossy(&output.expect(ADVICE).stdout).lines() {
         if let Some((declaration, extensions)) = line.split_once(" <")
             && let Some((name, _)) = declaration.split_once(':')
         {
             for extension in extensions.split(',').filter(|name| name.starts_with("GL_")) {
-                let own = symbols.entry(extension.to_owned()).or_default();
-                own.insert(name.to_owned());
+                let names = symbols.entry(extension.to_owned()).or_default();
+                names.insert(name.to_owned());
             }
         }
     }

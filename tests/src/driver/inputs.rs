@@ -15,9 +15,9 @@ pub(super) const VERTICES: usize = 9;
 pub(super) const STORAGE_BYTES: usize = 4096;
 const TEXELS: i32 = 8;
 
-/// Two triangles that fill the picture, with unequal `w` so that perspective correction shows,
-/// and a smaller one that faces the other way. None is clipped, since llvmpipe then can turn a
-/// `noperspective` varying into NaN.
+/// Two triangles that fill the picture, and a smaller one that faces the other way. Their `w`
+/// values differ, so that perspective correction has an effect. None is clipped, because llvmpipe
+/// can turn a `noperspective` varying into NaN when it clips.
 const CORNERS: [[f32; 4]; VERTICES] = [
     [-1.0, -1.0, 0.0, 1.0],
     [1.5, -1.5, 0.25, 1.5],
@@ -117,7 +117,7 @@ pub(super) fn words(seed: u64, name: &str, kind: Kind) -> impl Iterator<Item = u
     })
 }
 
-/// GL lists an array as its first element.
+/// The name of one element of a uniform. GL lists an array by the name of its first element.
 fn element_name(listed: &str, element: i32) -> String {
     match listed.strip_suffix("[0]") {
         Some(array) => format!("{array}[{element}]"),
@@ -145,7 +145,7 @@ impl Inputs<'_> {
         });
     }
 
-    /// All but the numbers outside blocks.
+    /// Binds every input except the plain numeric uniforms.
     pub fn bind_resources(&self) {
         unsafe { self.gl.use_program(Some(self.program)) };
         self.bind_textures();
@@ -188,7 +188,8 @@ impl Inputs<'_> {
         (0..count).filter_map(uniform).collect()
     }
 
-    /// Visits each element outside blocks, with its name and type.
+    /// Visits each uniform that is not in a block, and each element of such an array, with its name
+    /// and type.
     fn each_uniform(&self, visit: &mut dyn FnMut(&glow::UniformLocation, &str, u32)) {
         for uniform in self.uniforms() {
             for element in 0..uniform.size {
@@ -235,7 +236,7 @@ impl Inputs<'_> {
 
     fn set_uniform(&self, location: &glow::UniformLocation, name: &str, shape: Shape) {
         let (gl, at) = (self.gl, Some(location));
-        let words = match self.precomputed.iter().find(|own| own.name == name) {
+        let words = match self.precomputed.iter().find(|uniform| uniform.name == name) {
             Some(precomputed) => self.computed(precomputed),
             None => self.words(name, shape.kind, shape.columns * shape.rows),
         };
@@ -364,12 +365,13 @@ impl Inputs<'_> {
         words
     }
 
-    /// An attribute whose name holds `pos`, and `gl_Vertex`, cover the picture.
+    /// `gl_Vertex`, and any attribute whose name contains `pos`, get positions that cover the
+    /// picture.
     fn bind_attributes(&self) {
         let (gl, program) = (self.gl, self.program);
         unsafe { gl.bind_vertex_array(gl.create_vertex_array().ok()) };
         let corners: Vec<u32> = CORNERS.as_flattened().iter().map(|x| x.to_bits()).collect();
-        // Attribute 0 stands for `gl_Vertex` until another takes its place.
+        // Attribute 0 is `gl_Vertex`, unless the program has another attribute at that location.
         self.bind_attribute(0, Kind::Float, &corners);
         for index in 0..unsafe { gl.get_active_attributes(program) } {
             let attribute = unsafe { gl.get_active_attribute(program, index) };

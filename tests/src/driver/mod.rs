@@ -1,4 +1,5 @@
-//! Checks from outside: glslang validates, and a real driver draws on headless EGL.
+//! Checks with other implementations: glslang validates a program, and a real driver draws it on
+//! headless EGL.
 //!
 //! A missing driver or validator is a panic, never a skipped test.
 #![allow(unsafe_code, reason = "calls OpenGL")]
@@ -20,22 +21,22 @@ use crate::program::Program;
 
 const SEEDS: u64 = 6;
 
-/// How far a comparison got. Each step includes those before it.
+/// How much a comparison has shown. Each level includes those before it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Evidence {
-    /// Neither glslang nor the driver takes the original.
+    /// Neither glslang nor the driver accepts the original.
     None,
     /// The output compiles wherever the original does.
     Compiled,
     /// Both ran, and gave the same pixels and buffers.
     Ran,
-    /// And some pixel was drawn.
+    /// Both ran with the same results, and drew at least one pixel.
     Drawn,
 }
 
-/// Checks that `after` is valid wherever `before` is, and gives the same pixels and the same
-/// values for `gl_Position` and the outputs in `capture`. A lone vertex or fragment stage gets a
-/// made-up partner.
+/// Checks that `after` is valid wherever `before` is, and gives the same pixels and the same values
+/// for `gl_Position` and the outputs in `capture`. If the program has only a vertex or only a
+/// fragment stage, the other is generated.
 pub fn compare(before: &Program, after: &Program, capture: &[&str]) -> Result<Evidence, String> {
     let compiled = compare_validity(before, after)?;
     Ok(compiled.max(compare_runs(before, after, capture)?))
@@ -62,7 +63,7 @@ pub fn compare_validity(before: &Program, after: &Program) -> Result<Evidence, S
     Ok(evidence)
 }
 
-/// Like [`compare`] without glslang, which is most of its time.
+/// Like [`compare`], but without glslang, which takes most of the time.
 pub fn compare_runs(
     before: &Program,
     after: &Program,
@@ -84,9 +85,9 @@ pub fn compare_runs(
         _ => None,
     };
     if let Some(partner) = partner {
-        let own = partner::translated(&partner, &after)?;
+        let translated = partner::translated(&partner, &after)?;
         before.stages.push(partner);
-        after.stages.push(own);
+        after.stages.push(translated);
     }
 
     wanted.sort();
@@ -149,7 +150,7 @@ fn same(expected: &[f32], actual: &[f32], tolerance: f32, allowed: usize) -> Res
 }
 
 fn close(expected: f32, actual: f32, tolerance: f32) -> bool {
-    // The bits of a small positive integer are a subnormal float.
+    // A subnormal float here is usually the bits of a small integer, so it must match exactly.
     if expected.is_subnormal() || actual.is_subnormal() {
         return expected.to_bits() == actual.to_bits();
     }

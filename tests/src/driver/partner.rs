@@ -1,6 +1,8 @@
-//! Makes up the stage that a lone vertex or fragment stage needs to be drawn.
+//! Generates the missing stage for a case that has only a vertex or only a fragment stage, so that
+//! it can be drawn.
 //!
-//! Varyings are found in the text, so this serves plain declarations only: no blocks or structs.
+//! It finds the varyings by scanning the text, so it handles only plain declarations, not blocks or
+//! structs.
 
 use std::fmt::Write;
 
@@ -61,7 +63,7 @@ pub(super) fn varyings(stage: Stage, text: &str) -> Vec<Varying> {
     found
 }
 
-/// What stands before each `;` outside braces, without directives and line comments.
+/// The text before each `;` outside braces, without directives and line comments.
 fn global_statements(text: &str) -> Vec<String> {
     let (mut statements, mut current, mut depth) = (Vec::new(), String::new(), 0);
     for line in text
@@ -147,7 +149,7 @@ pub(super) fn fragment_for(vertex: &str) -> String {
     header(vertex).0 + "void main() {}\n"
 }
 
-/// The partner of a source, in the version that its `output` has.
+/// Translates a generated stage to the version of `output`.
 pub(super) fn translated(
     partner: &(Stage, String),
     output: &Program,

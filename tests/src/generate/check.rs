@@ -8,7 +8,7 @@ use shaderopt_core::{Diagnostic, Error, Mode, Options, Output, Severity};
 use super::position::depth_pass;
 use super::{Recipe, VERSIONS, program};
 use crate::case::{sources, texts};
-use crate::hosts::Host;
+use crate::configurations::Configuration;
 use crate::program::Program;
 use crate::random::Random;
 
@@ -22,7 +22,7 @@ const FLAGS: [&str; 8] = [
     "--no-link",
     "--disable inline",
 ];
-/// Each with whether it has `uint`, operations on bits and flat varyings.
+/// Each target, and whether it has `uint`, bit operations and flat varyings.
 const TARGETS: [(&str, bool); 10] = [
     ("100", false),
     ("100", false),
@@ -37,19 +37,20 @@ const TARGETS: [(&str, bool); 10] = [
 ];
 /// How many sets of inputs the evaluator tries.
 const INPUTS: u64 = 4;
-/// How many hosts a program with open conditions is tried for.
-const HOSTS: usize = 4;
-/// An output that grows so many times in a row is taken to grow for good.
-const GROWING_ROUNDS: usize = 8;
+/// How many configurations of a program with open conditions are checked.
+const CONFIGURATIONS: usize = 4;
+/// If optimizing an output again makes it longer this many times in a row, it is assumed to grow
+/// forever.
+const GROWING_RUNS: usize = 8;
 
-/// A generated program, with the options that it is tried under.
+/// A generated program, with the options that it is compiled with.
 #[derive(Clone, Debug)]
 pub struct Subject {
     /// Its stages.
     pub program: Program,
-    /// The command's flags, one a line.
+    /// The command's flags, one on each line.
     pub flags: String,
-    /// What it was written to.
+    /// The parameters that it was generated with.
     pub recipe: Recipe,
     seed: u64,
 }
@@ -60,7 +61,8 @@ impl Subject {
         Subject::written(seed, is_drawn, false, false)
     }
 
-    /// The subject of a seed, with a target. Most of those for an old one can be translated to it.
+    /// The subject of a seed, with a target. For an old target, most programs use only what it can
+    /// express.
     pub fn translated(seed: u64, is_drawn: bool) -> Subject {
         Subject::with_target(seed, is_drawn, false)
     }
@@ -79,11 +81,11 @@ impl Subject {
         subject
     }
 
-    /// A few of the hosts that its open conditions allow for.
-    pub(super) fn hosts(&self) -> Vec<Host> {
-        let mut all = Host::all(&self.program, &crate::flags::parse(&self.flags));
-        let mut random = Random::named(self.seed, "hosts");
-        let count = all.len().min(HOSTS);
+    /// A random sample of its configurations.
+    pub(super) fn configurations(&self) -> Vec<Configuration> {
+        let mut all = Configuration::all(&self.program, &crate::flags::parse(&self.flags));
+        let mut random = Random::named(self.seed, "configurations");
+        let count = all.len().min(CONFIGURATIONS);
         (0..count)
             .map(|_| all.swap_remove(random.below(all.len())))
             .collect()
@@ -98,7 +100,7 @@ impl Subject {
         subject
     }
 
-    /// The subject of a seed with `precompute`, and now and then a target.
+    /// The subject of a seed, with `precompute`. One in four also has a target.
     pub fn precomputed(seed: u64, is_drawn: bool) -> Subject {
         let mut subject = if Random::named(seed, "precompute").one_in(4) {
             Subject::translated(seed, is_drawn)
@@ -129,18 +131,19 @@ impl Subject {
         }
     }
 
-    /// Whether it may have what its target lacks, and `error` speaks of nothing else.
+    /// Whether `error` is a legitimate refusal: the program uses something that its target lacks,
+    /// or its position cannot be precomputed.
     fn excuses(&self, error: &Error) -> bool {
-        let is_lack = |own: &Diagnostic| {
-            own.severity != Severity::Error || own.message.contains("cannot be translated")
+        let is_lack = |found: &Diagnostic| {
+            found.severity != Severity::Error || found.message.contains("cannot be translated")
         };
         let must_fit = self.recipe.is_portable || self.recipe.version == "100";
-        let is_invariance = |own: &Diagnostic| {
-            own.severity != Severity::Error
-                || own.message == "`invariant` cannot be translated to GLSL 1.10"
+        let is_invariance = |found: &Diagnostic| {
+            found.severity != Severity::Error
+                || found.message == "`invariant` cannot be translated to GLSL 1.10"
         };
-        let is_conflict = |own: &Diagnostic| {
-            own.severity != Severity::Error || own.message.contains("needs it exactly")
+        let is_conflict = |found: &Diagnostic| {
+            found.severity != Severity::Error || found.message.contains("needs it exactly")
         };
         !must_fit && error.diagnostics.iter().all(is_lack)
             || error.diagnostics.iter().all(is_invariance)
@@ -157,12 +160,12 @@ impl Subject {
             output
                 .warnings
                 .iter()
-                .all(|own| !own.rendered().contains("`#error`"))
+                .all(|warning| !warning.rendered().contains("`#error`"))
         })
     }
 }
 
-/// What came of a program that passed.
+/// The results for a program that passed.
 #[derive(Debug)]
 pub struct Checked {
     /// The optimized program.
@@ -171,16 +174,18 @@ pub struct Checked {
     pub depth_output: Option<Program>,
     /// If it has a depth pass, whether the two positions could be compared for some set of inputs.
     pub is_position_proven: Option<bool>,
-    /// Whether the comparison proved something, and did not hang on a rounding or an overflow.
+    /// Whether the results could be compared for some inputs, without depending on rounding or an
+    /// overflow.
     pub is_conclusive: bool,
-    /// The words of the output, and of the output optimized again.
+    /// The size in words of the output, and of the output after it is optimized again.
     pub words: [usize; 2],
 }
 
 /// The checks, in the order in which they are made.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Check {
-    /// The target has all that the program uses. It is no fault if not.
+    /// The program fits its target. A program that does not is counted separately, not as a
+    /// failure.
     Refused,
     /// The program compiles, and each pass leaves valid IR that computes the same.
     Passes,
@@ -190,7 +195,7 @@ pub enum Check {
     Grammar,
     /// The output optimized once more computes the same.
     Again,
-    /// Further rounds take no more slots, and do not keep lengthening the text.
+    /// Optimizing repeatedly adds no slots, and does not keep making the text longer.
     Growth,
     /// A depth pass gives the same position, bit for bit.
     Position,
@@ -198,12 +203,12 @@ pub enum Check {
     Glslang,
     /// The driver draws the same.
     Driver,
-    /// The checks themselves run to their end.
+    /// The test code itself runs without an error.
     Harness,
 }
 
 impl Check {
-    /// The fault of failing this check.
+    /// A failure of this check.
     pub fn fault(self, text: String) -> Fault {
         Fault { check: self, text }
     }
@@ -212,9 +217,9 @@ impl Check {
 /// A check that failed.
 #[derive(Debug)]
 pub struct Fault {
-    /// Which one.
+    /// The check.
     pub check: Check,
-    /// How. The first line sums it up.
+    /// What went wrong. The first line is a summary.
     pub text: String,
 }
 
@@ -240,11 +245,11 @@ pub fn check(subject: &Subject) -> Result<Checked, Fault> {
         let meaning = Meaning::of(&sources(program), &options, 0..INPUTS)?;
         Some(meaning.for_host(&program.duties, &program.precomputed))
     };
-    // A function that is written out may round otherwise.
+    // A polyfill may round differently from the function that it replaces.
     let rounds_alike = options.strict_math && first.report.written_out.is_empty();
     let is_exact = rounds_alike || subject.recipe.integers_only;
     if subject.recipe.is_open {
-        return check_hosts(subject, &first, &options, is_exact);
+        return check_configurations(subject, &first, &options, is_exact);
     }
     let original = meaning(&subject.program).expect("a program that was just compiled");
     let agrees = |program: &Program| match meaning(program).map(|m| original.compare(&m, is_exact))
@@ -259,7 +264,7 @@ pub fn check(subject: &Subject) -> Result<Checked, Fault> {
     let is_conclusive = agrees(&output).map_err(|text| Check::Output.fault(text))?;
     crate::grammar::check(&output, &options).map_err(|text| Check::Grammar.fault(text))?;
 
-    // The host could not compute a uniform from one that is precomputed itself.
+    // A precomputed uniform must not become the input of another, so `precompute` is off this time.
     let mut once_more = options.clone();
     once_more.precompute = false;
     let second = optimize(&output, &once_more);
@@ -270,7 +275,7 @@ pub fn check(subject: &Subject) -> Result<Checked, Fault> {
     };
     agrees(&again).map_err(|text| Check::Again.fault(text))?;
     let words = [words(&first), words(&second)];
-    settles(first, second, &once_more).map_err(|text| Check::Growth.fault(text))?;
+    stops_growing(first, second, &once_more).map_err(|text| Check::Growth.fault(text))?;
     let depth =
         depth_pass(&subject.program).map(|pass| compare_positions(&output, &pass, &options));
     let (depth_output, is_position_proven) = (depth
@@ -286,22 +291,25 @@ pub fn check(subject: &Subject) -> Result<Checked, Fault> {
     })
 }
 
-/// The checks of the output, for each of some hosts.
-fn check_hosts(
+/// Checks the output of a program with open conditions, in a sample of its configurations.
+fn check_configurations(
     subject: &Subject,
     first: &Output,
     open: &Options,
     is_exact: bool,
 ) -> Result<Checked, Fault> {
     let (output, mut is_conclusive) = (texts(first), false);
-    for host in subject.hosts() {
-        let options = host.options(open);
-        let [before, after] = [&subject.program, &output].map(|program| host.prepare(program));
-        let fault =
-            |check: Check, text: String| check.fault(format!("{text}\nfor {host:?}\n{output}"));
+    for configuration in subject.configurations() {
+        let options = configuration.options(open);
+        let [before, after] =
+            [&subject.program, &output].map(|program| configuration.prepare(program));
+        let fault = |check: Check, text: String| {
+            check.fault(format!("{text}\nfor {configuration:?}\n{output}"))
+        };
         let meaning = |program: &Program, check| {
             let meaning = Meaning::of(&sources(program), &options, 0..INPUTS);
-            let meaning = meaning.map(|own| own.for_host(&program.duties, &program.precomputed));
+            let meaning =
+                meaning.map(|warning| warning.for_host(&program.duties, &program.precomputed));
             meaning.ok_or_else(|| fault(check, refusal(&sources(program), &options)))
         };
         match meaning(&before, Check::Harness)?.compare(&meaning(&after, Check::Output)?, is_exact)
@@ -320,8 +328,8 @@ fn check_hosts(
     })
 }
 
-/// Optimizes `depth_pass`, and fails if it then computes another position than `output`. Returns the
-/// optimized pass, and whether any run had a defined position to compare.
+/// Optimizes `depth_pass`, and fails if it then computes another position than `output`. Returns
+/// the optimized pass, and whether any run had a defined position to compare.
 fn compare_positions(
     output: &Program,
     depth_pass: &Program,
@@ -340,14 +348,14 @@ fn compare_positions(
     }
 }
 
-/// One more round may inline or unroll what was just too large before, and so lengthen the text.
-/// That must come to an end, and no round may take more varying slots.
-fn settles(mut last: Output, mut next: Output, options: &Options) -> Result<(), String> {
+/// Optimizing again may inline or unroll what was just too large before, and so make the text
+/// longer. This checks that the growth stops, and that no run adds varying slots.
+fn stops_growing(mut last: Output, mut next: Output, options: &Options) -> Result<(), String> {
     let slots = |output: &Output| -> usize {
         let interfaces = output.report.interfaces.iter();
         interfaces.map(|interface| interface.slots.after).sum()
     };
-    for _ in 0..GROWING_ROUNDS {
+    for _ in 0..GROWING_RUNS {
         if slots(&next) > slots(&last) {
             return Err(format!(
                 "it takes more slots\n{}{}",
@@ -362,13 +370,14 @@ fn settles(mut last: Output, mut next: Output, options: &Options) -> Result<(), 
         next = optimize(&texts(&last), options)?;
     }
     Err(format!(
-        "it grows in every round\n{}{}",
+        "it grows each time that it is optimized\n{}{}",
         texts(&last),
         texts(&next)
     ))
 }
 
-/// The names, keywords and runs of digits: a size that no choice of names or spaces changes.
+/// Counts the names, keywords and runs of digits. That is a size that does not depend on naming or
+/// spacing.
 fn words(output: &Output) -> usize {
     let is_gap = |letter: char| !letter.is_alphanumeric() && letter != '_';
     let pieces = output

@@ -1,4 +1,4 @@
-//! Compute stages, whose four invocations trade values through shared memory.
+//! Compute stages, whose four invocations exchange values through shared memory.
 
 use super::Writer;
 use super::types::{Access, Kind, Type};
@@ -13,9 +13,9 @@ impl Writer {
     pub(super) fn compute_main(&mut self) {
         self.line("int lane = int(gl_LocalInvocationIndex);");
         self.add("lane", Type::INT, Access::Counter(4));
-        for round in 0..=self.random.below(2) {
+        for exchange in 0..=self.random.below(2) {
             self.statements(4);
-            self.trade(&format!("traded{round}_"));
+            self.trade(&format!("traded{exchange}_"));
         }
         self.statements(4);
         self.line("vec4 color = vec4(0.25);");
@@ -35,7 +35,8 @@ impl Writer {
         Type::Vector(kind, 3)
     }
 
-    /// Declares `name` as a value of another invocation. It is one line, which shrinking keeps whole.
+    /// Declares `name` with a value from another invocation. The code is on one line, so that
+    /// shrinking cannot remove just a part of it.
     fn trade(&mut self, name: &str) {
         let ty = self.tile_type();
         let write = self.fill_in("tile[lane]", &ty);

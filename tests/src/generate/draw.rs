@@ -1,4 +1,4 @@
-//! The checks from outside: glslang validates the output, and a driver draws it.
+//! The checks with other implementations: glslang validates the output, and a driver draws it.
 
 use shaderopt_core::Stage;
 use shaderopt_core::testing::LARGEST_HALF;
@@ -14,17 +14,21 @@ const INPUTS: u64 = 6;
 const TOLERANCE: f32 = 2e-3;
 /// A change of rounding may move an edge in a picture by a pixel or two.
 const EDGE_VALUES: usize = 2 * SIZE;
-/// How many differently rounded pictures must agree before a difference counts.
+/// A difference counts only if the original's picture stays the same in this many runs with random
+/// errors.
 const NUDGED_RUNS: u64 = 24;
-/// Some dozen units in the last place, since drivers only approximate many functions.
+/// The size of those errors: a few dozen units in the last place, because drivers only approximate
+/// many functions.
 const NUDGE: f32 = 1e-5;
-/// Takes the place of `NEAR`. The bounds show what hangs on an overflow.
+/// Replaces the macro `NEAR`, to add an error to each float. It also clamps, which reveals the
+/// values that depend on an overflow.
 const NUDGED: &str = "#define NUDGED(scale, offset, x) clamp((x) * scale + offset, -1e9, 1e9)";
 
 /// The channels of every pixel, or the buffers of a compute stage, for each set of inputs.
 type Pictures = Vec<Vec<f32>>;
 
-/// What a later `precise` shares with the position is precise in only one of the two programs.
+/// If code after the position is `precise` and shares arithmetic with it, that arithmetic is
+/// precise in the program but not in its depth pass. Their positions are then not compared.
 fn precise_count(program: &Program) -> usize {
     let vertex = program.text(Stage::Vertex).unwrap_or_default();
     vertex.matches("precise ").count()
@@ -35,8 +39,11 @@ pub fn check_and_draw(subject: &Subject) -> Result<Checked, Fault> {
     let checked = check(subject)?;
     let (mut subject, mut output) = (subject.clone(), checked.output.clone());
     if subject.recipe.is_open {
-        let host = subject.hosts().remove(0);
-        (subject.program, output) = (host.prepare(&subject.program), host.prepare(&output));
+        let configuration = subject.configurations().remove(0);
+        (subject.program, output) = (
+            configuration.prepare(&subject.program),
+            configuration.prepare(&output),
+        );
     }
     let (subject, output) = (&subject, &output);
     if let Err(log) = validate_all(output) {
@@ -72,8 +79,9 @@ fn places_alike(first: &Program, second: &Program) -> Result<bool, String> {
     Ok(positions(first)? == positions(second)?)
 }
 
-/// Integer programs must agree on every bit. Others must be close, except in the values that
-/// rounding alone moves. Says whether something was drawn, and agreed without that exception.
+/// Integer programs must agree in every bit. Others must be close, except for the values that
+/// rounding errors alone can change. Returns whether something was drawn and agreed without that
+/// exception.
 fn compare(subject: &Subject, output: &Program) -> Result<bool, String> {
     let Ok(mut expected) = draw(&subject.program) else {
         return Ok(false);
@@ -107,7 +115,7 @@ fn draw(program: &Program) -> Result<Pictures, String> {
         .collect())
 }
 
-/// The program with a small error of its own on each float.
+/// The program with a small random error on each float operation.
 fn nudged(program: &Program, run: u64) -> Program {
     program.map(|stage, text| {
         let mut random = Random::named(run, stage.extension());
@@ -122,7 +130,7 @@ fn nudged(program: &Program, run: u64) -> Program {
     })
 }
 
-/// Makes NaN, which any value agrees with, of each value that moved.
+/// Replaces each value that the errors changed with NaN, which the comparison ignores.
 fn forget_unsteady(expected: &mut Pictures, moved: &Pictures) {
     for (value, &moved) in expected.iter_mut().flatten().zip(moved.iter().flatten()) {
         if !is_close(*value, moved, TOLERANCE / 2.0) {

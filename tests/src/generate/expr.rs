@@ -39,13 +39,14 @@ const INTEGERS: &[&str] = &[
     "$T / (($T & $N(7)) + $N(1))", "($T & $N(1023)) % (($T & $N(7)) + $N(1))", "min($T, $T)",
     "max($T, $K)", "clamp($T, $N(1), $N(9))", "(($T & $N(15)) + ($T & $N(3))) & $N(31)", "$N($I)",
 ];
-/// These and the next are written out for ES 1.00.
+/// These and the templates of the next list need a polyfill in ES 1.00.
 const NEWER_FLOATS: &[&str] = &["trunc($T)", "roundEven($T)", "tanh(clamp($T, -9.0, 9.0))"];
 #[rustfmt::skip]
 const SMALL_INTEGERS: &[&str] = &[
     "abs(max($T, -99))", "sign($T)", "min($T, $S)", "clamp($T, 0, 99) % clamp($T, 1, 7)",
 ];
-/// Exact where a division is, and one off if it becomes a product with the rounded reciprocal.
+/// These are exact if the division is, and off by one if it is replaced with a multiplication by
+/// the rounded reciprocal.
 #[rustfmt::skip]
 const WHOLE_QUOTIENTS: &[&str] = &[
     "$N(floor(float(($I & 3) * 47 + 47) / 47.0))", "$N(floor(float(108 << ($I & 3)) * 7.0 / 12.0))",
@@ -73,7 +74,7 @@ const DIAGONALS: &[&str] = &["$N($F)"];
 const SQUARE_MATRICES: &[&str] = &["$T * $T", "$T * $T * $F"];
 
 impl Writer {
-    /// An expression that can stand as an operand of anything.
+    /// An expression that needs no further parentheses to be used as an operand.
     pub(super) fn expr(&mut self, ty: &Type, depth: usize) -> String {
         let text = self.unmarked_expr(ty, depth);
         match ty {
@@ -104,7 +105,8 @@ impl Writer {
         text
     }
 
-    /// Writing an expression again gives value numbering and threading something to find.
+    /// Repeats a recent expression, which gives value numbering and jump threading something to
+    /// find.
     fn repeated(&mut self, ty: &Type) -> Option<String> {
         let is_safe = |text: &String| {
             self.reserved
@@ -112,7 +114,7 @@ impl Writer {
                 .is_none_or(|v| !text.contains(&*v.name))
         };
         let recent = self.recent.iter().rev().take(16);
-        let fitting = recent.filter(|(own, text)| own == ty && is_safe(text));
+        let fitting = recent.filter(|(known, text)| known == ty && is_safe(text));
         let texts: Vec<String> = fitting.map(|(_, text)| text.clone()).collect();
         let odds = if *ty == Type::BOOL { 3 } else { 7 };
         self.choose(&texts).filter(|_| self.random.one_in(odds))
@@ -208,7 +210,8 @@ impl Writer {
         call.unwrap_or_else(|| self.operation(ty, depth))
     }
 
-    /// No variable is written back twice, since the order of that is open.
+    /// No variable is passed for two `out` parameters, because the order in which they are written
+    /// back is undefined.
     pub(super) fn call(&mut self, function: &Function, depth: usize) -> Option<String> {
         let (mut arguments, mut free) = (Vec::new(), self.writable());
         for (direction, ty) in &function.params {
@@ -225,7 +228,7 @@ impl Writer {
         Some(format!("{}({})", function.name, arguments.join(", ")))
     }
 
-    /// Some components of a wider value, a conversion, a transform or a lookup.
+    /// A swizzle of a wider value, a conversion, a product with a matrix, or a texture sample.
     fn derived(&mut self, ty: &Type, depth: usize) -> String {
         let (kind, width) = match *ty {
             Type::Vector(kind, width) => (kind, width),
@@ -243,7 +246,7 @@ impl Writer {
                 if self.is_old() {
                     format!("texture2D(image, {at})")
                 } else if self.recipe.is_portable && self.recipe.is_drawn {
-                    // Mesa lacks the extension that ES 1.00 needs for a level.
+                    // Mesa lacks the extension that ES 1.00 needs for an explicit mip level.
                     format!("texture(image, {at})")
                 } else {
                     format!("textureLod(image, {at}, 0.0)")

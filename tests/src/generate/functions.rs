@@ -31,7 +31,7 @@ impl Writer {
         }
     }
 
-    /// Overloads by which an operand can change a variable through a call.
+    /// Defines the overloads of `bump`, which let an expression change a variable through a call.
     fn bump(&mut self) {
         let body = "{ x += by; if (x > by + by) return by; return x * by; }";
         for ty in ["float", "int", "uint"] {
@@ -42,7 +42,7 @@ impl Writer {
         self.has_bump = true;
     }
 
-    /// Functions share a name wherever their parameters tell them apart.
+    /// A function reuses an earlier name whenever its parameters make it a valid overload.
     fn signature(&mut self) -> Function {
         let is_pure = self.random.one_in(2);
         let mut params = Vec::new();
@@ -77,7 +77,8 @@ impl Writer {
         }
     }
 
-    /// Mostly a common type, so that callers have a variable of it, and arguments alias.
+    /// The type of a parameter. It is usually a common type, so that callers have a variable of it,
+    /// and sometimes pass the same variable twice.
     fn passed_type(&mut self) -> Type {
         if self.random.one_in(2) {
             Type::Vector(self.number_kind(), 1)

@@ -5,13 +5,13 @@ use shaderopt_core::Stage;
 use super::types::{Access, Arms, Kind, Type};
 use super::{NEEDED, Writer};
 
-/// What one stage hands to the next.
+/// The varyings between two stages.
 #[derive(Default)]
 pub struct Interface {
     varyings: Vec<Varying>,
     /// The name of the block that holds them, if one does.
     block: Option<String>,
-    /// What a tessellation control stage hands on for the whole patch.
+    /// The `patch` outputs of a tessellation control stage.
     pub per_patch: Vec<(String, Type)>,
 }
 
@@ -20,7 +20,7 @@ struct Varying {
     ty: Type,
     /// With a space at the end, unless it is empty.
     qualifiers: String,
-    /// Both stages declare it under these.
+    /// The `#if` arms in which both stages declare it.
     arms: Arms,
 }
 
@@ -38,7 +38,7 @@ fn is_float(ty: &Type) -> bool {
 }
 
 impl Writer {
-    /// What `stage` is to hand to `next`.
+    /// Chooses the varyings from `stage` to `next`.
     pub(super) fn interface(&mut self, stage: Stage, next: Stage) -> Interface {
         let count = self.random.below(if self.is_plain() { 4 } else { 6 });
         let is_block = count > 0 && !self.is_es() && self.random.one_in(5);

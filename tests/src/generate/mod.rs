@@ -33,10 +33,11 @@ use types::{Access, Arms, Function, Kind, Type, Variable};
 /// The versions that programs are written in.
 pub const VERSIONS: [&str; 4] = ["100", "300 es", "330", "450"];
 
-/// Ends a line without which the program would be undefined. With ` by NAME` after it, that holds
-/// only while something reads the name.
+/// Marks a line that shrinking must keep, because the program would be undefined without it. If `
+/// by NAME` follows, the line is needed only while something reads that name.
 const NEEDED: &str = "// needed";
-/// Defines the macro that a drawn program has around every float that a driver may round.
+/// Defines a macro that wraps every float that a driver may round. The driver check redefines it to
+/// add errors.
 const NEAR: &str = "#define NEAR(x) (x)";
 
 /// What kind of program to write.
@@ -46,11 +47,12 @@ pub struct Recipe {
     pub version: &'static str,
     /// Computes with integers and booleans alone, so that any two drivers agree on every bit.
     pub integers_only: bool,
-    /// Is meant for a driver, and so has no `mediump`, which that may round as it likes.
+    /// Is going to be drawn. It then has no `mediump`, which a driver may round in any way.
     pub is_drawn: bool,
-    /// Computes its position, which a depth pass must then give too.
+    /// Computes its position with arithmetic, and comes with a depth pass.
     pub shares_position: bool,
-    /// Has only what can be translated to ES 1.00: no `uint`, no bits and nothing `flat`.
+    /// Uses only what can be translated to ES 1.00: no `uint`, no bit operations and nothing
+    /// `flat`.
     pub is_portable: bool,
     /// Has conditions on open macros.
     pub is_open: bool,
@@ -69,7 +71,8 @@ struct Writer {
     variables: Vec<Variable>,
     /// Where the innermost scope starts in `variables`.
     scope: usize,
-    /// Expressions without effects that are valid here, to be written again.
+    /// Recent expressions without side effects that are still valid here. They may be written
+    /// again.
     recent: Vec<(Type, String)>,
     /// The variable that the current statement changes inside an expression, and may not read.
     reserved: Option<Variable>,
@@ -78,7 +81,7 @@ struct Writer {
     /// Whether the stage defines `bump`, which changes its argument.
     has_bump: bool,
     context: Context,
-    /// The open arms around this point.
+    /// The `#if` arms around this point.
     arms: Arms,
 }
 
@@ -91,7 +94,7 @@ struct Context {
     may_continue: bool,
     may_discard: bool,
     may_sample: bool,
-    /// Within the innermost loop.
+    /// Whether this point is in a `switch` inside the innermost loop.
     is_in_switch: bool,
     /// May write no global, and call nothing that does.
     is_pure: bool,
@@ -101,7 +104,8 @@ struct Context {
 impl Context {
     fn of(stage: Stage) -> Context {
         Context {
-            // `EmitVertex` or `barrier` is still to come in the others.
+            // The other stages may not return early, because they must still reach an `EmitVertex`
+            // or a `barrier`.
             may_return: matches!(
                 stage,
                 Stage::Vertex | Stage::TessEvaluation | Stage::Fragment
@@ -133,12 +137,13 @@ impl Writer {
         }
     }
 
-    /// ES 1.00, with its few operators and its rules for loops and indices.
+    /// Whether the version is ES 1.00, which has few operators and restricts loops and indices.
     fn is_old(&self) -> bool {
         self.recipe.version == "100"
     }
 
-    /// Has no `uint`, no operation on bits, and only square matrices and smooth varyings.
+    /// Whether the program must do without `uint`, bit operations, non-square matrices and flat
+    /// varyings.
     fn is_plain(&self) -> bool {
         self.is_old() || self.recipe.is_portable
     }
@@ -181,7 +186,7 @@ impl Writer {
         });
     }
 
-    /// Writes what `inside` writes as a scope of its own.
+    /// Runs `inside` in a new scope.
     fn scoped(&mut self, inside: impl FnOnce(&mut Self)) {
         let (outer, count) = (self.scope, self.variables.len());
         let (recent, context) = (self.recent.clone(), self.context.clone());

@@ -24,7 +24,8 @@ const ONE_AS_CONSTANT: [&str; 2] = [
 const TWICE: [&str; 2] = ["#define TWICE(x) ((x) + (x))", "#define TWICE(x) (x)"];
 
 impl Writer {
-    /// Whether to write a condition here. Without open macros, it draws no random number.
+    /// Decides at random whether to write an `#if` here. If the program has no open macros, this
+    /// uses up no random number.
     pub(super) fn opens(&mut self, rarity: usize) -> bool {
         self.recipe.is_open && self.arms.len() < 3 && self.random.one_in(rarity)
     }
@@ -40,21 +41,25 @@ impl Writer {
     pub(super) fn callable(&self) -> Vec<Function> {
         let functions = self.functions.iter();
         functions
-            .filter(|own| self.is_inside(&own.arms))
+            .filter(|variable| self.is_inside(&variable.arms))
             .cloned()
             .collect()
     }
 
-    /// Those under which some variable is declared.
+    /// The combinations of `#if` arms in which some variable is declared.
     pub(super) fn arms_of_variables(&self) -> Vec<Arms> {
-        let mut all: Vec<Arms> = self.variables.iter().map(|own| own.arms.clone()).collect();
+        let mut all: Vec<Arms> = self
+            .variables
+            .iter()
+            .map(|variable| variable.arms.clone())
+            .collect();
         all.retain(|arms| !arms.is_empty());
         all.sort();
         all.dedup();
         all
     }
 
-    /// `ONE` and `TWICE`, which some hosts may spell in another way.
+    /// Defines `ONE` and `TWICE`. Their definitions may differ between configurations.
     pub(super) fn define_macros(&mut self) {
         if self.recipe.is_open {
             self.needed_line(DERIVED);
@@ -77,8 +82,9 @@ impl Writer {
         self.arms.push(arm);
         write(self);
         self.arms.pop();
-        // A name in one of them may have been declared anew in the arm.
-        self.recent.retain(|own| recent.contains(own));
+        // Forget the expressions that the arm has invalidated by declaring one of their names
+        // again.
+        self.recent.retain(|entry| recent.contains(entry));
     }
 
     pub(super) fn inside(
@@ -112,7 +118,8 @@ impl Writer {
         self.needed_line("#endif");
     }
 
-    /// `value`, or for some hosts another. Neither reads a variable that is being declared.
+    /// `value`, or an `#if` that chooses between it and another value. Neither reads a variable
+    /// that is being declared.
     pub(super) fn open_value(&mut self, value: String, ty: &Type) -> String {
         let (test, other) = (self.test(), self.literal(ty));
         format!("(\n#if {test}\n{value}\n#else\n{other}\n#endif\n)")
@@ -150,7 +157,7 @@ impl Writer {
         self.needed_line("#endif");
     }
 
-    /// One name, which each arm declares, and which can be used after them.
+    /// Declares the same name in both arms of an `#if`, so that it can be used after them.
     fn twin_locals(&mut self) {
         let (ty, name) = (self.basic_type(), self.local_name());
         self.in_both_arms(&mut |writer| {
@@ -160,7 +167,7 @@ impl Writer {
         self.add(name, ty, Access::Write);
     }
 
-    /// Each arm opens a brace.
+    /// Writes an `#if` in which each arm opens a brace that is closed after the `#endif`.
     fn split_branch(&mut self) {
         self.in_both_arms(&mut |writer| {
             let condition = writer.condition();

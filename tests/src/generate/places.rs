@@ -66,7 +66,8 @@ impl Writer {
         Some((text, ty))
     }
 
-    /// One step into a value: a field, an element, a column, or components that do not repeat.
+    /// Selects a part of a value: a field, an element, a column, or a swizzle without repeated
+    /// components.
     fn step(&mut self, ty: &Type, width: Option<usize>) -> Option<(String, Type)> {
         Some(match *ty {
             Type::Struct(index) => {
@@ -76,14 +77,14 @@ impl Writer {
             Type::Array(ref element, length) => (self.index(length), (**element).clone()),
             Type::Matrix(columns, rows) => (self.index(columns), Type::Vector(Kind::Float, rows)),
             Type::Vector(_, 1) => return None,
-            Type::Vector(kind, own) => {
-                let width = width.unwrap_or_else(|| 1 + self.random.below(own));
+            Type::Vector(kind, size) => {
+                let width = width.unwrap_or_else(|| 1 + self.random.below(size));
                 if width == 1 && self.random.one_in(8) {
-                    return Some((self.index(own), Type::Vector(kind, 1)));
+                    return Some((self.index(size), Type::Vector(kind, 1)));
                 }
-                let mut letters: Vec<char> = "xyzw".chars().take(own).collect();
+                let mut letters: Vec<char> = "xyzw".chars().take(size).collect();
                 let mut take = |_| letters.remove(self.random.below(letters.len()));
-                let swizzle: String = (0..(width <= own).then_some(width)?)
+                let swizzle: String = (0..(width <= size).then_some(width)?)
                     .map(&mut take)
                     .collect();
                 (format!(".{swizzle}"), Type::Vector(kind, width))

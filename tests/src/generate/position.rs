@@ -1,4 +1,5 @@
-//! Vertex stages that compute their position first, so that cutting one short gives a depth pass.
+//! Generates vertex stages that compute their position first. Cutting off the rest of `main` gives
+//! a depth pass.
 
 use shaderopt_core::Stage;
 
@@ -6,11 +7,11 @@ use super::types::{Access, Kind, Type};
 use super::{NEEDED, Writer};
 use crate::program::Program;
 
-/// Ends the last line of `main` that the depth pass has.
+/// The comment that marks the last line of `main` in the depth pass.
 const CUT: &str = "in the depth pass too";
 const VEC4: Type = Type::Vector(Kind::Float, 4);
 
-/// A program that computes the same position as `program`, in the same words, and nothing else.
+/// A program that computes the position of `program` with the same code, and nothing else.
 pub fn depth_pass(program: &Program) -> Option<Program> {
     let (vertex, _) = program.text(Stage::Vertex)?.split_once(CUT)?;
     let version = vertex.lines().next()?;

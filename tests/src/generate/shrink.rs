@@ -1,5 +1,5 @@
-//! Makes a failing program small, in steps that keep it well defined: it drops lines and blocks, but
-//! none that is [`NEEDED`], and puts constants in the place of values.
+//! Shrinks a failing program, in steps that keep its behaviour defined. It removes lines and
+//! blocks, except those marked [`NEEDED`], and replaces values with constants.
 
 use super::{Check, Checked, Fault, NEEDED, Subject};
 use crate::program::Program;
@@ -8,7 +8,7 @@ const TYPES: [&str; 13] = [
     "float", "int", "uint", "bool", "vec2", "vec3", "vec4", "ivec2", "ivec3", "ivec4", "uvec2",
     "uvec3", "uvec4",
 ];
-/// No expression that is shorter than this is worth a constant.
+/// An expression that is shorter than this is not worth replacing with a constant.
 const SHORT: usize = 16;
 
 /// A smaller valid subject that still fails the check `failed` when it is given to `run`.
@@ -70,12 +70,13 @@ fn is_needed(program: &Program, line: &str) -> bool {
     let Some(name) = reason.strip_prefix(" by ") else {
         return true;
     };
-    // Only this line and the declaration may be left.
+    // The line can go if it and the declaration are the only mentions of the name.
     let lines = program.stages.iter().flat_map(|(_, text)| text.lines());
     lines.filter(|other| other.contains(name)).count() > 2
 }
 
-/// The text without one line; if that opens a block, without the block, or without its brackets.
+/// The candidates for removing one line. If it opens a block, they remove either the whole block or
+/// just its braces.
 fn without(lines: &[&str], start: usize) -> Vec<String> {
     let (head, line) = (&lines[..start], lines[start]);
     if !line.ends_with('{') || line.trim_start().starts_with('}') {
@@ -94,7 +95,8 @@ fn without(lines: &[&str], start: usize) -> Vec<String> {
     vec![joined(&[head, tail]), joined(&[head, inside, tail])]
 }
 
-/// The line with a constant of each type for one long value that it assigns or returns.
+/// The candidates for replacing a long value that the line assigns or returns, with a constant of
+/// each type.
 fn with_constant(line: &str) -> Vec<String> {
     let mut lines = Vec::new();
     let starts = line

@@ -1,12 +1,14 @@
-//! `mediump` arithmetic on a varying, which fits 16 bits on the screen but not at a vertex far off
-//! it. Random arithmetic rarely falls within that range.
+//! Adds `mediump` arithmetic on a varying that fits 16 bits on the screen, but overflows at a
+//! vertex far off the screen. Moving it to the vertex stage would be wrong. Random arithmetic
+//! rarely has this property.
 
 use super::Writer;
 use shaderopt_core::Stage;
 
 impl Writer {
     fn has_spot(&self) -> bool {
-        // Where a target drops `mediump` this may move, so it has no place in an exact program.
+        // If a target ignores `mediump`, this arithmetic may move and round differently. So a
+        // program that must be exact does not get it.
         let is_es = ["100", "300 es"].contains(&self.recipe.version);
         is_es && !self.recipe.is_drawn && !self.recipe.integers_only
     }

@@ -209,8 +209,9 @@ impl Writer {
         self.show_everything(color);
     }
 
-    /// Adds parts of most variables to the colour, so that little of the program is dead. Integers
-    /// go through a hash, all of whose bits are shown, and in sums that a float holds exactly.
+    /// Adds parts of most variables to the colour, so that little of the program is dead code.
+    /// Integers are hashed, and the hash is added in pieces small enough for a float to hold
+    /// exactly.
     pub(super) fn show_everything(&mut self, color: &str) {
         let is_computed = |v: &Variable| v.access != Access::Read || v.name.contains("_out");
         if !self.is_plain() {
@@ -221,7 +222,9 @@ impl Writer {
         }
         for arms in self.arms_of_variables() {
             self.inside(&arms, &mut |writer| {
-                for variable in writer.visible_where(|own| is_computed(own) && own.arms == arms) {
+                for variable in
+                    writer.visible_where(|found| is_computed(found) && found.arms == arms)
+                {
                     writer.show(&variable, color);
                 }
             });

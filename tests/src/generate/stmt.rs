@@ -1,4 +1,4 @@
-//! Statements, one a line, so that a failure can be shrunk by dropping lines.
+//! Statements. Each is on its own line, so that a failure can be shrunk by removing lines.
 
 use super::Writer;
 use super::types::{Access, Kind, Type};
@@ -56,7 +56,7 @@ impl Writer {
         }
     }
 
-    /// A name that this scope lacks. Outer scopes often have it.
+    /// A name that is not declared in this scope. It often hides one in an outer scope.
     pub(super) fn local_name(&mut self) -> String {
         let name = format!("v{}_", self.random.below(8));
         if self.variables[self.scope..].iter().any(|v| *v.name == name) {
@@ -115,7 +115,7 @@ impl Writer {
         self.line(format!("{target} {operator} {value};"));
     }
 
-    /// In a loop, this makes the copies of a jump depend on each other.
+    /// Swaps two variables. In a loop, that makes the copies at the back edge depend on each other.
     fn swap(&mut self) {
         let Some((first, ty)) = self.target() else {
             return self.local();
@@ -290,7 +290,7 @@ impl Writer {
         self.line(format!("switch ({}) {{", self.masked(&selector, 3)));
         let mut labels = vec!["case 0:", "case 1:", "case 2: case 7:", "default:"];
         let outer = self.context.clone();
-        // Mesa 22 takes a `continue` wrongly if it leaves two switches.
+        // Mesa 22 miscompiles a `continue` that leaves two `switch` statements.
         self.context.may_continue &= !(outer.is_in_switch && self.recipe.is_drawn);
         (self.context.may_break, self.context.is_in_switch) = (true, true);
         for _ in 0..=self.random.below(labels.len()) {

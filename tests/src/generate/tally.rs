@@ -38,8 +38,8 @@ impl Tally {
         self.words = [self.words[0] + first, self.words[1] + second];
     }
 
-    /// Whether no program failed, at least three in four comparisons of each kind were conclusive, and
-    /// optimizing again did not make the outputs longer in total.
+    /// Whether no program failed, at least three in four comparisons of each kind were conclusive,
+    /// and optimizing again did not make the outputs longer in total.
     pub fn is_success(&self) -> bool {
         let proves = 4 * self.conclusive >= 3 * self.passed
             && 4 * self.proven_positions >= 3 * self.depth_passes;

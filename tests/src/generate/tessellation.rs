@@ -1,4 +1,4 @@
-//! Tessellation stages that hand on each triangle as it is.
+//! Tessellation stages that pass each triangle on unchanged.
 
 use super::interface::Interface;
 use super::types::{Access, Kind, Type};

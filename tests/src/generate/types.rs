@@ -12,13 +12,13 @@ pub enum Kind {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Type {
-    /// A scalar where the width is 1.
+    /// A vector, or a scalar if the width is 1.
     Vector(Kind, usize),
     /// Columns and rows.
     Matrix(usize, usize),
-    /// The position of its definition.
+    /// The index of its definition.
     Struct(usize),
-    /// Two or four elements, so that a mask makes any integer an index.
+    /// It has two or four elements, so that masking any integer gives a valid index.
     Array(Box<Type>, usize),
 }
 
@@ -68,7 +68,7 @@ pub enum Access {
     Counter(usize),
 }
 
-/// Open conditions, each with the value that it has.
+/// The tests of the enclosing `#if`s, each with the value that it has in this arm.
 pub type Arms = Vec<(&'static str, bool)>;
 
 #[derive(Clone, Debug)]
@@ -76,7 +76,7 @@ pub struct Variable {
     pub name: Rc<str>,
     pub ty: Type,
     pub access: Access,
-    /// Those around its declaration.
+    /// The `#if` arms around its declaration.
     pub arms: Arms,
 }
 
@@ -86,7 +86,7 @@ pub struct Function {
     /// Each with `in`, `out` or `inout`.
     pub params: Vec<(&'static str, Type)>,
     pub result: Option<Type>,
-    /// It changes nothing but its result, and so may be called anywhere.
+    /// It has no side effects, and so may be called anywhere.
     pub is_pure: bool,
     pub arms: Arms,
 }

@@ -1,4 +1,5 @@
-//! Generated nests of open conditions: the merged text says, in every outcome, what the source does.
+//! Generates nested open conditions, and checks that in every configuration the output computes
+//! what the source does.
 
 use shaderopt_core::testing::{Verdict, compare};
 use shaderopt_core::{Define, OpenMacro, Options, Source, Stage, optimize};
@@ -53,8 +54,8 @@ fn compile(text: &str, options: &Options) -> Result<String, String> {
         .text)
 }
 
-/// Options that leave nothing open, for each outcome.
-fn outcomes() -> Vec<Options> {
+/// For each configuration, the options that fix all macros to its values.
+fn configurations() -> Vec<Options> {
     let mut all = Vec::new();
     for number in 0..36 {
         let mut options = Options::default();
@@ -74,7 +75,7 @@ fn outcomes() -> Vec<Options> {
 }
 
 #[test]
-fn every_outcome_of_the_merged_text_is_that_of_the_source() {
+fn the_merged_text_equals_the_source_in_every_configuration() {
     let mut open = Options::default();
     open.version = VERSIONS.map(String::from).to_vec();
     open.emit_version = false;
@@ -88,7 +89,7 @@ fn every_outcome_of_the_merged_text_is_that_of_the_source() {
         let source = format!("out highp vec4 colors[4];\nvoid main() {{\n{CLEAR}\n{body}}}\n");
         open.minify = seed % 2 == 1;
         let merged = compile(&source, &open)?;
-        for pinned in outcomes() {
+        for pinned in configurations() {
             if compare(&stage(&source), &stage(&merged), &pinned, 0..1) != Verdict::Same {
                 return Err(format!(
                     "{:?} {:?}\n{source}\n{merged}",

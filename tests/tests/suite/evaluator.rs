@@ -1,4 +1,5 @@
-//! The evaluator tells apart programs that differ only in what passes between invocations or stages.
+//! The evaluator finds the differences that it should, including those in what passes between
+//! invocations or stages.
 
 use shaderopt_core::testing::{Verdict, compare};
 use shaderopt_core::{Options, Stage};

@@ -6,7 +6,8 @@ use shaderopt_core::Stage;
 use shaderopt_tests::check_all;
 use shaderopt_tests::generate::{Check, Checked, Fault, Subject, Tally};
 
-/// Checks the subjects of these seeds, most of which must prove something, and some of every kind.
+/// Checks the subjects of these seeds. Most comparisons must be conclusive, including one for every
+/// stage and one for a depth pass.
 fn run(seeds: Range<u64>, is_drawn: bool, check: fn(&Subject) -> Result<Checked, Fault>) {
     let mut tally = Tally::default();
     let mut proven = Vec::new();
@@ -34,7 +35,8 @@ fn the_evaluator_finds_each_output_equal_to_its_input() {
     run(0..400, false, shaderopt_tests::generate::check);
 }
 
-/// Checks subjects that may have a target. Most must fit it, and prove something.
+/// Checks subjects that may have a target. Most must fit it, and most comparisons must be
+/// conclusive.
 fn run_kind(
     subject: fn(u64, bool) -> Subject,
     seeds: Range<u64>,
@@ -84,7 +86,8 @@ fn the_driver_draws_each_output_like_its_input() {
     run(100..120, true, shaderopt_tests::generate::check_and_draw);
 }
 
-/// Checks the subjects of these seeds with `precompute`, which must move something in many.
+/// Checks the subjects of these seeds with `precompute`. At least a quarter must have a precomputed
+/// uniform.
 fn precompute(seeds: Range<u64>, is_drawn: bool, check: fn(&Subject) -> Result<Checked, Fault>) {
     let mut proven = 0;
     let named = seeds.clone().map(|seed| (format!("seed {seed}"), seed));
@@ -108,7 +111,7 @@ fn the_evaluator_finds_that_precomputing_changes_nothing() {
 }
 
 #[test]
-fn each_host_gets_what_the_source_gives_it() {
+fn each_configuration_computes_what_its_source_does() {
     run_kind(
         Subject::open,
         300..330,

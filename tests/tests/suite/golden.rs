@@ -5,7 +5,7 @@ use std::{env, fs};
 use shaderopt_core::testing::{Verdict, audit_every_pass, compare_for_host, dumpable};
 use shaderopt_tests::case::{Case, original, sources, texts};
 use shaderopt_tests::check_in_parallel;
-use shaderopt_tests::hosts::Host;
+use shaderopt_tests::configurations::Configuration;
 use shaderopt_tests::program::Program;
 
 #[test]
@@ -51,16 +51,19 @@ fn each_pass_has_a_case_that_shows_its_ir() {
     }
 }
 
-/// Whether a run showed, for some host, that `output` means what the case does.
+/// Whether the evaluator found `output` equal to the case's input in some configuration. It is an
+/// error if they differ in any.
 fn is_proven(case: &Case, output: &Program) -> Result<bool, String> {
     let input = original(&case.program, &case.options)?;
     let mut is_proven = false;
-    for host in Host::all(&case.program, &case.options) {
-        let [before, after] = [&input, output].map(|one| sources(&host.prepare(one)));
-        let options = host.options(&case.options);
+    for configuration in Configuration::all(&case.program, &case.options) {
+        let [before, after] = [&input, output].map(|one| sources(&configuration.prepare(one)));
+        let options = configuration.options(&case.options);
         let (duties, precomputed) = (&output.duties, &output.precomputed);
         match compare_for_host(&before, &after, duties, precomputed, &options, 0..16) {
-            Verdict::Differs(complaint) => return Err(format!("for {host:?}: {complaint}")),
+            Verdict::Differs(complaint) => {
+                return Err(format!("for {configuration:?}: {complaint}"));
+            }
             Verdict::Same => is_proven = true,
             Verdict::Inconclusive => {}
         }

@@ -1,4 +1,5 @@
-//! glsl-lang parses what we print as we do. Generated programs get the same check in `generated`.
+//! glsl-lang parses our output in the same way as our own parser. Generated programs get the same
+//! check in `generated`.
 
 use shaderopt_core::testing::{Outline, outline};
 use shaderopt_core::{Mode, Stage};
@@ -42,7 +43,8 @@ fn qualifiers_may_stand_in_any_order() {
     grammar::compare(&outline_of(body)).unwrap();
 }
 
-/// Our tree of one text is held against glsl-lang's of another, of the same length.
+/// Shows that the check can fail, by comparing our tree of one text with glsl-lang's tree of a
+/// different text of the same length.
 #[test]
 fn a_different_reading_is_found() {
     for (ours, theirs) in [

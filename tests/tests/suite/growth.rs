@@ -1,4 +1,4 @@
-//! Work and output grow in step with the input, whatever is repeated in it.
+//! Work and output grow in proportion to the input, whichever construct is repeated in it.
 
 use std::env;
 
@@ -9,14 +9,15 @@ use shaderopt_tests::random::Random;
 
 const FEW: usize = 40;
 const MANY: usize = 400;
-/// How many times the instructions for [`FEW`] repeats those for [`MANY`] may be. A square is 100.
+/// The largest allowed ratio between the instructions for [`MANY`] repeats and those for [`FEW`].
+/// Quadratic growth would give 100.
 const MOST_GROWTH: usize = 20;
-/// How many times its source a minified output may be.
+/// The largest allowed ratio between the size of a minified output and that of its source.
 const MOST_BYTES: usize = 2;
 /// WebGL counts two levels for a block and one for a bracket, and refuses 256.
 const MOST_LEVELS: usize = 230;
 
-/// `#` is the number of the repeat, and `@` leaves what the snippet stands in.
+/// `#` stands for the number of the repeat, and `@` for a jump out of the enclosing construct.
 const STATEMENTS: &[&str] = &[
     "x = sin(x) + k.x;",
     "x = cos(x);",
@@ -36,7 +37,7 @@ const STATEMENTS: &[&str] = &[
     "if (x < k.z) { flag = true; } else { x += texture(image, y.zw).x; flag = false; }",
 ];
 
-/// `$` is another snippet.
+/// `$` stands for another snippet.
 const CONSTRUCTS: &[&str] = &[
     "if (fancy) { $ }",
     "if (fancy) { $ } else { $ }",
@@ -75,7 +76,7 @@ fn snippet(random: &mut Random, depth: u32) -> String {
     })
 }
 
-/// The stages of a program that has the snippet of `seed` so many times.
+/// The stages of a program that repeats the snippet of `seed` this many times.
 fn program(seed: u64, repeats: usize) -> Vec<(Stage, String)> {
     let snippet = snippet(&mut Random::new(seed), 2);
     let repeated = |text: &str, leave: &str| -> String {
@@ -150,7 +151,8 @@ fn levels(text: &str) -> usize {
     deepest
 }
 
-/// The instructions that a program took, if its output is within bounds.
+/// How many instructions the passes created for a program. It is an error if the output is too
+/// large or too deeply nested.
 fn measure(seed: u64, repeats: usize) -> Result<usize, String> {
     let stages = program(seed, repeats);
     let source = |(stage, text): &(Stage, String)| {

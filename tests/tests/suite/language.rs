@@ -1,4 +1,4 @@
-//! What each version takes and refuses, one short shader at a time.
+//! What each version accepts and refuses, tested with one short shader at a time.
 
 use shaderopt_core::Stage::{Compute, Fragment, Geometry, TessControl, Vertex};
 use shaderopt_core::{Mode, Options, Source, Stage};
@@ -19,7 +19,7 @@ pub fn takes(stage: Stage, version: &str, globals: &str, body: &str) {
     assert_eq!(errors(stage, version, globals, body), [""; 0]);
 }
 
-/// With exactly one error, which holds `part`.
+/// Checks that there is exactly one error, and that it contains `part`.
 #[track_caller]
 pub fn refuses(stage: Stage, version: &str, globals: &str, body: &str, part: &str) {
     let errors = errors(stage, version, globals, body);

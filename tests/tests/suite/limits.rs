@@ -1,11 +1,11 @@
-//! Input that is too large meets a stated limit, and input just inside one compiles.
+//! Input that is too large fails with a documented limit, and input just within a limit compiles.
 
 use std::thread;
 
 use shaderopt_tests::check_all;
 use shaderopt_tests::oversized::CASES;
 
-/// What Rust gives a new thread.
+/// The default stack size of a Rust thread.
 const STACK_BYTES: usize = 2 << 20;
 
 #[test]

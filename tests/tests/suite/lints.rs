@@ -1,4 +1,4 @@
-//! The manual has every lint, each with an example that gets just that warning.
+//! The manual documents every lint, each with an example that gets exactly that warning.
 
 use std::fs;
 
@@ -11,13 +11,15 @@ use shaderopt_tests::{check_all, flags};
 
 const MARK: &str = "// here";
 
-/// Each lint with its stages, of which the last is the fragment stage.
+/// Each lint with the stages of its example. The last one is the fragment stage.
 fn examples() -> Vec<(String, (String, Program))> {
     let page = fs::read_to_string("../docs/lints.md").unwrap();
     let example = |section: &str| {
         let name = section.split('`').next().unwrap().to_owned();
         let texts = section.split("```glsl\n").skip(1);
-        let texts: Vec<&str> = texts.map(|own| own.split("```").next().unwrap()).collect();
+        let texts: Vec<&str> = texts
+            .map(|rest| rest.split("```").next().unwrap())
+            .collect();
         let stages = [Stage::Fragment, Stage::Vertex].into_iter();
         (
             name.clone(),
@@ -31,10 +33,10 @@ fn examples() -> Vec<(String, (String, Program))> {
 /// The first line of an example may have a flag as its comment.
 fn diagnostics(program: &Program, more_flags: &str) -> Vec<Diagnostic> {
     let first_line = program.stages[0].1.lines().next().unwrap();
-    let own = first_line.split_once("// ").map_or("", |(_, flag)| flag);
+    let flag = first_line.split_once("// ").map_or("", |(_, flag)| flag);
     match optimize(
         &sources(program),
-        &flags::parse(&format!("{own}\n{more_flags}")),
+        &flags::parse(&format!("{flag}\n{more_flags}")),
     ) {
         Ok(output) => output.warnings,
         Err(error) => error.diagnostics,
@@ -57,10 +59,10 @@ fn each_example_has_its_warning_at_the_marked_line() {
             ("--deny-warnings", Severity::Error),
         ] {
             match &diagnostics(&program, flag)[..] {
-                [own]
-                    if own.lint == Some(&name)
-                        && own.line == Some(line)
-                        && own.severity == severity => {}
+                [found]
+                    if found.lint == Some(&name)
+                        && found.line == Some(line)
+                        && found.severity == severity => {}
                 others => return Err(others.iter().map(Diagnostic::rendered).collect()),
             }
         }
@@ -82,7 +84,7 @@ fn the_option_and_the_pragma_silence_each_lint() {
         });
         let mut left = diagnostics(&program, &format!("--deny-warnings\n--allow {name}"));
         left.extend(diagnostics(&with_pragma, "--deny-warnings"));
-        left.first().map_or(Ok(()), |own| Err(own.to_string()))
+        left.first().map_or(Ok(()), |found| Err(found.to_string()))
     });
 }
 
@@ -103,11 +105,14 @@ fn variants_that_differ_in_a_number_share_one_warning() {
     let compile = |one: &Combination| optimize(&recipe.sources, &one.options);
     let results: Vec<_> = combinations.iter().map(compile).collect();
     let told = messages(&combinations, &results);
-    let variants: Vec<_> = told.iter().filter_map(|own| own.variants()).collect();
+    let variants: Vec<_> = told
+        .iter()
+        .filter_map(|message| message.variants())
+        .collect();
     assert_eq!(variants, ["variants `COUNT=20`, `COUNT=30`"]);
 }
 
-/// These compile only if the first warns through rustc, and the second does not.
+/// This compiles only if the first module causes a rustc warning, and the second does not.
 #[deny(unfulfilled_lint_expectations, deprecated)]
 mod through_rustc {
     shaderopt::shader! {

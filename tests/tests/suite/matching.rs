@@ -1,5 +1,5 @@
-//! Which mismatches are errors, which are warnings and which are none, version by version.
-//! `golden/link/errors` shows the messages.
+//! For each version, which mismatches between stages are errors, which are warnings and which are
+//! allowed. `golden/link/errors` shows the messages.
 
 use shaderopt_core::Stage::{
     self, Compute, Fragment, Geometry, TessControl, TessEvaluation, Vertex,
@@ -11,7 +11,7 @@ use Verdict::*;
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Verdict {
     Quiet,
-    /// A warning that the specification objects.
+    /// A warning that says that the specification forbids it.
     Tolerated,
     /// A warning that names who refuses it.
     Mesa,
@@ -44,22 +44,22 @@ fn source(version: &str, (stage, text): (Stage, &str)) -> Source {
     )
 }
 
-/// Each version gives its verdict, in one message that holds `part`.
+/// Checks that each version gives the expected verdict, in one message that contains `part`.
 #[track_caller]
 fn check(stages: &[(Stage, &str)], part: &str, verdicts: &[(&str, Verdict)]) {
     let mut options = Options::default();
     options.mode = Mode::Check;
     for &(version, expected) in verdicts {
-        let sources: Vec<Source> = stages.iter().map(|&own| source(version, own)).collect();
+        let sources: Vec<Source> = stages.iter().map(|&stage| source(version, stage)).collect();
         let (is_refused, diagnostics) = match shaderopt_core::optimize(&sources, &options) {
             Ok(output) => (false, output.warnings),
             Err(error) => (true, error.diagnostics),
         };
-        let text: String = diagnostics.iter().map(|own| own.rendered()).collect();
+        let text: String = diagnostics.iter().map(|found| found.rendered()).collect();
         let notes = [
             ("Mesa", Mesa),
             ("WebGL", WebGl),
-            ("do not insist", Tolerated),
+            ("many drivers accept it", Tolerated),
         ];
         let verdict = match notes.iter().find(|(note, _)| text.contains(note)) {
             _ if is_refused => Refused,

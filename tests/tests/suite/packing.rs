@@ -40,7 +40,8 @@ fn declared_slots(output: &Output) -> Result<usize, String> {
     Ok(declared)
 }
 
-/// The one rule that can hold a generated varying in place.
+/// Whether ES 1.00's limit on rows kept a varying unpacked. No other pack blocker applies to
+/// generated varyings.
 fn is_held_by_rows(output: &Output) -> bool {
     let mut slots = output
         .report
@@ -55,7 +56,7 @@ fn is_held_by_rows(output: &Output) -> bool {
     })
 }
 
-/// Checks that the slots of each program stand to the fewest possible as `fits` says.
+/// Checks `fits(slots, fewest possible)` for each program.
 fn check_slots(values: Values, fits: fn(&usize, &usize) -> bool) {
     check_all(programs(values, 60), |generated| {
         let (program, fewest) = (generated.program, generated.fewest_slots);

@@ -6,6 +6,7 @@ use shaderopt_core::Options;
 use shaderopt_core::testing::{Verdict, audit_every_pass, compare};
 use shaderopt_tests::case::{sources, texts};
 use shaderopt_tests::check_all;
+use shaderopt_tests::configurations::Configuration;
 use shaderopt_tests::program::{Program, programs_in};
 
 pub fn programs() -> Vec<(String, Program)> {
@@ -16,18 +17,21 @@ pub fn programs() -> Vec<(String, Program)> {
 fn the_evaluator_finds_each_output_equal_to_its_input() {
     audit_every_pass();
     check_all(programs(), |program| {
-        let (before, options) = (sources(&program), Options::default());
-        let output = shaderopt_core::optimize(&before, &options).map_err(|e| e.to_string())?;
-        let after = sources(&texts(&output));
-        shaderopt_core::optimize(&after, &options).map_err(|error| error.to_string())?;
-        let has_outcomes = program
-            .stages
-            .iter()
-            .any(|(_, text)| text.contains("#ifdef"));
-        match compare(&before, &after, &options, 0..16) {
-            Verdict::Same => Ok(()),
-            Verdict::Inconclusive if has_outcomes => Ok(()),
-            other => Err(format!("{other:?}")),
+        let options = Options::default();
+        let output = shaderopt_core::optimize(&sources(&program), &options);
+        let output = texts(&output.map_err(|error| error.to_string())?);
+        shaderopt_core::optimize(&sources(&output), &options).map_err(|error| error.to_string())?;
+        let mut is_proven = false;
+        for configuration in Configuration::all(&program, &options) {
+            let [before, after] =
+                [&program, &output].map(|one| sources(&configuration.prepare(one)));
+            match compare(&before, &after, &configuration.options(&options), 0..16) {
+                Verdict::Differs(complaint) => return Err(complaint),
+                verdict => is_proven |= verdict == Verdict::Same,
+            }
         }
+        is_proven
+            .then_some(())
+            .ok_or("no run was conclusive".to_owned())
     });
 }

@@ -1,4 +1,5 @@
-//! Files as editors save them give what the clean file gives.
+//! The way in which an editor saves a file, such as its line endings or a byte order mark, does not
+//! change the result.
 
 use std::fs;
 use std::path::Path;

@@ -12,7 +12,7 @@ struct Probe {
     feature: &'static str,
     stage: Stage,
     text: String,
-    /// What the output holds if the target has the feature.
+    /// Text that the output contains if the target has the feature.
     mark: &'static str,
 }
 
@@ -26,7 +26,7 @@ fn fragment(feature: &'static str, mark: &'static str, globals: &str, body: &str
     }
 }
 
-/// One whose colour is made of the number `x`.
+/// A fragment stage that writes the expression `x` as its colour.
 fn number(feature: &'static str, mark: &'static str, globals: &str, x: &str) -> Probe {
     fragment(feature, mark, globals, &format!("c = vec4({x});"))
 }

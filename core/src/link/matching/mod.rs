@@ -1,7 +1,8 @@
 //! The first step of linking: checks that the stages fit together, as a driver's linker does.
 //!
 //! Each rule cites its section. "GLSL" is version 4.60, "ES" is GLSL ES 3.20, and "GL" is the
-//! OpenGL 4.6 API. A [`conformance::Conformance`] says whether breaking it is an error or a warning.
+//! OpenGL 4.6 API. A [`conformance::Conformance`] says whether breaking it is an error or a
+//! warning.
 
 mod allocations;
 mod blocks;

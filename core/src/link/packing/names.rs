@@ -144,7 +144,8 @@ fn join(parts: &[&str]) -> String {
     words.join("_")
 }
 
-/// `name` without a first word that `first` has too, such as the `v_` of `v_fog` or the `v` of `vFog`.
+/// `name` without a first word that `first` has too, such as the `v_` of `v_fog` or the `v` of
+/// `vFog`.
 fn without_prefix<'a>(name: &'a str, first: &str) -> &'a str {
     let end = name.find(|c: char| !c.is_ascii_lowercase()).unwrap_or(0);
     let (word, rest) = name.split_at(end);

@@ -46,7 +46,7 @@ pub fn draw(programs: &[Program]) -> Vec<Answer> {
     answers.unwrap_or_else(|| panic!("the page failed: {report:.2000}"))
 }
 
-/// Rust's string escapes are JavaScript's too.
+/// The programs as JavaScript. It uses Rust's string escapes, which JavaScript also accepts.
 fn script(programs: &[Program]) -> String {
     let mut script = format!("const SIZE = {SIZE}, BACKGROUND = {BACKGROUND}, PROGRAMS = [\n");
     for program in programs {
@@ -61,12 +61,12 @@ fn script(programs: &[Program]) -> String {
     script + "];"
 }
 
-/// What the page in `folder` writes.
+/// Opens the page in `folder`, and returns what it writes.
 fn report(folder: &Path) -> String {
     let mut chromium = Command::new("chromium");
     chromium.args(FLAGS);
     chromium.arg(format!("--user-data-dir={}/profile", folder.display()));
-    // Chromium has no sandbox for root.
+    // Chromium cannot use its sandbox when it runs as root.
     if folder.metadata().is_ok_and(|ours| ours.uid() == 0) {
         chromium.arg("--no-sandbox");
     }

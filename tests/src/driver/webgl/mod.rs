@@ -8,14 +8,14 @@ use super::{BACKGROUND, Evidence, SIZE, has_reduced_precision, partner, same};
 use crate::program::{Program, version};
 use browser::Answer;
 
-/// A program, and what must do the same.
+/// A program, and the outputs that must behave like it.
 #[derive(Clone, Debug)]
 pub struct Trial {
-    /// The author's program. A lone stage gets a made-up partner.
+    /// The original program. If it lacks a vertex or a fragment stage, that stage is generated.
     pub original: Program,
     /// Its optimized forms.
     pub outputs: Vec<Program>,
-    /// The original is a translation, so the browser may not refuse it.
+    /// Whether `original` is a translation by shaderopt, which the browser must accept.
     pub must_link: bool,
 }
 
@@ -30,11 +30,11 @@ pub fn can_try(program: &Program) -> bool {
 /// Checks, for each trial, that the outputs link if the original does, and draw the same.
 pub fn compare(trials: &[Trial]) -> Vec<Result<Evidence, String>> {
     let programs: Vec<Program> = trials.iter().flat_map(Trial::programs).collect();
-    // A page keeps all that it has made, so each gets only so many.
+    // A page never frees its GL objects, so the programs are sent in batches.
     let mut answers = programs.chunks(150).flat_map(browser::draw);
     let judge = |trial: &Trial| {
-        let own: Vec<Answer> = answers.by_ref().take(1 + trial.outputs.len()).collect();
-        trial.judge(&own[0], &own[1..])
+        let of_trial: Vec<Answer> = answers.by_ref().take(1 + trial.outputs.len()).collect();
+        trial.judge(&of_trial[0], &of_trial[1..])
     };
     trials.iter().map(judge).collect()
 }
@@ -48,7 +48,7 @@ impl Trial {
             _ => None,
         };
         let programs = [&self.original].into_iter().chain(&self.outputs);
-        programs.map(move |own| Program::new(own.stages.iter().chain(&partner).cloned()))
+        programs.map(move |program| Program::new(program.stages.iter().chain(&partner).cloned()))
     }
 
     fn judge(&self, original: &Answer, outputs: &[Answer]) -> Result<Evidence, String> {

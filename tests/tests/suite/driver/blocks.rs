@@ -1,4 +1,4 @@
-//! The offsets that reflection gives are where the driver reads.
+//! The driver reads each member of a block at the offset that reflection reports.
 //!
 //! Each word of a buffer holds its own position. A compute shader copies out the last scalar of
 //! every member, so that every offset and stride counts.
@@ -10,7 +10,7 @@ use shaderopt_tests::driver::Gpu;
 use shaderopt_tests::program::Program;
 use shaderopt_tests::random::Random;
 
-/// Makes a word an ordinary float too.
+/// This bit is set in every word, so that the word is also a normal float.
 const MARK: u32 = 0x4000_0000;
 
 #[rustfmt::skip]

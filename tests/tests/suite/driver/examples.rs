@@ -1,4 +1,4 @@
-//! The drawing examples give the pictures that their shaders give as written.
+//! The examples draw the same pictures with optimized shaders as with the original ones.
 
 use std::fs::File;
 use std::io::BufReader;

@@ -7,15 +7,15 @@ mod extensions;
 mod harness;
 mod linking;
 mod piglit;
+mod polyfills;
 mod twins;
 mod webgl;
-mod written_out;
 
 use shaderopt_core::{Options, Stage};
 use shaderopt_tests::case::{Case, original, sources, texts};
 use shaderopt_tests::check_all;
+use shaderopt_tests::configurations::Configuration;
 use shaderopt_tests::driver::{Evidence, Gpu, compare, compare_validity};
-use shaderopt_tests::hosts::Host;
 use shaderopt_tests::program::Program;
 
 fn compile(program: &Program, options: &Options) -> Result<Program, String> {
@@ -25,25 +25,30 @@ fn compile(program: &Program, options: &Options) -> Result<Program, String> {
         .map_err(|error| error.to_string())
 }
 
-fn compare_for_every_host(program: &Program, options: &Options) -> Result<Evidence, String> {
+fn compare_configurations(program: &Program, options: &Options) -> Result<Evidence, String> {
     let capture: Vec<&str> = options.keep.iter().map(String::as_str).collect();
-    for_every_host(program, options, |before, after| {
+    check_configurations(program, options, |before, after| {
         compare(before, after, &capture)
     })
 }
 
-/// Checks `program` against its output for every host, and gives the best evidence that any had.
-fn for_every_host(
+/// Checks `program` against its output in every configuration. Returns the strongest evidence that
+/// any of them gave.
+fn check_configurations(
     program: &Program,
     options: &Options,
     check: impl Fn(&Program, &Program) -> Result<Evidence, String>,
 ) -> Result<Evidence, String> {
     let (before, after) = (original(program, options)?, compile(program, options)?);
     let mut evidence = Evidence::None;
-    for host in Host::all(program, options) {
-        let (before, after) = (host.prepare(&before), host.prepare(&after));
+    for configuration in Configuration::all(program, options) {
+        let (before, after) = (
+            configuration.prepare(&before),
+            configuration.prepare(&after),
+        );
         let found = check(&before, &after);
-        // An outcome whose stages do not fit together is an `#error`, though each compiles alone.
+        // If the stages of a configuration do not link, the output has an `#error` for it, although
+        // each original stage compiles.
         let is_refused = found.as_ref().is_err_and(|fault| fault.contains("#error"));
         if is_refused
             && before.stages.len() > 1
@@ -64,7 +69,7 @@ fn golden_cases_are_valid_and_draw_the_same() {
         }
         // An uninitialized variable changes from one run to the next, so such a case only compiles.
         let (evidence, needed) = if case.expected.contains("allow(unset_") {
-            let evidence = for_every_host(&case.program, &case.options, compare_validity)?;
+            let evidence = check_configurations(&case.program, &case.options, compare_validity)?;
             (evidence, Evidence::Compiled)
         } else {
             let needed = match case.program.text(Stage::Fragment) {
@@ -73,7 +78,7 @@ fn golden_cases_are_valid_and_draw_the_same() {
                 None => Evidence::Ran,
             };
             (
-                compare_for_every_host(&case.program, &case.options)?,
+                compare_configurations(&case.program, &case.options)?,
                 needed,
             )
         };
@@ -93,7 +98,7 @@ fn golden_cases_are_valid_and_draw_the_same() {
 fn pitfalls_draw_the_same() {
     check_all(crate::pitfalls::programs(), |program| {
         for flags in ["", "--no-link", "--minify"] {
-            let evidence = compare_for_every_host(&program, &shaderopt_tests::flags::parse(flags))?;
+            let evidence = compare_configurations(&program, &shaderopt_tests::flags::parse(flags))?;
             if evidence != Evidence::Drawn {
                 return Err(format!("nothing was drawn with `{flags}`"));
             }

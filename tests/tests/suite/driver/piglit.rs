@@ -42,7 +42,7 @@ const LEFT_OUT: [&str; 7] = [
     "program_query",
 ];
 
-/// The host makes these programs separable. As ordinary programs, the same sources link.
+/// The tests that make their programs separable. The same sources would link as ordinary programs.
 const SEPARABLE: &str = "SEPARABLE PROGRAM ENABLED";
 const PASSTHROUGH: &str = "in vec4 piglit_vertex; void main() { gl_Position = piglit_vertex; }";
 
@@ -86,7 +86,7 @@ impl Script {
         !self.expects_link_error() && !LEFT_OUT.iter().any(|word| self.text.contains(word))
     }
 
-    /// With the vertex stage that piglit supplies, if it does.
+    /// The program, including the vertex stage that piglit supplies for some tests.
     fn whole_program(&self) -> Program {
         let mut program = self.program();
         if self.text.contains("[vertex shader passthrough]") {
@@ -165,7 +165,7 @@ fn root() -> PathBuf {
     root.expect("the `driver` feature needs Debian's `piglit` package, or PIGLIT_ROOT")
 }
 
-/// The tests whose path holds the variable `PIGLIT`, or all of them.
+/// The tests whose path contains the value of `PIGLIT`, or all of them.
 fn names(root: &Path) -> Vec<String> {
     let part = env::var("PIGLIT").unwrap_or_default();
     let folders = ["tests", "generated_tests"].into_iter();

@@ -1,5 +1,5 @@
-//! What no driver of OpenGL takes as it is written draws as its twin in plain GLSL does: Vulkan's
-//! dialect, `clip_space` and fixed uniforms.
+//! Tests the sources that no OpenGL driver could draw as they are: Vulkan's dialect, `clip_space`
+//! and fixed uniforms. Each must draw the same as its *twin*, an equivalent program in plain GLSL.
 
 use shaderopt_core::{Mode, Options, Reflection, Stage, optimize};
 use shaderopt_tests::case::{sources, texts};
@@ -32,7 +32,7 @@ fn draws_as(twin: &Program, source: &Program, options: &Options) -> Reflection {
     output.reflection
 }
 
-/// Gives the reflection, which is the same for every target.
+/// Returns the reflection, which is the same for every target.
 fn translates_as(twin: &Program, source: &Program, flags: &str, targets: &[&str]) -> Reflection {
     let mut options = flags::parse(flags);
     let mut reflection = Reflection::default();
@@ -50,7 +50,7 @@ fn translates_as(twin: &Program, source: &Program, flags: &str, targets: &[&str]
 fn units(reflection: &Reflection) -> Vec<(&str, Option<u32>)> {
     let uniforms = reflection.uniforms.iter();
     uniforms
-        .map(|own| (own.name.as_str(), own.binding))
+        .map(|item| (item.name.as_str(), item.binding))
         .collect()
 }
 
@@ -121,7 +121,7 @@ fn blocks_and_push_constants_keep_their_values() {
     let blocks: Vec<_> = reflection
         .blocks
         .iter()
-        .map(|own| (own.binding, own.size))
+        .map(|item| (item.binding, item.size))
         .collect();
     assert_eq!(blocks, [(Some(0), Some(16)), (Some(1), Some(48))]);
 }
@@ -207,7 +207,7 @@ fn a_fixed_uniform_has_its_value_with_the_optimizer_on_or_off() {
         "--uniform mode=1\n--uniform mode=2\n--uniform lit\n--uniform tint=vec4(1, 0.5, 2, 1)";
     for mode in ["", "SHADEROPT=off"] {
         let reflection = draws_as(&twin, &source, &flags::parse(&format!("{given}\n{mode}")));
-        let active: Vec<bool> = reflection.uniforms.iter().map(|own| own.active).collect();
+        let active: Vec<bool> = reflection.uniforms.iter().map(|item| item.active).collect();
         assert_eq!(active, [false, false, false, true]);
     }
 }

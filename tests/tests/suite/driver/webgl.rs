@@ -6,15 +6,16 @@ use std::path::Path;
 use shaderopt_core::{Duty, Mode, Options, Stage};
 use shaderopt_tests::case::{Case, original};
 use shaderopt_tests::check_all;
+use shaderopt_tests::configurations::Configuration;
 use shaderopt_tests::driver::Evidence;
 use shaderopt_tests::driver::webgl::{Trial, can_try, compare};
 use shaderopt_tests::generate::Subject;
-use shaderopt_tests::hosts::Host;
 use shaderopt_tests::program::Program;
 
 use super::compile;
 
-/// For each host that is a browser, `program` against its readable and its minified output.
+/// The trials of `program` against its readable and its minified output, one for each configuration
+/// that WebGL can run.
 fn trials(name: &str, program: &Program, options: &Options) -> Vec<(String, Trial)> {
     let compiled = |minify| {
         let mut options = options.clone();
@@ -29,28 +30,32 @@ fn trials(name: &str, program: &Program, options: &Options) -> Vec<(String, Tria
         Some(_) => compiled(false),
         None => original(program, options).unwrap_or_else(|error| panic!("{name}: {error}")),
     };
-    let mut hosts = Host::all(program, options);
-    hosts.retain(|host| can_try(&host.prepare(&original)));
-    if hosts.is_empty() {
+    let mut configurations = Configuration::all(program, options);
+    configurations.retain(|configuration| can_try(&configuration.prepare(&original)));
+    if configurations.is_empty() {
         return Vec::new();
     }
     let outputs = [false, true].map(compiled);
-    let trial = |host: &Host| Trial {
-        original: host.prepare(&original),
-        outputs: outputs.iter().map(|output| host.prepare(output)).collect(),
+    let trial = |configuration: &Configuration| Trial {
+        original: configuration.prepare(&original),
+        outputs: outputs
+            .iter()
+            .map(|output| configuration.prepare(output))
+            .collect(),
         must_link: options.target.is_some() && original.duties.iter().all(browsers_can),
     };
-    let named = |host| (name.to_owned(), trial(host));
-    hosts.iter().map(named).collect()
+    let named = |configuration| (name.to_owned(), trial(configuration));
+    configurations.iter().map(named).collect()
 }
 
-/// Any other extension is there because the source turned it on.
+/// Whether browsers can perform a duty. An extension that they lack is in the output only because
+/// the source enabled it.
 fn browsers_can(duty: &Duty) -> bool {
     let offered = ["derivatives", "texture_lod", "draw_buffers", "frag_depth"];
-    !matches!(duty, Duty::EnableExtension { name } if !offered.iter().any(|own| name.ends_with(own)))
+    !matches!(duty, Duty::EnableExtension { name } if !offered.iter().any(|suffix| name.ends_with(suffix)))
 }
 
-/// None for a program that is translated to what no browser has, or that does not fit its target.
+/// Returns no trials if the program does not fit its target, or if no browser has that target.
 fn trials_if_fit(name: &str, program: &Program, options: &Options) -> Vec<(String, Trial)> {
     let is_refusal = |error: String| error.contains("cannot be translated");
     match options.target.as_deref() {
@@ -62,7 +67,8 @@ fn trials_if_fit(name: &str, program: &Program, options: &Options) -> Vec<(Strin
     }
 }
 
-/// Runs the trials. One whose original the browser refuses proves nothing, so some must be drawn.
+/// Runs the trials. A trial proves nothing if the browser refuses its original, so at least
+/// `least_drawn` must be drawn.
 fn check(trials: impl IntoIterator<Item = (String, Trial)>, least_drawn: usize) {
     let (names, trials): (Vec<String>, Vec<Trial>) = trials.into_iter().unzip();
     let results = compare(&trials);
@@ -77,7 +83,7 @@ fn check(trials: impl IntoIterator<Item = (String, Trial)>, least_drawn: usize) 
 fn golden_cases_draw_the_same() {
     let mut cases = Case::all();
     cases.retain(|(_, case)| !case.expected.starts_with("=== errors"));
-    // The page makes up every uniform.
+    // The page gives every uniform a made-up value, which would be wrong for a precomputed one.
     cases.retain(|(_, case)| !case.options.precompute);
     let of_case = |(name, case): &(String, Case)| trials(name, &case.program, &case.options);
     check(cases.iter().flat_map(of_case), cases.len() / 10);

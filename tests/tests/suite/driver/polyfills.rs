@@ -1,5 +1,5 @@
-//! Each built-in function that translation writes out gives what the driver's own gives, for every
-//! pair of some values at its edges.
+//! Each polyfill gives the same results as the driver's own built-in function, for every pair of
+//! some edge-case values.
 
 use shaderopt_core::{Options, Stage};
 use shaderopt_tests::case::{sources, texts};
@@ -10,16 +10,17 @@ use shaderopt_tests::program::Program;
 /// Ties, zeros, both signs, and the sizes at which a float has no fraction or no odd value.
 const FLOATS: &str = "0.0, -0.0, 0.5, -0.5, 1.5, -1.5, 2.5, -2.5, 0.49999997, -0.99999994, 1.0, \
     -1.0, 8388607.5, -8388609.0, 16777216.0, 1e-6";
-/// Also those at which a 16-bit float ties, is subnormal or overflows.
+/// Also the values at which rounding to a 16-bit float is a tie, is subnormal or overflows.
 const HALVES: &str = "0.0, 1.0, -1.0, 0.5, 1.00048828125, 1.00146484375, 65504.0, 65519.0, \
     65520.0, -1e9, 6.1035156e-5, 6.0e-5, 5.9604645e-8, 2.9e-8, 0.0019607844, -0.3";
-/// What 16 bits hold, and so every ES 1.00.
+/// Integers that fit in 16 bits, which every ES 1.00 driver supports.
 const SMALL: &str = "0, 1, -1, 2, -2, 3, -3, 5, 7, -7, 8, 12, 100, -100, 32767, -32767";
 const WORDS: &str = "0, 1, -1, 2, -2, 0x7FFFFFFF, 0x80000000, 0x80000001, 0xFFFF, 0x10000, \
     0x7C00FC00, 0x7E000001, 0x12345678, 0xDEADBEEF, 0x03FF8400, 0x80818000";
 
-/// `x` and `y` are floats, `h` and `k` those for 16 bits, `i` and `j` small integers, and `m`, `n`,
-/// `u` and `v` signed and unsigned words. A field of `count` bits fits at `offset`.
+/// `x` and `y` are floats, and `h` and `k` the floats for the 16-bit tests. `i` and `j` are small
+/// integers, `m` and `n` signed words, and `u` and `v` unsigned words. A field of `count` bits fits
+/// at `offset`.
 const PRELUDE: &str = "#version 450
     #extension GL_AMD_shader_trinary_minmax : enable
     out vec4 color;
@@ -37,7 +38,7 @@ const PRELUDE: &str = "#version 450
         vec4 p = vec4(s, t, 1.0, -2.0), q = vec4(3.0, s, t, 0.5);
         mat4 a = mat4(p, q, p.wzyx * q, q.yzwx) + mat4(200.0);";
 
-/// Each is the name of a built-in, and statements that show it. These fit ES 1.00.
+/// Each row is the name of a built-in, and statements that output its result. These fit ES 1.00.
 #[rustfmt::skip]
 const ON_NUMBERS: &[(&str, &str)] = &[
     ("trunc", "color = vec4(trunc(x), trunc(vec3(x, y, x * 0.5)));"),
@@ -125,7 +126,7 @@ fn picture(program: &Program) -> Result<Vec<f32>, String> {
     Ok(observations.remove(0).pixels[..4 * SIZE * SIZE].to_vec())
 }
 
-/// `tolerance` is relative, for values of at least `floor`.
+/// `tolerance` is relative to the expected value, or to `floor` if that is larger.
 fn check(rows: &[(&str, &str)], target: &str, tolerance: f32, floor: f32) {
     let mut options = Options::default();
     options.target = Some(target.to_owned());
@@ -135,7 +136,7 @@ fn check(rows: &[(&str, &str)], target: &str, tolerance: f32, floor: f32) {
         let output = shaderopt_core::optimize(&sources(&original), &options);
         let output = output.map_err(|error| error.to_string())?;
         if !output.report.to_string().contains(&format!("`{name}`")) {
-            return Err("it was not written out".to_owned());
+            return Err("no polyfill was used".to_owned());
         }
         let output = texts(&output);
         let (expected, actual) = (picture(&original)?, picture(&output)?);

@@ -1,32 +1,34 @@
-//! The ways in which a host and its driver can settle what was left open.
+//! Lists the configurations of a program: the combinations of version and macros that an
+//! application and its driver can choose at run time.
 
 use shaderopt_core::{Define, Options, Stage, optimize};
 
 use crate::case::sources;
 use crate::program::{Program, is_es, version};
 
-/// One run-time situation.
+/// One choice of version and macros.
 #[derive(Clone, Debug, Default)]
-pub struct Host {
-    /// The `#version` that it prepends.
+pub struct Configuration {
+    /// The `#version` that the application prepends.
     version: Option<String>,
-    /// The `#define` lines that it adds, and the one stage that gets them if not all do.
+    /// The `#define` lines that the application adds. Each has the one stage that gets it, or
+    /// `None` if all do.
     defines: Vec<(String, Option<Stage>)>,
-    /// Macros that this machine's driver defines and the host's does not.
+    /// The driver's macros that count as undefined, even if this machine's driver defines them.
     missing: Vec<String>,
-    /// The other macros of drivers that the program tests.
+    /// The driver's macros that count as defined.
     present: Vec<String>,
 }
 
-impl Host {
-    /// Every situation that `options` and the conditions in `program` allow for. An open macro is
-    /// defined only in the stages that name it.
-    pub fn all(program: &Program, options: &Options) -> Vec<Host> {
-        let mut hosts: Vec<Host> = Vec::new();
+impl Configuration {
+    /// Every configuration that `options` and the conditions in `program` allow. An open macro is
+    /// defined only in the stages that mention it.
+    pub fn all(program: &Program, options: &Options) -> Vec<Configuration> {
+        let mut configurations: Vec<Configuration> = Vec::new();
         for version in versions(program, options) {
-            hosts.push(Host {
+            configurations.push(Configuration {
                 version,
-                ..Host::default()
+                ..Configuration::default()
             });
         }
         for open in &options.open {
@@ -47,25 +49,29 @@ impl Host {
                 .next()
                 .filter(|_| users.next().is_none())
                 .map(|(stage, _)| *stage);
-            hosts = fork(&hosts, &choices, |host, value| {
+            configurations = multiply(&configurations, &choices, |configuration, value| {
                 let line = value.map(|value| format!("#define {} {value}\n", open.name));
-                host.defines.extend(line.map(|line| (line, only)));
+                configuration.defines.extend(line.map(|line| (line, only)));
             });
         }
         for name in driver_macros(program, options) {
-            hosts = fork(&hosts, &[true, false], |host, is_present| {
-                let list = if is_present {
-                    &mut host.present
-                } else {
-                    &mut host.missing
-                };
-                list.push(name.clone());
-            });
+            configurations = multiply(
+                &configurations,
+                &[true, false],
+                |configuration, is_present| {
+                    let list = if is_present {
+                        &mut configuration.present
+                    } else {
+                        &mut configuration.missing
+                    };
+                    list.push(name.clone());
+                },
+            );
         }
-        hosts
+        configurations
     }
 
-    /// `program` as this host's driver gets it.
+    /// `program` as the driver gets it in this configuration.
     pub fn prepare(&self, program: &Program) -> Program {
         program.map(|stage, text| {
             let mut defines = String::new();
@@ -90,7 +96,8 @@ impl Host {
         })
     }
 
-    /// The options under which a program that it has [prepared](Host::prepare) has one outcome.
+    /// The options with which a [prepared](Configuration::prepare) program has no open condition
+    /// left.
     pub fn options(&self, original: &Options) -> Options {
         let mut options = Options::default();
         let defines = self.present.iter().map(|name| Define::new(name, "1"));
@@ -117,16 +124,20 @@ impl Host {
     }
 }
 
-fn fork<T: Copy>(hosts: &[Host], choices: &[T], apply: impl Fn(&mut Host, T)) -> Vec<Host> {
-    let mut forked = Vec::new();
-    for host in hosts {
+fn multiply<T: Copy>(
+    configurations: &[Configuration],
+    choices: &[T],
+    apply: impl Fn(&mut Configuration, T),
+) -> Vec<Configuration> {
+    let mut result = Vec::new();
+    for configuration in configurations {
         for &choice in choices {
-            let mut host = host.clone();
-            apply(&mut host, choice);
-            forked.push(host);
+            let mut configuration = configuration.clone();
+            apply(&mut configuration, choice);
+            result.push(configuration);
         }
     }
-    forked
+    result
 }
 
 fn versions(program: &Program, options: &Options) -> Vec<Option<String>> {
@@ -180,7 +191,7 @@ fn driver_macros(program: &Program, options: &Options) -> Vec<String> {
     }
     names.sort();
     names.dedup();
-    // A target settles most of them.
+    // With a target, most of these are known at build time.
     if options.target.is_some()
         && !names.is_empty()
         && let Ok(output) = optimize(&sources(program), options)
