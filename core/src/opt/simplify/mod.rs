@@ -57,7 +57,7 @@ impl Rewrite for Simplify<'_> {
     fn inst(&mut self, r: &mut Rewriter, value: Value) -> Action {
         let mut simpler = swapped_twin(r, value);
         if simpler.is_none() && self.settings.has(Part::Algebra) && !self.is_best_left(r, value) {
-            simpler = algebra::simplify(r, &self.ranges, value);
+            simpler = algebra::simplify(r, self.ranges, value);
         }
         match simpler {
             Some(simpler) if !self.would_lose_step(value, simpler) => Action::Replace(simpler),
