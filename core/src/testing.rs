@@ -84,7 +84,8 @@ fn lowered(sources: &[Source], options: &Options) -> Option<Pipeline> {
     ))
 }
 
-/// Compares the meanings of two programs. If the first has one, the second must have one too.
+/// Compares what two programs compute. If `before` has a [`Meaning`] and `after` has none, they
+/// differ.
 pub fn compare(
     before: &[Source],
     after: &[Source],

@@ -8,7 +8,7 @@ use super::{Cells, Evaluated, Inconclusive, Trace, World, run_invocation};
 use crate::ir::{Global, Module};
 use crate::language::{LayoutName, Stage};
 
-/// Of a larger group, only the first invocations run.
+/// In a larger group, only this many invocations run.
 const MAX_INVOCATIONS: u64 = 16;
 const MAX_BARRIERS: usize = 16;
 

@@ -30,7 +30,7 @@ handle! {
 struct Node {
     variable: VariableId,
     ty: Type,
-    /// The whole that it is part of, and its position there.
+    /// The node that contains it, and its index there.
     parent: Option<(Place, u32)>,
     /// The first child. The other children have the handles that follow it.
     first_part: Option<Place>,
@@ -43,7 +43,8 @@ pub struct Memory<'a> {
     module: &'a Module,
     pub world: &'a World,
     nodes: Arena<Place, Node>,
-    /// A parameter of an opaque type has the place of its argument.
+    /// The node of each variable. A parameter of an opaque type, such as a sampler, shares the node
+    /// of its argument.
     roots: Table<VariableId, Option<Place>>,
     barriers_passed: usize,
 }

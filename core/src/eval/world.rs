@@ -21,7 +21,7 @@ pub type Cells = BTreeMap<String, Cell>;
 #[derive(Clone, Default)]
 pub struct World {
     pub seed: u64,
-    /// The duties that the application does, and the uniforms that it precomputes.
+    /// The duties that the application performs, and the uniforms that it precomputes.
     pub artifacts: Rc<Artifacts>,
     /// Tells the invocations of a stage apart.
     pub invocation: u64,
@@ -41,7 +41,8 @@ pub struct World {
     pub undefined_spreads: bool,
 }
 
-/// How many times larger the inputs of a far vertex are. No 16-bit float holds them.
+/// The factor by which the inputs of the far vertex are scaled. It is beyond the range of a 16-bit
+/// float.
 pub const FAR: f64 = 1_048_576.0;
 
 impl World {
@@ -85,7 +86,8 @@ impl World {
         half
     }
 
-    /// A float as another GPU might have rounded it. `site` tells the roundings of a run apart.
+    /// Adds a rounding error such as another GPU might make. `site` identifies the operation, so
+    /// that each gets its own error.
     pub(super) fn jittered(&self, scalar: Scalar, bits: Bits, site: u64) -> Bits {
         let error = match self.jitter {
             // Two runs have all errors in one direction. That can flip many comparisons at once,

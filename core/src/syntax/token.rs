@@ -61,7 +61,8 @@ macro_rules! kinds {
 }
 
 impl PartialEq for Kind {
-    /// A derived comparison would be a call in an unoptimized build.
+    /// This is not derived, because that would be a function call in an unoptimized
+    /// build.
     #[inline(always)]
     fn eq(&self, other: &Kind) -> bool {
         *self as u8 == *other as u8

@@ -9,7 +9,7 @@ use crate::ir::visit::each_block;
 use crate::ir::{Block, Lane, Mask, Module, Op, Stmt, Value, VariableId};
 use crate::language::{Behavior, Fact, Feature, Scalar, Stage, Storage, Type};
 
-/// What the code that can run does with one variable.
+/// What the reachable code does with one variable.
 #[derive(Clone, Debug, Default)]
 pub struct Usage {
     /// The components that are read. Empty if the variable is only written.

@@ -104,8 +104,8 @@ fn check_streams(module: &Module) -> Vec<Problem> {
     problems
 }
 
-/// GLSL 4.4.3, 4.4.4 and 6.1.2: subroutine uniforms have locations of their own in each stage, and
-/// no subroutine shares its index or its name.
+/// GLSL 4.4.3, 4.4.4 and 6.1.2: within a stage, no two subroutine uniforms may share a location,
+/// and no two subroutines may share an index or a name.
 fn check_subroutines(module: &Module) -> Vec<Problem> {
     let version = module.target.version;
     let is_subroutine = |ty| matches!(module.types.innermost(ty), Type::Subroutine(_));

@@ -29,7 +29,8 @@ impl Counterparts {
         Counterparts(table)
     }
 
-    /// The other stage's uniform, if `value` loads the whole of one that has a counterpart.
+    /// If `value` loads a whole uniform that has a counterpart in the other stage, returns that
+    /// counterpart.
     pub fn of_load(&self, from: &Module, value: Value) -> Option<VariableId> {
         match (from.op(value) == Op::Load).then(|| from.op(from.operand(value, 0)))? {
             Op::Variable(variable) => self.0[variable],

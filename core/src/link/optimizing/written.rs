@@ -56,7 +56,7 @@ struct StoreTracker<'m> {
     module: &'m Module,
     /// The components of each output that is written somewhere.
     ranges: SparseTable<VariableId, Range<usize>>,
-    /// All of those ranges.
+    /// The same ranges, as a list.
     written: Vec<Range<usize>>,
     /// Whether a return from the current function is an emit point.
     at_return: bool,

@@ -131,7 +131,8 @@ impl Parser<'_> {
     /// `float;` and `float, a;`.
     fn declarators(&mut self) -> Parsed<Vec<Declarator>> {
         if !self.skip(Kind::Comma) && self.peek() != Kind::Identifier {
-            // Only a struct is likely to be complete without a name.
+            // A struct definition often has no variable name, but after any other type the name was
+            // probably forgotten.
             match self.tokens[self.next - 1].kind {
                 Kind::RightBrace => self.semicolon("a name or `;`")?,
                 _ => self.expect(Kind::Semicolon, "a name")?,

@@ -11,7 +11,7 @@ impl Parser<'_> {
         self.apart(Self::sequence)
     }
 
-    /// An expression that a comma ends.
+    /// An expression without a comma operator at its top, as in an argument list.
     pub(super) fn argument(&mut self) -> Parsed<Expr> {
         self.apart(Self::assignment)
     }

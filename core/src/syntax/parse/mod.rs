@@ -97,7 +97,7 @@ fn mark_words(text: &mut Text) -> Table<Symbol, Option<Word>> {
 
 /// Each method parses the construct that it is named after.
 struct Parser<'a> {
-    /// Ends with [`Kind::End`], which is never passed.
+    /// Ends with [`Kind::End`]. The parser never moves past that token.
     tokens: &'a [Token],
     symbols: &'a Symbols,
     header: &'a Header,

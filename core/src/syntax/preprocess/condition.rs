@@ -204,9 +204,9 @@ impl Preprocessor<'_> {
     }
 }
 
-/// Evaluates as it parses.
+/// Parses an expression, and evaluates it at the same time.
 struct Reader<'a> {
-    /// The last is the end of the line.
+    /// The last item is the end of the line.
     items: &'a [Item],
     at: usize,
     depth: usize,

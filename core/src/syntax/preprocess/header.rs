@@ -1,4 +1,4 @@
-//! `#extension` and `#pragma`, the directives that outlive preprocessing.
+//! `#extension` and `#pragma`, the directives that are passed on to the output.
 
 use super::Preprocessor;
 use super::macros::Meaning;

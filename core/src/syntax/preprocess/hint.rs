@@ -63,7 +63,7 @@ impl Preprocessor<'_> {
         }
     }
 
-    /// Reads `(N)` and the end of the line. Unlike other pragmas, ours may use a macro.
+    /// Reads `(N)` and the end of the line. Unlike in other pragmas, macros are expanded here.
     fn iterations(&mut self, line: &[Token]) -> Option<u32> {
         let (written, end) = split_line(line);
         let tokens = self.expand_all(written, end);

@@ -42,7 +42,7 @@ const USUAL_BYTES_PER_TOKEN: usize = 8;
 pub struct Text {
     pub header: Header,
     pub symbols: Symbols,
-    /// The last is [`Kind::End`].
+    /// The last token is [`Kind::End`].
     pub tokens: Vec<Token>,
     pub configurations: ConfigurationSet,
     pub has_open_macros: bool,
