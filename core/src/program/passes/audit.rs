@@ -70,7 +70,8 @@ pub fn run(
 pub struct ProgramAudit {
     /// The program before the current pass, and the revision of its modules.
     before: Option<(Observed<Pipeline>, usize)>,
-    complaint: Option<String>,
+    /// The first pass that changed the results, and how.
+    complaint: Option<(&'static str, String)>,
 }
 
 impl ProgramAudit {
@@ -87,20 +88,21 @@ impl ProgramAudit {
         }
     }
 
-    pub fn after_pass(&mut self, name: &str, modules: &Modules, options: &Options) {
+    pub fn after_pass(&mut self, name: &'static str, modules: &Modules, options: &Options) {
         if let Some((before, revision)) = self.before.take()
             && revision != modules.revision()
             && self.complaint.is_none()
         {
             let complaint = difference(&before, &copy_of(modules, options), options.strict_math);
-            self.complaint = complaint.map(|text| format!("after `{name}`, {text}"));
+            self.complaint = complaint.map(|text| (name, text));
         }
     }
 
     /// Panics if a pass changed the program's results. This waits until the program is known to fit
     /// its target, because one that is going to be refused may be left half translated.
     pub fn finish(&self) {
-        if let Some(complaint) = &self.complaint {
+        if let Some((pass, complaint)) = &self.complaint {
+            crate::diagnostic::step::enter(pass);
             panic!("{complaint}");
         }
     }

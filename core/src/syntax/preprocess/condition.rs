@@ -195,9 +195,12 @@ impl Preprocessor<'_> {
         let problem = Problem::error(format!("the macro `{text}` is not defined")).at(name.span);
         let problem = problem.note("in GLSL ES, an undefined name does not count as 0");
         let remedy = if self.input.open.iter().any(|open| open.name() == text) {
-            format!("list its values if the host always defines it: `open = {{ {text} = [0, 1] }}`")
+            format!(
+                "list its values if the application always defines it: `open = {{ {text} = [0, 1] }}`"
+            )
         } else {
-            "define it with `defines` (`-D`), list it in `open` if the host defines it".to_owned()
+            "define it with `defines` (`-D`), list it in `open` if the application defines it"
+                .to_owned()
         };
         let help = format!("{remedy}, or test `defined({text})` first");
         Value::Invalid(Rc::new(problem.help(help)))
