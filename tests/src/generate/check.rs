@@ -143,7 +143,7 @@ impl Subject {
                 || found.message == "`invariant` cannot be translated to GLSL 1.10"
         };
         let is_conflict = |found: &Diagnostic| {
-            found.severity != Severity::Error || found.message.contains("needs it exactly")
+            found.severity != Severity::Error || found.message.contains("needs it computed exactly")
         };
         !must_fit && error.diagnostics.iter().all(is_lack)
             || error.diagnostics.iter().all(is_invariance)

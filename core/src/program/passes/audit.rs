@@ -76,10 +76,14 @@ pub struct ProgramAudit {
 
 impl ProgramAudit {
     /// Does nothing unless the modules form one pipeline. They do not if the stages are compiled
-    /// separately, or if a stage has several specializations.
+    /// separately, or if a stage has several specializations. With a target, the pipeline must also
+    /// be complete, because translation may rename the varyings that lead to a missing stage.
     pub fn before_pass(&mut self, modules: &Modules, options: &Options) {
         let count = |stage| modules.iter().filter(|m| m.1.target.stage == stage).count();
+        let has = |stage| count(stage) > 0;
+        let is_complete = || has(Stage::Compute) || has(Stage::Vertex) && has(Stage::Fragment);
         if IS_ON.load(Ordering::Relaxed)
+            && (options.target.is_none() || is_complete())
             && (options.link || modules.handles().count() == 1)
             && Stage::ALL.iter().all(|&stage| count(stage) <= 1)
         {
