@@ -2,7 +2,7 @@
 //! The same warning for varyings comes from `link::packing`, which knows how many slots they take.
 
 use crate::diagnostic::{Lint, Problem};
-use crate::ir::{Global, Module, VariableId};
+use crate::ir::{Module, VariableId};
 use crate::language::{OpaqueClass, Rectangle, Stage, Storage, Type, rows_needed};
 
 pub fn check(module: &Module) -> Vec<Problem> {
@@ -14,52 +14,41 @@ pub fn check(module: &Module) -> Vec<Problem> {
         let weights = ids.iter().map(|&id| types.sum(module[id].ty, weight));
         weights.fold(0, u32::saturating_add)
     };
-    let mut findings = Vec::new();
-    let mut compare = |what, ids: &[VariableId], weight: fn(Type) -> u32, needed, most| {
-        if needed > most {
-            let largest = ids.iter().max_by_key(|&&id| sum(&[id], weight));
-            findings.extend(largest.map(|&id| finding(module, what, id, needed, most)));
-        }
-    };
-
-    if stage == Stage::Vertex {
-        let inputs = used(module, Storage::Input);
-        let needed = sum(&inputs, columns);
-        compare(
-            "attributes",
-            &inputs,
-            columns,
-            needed,
-            guaranteed.attributes,
-        );
-    }
-    let needed = if module.target.version.is_es() {
+    let mut inputs = used(module, Storage::Input);
+    inputs.retain(|_| stage == Stage::Vertex);
+    let vectors = if module.target.version.is_es() {
         rows(module, &uniforms)
     } else {
         // A desktop driver may pack as it likes, so only the least possible number is certain.
         sum(&uniforms, components).div_ceil(4)
     };
-    compare(
-        "uniform vectors",
-        &uniforms,
-        components,
-        needed,
-        guaranteed.uniform_vectors,
-    );
-    let needed = sum(&uniforms, samplers);
-    compare("samplers", &uniforms, samplers, needed, guaranteed.samplers);
-    findings
+    let check = |what, ids: &[VariableId], weight: fn(Type) -> u32, packed: Option<u32>, most| {
+        let needed = packed.unwrap_or_else(|| sum(ids, weight));
+        let largest = ids.iter().max_by_key(|&&id| sum(&[id], weight))?;
+        (needed > most).then(|| finding(module, what, *largest, needed, most))
+    };
+    let most = guaranteed.uniform_vectors;
+    let findings = [
+        check("attributes", &inputs, columns, None, guaranteed.attributes),
+        check(
+            "uniform vectors",
+            &uniforms,
+            components,
+            Some(vectors),
+            most,
+        ),
+        check("samplers", &uniforms, samplers, None, guaranteed.samplers),
+    ];
+    findings.into_iter().flatten().collect()
 }
 
 /// The variables of one storage class that the stage uses. Those under an open condition are left
 /// out, because no configuration may declare them all at once.
 fn used(module: &Module, storage: Storage) -> Vec<VariableId> {
-    let used = |global: &Global| match *global {
-        Global::Variable(id) if module[id].storage == storage && module.is_used(id) => Some(id),
-        _ => None,
-    };
-    let used = module.globals.iter().filter_map(used);
-    used.filter(|&id| !module[id].is_conditional()).collect()
+    let mut all = module.interface();
+    all.retain(|&id| module[id].storage == storage && module.is_used(id));
+    all.retain(|&id| !module[id].is_conditional());
+    all
 }
 
 /// The vectors that uniforms take under the packing rules of ES, where no two elements of an array

@@ -9,18 +9,11 @@ use crate::language::{BuiltIn, Math};
 const EXACT_PIXELS: f64 = 1024.0;
 
 pub fn check(module: &Module, value: Value, math: Math) -> Option<Problem> {
-    let mut operands = module.operands(value).iter();
-    if !module[value].precision.is_reduced()
-        || !operands.any(|&operand| holds_coordinate(module, operand))
-    {
-        return None;
-    }
-    if math.is_comparison()
-        && module
-            .operands(value)
-            .iter()
-            .any(|&operand| is_near(module, operand))
-    {
+    let has = |test: fn(&Module, Value) -> bool| {
+        (module.operands(value).iter()).any(|&operand| test(module, operand))
+    };
+    let is_rounded = module[value].precision.is_reduced() && has(holds_coordinate);
+    if !is_rounded || math.is_comparison() && has(is_near) {
         return None;
     }
     let precision = module[value].precision.keyword()?;

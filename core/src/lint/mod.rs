@@ -89,11 +89,7 @@ fn of_operations(module: &Module, values: &[Value], checks: &[OfOperation]) -> V
     let mut findings = Vec::new();
     for &value in values {
         if let Op::Math(math) = module.op(value) {
-            for check in checks {
-                if let Some(finding) = check(module, value, math) {
-                    findings.push(finding);
-                }
-            }
+            findings.extend(checks.iter().filter_map(|check| check(module, value, math)));
         }
     }
     findings

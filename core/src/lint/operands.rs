@@ -1,19 +1,16 @@
 //! Helpers for the lints that look at one operation and its operands.
 
-use crate::ir::visit::each_block;
-use crate::ir::{Module, Range, Value, fold};
+use crate::ir::{Module, Range, Site, Value, fold};
 
 /// The instructions that can run, and the constant expressions that they use and that we did not
 /// fold. An expression with an undefined result, such as `1 / 0`, is never folded.
 pub fn computations(module: &Module) -> Vec<Value> {
     let mut found = module.instructions().to_vec();
-    for function in module.reachable_functions() {
-        each_block(&module[function].body, &mut |block| {
-            for stmt in &block.stmts {
-                add_unfolded(module, module.direct_uses(stmt), &mut found);
-            }
-            add_unfolded(module, module.exit_values(&block.exit), &mut found);
-        });
+    for (_, site) in module.block_tree().sites() {
+        match site {
+            Site::Inst(value) => add_unfolded(module, module.operands(*value), &mut found),
+            Site::Control(value) => add_unfolded(module, &[*value], &mut found),
+        }
     }
     found
 }

@@ -19,10 +19,8 @@ use crate::ir::{
 use crate::language::{Direction, Feature, Precision, Storage, Type};
 use crate::sort::{sort, sort_by_key};
 
-/// By how much the copies of one function may grow the text.
+/// By how much the copies of one function may grow the text. Under `minify` they must not grow it.
 const GROWTH: usize = 100;
-/// The same limit under `minify`.
-const GROWTH_MINIFIED: usize = 0;
 /// The limit is multiplied by this if constant arguments will remove part of each copy.
 const FOLDING_FACTOR: usize = 4;
 /// The size of a function's header and of a call, without their arguments.
@@ -40,12 +38,9 @@ pub fn run(module: &mut Module, settings: &Settings) -> bool {
     if functions.len() == 1 {
         return false;
     }
+    let growth = if settings.minify { 0 } else { GROWTH };
     let mut pass = Inline {
-        growth: if settings.minify {
-            GROWTH_MINIFIED
-        } else {
-            GROWTH
-        },
+        growth,
         ..Inline::default()
     };
     for &value in module.instructions() {
@@ -338,15 +333,10 @@ fn substitute_variables(
 /// parameter leaves the argument uninitialized. An `inout` parameter restores the old value of a
 /// global variable that the function may have changed.
 fn is_copied_back(module: &Module, param: VariableId, argument: Value) -> bool {
-    let is_global = |variable: VariableId| {
-        !matches!(
-            module[variable].storage,
-            Storage::Local | Storage::Parameter(_)
-        )
-    };
+    let is_local = |storage| matches!(storage, Storage::Local | Storage::Parameter(_));
     match module[param].storage {
         Storage::Parameter(Direction::Out) => true,
-        Storage::Parameter(Direction::InOut) => is_global(module.root(argument)),
+        Storage::Parameter(Direction::InOut) => !is_local(module[module.root(argument)].storage),
         _ => false,
     }
 }
@@ -425,10 +415,7 @@ impl ReturnPath {
             (None, Some(&param)) => r.resolve(param),
             (None, None) => return Action::Remove,
         };
-        Action::Replace(if r[callee].precise {
-            precise_copy(r, result)
-        } else {
-            result
-        })
+        let copy = r[callee].precise.then(|| precise_copy(r, result));
+        Action::Replace(copy.unwrap_or(result))
     }
 }

@@ -18,11 +18,8 @@ use crate::ir::{
 const REMEMBERED: usize = 32;
 
 pub fn run(module: &mut Module, settings: &Settings) -> bool {
-    let reads_memory = |&value: &Value| {
-        module
-            .loaded(value)
-            .is_some_and(|id| !module.is_read_only(id))
-    };
+    let is_writable = |variable| !module.is_read_only(variable);
+    let reads_memory = |&value: &Value| module.loaded(value).is_some_and(is_writable);
     let mut functions = module.reachable_functions();
     functions.retain(|&function| module.instructions_of(function).iter().any(reads_memory));
     let mut pass = Forward {

@@ -68,13 +68,8 @@ impl Plan {
         };
         let edge_of = |arm: bool| match first.arm(arm).exit {
             Exit::Jump(edge) if module[edge].target == first.merge => {
-                let is_same = second.condition == first.condition;
-                Some((
-                    edge,
-                    is_same
-                        .then_some(arm)
-                        .or(decide(module, second.condition, edge)),
-                ))
+                let repeated = (second.condition == first.condition).then_some(arm);
+                Some((edge, repeated.or(decide(module, second.condition, edge))))
             }
             _ => None,
         };
@@ -125,13 +120,9 @@ impl Plan {
 
 /// A copy of an `if`. If its condition is known, the arm that is not taken is left empty.
 fn decided(b: &mut Builder, branch: &If, taken_arm: Option<bool>) -> Stmt {
-    let arm = |arm: bool| {
-        let is_possible = taken_arm.is_none_or(|taken| taken == arm);
-        if is_possible {
-            branch.arm(arm).clone()
-        } else {
-            Block::default()
-        }
+    let arm = |arm: bool| match taken_arm {
+        Some(taken) if taken != arm => Block::default(),
+        _ => branch.arm(arm).clone(),
     };
     Stmt::If(Box::new(If {
         condition: taken_arm.map_or(branch.condition, |taken| b.boolean(taken)),
@@ -165,11 +156,8 @@ fn decide(module: &Module, condition: Value, edge: Edge) -> Option<bool> {
     if let Some(flag) = constant(condition) {
         return Some(flag.bits[0] != 0);
     }
-    let operands = module
-        .operands(condition)
-        .iter()
-        .map(|&operand| constant(operand));
-    let operands: Vec<Operand> = operands.collect::<Option<_>>()?;
+    let operands = module.operands(condition).iter().copied();
+    let operands: Vec<Operand> = operands.map(constant).collect::<Option<_>>()?;
     let bits = module.fold_as(condition, Type::BOOL, &operands)?;
     Some(bits[0] != 0)
 }

@@ -61,23 +61,12 @@ fn alike(r: &Rewriter, lanes: &[Lane]) -> Option<Vec<Value>> {
             Op::Math(math) => math.is_componentwise() && r.ty(value) != Type::BOOL,
             op => op == Op::Convert,
         };
-        let key = |v: Value| {
-            let operands = r.operands(v).iter().map(|&operand| r.ty(operand));
-            (
-                r.op(v),
-                r[v].precision,
-                r[v].exactness,
-                operands.collect::<Vec<_>>(),
-            )
-        };
+        let kind = |v: Value| (r.op(v), r[v].precision, r[v].exactness);
+        let types = |v: Value| r.operands(v).iter().map(|&operand| r.ty(operand));
+        let is_like = |&first: &Value| kind(first) == kind(value) && types(first).eq(types(value));
         let has_no_other_use =
             r.ty(value).is_scalar() && r.has_one_use(value) && !values.contains(&value);
-        if !is_joinable
-            || !has_no_other_use
-            || values
-                .first()
-                .is_some_and(|&first| key(first) != key(value))
-        {
+        if !is_joinable || !has_no_other_use || !values.first().is_none_or(is_like) {
             return None;
         }
         values.push(value);

@@ -74,11 +74,8 @@ impl<'m> Budget<'m> {
                 types.push(variable.ty);
             }
         }
-        types.extend(
-            moves
-                .iter()
-                .map(|moved| Type::Basic(moved.uniform.formula.shape)),
-        );
+        let new = moves.iter().map(|moved| moved.uniform.formula.shape);
+        types.extend(new.map(Type::Basic));
         let of_type = |ty| Rectangle::all_of(&module.types, ty);
         rows_needed(&types.into_iter().flat_map(of_type).collect::<Vec<_>>())
     }

@@ -7,7 +7,7 @@ use crate::api::{Formula, Operation};
 use crate::arena::Table;
 use crate::artifacts::Artifacts;
 use crate::ir::{Module, Op, Rate, Value};
-use crate::language::{Math, Scalar, Type};
+use crate::language::{Math, Scalar};
 use crate::opt;
 use crate::opt::exactness::cancel::feeding_cancelling_sums;
 
@@ -78,7 +78,7 @@ impl<'m> Computable<'m> {
             operations: 0,
         };
         if module.op(value) == Op::Load {
-            return uniform(module, self.artifacts, module.operand(value, 0)).map(|_| size);
+            return self.uniform(module.operand(value, 0)).map(|_| size);
         }
         operation(module, value)?;
         for &operand in arguments(module, value) {
@@ -98,21 +98,39 @@ impl<'m> Computable<'m> {
     pub fn formula(&self, value: Value) -> Option<Formula> {
         let module = self.module;
         if module.op(value) == Op::Load {
-            return uniform(module, self.artifacts, module.operand(value, 0));
+            return self.uniform(module.operand(value, 0));
         }
         let operands = arguments(module, value).iter();
+        let operands: Option<_> = operands.map(|&operand| self.formula(operand)).collect();
         Some(Formula {
             shape: module.ty(value).shape()?,
             operation: operation(module, value)?,
-            operands: operands
-                .map(|&operand| self.formula(operand))
-                .collect::<Option<_>>()?,
+            operands: operands?,
         })
     }
-}
 
-fn is_floats(ty: Type) -> bool {
-    ty.scalar() == Some(Scalar::Float)
+    /// The formula for a uniform or a part of one, if the application knows its value.
+    fn uniform(&self, place: Value) -> Option<Formula> {
+        let module = self.module;
+        let shape = module.ty(place).shape()?;
+        if let Op::Variable(variable) = module.op(place)
+            && let Some(precomputed) = self.artifacts.precomputed(variable)
+        {
+            return Some(precomputed.formula.clone());
+        }
+        let whole = module.operands(place).first().copied();
+        let (operation, operands) = match whole.filter(|&whole| module.ty(whole).shape().is_some())
+        {
+            Some(whole) => (part(module, place)?, vec![self.uniform(whole)?]),
+            None if shape.scalar.is_64_bit() || shape.scalar == Scalar::YuvStandard => return None,
+            None => (Operation::Uniform(name(module, place)?), Vec::new()),
+        };
+        Some(Formula {
+            shape,
+            operation,
+            operands,
+        })
+    }
 }
 
 /// The operands that a formula needs. A constant index is part of the operation itself.
@@ -129,7 +147,7 @@ fn operation(module: &Module, value: Value) -> Option<Operation> {
     if let Op::Swizzle(swizzle) = module.op(value) {
         return Some(Operation::Swizzle(swizzle.lanes().to_vec()));
     }
-    if !is_floats(module.ty(value)) {
+    if module.ty(value).scalar() != Some(Scalar::Float) {
         return None;
     }
     if let Some(bits) = module.constant(value) {
@@ -168,36 +186,9 @@ fn part(module: &Module, access: Value) -> Option<Operation> {
     let whole = module.ty(module.operand(access, 0));
     let index = module.fixed_index(access)?;
     let is_inside = whole.shape().is_some() && index < module.types.part_count(whole)?;
-    is_inside.then(|| {
-        if whole.is_matrix() {
-            Operation::Column(index as u8)
-        } else {
-            Operation::Swizzle(vec![index as u8])
-        }
-    })
-}
-
-/// The formula for a uniform or a part of one, if the application knows its value.
-fn uniform(module: &Module, artifacts: &Artifacts, place: Value) -> Option<Formula> {
-    let shape = module.ty(place).shape()?;
-    if let Op::Variable(variable) = module.op(place)
-        && let Some(precomputed) = artifacts.precomputed(variable)
-    {
-        return Some(precomputed.formula.clone());
-    }
-    let whole = module.operands(place).first().copied();
-    let (operation, operands) = match whole.filter(|&whole| module.ty(whole).shape().is_some()) {
-        Some(whole) => (
-            part(module, place)?,
-            vec![uniform(module, artifacts, whole)?],
-        ),
-        None if shape.scalar.is_64_bit() || shape.scalar == Scalar::YuvStandard => return None,
-        None => (Operation::Uniform(name(module, place)?), Vec::new()),
-    };
-    Some(Formula {
-        shape,
-        operation,
-        operands,
+    is_inside.then(|| match whole.is_matrix() {
+        true => Operation::Column(index as u8),
+        false => Operation::Swizzle(vec![index as u8]),
     })
 }
 

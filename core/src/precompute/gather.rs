@@ -36,20 +36,11 @@ struct Gatherer {
     is_uniform: Table<Value, bool>,
 }
 
-/// The operands of `varying * uniform` or `varying / uniform`.
-struct Product {
-    varying: Value,
-    uniform: Value,
-}
-
 impl Gatherer {
     /// The regrouped form of a value, if it has one.
     fn product(&mut self, r: &mut Rewriter, value: Value) -> Option<Value> {
         let precision = r[value].precision;
-        let Product {
-            mut varying,
-            mut uniform,
-        } = self.split(r, value)?;
+        let (mut varying, mut uniform) = self.split(r, value)?;
         let is_quotient = r.op(value) == Op::Math(Math::Div);
         if is_quotient {
             // Drivers already turn a division by a constant into a multiplication.
@@ -59,22 +50,22 @@ impl Gatherer {
             let one = r.number(Type::FLOAT, 1.0);
             uniform = r.math(Math::Div, &[one, uniform], precision);
         }
-        let inner = self.split(r, varying).filter(|inner| {
-            let has_uniform = r.constant(inner.uniform).is_none() || r.constant(uniform).is_none();
+        let inner = self.split(r, varying).filter(|&(_, factor)| {
+            let has_uniform = r.constant(factor).is_none() || r.constant(uniform).is_none();
             let is_product = r.op(varying) == Op::Math(Math::Mul);
             is_product && has_uniform && r.has_one_use(varying) && r[varying].precision == precision
         });
-        if let Some(inner) = &inner {
-            varying = inner.varying;
-            uniform = r.math(Math::Mul, &[inner.uniform, uniform], precision);
+        if let Some((rest, factor)) = inner {
+            varying = rest;
+            uniform = r.math(Math::Mul, &[factor, uniform], precision);
         }
         self.is_uniform[uniform] = true;
         (is_quotient || inner.is_some()).then(|| r.math(Math::Mul, &[varying, uniform], precision))
     }
 
-    /// The operands of a product or quotient that may be regrouped. Exactly one of them must be
-    /// uniform, and in a quotient that must be the divisor.
-    fn split(&self, module: &Module, value: Value) -> Option<Product> {
+    /// The operands of `varying * uniform` or `varying / uniform`, in that order, if the operation
+    /// may be regrouped.
+    fn split(&self, module: &Module, value: Value) -> Option<(Value, Value)> {
         let inst = &module[value];
         let is_loose = !inst.is_exact() && !inst.precision.is_reduced();
         if !is_loose || inst.ty.scalar() != Some(Scalar::Float) || inst.ty.is_matrix() {
@@ -86,6 +77,6 @@ impl Gatherer {
             (Op::Math(Math::Mul | Math::Div), &[left, right]) => (left, right),
             _ => return None,
         };
-        (is_uniform(uniform) && !is_uniform(varying)).then_some(Product { varying, uniform })
+        (is_uniform(uniform) && !is_uniform(varying)).then_some((varying, uniform))
     }
 }

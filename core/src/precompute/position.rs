@@ -41,10 +41,8 @@ pub fn run(module: &mut Module, artifacts: &mut Artifacts, settings: &Settings) 
 
 /// Those of `values` whose operands must not be rounded differently, such as a `floor`.
 fn sensitive(module: &Module, values: &[Value]) -> Vec<Value> {
-    let values = values.iter().copied();
-    values
-        .filter(|&value| module.is_precise(value) || magnifies(module, value))
-        .collect()
+    let is_sensitive = |&value: &Value| module.is_precise(value) || magnifies(module, value);
+    values.iter().copied().filter(is_sensitive).collect()
 }
 
 /// Reports a move that changes an exact result, or that takes the stage over its budget. It runs

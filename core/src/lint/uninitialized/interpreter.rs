@@ -3,13 +3,14 @@
 use std::rc::Rc;
 
 use super::value::{Cause, Leaf, MaybeUninitialized, Region, Uninitialized};
-use super::{Kind, Origin, UninitializedUse};
+use super::{Kind, UninitializedUse};
 use crate::arena::{SparseTable, Table};
 use crate::conditions::Configuration;
 use crate::ir::{
     Block, Edge, Exit, FunctionId, If, Label, Loop, Module, Op, Stmt, Switch, Value, VariableId,
 };
 use crate::language::{BuiltIn, Direction, Stage, Storage};
+use crate::sort::sort;
 use crate::source::Span;
 
 /// Calls and loops multiply the work. After this many steps for each instruction of the stage, the
@@ -47,7 +48,7 @@ pub struct Interpreter<'m> {
     arrivals: SparseTable<Label, Vec<Arrival>>,
     returns: Vec<Arrival>,
     /// The outputs that the next stage declares. Whether they matter depends on how it uses them.
-    varyings: Vec<VariableId>,
+    pub(super) varyings: Vec<VariableId>,
     steps_left: usize,
 }
 
@@ -82,15 +83,6 @@ impl<'m> Interpreter<'m> {
             }
         }
         interpreter
-    }
-
-    /// Gives an input the state in which the previous stage left it.
-    pub fn receive(&mut self, input: VariableId, uninit: Uninitialized) {
-        self.set(input, uninit);
-    }
-
-    pub fn mark_varying(&mut self, output: VariableId) {
-        self.varyings.push(output);
     }
 
     /// Runs `main` and adds the uses that it finds. Returns the state of each varying at the end.
@@ -161,14 +153,7 @@ impl<'m> Interpreter<'m> {
             Some(first_use) if variable.is_builtin() => first_use,
             _ => variable.span,
         };
-        let name = variable.name.clone();
-        let main = self.module[self.module.main()].span;
-        Uninitialized::fresh(Origin {
-            kind,
-            name,
-            span,
-            main,
-        })
+        Uninitialized::fresh(self.module, kind, &variable.name, span)
     }
 
     /// Leaves out the maybe uninitialized parts that a test or an early exit may be guarding here.
@@ -186,9 +171,8 @@ impl<'m> Interpreter<'m> {
     /// Interprets a block, and says whether control reaches its exit. The block is expected to jump
     /// to `end`, and any other exit is an early one.
     fn block(&mut self, block: &Block, end: Option<Label>) -> bool {
-        self.steps_left = self
-            .steps_left
-            .saturating_sub(block.stmts.len() + self.state.len());
+        let steps = block.stmts.len() + self.state.len();
+        self.steps_left = self.steps_left.saturating_sub(steps);
         for stmt in &block.stmts {
             let goes_on = match stmt {
                 _ if self.steps_left == 0 => false,
@@ -242,11 +226,9 @@ impl<'m> Interpreter<'m> {
     }
 
     fn branch(&mut self, branch: &If) -> bool {
-        let of_configuration = self
-            .module
-            .open_test(branch)
-            .map(|test| self.configuration.is_in(test));
-        if let Some(taken) = of_configuration.or(self.module.constant_bool(branch.condition)) {
+        let open_test = self.module.open_test(branch);
+        let known = open_test.map(|test| self.configuration.is_in(test));
+        if let Some(taken) = known.or(self.module.constant_bool(branch.condition)) {
             self.block(branch.arm(taken), Some(branch.merge));
             return self.arrive(branch.merge, None);
         }
@@ -455,33 +437,19 @@ fn join_states(a: &State, b: &State, join: &dyn Fn(Leaf, Leaf) -> Option<Rc<Caus
     if Rc::ptr_eq(a, b) {
         return a.clone();
     }
-    // Both lists are sorted by variable, so one pass merges them.
-    let (mut a, mut b, mut joined) = (&a[..], &b[..], Vec::new());
-    while let Some(id) = [a, b]
-        .iter()
-        .filter_map(|entries| Some(entries.first()?.0))
-        .min()
-    {
-        let (first, second) = (take(&mut a, id), take(&mut b, id));
-        let uninit = if first.is_same(second) {
-            first.clone()
-        } else {
-            first.zip(second, join)
-        };
-        if !uninit.is_none() {
-            joined.push((id, uninit));
-        }
-    }
-    Rc::new(joined)
+    let mut variables: Vec<VariableId> = a.iter().chain(b.iter()).map(|&(id, _)| id).collect();
+    sort(&mut variables);
+    variables.dedup();
+    let joined = variables
+        .into_iter()
+        .map(|id| match (find(a, id), find(b, id)) {
+            (first, second) if first.is_same(second) => (id, first.clone()),
+            (first, second) => (id, first.zip(second, join)),
+        });
+    Rc::new(joined.filter(|(_, uninit)| !uninit.is_none()).collect())
 }
 
-/// Removes the first entry and returns its state, if it is the one for `id`.
-fn take<'a>(entries: &mut &'a [(VariableId, Uninitialized)], id: VariableId) -> &'a Uninitialized {
-    match entries.split_first() {
-        Some(((variable, uninit), rest)) if *variable == id => {
-            *entries = rest;
-            uninit
-        }
-        _ => &Uninitialized::None,
-    }
+pub fn find(state: &[(VariableId, Uninitialized)], id: VariableId) -> &Uninitialized {
+    let found = state.binary_search_by_key(&id, |&(variable, _)| variable);
+    found.map_or(&Uninitialized::None, |position| &state[position].1)
 }

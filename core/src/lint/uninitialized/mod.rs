@@ -143,10 +143,10 @@ pub fn uses(
             let mut interpreter = Interpreter::new(module, configuration);
             for wire in wires {
                 for port in wire.inputs.iter().filter(|port| port.module == position) {
-                    interpreter.receive(port.variable, arriving(modules, &left, wire, *port));
+                    interpreter.set(port.variable, arriving(modules, &left, wire, *port));
                 }
                 for port in wire.outputs.iter().filter(|port| port.module == position) {
-                    interpreter.mark_varying(port.variable);
+                    interpreter.varyings.push(port.variable);
                 }
             }
             left[position] = interpreter.run(&mut uses);

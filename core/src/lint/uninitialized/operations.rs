@@ -2,9 +2,9 @@
 
 use std::rc::Rc;
 
-use super::interpreter::Interpreter;
+use super::Kind;
+use super::interpreter::{Interpreter, find};
 use super::value::{Cause, Uninitialized};
-use super::{Kind, Origin};
 use crate::ir::{FunctionId, Mask, Op, Value, VariableId};
 use crate::language::Math;
 
@@ -104,13 +104,10 @@ impl Interpreter<'_> {
 
     /// The result of a call that reaches the end of its function without a `return`.
     pub(super) fn missing_result(&self, call: Value, callee: FunctionId) -> Uninitialized {
-        let origin = Origin {
-            kind: Kind::Result,
-            name: self.module[callee].name.clone(),
-            span: self.module[callee].span,
-            main: self.module[self.module.main()].span,
-        };
-        computed(&self.read_at(call, &Uninitialized::fresh(origin)))
+        let function = &self.module[callee];
+        let missing =
+            Uninitialized::fresh(self.module, Kind::Result, &function.name, function.span);
+        computed(&self.read_at(call, &missing))
     }
 
     fn load(&self, load: Value, place: Value) -> Uninitialized {
@@ -188,12 +185,7 @@ impl Interpreter<'_> {
         if !self.was_uninitialized[id] {
             return Uninitialized::None;
         }
-        let found = self
-            .state
-            .binary_search_by_key(&id, |(variable, _)| *variable);
-        found.map_or(Uninitialized::None, |position| {
-            self.state[position].1.clone()
-        })
+        find(&self.state, id).clone()
     }
 
     pub(super) fn set(&mut self, id: VariableId, uninit: Uninitialized) {

@@ -2,8 +2,10 @@
 
 use std::rc::Rc;
 
-use super::{Origin, UninitializedUse};
+use super::{Kind, Origin, UninitializedUse};
+use crate::ir::Module;
 use crate::language::{Name, Type, Types};
+use crate::source::Span;
 
 /// The elements of a longer array are not tracked one by one. It counts as initialized once any of
 /// them is written.
@@ -52,7 +54,14 @@ pub type Leaf<'a> = Option<&'a Rc<Cause>>;
 
 impl Uninitialized {
     /// The value of a variable that has not been written at all.
-    pub fn fresh(origin: Origin) -> Uninitialized {
+    pub fn fresh(module: &Module, kind: Kind, name: &Name, span: Span) -> Uninitialized {
+        let (name, main) = (name.clone(), module[module.main()].span);
+        let origin = Origin {
+            kind,
+            name,
+            span,
+            main,
+        };
         let usage = UninitializedUse {
             origin: Rc::new(origin),
             part: None,

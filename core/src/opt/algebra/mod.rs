@@ -44,15 +44,27 @@ fn by_rule(r: &mut Rewriter, math: Math, value: Value) -> Option<Value> {
 /// Builds an operation, and applies the rules to it at once.
 fn math(r: &mut Rewriter, math: Math, operands: &[Value], precision: Precision) -> Value {
     let types: Vec<Type> = operands.iter().map(|&operand| r.ty(operand)).collect();
-    let value = r.add(
-        Op::Math(math),
-        math.result_type(&types),
-        precision,
-        operands,
-    );
+    let ty = math.result_type(&types);
+    let value = r.add(Op::Math(math), ty, precision, operands);
     r[value].exactness = r.exactness;
     let simpler = r.fold(value).or_else(|| by_rule(r, math, value));
     simpler.unwrap_or_else(|| r.append(value))
+}
+
+/// A value of type `ty`, from either such a value or a scalar for all of its components.
+fn broadcast(r: &mut Rewriter, value: Value, ty: Type) -> Value {
+    if r.ty(value) == ty {
+        return value;
+    }
+    r.construct(ty, &[value])
+}
+
+/// Negates a boolean if `is_negated` is set.
+fn negate_if(r: &mut Rewriter, test: Value, is_negated: bool) -> Value {
+    if !is_negated {
+        return test;
+    }
+    math(r, Math::Not, &[test], Precision::None)
 }
 
 /// Simplifies both `b == true` and `float(b) != 0.0` to `b`.
@@ -73,11 +85,8 @@ fn compare_with_boolean(r: &mut Rewriter, comparison: Math, value: Value) -> Opt
     if r.ty(test) != Type::BOOL || (number != 0.0 && number != 1.0) {
         return None;
     }
-    Some(if (number == 1.0) == (comparison == Math::Equal) {
-        test
-    } else {
-        math(r, Math::Not, &[test], Precision::None)
-    })
+    let is_negated = (number == 1.0) != (comparison == Math::Equal);
+    Some(negate_if(r, test, is_negated))
 }
 
 /// Merges two conversions in a row, if the first loses nothing that the second would keep.

@@ -1,6 +1,6 @@
 //! The language in which algebraic rules are written, and how a rule is matched and applied.
 
-use super::math;
+use super::{broadcast, math};
 use crate::ir::{Module, Op, Rewriter, Value, fold};
 use crate::language::{Math, Precision, Scalar, Type};
 use crate::opt::cost::{math_operations, operations};
@@ -124,10 +124,15 @@ impl Rule {
         }
         let commutative = self.inner_orders + u32::from(math.is_commutative());
         let found = (0..1 << commutative).find_map(|swaps| {
-            let mut found = Match::new(root, scalar, swaps);
-            found
-                .node(r, math, self.operands, root, true)
-                .then_some(found)
+            let mut found = Match {
+                root,
+                scalar,
+                holes: [None; 8],
+                swaps,
+                freed: 0,
+            };
+            let is_match = found.node(r, math, self.operands, root, true);
+            is_match.then_some(found)
         })?;
         let estimate = found.estimate(r, &self.result)?;
         let ty = r.ty(root);
@@ -139,11 +144,7 @@ impl Rule {
             return None;
         }
         let result = found.build(r, &self.result);
-        Some(if estimate.ty == ty {
-            result
-        } else {
-            r.construct(ty, &[result])
-        })
+        Some(broadcast(r, result, ty))
     }
 
     fn is_legal(&self, module: &Module, root: Value, scalar: Scalar) -> bool {
@@ -176,16 +177,6 @@ struct Estimate {
 }
 
 impl Match {
-    fn new(root: Value, scalar: Scalar, swaps: u32) -> Match {
-        Match {
-            root,
-            scalar,
-            holes: [None; 8],
-            swaps,
-            freed: 0,
-        }
-    }
-
     /// Matches the operands of `value` against `inner`. `dies` says whether `value` becomes dead if
     /// the root is replaced.
     fn node(

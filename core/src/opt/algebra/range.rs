@@ -4,7 +4,7 @@
 //! Authors also use these operations to get rid of a NaN, so they stay wherever an operand may be
 //! NaN.
 
-use super::math;
+use super::{broadcast, math};
 use crate::ir::{Range, Ranges, Rewriter, Value};
 use crate::language::Math;
 
@@ -56,11 +56,7 @@ pub fn simplify(r: &mut Rewriter, ranges: &Ranges, op: Math, value: Value) -> Op
         }
         _ => return None,
     };
-    Some(if r.ty(kept) == ty {
-        kept
-    } else {
-        r.construct(ty, &[kept])
-    })
+    Some(broadcast(r, kept, ty))
 }
 
 /// The result of `a < b`, if the ranges decide it.

@@ -13,8 +13,17 @@ struct Sample {
     bits: Vec<Bits>,
 }
 
+impl Sample {
+    fn numbers(self) -> Vec<f64> {
+        let number = |&bits| fold::number(self.ty.scalar().unwrap(), bits);
+        self.bits.iter().map(number).collect()
+    }
+}
+
 struct Trial {
     world: World,
+    /// The kind of each hole of the rule.
+    kinds: [Kind; 8],
     scalar: Scalar,
     /// If set, half of the unconstrained floats are taken from [`EDGES`].
     on_edges: bool,
@@ -33,6 +42,21 @@ const EDGES: [f32; 9] = [
 ];
 
 impl Trial {
+    fn new(rule: &Rule, seed: u64, scalar: Scalar, on_edges: bool) -> Trial {
+        let world = World {
+            seed,
+            ..World::default()
+        };
+        let mut kinds = [Kind::Any; 8];
+        note_kinds(rule.operands, &mut kinds);
+        Trial {
+            world,
+            kinds,
+            scalar,
+            on_edges,
+        }
+    }
+
     fn hole(&self, slot: usize, kind: Kind) -> Sample {
         let ty = match kind {
             Kind::Vector => Type::vector(self.scalar, 3),
@@ -69,22 +93,19 @@ impl Trial {
         Sample { ty, bits }
     }
 
-    fn value(&self, pattern: &Pattern, kinds: &[Kind; 8]) -> Option<Sample> {
+    fn value(&self, pattern: &Pattern) -> Option<Sample> {
         match *pattern {
-            Pattern::Hole(slot, _) => Some(self.hole(slot, kinds[slot])),
+            Pattern::Hole(slot, _) => Some(self.hole(slot, self.kinds[slot])),
             Pattern::Number(number) => Some(Sample {
                 ty: Type::vector(self.scalar, 1),
                 bits: vec![fold::from_number(self.scalar, number)],
             }),
-            Pattern::Op(math, inner) => self.apply(math, inner, kinds),
+            Pattern::Op(math, inner) => self.apply(math, inner),
         }
     }
 
-    fn apply(&self, math: Math, inner: &[Pattern], kinds: &[Kind; 8]) -> Option<Sample> {
-        let samples: Vec<Sample> = inner
-            .iter()
-            .map(|p| self.value(p, kinds))
-            .collect::<Option<_>>()?;
+    fn apply(&self, math: Math, inner: &[Pattern]) -> Option<Sample> {
+        let samples: Vec<Sample> = inner.iter().map(|p| self.value(p)).collect::<Option<_>>()?;
         let ty = math.result_type(&samples.iter().map(|sample| sample.ty).collect::<Vec<_>>());
         let operands: Vec<_> = samples
             .iter()
@@ -133,32 +154,15 @@ fn scalars(math: Math, rule: &Rule) -> &'static [Scalar] {
 /// Checks that both sides of a rule agree wherever the left side is defined, and returns how often
 /// it was.
 fn check(math: Math, rule: &Rule, scalar: Scalar) -> usize {
-    let mut kinds = [Kind::Any; 8];
-    note_kinds(rule.operands, &mut kinds);
     let is_exact = rule.validity == Validity::Exact || !scalar.is_float();
     let mut defined = 0;
     for seed in 0..200 {
-        let world = World {
-            seed,
-            ..World::default()
-        };
-        let trial = Trial {
-            world,
-            scalar,
-            on_edges: false,
-        };
-        let numbers = |sample: Sample| -> Vec<f64> {
-            let scalar = sample.ty.scalar().unwrap();
-            sample
-                .bits
-                .iter()
-                .map(|&bits| fold::number(scalar, bits))
-                .collect()
-        };
-        let Some(old) = trial.apply(math, rule.operands, &kinds).map(numbers) else {
+        let trial = Trial::new(rule, seed, scalar, false);
+
+        let Some(old) = trial.apply(math, rule.operands).map(Sample::numbers) else {
             continue;
         };
-        let new = trial.value(&rule.result, &kinds).map(numbers);
+        let new = trial.value(&rule.result).map(Sample::numbers);
         let new = new.unwrap_or_else(|| panic!("{math:?} {rule:?} gives an undefined result"));
         for (old, new) in old
             .iter()
@@ -193,25 +197,15 @@ fn every_rule_keeps_the_value() {
 
 /// Both sides must give the same bits, or both a NaN.
 fn check_edges(math: Math, rule: &Rule) {
-    let mut kinds = [Kind::Any; 8];
-    note_kinds(rule.operands, &mut kinds);
     let canonical = |sample: Sample| -> Vec<Option<Bits>> {
         let scalar = sample.ty.scalar().unwrap();
         let number = |bits| (!fold::number(scalar, bits).is_nan()).then_some(bits);
         sample.bits.into_iter().map(number).collect()
     };
     for seed in 0..500 {
-        let world = World {
-            seed,
-            ..World::default()
-        };
-        let trial = Trial {
-            world,
-            scalar: Scalar::Float,
-            on_edges: true,
-        };
-        let old = trial.apply(math, rule.operands, &kinds).map(canonical);
-        let new = trial.value(&rule.result, &kinds).map(canonical);
+        let trial = Trial::new(rule, seed, Scalar::Float, true);
+        let old = trial.apply(math, rule.operands).map(canonical);
+        let new = trial.value(&rule.result).map(canonical);
         assert_eq!(old, new, "{math:?} {rule:?}, seed {seed}");
     }
 }

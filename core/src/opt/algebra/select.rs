@@ -2,7 +2,7 @@
 //! b)`.
 
 use super::lanes::number_in;
-use super::math;
+use super::{math, negate_if};
 use crate::ir::{Module, Op, Rewriter, Value};
 use crate::language::{Math, Precision, Type};
 
@@ -33,11 +33,7 @@ fn logic(r: &mut Rewriter, test: Value, then: Value, otherwise: Value) -> Option
         (_, Some(true)) => (Math::Or, true, then),
         (None, None) => return None,
     };
-    let test = if is_negated {
-        math(r, Math::Not, &[test], Precision::None)
-    } else {
-        test
-    };
+    let test = negate_if(r, test, is_negated);
     Some(math(r, op, &[test, rest], Precision::None))
 }
 
@@ -61,6 +57,7 @@ fn by_comparison(r: &mut Rewriter, test: Value, then: Value, otherwise: Value) -
         Math::Less | Math::LessEqual => (a, b),
         _ => (b, a),
     };
+    let parts = [less, greater, then, otherwise];
     let (op, operands) = match () {
         _ if picks_operand && then == less => (Math::Min, vec![a, b]),
         _ if picks_operand => (Math::Max, vec![a, b]),
@@ -70,10 +67,7 @@ fn by_comparison(r: &mut Rewriter, test: Value, then: Value, otherwise: Value) -
         _ if is_zero(r, less) && then == greater && is_negation(r, otherwise, greater) => {
             (Math::Abs, vec![greater])
         }
-        _ => (
-            Math::Clamp,
-            clamp_operands(r, less, greater, then, otherwise)?,
-        ),
+        _ => (Math::Clamp, clamp_operands(r, parts)?),
     };
     // Some drivers get the `abs` of an integer wrong.
     let is_safe = r.may_introduce(op, scalar) && (op != Math::Abs || scalar.is_float());
@@ -96,13 +90,7 @@ fn is_negation(module: &Module, value: Value, of: Value) -> bool {
 
 /// The operands of the `clamp` that equals `x < low ? low : min(x, high)` or `high < x ? high :
 /// max(x, low)`. The bounds must be constants, with `low <= high`.
-fn clamp_operands(
-    m: &Module,
-    less: Value,
-    greater: Value,
-    then: Value,
-    rest: Value,
-) -> Option<Vec<Value>> {
+fn clamp_operands(m: &Module, [less, greater, then, rest]: [Value; 4]) -> Option<Vec<Value>> {
     let other_than = |x: Value| match *m.operands(rest) {
         [first, second] if first == x => Some(second),
         [first, second] => (second == x).then_some(first),

@@ -166,17 +166,9 @@ impl Liveness {
         let mut carried = module[repeat.header].params.clone();
         sort(&mut carried);
         let mut has_grown = false;
-        for (&result, &arg) in module[repeat.merge]
-            .params
-            .iter()
-            .zip(&module[test.exit].args)
-        {
-            let is_carried = carried.binary_search(&arg).is_ok();
-            let wanted = if is_carried {
-                self.masks[arg]
-            } else {
-                Mask::ALL
-            };
+        let results = &module[repeat.merge].params;
+        for (&result, &arg) in results.iter().zip(&module[test.exit].args) {
+            let wanted = (carried.binary_search(&arg)).map_or(Mask::ALL, |_| self.masks[arg]);
             let mask = self.masks[result];
             if !mask.is_empty() && !module.is_floating(arg) && !mask.covers(wanted) {
                 self.masks[result] |= wanted;
@@ -245,16 +237,18 @@ impl Liveness {
 
     /// Marks the components of a constructor's operands that end up in `mask`.
     fn parts(&mut self, module: &Module, construct: Value, mask: Mask) {
-        let is_matrix = module.ty(construct).is_matrix();
         let mut position = 0;
         for &part in module.operands(construct) {
-            for lane in 0..if is_matrix { 1 } else { module.width(part) } {
+            // The mask of a matrix has one bit for each column, and so for each operand.
+            let is_column = module.ty(construct).is_matrix();
+            for lane in 0..if is_column { 1 } else { module.width(part) } {
+                let used = if is_column {
+                    Mask::ALL
+                } else {
+                    Mask::lane(lane)
+                };
                 if mask.has(position) {
-                    self.masks[part] |= if is_matrix {
-                        Mask::ALL
-                    } else {
-                        Mask::lane(lane)
-                    };
+                    self.masks[part] |= used;
                 }
                 position += 1;
             }

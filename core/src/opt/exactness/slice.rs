@@ -25,23 +25,14 @@ struct Period {
 }
 
 impl Period {
-    const ALWAYS: Period = Period {
-        first: 0,
-        last: usize::MAX,
-    };
+    const ALWAYS: Period = Period::new(0, usize::MAX);
 
-    fn at(position: usize) -> Period {
-        Period {
-            first: position,
-            last: position,
-        }
+    const fn new(first: usize, last: usize) -> Period {
+        Period { first, last }
     }
 
     fn union(self, other: Period) -> Period {
-        Period {
-            first: self.first.min(other.first),
-            last: self.last.max(other.last),
-        }
+        Period::new(self.first.min(other.first), self.last.max(other.last))
     }
 }
 
@@ -139,7 +130,7 @@ impl<'a> BackwardSlice<'a> {
             return;
         }
         for (position, stmt) in body.stmts.iter().enumerate().rev() {
-            self.now = Period::at(position);
+            self.now = Period::new(position, position);
             self.stmt(stmt, function);
         }
     }
@@ -234,11 +225,9 @@ impl<'a> BackwardSlice<'a> {
     fn construct(&mut self, stmt: &Stmt, function: FunctionId) -> bool {
         let mut matters = false;
         for inner in stmt.blocks() {
-            let jumps_out = matches!(stmt, Stmt::If(_))
-                && self
-                    .module
-                    .jump_target(inner.exit)
-                    .is_some_and(|to| Some(to) != stmt.merge());
+            let target = self.module.jump_target(inner.exit);
+            let jumps_out =
+                matches!(stmt, Stmt::If(_)) && target.is_some() && target != stmt.merge();
             matters |= self.block(inner, function) | jumps_out;
         }
         match stmt {

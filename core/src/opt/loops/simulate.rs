@@ -109,14 +109,10 @@ impl Simulation<'_> {
             return;
         };
         let edge = &self.module[edge];
-        let args = edge
-            .args
-            .iter()
-            .map(|&arg| self.value(arg).map(<[Bits]>::to_vec));
-        let mut args: Known = args.collect();
-        for (arg, earlier) in
-            (args.iter_mut()).zip(self.arrivals.get(&edge.target).into_iter().flatten())
-        {
+        let bits = |&arg: &Value| self.value(arg).map(<[Bits]>::to_vec);
+        let mut args: Known = edge.args.iter().map(bits).collect();
+        let earlier = self.arrivals.get(&edge.target).into_iter().flatten();
+        for (arg, earlier) in args.iter_mut().zip(earlier) {
             if arg != earlier {
                 *arg = None;
             }
@@ -144,19 +140,13 @@ impl Simulation<'_> {
         if let (Op::Element | Op::ElementPlace, &[base, index]) =
             (module.op(value), module.operands(value))
         {
-            let can_be_promoted = !module.op(base).is_place()
-                || matches!(
-                    module[module.root(base)].storage,
-                    Storage::Local | Storage::Private
-                );
+            let is_internal = |storage| matches!(storage, Storage::Local | Storage::Private);
+            let can_be_promoted =
+                !module.op(base).is_place() || is_internal(module[module.root(base)].storage);
             self.fixes_index |= can_be_promoted && self.known.contains_key(&index);
         }
         if let (Op::Select, &[test, then, otherwise]) = (module.op(value), module.operands(value)) {
-            let chosen = if self.value(test)?[0] != 0 {
-                then
-            } else {
-                otherwise
-            };
+            let chosen = [otherwise, then][usize::from(self.value(test)?[0] != 0)];
             self.known.insert(value, self.value(chosen)?.to_vec());
             return Some(());
         }

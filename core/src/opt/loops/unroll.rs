@@ -107,9 +107,6 @@ fn copy_iteration(
     enclose(r, &mut body, next);
     r.splice(&mut Plain, body, Some(next));
     r.splice(&mut Plain, continuing, Some(header));
-    r[header]
-        .params
-        .iter()
-        .map(|&param| r.resolve(param))
-        .collect()
+    let params = r[header].params.iter();
+    params.map(|&param| r.resolve(param)).collect()
 }

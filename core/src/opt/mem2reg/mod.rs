@@ -248,14 +248,11 @@ impl Rewrite for Promote {
                 r[edge].args.extend(values);
             }
             None => {
-                for slot in self.slots.set_since(join.searched) {
-                    if self
-                        .survey
-                        .outlives(r, self.slots.slots[slot].variable, label)
-                    {
-                        join.changed.insert(slot);
-                    }
-                }
+                let (slots, survey) = (&self.slots, &self.survey);
+                let is_needed =
+                    |&slot: &usize| survey.outlives(r, slots.slots[slot].variable, label);
+                let changed = slots.set_since(join.searched).filter(is_needed);
+                join.changed.extend(changed);
                 join.searched = self.slots.checkpoint();
                 let held = |&slot: &usize| (slot, self.slots.slots[slot].value);
                 join.arrivals

@@ -106,27 +106,20 @@ impl Survey {
         let only_in_main = usage.last_function == Some(module.main())
             && !usage.is_in_several_functions
             && !module.has_external_calls();
+        let is_never_written = usage.stores == 0 && !module.has_external_calls();
         let (is_confined, may_be_whole) = match module[variable].storage {
             Storage::Local | Storage::Parameter(Direction::In) => (true, true),
             Storage::Parameter(_) => (true, false),
-            Storage::Private => (
-                only_in_main || (usage.stores == 0 && !module.has_external_calls()),
-                true,
-            ),
+            Storage::Private => (only_in_main || is_never_written, true),
             // Writing it back would fail in the configurations that do not declare it.
             Storage::Output if module[variable].is_conditional() => return None,
-            Storage::Output => {
-                let is_shared = module.target.stage == Stage::TessControl;
-                (
-                    only_in_main && !is_shared && !self.emits_outside_main,
-                    false,
-                )
-            }
+            // Other invocations can read those of a tessellation control stage.
+            Storage::Output if module.target.stage == Stage::TessControl => return None,
+            Storage::Output => (only_in_main && !self.emits_outside_main, false),
             _ => return None,
         };
-        let leaves_case = usage
-            .falling_case
-            .is_some_and(|case| self.exceeds(module, variable, case));
+        let is_exceeded = |case| self.exceeds(module, variable, case);
+        let leaves_case = usage.falling_case.is_some_and(is_exceeded);
         if !is_confined || usage.escapes || leaves_case || module.types.contains_opaque(ty) {
             return None;
         }
@@ -267,9 +260,8 @@ pub fn leaves_before(types: &Types, aggregate: Type, part: u32) -> usize {
         Some(element) => leaf_count(types, element).saturating_mul(part as usize),
         None => {
             let fields = types.fields(aggregate)[..part as usize].iter();
-            fields.fold(0, |sum, field| {
-                leaf_count(types, field.ty).saturating_add(sum)
-            })
+            let counts = fields.map(|field| leaf_count(types, field.ty));
+            counts.fold(0, usize::saturating_add)
         }
     }
 }

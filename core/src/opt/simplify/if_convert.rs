@@ -42,7 +42,9 @@ pub fn finish(r: &mut Rewriter, pass: &mut dyn Rewrite, mut branch: If) {
         r.changed = true;
         if let Some(&param) = r[branch.merge].params.first() {
             let operands = [branch.condition, r[then].args[0], r[otherwise].args[0]];
-            let select = select_for(r, param, operands.map(|value| r.resolve(value)));
+            let operands = operands.map(|value| r.resolve(value));
+            let (ty, precision) = (r.ty(param), r[param].precision);
+            let select = r.add(Op::Select, ty, precision, &operands);
             r.replace(param, select);
             r.stmt(pass, Stmt::Inst(select));
         }
@@ -52,11 +54,6 @@ pub fn finish(r: &mut Rewriter, pass: &mut dyn Rewrite, mut branch: If) {
     for tail in tails {
         r.stmt(pass, Stmt::Inst(tail));
     }
-}
-
-fn select_for(r: &mut Rewriter, param: Value, operands: [Value; 3]) -> Value {
-    let (ty, precision) = (r.ty(param), r[param].precision);
-    r.add(Op::Select, ty, precision, &operands)
 }
 
 /// Removes the parameters of the merge that equal the condition, another parameter, or a value from
@@ -70,11 +67,8 @@ fn drop_needless_params(r: &mut Rewriter, branch: &If, edges: [Edge; 2]) {
             return Some(branch.condition);
         }
         let is_outside = |&value: &Value| then == otherwise || !inside.has(r, value);
-        let sole = sole_value(
-            r,
-            [then, otherwise].into_iter(),
-            r[branch.merge].params[position],
-        );
+        let param = r[branch.merge].params[position];
+        let sole = sole_value(r, [then, otherwise].into_iter(), param);
         sole.filter(is_outside)
             .or(earlier_twin(r, branch.merge, position))
     });

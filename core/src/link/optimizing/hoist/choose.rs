@@ -327,11 +327,7 @@ impl<'a> Search<'a> {
             live
         };
         let of_varying = |(varying, &start): (&Varying, _)| {
-            varying
-                .leaves
-                .iter()
-                .map(|leaf| live_in(leaf, start))
-                .collect()
+            Vec::from_iter(varying.leaves.iter().map(|leaf| live_in(leaf, start)))
         };
         Choice {
             moved,

@@ -80,12 +80,10 @@ impl Graph {
     pub fn new(modules: &Modules, boundary: &Boundary, varyings: &[Varying]) -> Graph {
         let producers: Vec<&Module> = boundary.producers.iter().map(|&id| &modules[id]).collect();
         let module = &modules[boundary.consumers[0]];
+        let shared = |producer: &&Module| Counterparts::new(module, producer);
         let mut scan = Scan {
             module,
-            uniforms: producers
-                .iter()
-                .map(|producer| Counterparts::new(module, producer))
-                .collect(),
+            uniforms: producers.iter().map(shared).collect(),
             producers,
             varyings,
             cancels: feeding_cancelling_sums(module, module.instructions()),
@@ -105,10 +103,8 @@ impl Graph {
     }
 
     pub fn has_every_load_of(&self, varying: &Varying) -> bool {
-        varying
-            .inputs
-            .iter()
-            .all(|port| !self.loaded_outside[port.variable])
+        let mut inputs = varying.inputs.iter();
+        inputs.all(|port| !self.loaded_outside[port.variable])
     }
 
     pub fn origin(&self, value: Value) -> Option<&Origin> {
@@ -236,19 +232,15 @@ impl Scan<'_> {
         }
         let (index, _) = varying.locate(access.components.start);
         let leaf = &varying.leaves[index];
-        if !leaf
-            .class
-            .all(|traits| !traits.invariant && !traits.precise)
-        {
-            return None;
-        }
+
         // An interpolated input needs full precision. A vertex far off the screen can have values
         // that overflow 16 bits, although those of all visible fragments fit.
         let is_usable = match self.uniformity.rate(load) {
             Rate::Flat => leaf.class.consumer().is_flat(),
             rate => rate == Rate::Affine && leaf.class.all(Traits::has_full_precision),
         };
-        if !is_usable {
+        let is_loose = |traits: Traits| !traits.invariant && !traits.precise;
+        if !is_usable || !leaf.class.all(is_loose) {
             return None;
         }
         let depth = leaf.path.len() - usize::from(module.ty(load).is_matrix());
@@ -348,11 +340,8 @@ impl Scan<'_> {
 
     fn carrier(&self, value: Value, model: Model) -> Option<Carrier> {
         let (inst, is_es) = (self.module[value], self.module.target.version.is_es());
-        let scalar = inst
-            .ty
-            .width()
-            .and(inst.ty.scalar())
-            .filter(|&scalar| scalar != Scalar::Bool)?;
+        let scalar = inst.ty.width().and(inst.ty.scalar());
+        let scalar = scalar.filter(|&scalar| scalar != Scalar::Bool)?;
         let Model::Leaf { varying, .. } = model else {
             return None;
         };
@@ -361,18 +350,12 @@ impl Scan<'_> {
         if class.consumer().is_flat()
             && (class.consumer().precision != inst.precision || !class.all(Traits::is_flat))
         {
-            let is_unknown = is_es && inst.precision == Precision::None;
-            let precision = if is_unknown {
-                Precision::High
-            } else {
-                inst.precision
-            };
             let interpolation = class.consumer().interpolation;
             for traits in &mut class.0 {
-                *traits = Traits {
-                    precision,
-                    interpolation,
-                    ..*traits
+                traits.interpolation = interpolation;
+                traits.precision = match inst.precision {
+                    Precision::None if is_es => Precision::High,
+                    stated => stated,
                 };
             }
         }
