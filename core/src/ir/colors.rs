@@ -10,8 +10,7 @@ impl Module {
         let mut outputs = self.interface();
         outputs.retain(|&id| !self[id].is_builtin());
         outputs.retain(|&id| matches!(self[id].storage, Storage::Output | Storage::Framebuffer));
-        let stated =
-            |id: VariableId| Some(self[id].qualifiers.layout.value(LayoutName::Location)? as u32);
+        let stated = |id: VariableId| Some(self[id].layout_value(LayoutName::Location)? as u32);
         let range = |id: VariableId, first: u32| {
             first..first.saturating_add(self.types.locations(self[id].ty))
         };

@@ -108,6 +108,13 @@ pub struct Case {
 }
 
 impl Stmt {
+    pub fn as_inst(&self) -> Option<Value> {
+        match *self {
+            Stmt::Inst(value) => Some(value),
+            _ => None,
+        }
+    }
+
     /// Where control continues after a construct.
     pub fn merge(&self) -> Option<Label> {
         match self {
@@ -227,11 +234,8 @@ impl Switch {
     pub fn case_for(&self, selector: Option<Bits>) -> usize {
         let lists = |case: &Case| selector.is_some_and(|bits| case.values.contains(&bits));
         let default = || self.cases.iter().position(|case| case.is_default);
-        self.cases
-            .iter()
-            .position(lists)
-            .or_else(default)
-            .unwrap_or(0)
+        let listed = self.cases.iter().position(lists);
+        listed.or_else(default).unwrap_or(0)
     }
 }
 

@@ -5,8 +5,8 @@ use super::{Block, Module, Value};
 use crate::arena::handle;
 use crate::conditions::Condition;
 use crate::language::{
-    BlockLayout, BuiltIn, DirectiveKind, Fact, Layout, Math, Name, Precision, Qualifiers, Scalar,
-    Stage, Storage, SubroutineId, Type,
+    BlockLayout, BuiltIn, DirectiveKind, Fact, Layout, LayoutName, Math, Name, Precision,
+    Qualifiers, Sampling, Scalar, Stage, Storage, SubroutineId, Type,
 };
 use crate::source::Span;
 
@@ -64,10 +64,7 @@ impl Variable {
             name,
             ty,
             storage,
-            qualifiers: Qualifiers {
-                precision,
-                ..Qualifiers::default()
-            },
+            qualifiers: Qualifiers::plain(precision),
             initializer: None,
             builtin: None,
             has_implicit_size: false,
@@ -100,8 +97,18 @@ impl Variable {
         self.builtin == Some(builtin)
     }
 
+    /// Whether it is a built-in such as `gl_Position`, which belongs to `gl_PerVertex`.
+    pub fn is_in_per_vertex(&self) -> bool {
+        matches!(self.builtin, Some(name) if BuiltIn::PER_VERTEX.contains(&name))
+    }
+
     pub fn is_conditional(&self) -> bool {
         self.declared_if != Condition::ALWAYS
+    }
+
+    /// The value of an item in its own `layout(...)`.
+    pub fn layout_value(&self, name: LayoutName) -> Option<i64> {
+        self.qualifiers.layout.value(name)
     }
 }
 
@@ -213,6 +220,30 @@ impl Module {
         Layout(items)
     }
 
+    /// The names that a declaration brings into the global scope.
+    pub fn global_names(&self, variable: VariableId) -> Vec<Name> {
+        if !self[variable].name.is_empty() {
+            return vec![self[variable].name.clone()];
+        }
+        let members = self.types.fields(self[variable].ty);
+        members.iter().map(|member| member.name.clone()).collect()
+    }
+
+    /// The qualifiers of each member of a variable, and those of the variable itself.
+    pub fn all_qualifiers(&self, variable: VariableId) -> impl Iterator<Item = &Qualifiers> {
+        let members = self.types.members(self[variable].ty).iter();
+        let of_members = members.map(|member| &member.qualifiers);
+        of_members.chain([&self[variable].qualifiers])
+    }
+
+    /// Whether a fragment stage runs for each sample if it mentions this variable as an input.
+    pub fn is_per_sample(&self, variable: VariableId) -> bool {
+        let is_sample = |qualifiers: &Qualifiers| qualifiers.sampling == Some(Sampling::Sample);
+        self[variable].is(BuiltIn::SampleID)
+            || self[variable].is(BuiltIn::SamplePosition)
+            || self.all_qualifiers(variable).any(is_sample)
+    }
+
     /// How the members of a block are laid out.
     pub fn block_layout(&self, block: VariableId) -> BlockLayout {
         BlockLayout::default().with(&self.inherited_layout(block))
@@ -220,12 +251,7 @@ impl Module {
 
     /// Whether ES gives values of this type a precision.
     pub fn takes_precision(&self, ty: Type) -> bool {
-        match self.types.innermost(ty) {
-            Type::Basic(shape) => {
-                matches!(shape.scalar, Scalar::Float | Scalar::Int | Scalar::Uint)
-            }
-            other => matches!(other, Type::Opaque(_)),
-        }
+        self.types.innermost(ty).precision_class().is_some()
     }
 
     /// Whether `#pragma STDGL invariant(all)` makes every output invariant.

@@ -1,9 +1,8 @@
 //! The IR as text, for people.
 
-use super::visit::each_stmt;
 use super::{Block, Edge, Exactness, Exit, Label, Mask, Module, Op, Stmt, Value, VariableId, fold};
 use crate::arena::{Handle, Table};
-use crate::language::{Keyword, Precision, Qualifiers};
+use crate::language::{Interpolation, Keyword, Precision, Qualifiers, Sampling};
 
 impl Module {
     /// The interface, and the functions that can run.
@@ -24,18 +23,11 @@ impl Module {
             dump.line(0, &format!("target {}", self.target.version));
         }
         for (_, constant) in self.specialization_constants.iter() {
-            let (ty, id) = (
-                self.types.name(self.ty(constant.default)),
-                constant.constant_id,
-            );
+            let (name, id) = (&constant.name, constant.constant_id);
+            let ty = self.types.name(self.ty(constant.default));
             let value = dump.value(constant.value());
-            dump.line(
-                0,
-                &format!(
-                    "specialization {ty} {} constant_id={id} = {value}",
-                    constant.name
-                ),
-            );
+            let line = format!("specialization {ty} {name} constant_id={id} = {value}");
+            dump.line(0, &line);
         }
         for variable in self.interface() {
             dump.declaration(variable);
@@ -55,10 +47,7 @@ impl Module {
     fn numbers(&self) -> Table<Value, usize> {
         let mut values = Vec::new();
         for function in self.reachable_functions() {
-            each_stmt(&self[function].body, &mut |stmt| match stmt {
-                Stmt::Inst(value) => values.push(*value),
-                _ => values.extend(self.params_of(stmt)),
-            });
+            self.list_definitions(&self[function].body, &mut values);
         }
         let mut numbers = Table::default();
         for (number, value) in (1..).zip(values) {
@@ -87,11 +76,7 @@ impl Dump<'_> {
         let mut line = format!("{storage} {ty} {}", self.variable(id));
         line += &self.words(&variable.qualifiers);
         line += if variable.keep { " keep" } else { "" };
-        for field in self
-            .module
-            .types
-            .fields(self.module.types.innermost(variable.ty))
-        {
+        for field in self.module.types.members(variable.ty) {
             line += &format!(" .{}{}", field.name, self.words(&field.qualifiers));
         }
         self.line(0, &line);
@@ -101,22 +86,17 @@ impl Dump<'_> {
         let keywords = [
             (qualifiers.keyword == Keyword::Legacy).then_some("legacy"),
             qualifiers.invariant.then_some("invariant"),
-            qualifiers
-                .interpolation
-                .map(|interpolation| interpolation.keyword()),
-            qualifiers.sampling.map(|sampling| sampling.keyword()),
+            qualifiers.interpolation.map(Interpolation::keyword),
+            qualifiers.sampling.map(Sampling::keyword),
             self.precision(qualifiers.precision),
         ];
-        let mut text: String = keywords
-            .into_iter()
-            .flatten()
-            .flat_map(|word| [" ", word])
-            .collect();
+        let mut text = String::new();
+        for word in keywords.into_iter().flatten() {
+            text += &format!(" {word}");
+        }
         for item in &qualifiers.layout.0 {
-            let value = item
-                .value
-                .map_or(String::new(), |value| format!("={value}"));
-            text += &format!(" {}{value}", item.name);
+            text += &format!(" {}", item.name);
+            text.extend(item.value.map(|value| format!("={value}")));
         }
         text
     }
@@ -150,10 +130,8 @@ impl Dump<'_> {
                 self.block(depth + 1, &branch.otherwise);
             }
             Stmt::Loop(repeat) => {
-                let bound = repeat
-                    .max_iterations
-                    .map(|count| format!(" (at most {count})"));
-                let bound = bound.unwrap_or_default();
+                let describe = |count| format!(" (at most {count})");
+                let bound = repeat.max_iterations.map_or(String::new(), describe);
                 self.line(depth, &format!("loop{bound} {}", self.edge(repeat.entry)));
                 self.label(depth, repeat.header);
                 self.block(depth + 1, &repeat.body);
@@ -185,10 +163,8 @@ impl Dump<'_> {
     fn label(&mut self, depth: usize, label: Label) {
         let params = self.module[label].params.iter();
         let params: Vec<_> = params.map(|&param| self.definition(param)).collect();
-        self.line(
-            depth,
-            &format!("L{}({}):", label.index(), params.join(", ")),
-        );
+        let line = format!("L{}({}):", label.index(), params.join(", "));
+        self.line(depth, &line);
     }
 
     fn edge(&self, edge: Edge) -> String {

@@ -157,11 +157,11 @@ impl Module {
             Op::Intrinsic(intrinsic) => return self.intrinsic_effects(value, intrinsic.behavior),
             Op::Call(function) => {
                 effects = self.call_effects(function);
-                self.touch_places(&mut effects, value, Direction::InOut);
+                self.touch_places(&mut effects, value);
             }
             Op::CallSubroutine => {
                 effects = Effects::ALL;
-                self.touch_places(&mut effects, value, Direction::InOut);
+                self.touch_places(&mut effects, value);
             }
             _ => {}
         }
@@ -207,7 +207,7 @@ impl Module {
 
     fn intrinsic_effects(&self, value: Value, behavior: Behavior) -> Effects {
         let mut effects = Effects::NONE;
-        self.touch_places(&mut effects, value, Direction::InOut);
+        self.touch_places(&mut effects, value);
         match behavior {
             Behavior::Query | Behavior::WritesArguments => {}
             Behavior::Lookup => effects.guarded = true,
@@ -236,10 +236,10 @@ impl Module {
         effects
     }
 
-    fn touch_places(&self, effects: &mut Effects, value: Value, direction: Direction) {
+    fn touch_places(&self, effects: &mut Effects, value: Value) {
         for &operand in self.operands(value) {
             if self.op(operand).is_place() {
-                self.touch(effects, operand, direction);
+                self.touch(effects, operand, Direction::InOut);
             }
         }
     }

@@ -35,42 +35,32 @@ impl Module {
 
 fn allowed(module: &Module, base: Value) -> Allowed {
     let (target, element) = (&module.target, module.types.innermost(module.ty(base)));
-    let only_if = |is_free| {
-        if is_free {
-            Allowed::Anything
-        } else {
-            Allowed::Constant
-        }
-    };
-    let storage = module
-        .op(base)
-        .is_place()
-        .then(|| module[module.root(base)].storage);
+    let is_place = module.op(base).is_place();
+    let storage = is_place.then(|| module[module.root(base)].storage);
     let is_array = matches!(module.ty(base), Type::Array(_));
     let is_whole = matches!(module.op(base), Op::Variable(_));
     let is_sampler = module.types.contains_opaque(element);
-    match (storage, target.stage) {
-        _ if is_webgl_color(module, base) => Allowed::Constant,
-        (Some(Storage::Output), Stage::Fragment) if is_array && target.version.is_es() => {
-            Allowed::Constant
-        }
+    let is_counted = target.version.has(Fact::OnlyCountedIndices);
+    let is_free = match (storage, target.stage) {
+        _ if is_webgl_color(module, base) => false,
+        (Some(Storage::Output), Stage::Fragment) if is_array && target.version.is_es() => false,
         // WebGL allows any index into a uniform array in a vertex stage, but not into an array
         // inside a uniform.
-        (Some(Storage::Uniform), Stage::Vertex)
-            if target.version.has(Fact::OnlyCountedIndices) && is_whole && !is_sampler =>
-        {
-            Allowed::Anything
-        }
-        _ if target.version.has(Fact::OnlyCountedIndices) => Allowed::Counted,
-        _ if is_sampler => only_if(
+        (Some(Storage::Uniform), Stage::Vertex) if is_counted && is_whole && !is_sampler => true,
+        _ if is_counted => return Allowed::Counted,
+        _ if is_sampler => {
             target.version.has(Fact::FreeSamplerIndex)
-                || target.accepts(Feature::VariableSamplerIndex),
-        ),
-        (Some(Storage::Uniform), _) if module.is_block(element) => {
-            only_if(target.accepts(Feature::VariableBlockIndex))
+                || target.accepts(Feature::VariableSamplerIndex)
         }
-        (Some(Storage::Buffer), _) if module.is_block(element) => only_if(!target.version.is_es()),
-        _ => Allowed::Anything,
+        _ if !module.is_block(element) => true,
+        (Some(Storage::Uniform), _) => target.accepts(Feature::VariableBlockIndex),
+        (Some(Storage::Buffer), _) => !target.version.is_es(),
+        _ => true,
+    };
+    if is_free {
+        Allowed::Anything
+    } else {
+        Allowed::Constant
     }
 }
 

@@ -131,6 +131,12 @@ impl Op {
         )
     }
 
+    /// Whether it is one of the two kinds of missing value.
+    #[inline(always)]
+    pub fn is_missing(self) -> bool {
+        matches!(self, Op::Uninitialized | Op::Unused)
+    }
+
     /// Each component of the result depends only on the same component of each vector operand.
     pub fn is_componentwise(self) -> bool {
         match self {
@@ -236,6 +242,12 @@ impl Mask {
     #[inline(always)]
     pub fn covers(self, other: Mask) -> bool {
         other.0 & !self.0 == 0
+    }
+
+    /// Those of the first `width` components that pass `test`.
+    pub fn matching(width: u8, test: &dyn Fn(u8) -> bool) -> Mask {
+        let lanes = (0..width).filter(|&lane| test(lane));
+        Mask(lanes.map(|lane| 1 << lane).sum())
     }
 
     pub fn without(self, other: Mask) -> Mask {

@@ -1,7 +1,7 @@
 //! How many elements an index can pick from.
 
 use super::{Global, Module, Op, Value};
-use crate::language::{Form, LayoutName, Sampling, Stage, Storage};
+use crate::language::{LayoutItem, LayoutName, Stage, Storage};
 
 impl Module {
     /// How many parts a value or a place has, if that is known at compile time.
@@ -15,22 +15,20 @@ impl Module {
         let Op::Variable(variable) = self.op(array) else {
             return None;
         };
-        let is_patch = self[variable].qualifiers.sampling == Some(Sampling::Patch);
-        let array_storage = self[variable].storage;
-        self.globals
-            .iter()
-            .find_map(|global| match (self.target.stage, global) {
-                (_, Global::Layout(storage, _, _)) if *storage != array_storage || is_patch => None,
-                (Stage::TessControl, Global::Layout(_, layout, _)) => {
-                    Some(layout.value(LayoutName::Vertices)? as u32)
+        if self[variable].qualifiers.is_patch() {
+            return None;
+        }
+        self.globals.iter().find_map(|global| match global {
+            Global::Layout(storage, layout, _) if *storage == self[variable].storage => {
+                match (self.target.stage, storage) {
+                    (Stage::TessControl, _) => Some(layout.value(LayoutName::Vertices)? as u32),
+                    (Stage::Geometry, Storage::Input) => {
+                        layout.0.iter().find_map(LayoutItem::vertices)
+                    }
+                    _ => None,
                 }
-                (Stage::Geometry, Global::Layout(Storage::Input, layout, _)) => {
-                    layout.0.iter().find_map(|item| match item.name.form() {
-                        Form::Primitive(vertices) => Some(vertices.into()),
-                        _ => None,
-                    })
-                }
-                _ => None,
-            })
+            }
+            _ => None,
+        })
     }
 }

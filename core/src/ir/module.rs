@@ -120,12 +120,7 @@ impl Module {
             self.never_constructed[id] = true;
         }
         for value in self.insts.handles() {
-            if let Inst {
-                op: Op::Construct,
-                ty: Type::Struct(id),
-                ..
-            } = self[value]
-            {
+            if let (Op::Construct, Type::Struct(id)) = (self.op(value), self.ty(value)) {
                 self.never_constructed[id] = false;
             }
         }
@@ -204,9 +199,7 @@ impl Module {
 
     /// Every constant, variable and constant expression.
     pub fn floating_values(&self) -> impl Iterator<Item = Value> {
-        self.insts
-            .handles()
-            .filter(|&value| self.is_floating(value))
+        self.values().filter(|&value| self.is_floating(value))
     }
 
     /// Gives a variable another type, as when an implicit array size becomes known.

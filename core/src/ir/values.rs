@@ -20,11 +20,8 @@ impl Module {
     /// `gl_MaxLights + 1`.
     #[inline(always)]
     pub fn is_constant_expression(&self, value: Value) -> bool {
-        self.is_floating(value)
-            && !matches!(
-                self.op(value),
-                Op::Variable(_) | Op::Uninitialized | Op::Unused
-            )
+        let op = self.op(value);
+        self.is_floating(value) && !op.is_missing() && !matches!(op, Op::Variable(_))
     }
 
     /// The scalars of a constant expression, if no specialization constant is overridden. Unlike
@@ -37,23 +34,16 @@ impl Module {
         if operands.is_empty() || !self.is_constant_expression(value) {
             return Some(self.constant(value)?.to_vec());
         }
-        let bits = operands
-            .iter()
-            .map(|&operand| self.evaluate_constant(operand));
-        let bits: Vec<Vec<Bits>> = bits.collect::<Option<_>>()?;
-        let typed = operands
-            .iter()
-            .zip(&bits)
-            .map(|(&operand, bits)| fold::Operand {
-                ty: self.ty(operand),
-                bits,
-            });
-        fold::apply(
-            &self.types,
-            self.op(value),
-            self.ty(value),
-            &typed.collect::<Vec<_>>(),
-        )
+        let mut scalars = Vec::new();
+        for &operand in operands {
+            scalars.push(self.evaluate_constant(operand)?);
+        }
+        let mut typed = Vec::new();
+        for (&operand, bits) in operands.iter().zip(&scalars) {
+            let ty = self.ty(operand);
+            typed.push(fold::Operand { ty, bits });
+        }
+        fold::apply(&self.types, self.op(value), self.ty(value), &typed)
     }
 
     /// The variable that a place is part of.

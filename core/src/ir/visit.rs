@@ -1,6 +1,6 @@
 //! Walks over blocks. To change what code computes, use the rewriter.
 
-use super::{Block, Exit, Module, Stmt, Value};
+use super::{Block, Edge, Exit, Module, Stmt, Value};
 
 /// Visits every statement at any depth, a construct before what is inside it.
 pub fn each_stmt<'a>(block: &'a Block, visit: &mut dyn FnMut(&'a Stmt)) {
@@ -62,6 +62,19 @@ impl Module {
     pub fn params_of(&self, construct: &Stmt) -> impl Iterator<Item = Value> {
         let labels = construct.labels().into_iter();
         labels.flat_map(|label| self[label].params.iter().copied())
+    }
+
+    /// Adds the instructions and parameters anywhere inside `block`, in the order of the text.
+    pub fn list_definitions(&self, block: &Block, values: &mut Vec<Value>) {
+        each_stmt(block, &mut |stmt| match stmt {
+            Stmt::Inst(value) => values.push(*value),
+            _ => values.extend(self.params_of(stmt)),
+        });
+    }
+
+    /// The parameters of the label that an edge goes to, each with the edge's argument for it.
+    pub fn passed_by(&self, edge: Edge) -> impl Iterator<Item = (&Value, &Value)> {
+        self[self[edge].target].params.iter().zip(&self[edge].args)
     }
 
     /// The values that a statement uses itself, without those used inside its blocks.

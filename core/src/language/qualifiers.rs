@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::{ConstExpr, Form, LayoutName};
+use super::{ConstExpr, Form, LayoutName, Stage};
 
 /// Ordered from least to most precise.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -65,6 +65,18 @@ pub enum Storage {
     Shared,
     /// Kept from one fragment to the next at the same pixel.
     PixelLocal(Direction),
+}
+
+impl Storage {
+    /// Whether the variables of this storage in `stage` are arrays with an element for each vertex,
+    /// unless they are `patch`.
+    pub fn has_vertices_in(self, stage: Stage) -> bool {
+        match stage {
+            Stage::TessControl => matches!(self, Storage::Input | Storage::Output),
+            Stage::TessEvaluation | Stage::Geometry => self == Storage::Input,
+            _ => false,
+        }
+    }
 }
 
 /// How the direction of a stage's input or output was spelled.
@@ -164,6 +176,14 @@ impl LayoutItem {
             over_limits: None,
         }
     }
+
+    /// For a primitive such as `triangles`, how many vertices it has.
+    pub fn vertices(&self) -> Option<u32> {
+        match self.name.form() {
+            Form::Primitive(vertices) => Some(vertices.into()),
+            _ => None,
+        }
+    }
 }
 
 /// The items of a declaration's `layout(...)`, as written. A later item overrides an earlier one.
@@ -209,12 +229,16 @@ pub struct Qualifiers {
 }
 
 impl Qualifiers {
-    /// These qualifiers without all but the precision, which is all that a plain variable can have.
-    pub fn only_precision(&self) -> Qualifiers {
+    /// A precision and nothing else, which is all that a plain variable can have.
+    pub fn plain(precision: Precision) -> Qualifiers {
         Qualifiers {
-            precision: self.precision,
+            precision,
             ..Qualifiers::default()
         }
+    }
+
+    pub fn only_precision(&self) -> Qualifiers {
+        Qualifiers::plain(self.precision)
     }
 
     pub fn is_patch(&self) -> bool {

@@ -19,6 +19,11 @@ pub struct Rectangle {
 }
 
 impl Rectangle {
+    /// The rectangle of one scalar or vector.
+    pub fn row(width: u8) -> Rectangle {
+        let width = width.into();
+        Rectangle { width, height: 1 }
+    }
     /// The rectangles of a variable of type `ty`: one, or one for each member of a struct or block.
     pub fn all_of(types: &Types, ty: Type) -> Vec<Rectangle> {
         match ty {

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::{BuiltIn, ConstExpr, ConstKind, Qualifiers, Storage};
+use super::{BuiltIn, ConstExpr, ConstKind, LayoutName, Qualifiers, Storage};
 use crate::arena::{Arena, handle};
 
 /// An identifier. Short ones are stored inline, and all are cheap to clone.
@@ -122,6 +122,11 @@ pub struct Opaque {
 }
 
 impl Opaque {
+    /// Whether it samples floats, and is neither an array texture nor a shadow sampler.
+    pub fn is_plain_sampler(self) -> bool {
+        let has_floats = self.texel == Scalar::Float;
+        self.class == OpaqueClass::Sampler && has_floats && !self.arrayed && !self.shadow
+    }
     pub fn name(self) -> String {
         let class = match self.class {
             OpaqueClass::Sampler => "sampler",
@@ -226,6 +231,19 @@ impl Type {
         matches!(self, Type::Array(_) | Type::Struct(_))
     }
 
+    /// The type whose `precision` statement applies to this one, if it takes a precision.
+    pub fn precision_class(self) -> Option<Type> {
+        match self {
+            Type::Basic(shape) => match shape.scalar {
+                Scalar::Float => Some(Type::FLOAT),
+                Scalar::Int | Scalar::Uint => Some(Type::INT),
+                _ => None,
+            },
+            Type::Opaque(_) => Some(self),
+            _ => None,
+        }
+    }
+
     /// The same shape with other components.
     pub fn with_scalar(self, scalar: Scalar) -> Type {
         match self {
@@ -279,6 +297,12 @@ impl Field {
     /// Which built-in variable it is, for a member of `gl_PerVertex`.
     pub fn builtin(&self) -> Option<BuiltIn> {
         BuiltIn::named(&self.name)
+    }
+
+    /// Whether it states its own `offset` or `align`.
+    pub fn is_placed(&self) -> bool {
+        let layout = &self.qualifiers.layout;
+        layout.has(LayoutName::Offset) || layout.has(LayoutName::Align)
     }
 }
 
@@ -343,6 +367,16 @@ impl Types {
         }
     }
 
+    /// The fields of the struct or block that `ty` is, or is an array of.
+    pub fn members(&self, ty: Type) -> &[Field] {
+        self.fields(self.innermost(ty))
+    }
+
+    /// The array type `array` with another length.
+    pub fn resized(&mut self, array: Type, length: Length) -> Type {
+        self.array(self.part(array, 0), length)
+    }
+
     /// How many fields, elements, columns or components `ty` has, if that is known.
     pub fn part_count(&self, ty: Type) -> Option<u32> {
         match ty {
@@ -372,6 +406,14 @@ impl Types {
         match self.element(ty) {
             Some(element) => element,
             None => self.fields(ty)[index as usize].ty,
+        }
+    }
+
+    /// The name of a part of `whole`, whose type is `ty`: `whole.field` or `whole[2]`.
+    pub fn part_name(&self, whole: &str, ty: Type, index: u32) -> String {
+        match self.fields(ty).get(index as usize) {
+            Some(field) => format!("{whole}.{}", field.name),
+            None => format!("{whole}[{index}]"),
         }
     }
 
@@ -424,6 +466,12 @@ impl Types {
 
     pub fn contains_scalar(&self, ty: Type, test: fn(Scalar) -> bool) -> bool {
         self.contains(ty, &|ty| ty.scalar().is_some_and(test))
+    }
+
+    /// GLSL 4.4.2.1: what transform feedback captures is aligned to its widest scalar.
+    pub fn feedback_alignment(&self, ty: Type) -> i64 {
+        let has_64_bits = self.contains_scalar(ty, Scalar::is_64_bit);
+        if has_64_bits { 8 } else { 4 }
     }
 
     pub fn is_unsized(&self, ty: Type) -> bool {

@@ -53,6 +53,12 @@ impl Span {
         }
     }
 
+    /// From the start of this to the end of `last`, which must be in the same file.
+    pub fn to(mut self, last: Span) -> Span {
+        self.end = last.end;
+        self
+    }
+
     pub fn is_none(self) -> bool {
         self.file == Span::NONE.file
     }

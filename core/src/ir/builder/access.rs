@@ -142,9 +142,7 @@ impl Builder<'_> {
         }
         let (base, index) = (self.operand(access, 0), self.fixed_index(access));
         match (self.op(base), index) {
-            (op @ (Op::Uninitialized | Op::Unused), _) => {
-                Some(self.module.leaf(op, self.module.ty(access)))
-            }
+            (op, _) if op.is_missing() => Some(self.module.leaf(op, self.module.ty(access))),
             (_, Some(lane)) if self.ty(base).is_vector() => {
                 Some(self.swizzle(base, Swizzle::new(&[lane as u8])))
             }

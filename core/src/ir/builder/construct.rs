@@ -31,15 +31,12 @@ impl Builder<'_> {
         }
         let rows = shape.rows as usize;
         if let [scalar] = lanes[..] {
-            let on_diagonal = |index| !ty.is_matrix() || index / rows == index % rows;
-            let fill = |index| {
-                if on_diagonal(index) {
-                    scalar
-                } else {
-                    Lane::Constant(0)
+            lanes = vec![Lane::Constant(0); shape.components()];
+            for (index, lane) in lanes.iter_mut().enumerate() {
+                if !ty.is_matrix() || index / rows == index % rows {
+                    *lane = scalar;
                 }
-            };
-            lanes = (0..shape.components()).map(fill).collect();
+            }
         }
         if !ty.is_matrix() {
             return self.gather(shape.scalar, &lanes[..rows]);
@@ -66,11 +63,10 @@ impl Builder<'_> {
             return self.fold_vector(construct);
         }
         let all_are = |op| (self.operands(construct).iter()).all(|&part| self.op(part) == op);
-        if let Some(op) = [Op::Uninitialized, Op::Unused]
-            .into_iter()
-            .find(|&op| all_are(op))
-        {
-            return Some(self.leaf(op, ty));
+        for op in [Op::Uninitialized, Op::Unused] {
+            if all_are(op) {
+                return Some(self.leaf(op, ty));
+            }
         }
         self.reassembled(construct)
     }
@@ -108,10 +104,8 @@ impl Builder<'_> {
         if self.ty(source) == ty {
             return Some(source);
         }
-        if !matches!(
-            self.op(source),
-            Op::Construct | Op::Constant(_) | Op::Uninitialized | Op::Unused
-        ) {
+        let op = self.op(source);
+        if !op.is_missing() && !matches!(op, Op::Construct | Op::Constant(_)) {
             return None;
         }
         let columns = (0..ty.shape()?.columns).map(|column| self.resized_column(resize, column));

@@ -7,7 +7,7 @@ use std::ops::Deref;
 
 use super::Builder;
 use crate::arena::Handle;
-use crate::ir::{Bits, Module, Op, Swizzle, Value};
+use crate::ir::{Bits, Mask, Module, Op, Swizzle, Value};
 use crate::language::{Precision, Scalar, Type};
 
 /// Where one component of a vector comes from.
@@ -126,23 +126,27 @@ impl Builder<'_> {
     /// The scalar or vector that has these components.
     pub fn gather(&mut self, scalar: Scalar, lanes: &[Lane]) -> Value {
         let parts = self.runs(scalar, lanes);
+        let ty = Type::vector(scalar, lanes.len() as u8);
         match *parts {
             [whole] => whole,
-            _ => self.arrange(
-                Op::Construct,
-                Type::vector(scalar, lanes.len() as u8),
-                &parts,
-            ),
+            _ => self.arrange(Op::Construct, ty, &parts),
         }
+    }
+
+    /// The vector that has the components of `part` at the positions in `mask`, and those of
+    /// `lanes` elsewhere.
+    pub fn blend(&mut self, mut lanes: Vec<Lane>, mask: Mask, part: Value) -> Value {
+        for (position, &lane) in mask.swizzle().lanes().iter().enumerate() {
+            lanes[lane as usize] = self.lane(part, position as u8);
+        }
+        self.gather(self.scalar(part), &lanes)
     }
 
     /// The scalar, if every component of a vector is that same scalar.
     pub fn repeated_scalar(&mut self, vector: Value) -> Option<Value> {
-        if !matches!(
-            self.op(vector),
-            Op::Construct | Op::Swizzle(_) | Op::Constant(_)
-        ) || !self.ty(vector).is_vector()
-        {
+        let op = self.op(vector);
+        let may_repeat = matches!(op, Op::Construct | Op::Swizzle(_) | Op::Constant(_));
+        if !may_repeat || !self.ty(vector).is_vector() {
             return None;
         }
         let mut only = None;

@@ -282,7 +282,7 @@ impl<'m> Builder<'m> {
         let mut all_scalars = broadcasts;
         for index in 0..self.operand_count(value) {
             let mut operand = self.operand(value, index);
-            if matches!(self.op(operand), Op::Uninitialized | Op::Unused) {
+            if self.op(operand).is_missing() {
                 operand = self.zero(self.ty(operand)).unwrap_or(operand);
             }
             if broadcasts {

@@ -92,11 +92,9 @@ impl Module {
 fn is_portable(math: Math, result: Type, operands: &[Operand]) -> bool {
     use Math::*;
     let Some(scalar) = operands[0].ty.scalar().filter(|scalar| scalar.is_float()) else {
-        return !result.is_float()
-            || !matches!(
-                math,
-                UnpackUnorm2x16 | UnpackSnorm2x16 | UnpackUnorm4x8 | UnpackSnorm4x8
-            );
+        let is_unorm = matches!(math, UnpackUnorm2x16 | UnpackUnorm4x8);
+        let is_snorm = matches!(math, UnpackSnorm2x16 | UnpackSnorm4x8);
+        return !(result.is_float() && (is_unorm || is_snorm));
     };
     let is_power_of_two = |&bits: &Bits| libm::frexp(number(scalar, bits)).0.abs() == 0.5;
     match math {
@@ -117,11 +115,8 @@ pub fn apply(types: &Types, op: Op, ty: Type, operands: &[Operand]) -> Option<Ve
             let convert = |&bits| scalar::convert(from, to, bits);
             first.bits.iter().map(convert).collect()
         }
-        Op::Select => Some(
-            operands[if first.bits[0] != 0 { 1 } else { 2 }]
-                .bits
-                .to_vec(),
-        ),
+        Op::Select if first.bits[0] != 0 => Some(operands[1].bits.to_vec()),
+        Op::Select => Some(operands[2].bits.to_vec()),
         Op::Copy => Some(first.bits.to_vec()),
         Op::Swizzle(swizzle) => {
             let pick = |&lane: &u8| first.component(lane.into());

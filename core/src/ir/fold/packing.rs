@@ -77,11 +77,8 @@ fn decode(format: Format, size: u32, field: Bits) -> Option<Bits> {
                 31 => return None,
                 _ => libm::ldexp(1024.0 + mantissa, exponent - 25),
             };
-            if field >> 15 == 1 {
-                -magnitude
-            } else {
-                magnitude
-            }
+            let is_negative = field >> 15 == 1;
+            if is_negative { -magnitude } else { magnitude }
         }
         Format::Raw => return Some(field),
     };
