@@ -53,12 +53,8 @@ impl Lowerer<'_> {
             // Each function on the path, with how many of its calls have been followed.
             let mut path = vec![(root, 0)];
             while let Some((caller, followed)) = path.pop() {
-                let Some(&(callee, at)) = self
-                    .declared(caller)
-                    .calls
-                    .get(followed)
-                    .filter(|_| visits[caller] != Visit::Done)
-                else {
+                let next = self.declared(caller).calls.get(followed);
+                let Some(&(callee, at)) = next.filter(|_| visits[caller] != Visit::Done) else {
                     visits[caller] = Visit::Done;
                     continue;
                 };
@@ -80,18 +76,12 @@ impl Lowerer<'_> {
         callee: FunctionId,
         at: At,
     ) -> Checked<()> {
-        let cycle = path
-            .iter()
-            .map(|&(function, _)| function)
-            .skip_while(|&function| function != callee);
-        let names: Vec<String> = cycle
-            .chain([callee])
-            .map(|function| format!("`{}`", self.b[function].name))
-            .collect();
-        self.report(
-            self.problem(at, "GLSL does not allow recursion")
-                .note(names.join(" calls ")),
-        )
+        let mut cycle = String::new();
+        for &(function, _) in path.iter().skip_while(|step| step.0 != callee) {
+            cycle += &format!("`{}` calls ", self.b[function].name);
+        }
+        let problem = self.problem(at, "GLSL does not allow recursion");
+        self.report(problem.note(format!("{cycle}`{}`", self.b[callee].name)))
     }
 
     /// A fragment shader writes its colors in one of four ways.
@@ -121,22 +111,19 @@ impl Lowerer<'_> {
         let Some((_, second, at)) = written.find(|&(way, ..)| way != first_way) else {
             return Ok(());
         };
-        let problem = Problem::error(format!(
-            "a shader cannot write both `{first}` and `{second}`"
-        ));
-        self.report(problem.at(at).label(first_at, "the other write"))
+        let message = format!("a shader cannot write both `{first}` and `{second}`");
+        let problem = Problem::error(message).at(at);
+        self.report(problem.label(first_at, "the other write"))
     }
 
     fn check_framebuffer_reads(&mut self) -> Checked<()> {
         let Some(variable) = self.b.find_builtin(BuiltIn::LastFragData) else {
             return Ok(());
         };
-        let is_allowed = self.b[variable]
-            .qualifiers
-            .layout
-            .has(LayoutName::Noncoherent)
-            || self.target.accepts(Feature::CoherentFramebufferOutputs);
-        if is_allowed {
+        let layout = &self.b[variable].qualifiers.layout;
+        if layout.has(LayoutName::Noncoherent)
+            || self.target.accepts(Feature::CoherentFramebufferOutputs)
+        {
             return Ok(());
         }
         let message = "`gl_LastFragData` must be declared again with `layout(noncoherent)`";
@@ -145,18 +132,12 @@ impl Lowerer<'_> {
     }
 
     fn check_invariant_all(&mut self) -> Checked<()> {
-        let version = self.target.version;
-        match self.unit.header.invariant_all {
-            Some(span)
-                if self.target.stage == Stage::Fragment
-                    && !version.has(Fact::InvariantAllInFragment) =>
-            {
-                self.report(
-                    Problem::error("this pragma is not allowed in a fragment shader").at(span),
-                )
-            }
-            _ => Ok(()),
-        }
+        let is_allowed = self.target.stage != Stage::Fragment
+            || self.target.version.has(Fact::InvariantAllInFragment);
+        let Some(span) = self.unit.header.invariant_all.filter(|_| !is_allowed) else {
+            return Ok(());
+        };
+        self.report(Problem::error("this pragma is not allowed in a fragment shader").at(span))
     }
 
     /// In a linked program, no other compilation unit can supply what is missing.
@@ -165,10 +146,8 @@ impl Lowerer<'_> {
             let declared = self.declared(function).at;
             let called = self.declared(function).first_call;
             if let (FunctionKind::External, Some(at)) = (&self.b[function].kind, called) {
-                let problem = self.problem(
-                    at,
-                    format!("the function `{}` is never defined", self.b[function].name),
-                );
+                let message = format!("the function `{}` is never defined", self.b[function].name);
+                let problem = self.problem(at, message);
                 let _ = self.report::<()>(problem.label(self.span(declared), "declared here"));
             }
         }

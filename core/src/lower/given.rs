@@ -34,10 +34,8 @@ impl Given<'_> {
         };
         let bits = evaluate(shape, text).ok_or_else(|| {
             let message = format!("`uniforms` gives `{name}` the value {text:?}");
-            Problem::error(format!(
-                "{message}, which is no constant of type `{type_name}`"
-            ))
-            .at(declared)
+            let message = format!("{message}, which is no constant of type `{type_name}`");
+            Problem::error(message).at(declared)
         })?;
         Ok(module.add_constant(ty, &bits))
     }
@@ -54,10 +52,8 @@ fn evaluate(shape: Shape, text: &str) -> Option<Vec<Bits>> {
     let mut sources = Sources::new();
     let files = [sources.add_text("value", &stage).ok()?];
     let input = syntax::Input::plain(Stage::Vertex, Version::GLSL_460, &files);
-    let unit = syntax::parse(&mut sources, &input, &ConfigurationSet::default())
-        .result
-        .ok()?;
-    let lowered = lower(&unit, &sources, Settings::default()).ok()?;
+    let parse = syntax::parse(&mut sources, &input, &ConfigurationSet::default());
+    let lowered = lower(&parse.result.ok()?, &sources, Settings::default()).ok()?;
     let &(_, value) = lowered.constants.first()?;
     Some(lowered.module.constant(value)?.to_vec())
 }

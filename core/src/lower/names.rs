@@ -36,10 +36,8 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn redeclared<T>(&mut self, name: Ident, earlier: At) -> Checked<T> {
-        let problem = self.problem(
-            name.at,
-            format!("`{}` is declared twice", self.text(name.symbol)),
-        );
+        let message = format!("`{}` is declared twice", self.text(name.symbol));
+        let problem = self.problem(name.at, message);
         self.report(problem.label(self.span(earlier), "first declared here"))
     }
 
@@ -112,10 +110,8 @@ impl Lowerer<'_> {
             Expected::Type => keyword,
             Expected::Function => {
                 let lacking = BuiltinFunction::lacking(name, self.target, &mut self.b.types);
-                lacking
-                    .first()
-                    .and_then(|overload| overload.lacks)
-                    .or(keyword)
+                let lacks = lacking.first().and_then(|overload| overload.lacks);
+                lacks.or(keyword)
             }
         }
     }
@@ -129,21 +125,19 @@ impl Lowerer<'_> {
             Binding::Function => expected == Expected::Function,
             Binding::Block | Binding::Poisoned => false,
         };
-        let declared = self
-            .unit
-            .symbols
-            .all()
-            .filter(|&symbol| self.scopes.get(symbol).is_some_and(fits));
+        let symbols = self.unit.symbols.all();
+        let declared = symbols.filter(|&symbol| self.scopes.get(symbol).is_some_and(fits));
         let mut names: Vec<&str> = declared.map(|symbol| self.text(symbol)).collect();
         let types = Word::all(self.target).filter(|(_, word)| matches!(word, Word::Type(_)));
         match expected {
             Expected::Variable => BuiltIn::names(self.target).for_each(|name| names.push(name)),
-            Expected::Type => types.for_each(|(name, _)| names.push(name)),
             Expected::Function => {
-                let builtins =
-                    BuiltinFunction::names(self.target).chain(types.map(|(name, _)| name));
-                builtins.for_each(|name| names.push(name));
+                BuiltinFunction::names(self.target).for_each(|name| names.push(name))
             }
+            Expected::Type => {}
+        }
+        if expected != Expected::Variable {
+            types.for_each(|(name, _)| names.push(name));
         }
         names
     }

@@ -8,7 +8,7 @@ use super::Lowerer;
 use super::scope::Binding;
 use crate::conditions::Condition;
 use crate::ir::{Block, Exit, FunctionId, Op, Value, Variable, VariableId};
-use crate::language::{BuiltIn, OpaqueClass, Precision, Sampling, Stage, Storage, Type};
+use crate::language::{BuiltIn, OpaqueClass, Precision, Stage, Storage, Type};
 use crate::syntax::tree::{At, Declaration, Ident, IfTest, Open};
 
 /// How deep [`Lowerer::for_each_meaning`] may nest, as each level doubles the code in it.
@@ -139,9 +139,8 @@ impl Lowerer<'_> {
             self.b[function].body = body;
             return;
         }
-        let test = self
-            .b
-            .leaf(Op::Open(self.scopes.path.elsewhere()), Type::BOOL);
+        let elsewhere = self.scopes.path.elsewhere();
+        let test = self.b.leaf(Op::Open(elsewhere), Type::BOOL);
         let merge = self.b.add_label();
         self.b.open();
         self.b.push_if(test, earlier, body, merge);
@@ -153,15 +152,11 @@ impl Lowerer<'_> {
     pub(super) fn fork_on_missing_definitions(&mut self) {
         let path = &self.scopes.path;
         for (id, function) in self.b.functions.iter() {
-            let defined = if function.has_body() {
-                function.declared_if
-            } else {
-                Condition::NEVER
-            };
-            path.decide_or_fork(
-                path.conditions
-                    .without(self.declared(id).called_if, defined),
-            );
+            let mut missing = self.declared(id).called_if;
+            if function.has_body() {
+                missing = path.conditions.without(missing, function.declared_if);
+            }
+            path.decide_or_fork(missing);
         }
     }
 
@@ -171,21 +166,15 @@ impl Lowerer<'_> {
         if !self.b[new].is_conditional() {
             return None;
         }
-        let shape = |variable: &Variable| {
-            (
-                variable.ty,
-                variable.storage,
-                variable.qualifiers.clone(),
-                variable.initializer,
-            )
+        let shape = |id: VariableId| {
+            let Variable { ty, storage, .. } = self.b[id];
+            (ty, storage, &self.b[id].qualifiers, self.b[id].initializer)
         };
-        let twin = self
-            .scopes
-            .all_innermost(name.symbol)
-            .find_map(|binding| match binding {
-                Binding::Variable(old) if shape(&self.b[old]) == shape(&self.b[new]) => Some(old),
-                _ => None,
-            })?;
+        let as_twin = |binding| match binding {
+            Binding::Variable(old) if shape(old) == shape(new) => Some(old),
+            _ => None,
+        };
+        let twin = self.scopes.all_innermost(name.symbol).find_map(as_twin)?;
         if self.usage[twin].is_const || self.scopes.innermost(name.symbol).is_some() {
             return None;
         }
@@ -205,19 +194,16 @@ impl Lowerer<'_> {
         let is_basic = variable.ty.shape().is_some();
         let is_independent = match variable.storage {
             Storage::Local | Storage::Private | Storage::Shared | Storage::Buffer => true,
-            Storage::Uniform => {
-                !self
-                    .b
-                    .types
-                    .is_opaque(variable.ty, OpaqueClass::AtomicCounter)
-                    && !matches!(self.b.types.innermost(variable.ty), Type::Subroutine(_))
-            }
+            Storage::Uniform => match self.b.types.innermost(variable.ty) {
+                Type::Opaque(opaque) => opaque.class != OpaqueClass::AtomicCounter,
+                element => !matches!(element, Type::Subroutine(_)),
+            },
             Storage::Input if stage == Stage::Vertex => variable.ty.is_float(),
             Storage::Input => is_basic,
             Storage::Output => is_basic && stage != Stage::Fragment,
             _ => false,
         };
-        if !is_independent || self.mention_matters(variable) {
+        if !is_independent || self.mention_matters(id) {
             self.scopes.path.fork_if_conditional();
         }
     }
@@ -226,28 +212,20 @@ impl Lowerer<'_> {
         if matches!(self.b[id].storage, Storage::Input) {
             self.b[id].used_if = self.or_here(self.b[id].used_if);
         }
-        if self.b.has_open_arms && self.mention_matters(&self.b[id]) {
+        if self.b.has_open_arms && self.mention_matters(id) {
             self.scopes.path.fork_if_conditional();
         }
     }
 
     /// Whether merely mentioning a variable has an effect, even in code that does not run. A
     /// mention can size an array, make the stage run for each sample, or replace the default depth.
-    fn mention_matters(&self, variable: &Variable) -> bool {
-        let types = &self.b.types;
-        let members = types.fields(types.innermost(variable.ty));
-        let mut qualifiers = members
-            .iter()
-            .map(|member| &member.qualifiers)
-            .chain([&variable.qualifiers]);
+    fn mention_matters(&self, id: VariableId) -> bool {
+        let (types, variable) = (&self.b.types, &self.b[id]);
         match (variable.storage, variable.builtin) {
-            (_, Some(BuiltIn::Position | BuiltIn::FragColor)) => false,
-            (_, Some(BuiltIn::SampleID | BuiltIn::SamplePosition)) => true,
+            (_, Some(BuiltIn::Position | BuiltIn::FragColor)) | (Storage::Buffer, _) => false,
             (Storage::Output, Some(_)) => true,
-            (Storage::Buffer, _) => false,
             _ => {
-                types.contains(variable.ty, &|ty| types.is_unsized(ty))
-                    || qualifiers.any(|it| it.sampling == Some(Sampling::Sample))
+                self.b.is_per_sample(id) || types.contains(variable.ty, &|ty| types.is_unsized(ty))
             }
         }
     }

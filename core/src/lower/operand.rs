@@ -29,6 +29,29 @@ pub struct Place {
     pub swizzle: Option<Swizzle>,
 }
 
+impl Operand {
+    pub fn new(value: Value, ty: Type, precision: Precision, is_constant: bool) -> Operand {
+        Operand {
+            value,
+            ty,
+            precision,
+            is_constant,
+        }
+    }
+}
+
+impl Place {
+    /// The whole of a place of type `ty`, without a swizzle.
+    pub fn new(value: Value, root: VariableId, ty: Type) -> Place {
+        Place {
+            value,
+            root,
+            ty,
+            swizzle: None,
+        }
+    }
+}
+
 impl Term {
     pub fn is_constant(&self) -> bool {
         matches!(self, Term::Value(operand) if operand.is_constant)

@@ -4,7 +4,7 @@ use super::operand::Operand;
 use crate::arena::Table;
 use crate::conditions::{Condition, ConfigurationSet, Path};
 use crate::ir::VariableId;
-use crate::language::{Dimension, Opaque, OpaqueClass, Precision, Scalar, Stage, Target, Type};
+use crate::language::{Dimension, OpaqueClass, Precision, Stage, Target, Type};
 use crate::syntax::Symbol;
 use crate::syntax::tree::{At, Ident};
 
@@ -141,10 +141,8 @@ impl Scopes {
 
     /// Every meaning that the innermost scope gave a name, in whatever open arm, the latest first.
     pub fn all_innermost(&self, symbol: Symbol) -> impl Iterator<Item = Binding> {
-        let entries = self
-            .all(symbol)
-            .take_while(|entry| entry.depth == self.depth);
-        entries.map(|entry| entry.binding)
+        let entries = self.all(symbol);
+        entries.map_while(|entry| (entry.depth == self.depth).then_some(entry.binding))
     }
 
     pub fn bind(&mut self, name: Ident, binding: Binding) {
@@ -193,24 +191,15 @@ impl Scopes {
                 return Some(self.precisions[index].1);
             }
         }
-        match ty {
+        let Type::Opaque(opaque) = ty else {
+            return (!self.is_es).then_some(Precision::High);
+        };
+        use {Dimension::*, OpaqueClass::*};
+        let is_plain = opaque.is_plain_sampler();
+        match (opaque.class, opaque.dimension) {
             _ if !self.is_es => Some(Precision::High),
-            Type::Opaque(Opaque {
-                class: OpaqueClass::AtomicCounter | OpaqueClass::Texture | OpaqueClass::SamplerState,
-                ..
-            }) => Some(Precision::High),
-            Type::Opaque(Opaque {
-                class: OpaqueClass::Sampler,
-                texel: Scalar::Float,
-                dimension:
-                    Dimension::D2
-                    | Dimension::Cube
-                    | Dimension::External
-                    | Dimension::ExternalYuv
-                    | Dimension::Rect,
-                arrayed: false,
-                shadow: false,
-            }) => Some(Precision::Low),
+            (AtomicCounter | Texture | SamplerState, _) => Some(Precision::High),
+            (_, D2 | Cube | External | ExternalYuv | Rect) if is_plain => Some(Precision::Low),
             _ => None,
         }
     }

@@ -49,6 +49,7 @@ impl Lowerer<'_> {
 
     fn try_statement(&mut self, statement: &Stmt) -> Checked<()> {
         let at = statement.at;
+        let is_fragment = matches!(self.target.stage, Stage::Fragment);
         match &statement.kind {
             StmtKind::Empty => {}
             StmtKind::Declaration(declaration) => self.declaration(declaration),
@@ -71,15 +72,10 @@ impl Lowerer<'_> {
                 None => self.error(at, "`continue` must stand in a loop")?,
             },
             StmtKind::Discard => {
-                self.ensure(
-                    self.target.stage == Stage::Fragment,
-                    at,
-                    "only a fragment shader can `discard`",
-                )?;
+                self.ensure(is_fragment, at, "only a fragment shader can `discard`")?;
                 self.b.exit(Exit::Discard);
             }
             StmtKind::Demote => {
-                let is_fragment = self.target.stage == Stage::Fragment;
                 self.ensure(is_fragment, at, "only a fragment shader can `demote`")?;
                 (self.b).intrinsic(Intrinsic::DEMOTE, &[], Type::Void, Precision::None);
             }
@@ -153,14 +149,11 @@ impl Lowerer<'_> {
     }
 
     fn do_while(&mut self, body: &Stmt, test: &Expr, at: At) {
-        self.repeat(
-            at,
-            |this, _| this.scoped(body),
-            |this, merge| {
-                let test = this.test(test);
-                this.b.jump_unless(test, merge, Vec::new());
-            },
-        );
+        let continuing = |this: &mut Self, merge| {
+            let test = this.test(test);
+            this.b.jump_unless(test, merge, Vec::new());
+        };
+        self.repeat(at, |this, _| this.scoped(body), continuing);
     }
 
     /// Builds a loop. The builders of both its parts are given the label that `break` goes to.
@@ -173,10 +166,8 @@ impl Lowerer<'_> {
         let (header, next, merge) = (self.b.add_label(), self.b.add_label(), self.b.add_label());
         let entry = self.b.add_edge(header, Vec::new());
         let state = self.body();
-        let outer = (
-            state.break_to.replace(merge),
-            state.continue_to.replace(next),
-        );
+        let outer = (state.break_to, state.continue_to);
+        (state.break_to, state.continue_to) = (Some(merge), Some(next));
         state.control_depth += 1;
         self.b.open();
         body(self, merge);
@@ -211,10 +202,8 @@ impl Lowerer<'_> {
         let value = match value {
             None if result == Type::Void => None,
             None => {
-                return self.error(
-                    at,
-                    format!("this function must return {}", self.show(result)),
-                );
+                let message = format!("this function must return {}", self.show(result));
+                return self.error(at, message);
             }
             Some(expr) if result == Type::Void => {
                 return self.error(expr.at, "a `void` function cannot return a value");

@@ -133,26 +133,14 @@ impl Lowerer<'_> {
                 CaseLabel::OfDriver(value) => value,
             };
             case.values = vec![position as Bits];
-            chosen = self.number_if_equal(selector, value, position, chosen);
+            // selector == label ? position : chosen
+            let (scalar, precision) = (self.b.scalar(selector.value), selector.precision);
+            let operands = [selector.value, self.b.convert(value, scalar, precision)];
+            let is_equal = self.b.math(Math::Equal, &operands, precision);
+            let operands = [is_equal, self.b.int(position as i32), chosen];
+            chosen = self.b.build(Op::Select, Type::INT, precision, &operands);
         }
         chosen
-    }
-
-    /// `selector == label ? number : otherwise`
-    fn number_if_equal(
-        &mut self,
-        selector: Operand,
-        label: Value,
-        number: usize,
-        otherwise: Value,
-    ) -> Value {
-        let Operand {
-            value, precision, ..
-        } = selector;
-        let label = self.b.convert(label, self.b.scalar(value), precision);
-        let is_equal = self.b.math(Math::Equal, &[value, label], precision);
-        let operands = [is_equal, self.b.int(number as i32), otherwise];
-        self.b.build(Op::Select, Type::INT, precision, &operands)
     }
 }
 

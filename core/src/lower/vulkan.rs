@@ -6,8 +6,7 @@ use super::rules::{Written, layout};
 use super::{Checked, Lowerer};
 use crate::ir::{Op, SpecializationConstant};
 use crate::language::{
-    Api, Field, Layout, LayoutItem, LayoutName, Opaque, OpaqueClass, Packing, Site, Storage, Type,
-    vulkan,
+    Api, Field, LayoutItem, LayoutName, Opaque, OpaqueClass, Packing, Site, Storage, Type, vulkan,
 };
 use crate::syntax::tree::{At, Expr, Ident};
 
@@ -40,8 +39,6 @@ impl Lowerer<'_> {
     /// Gives a block Vulkan's default packing if it has explicit offsets and states no packing.
     /// That is valid only in this dialect.
     pub(super) fn assume_packing(&mut self, head: &mut Head, members: &[Field]) {
-        let is_placed =
-            |layout: &Layout| layout.has(LayoutName::Offset) || layout.has(LayoutName::Align);
         let layout = &mut head.written.qualifiers.layout;
         let packing = match head.storage {
             Storage::Uniform if !layout.has(LayoutName::PushConstant) => Packing::Std140,
@@ -49,12 +46,8 @@ impl Lowerer<'_> {
             _ => return,
         };
         let stated = self.layout.of_blocks(head.storage).with(layout).packing;
-        if self.settings.takes_vulkan
-            && stated == Packing::default()
-            && members
-                .iter()
-                .any(|member| is_placed(&member.qualifiers.layout))
-        {
+        let has_offsets = members.iter().any(Field::is_placed);
+        if self.settings.takes_vulkan && stated == Packing::default() && has_offsets {
             self.b.target.api = Api::Vulkan;
             layout.0.push(LayoutItem::new(packing.qualifier(), None));
         }
@@ -71,18 +64,10 @@ impl Lowerer<'_> {
             opaque.class == OpaqueClass::SamplerState
         });
         let (texture, state) = (texture?, state?);
-        let (halves, precision) = (
-            [texture.value, state.value],
-            self.b[texture.value].precision,
-        );
-        Ok(Term::Place(Place {
-            value: self
-                .b
-                .build(Op::CombineSampler, Type::Opaque(ty), precision, &halves),
-            root: texture.root,
-            ty: Type::Opaque(ty),
-            swizzle: None,
-        }))
+        let (ty, precision) = (Type::Opaque(ty), self.b[texture.value].precision);
+        let halves = [texture.value, state.value];
+        let pair = self.b.build(Op::CombineSampler, ty, precision, &halves);
+        Ok(Term::Place(Place::new(pair, texture.root, ty)))
     }
 
     fn half(
@@ -112,21 +97,15 @@ impl Lowerer<'_> {
         let verdict = layout::check(self.at(name.at), written, Site::Constant, default.ty);
         self.enforce(verdict)?;
         let is_proper = default.ty.is_scalar() && self.scopes.is_global();
-        self.ensure(
-            is_proper,
-            name.at,
-            "a specialization constant is a global scalar",
-        )?;
+        let message = "a specialization constant is a global scalar";
+        self.ensure(is_proper, name.at, message)?;
         let (text, span) = (self.text(name.symbol), self.span(name.at));
         let given = self.settings.given.iter().find(|given| given.name == text);
         let given = given.map(|given| given.value(&mut self.b, default.ty, span));
+        let constant_id = written.qualifiers.layout.value(LayoutName::ConstantId);
         let constant = SpecializationConstant {
             name: text.into(),
-            constant_id: written
-                .qualifiers
-                .layout
-                .value(LayoutName::ConstantId)
-                .unwrap_or(0) as u32,
+            constant_id: constant_id.unwrap_or(0) as u32,
             default: default.value,
             given: self.enforce(given.transpose())?,
         };

@@ -34,6 +34,11 @@ impl Lexer {
         }
     }
 
+    /// A lexer for a text that is in no file.
+    pub fn of_text(text: &str) -> Lexer {
+        Lexer::new(text.into(), Span::NONE.file, Trace::DIRECT)
+    }
+
     pub fn file(&self) -> FileId {
         self.file
     }
@@ -81,10 +86,9 @@ impl Lexer {
             trace: self.trace,
         };
         let follows_space = start != self.at;
-        self.at = if kind == Kind::UnclosedComment {
-            bytes.len()
-        } else {
-            at
+        self.at = match kind {
+            Kind::UnclosedComment => bytes.len(),
+            _ => at,
         };
         self.at_line_start = false;
         Token {
@@ -125,13 +129,11 @@ impl Lexer {
     /// The line number at an offset, which may be before the current position.
     pub fn line_at(&mut self, at: usize) -> i64 {
         let (offset, known) = self.known_line;
-        let between = self.text[offset.min(at)..offset.max(at)]
-            .matches('\n')
-            .count() as i64;
+        let newlines = |from: usize, to: usize| self.text[from..to].matches('\n').count() as i64;
         let line = if at < offset {
-            known - between
+            known - newlines(at, offset)
         } else {
-            known + between
+            known + newlines(offset, at)
         };
         self.known_line = (at, line);
         line
@@ -185,14 +187,11 @@ fn read_continued_token(text: &str, start: usize, symbols: &mut Symbols) -> (Kin
         }
         piece_start += line.len() + 1;
     }
-    let has_spelling = matches!(
-        kind,
-        Kind::Identifier | Kind::Number | Kind::Quoted | Kind::Stray
-    );
-    let symbol = if has_spelling {
-        symbols.intern(&joined[..length])
-    } else {
-        Symbol::NONE
+    let symbol = match kind {
+        Kind::Identifier | Kind::Number | Kind::Quoted | Kind::Stray => {
+            symbols.intern(&joined[..length])
+        }
+        _ => Symbol::NONE,
     };
     (kind, symbol, end)
 }

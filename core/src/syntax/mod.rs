@@ -167,35 +167,25 @@ pub struct Allowed {
     pub pragma: Span,
 }
 
-/// A `#pragma shaderopt` line.
+/// A `#pragma shaderopt max_iterations` line.
 #[derive(Clone, Copy, Debug)]
 pub struct Hint {
-    pub kind: HintKind,
+    pub max_iterations: u32,
     /// The token after it.
     pub before: tree::At,
     pub span: Span,
-}
-
-#[derive(Clone, Copy, Debug)]
-pub enum HintKind {
-    MaxIterations(u32),
 }
 
 impl Header {
     /// For an error about an unknown name. If the source enables an unknown extension, which might
     /// define the name, this marks the error as a limitation of shaderopt.
     pub fn blame_extensions(&self, problem: Problem) -> Problem {
-        match self.unknown_extensions.as_slice() {
-            [] => problem,
-            names => {
-                let names = names.join("` or `");
-                problem
-                    .note(format!(
-                        "it may come from `{names}`, which shaderopt does not know"
-                    ))
-                    .unsupported()
-            }
+        if self.unknown_extensions.is_empty() {
+            return problem;
         }
+        let names = self.unknown_extensions.join("` or `");
+        let note = format!("it may come from `{names}`, which shaderopt does not know");
+        problem.note(note).unsupported()
     }
 }
 
@@ -254,15 +244,13 @@ pub fn parse(sources: &mut Sources, input: &Input, configurations: &Configuratio
     step::enter("parse");
     let mut fit = Fit::NotPreprocessed;
     let result = text.and_then(|mut text| {
-        let declarations = parse::run(&mut text, sources).inspect_err(|_| {
-            fit = if has_foreign_precision(&text) {
-                Fit::Foreign
-            } else {
-                Fit::NotParsed
-            };
-        })?;
-        fit = Fit::Parsed;
-        Ok(Unit::new(text, declarations))
+        let declarations = parse::run(&mut text, sources);
+        fit = match declarations {
+            Ok(_) => Fit::Parsed,
+            Err(_) if has_foreign_precision(&text) => Fit::Foreign,
+            Err(_) => Fit::NotParsed,
+        };
+        Ok(Unit::new(text, declarations?))
     });
     Parse {
         result,

@@ -12,7 +12,7 @@ use crate::Diagnostic;
 use crate::conditions::{Choices, ConfigurationSet, Flag};
 use crate::diagnostic::Problem;
 use crate::language::{Stage, Version};
-use crate::source::{Sources, Span, Trace};
+use crate::source::Sources;
 
 /// A token as the tokenizer gives it.
 #[derive(Clone, Debug)]
@@ -25,7 +25,7 @@ pub struct Lexeme {
 
 /// The tokens of a decoded text, up to its end or to a comment that is never closed.
 pub fn tokenize(text: &str) -> Vec<Lexeme> {
-    let mut lexer = Lexer::new(text.into(), Span::NONE.file, Trace::DIRECT);
+    let mut lexer = Lexer::of_text(text);
     let (mut symbols, mut lexemes) = (Symbols::new(), Vec::new());
     loop {
         let token = lexer.next(&mut symbols);
@@ -83,9 +83,8 @@ fn preprocessed(sources: &mut Sources, stage: Stage, text: &str) -> Result<Text,
             Err(Stop::Errors(problems)) => return Err(problems),
             Err(Stop::Fork(_)) => {
                 for unknown in &tested.open {
-                    let defined = configurations
-                        .conditions
-                        .is(unknown, Choices::one(Flag::One as usize));
+                    let one = Choices::one(Flag::One as usize);
+                    let defined = configurations.conditions.is(unknown, one);
                     configurations = configurations.arm(defined, true);
                 }
             }

@@ -70,6 +70,9 @@ impl PartialEq for Kind {
 }
 
 impl Kind {
+    /// The tokens after which a statement starts.
+    pub const BOUNDARIES: &[Kind] = &[Kind::Semicolon, Kind::LeftBrace, Kind::RightBrace];
+
     /// Whether the tokenizer took it for an identifier.
     pub fn is_word(self) -> bool {
         use Kind::*;

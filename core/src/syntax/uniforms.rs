@@ -4,7 +4,6 @@ use super::directives::directives;
 use super::lexer::Lexer;
 use super::token::Kind;
 use super::{Symbols, has_word};
-use crate::source::{Span, Trace};
 
 /// The uniforms and specialization constants that `text` declares outside blocks, in any arm of any
 /// `#if`. Names that some `#if` tests are left out.
@@ -19,7 +18,7 @@ pub fn uniform_names(text: &str) -> Vec<String> {
 }
 
 fn declared(text: &str) -> Vec<String> {
-    let mut lexer = Lexer::new(text.into(), Span::NONE.file, Trace::DIRECT);
+    let mut lexer = Lexer::of_text(text);
     let (mut symbols, mut names) = (Symbols::new(), Vec::new());
     let (mut depth, mut is_uniform, mut in_initializer) = (0, false, false);
     let mut previous = lexer.clone().next(&mut symbols);

@@ -3,11 +3,10 @@
 use super::Symbols;
 use super::lexer::Lexer;
 use super::token::Kind;
-use crate::source::{Span, Trace};
 
 /// Whether the identifier `name` appears outside comments, in any arm of any `#if`.
 pub fn mentions(text: &str, name: &str) -> bool {
-    let mut lexer = Lexer::new(text.into(), Span::NONE.file, Trace::DIRECT);
+    let mut lexer = Lexer::of_text(text);
     let mut symbols = Symbols::new();
     loop {
         let token = lexer.next(&mut symbols);

@@ -12,9 +12,9 @@ use crate::syntax::tree::{At, BaseType, Block, Ident};
 impl Lowerer<'_> {
     pub(super) fn block(&mut self, block: &Block) {
         if self.try_block(block).is_err() {
-            names_of(block)
-                .into_iter()
-                .for_each(|name| self.poison(name));
+            for name in names_of(block) {
+                self.poison(name);
+            }
         }
     }
 
@@ -27,12 +27,8 @@ impl Lowerer<'_> {
         let mut head = self.enforce(Head::new(self.at(at), written))?;
         let is_builtin = name.starts_with("gl_");
         let mut ty = self.block_type(block, &mut head, is_builtin)?;
-        self.enforce(layout::check(
-            self.at(at),
-            &head.written,
-            head.sites().0,
-            ty,
-        ))?;
+        let (site, _) = head.sites();
+        self.enforce(layout::check(self.at(at), &head.written, site, ty))?;
         let mut instance_name = "";
         if let Some(instance) = &block.instance {
             self.require(Feature::BlockInstanceNames, instance.name.at)?;
@@ -73,12 +69,8 @@ impl Lowerer<'_> {
             }
             let written = self.written(&line.qualifiers)?;
             let base = self.type_of(&line.ty)?;
-            self.enforce(blocks::check_line(
-                self.at(line.ty.at),
-                head,
-                &written,
-                base,
-            ))?;
+            let cx = self.at(line.ty.at);
+            self.enforce(blocks::check_line(cx, head, &written, base))?;
             for declarator in &line.declarators {
                 let mut field = self.field_of(base, &written, declarator)?;
                 field.storage = written.storage.map(|_| head.storage);
@@ -136,11 +128,8 @@ impl Lowerer<'_> {
 }
 
 pub fn member_names(block: &Block) -> impl Iterator<Item = Ident> {
-    block
-        .members
-        .iter()
-        .flat_map(|member| &member.declarators)
-        .map(|declarator| declarator.name)
+    let declarators = block.members.iter().flat_map(|member| &member.declarators);
+    declarators.map(|declarator| declarator.name)
 }
 
 /// The names that a block brings into scope.

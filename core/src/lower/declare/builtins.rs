@@ -29,30 +29,20 @@ impl Lowerer<'_> {
             && BuiltIn::PER_VERTEX.contains(&id)
             && self.b.find_builtin(BuiltIn::PerVertex).is_some()
         {
-            return self.error(
-                name.at,
-                format!("`{id}` is left out of this shader's `gl_PerVertex`"),
-            );
+            let message = format!("`{id}` is left out of this shader's `gl_PerVertex`");
+            return self.error(name.at, message);
         }
         let (ty, precision) = (self.builtin_type(builtin), self.builtin_precision(builtin));
-        let constant = |value| {
-            Binding::Constant(Operand {
-                value,
-                ty,
-                precision,
-                is_constant: true,
-            })
-        };
+        let constant = |value| Binding::Constant(Operand::new(value, ty, precision, true));
         let binding = match (builtin.role, self.layout.local_size) {
             (Role::Limit, _) => constant(self.b.leaf(Op::Limit(id), ty)),
             (Role::WorkGroupSize, Some(size)) => {
                 constant(self.b.add_constant(ty, &size.map(|count| count as Bits)))
             }
             (Role::WorkGroupSize, None) => {
-                return self.error(
-                    name.at,
-                    "`gl_WorkGroupSize` can be used only after `layout(local_size_x = ...) in;`",
-                );
+                let message =
+                    "`gl_WorkGroupSize` can be used only after `layout(local_size_x = ...) in;`";
+                return self.error(name.at, message);
             }
             _ => Binding::Variable(self.add_builtin(id, builtin, ty, name.at)?),
         };
@@ -122,23 +112,14 @@ impl Lowerer<'_> {
     }
 
     fn builtin_struct(&mut self, name: &str, fields: Vec<(&str, Type)>, is_block: bool) -> Type {
-        let known = self
-            .b
-            .types
-            .structs
-            .iter()
-            .find(|(_, known)| known.is_builtin && known.name == name);
-        if let Some((id, _)) = known {
+        let is_same = |(_, known): &(_, &Struct)| known.is_builtin && known.name == name;
+        if let Some((id, _)) = self.b.types.structs.iter().find(is_same) {
             return Type::Struct(id);
         }
-        let qualifiers = Qualifiers {
-            precision: Precision::High,
-            ..Qualifiers::default()
-        };
         let field = |(name, ty): (&str, Type)| Field {
             name: name.into(),
             ty,
-            qualifiers: qualifiers.clone(),
+            qualifiers: Qualifiers::plain(Precision::High),
             storage: None,
         };
         let fields = fields.into_iter().map(field).collect();
@@ -185,11 +166,8 @@ impl Lowerer<'_> {
             let what = format!("declaring `{text}` again");
             return self.report(self.at(at).lacking(&what, availability));
         }
-        self.ensure(
-            declarator.initializer.is_none(),
-            at,
-            "a built-in variable cannot have an initializer",
-        )?;
+        let message = "a built-in variable cannot have an initializer";
+        self.ensure(declarator.initializer.is_none(), at, message)?;
         let original = self.b[variable].ty;
         if !self.may_become(original, ty) {
             return self.mismatch(original, ty, at);
@@ -233,29 +211,18 @@ impl Lowerer<'_> {
         written: &Written,
         at: At,
     ) -> Checked<Qualifiers> {
-        let Variable {
-            name,
-            builtin,
-            ty,
-            storage,
-            qualifiers: original,
-            ..
-        } = self.b[variable].clone();
+        let declared = self.b[variable].clone();
+        let (builtin, storage, original) =
+            (declared.builtin, declared.storage, declared.qualifiers);
         let mut qualifiers = written.qualifiers.clone();
         if builtin.is_some_and(BuiltIn::reads_framebuffer) {
-            self.allow_only(
-                written,
-                &[Class::Precision, Class::Layout],
-                &format!("`{name}`"),
-            )?;
+            let what = format!("`{}`", declared.name);
+            self.allow_only(written, &[Class::Precision, Class::Layout], &what)?;
             qualifiers.keyword = Keyword::Absent;
         } else {
             let stated = self.storage_of(written, at)?;
-            self.ensure(
-                stated == storage,
-                at,
-                "a built-in variable must keep its storage qualifier",
-            )?;
+            let message = "a built-in variable must keep its storage qualifier";
+            self.ensure(stated == storage, at, message)?;
         }
         let site = match (builtin, storage) {
             (Some(BuiltIn::FragCoord), _) => Site::FragCoord,
@@ -265,7 +232,7 @@ impl Lowerer<'_> {
             (_, Storage::Input) => Site::Input,
             _ => Site::Output,
         };
-        self.enforce(layout::check(self.at(at), written, site, ty))?;
+        self.enforce(layout::check(self.at(at), written, site, declared.ty))?;
         qualifiers.invariant |= original.invariant;
         qualifiers.precise |= original.precise;
         if !self.is_es() || qualifiers.precision == Precision::None {
@@ -293,43 +260,28 @@ impl Lowerer<'_> {
             _ => return self.check_name(block.name),
         };
         if self.b[variable].name != instance {
-            let needs = if instance.is_empty() {
-                "no instance name".to_owned()
-            } else {
-                format!("the instance name `{instance}`")
+            let needs = match instance {
+                "" => "no instance name".to_owned(),
+                _ => format!("the instance name `{instance}`"),
             };
             return self.error(at, format!("this `gl_PerVertex` must have {needs}"));
         }
-        let is_replaced = |other: &Variable| {
-            let is_member = other
-                .builtin
-                .is_some_and(|name| BuiltIn::PER_VERTEX.contains(&name));
-            other.name == instance || instance.is_empty() && is_member
+        let is_replaced = |&other: &VariableId| {
+            self.b[other].name == instance
+                || instance.is_empty() && self.b[other].is_in_per_vertex()
         };
-        let is_late = self
-            .builtins
-            .iter()
-            .any(|&other| is_replaced(&self.b[other]));
-        self.ensure(
-            !is_late,
-            at,
-            "`gl_PerVertex` can be declared once, before any of its members is mentioned",
-        )?;
+        if self.builtins.iter().any(is_replaced) {
+            let message =
+                "`gl_PerVertex` can be declared once, before any of its members is mentioned";
+            return self.error(at, message);
+        }
         for (index, name) in member_names(block).enumerate() {
-            let stated = self
-                .b
-                .types
-                .part(self.b.types.innermost(self.b[variable].ty), index as u32);
-            let member = BuiltIn::named(self.text(name.symbol));
-            match member.and_then(|member| self.per_vertex_member(member)) {
+            let stated = self.b.types.members(self.b[variable].ty)[index].ty;
+            let text = self.text(name.symbol);
+            match BuiltIn::named(text).and_then(|member| self.per_vertex_member(member)) {
                 Some(original) if self.may_become(original, stated) => {}
-                Some(original) => return self.mismatch(original, stated, name.at),
-                None => {
-                    return self.error(
-                        name.at,
-                        format!("`gl_PerVertex` has no member `{}`", self.text(name.symbol)),
-                    );
-                }
+                Some(original) => self.mismatch(original, stated, name.at)?,
+                None => self.error(name.at, format!("`gl_PerVertex` has no member `{text}`"))?,
             }
         }
         self.builtins.push(variable);

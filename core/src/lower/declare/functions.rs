@@ -5,9 +5,11 @@ use std::rc::Rc;
 use crate::conditions::Condition;
 use crate::ir::{self, Exit, FunctionId, FunctionKind, Variable, VariableId};
 use crate::language::{
-    Direction, Fact, Feature, Name, OpaqueClass, Parameter, Passing, Site, Storage, Type,
+    BuiltinFunction, Direction, Fact, Feature, Name, OpaqueClass, Parameter, Passing, Site,
+    Storage, Type,
 };
-use crate::lower::rules::{Class, Written, layout};
+use crate::lower::rules::Class::{self, Const, Layout, Memory, Precise, Precision, Subroutine};
+use crate::lower::rules::{Written, layout};
 use crate::lower::scope::Binding;
 use crate::lower::stmt::Body;
 use crate::lower::{Checked, Lowerer, Reported};
@@ -68,12 +70,8 @@ impl Lowerer<'_> {
             });
             variables.push(variable);
         }
-        let mut new = ir::Function::new(
-            Name::new(self.text(name.symbol)),
-            variables,
-            result,
-            precision,
-        );
+        let text = self.text(name.symbol);
+        let mut new = ir::Function::new(text.into(), variables, result, precision);
         new.span = self.span(name.at);
         new.declared_if = self.scopes.path.condition;
         new.precise = written.qualifiers.precise;
@@ -110,26 +108,15 @@ impl Lowerer<'_> {
 
     fn result_type(&mut self, function: &Function, written: &Written) -> Checked<Type> {
         let at = function.result.at;
-        self.allow_only(
-            written,
-            &[
-                Class::Precision,
-                Class::Precise,
-                Class::Subroutine,
-                Class::Layout,
-            ],
-            "a function",
-        )?;
+        let classes = [Precision, Precise, Subroutine, Layout];
+        self.allow_only(written, &classes, "a function")?;
         let result = self.type_of(&function.result)?;
         if !matches!(result, Type::Void | Type::Basic(_)) {
             self.require_array_values(result, at)?;
             self.ensure_sized(result, at)?;
             self.check_scalar_count(result, at)?;
-            self.ensure(
-                !self.b.types.contains_opaque(result),
-                at,
-                "a function cannot return an opaque type",
-            )?;
+            let message = "a function cannot return an opaque type";
+            self.ensure(!self.b.types.contains_opaque(result), at, message)?;
         }
         Ok(result)
     }
@@ -137,20 +124,11 @@ impl Lowerer<'_> {
     fn parameter(&mut self, parameter: &tree::Parameter) -> Checked<(VariableId, Passing)> {
         let written = self.written(&parameter.qualifiers)?;
         let at = parameter.ty.at;
-        let classes = [
-            Class::Const,
-            Class::Storage,
-            Class::Precision,
-            Class::Precise,
-            Class::Memory,
-        ];
+        let classes = [Const, Class::Storage, Precision, Precise, Memory];
         self.allow_only(&written, &classes, "a parameter")?;
         let mut ty = self.type_of(&parameter.ty)?;
-        self.ensure(
-            !matches!(ty, Type::Void),
-            at,
-            "`void` can stand only alone, for no parameters",
-        )?;
+        let message = "`void` can stand only alone, for no parameters";
+        self.ensure(!matches!(ty, Type::Void), at, message)?;
         if let Some(declarator) = &parameter.declarator {
             ty = self.array_of(ty, &declarator.sizes)?;
         }
@@ -181,7 +159,7 @@ impl Lowerer<'_> {
             self.forbid(written, Class::Storage, "a parameter")?;
         }
         if !self.b.types.is_opaque(ty, OpaqueClass::Image) {
-            self.forbid(written, Class::Memory, "a parameter that is not an image")?;
+            self.forbid(written, Memory, "a parameter that is not an image")?;
         }
         if ty.is_aggregate() {
             self.ensure_sized(ty, at)?;
@@ -189,12 +167,9 @@ impl Lowerer<'_> {
         }
         let direction = written.direction().unwrap_or(Direction::In);
         if direction != Direction::In {
-            self.forbid(written, Class::Const, "an `out` or `inout` parameter")?;
-            self.ensure(
-                !self.b.types.contains_opaque(ty),
-                at,
-                "an opaque type cannot be an `out` or `inout` parameter",
-            )?;
+            self.forbid(written, Const, "an `out` or `inout` parameter")?;
+            let message = "an opaque type cannot be an `out` or `inout` parameter";
+            self.ensure(!self.b.types.contains_opaque(ty), at, message)?;
         }
         Ok(direction)
     }
@@ -211,16 +186,15 @@ impl Lowerer<'_> {
             self.scopes.path.fork_if_conditional();
         }
         if written.subroutine.is_none_or(<[Ident]>::is_empty) {
-            self.forbid(written, Class::Layout, "this function")?;
+            self.forbid(written, Layout, "this function")?;
         }
         match written.subroutine {
             None if has_body => Ok(FunctionKind::Defined),
             None => Ok(FunctionKind::External),
             Some([]) => {
                 self.ensure(!has_body, at, "a subroutine type has no body")?;
-                Ok(FunctionKind::SubroutineType(
-                    self.b.types.subroutines.push(new.name.clone()),
-                ))
+                let id = self.b.types.subroutines.push(new.name.clone());
+                Ok(FunctionKind::SubroutineType(id))
             }
             Some(names) => {
                 self.ensure(has_body, at, "a subroutine needs a body")?;
@@ -232,17 +206,12 @@ impl Lowerer<'_> {
                         return self.error(name.at, "this is not a subroutine type");
                     };
                     let model = &self.b[self.subroutine_type(id)];
-                    self.ensure(
-                        self.have_same_shape(model, new),
-                        at,
-                        "this function does not match its subroutine type",
-                    )?;
+                    let message = "this function does not match its subroutine type";
+                    self.ensure(self.have_same_shape(model, new), at, message)?;
                     types.push(id);
                 }
-                Ok(FunctionKind::Subroutine(
-                    types,
-                    written.qualifiers.layout.clone(),
-                ))
+                let layout = written.qualifiers.layout.clone();
+                Ok(FunctionKind::Subroutine(types, layout))
             }
         }
     }
@@ -250,14 +219,9 @@ impl Lowerer<'_> {
     /// Whether two functions have the same result, and the same types and qualifiers of parameters.
     fn have_same_shape(&self, a: &ir::Function, b: &ir::Function) -> bool {
         let shape = |&parameter: &VariableId| {
-            let variable = &self.b[parameter];
-            (
-                variable.ty,
-                variable.storage,
-                variable.qualifiers.precision,
-                variable.qualifiers.memory,
-                self.usage[parameter].is_const,
-            )
+            let (variable, is_const) = (&self.b[parameter], self.usage[parameter].is_const);
+            let (precision, memory) = (variable.qualifiers.precision, variable.qualifiers.memory);
+            (variable.ty, variable.storage, precision, memory, is_const)
         };
         (a.result, a.precision) == (b.result, b.precision)
             && a.params.iter().map(shape).eq(b.params.iter().map(shape))
@@ -271,26 +235,20 @@ impl Lowerer<'_> {
     ) -> Checked<()> {
         if new.name == "main" {
             let is_proper = new.result == Type::Void && parameters.is_empty();
-            return self.ensure(
-                is_proper,
-                name.at,
-                "`main` must be declared as `void main()`",
-            );
+            let message = "`main` must be declared as `void main()`";
+            return self.ensure(is_proper, name.at, message);
         }
         if self.is_es() {
             let builtins = self.builtin_overloads(name);
             let may_overload = self.target.version.has(Fact::OverloadedBuiltins);
-            let clashes = builtins
-                .iter()
-                .any(|builtin| !may_overload || same_types(&builtin.parameters, parameters));
-            if clashes {
-                return self.error(
-                    name.at,
-                    format!(
-                        "in GLSL ES, the built-in function `{}` cannot be declared again",
-                        new.name
-                    ),
-                );
+            let clashes = |builtin: &BuiltinFunction| {
+                !may_overload || same_types(&builtin.parameters, parameters)
+            };
+            if builtins.iter().any(clashes) {
+                let text = &new.name;
+                let message =
+                    format!("in GLSL ES, the built-in function `{text}` cannot be declared again");
+                return self.error(name.at, message);
             }
         }
         Ok(())
@@ -303,13 +261,12 @@ impl Lowerer<'_> {
         name: Ident,
     ) -> Checked<()> {
         let old = &self.b[earlier];
-        let is_here = || self.scopes.path.decide_or_fork(old.declared_if);
+        let path = &self.scopes.path;
+        let is_here = || path.decide_or_fork(old.declared_if);
         let may_repeat = self.target.version.has(Fact::RepeatedPrototypes);
         let fault = match (old.has_body(), new.has_body()) {
             _ if !self.have_same_shape(old, &new) => {
-                self.scopes
-                    .path
-                    .decide_or_fork(self.declared(earlier).visible_if);
+                path.decide_or_fork(self.declared(earlier).visible_if);
                 "is declared again with another result or other qualifiers"
             }
             (true, true) if is_here() => "is defined twice",

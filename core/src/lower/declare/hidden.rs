@@ -19,10 +19,8 @@ impl Lowerer<'_> {
                 let message = format!(
                     "`{name}` cannot name both a declaration and the built-in function that is called above it"
                 );
-                let problem = Problem::error(message)
-                    .at(span)
-                    .help("rename the declaration");
-                return self.report(problem.unsupported());
+                let problem = Problem::error(message).at(span);
+                return self.report(problem.help("rename the declaration").unsupported());
             }
             self.b.hidden_builtins.push(name);
         }
@@ -34,12 +32,8 @@ impl Lowerer<'_> {
 fn lasting_names(module: &Module, start: Span) -> Vec<(Name, Span)> {
     let mut names = Vec::new();
     for id in module.interface() {
-        let variable = &module[id];
-        names.push((variable.name.clone(), variable.span));
-        if variable.name.is_empty() {
-            let members = module.types.fields(variable.ty).iter();
-            names.extend(members.map(|member| (member.name.clone(), variable.span)));
-        }
+        let declared = module.global_names(id).into_iter();
+        names.extend(declared.map(|name| (name, module[id].span)));
     }
     for (_, definition) in module.types.structs.iter() {
         names.push((definition.name.clone(), start));
@@ -81,11 +75,8 @@ fn needs_direct_call(module: &Module, name: &str) -> bool {
 /// their meaning as parameters, and a barrier may have to be in `main`.
 fn resists_wrapping(module: &Module, call: Value, behavior: Behavior) -> bool {
     use Behavior::*;
-    let is_image = |&operand: &Value| {
-        module
-            .types
-            .is_opaque(module.ty(operand), OpaqueClass::Image)
-    };
+    let types = &module.types;
+    let is_image = |&operand: &Value| types.is_opaque(module.ty(operand), OpaqueClass::Image);
     matches!(behavior, Interpolate | ReadsMemory | WritesMemory | Barrier)
         || module.operands(call).iter().any(is_image)
 }

@@ -27,11 +27,8 @@ impl Lowerer<'_> {
                 return self.error(qualifier.at, message);
             }
             for earlier in &list[..index] {
-                self.enforce(rules::check_order(
-                    self.at(qualifier.at),
-                    earlier,
-                    qualifier,
-                ))?;
+                let cx = self.at(qualifier.at);
+                self.enforce(rules::check_order(cx, earlier, qualifier))?;
             }
             match &qualifier.kind {
                 QualifierKind::Word(word) => written.add(*word),
@@ -47,11 +44,8 @@ impl Lowerer<'_> {
         Ok(written)
     }
 
-    fn layout_item(
-        &mut self,
-        Ident { symbol, at }: Ident,
-        value: Option<&Expr>,
-    ) -> Checked<LayoutItem> {
+    fn layout_item(&mut self, name: Ident, value: Option<&Expr>) -> Checked<LayoutItem> {
+        let Ident { symbol, at } = name;
         let mut name = self.text(symbol).to_owned();
         // These names are case-sensitive only in ES.
         if !self.is_es() {
@@ -148,12 +142,9 @@ impl Lowerer<'_> {
             }
         }
         if let Some(builtin) = builtin {
-            self.b
-                .globals
-                .extend(added.precise.then_some(Global::Precise(builtin)));
-            self.b
-                .globals
-                .extend(added.invariant.then_some(Global::Invariant(builtin)));
+            let globals = &mut self.b.globals;
+            globals.extend(added.precise.then_some(Global::Precise(builtin)));
+            globals.extend(added.invariant.then_some(Global::Invariant(builtin)));
         }
         let qualifiers = match (member, self.b[variable].ty) {
             (Some(index), Type::Struct(id)) => {

@@ -5,9 +5,9 @@
 
 use std::collections::HashMap;
 
-use crate::ir::{LastElement, Op, Value, Variable, VariableId};
+use crate::ir::{LastElement, Op, Value, VariableId};
 use crate::language::{
-    BuiltIn, Field, LayoutName, Length, Name, Precision, Stage, Storage, StructId, Type,
+    BuiltIn, Field, LayoutName, Length, Precision, Stage, Storage, StructId, Type,
 };
 use crate::lower::operand::Place;
 use crate::lower::rules::interface;
@@ -96,7 +96,7 @@ impl Lowerer<'_> {
             let needed = self.implicit.needed_by.entry((array.root, holder));
             let needed = needed.or_default();
             *needed = count.max(*needed);
-            let sized = self.resized(array.ty, Length::Known(count));
+            let sized = self.b.types.resized(array.ty, Length::Known(count));
             return self.check_scalar_count(sized, at);
         }
         let is_open_ended =
@@ -115,20 +115,10 @@ impl Lowerer<'_> {
 
     /// `.length()` of an array whose highest index may be yet to come.
     pub(in crate::lower) fn final_length(&mut self, array: Place) -> Value {
-        let holder = Variable::new(
-            Name::default(),
-            Type::INT,
-            Storage::Private,
-            Precision::None,
-        );
-        let holder = self.b.variables.push(holder);
+        let holder = self.b.temporary(Type::INT, Precision::None);
+        self.b[holder].storage = Storage::Private;
         self.implicit.lengths.push((holder, array.value));
         self.b.load_variable(holder)
-    }
-
-    fn resized(&mut self, array: Type, length: Length) -> Type {
-        let element = self.b.types.part(array, 0);
-        self.b.types.array(element, length)
     }
 
     /// If this declaration only gives a size to an earlier array, does so and returns that array.
@@ -138,11 +128,8 @@ impl Lowerer<'_> {
         ty: Type,
         storage: Storage,
     ) -> Checked<Option<VariableId>> {
-        let Some(Binding::Variable(earlier)) = self
-            .scopes
-            .innermost(name.symbol)
-            .map(|entry| entry.binding)
-        else {
+        let entry = self.scopes.innermost(name.symbol);
+        let Some(Binding::Variable(earlier)) = entry.map(|entry| entry.binding) else {
             return Ok(None);
         };
         let old = self.b[earlier].ty;
@@ -158,19 +145,10 @@ impl Lowerer<'_> {
 
     pub(super) fn set_size(&mut self, variable: VariableId, ty: Type, at: At) -> Checked<()> {
         let needed = self.implicit.needed(Holder::Variable(variable));
-        if self
-            .b
-            .types
-            .part_count(ty)
-            .is_some_and(|count| count < needed)
-        {
-            return self.error(
-                at,
-                format!(
-                    "this size is too small: the index {} has been used",
-                    needed - 1
-                ),
-            );
+        if matches!(self.b.types.part_count(ty), Some(count) if count < needed) {
+            let index = needed - 1;
+            let message = format!("this size is too small: the index {index} has been used");
+            return self.error(at, message);
         }
         self.b.set_variable_type(variable, ty);
         self.check_scalar_count(ty, at)
@@ -182,26 +160,21 @@ impl Lowerer<'_> {
         if !interface::is_per_vertex(self.at(at), &declared.qualifiers, declared.storage) {
             return Ok(());
         }
-        self.ensure(
-            matches!(declared.ty, Type::Array(_)),
-            at,
-            "this must be an array, with an element for each vertex",
-        )?;
+        let message = "this must be an array, with an element for each vertex";
+        self.ensure(matches!(declared.ty, Type::Array(_)), at, message)?;
         self.usage[variable].is_per_vertex = true;
         self.implicit.per_vertex.push(variable);
         self.check_vertex_count(variable, at)
     }
 
-    /// The length of the per-vertex arrays with this storage, as far as the stage's layout gives it
-    /// yet.
+    /// The length of the per-vertex arrays with this storage. It is unsized until the stage's
+    /// layout has been declared.
     fn vertex_length(&self, storage: Storage) -> Length {
+        let vertices = || self.layout.value(Storage::Output, LayoutName::Vertices);
         let count = match (self.target.stage, storage) {
             (Stage::Geometry, _) => self.layout.primitive(Storage::Input),
             (_, Storage::Input) => return patch_length(),
-            _ => self
-                .layout
-                .value(Storage::Output, LayoutName::Vertices)
-                .map(|count| count as u32),
+            _ => vertices().map(|count| count as u32),
         };
         count.map_or(Length::Unsized, Length::Known)
     }
@@ -225,7 +198,7 @@ impl Lowerer<'_> {
     pub(in crate::lower) fn size_by_layout(&mut self, array: Place) -> Option<Type> {
         let length =
             Some(self.length_by_layout(array)).filter(|length| *length != Length::Unsized)?;
-        let ty = self.resized(array.ty, length);
+        let ty = self.b.types.resized(array.ty, length);
         self.b.set_variable_type(array.root, ty);
         Some(ty)
     }
@@ -244,10 +217,8 @@ impl Lowerer<'_> {
             Type::Array(array) => self.b.types.arrays[array].length == patch_length(),
             _ => false,
         };
-        let fault = match (
-            self.vertex_length(declared.storage),
-            self.b.types.part_count(declared.ty),
-        ) {
+        let size = self.b.types.part_count(declared.ty);
+        let fault = match (self.vertex_length(declared.storage), size) {
             _ if !self.usage[variable].is_per_vertex => return Ok(()),
             (Length::Known(count), Some(size)) if size != count => {
                 format!("has {size} vertices, where the layout has {count}")
@@ -269,10 +240,8 @@ impl Lowerer<'_> {
             }
             _ => return Ok(()),
         };
-        let mut problem = self.problem(
-            at,
-            format!("the per-vertex array `{}` {fault}", declared.name),
-        );
+        let message = format!("the per-vertex array `{}` {fault}", declared.name);
+        let mut problem = self.problem(at, message);
         if declared.span != self.span(at) {
             problem = problem.label(declared.span, "declared here");
         }
@@ -293,10 +262,8 @@ impl Lowerer<'_> {
                 continue;
             }
             if self.b.types.is_unsized(ty) && !self.usage[variable].is_per_vertex {
-                let sized = self.resized(
-                    ty,
-                    Length::Known(self.implicit.needed(Holder::Variable(variable))),
-                );
+                let needed = self.implicit.needed(Holder::Variable(variable));
+                let sized = self.b.types.resized(ty, Length::Known(needed));
                 self.b.set_variable_type(variable, sized);
                 self.b[variable].has_implicit_size = true;
             }
@@ -356,7 +323,7 @@ impl Lowerer<'_> {
             if self.b.types.is_unsized(ty) {
                 let needed = self.implicit.needed(Holder::Member(block, index as u32));
                 self.b.types.structs[block].fields[index].ty =
-                    self.resized(ty, Length::Known(needed));
+                    self.b.types.resized(ty, Length::Known(needed));
                 has_any = true;
             }
         }

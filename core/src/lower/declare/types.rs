@@ -3,9 +3,9 @@
 use std::collections::HashMap;
 
 use crate::language::{
-    Feature, Field, Length, Name, OpaqueClass, Precision, Qualifiers, Scalar, Struct, Type,
+    Feature, Field, Length, Name, OpaqueClass, Precision, Qualifiers, Struct, Type,
 };
-use crate::limits;
+use crate::limits::{STRUCT_FIELDS, TYPE_DEPTH};
 use crate::lower::names::Expected;
 use crate::lower::rules::{Class, Written};
 use crate::lower::scope::Binding;
@@ -40,13 +40,11 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn named_type(&mut self, name: Ident) -> Checked<Type> {
+        let text = self.text(name.symbol);
         match self.scopes.get(name.symbol) {
             Some(Binding::Type(ty)) => Ok(ty),
             Some(Binding::Poisoned) => Err(Reported),
-            Some(_) => self.error(
-                name.at,
-                format!("`{}` is not a type", self.text(name.symbol)),
-            ),
+            Some(_) => self.error(name.at, format!("`{text}` is not a type")),
             None => match self.builtin_struct_named(name).or(self.vulkan_type(name)?) {
                 Some(ty) => Ok(ty),
                 None => self.unknown(name, Expected::Type),
@@ -76,11 +74,8 @@ impl Lowerer<'_> {
 
     /// The type of one declared name.
     pub(super) fn declared_type(&mut self, base: Type, declarator: &Declarator) -> Checked<Type> {
-        self.ensure(
-            !matches!(base, Type::Void),
-            declarator.name.at,
-            "only a function can be `void`",
-        )?;
+        let message = "only a function can be `void`";
+        self.ensure(!matches!(base, Type::Void), declarator.name.at, message)?;
         self.array_of(base, &declarator.sizes)
     }
 
@@ -97,26 +92,21 @@ impl Lowerer<'_> {
                 let field = self.field_of(base, &written, declarator)?;
                 self.ensure_sized(field.ty, declarator.name.at)?;
                 let is_counter = self.b.types.is_opaque(base, OpaqueClass::AtomicCounter);
-                self.ensure(
-                    !is_counter,
-                    member.ty.at,
-                    "a struct cannot hold an atomic counter",
-                )?;
+                let message = "a struct cannot hold an atomic counter";
+                self.ensure(!is_counter, member.ty.at, message)?;
 
                 self.check_name(declarator.name)?;
                 self.add_field(&mut fields, field, declarator.name)?;
             }
         }
         let text = name.map_or("", |name| self.text(name.symbol));
-        let ty = self.define_struct(
-            Struct {
-                name: text.into(),
-                fields: fields.list,
-                is_block: false,
-                is_builtin: false,
-            },
-            at,
-        )?;
+        let definition = Struct {
+            name: text.into(),
+            fields: fields.list,
+            is_block: false,
+            is_builtin: false,
+        };
+        let ty = self.define_struct(definition, at)?;
         if let Some(name) = name {
             self.declare(name, Binding::Type(ty))?;
         }
@@ -156,10 +146,8 @@ impl Lowerer<'_> {
         let mut size = StructSize::default();
         for field in &definition.fields {
             let inner = self.size_of(field.ty);
-            size = StructSize {
-                fields: size.fields + inner.fields + 1,
-                depth: size.depth.max(inner.depth + 1),
-            };
+            size.fields += inner.fields + 1;
+            size.depth = size.depth.max(inner.depth + 1);
         }
         self.check_size(size, at)?;
         let id = self.b.types.structs.push(definition);
@@ -171,36 +159,23 @@ impl Lowerer<'_> {
         match ty {
             Type::Struct(id) => self.struct_sizes[id],
             Type::Array(array) => {
-                let element = self.size_of(self.b.types.arrays[array].element);
-                StructSize {
-                    depth: element.depth + 1,
-                    ..element
-                }
+                let mut size = self.size_of(self.b.types.arrays[array].element);
+                size.depth += 1;
+                size
             }
             _ => StructSize::default(),
         }
     }
 
     fn check_size(&mut self, size: StructSize, at: At) -> Checked<()> {
-        if size.depth > limits::TYPE_DEPTH {
-            return self.error(
-                at,
-                format!(
-                    "this type is over the nesting limit of {}",
-                    limits::TYPE_DEPTH
-                ),
-            );
-        }
-        if size.fields > limits::STRUCT_FIELDS {
-            return self.error(
-                at,
-                format!(
-                    "this struct is over the limit of {} fields",
-                    limits::STRUCT_FIELDS
-                ),
-            );
-        }
-        Ok(())
+        let message = if size.depth > TYPE_DEPTH {
+            format!("this type is over the nesting limit of {TYPE_DEPTH}")
+        } else if size.fields > STRUCT_FIELDS {
+            format!("this struct is over the limit of {STRUCT_FIELDS} fields")
+        } else {
+            return Ok(());
+        };
+        self.error(at, message)
     }
 
     /// The written qualifiers, with the precision that is in force for `ty`.
@@ -223,46 +198,40 @@ impl Lowerer<'_> {
         written: &Written,
         at: At,
     ) -> Checked<Precision> {
-        let key = precision_key(self.b.types.innermost(ty));
-        let stated = written.qualifiers.precision;
-        let is_stated = !matches!(stated, Precision::None);
-        match key {
-            None if is_stated => {
+        let Some(class) = self.b.types.innermost(ty).precision_class() else {
+            if written.qualifiers.precision != Precision::None {
                 self.forbid(written, Class::Precision, &self.show(ty))?;
-                Ok(Precision::None)
             }
-
-            Some(key) if is_stated => self
-                .check_counter_precision(key, stated, at)
-                .map(|()| stated),
-            Some(key) => match self.scopes.precision(key) {
-                Some(precision) => Ok(precision),
-                None => Ok(self.missing_precision(key, at)),
-            },
-            None => Ok(Precision::None),
+            return Ok(Precision::None);
+        };
+        let stated = written.qualifiers.precision;
+        if !matches!(stated, Precision::None) {
+            self.check_counter_precision(class, stated, at)?;
+            return Ok(stated);
         }
+        let default = self.scopes.precision(class);
+        Ok(default.unwrap_or_else(|| self.missing_precision(class, at)))
     }
 
     /// Reports a missing default precision, and then assumes `mediump`, so that the error comes
     /// only once.
     fn missing_precision(&mut self, key: Type, at: At) -> Precision {
         let name = self.b.types.name(key);
-        let problem = self.problem(
-            at,
-            format!("this needs a precision, as `{name}` has no default one here"),
-        );
-        let _ =
-            self.report::<()>(problem.help(format!("add `precision mediump {name};` before it")));
+        let message = format!("this needs a precision, as `{name}` has no default one here");
+        let problem = self.problem(at, message);
+        let help = format!("add `precision mediump {name};` before it");
+        let _ = self.report::<()>(problem.help(help));
         self.scopes.assume_precision(key, Precision::Medium);
         Precision::Medium
     }
 
     fn check_counter_precision(&mut self, ty: Type, precision: Precision, at: At) -> Checked<()> {
         let is_counter = self.b.types.is_opaque(ty, OpaqueClass::AtomicCounter);
+        let message = "an atomic counter is always `highp`";
         self.ensure(
             !is_counter || !self.is_es() || precision == Precision::High,
             at,
-            "an atomic counter is always `highp`",
+            message,
         )
     }
 
@@ -273,7 +242,7 @@ impl Lowerer<'_> {
     ) -> Checked<()> {
         let ty = self.type_of(spec)?;
         let message = "a default precision is for `float`, `int` or an opaque type";
-        self.ensure(precision_key(ty) == Some(ty), spec.at, message)?;
+        self.ensure(ty.precision_class() == Some(ty), spec.at, message)?;
         self.check_counter_precision(ty, precision, spec.at)?;
         self.scopes.set_precision(ty, precision);
         Ok(())
@@ -285,17 +254,4 @@ impl Lowerer<'_> {
 pub struct Fields {
     pub list: Vec<Field>,
     names: HashMap<Symbol, At>,
-}
-
-/// The type whose default precision counts for `ty`, if it has a precision.
-fn precision_key(ty: Type) -> Option<Type> {
-    match ty {
-        Type::Basic(shape) => match shape.scalar {
-            Scalar::Float => Some(Type::FLOAT),
-            Scalar::Int | Scalar::Uint => Some(Type::INT),
-            _ => None,
-        },
-        Type::Opaque(_) => Some(ty),
-        _ => None,
-    }
 }

@@ -3,9 +3,9 @@
 use crate::ir::visit::each_inst;
 use crate::ir::{self, Global, Op, Variable, VariableId};
 use crate::language::{
-    Fact, Feature, LayoutName, Name, OpaqueClass, QualifierWord, Qualifiers, Site, Storage, Type,
+    Fact, Feature, LayoutName, OpaqueClass, QualifierWord, Qualifiers, Site, Storage, Type,
 };
-use crate::limits;
+use crate::limits::VARIABLE_SCALARS;
 use crate::lower::operand::Operand;
 use crate::lower::rules::{Class, Written, interface, layout};
 use crate::lower::scope::Binding;
@@ -91,13 +91,8 @@ impl Lowerer<'_> {
             if qualifiers.layout.has(LayoutName::ConstantId) {
                 operand = self.specialize(written, name, operand)?;
             }
-            return self.constant(
-                name,
-                Operand {
-                    precision: qualifiers.precision,
-                    ..operand
-                },
-            );
+            operand.precision = qualifiers.precision;
+            return self.constant(name, operand);
         }
         let variable = self.add_variable(name, ty, storage, qualifiers);
         if (storage == Storage::Local || initial.is_none())
@@ -149,12 +144,8 @@ impl Lowerer<'_> {
         storage: Storage,
         qualifiers: Qualifiers,
     ) -> VariableId {
-        let plain = Variable::new(
-            Name::new(self.text(name.symbol)),
-            ty,
-            storage,
-            qualifiers.precision,
-        );
+        let text = self.text(name.symbol);
+        let plain = Variable::new(text.into(), ty, storage, qualifiers.precision);
         let span = self.span(name.at);
         self.b.variables.push(Variable {
             qualifiers,
@@ -166,16 +157,13 @@ impl Lowerer<'_> {
 
     fn constant(&mut self, name: Ident, operand: Operand) -> Checked<()> {
         if operand.ty.width().is_none() {
-            let qualifiers = Qualifiers {
-                precision: operand.precision,
-                ..Qualifiers::default()
-            };
+            let qualifiers = Qualifiers::plain(operand.precision);
             let holder = self.add_variable(name, operand.ty, Storage::Local, qualifiers);
             self.b.suggest_name(operand.value, Some(holder));
         }
         if self.scopes.is_global() {
-            self.constants
-                .push((Name::new(self.text(name.symbol)), operand.value));
+            let text = self.text(name.symbol);
+            self.constants.push((text.into(), operand.value));
         }
         self.declare(name, Binding::Constant(operand))
     }
@@ -240,16 +228,12 @@ impl Lowerer<'_> {
             Storage::Local | Storage::Private => Ok(()),
             Storage::Uniform => {
                 self.require(Feature::UniformInitializers, at)?;
-                self.ensure(
-                    operand.is_constant,
-                    at,
-                    "a uniform must be initialized by a constant expression",
-                )?;
-                if self.b.is_constant_expression(operand.value) {
-                    Ok(())
-                } else {
-                    self.driver_only(at)
+                let message = "a uniform must be initialized by a constant expression";
+                self.ensure(operand.is_constant, at, message)?;
+                if !self.b.is_constant_expression(operand.value) {
+                    return self.driver_only(at);
                 }
+                Ok(())
             }
             _ => self.error(
                 at,
@@ -262,10 +246,8 @@ impl Lowerer<'_> {
     fn check_compound(&mut self, variable: VariableId, at: At) -> Checked<()> {
         let (ty, storage) = (self.b[variable].ty, self.b[variable].storage);
         if storage != Storage::Uniform && self.b.types.contains_opaque(ty) {
-            return self.error(
-                at,
-                format!("a variable of type {} must be a `uniform`", self.show(ty)),
-            );
+            let message = format!("a variable of type {} must be a `uniform`", self.show(ty));
+            return self.error(at, message);
         }
         if self.b.types.is_unsized(ty) && !self.usage[variable].is_per_vertex {
             self.require(Feature::ImplicitArraySizes, at)?;
@@ -275,16 +257,7 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn check_scalar_count(&mut self, ty: Type, at: At) -> Checked<()> {
-        if self.scalar_count(ty) <= limits::VARIABLE_SCALARS {
-            return Ok(());
-        }
-        self.error(
-            at,
-            format!(
-                "this is over the array size limit of {} scalars",
-                limits::VARIABLE_SCALARS
-            ),
-        )
+        self.limit_scalars(self.scalar_count(ty), "this is", at)
     }
 
     /// Counts a new constant array or struct against the limit on their total size.
@@ -293,16 +266,16 @@ impl Lowerer<'_> {
             return Ok(());
         }
         self.constant_scalars = self.constant_scalars.saturating_add(self.scalar_count(ty));
-        if self.constant_scalars <= limits::VARIABLE_SCALARS {
+        self.limit_scalars(self.constant_scalars, "constants are", at)
+    }
+
+    /// `subject` starts the message.
+    fn limit_scalars(&mut self, count: usize, subject: &str, at: At) -> Checked<()> {
+        if count <= VARIABLE_SCALARS {
             return Ok(());
         }
-        self.error(
-            at,
-            format!(
-                "constants are over the array size limit of {} scalars",
-                limits::VARIABLE_SCALARS
-            ),
-        )
+        let message = format!("{subject} over the array size limit of {VARIABLE_SCALARS} scalars");
+        self.error(at, message)
     }
 
     /// Counts an opaque value or an unknown length as one.
@@ -314,12 +287,10 @@ impl Lowerer<'_> {
     fn initialize(&mut self, variable: VariableId, initial: Option<Operand>) {
         let ty = self.b[variable].ty;
         let is_local = matches!(self.b[variable].storage, Storage::Local);
+        let is_static =
+            |operand: Operand| operand.is_constant && self.b.is_constant_expression(operand.value);
         match initial {
-            Some(operand)
-                if !is_local
-                    && operand.is_constant
-                    && self.b.is_constant_expression(operand.value) =>
-            {
+            Some(operand) if !is_local && is_static(operand) => {
                 self.b[variable].initializer = Some(operand.value);
             }
             Some(operand) => self.b.store_variable(variable, operand.value),

@@ -8,11 +8,6 @@ use crate::lower::{Checked, Lowerer};
 use crate::syntax::tree::{At, Expr, Ident};
 
 impl Lowerer<'_> {
-    pub(super) fn index(&mut self, base: &Expr, index: &Expr) -> Checked<Term> {
-        let term = self.term(base);
-        self.indexed(term, base.at, index)
-    }
-
     pub(super) fn indexed(
         &mut self,
         base: Checked<Term>,
@@ -23,23 +18,16 @@ impl Lowerer<'_> {
         let index = self.value(index);
         let (base, index) = (base?, index?);
         let Some(ty) = self.b.types.element(base.ty()) else {
-            return self.error(
-                base_at,
-                format!("{} cannot be indexed", self.show(base.ty())),
-            );
+            let message = format!("{} cannot be indexed", self.show(base.ty()));
+            return self.error(base_at, message);
         };
         if index.ty != Type::INT && index.ty != Type::UINT {
-            return self.error(
-                at,
-                format!("an index must be an integer, not {}", self.show(index.ty)),
-            );
+            let message = format!("an index must be an integer, not {}", self.show(index.ty));
+            return self.error(at, message);
         }
-        let known = if index.is_constant {
-            self.b.constant_integer(index.value)
-        } else {
-            None
-        };
-        if let Some(known) = known {
+        if index.is_constant
+            && let Some(known) = self.b.constant_integer(index.value)
+        {
             self.check_range(base, known, at)?;
         }
         Ok(match base {
@@ -47,15 +35,10 @@ impl Lowerer<'_> {
                 if base.is_constant {
                     self.spend_constant(ty, at)?;
                 }
-                let value =
-                    self.b
-                        .build(Op::Element, ty, base.precision, &[base.value, index.value]);
-                Term::Value(Operand {
-                    value,
-                    ty,
-                    is_constant: base.is_constant && index.is_constant,
-                    ..base
-                })
+                let operands = [base.value, index.value];
+                let value = self.b.build(Op::Element, ty, base.precision, &operands);
+                let is_constant = base.is_constant && index.is_constant;
+                Term::Value(Operand::new(value, ty, base.precision, is_constant))
             }
             Term::Place(place) => {
                 if matches!(place.ty, Type::Array(_)) {
@@ -66,12 +49,8 @@ impl Lowerer<'_> {
                     }
                 }
                 let index = self.through_swizzle(place.swizzle, index);
-                Term::Place(Place {
-                    value: self.b.element(place.value, index),
-                    ty,
-                    swizzle: None,
-                    ..place
-                })
+                let element = self.b.element(place.value, index);
+                Term::Place(Place::new(element, place.root, ty))
             }
         })
     }
@@ -101,13 +80,11 @@ impl Lowerer<'_> {
         };
         match count {
             _ if index < 0 => self.error(at, format!("the index {index} is negative")),
-            Some(count) if index >= i64::from(count) => self.error(
-                at,
-                format!(
-                    "the index {index} is out of range: the last one is {}",
-                    count - 1
-                ),
-            ),
+            Some(count) if index >= i64::from(count) => {
+                let last = count - 1;
+                let message = format!("the index {index} is out of range: the last one is {last}");
+                self.error(at, message)
+            }
             _ => Ok(()),
         }
     }
@@ -117,35 +94,25 @@ impl Lowerer<'_> {
         let version = self.target.version;
         let is_fragment_output = self.target.stage == Stage::Fragment
             && matches!(storage, Storage::Output | Storage::Framebuffer);
-        match self.b.types.innermost(array.ty) {
+        // ES allows only a constant index into these kinds of array.
+        let arrays = match self.b.types.innermost(array.ty) {
             Type::Opaque(opaque) => match opaque.class {
                 OpaqueClass::Sampler if !version.has(Fact::FreeSamplerIndex) => {
-                    self.require(Feature::VariableSamplerIndex, at)
+                    return self.require(Feature::VariableSamplerIndex, at);
                 }
-
-                OpaqueClass::Image => self.ensure(
-                    !version.is_es(),
-                    at,
-                    "in GLSL ES, images must be indexed by a constant",
-                ),
-                _ => Ok(()),
+                OpaqueClass::Image => "images",
+                _ => return Ok(()),
             },
-            Type::Struct(id) if self.b.types.structs[id].is_block => match storage {
-                Storage::Buffer => self.ensure(
-                    !version.is_es(),
-                    at,
-                    "in GLSL ES, buffer blocks must be indexed by a constant",
-                ),
-                Storage::Uniform => self.require(Feature::VariableBlockIndex, at),
-                _ => Ok(()),
+            element if self.b.is_block(element) => match storage {
+                Storage::Buffer => "buffer blocks",
+                Storage::Uniform => return self.require(Feature::VariableBlockIndex, at),
+                _ => return Ok(()),
             },
-            _ if is_fragment_output && version.is_es() && !self.b[array.root].is_builtin() => self
-                .error(
-                    at,
-                    "in GLSL ES, fragment outputs must be indexed by a constant",
-                ),
-            _ => Ok(()),
-        }
+            _ if is_fragment_output && !self.b[array.root].is_builtin() => "fragment outputs",
+            _ => return Ok(()),
+        };
+        let message = format!("in GLSL ES, {arrays} must be indexed by a constant");
+        self.ensure(!version.is_es(), at, &message)
     }
 
     pub(super) fn field(&mut self, base: &Expr, name: Ident) -> Checked<Term> {
@@ -168,12 +135,10 @@ impl Lowerer<'_> {
         }
         Ok(match base {
             Term::Place(place) => Term::Place(self.field_place(place, index as u32)),
-            Term::Value(base) => Term::Value(Operand {
-                value: self.b.field(base.value, index as u32),
-                ty,
-                precision,
-                ..base
-            }),
+            Term::Value(base) => {
+                let value = self.b.field(base.value, index as u32);
+                Term::Value(Operand::new(value, ty, precision, base.is_constant))
+            }
         })
     }
 
@@ -189,13 +154,8 @@ impl Lowerer<'_> {
     fn no_field<T>(&mut self, ty: Type, name: Ident) -> Checked<T> {
         let text = self.text(name.symbol);
         let mut problem = self.problem(name.at, format!("{} has no field `{text}`", self.show(ty)));
-        let names = self
-            .b
-            .types
-            .fields(ty)
-            .iter()
-            .map(|field| field.name.as_str());
-        if let Some(meant) = nearest(text, names) {
+        let fields = self.b.types.fields(ty).iter();
+        if let Some(meant) = nearest(text, fields.map(|field| field.name.as_str())) {
             problem = problem.help(format!("did you mean `{meant}`?"));
         } else if text == "length" {
             problem = problem.help("write `.length()`");
@@ -206,18 +166,11 @@ impl Lowerer<'_> {
     fn swizzled(&mut self, base: Term, name: Ident) -> Checked<Term> {
         let text = self.text(name.symbol);
         let width = base.ty().width().unwrap_or(0);
-        let swizzle = match parse_swizzle(text.as_bytes(), width) {
-            Ok(swizzle) => swizzle,
-            Err(reason) => {
-                return self.error(
-                    name.at,
-                    format!(
-                        "`.{text}` is not a swizzle of {}: {reason}",
-                        self.show(base.ty())
-                    ),
-                );
-            }
-        };
+        let swizzle = parse_swizzle(text.as_bytes(), width).or_else(|reason| {
+            let ty = self.show(base.ty());
+            let message = format!("`.{text}` is not a swizzle of {ty}: {reason}");
+            self.error(name.at, message)
+        })?;
         if width == 1 {
             self.require(Feature::ScalarSwizzles, name.at)?;
         }
@@ -228,27 +181,18 @@ impl Lowerer<'_> {
                 ty,
                 ..base
             }),
-            Term::Place(place) => {
-                let swizzle = match place.swizzle {
-                    Some(inner) => inner.then(swizzle),
-                    None => swizzle,
-                };
-                Term::Place(Place {
-                    ty,
-                    swizzle: Some(swizzle),
-                    ..place
-                })
-            }
+            Term::Place(place) => Term::Place(Place {
+                ty,
+                swizzle: Some(place.swizzle.map_or(swizzle, |inner| inner.then(swizzle))),
+                ..place
+            }),
         })
     }
 
     pub(super) fn method(&mut self, base: &Expr, name: Ident, at: At) -> Checked<Operand> {
         let base = self.term(base)?;
-        self.ensure(
-            self.text(name.symbol) == "length",
-            name.at,
-            "the only method is `length`",
-        )?;
+        let message = "the only method is `length`";
+        self.ensure(self.text(name.symbol) == "length", name.at, message)?;
         self.require(Feature::ArrayLength, name.at)?;
         let value = match (base.ty(), self.b.types.part_count(base.ty())) {
             (Type::Array(_), Some(count)) => self.b.int(count as i32),
@@ -262,11 +206,8 @@ impl Lowerer<'_> {
             }
             (ty, _) => return self.error(at, format!("{} has no length", self.show(ty))),
         };
-        Ok(self.result(
-            value,
-            self.b[value].precision,
-            self.b.is_constant_expression(value),
-        ))
+        let is_constant = self.b.is_constant_expression(value);
+        Ok(self.result(value, self.b[value].precision, is_constant))
     }
 
     fn unknown_length(&mut self, array: Term, length: &Length, at: At) -> Checked<Value> {
@@ -280,11 +221,8 @@ impl Lowerer<'_> {
             return Ok(value);
         }
         if *length == Length::Unsized && !self.is_runtime_sized(place) {
-            self.ensure(
-                !self.is_per_vertex(place),
-                at,
-                "this array has no size before the stage's layout",
-            )?;
+            let message = "this array has no size before the stage's layout";
+            self.ensure(!self.is_per_vertex(place), at, message)?;
             self.require(Feature::ImplicitLengths, at)?;
             if !self.b[place.root].is_builtin() {
                 return Ok(self.final_length(place));
@@ -296,7 +234,7 @@ impl Lowerer<'_> {
     }
 }
 
-/// The error is the end of a sentence.
+/// On failure, it returns the reason, which the caller puts at the end of its message.
 fn parse_swizzle(letters: &[u8], width: u8) -> Result<Swizzle, &'static str> {
     let mut swizzle = Swizzle::default();
     let (mut index, mut first_set) = (0, 0);

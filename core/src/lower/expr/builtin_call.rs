@@ -29,9 +29,10 @@ impl Lowerer<'_> {
             is_constant &= is_argument_constant;
             match parameter.passing {
                 Passing::Memory => passed.values.push(self.atomic_memory(argument)?),
-                Passing::Interpolant => passed
-                    .values
-                    .push(interpolant.insert(self.interpolant(argument)?).value),
+                Passing::Interpolant => {
+                    let input = interpolant.insert(self.interpolant(argument)?);
+                    passed.values.push(input.value);
+                }
                 Passing::Constant if !is_argument_constant => {
                     self.error(argument.at, "this argument must be a constant expression")?
                 }
@@ -78,15 +79,10 @@ impl Lowerer<'_> {
 
     fn atomic_memory(&mut self, argument: &Argument) -> Checked<Value> {
         let place = self.writable(argument.term, argument.at)?;
-        let is_memory = matches!(
-            self.b[place.root].storage,
-            Storage::Buffer | Storage::Shared
-        );
-        self.ensure(
-            is_memory,
-            argument.at,
-            "an atomic function works on a buffer or shared variable",
-        )?;
+        let storage = self.b[place.root].storage;
+        let is_memory = matches!(storage, Storage::Buffer | Storage::Shared);
+        let message = "an atomic function works on a buffer or shared variable";
+        self.ensure(is_memory, argument.at, message)?;
         Ok(match place.swizzle {
             Some(swizzle) if self.b.ty(place.value).is_vector() => {
                 self.b.part(place.value, swizzle.lanes()[0].into())
@@ -96,21 +92,17 @@ impl Lowerer<'_> {
     }
 
     fn interpolant(&mut self, argument: &Argument) -> Checked<Place> {
-        match argument.term {
+        let may_swizzle = self.target.version.has(Fact::InterpolatedSwizzles);
+        let message = match argument.term {
             Term::Place(place) if self.b[place.root].storage == Storage::Input => {
-                let may_swizzle = self.target.version.has(Fact::InterpolatedSwizzles);
-                self.ensure(
-                    place.swizzle.is_none() || may_swizzle,
-                    argument.at,
-                    "interpolating a swizzle needs GLSL 4.40",
-                )?;
-                Ok(place)
+                if place.swizzle.is_none() || may_swizzle {
+                    return Ok(place);
+                }
+                "interpolating a swizzle needs GLSL 4.40"
             }
-            _ => self.error(
-                argument.at,
-                "only an input of the shader can be interpolated",
-            ),
-        }
+            _ => "only an input of the shader can be interpolated",
+        };
+        self.error(argument.at, message)
     }
 
     /// Interpolates the whole vector, of which the argument may be a part.
@@ -147,47 +139,32 @@ impl Lowerer<'_> {
     ) -> Checked<()> {
         let must_be_unconditional = match intrinsic.kind {
             IntrinsicKind::ControlBarrier => self.target.stage == Stage::TessControl,
-            kind => matches!(
-                kind,
-                IntrinsicKind::BeginInterlock | IntrinsicKind::EndInterlock
-            ),
+            IntrinsicKind::BeginInterlock | IntrinsicKind::EndInterlock => true,
+            _ => false,
         };
         if must_be_unconditional {
-            let body = self
-                .body
-                .as_ref()
-                .filter(|body| self.b[body.function].name == "main");
-            let holds = body.is_some_and(|body| body.control_depth == 0 && !body.has_return);
+            let holds = self.body.as_ref().is_some_and(|body| {
+                self.b[body.function].name == "main" && body.control_depth == 0 && !body.has_return
+            });
             let message = format!(
                 "`{}` must stand in `main`, outside control flow and before any `return`",
                 intrinsic.name()
             );
             self.ensure(holds, at, &message)?;
         }
-        match arguments {
-            [
-                Argument {
-                    term: Term::Place(place),
-                    at,
-                    ..
-                },
-                ..,
-            ] if matches!(place.ty, Type::Opaque(o) if o.class == OpaqueClass::Image) => {
-                self.check_image_access(intrinsic, *place, *at)
-            }
-            [.., last]
-                if matches!(intrinsic.kind, IntrinsicKind::Texture(Access::Gather(_)))
-                    && last.term.ty() == Type::INT =>
-            {
-                let component = last.read.and_then(|operand| self.integer_of(operand));
-                self.ensure(
-                    matches!(component, None | Some(0..=3)),
-                    last.at,
-                    "the component to gather must be from 0 to 3",
-                )
-            }
-            _ => Ok(()),
+        if let Some(first) = arguments.first()
+            && let Term::Place(place) = first.term
+            && matches!(place.ty, Type::Opaque(opaque) if opaque.class == OpaqueClass::Image)
+        {
+            return self.check_image_access(intrinsic, place, first.at);
         }
+        if let IntrinsicKind::Texture(Access::Gather(_)) = intrinsic.kind
+            && let Some(last) = arguments.last().filter(|last| last.term.ty() == Type::INT)
+            && let Some(..0 | 4..) = last.read.and_then(|operand| self.integer_of(operand))
+        {
+            return self.error(last.at, "the component to gather must be from 0 to 3");
+        }
+        Ok(())
     }
 
     fn check_image_access(&mut self, intrinsic: Intrinsic, image: Place, at: At) -> Checked<()> {
@@ -195,21 +172,17 @@ impl Lowerer<'_> {
         let writes = intrinsic.behavior == Behavior::WritesMemory;
         let reads = intrinsic.behavior != Behavior::Query
             && intrinsic.kind != IntrinsicKind::Texture(Access::ImageStore);
-        self.ensure(!(writes && memory.readonly), at, "this image is `readonly`")?;
-        self.ensure(
-            !(reads && memory.writeonly),
-            at,
-            "this image is `writeonly`",
-        )?;
-        let variable = &self.b[image.root];
-        let has_atomic_format = variable.qualifiers.layout.has_one_word_format();
-        let is_unknown =
-            variable.storage != Storage::Uniform || variable.qualifiers.layout.0.is_empty();
-        let message = "an atomic function needs an image with the format `r32i`, `r32ui` or `r32f`";
-        self.ensure(
-            !(reads && writes) || has_atomic_format || is_unknown,
-            at,
-            message,
-        )
+        let (variable, layout) = (&self.b[image.root], &self.b[image.root].qualifiers.layout);
+        let has_format = variable.storage == Storage::Uniform && !layout.0.is_empty();
+        let message = if writes && memory.readonly {
+            "this image is `readonly`"
+        } else if reads && memory.writeonly {
+            "this image is `writeonly`"
+        } else if reads && writes && has_format && !layout.has_one_word_format() {
+            "an atomic function needs an image with the format `r32i`, `r32ui` or `r32f`"
+        } else {
+            return Ok(());
+        };
+        self.error(at, message)
     }
 }

@@ -49,13 +49,9 @@ impl Lowerer<'_> {
             }
             Some(_) if self.target.version.has(Fact::FunctionsApart) => {}
             Some(_) => {
-                return self.error(
-                    name.at,
-                    format!(
-                        "`{}` is a variable here, not a function",
-                        self.text(name.symbol)
-                    ),
-                );
+                let text = self.text(name.symbol);
+                let message = format!("`{text}` is a variable here, not a function");
+                return self.error(name.at, message);
             }
         }
         self.call_overloaded(name, arguments, at)
@@ -63,19 +59,14 @@ impl Lowerer<'_> {
 
     fn call_overloaded(&mut self, name: Ident, arguments: &[Expr], at: At) -> Checked<Operand> {
         let mut authors = self.overloads[name.symbol].clone();
-        authors.retain(|&function| {
-            self.scopes
-                .path
-                .decide_or_fork(self.declared(function).visible_if)
-        });
+        let path = &self.scopes.path;
+        authors.retain(|&function| path.decide_or_fork(self.declared(function).visible_if));
         let builtins = self.builtin_overloads(name);
         if authors.is_empty() && builtins.is_empty() {
             return self.unknown(name, Expected::Function);
         }
-        let signatures: Vec<Rc<[Parameter]>> = authors
-            .iter()
-            .map(|&function| self.declared(function).parameters.clone())
-            .collect();
+        let signature = |&function: &FunctionId| self.declared(function).parameters.clone();
+        let signatures: Vec<Rc<[Parameter]>> = authors.iter().map(signature).collect();
         let mut candidates: Vec<&[Parameter]> = Vec::with_capacity(authors.len() + builtins.len());
         candidates.extend(signatures.iter().map(|signature| &**signature));
         if authors.is_empty() || !self.target.version.has(Fact::FunctionsHideBuiltins) {
@@ -129,11 +120,8 @@ impl Lowerer<'_> {
             }
             return self.call_subroutine(term, name, arguments, at);
         }
-        self.ensure(
-            !matches!(spec.base, BaseType::Struct(..)),
-            spec.at,
-            "a struct cannot be defined in a constructor",
-        )?;
+        let message = "a struct cannot be defined in a constructor";
+        self.ensure(!matches!(spec.base, BaseType::Struct(..)), spec.at, message)?;
         let ty = self.type_of(spec)?;
         self.construct(ty, arguments, at)
     }
@@ -212,34 +200,24 @@ impl Lowerer<'_> {
         }
         let mut passed = self.pass_to(function, &arguments)?;
         passed.values.insert(0, place.value);
-        let value = self.b.build(
-            Op::CallSubroutine,
-            self.b[function].result,
-            Precision::None,
-            &passed.values,
-        );
+        let (op, ty) = (Op::CallSubroutine, self.b[function].result);
+        let value = self.b.build(op, ty, Precision::None, &passed.values);
         self.copy_out(passed);
         Ok(self.result(value, Precision::None, false))
     }
 
     pub(in crate::lower) fn subroutine_type(&self, id: SubroutineId) -> FunctionId {
-        let mut functions = self.b.functions.iter();
-        let found =
-            functions.find(|(_, function)| function.kind == FunctionKind::SubroutineType(id));
-        found
-            .expect("a subroutine type is declared as a function")
-            .0
+        let declares = |&other: &FunctionId| self.b[other].kind == FunctionKind::SubroutineType(id);
+        let found = self.b.functions.handles().find(declares);
+        found.expect("a subroutine type is declared as a function")
     }
 
     fn pass_to(&mut self, function: FunctionId, arguments: &[Argument]) -> Checked<Passed> {
         let parameters = self.declared(function).parameters.clone();
         let mut passed = Passed::default();
         for (index, argument) in arguments.iter().enumerate() {
-            if self
-                .b
-                .types
-                .is_opaque(argument.term.ty(), OpaqueClass::Image)
-            {
+            let ty = argument.term.ty();
+            if self.b.types.is_opaque(ty, OpaqueClass::Image) {
                 self.check_image_argument(self.b[function].params[index], argument)?;
             }
             self.pass(parameters[index], argument, &mut passed)?;
@@ -259,10 +237,8 @@ impl Lowerer<'_> {
         let Some(word) = has.into_iter().flatten().find(is_lost) else {
             return Ok(());
         };
-        let problem = self.problem(
-            argument.at,
-            format!("this image is `{word}`, and the parameter is not"),
-        );
+        let message = format!("this image is `{word}`, and the parameter is not");
+        let problem = self.problem(argument.at, message);
         self.report(problem.label(self.b[parameter].span, "the parameter"))
     }
 
@@ -325,12 +301,8 @@ impl Lowerer<'_> {
 fn is_taken_in(candidates: &[&[Parameter]], position: usize) -> bool {
     let mut index = 0;
     while index < candidates.len() {
-        let parameters = candidates[index];
-        if position < parameters.len()
-            && matches!(
-                parameters[position].passing,
-                Passing::In | Passing::Constant
-            )
+        if position < candidates[index].len()
+            && let Passing::In | Passing::Constant = candidates[index][position].passing
         {
             return true;
         }

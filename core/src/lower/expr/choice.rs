@@ -12,14 +12,18 @@ struct Arm {
     code: Vec<ir::Stmt>,
 }
 
+impl Arm {
+    fn without_code(operand: Operand) -> Arm {
+        let code = Vec::new();
+        Arm { operand, code }
+    }
+}
+
 impl Lowerer<'_> {
     pub(super) fn logical(&mut self, op: BinaryOp, left: &Expr, right: &Expr) -> Checked<Operand> {
         let left = self.condition(left);
         let right = match op {
-            BinaryOp::Xor => self.condition(right).map(|operand| Arm {
-                operand,
-                code: Vec::new(),
-            }),
+            BinaryOp::Xor => self.condition(right).map(Arm::without_code),
             _ => self.arm(right, Self::condition),
         };
         let (left, right) = (left?, right?);
@@ -30,20 +34,12 @@ impl Lowerer<'_> {
                 BinaryOp::Or => Math::Or,
                 _ => Math::NotEqual,
             };
-            let value = self
-                .b
-                .math(math, &[left.value, right.operand.value], Precision::None);
-            return Ok(Operand {
-                value,
-                is_constant,
-                ..left
-            });
+            let operands = [left.value, right.operand.value];
+            let value = self.b.math(math, &operands, Precision::None);
+            return Ok(Operand::new(value, Type::BOOL, left.precision, is_constant));
         }
         let value = self.b.boolean(op == BinaryOp::Or);
-        let decided = Arm {
-            operand: Operand { value, ..left },
-            code: Vec::new(),
-        };
+        let decided = Arm::without_code(Operand { value, ..left });
         let (then, otherwise) = if op == BinaryOp::Or {
             (decided, right)
         } else {
@@ -71,14 +67,8 @@ impl Lowerer<'_> {
             (true, _) => a,
             (_, true) => b,
             _ => {
-                return self.error(
-                    at,
-                    format!(
-                        "the two sides of `:` differ: {} and {}",
-                        self.show(a),
-                        self.show(b)
-                    ),
-                );
+                let (a, b) = (self.show(a), self.show(b));
+                return self.error(at, format!("the two sides of `:` differ: {a} and {b}"));
             }
         };
         if matches!(ty, Type::Array(_)) {
@@ -92,15 +82,11 @@ impl Lowerer<'_> {
         expr: &Expr,
         lower: fn(&mut Self, &Expr) -> Checked<Operand>,
     ) -> Checked<Arm> {
-        let (operand, code) = if is_plain(expr) {
-            (lower(self, expr), Vec::new())
-        } else {
-            self.detached(|this| lower(this, expr))
-        };
-        Ok(Arm {
-            operand: operand?,
-            code,
-        })
+        if is_plain(expr) {
+            return lower(self, expr).map(Arm::without_code);
+        }
+        let (operand, code) = self.detached(|this| lower(this, expr));
+        operand.map(|operand| Arm { operand, code })
     }
 
     fn choose(&mut self, test: Operand, then: Arm, otherwise: Arm, ty: Type) -> Operand {
@@ -121,12 +107,7 @@ impl Lowerer<'_> {
             self.b.push_if(test.value, then, otherwise, merge);
             result.map_or(nothing, |result| self.b.load_variable(result))
         };
-        Operand {
-            value,
-            ty,
-            precision,
-            is_constant,
-        }
+        Operand::new(value, ty, precision, is_constant)
     }
 
     fn arm_block(&mut self, arm: Arm, result: Option<VariableId>, merge: Label) -> ir::Block {

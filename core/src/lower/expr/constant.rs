@@ -17,10 +17,8 @@ impl Lowerer<'_> {
     ) -> Checked<Operand> {
         let operand = self.detached(|this| this.value(expr)).0?;
         if operand.ty != Type::INT && operand.ty != Type::UINT {
-            return self.error(
-                expr.at,
-                format!("{what} must be an integer, not {}", self.show(operand.ty)),
-            );
+            let message = format!("{what} must be an integer, not {}", self.show(operand.ty));
+            return self.error(expr.at, message);
         }
         if !operand.is_constant {
             return self.error(expr.at, format!("{what} must be a constant expression"));
@@ -29,28 +27,21 @@ impl Lowerer<'_> {
     }
 
     pub(in crate::lower) fn integer_of(&self, operand: Operand) -> Option<i64> {
-        Some(fold::integer(
-            operand.ty.scalar()?,
-            self.b.evaluate_constant(operand.value)?[0],
-        ) as i64)
+        let bits = self.b.evaluate_constant(operand.value)?;
+        Some(fold::integer(operand.ty.scalar()?, bits[0]) as i64)
     }
 
     pub(in crate::lower) fn driver_only<T>(&mut self, at: At) -> Checked<T> {
-        let problem = self.problem(
-            at,
-            "the value of this constant is undefined, or known only to the driver",
-        );
+        let message = "the value of this constant is undefined, or known only to the driver";
+        let problem = self.problem(at, message);
         self.report(problem.unsupported())
     }
 
     pub(in crate::lower) fn array_length(&mut self, size: &Expr) -> Checked<Length> {
         let operand = self.integer_expression(size, "the size of an array")?;
         let is_sequence = matches!(size.kind, ExprKind::Binary(BinaryOp::Comma, ..));
-        self.ensure(
-            !is_sequence,
-            size.at,
-            "the size of an array cannot be a sequence",
-        )?;
+        let message = "the size of an array cannot be a sequence";
+        self.ensure(!is_sequence, size.at, message)?;
         let length = match self.integer_of(operand) {
             Some(..=0) => self.error(size.at, "the size of an array must be greater than zero")?,
             Some(count @ ..=0x7FFF_FFFF) => match self.const_expr(operand.value) {
@@ -63,9 +54,7 @@ impl Lowerer<'_> {
             None => Length::Symbolic(self.over_limits(operand, size.at)?),
         };
         if let Length::Symbolic(expression) | Length::Specialized(expression, _) = &length {
-            let value = self
-                .b
-                .convert(operand.value, Scalar::Int, operand.precision);
+            let value = self.converted(operand, Scalar::Int).value;
             self.lengths.push((expression.clone(), value));
         }
         Ok(length)
@@ -85,23 +74,18 @@ impl Lowerer<'_> {
 
     /// A length as a constant expression.
     pub(super) fn symbolic_value(&mut self, length: &Length) -> Option<Value> {
-        match length {
-            Length::Known(length) => Some(self.b.int(*length as i32)),
-            Length::Unsized => None,
-            Length::Symbolic(expression) | Length::Specialized(expression, _) => {
-                match expression.kind {
-                    ConstKind::Limit(limit) if limit.find(self.target).is_some() => {
-                        Some(self.b.leaf(Op::Limit(limit), Type::INT))
-                    }
-                    _ => Some(
-                        self.lengths
-                            .iter()
-                            .find(|(known, _)| known == expression)?
-                            .1,
-                    ),
-                }
-            }
+        let expression = match length {
+            Length::Known(length) => return Some(self.b.int(*length as i32)),
+            Length::Unsized => return None,
+            Length::Symbolic(expression) | Length::Specialized(expression, _) => expression,
+        };
+        if let ConstKind::Limit(limit) = expression.kind
+            && limit.find(self.target).is_some()
+        {
+            return Some(self.b.leaf(Op::Limit(limit), Type::INT));
         }
+        let known = self.lengths.iter().find(|(known, _)| known == expression);
+        known.map(|&(_, value)| value)
     }
 
     /// The tree of a constant expression, if a type or a layout can hold it.
@@ -120,11 +104,8 @@ impl Lowerer<'_> {
             Op::Select => ConstKind::Select,
             _ => return None,
         };
-        let operands = self
-            .b
-            .operands(value)
-            .iter()
-            .map(|&operand| self.const_expr(operand));
+        let operands = self.b.operands(value).iter();
+        let operands = operands.map(|&operand| self.const_expr(operand));
         Some(ConstExpr {
             kind,
             shape: ty.shape()?,

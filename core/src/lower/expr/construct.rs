@@ -42,33 +42,19 @@ impl Lowerer<'_> {
         let mut given = 0;
         let mut arguments = Vec::with_capacity(operands.len());
         for &(operand, at) in operands {
-            let Some(part) = operand
-                .ty
-                .shape()
-                .filter(|part| part.scalar != Scalar::YuvStandard)
-            else {
-                return self.error(
-                    at,
-                    format!(
-                        "`{}` cannot be constructed from {}",
-                        shape.name(),
-                        self.show(operand.ty)
-                    ),
-                );
+            let is_number = |part: &Shape| part.scalar != Scalar::YuvStandard;
+            let Some(part) = operand.ty.shape().filter(is_number) else {
+                let (name, found) = (shape.name(), self.show(operand.ty));
+                return self.error(at, format!("`{name}` cannot be constructed from {found}"));
             };
             if given >= shape.components() {
-                return self.error(
-                    at,
-                    format!("`{}` is complete before this argument", shape.name()),
-                );
+                let message = format!("`{}` is complete before this argument", shape.name());
+                return self.error(at, message);
             }
             if shape.columns > 1 && part.columns > 1 {
                 self.require(Feature::MatrixFromMatrix, at)?;
-                self.ensure(
-                    operands.len() == 1,
-                    at,
-                    "a matrix must be the only argument of a matrix constructor",
-                )?;
+                let message = "a matrix must be the only argument of a matrix constructor";
+                self.ensure(operands.len() == 1, at, message)?;
                 given = shape.components();
             }
             given += part.components();
@@ -77,11 +63,8 @@ impl Lowerer<'_> {
             arguments.push((operand.value, operand.precision));
         }
         if given < shape.components() && given > 1 {
-            let message = format!(
-                "`{}` needs {} components, and has {given}",
-                shape.name(),
-                shape.components()
-            );
+            let (name, count) = (shape.name(), shape.components());
+            let message = format!("`{name}` needs {count} components, and has {given}");
             return self.error(at, message);
         }
         let value = self.b.constructor(shape, &arguments);
@@ -105,10 +88,8 @@ impl Lowerer<'_> {
         let mut is_constant = true;
         let mut values = Vec::with_capacity(parts.len());
         for (index, &(part, at)) in parts.iter().enumerate() {
-            values.push(
-                self.coerce(part, self.b.types.part(ty, index as u32), at)?
-                    .value,
-            );
+            let expected = self.b.types.part(ty, index as u32);
+            values.push(self.coerce(part, expected, at)?.value);
             precision = precision.max(part.precision);
             is_constant &= part.is_constant;
         }
@@ -118,29 +99,19 @@ impl Lowerer<'_> {
         if matches!(ty, Type::Struct(_)) {
             precision = Precision::None;
         }
-        Ok(Operand {
-            value: self.b.construct(ty, &values),
-            ty,
-            precision,
-            is_constant,
-        })
+        let value = self.b.construct(ty, &values);
+        Ok(Operand::new(value, ty, precision, is_constant))
     }
 
     fn check_part_count(&mut self, ty: Type, given: usize, at: At) -> Checked<()> {
-        match self.b.types.part_count(ty) {
-            Some(count) if count as usize != given => {
-                let plural = if count == 1 { "" } else { "s" };
-                self.error(
-                    at,
-                    format!("{} takes {count} value{plural}, not {given}", self.show(ty)),
-                )
-            }
-            None if !matches!(ty, Type::Array(_)) => self.error(
-                at,
-                format!("{} cannot be initialized with a list", self.show(ty)),
-            ),
-            _ => Ok(()),
-        }
+        let fault = match self.b.types.part_count(ty) {
+            Some(count) if count as usize == given => return Ok(()),
+            Some(1) => format!("takes 1 value, not {given}"),
+            Some(count) => format!("takes {count} values, not {given}"),
+            None if matches!(ty, Type::Array(_)) => return Ok(()),
+            None => "cannot be initialized with a list".to_owned(),
+        };
+        self.error(at, format!("{} {fault}", self.show(ty)))
     }
 
     /// `declared`, with the sizes that it lacks taken from `given`.
@@ -177,10 +148,8 @@ impl Lowerer<'_> {
         self.check_part_count(ty, items.len(), expr.at)?;
         let mut parts = Vec::with_capacity(items.len());
         for (index, item) in items.iter().enumerate() {
-            parts.push((
-                self.initializer(self.b.types.part(ty, index as u32), item)?,
-                item.at,
-            ));
+            let part = self.b.types.part(ty, index as u32);
+            parts.push((self.initializer(part, item)?, item.at));
         }
         self.assemble(ty, &parts, expr.at)
     }

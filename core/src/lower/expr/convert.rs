@@ -44,14 +44,8 @@ impl Lowerer<'_> {
         found: Type,
         at: At,
     ) -> Checked<T> {
-        let mut problem = self.problem(
-            at,
-            format!(
-                "expected {}, found {}",
-                self.show(expected),
-                self.show(found)
-            ),
-        );
+        let (wanted, given) = (self.show(expected), self.show(found));
+        let mut problem = self.problem(at, format!("expected {wanted}, found {given}"));
         if let (Some(from), Some(to)) = (found.shape(), expected.shape())
             && (from.components() >= to.components() || found.is_scalar())
         {
@@ -62,11 +56,8 @@ impl Lowerer<'_> {
 
     pub(super) fn converted(&mut self, operand: Operand, scalar: Scalar) -> Operand {
         let value = self.b.convert(operand.value, scalar, operand.precision);
-        Operand {
-            value,
-            ty: operand.ty.with_scalar(scalar),
-            ..operand
-        }
+        let ty = operand.ty.with_scalar(scalar);
+        Operand::new(value, ty, operand.precision, operand.is_constant)
     }
 
     /// Gives two operands of basic types the same scalar type, if one converts to the other's.

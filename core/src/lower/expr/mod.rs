@@ -37,10 +37,8 @@ impl Lowerer<'_> {
         if operand.ty == Type::BOOL {
             return Ok(operand);
         }
-        let problem = self.problem(
-            expr.at,
-            format!("expected `bool`, found {}", self.show(operand.ty)),
-        );
+        let message = format!("expected `bool`, found {}", self.show(operand.ty));
+        let problem = self.problem(expr.at, message);
         self.report(match operand.ty.scalar() {
             Some(Scalar::Bool) => problem.help("use `any(...)` or `all(...)`"),
             Some(_) if operand.ty.is_scalar() => problem.help("compare it with zero"),
@@ -56,17 +54,15 @@ impl Lowerer<'_> {
         let at = expr.at;
         let operand = match &expr.kind {
             &ExprKind::Name(symbol) => return self.name(Ident { symbol, at }),
-            ExprKind::Index(base, index) => return self.index(base, index),
+            ExprKind::Index(base, index) => {
+                let term = self.term(base);
+                return self.indexed(term, base.at, index);
+            }
             &ExprKind::Field(ref base, name) => return self.field(base, name),
             ExprKind::Literal(literal) => {
                 let ty = Type::vector(literal.scalar, 1);
                 let value = self.b.add_constant(ty, &[literal.bits]);
-                Ok(Operand {
-                    value,
-                    ty,
-                    precision: Precision::None,
-                    is_constant: true,
-                })
+                Ok(Operand::new(value, ty, Precision::None, true))
             }
             ExprKind::Unary(op, operand) => self.unary(*op, operand, at),
             ExprKind::Binary(BinaryOp::Math(math), left, right) => {
@@ -119,10 +115,8 @@ impl Lowerer<'_> {
             Binding::Function => "a function",
             Binding::Block => "the name of a block",
         };
-        self.error(
-            name.at,
-            format!("`{}` is {kind}, not a variable", self.text(name.symbol)),
-        )
+        let message = format!("`{}` is {kind}, not a variable", self.text(name.symbol));
+        self.error(name.at, message)
     }
 
     fn sequence(&mut self, left: &Expr, right: &Expr) -> Checked<Operand> {
@@ -136,15 +130,6 @@ impl Lowerer<'_> {
         })
     }
 
-    /// Lowers two operands. Both are checked, so that an error in the first does not hide one in
-    /// the second.
-    fn values(&mut self, left: &Expr, right: &Expr) -> Checked<(Operand, Operand)> {
-        match (self.value(left), self.value(right)) {
-            (Ok(left), Ok(right)) => Ok((left, right)),
-            _ => Err(Reported),
-        }
-    }
-
     /// The operand for the result of an instruction that computes at `precision`. A boolean gets no
     /// precision.
     fn result(&self, value: Value, precision: Precision, is_constant: bool) -> Operand {
@@ -153,11 +138,6 @@ impl Lowerer<'_> {
             Type::Basic(shape) if matches!(shape.scalar, Scalar::Bool) => Precision::None,
             _ => precision,
         };
-        Operand {
-            value,
-            ty,
-            precision,
-            is_constant,
-        }
+        Operand::new(value, ty, precision, is_constant)
     }
 }

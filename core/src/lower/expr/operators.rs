@@ -1,6 +1,6 @@
 //! Arithmetic, bitwise and comparison operators.
 
-use crate::language::{Feature, Math, Notation, Scalar, Shape, Type};
+use crate::language::{Feature, Math, Scalar, Shape, Type};
 use crate::lower::operand::Operand;
 use crate::lower::{Checked, Lowerer};
 use crate::syntax::tree::{At, Expr, UnaryOp};
@@ -19,10 +19,8 @@ impl Lowerer<'_> {
             }
         };
         if !fits {
-            return self.error(
-                at,
-                format!("`{sign}` cannot be applied to {}", self.show(operand.ty)),
-            );
+            let message = format!("`{sign}` cannot be applied to {}", self.show(operand.ty));
+            return self.error(at, message);
         }
         let Some(math) = math else { return Ok(operand) };
         Ok(Operand {
@@ -38,8 +36,9 @@ impl Lowerer<'_> {
         right: &Expr,
         at: At,
     ) -> Checked<Operand> {
-        let (left, right) = self.values(left, right)?;
-        self.operate(math, left, right, at)
+        // Both are checked, so that an error in the first does not hide one in the second.
+        let (left, right) = (self.value(left), self.value(right));
+        self.operate(math, left?, right?, at)
     }
 
     /// `math` is the operator as it reads on scalars.
@@ -86,20 +85,10 @@ impl Lowerer<'_> {
     }
 
     fn refuse_operands<T>(&mut self, math: Math, left: Type, right: Type, at: At) -> Checked<T> {
-        let (Notation::Infix(sign) | Notation::Prefix(sign) | Notation::Function(sign)) =
-            math.notation();
-        let problem = self.problem(
-            at,
-            format!(
-                "`{sign}` cannot be applied to {} and {}",
-                self.show(left),
-                self.show(right)
-            ),
-        );
-        let are_numbers = [left, right]
-            .iter()
-            .all(|ty| ty.scalar().is_some_and(is_number));
-        let is_mixed = are_numbers && left.scalar() != right.scalar();
+        let (sign, a, b) = (math.spelling(), self.show(left), self.show(right));
+        let problem = self.problem(at, format!("`{sign}` cannot be applied to {a} and {b}"));
+        let is_numeric = |ty: Type| ty.scalar().is_some_and(is_number);
+        let is_mixed = is_numeric(left) && is_numeric(right) && left.scalar() != right.scalar();
         self.report(match math.vector_function() {
             _ if math == Math::Rem && left.is_float() => problem.help("use `mod(x, y)` for floats"),
             Some(function) if left == right && left.is_vector() => {
@@ -114,7 +103,7 @@ impl Lowerer<'_> {
     }
 }
 
-fn is_number(scalar: Scalar) -> bool {
+pub(super) fn is_number(scalar: Scalar) -> bool {
     !matches!(scalar, Scalar::Bool | Scalar::YuvStandard)
 }
 

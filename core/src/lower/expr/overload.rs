@@ -62,10 +62,8 @@ impl Lowerer<'_> {
         types: &[Type],
         at: At,
     ) -> Checked<T> {
-        let problem = self.problem(
-            at,
-            format!("the call `{}` is ambiguous", self.spell_call(name, types)),
-        );
+        let message = format!("the call `{}` is ambiguous", self.spell_call(name, types));
+        let problem = self.problem(at, message);
         self.report(problem.note(self.list_overloads("it could be", name, viable)))
     }
 
@@ -79,31 +77,19 @@ impl Lowerer<'_> {
         let call = self.spell_call(name, types);
         let lacking =
             BuiltinFunction::lacking(self.text(name.symbol), self.target, &mut self.b.types);
-        let is_exact = |overload: &&BuiltinFunction| {
-            overload
-                .parameters
-                .iter()
-                .map(|parameter| &parameter.ty)
-                .eq(types)
-        };
-        if let Some(availability) = lacking
+        let exact = lacking
             .iter()
-            .find(is_exact)
-            .and_then(|overload| overload.lacks)
-        {
+            .find(|overload| is_exact(&overload.parameters, types));
+        if let Some(availability) = exact.and_then(|overload| overload.lacks) {
             return self.report(self.at(at).lacking(&format!("`{call}`"), availability));
         }
         // The overloads that match the most leading arguments come first.
         let mut listed = candidates.to_vec();
         sort_by_key(&mut listed, |parameters| {
-            let agreeing = parameters
-                .iter()
-                .zip(types)
-                .take_while(|(parameter, ty)| parameter.ty == **ty);
-            (
-                usize::MAX - agreeing.count(),
-                parameters.len().abs_diff(types.len()),
-            )
+            let pairs = parameters.iter().zip(types);
+            let agreeing = pairs.take_while(|(parameter, ty)| parameter.ty == **ty);
+            let distance = parameters.len().abs_diff(types.len());
+            (usize::MAX - agreeing.count(), distance)
         });
         let problem = self.problem(at, format!("there is no function `{call}`"));
         let problem = problem.note(self.list_overloads("these exist", name, &listed));
@@ -118,13 +104,13 @@ impl Lowerer<'_> {
     fn list_overloads(&self, heading: &str, name: Ident, overloads: &[&[Parameter]]) -> String {
         let mut lines: Vec<String> = Vec::new();
         for parameters in overloads {
-            let spell = |parameter: &Parameter| match (
-                parameter.passing,
-                self.b.types.name(parameter.ty),
-            ) {
-                (Passing::Out, ty) => format!("out {ty}"),
-                (Passing::InOut | Passing::Memory, ty) => format!("inout {ty}"),
-                (_, ty) => ty,
+            let spell = |parameter: &Parameter| {
+                let direction = match parameter.passing {
+                    Passing::Out => "out ",
+                    Passing::InOut | Passing::Memory => "inout ",
+                    _ => "",
+                };
+                format!("{direction}{}", self.b.types.name(parameter.ty))
             };
             let parameters: Vec<String> = parameters.iter().map(spell).collect();
             let line = format!("{}({})", self.text(name.symbol), parameters.join(", "));
@@ -152,15 +138,11 @@ fn is_exact(parameters: &[Parameter], arguments: &[Type]) -> bool {
 
 /// Whether overload `a` is a better match than `b` for some argument, and a worse match for none.
 fn is_better(a: &[Parameter], b: &[Parameter], arguments: &[Type]) -> bool {
-    let pairs = || {
-        (0..arguments.len()).map(|at| {
-            (
-                Conversion::of(a[at], arguments[at]),
-                Conversion::of(b[at], arguments[at]),
-            )
-        })
+    let wins_somewhere = |a: &[Parameter], b: &[Parameter]| {
+        let mut arguments = arguments.iter().enumerate();
+        arguments.any(|(at, &ty)| Conversion::of(a[at], ty).beats(Conversion::of(b[at], ty)))
     };
-    pairs().any(|(a, b)| a.beats(b)) && !pairs().any(|(a, b)| b.beats(a))
+    wins_somewhere(a, b) && !wins_somewhere(b, a)
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -192,12 +174,11 @@ impl Conversion {
 
     fn beats(self, other: Conversion) -> bool {
         use Conversion::*;
-        self != other
-            && matches!(
-                (self, other),
-                (Exact, _)
-                    | (Widening, IntegerToFloat | IntegerToDouble | Other)
-                    | (IntegerToFloat, IntegerToDouble)
-            )
+        match self {
+            Exact => other != Exact,
+            Widening => !matches!(other, Exact | Widening),
+            IntegerToFloat => other == IntegerToDouble,
+            IntegerToDouble | Other => false,
+        }
     }
 }

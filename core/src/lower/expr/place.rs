@@ -1,5 +1,6 @@
 //! Reading and writing variables and their parts.
 
+use super::operators::is_number;
 use crate::ir::{Op, Value, VariableId};
 use crate::language::{BuiltIn, Direction, Math, MemoryQualifiers, Stage, Storage, Type};
 use crate::lower::operand::{Operand, Place, Term};
@@ -12,47 +13,32 @@ impl Lowerer<'_> {
             self.b[root].first_use = Some(self.span(at));
         }
         self.note_mention(root);
-        let value = self.b.place_of(root);
-        Place {
-            value,
-            root,
-            ty: self.b[root].ty,
-            swizzle: None,
-        }
+        Place::new(self.b.place_of(root), root, self.b[root].ty)
     }
 
     pub(super) fn read(&mut self, mut place: Place, at: At) -> Checked<Operand> {
         if !matches!(place.ty, Type::Basic(_)) {
             place = self.whole(place, at)?;
             if self.b.types.contains_opaque(place.ty) {
-                return self.error(
-                    at,
-                    format!("{} can only be passed to a function", self.show(place.ty)),
-                );
+                let message = format!("{} can only be passed to a function", self.show(place.ty));
+                return self.error(at, message);
             }
         }
-        if matches!(self.b[place.root].storage, Storage::Buffer)
-            && self.memory_qualifiers(place.value).writeonly
-        {
-            return self.error(at, "this is `writeonly`, and cannot be read");
-        }
-        if matches!(
-            self.b[place.root].storage,
-            Storage::PixelLocal(Direction::Out)
-        ) {
-            return self.error(at, "what is `__pixel_local_outEXT` cannot be read");
+        match self.b[place.root].storage {
+            Storage::Buffer if self.memory_qualifiers(place.value).writeonly => {
+                return self.error(at, "this is `writeonly`, and cannot be read");
+            }
+            Storage::PixelLocal(Direction::Out) => {
+                return self.error(at, "what is `__pixel_local_outEXT` cannot be read");
+            }
+            _ => {}
         }
         let precision = self.b[place.value].precision;
         let mut value = self.b.load(place.value);
         if let Some(swizzle) = place.swizzle {
             value = self.b.swizzle(value, swizzle);
         }
-        Ok(Operand {
-            value,
-            ty: place.ty,
-            precision,
-            is_constant: false,
-        })
+        Ok(Operand::new(value, place.ty, precision, false))
     }
 
     pub(super) fn read_term(&mut self, term: Term, at: At) -> Checked<Operand> {
@@ -84,33 +70,24 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn writable(&mut self, term: Term, at: At) -> Checked<Place> {
-        let mut place = match term {
-            Term::Place(place) => place,
-            Term::Value(operand) if operand.is_constant => {
-                return self.error(at, "a constant cannot be changed");
-            }
-            Term::Value(_) => {
-                return self.error(at, "only a variable, or a part of one, can be changed");
-            }
+        if term.is_constant() {
+            return self.error(at, "a constant cannot be changed");
+        }
+        let Term::Place(mut place) = term else {
+            return self.error(at, "only a variable, or a part of one, can be changed");
         };
         if let Some(reason) = self.why_read_only(place) {
             let problem = self.problem(at, format!("{reason} cannot be changed"));
             return self.report(problem.label(self.b[place.root].span, "declared here"));
         }
         if let Some(swizzle) = place.swizzle {
-            self.ensure(
-                swizzle.mask().count() == swizzle.width(),
-                at,
-                "a swizzle that repeats a component cannot be written",
-            )?;
+            let message = "a swizzle that repeats a component cannot be written";
+            self.ensure(swizzle.mask().count() == swizzle.width(), at, message)?;
         }
         if !matches!(place.ty, Type::Basic(_)) {
             place = self.whole(place, at)?;
-            self.ensure(
-                !self.b.types.contains_opaque(place.ty),
-                at,
-                "an opaque value, such as a sampler, cannot be changed",
-            )?;
+            let message = "an opaque value, such as a sampler, cannot be changed";
+            self.ensure(!self.b.types.contains_opaque(place.ty), at, message)?;
         }
         if self.usage[place.root].is_per_vertex && self.target.stage == Stage::TessControl {
             let message =
@@ -158,10 +135,8 @@ impl Lowerer<'_> {
         let Op::FieldPlace(index) = self.b.op(place) else {
             return outer;
         };
-        let inner = self.b.types.fields(self.b.ty(base))[index as usize]
-            .qualifiers
-            .memory;
-        outer.union(inner)
+        let field = &self.b.types.fields(self.b.ty(base))[index as usize];
+        outer.union(field.qualifiers.memory)
     }
 
     pub(super) fn assign(
@@ -179,16 +154,11 @@ impl Lowerer<'_> {
             source = self.operate(math, old, source, at)?;
         }
         self.require_array_values(place.ty, at)?;
-        let value = self
-            .coerce(source, place.ty, if math.is_some() { at } else { right.at })?
-            .value;
+        let blamed = if math.is_some() { at } else { right.at };
+        let value = self.coerce(source, place.ty, blamed)?.value;
         self.write(place, value);
-        Ok(Operand {
-            value,
-            ty: place.ty,
-            precision: self.b[place.value].precision,
-            is_constant: false,
-        })
+        let precision = self.b[place.value].precision;
+        Ok(Operand::new(value, place.ty, precision, false))
     }
 
     pub(super) fn step(
@@ -200,25 +170,18 @@ impl Lowerer<'_> {
     ) -> Checked<Operand> {
         let term = self.term(operand)?;
         let place = self.writable(term, operand.at)?;
-        if !place
-            .ty
-            .scalar()
-            .is_some_and(|scalar| scalar.is_float() || scalar.is_integer())
-        {
+        if !place.ty.scalar().is_some_and(is_number) {
             let sign = if math == Math::Add { "++" } else { "--" };
-            return self.error(
-                at,
-                format!("`{sign}` cannot be applied to {}", self.show(place.ty)),
-            );
+            let message = format!("`{sign}` cannot be applied to {}", self.show(place.ty));
+            return self.error(at, message);
         }
         let old = self.read_term(Term::Place(place), operand.at)?;
         let one = self.b.number(place.ty.with_width(1), 1.0);
         let value = self.b.math(math, &[old.value, one], old.precision);
         self.write(place, value);
-        Ok(if fixity == Fixity::Postfix {
-            old
-        } else {
-            Operand { value, ..old }
+        Ok(match fixity {
+            Fixity::Prefix => Operand { value, ..old },
+            Fixity::Postfix => old,
         })
     }
 }

@@ -11,7 +11,7 @@ use crate::language::{
 };
 use crate::syntax::tree::At;
 
-/// What stands before a block's members.
+/// The qualifiers that come before a block's name, and the storage that they give it.
 pub struct Head<'t> {
     pub written: Written<'t>,
     pub storage: Storage,
@@ -158,7 +158,7 @@ pub fn check_instance(cx: Context, instance: &Variable, is_per_vertex: bool) -> 
         Some(_) if instance.is_builtin() => {
             cx.error("`gl_PerVertex` has no array size but that of its vertices")
         }
-        Some(_) if types.fields(types.innermost(ty)).iter().any(has_location) => {
+        Some(_) if types.members(ty).iter().any(has_location) => {
             cx.error("the members of an array of blocks cannot have a `location`")
         }
         _ => Ok(()),

@@ -6,7 +6,7 @@ use crate::source::{Sources, Span};
 use crate::syntax::Unit;
 use crate::syntax::tree::At;
 
-/// What a rule finds. Its caller records the problem.
+/// The result of checking a rule. If it is a problem, the caller records it.
 pub type Verdict<T = ()> = Result<T, Problem>;
 
 #[derive(Clone, Copy)]

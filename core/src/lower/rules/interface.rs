@@ -132,13 +132,10 @@ fn check_varying(cx: Context, written: &Written, ty: Type) -> Verdict {
 /// ES 4.3.4 and 4.3.6: apart from the array of vertices, a varying may be an array or a struct, but
 /// these cannot nest.
 pub fn check_nesting(cx: Context, ty: Type) -> Verdict {
+    let fields = cx.types.fields(ty);
     let is_nested = match ty {
         Type::Array(_) => cx.types.part(ty, 0).is_aggregate(),
-        _ => cx
-            .types
-            .fields(ty)
-            .iter()
-            .any(|field| field.ty.is_aggregate()),
+        _ => fields.iter().any(|field| field.ty.is_aggregate()),
     };
     if is_nested && cx.is_es() {
         return cx.error("in GLSL ES, a varying cannot nest arrays or structs");
@@ -148,13 +145,7 @@ pub fn check_nesting(cx: Context, ty: Type) -> Verdict {
 
 /// GLSL 4.3.4 and 4.3.6: whether a variable must have an element for each vertex.
 pub fn is_per_vertex(cx: Context, qualifiers: &Qualifiers, storage: Storage) -> bool {
-    use Stage::{Geometry, TessControl, TessEvaluation};
-    !qualifiers.is_patch()
-        && matches!(
-            (cx.target.stage, storage),
-            (TessControl | TessEvaluation | Geometry, Storage::Input)
-                | (TessControl, Storage::Output)
-        )
+    !qualifiers.is_patch() && storage.has_vertices_in(cx.target.stage)
 }
 
 /// GLSL 4.3.4: a vertex input is not interpolated, and is no struct.
@@ -209,10 +200,9 @@ fn check_uniform(cx: Context, written: &Written, ty: Type) -> Verdict {
     let classes = [Storage, Precision, Precise, Layout, Memory, Subroutine];
     written.allow_only(cx, &classes, "a uniform")?;
     let element = cx.types.innermost(ty);
-    if !matches!(
-        (written.subroutine, matches!(element, Type::Subroutine(_))),
-        (Some([]), true) | (None, false)
-    ) {
+    let is_subroutine = matches!(element, Type::Subroutine(_));
+    let pair = (written.subroutine, is_subroutine);
+    if !matches!(pair, (Some([]), true) | (None, false)) {
         let message = "a uniform is declared `subroutine` exactly if its type is a subroutine type";
         return cx.error(message);
     }

@@ -4,9 +4,7 @@ use super::context::{Context, Verdict};
 use super::pixel_local;
 use super::qualifiers::Written;
 use crate::diagnostic::nearest;
-use crate::language::{
-    Feature, Form, Layout, LayoutItem, LayoutName, Qualifiers, Scalar, Site, Type,
-};
+use crate::language::{Feature, Form, Layout, LayoutItem, LayoutName, Qualifiers, Site, Type};
 
 const COUNTER_BYTES: i64 = 4;
 
@@ -113,8 +111,7 @@ fn check_component(cx: Context, first: i64, layout: &Layout, site: Site, ty: Typ
 
 /// GLSL 4.4.2.1: what is captured has a size, and is aligned to its widest scalar.
 fn check_feedback(cx: Context, name: LayoutName, bytes: i64, ty: Type) -> Verdict {
-    let has_64_bits = cx.types.contains_scalar(ty, Scalar::is_64_bit);
-    let unit = if has_64_bits { 8 } else { 4 };
+    let unit = cx.types.feedback_alignment(ty);
     if bytes % unit != 0 {
         return cx.error(format!("`{name}` must be a multiple of {unit} here"));
     }
@@ -124,7 +121,7 @@ fn check_feedback(cx: Context, name: LayoutName, bytes: i64, ty: Type) -> Verdic
     Ok(())
 }
 
-/// GLSL 4.4.8 and ES 4.4.7: an image that is read has a format, and in ES every image has.
+/// GLSL 4.4.8 and ES 4.4.7: an image that is read needs a format, and in ES every image needs one.
 /// ES 4.10: only the formats of one 32-bit channel can be both read and written.
 fn check_image(cx: Context, Qualifiers { layout, memory, .. }: &Qualifiers) -> Verdict {
     let is_one_way = memory.readonly || memory.writeonly;

@@ -8,10 +8,7 @@ use crate::syntax::tree::At;
 
 /// GLSL 4.4.5: an offset is aligned, and lies past the member before. `rules` are the block's.
 pub fn check_offsets(cx: Context, rules: BlockLayout, fields: &[Field], names: &[At]) -> Verdict {
-    let mut layouts = fields.iter().map(|field| &field.qualifiers.layout);
-    if rules.align.is_none()
-        && !layouts.any(|layout| layout.has(LayoutName::Offset) || layout.has(LayoutName::Align))
-    {
+    if rules.align.is_none() && !fields.iter().any(Field::is_placed) {
         return Ok(());
     }
     if !matches!(rules.packing, Packing::Std140 | Packing::Std430) {

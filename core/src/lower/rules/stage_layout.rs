@@ -53,11 +53,8 @@ impl StageLayout {
 
     /// The items in force for one storage, oldest first.
     pub fn of(&self, storage: Storage) -> impl Iterator<Item = &LayoutItem> {
-        let items = self
-            .items
-            .iter()
-            .filter(move |(stated, ..)| *stated == storage);
-        items.map(|(_, item, _)| item)
+        let items = self.items.iter();
+        items.filter_map(move |(stated, item, _)| (*stated == storage).then_some(item))
     }
 
     pub fn value(&self, storage: Storage, name: LayoutName) -> Option<i64> {
@@ -66,37 +63,26 @@ impl StageLayout {
 
     /// The vertices of the primitive, if one is declared.
     pub fn primitive(&self, storage: Storage) -> Option<u32> {
-        self.of(storage).find_map(|item| match item.name.form() {
-            Form::Primitive(vertices) => Some(vertices.into()),
-            _ => None,
-        })
+        self.of(storage).find_map(LayoutItem::vertices)
     }
 
     /// GLSL 4.4.1 and 4.4.2: an example of a layout that a complete stage needs and this one lacks.
     pub fn missing(&self, stage: Stage) -> Option<&'static str> {
         let lacks_primitive = |storage| self.primitive(storage).is_none();
         let lacks = |name| self.of(Storage::Output).all(|item| item.name != name);
-        match stage {
-            Stage::TessControl if lacks(LayoutName::Vertices) => Some("layout(vertices = 3) out;"),
+        let example = match stage {
+            Stage::TessControl if lacks(LayoutName::Vertices) => "layout(vertices = 3) out;",
             Stage::TessEvaluation | Stage::Geometry if lacks_primitive(Storage::Input) => {
-                Some("layout(triangles) in;")
+                "layout(triangles) in;"
             }
-            Stage::Geometry if lacks_primitive(Storage::Output) => {
-                Some("layout(triangle_strip) out;")
+            Stage::Geometry if lacks_primitive(Storage::Output) => "layout(triangle_strip) out;",
+            Stage::Geometry if lacks(LayoutName::MaxVertices) => "layout(max_vertices = 3) out;",
+            Stage::Compute if self.of(Storage::Input).next().is_none() => {
+                "layout(local_size_x = 64) in;"
             }
-            Stage::Geometry if lacks(LayoutName::MaxVertices) => {
-                Some("layout(max_vertices = 3) out;")
-            }
-            Stage::Compute
-                if self
-                    .items
-                    .iter()
-                    .all(|(storage, ..)| *storage != Storage::Input) =>
-            {
-                Some("layout(local_size_x = 64) in;")
-            }
-            _ => None,
-        }
+            _ => return None,
+        };
+        Some(example)
     }
 }
 
@@ -111,10 +97,8 @@ fn contradict(a: &LayoutItem, b: &LayoutItem) -> bool {
             let differ = a.value.zip(b.value).is_some_and(|(a, b)| a != b);
             differ && !matches!(a.name, Stream | XfbBuffer | XfbStride)
         }
-        (
-            form @ (Form::Primitive(_) | Form::Spacing | Form::Winding | Form::Interlocking),
-            other,
-        ) => std::mem::discriminant(&form) == std::mem::discriminant(&other),
+        (Form::Primitive(_), other) => matches!(other, Form::Primitive(_)),
+        (form @ (Form::Spacing | Form::Winding | Form::Interlocking), other) => form == other,
         _ => is_variable_size(a, b) || is_variable_size(b, a),
     }
 }

@@ -59,7 +59,6 @@ fn indentation(span: Span, sources: &Sources) -> Option<usize> {
     }
     let before = &sources.file(span.file).text[..span.start as usize];
     let trimmed = before.trim_end_matches([' ', '\t']);
-    trimmed
-        .ends_with('\n')
-        .then(|| before.len() - trimmed.len())
+    let is_first = trimmed.ends_with('\n');
+    is_first.then(|| before.len() - trimmed.len())
 }

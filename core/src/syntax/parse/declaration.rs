@@ -16,10 +16,8 @@ impl Parser<'_> {
 
     fn add_global(&mut self, declarations: &mut Vec<Declaration>) {
         if self.peek() == Kind::OpenIf {
-            declarations.extend(
-                self.open_conditional(Self::add_global)
-                    .map(Declaration::Open),
-            );
+            let open = self.open_conditional(Self::add_global);
+            declarations.extend(open.map(Declaration::Open));
         } else if !self.skip(Kind::Semicolon) {
             declarations.extend(self.recovering(Self::global));
         }
@@ -187,10 +185,7 @@ impl Parser<'_> {
             }
         }
         self.close(Kind::RightBrace, "`,` or `}`")?;
-        Ok(Expr {
-            kind: ExprKind::List(items),
-            at: self.since(first),
-        })
+        Ok(self.node(first, ExprKind::List(items)))
     }
 
     fn members(&mut self) -> Parsed<Vec<Variables>> {

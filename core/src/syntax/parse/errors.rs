@@ -101,12 +101,7 @@ impl Parser<'_> {
 
     /// The index of the first token since the last `;` or brace.
     fn statement_start(&self) -> usize {
-        let is_boundary = |token: &Token| {
-            matches!(
-                token.kind,
-                Kind::Semicolon | Kind::LeftBrace | Kind::RightBrace
-            )
-        };
+        let is_boundary = |token: &Token| Kind::BOUNDARIES.contains(&token.kind);
         let boundary = self.tokens[..self.next].iter().rposition(is_boundary);
         boundary.map_or(0, |boundary| boundary + 1)
     }

@@ -197,7 +197,7 @@ impl Parser<'_> {
     }
 
     #[inline(always)]
-    fn node(&self, first: usize, kind: ExprKind) -> Expr {
+    pub(super) fn node(&self, first: usize, kind: ExprKind) -> Expr {
         Expr {
             kind,
             at: self.since(first),

@@ -47,10 +47,8 @@ impl<'a> Parser<'a> {
             return;
         };
         let span = |index: u32| self.tokens[index as usize].span;
-        let arms = self
-            .header
-            .decided_arms
-            .get(&span(last.end.saturating_sub(1)));
+        let end = span(last.end.saturating_sub(1));
+        let arms = self.header.decided_arms.get(&end);
         for arm in arms.into_iter().flatten() {
             let is_first = |stmt: &Stmt| span(stmt.at.first) == arm.first;
             if let Some(start) = statements.iter().rposition(is_first)

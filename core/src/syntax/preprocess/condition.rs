@@ -51,9 +51,8 @@ impl Preprocessor<'_> {
         self.in_condition = true;
         let defined = self.truth(line[0], &|this| this.is_defined(line[0].symbol));
         self.in_condition = false;
-        self.path
-            .conditions
-            .arm(Condition::ALWAYS, defined, is_wanted)
+        let conditions = &self.path.conditions;
+        conditions.arm(Condition::ALWAYS, defined, is_wanted)
     }
 
     /// The configurations in which `evaluate` gives a non-zero value.
@@ -170,10 +169,8 @@ impl Preprocessor<'_> {
         {
             self.found_undefined.push(symbol);
         }
-        let defined = self
-            .path
-            .conditions
-            .any(cases.iter().map(|&(when, _)| when));
+        let each = cases.iter().map(|&(when, _)| when);
+        let defined = self.path.conditions.any(each);
         let known = self.path.decide(defined);
         known.map_or(Value::Depends(defined), |holds| Value::Known(holds.into()))
     }
@@ -269,20 +266,17 @@ impl<'a> Reader<'a> {
             }
             (token, None) => token.kind,
         };
-        if !matches!(
-            kind,
-            Kind::LeftParen | Kind::Plus | Kind::Minus | Kind::Tilde | Kind::Bang
-        ) {
+        let is_prefix = matches!(kind, Kind::Plus | Kind::Minus | Kind::Tilde | Kind::Bang);
+        if !is_prefix && kind != Kind::LeftParen {
             return self.give_up("an integer expression");
         }
         if self.depth == limits::BRACKET_DEPTH {
             return self.give_up("a condition within the nesting limit");
         }
         (self.at, self.depth) = (self.at + 1, self.depth + 1);
-        let inner = if kind == Kind::LeftParen {
-            self.expression(0)
-        } else {
-            self.operand()
+        let inner = match kind {
+            Kind::LeftParen => self.expression(0),
+            _ => self.operand(),
         };
         self.depth -= 1;
         match (kind, inner) {

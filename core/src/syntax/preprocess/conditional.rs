@@ -60,11 +60,7 @@ impl Preprocessor<'_> {
         let mut conditional = match self.conditionals.pop() {
             Some(conditional) if is_end || !conditional.has_else => conditional,
             other => {
-                let fault = if other.is_some() {
-                    "follows `#else`"
-                } else {
-                    "has no `#if`"
-                };
+                let fault = other.map_or("has no `#if`", |_| "follows `#else`");
                 self.fail(Problem::error(format!("this `#{word}` {fault}")).at(span));
                 return true;
             }
@@ -176,11 +172,7 @@ impl Preprocessor<'_> {
                 b"if" | b"ifdef" | b"ifndef" => depth += 1,
                 b"endif" if depth > 0 => depth -= 1,
                 b"elif" | b"else" | b"endif" if depth == 0 => {
-                    let span = Span {
-                        end: name.span.end,
-                        ..hash.span
-                    };
-                    if self.continue_conditional(name, span) {
+                    if self.continue_conditional(name, hash.span.to(name.span)) {
                         return;
                     }
                 }

@@ -29,10 +29,7 @@ const NAMES: [&str; 14] = [
 impl Preprocessor<'_> {
     pub(super) fn directive(&mut self, hash: Token) {
         let name = self.directive_name();
-        let span = Span {
-            end: name.span.end,
-            ..hash.span
-        };
+        let span = hash.span.to(name.span);
         match name.spelling(&self.symbols).as_bytes() {
             b"" => {}
             b"define" => self.define_directive(),
@@ -83,9 +80,13 @@ impl Preprocessor<'_> {
         }
     }
 
+    pub(super) fn error(&mut self, span: Span, message: impl Into<String>) {
+        self.report(Problem::error(message).at(span));
+    }
+
     pub(super) fn expected(&mut self, what: &str, found: Token) {
         let message = format!("expected {what}, found {}", found.describe(&self.symbols));
-        self.report(Problem::error(message).at(found.span));
+        self.error(found.span, message);
     }
 
     pub(super) fn expect_end(&mut self, token: Token) {
@@ -130,9 +131,8 @@ impl Preprocessor<'_> {
             [b'G', b'L', b'_', ..] | b"defined" | b"__LINE__" | b"__FILE__" | b"__VERSION__"
         );
         if is_reserved {
-            self.report(
-                Problem::error(format!("`{text}` is reserved, and cannot be {verb}")).at(name.span),
-            );
+            let message = format!("`{text}` is reserved, and cannot be {verb}");
+            self.error(name.span, message);
         }
         !is_reserved
     }
@@ -143,11 +143,9 @@ impl Preprocessor<'_> {
         self.header.has_version_line = true;
         let text = &self.sources.file(span.file).text;
         if !self.includers.is_empty() {
-            self.report(Problem::error("`#version` is not allowed in an included file").at(span));
+            self.error(span, "`#version` is not allowed in an included file");
         } else if skip_blanks(text.as_bytes(), 0) != span.start as usize {
-            self.report(
-                Problem::error("`#version` must come before everything but comments").at(span),
-            );
+            self.error(span, "`#version` must come before everything but comments");
         }
     }
 
@@ -174,10 +172,8 @@ impl Preprocessor<'_> {
             return;
         };
         let beside = is_quoted.then(|| self.lexer.file());
-        let file = match self
-            .sources
-            .include(&path, beside, self.input.include_folders)
-        {
+        let folders = self.input.include_folders;
+        let file = match self.sources.include(&path, beside, folders) {
             Ok(file) => file,
             Err(error) => return self.fail(include_problem(&path, error).at(span)),
         };
@@ -215,11 +211,10 @@ impl Preprocessor<'_> {
             return Some((self.sources.text(inside).to_owned(), inside, false));
         }
         match self.expand_all(written, end)[..] {
-            [path] if path.kind == Kind::Quoted => Some((
-                self.symbols.text(path.symbol).trim_matches('"').to_owned(),
-                path.span,
-                true,
-            )),
+            [path] if path.kind == Kind::Quoted => {
+                let text = self.symbols.text(path.symbol).trim_matches('"');
+                Some((text.to_owned(), path.span, true))
+            }
             _ => {
                 self.expected("one path, in `\"...\"` or `<...>`", line[0]);
                 None
@@ -246,10 +241,8 @@ pub fn include_limit(depth: usize, count: usize, bytes: usize) -> Option<Problem
         return Some(over_limit("the shader", INCLUDES, "includes"));
     }
     (bytes > SOURCE_BYTES).then(|| {
-        Problem::error(format!(
-            "with its includes, the shader is over the source size limit of {} MiB",
-            SOURCE_BYTES >> 20
-        ))
+        let limit = format!("the source size limit of {} MiB", SOURCE_BYTES >> 20);
+        Problem::error(format!("with its includes, the shader is over {limit}"))
     })
 }
 
@@ -259,13 +252,11 @@ pub fn include_problem(path: &str, error: IncludeError) -> Problem {
             Problem::error(format!("cannot read `{}`: {error}", path.display()))
         }
         IncludeError::NotFound { searched } => {
-            let problem = Problem::error(format!("cannot find the included file `{path}`"));
-            let tried = searched
-                .iter()
-                .map(|path| format!("there is no `{}`", path.display()));
-            tried
-                .fold(problem, Problem::note)
-                .help("add its folder to the include folders")
+            let mut problem = Problem::error(format!("cannot find the included file `{path}`"));
+            for tried in searched {
+                problem = problem.note(format!("there is no `{}`", tried.display()));
+            }
+            problem.help("add its folder to the include folders")
         }
     }
 }

@@ -165,11 +165,8 @@ impl Preprocessor<'_> {
         let plural = if wanted == 1 { "" } else { "s" };
         let text = self.symbols.text(name.symbol);
         let message = format!("the macro `{text}` takes {wanted} argument{plural}, not {given}");
-        self.report(
-            Problem::error(message)
-                .at(name.span)
-                .label(definition.name, "defined here"),
-        );
+        let problem = Problem::error(message).at(name.span);
+        self.report(problem.label(definition.name, "defined here"));
     }
 
     /// Reads up to the `)` that closes a call.
@@ -227,10 +224,7 @@ impl Preprocessor<'_> {
             }
             let start = result.len();
             token.span.trace = trace;
-            match parameters
-                .iter()
-                .position(|&parameter| parameter == token.symbol)
-            {
+            match parameters.iter().position(|&name| name == token.symbol) {
                 Some(position) => {
                     let is_pasted = is_left_operand || is_right_operand;
                     self.append_argument(&mut arguments[position], is_pasted, name, &mut result);
@@ -256,10 +250,8 @@ impl Preprocessor<'_> {
     ) {
         if !is_pasted && argument.expanded.is_none() {
             if self.argument_depth == limits::BRACKET_DEPTH {
-                let message = format!(
-                    "macro calls are over the nesting limit of {}",
-                    limits::BRACKET_DEPTH
-                );
+                let limit = limits::BRACKET_DEPTH;
+                let message = format!("macro calls are over the nesting limit of {limit}");
                 return self.fail(Problem::error(message).at(name.span));
             }
             self.argument_depth += 1;
@@ -279,10 +271,8 @@ impl Preprocessor<'_> {
         let text = [left.spelling(&self.symbols), right.spelling(&self.symbols)].concat();
         let (kind, length) = scan(text.as_bytes(), 0);
         if length < text.len() || matches!(kind, Kind::LineComment | Kind::BlockComment) {
-            self.report(
-                Problem::error(format!("`##` gives `{text}`, which is not one token"))
-                    .at(left.span),
-            );
+            let message = format!("`##` gives `{text}`, which is not one token");
+            self.error(left.span, message);
             return left;
         }
         self.spend(text.len(), left);

@@ -58,11 +58,8 @@ impl Preprocessor<'_> {
     pub(super) fn extension(&mut self, span: Span) {
         self.fork_if_conditional();
         // What this line does depends on whether code comes before it, so that must be decided.
-        if let Some(test) = self
-            .tokens
-            .first()
-            .and_then(|token| self.tests[token.symbol])
-        {
+        let first = self.tokens.first();
+        if let Some(test) = first.and_then(|token| self.tests[token.symbol]) {
             return self.fork(test);
         }
         let line = self.line();
@@ -76,9 +73,7 @@ impl Preprocessor<'_> {
         let mut outer = self.includers.iter().map(|(_, conditionals)| conditionals);
         let is_guarded = !self.conditionals.is_empty() || outer.any(|open| !open.is_empty());
         if is_late && !is_guarded && self.input.version.has(Fact::ExtensionsComeFirst) {
-            self.report(
-                Problem::error("in GLSL ES, `#extension` must come before all code").at(span),
-            );
+            self.error(span, "in GLSL ES, `#extension` must come before all code");
         }
         // These lines move to the top of the output, where a late `disable` would affect the code
         // before it.
@@ -106,9 +101,7 @@ impl Preprocessor<'_> {
             ("all", Behavior::Warn) => {
                 self.header.target.enabled = ExtensionSet::all(self.input.version);
             }
-            ("all", _) => {
-                self.report(Problem::error("`all` takes only `warn` or `disable`").at(line[2].span))
-            }
+            ("all", _) => self.error(line[2].span, "`all` takes only `warn` or `disable`"),
             _ => self.set_extension(name, line[0], behavior),
         }
     }

@@ -3,11 +3,11 @@
 
 use super::Preprocessor;
 use super::directive::split_line;
-use crate::diagnostic::{Lint, Problem};
+use crate::diagnostic::Lint;
 use crate::source::Span;
 use crate::syntax::token::{Kind, Token};
 use crate::syntax::tree::At;
-use crate::syntax::{Allowed, Hint, HintKind, number};
+use crate::syntax::{Allowed, Hint, number};
 
 /// The word after `#pragma`.
 pub const OUR_PRAGMA: &str = "shaderopt";
@@ -21,18 +21,16 @@ impl Preprocessor<'_> {
     pub(super) fn hint(&mut self, pragma: Span) {
         let line = self.line();
         let (word, rest) = (line[1], &line[2..]);
-        let kind = match word.spelling(&self.symbols) {
-            "max_iterations" => self.iterations(rest).map(HintKind::MaxIterations),
+        let count = match word.spelling(&self.symbols) {
+            "max_iterations" => self.iterations(rest),
             "allow" => return self.allow(rest, pragma),
             _ => return self.expected("`allow` or `max_iterations`", word),
         };
-        let span = Span {
-            end: word.span.end,
-            ..pragma
-        };
-        let before = At::token(self.tokens.len());
-        let hint = kind.map(|kind| Hint { kind, before, span });
-        self.header.hints.extend(hint);
+        self.header.hints.extend(count.map(|max_iterations| Hint {
+            max_iterations,
+            before: At::token(self.tokens.len()),
+            span: pragma.to(word.span),
+        }));
     }
 
     /// Reads `(name, ...)` and the end of the line.
@@ -80,7 +78,7 @@ impl Preprocessor<'_> {
             }
             Some(_) => {
                 let message = "the number of iterations must be at least 1, and fit in an `int`";
-                self.report(Problem::error(message).at(token(1).span));
+                self.error(token(1).span, message);
             }
         }
         None

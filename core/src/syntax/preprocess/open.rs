@@ -180,13 +180,10 @@ impl Preprocessor<'_> {
     /// list.
     pub(super) fn unlisted(&self, name: Token) -> Problem {
         let text = self.symbols.text(name.symbol);
-        Problem::error(format!(
-            "the open macro `{text}` is built only for the value 1"
-        ))
-        .label(name.span, "its value is used here")
-        .help(format!(
-            "list its values: `open = {{ {text} = [1, 2] }}` (`--open {text}=1,2`)"
-        ))
+        let message = format!("the open macro `{text}` is built only for the value 1");
+        let help = format!("list its values: `open = {{ {text} = [1, 2] }}` (`--open {text}=1,2`)");
+        let problem = Problem::error(message).label(name.span, "its value is used here");
+        problem.help(help)
     }
 }
 

@@ -120,7 +120,7 @@ impl Preprocessor<'_> {
             depth += i32::from(ends_with(item, &[Kind::LeftBrace]));
             depth -=
                 i32::from(matches!(item, Item::Token(token) if token.kind == Kind::RightBrace));
-            let has_ended = depth == 0 && ends_with(item, BOUNDARIES);
+            let has_ended = depth == 0 && ends_with(item, Kind::BOUNDARIES);
             if has_ended && !items.get(index + 1).is_some_and(is_else) {
                 return Some(index + 1);
             }
@@ -211,7 +211,7 @@ fn first_length(items: &[Item]) -> usize {
             Item::Conditional(_, arms) if index == 0 && are_whole(arms) => return 1,
             Item::Token(token) if token.kind == Kind::LeftParen => depth += 1,
             Item::Token(token) if token.kind == Kind::RightParen => depth -= 1,
-            _ if depth <= 0 && ends_with(item, BOUNDARIES) => return index + 1,
+            _ if depth <= 0 && ends_with(item, Kind::BOUNDARIES) => return index + 1,
             _ => {}
         }
     }
@@ -229,16 +229,13 @@ fn never_closes(items: &[Item]) -> bool {
     })
 }
 
-const BOUNDARIES: &[Kind] = &[Kind::Semicolon, Kind::LeftBrace, Kind::RightBrace];
-
 /// Whether each arm is empty, or ends at the end of a statement.
 fn are_whole(arms: &[Vec<Item>; 2]) -> bool {
-    arms.iter()
-        .flat_map(|arm| arm.last())
-        .all(|last| match last {
-            Item::Token(token) => BOUNDARIES.contains(&token.kind),
-            Item::Conditional(_, arms) => are_whole(arms),
-        })
+    let mut last_items = arms.iter().flat_map(|arm| arm.last());
+    last_items.all(|last| match last {
+        Item::Token(token) => Kind::BOUNDARIES.contains(&token.kind),
+        Item::Conditional(_, arms) => are_whole(arms),
+    })
 }
 
 /// Whether an item ends with one of these tokens in every configuration.
