@@ -10,8 +10,8 @@ mod optimizing;
 mod packing;
 
 pub use interface::{
-    Boundary, ModuleId, Modules, Port, Varying, edit, global_names, is_per_vertex, matched,
-    outer_name, shared_uniforms, value_type,
+    Boundary, ModuleId, Modules, Port, Varying, edit, is_per_vertex, matched, outer_name,
+    shared_uniforms, value_type,
 };
 pub use matching::{check_stage, check_uniforms, check_varyings, unify_sizes};
 pub use optimizing::{dead, exact, hoist, propagate, uniforms};
@@ -74,14 +74,11 @@ impl<'a> Link<'a> {
     fn new(modules: &Modules, boundary: &'a Boundary, earlier: &[Link]) -> Link<'a> {
         let mut varyings = as_declared(modules, boundary);
         varyings.retain(|varying| varying.is_exposed || !varying.inputs.is_empty());
-        let rectangles: Vec<_> = varyings
-            .iter()
-            .flat_map(|varying| varying.rectangles.clone())
-            .collect();
-        let casts = |module: ModuleId| {
-            modules[module]
-                .target
-                .offers_math(Math::FloatBitsToInt, Scalar::Float)
+        let rectangles = varyings.iter().flat_map(|varying| &varying.rectangles);
+        let rectangles: Vec<_> = rectangles.copied().collect();
+        let casts = |id: ModuleId| {
+            let target = &modules[id].target;
+            target.offers_math(Math::FloatBitsToInt, Scalar::Float)
         };
         let (producer, consumer) = boundary.stages(modules);
         let version = modules[boundary.consumers[0]].target.version;

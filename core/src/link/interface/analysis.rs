@@ -20,10 +20,8 @@ pub fn analyze_varyings(modules: &Modules, boundary: &Boundary) -> Vec<Varying> 
             port.usage = modules.usage(port.module, port.variable).clone();
         }
         let by_shape = take_apart(modules, boundary, varying).err();
-        let by_use = varying
-            .ports()
-            .filter_map(|port| port.usage.pack_blocker)
-            .min();
+        let by_use = varying.ports().filter_map(|port| port.usage.pack_blocker);
+        let by_use = by_use.min();
         varying.pack_blocker = varying.pack_blocker.or(by_shape).or(by_use);
         mark_live(varying);
         mark_coordinates(varying);
@@ -40,27 +38,18 @@ pub fn as_declared(modules: &Modules, boundary: &Boundary) -> Vec<Varying> {
     let is_used = |port: &Port| modules.usage(port.module, port.variable).is_used();
     // An input with a location but no matching output reads whichever output overlaps that
     // location.
-    let has_loose_input = varyings.iter().any(|varying| {
-        varying.outputs.is_empty()
-            && varying
-                .inputs
-                .iter()
-                .any(|port| is_located(port) && is_used(port))
-    });
+    let unmatched = varyings.iter().filter(|varying| varying.outputs.is_empty());
+    let mut loose = unmatched.flat_map(|varying| &varying.inputs);
+    let has_loose_input = loose.any(|port| is_located(port) && is_used(port));
     for varying in &mut varyings {
         varying.is_exposed = has_loose_input && varying.outputs.iter().any(is_located);
         for port in varying.outputs.iter().chain(&varying.inputs) {
-            let pack_blocker = declared_blocker(&modules[port.module], port.variable);
-            varying.is_exposed |= matches!(
-                pack_blocker,
-                Some(PackBlocker::Keep | PackBlocker::Feedback)
-            );
-            varying.pack_blocker = varying.pack_blocker.or(pack_blocker);
+            let blocker = declared_blocker(&modules[port.module], port.variable);
+            varying.is_exposed |=
+                matches!(blocker, Some(PackBlocker::Keep | PackBlocker::Feedback));
+            varying.pack_blocker = varying.pack_blocker.or(blocker);
         }
-        let first = varying
-            .ports()
-            .next()
-            .expect("a varying is declared somewhere");
+        let first = varying.first_port();
         let module = &modules[first.module];
         varying.rectangles = Rectangle::all_of(&module.types, value_type(module, first.variable));
     }
@@ -103,8 +92,8 @@ fn take_apart(
         } else {
             &varying.inputs
         };
-        let port = varying.port(id).or(side.first()).or(varying.ports().next());
-        let port = port.expect("a varying is declared somewhere");
+        let port = varying.port(id).or(side.first());
+        let port = port.unwrap_or(varying.first_port());
         let (module, variable) = (&modules[port.module], port.variable);
         let declared = leaves_of(module, variable).ok_or(PackBlocker::Size)?;
         if leaves.is_empty() {
@@ -126,20 +115,13 @@ fn take_apart(
 
 fn leaves_of(module: &Module, variable: VariableId) -> Option<Vec<Leaf>> {
     let ty = value_type(module, variable);
-    module
-        .types
-        .components(ty)
-        .filter(|&count| count <= MAX_COMPONENTS)?;
-    let mut leaves = Vec::new();
-    let traits = Traits::default().with(&module[variable].qualifiers);
-    add_leaves(
-        &module.types,
-        ty,
-        &module[variable].name,
-        &mut Vec::new(),
-        traits,
-        &mut leaves,
-    );
+    let (types, declared) = (&module.types, &module[variable]);
+    if types.components(ty)? > MAX_COMPONENTS {
+        return None;
+    }
+    let (mut path, mut leaves) = (Vec::new(), Vec::new());
+    let traits = Traits::default().with(&declared.qualifiers);
+    add_leaves(types, ty, &declared.name, &mut path, traits, &mut leaves);
     Some(leaves)
 }
 
@@ -164,13 +146,9 @@ fn add_leaves(
         });
     }
     for index in 0..types.part_count(ty).unwrap_or(0) {
-        let (name, traits) = match types.fields(ty).get(index as usize) {
-            Some(field) => (
-                format!("{name}.{}", field.name),
-                traits.with(&field.qualifiers),
-            ),
-            None => (format!("{name}[{index}]"), traits),
-        };
+        let name = types.part_name(name, ty, index);
+        let field = types.fields(ty).get(index as usize);
+        let traits = field.map_or(traits, |field| traits.with(&field.qualifiers));
         path.push(index);
         add_leaves(types, types.part(ty, index), &name, path, traits, leaves);
         path.pop();
@@ -196,10 +174,7 @@ fn mark_live(varying: &mut Varying) {
 
 fn mark_coordinates(varying: &mut Varying) {
     for leaf in &mut varying.leaves {
-        let mut starts = varying
-            .inputs
-            .iter()
-            .flat_map(|port| &port.usage.coordinates);
-        leaf.is_coordinate = starts.any(|&start| start == leaf.offset);
+        let mut inputs = varying.inputs.iter();
+        leaf.is_coordinate = inputs.any(|port| port.usage.coordinates.contains(&leaf.offset));
     }
 }

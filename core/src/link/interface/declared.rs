@@ -1,7 +1,7 @@
 //! What a module's declarations say about its interface.
 
 use crate::ir::{Global, Module, VariableId};
-use crate::language::{LayoutName, Name, Qualifiers, Stage, Storage, Type};
+use crate::language::{LayoutName, Name, Qualifiers, Storage, Type};
 
 /// The variables of this storage class that the source declares, without the built-in ones.
 pub fn declared(module: &Module, storage: Storage) -> Vec<VariableId> {
@@ -21,15 +21,6 @@ pub fn outer_name(module: &Module, variable: VariableId) -> &Name {
     block_name(module, variable).unwrap_or(&module[variable].name)
 }
 
-/// The names that a declaration brings into the global scope.
-pub fn global_names(module: &Module, variable: VariableId) -> Vec<Name> {
-    if !module[variable].name.is_empty() {
-        return vec![module[variable].name.clone()];
-    }
-    let members = module.types.fields(module[variable].ty);
-    members.iter().map(|member| member.name.clone()).collect()
-}
-
 /// Whether a layout declaration without a variable, such as `layout(triangles) in;`, has this item.
 pub fn has_default(module: &Module, item: LayoutName) -> bool {
     let has = |global: &Global| matches!(global, Global::Layout(_, layout, _) if layout.has(item));
@@ -38,30 +29,20 @@ pub fn has_default(module: &Module, item: LayoutName) -> bool {
 
 /// Whether the layout of a variable, or of one of its members, has an item.
 pub fn has_layout(module: &Module, variable: VariableId, item: LayoutName) -> bool {
-    all_qualifiers(module, variable).any(|qualifiers| qualifiers.layout.has(item))
-}
-
-/// The qualifiers of a variable, and those of each of its members.
-fn all_qualifiers(module: &Module, variable: VariableId) -> impl Iterator<Item = &Qualifiers> {
-    let declared = &module[variable];
-    let members = module.types.fields(module.types.innermost(declared.ty));
-    let of_members = members.iter().map(|member| &member.qualifiers);
-    of_members.chain([&declared.qualifiers])
+    let mut all = module.all_qualifiers(variable);
+    all.any(|qualifiers| qualifiers.layout.has(item))
 }
 
 /// Whether a variable is an array with one element for each vertex of a primitive or patch.
 pub fn is_per_vertex(module: &Module, variable: VariableId) -> bool {
-    use Stage::{Geometry, TessControl, TessEvaluation};
     let declared = &module[variable];
-    matches!(
-        (declared.storage, module.target.stage),
-        (Storage::Input, TessControl | TessEvaluation | Geometry) | (Storage::Output, TessControl)
-    ) && matches!(declared.ty, Type::Array(_))
+    declared.storage.has_vertices_in(module.target.stage)
+        && matches!(declared.ty, Type::Array(_))
         && !is_per_patch(module, variable)
 }
 
 pub fn is_per_patch(module: &Module, variable: VariableId) -> bool {
-    all_qualifiers(module, variable).any(Qualifiers::is_patch)
+    module.all_qualifiers(variable).any(Qualifiers::is_patch)
 }
 
 /// The type of a variable's value for one vertex.

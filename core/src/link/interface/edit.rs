@@ -6,7 +6,7 @@
 use std::collections::HashSet;
 
 use super::access::Access;
-use super::declared::{block_name, global_names};
+use super::declared::block_name;
 use super::varying::{Component, Varying};
 use crate::arena::Table;
 use crate::ir::visit::each_block;
@@ -36,11 +36,7 @@ pub fn replace_loads(
         let mut lanes = Vec::new();
         for component in access.components.clone() {
             let (leaf, index) = varyings[position].locate(component);
-            let component = Component {
-                varying: position,
-                leaf,
-                lane: index,
-            };
+            let component = Component::new(position, leaf, index);
             lanes.push(lane(builder, &access, component));
         }
         let ty = builder.ty(value);
@@ -51,10 +47,8 @@ pub fn replace_loads(
 /// Builds a value of type `ty`, taking its scalars from the front of `lanes`.
 fn assemble(builder: &mut Builder, ty: Type, lanes: &mut &[Lane]) -> Value {
     if let (Some(width), Some(scalar)) = (ty.width(), ty.scalar()) {
-        let taken = lanes
-            .split_off(..width as usize)
-            .expect("a lane for each component");
-        return builder.gather(scalar, taken);
+        let taken = lanes.split_off(..width as usize);
+        return builder.gather(scalar, taken.expect("a lane for each component"));
     }
     let mut parts = Vec::new();
     for index in 0..builder.types.part_count(ty).unwrap_or(0) {
@@ -84,10 +78,8 @@ pub fn load(
 /// Whether the budget for code size allows adding `size` instructions at each emit point.
 pub fn can_add_at_emit_points(module: &Module, size: usize) -> bool {
     let instructions = module.instructions();
-    let mut emit_points = instructions
-        .iter()
-        .filter(|&&value| module.emits_vertex(value))
-        .count();
+    let emits = |value: &&Value| module.emits_vertex(**value);
+    let mut emit_points = instructions.iter().filter(emits).count();
     each_block(&module[module.main()].body, &mut |block| {
         emit_points += usize::from(matches!(block.exit, Exit::Return(_)));
     });
@@ -143,7 +135,7 @@ pub fn undeclare(module: &mut Module, variables: &[VariableId]) {
     for &variable in variables {
         is_gone[variable] = true;
         if has_qualifiers {
-            names.extend(global_names(module, variable));
+            names.extend(module.global_names(variable));
         }
     }
     module.globals.retain(|global| match global {

@@ -44,10 +44,8 @@ impl Modules {
     }
 
     pub fn into_items(self) -> impl Iterator<Item = Module> {
-        self.entries
-            .into_items()
-            .into_iter()
-            .map(|entry| entry.module)
+        let entries = self.entries.into_items();
+        entries.into_iter().map(|entry| entry.module)
     }
 
     pub fn artifacts(&self, id: ModuleId) -> &Artifacts {
@@ -95,6 +93,13 @@ pub struct Boundary {
 }
 
 impl Boundary {
+    /// The boundary between just two modules.
+    pub fn between(producer: ModuleId, consumer: ModuleId) -> Boundary {
+        Boundary {
+            producers: vec![producer],
+            consumers: vec![consumer],
+        }
+    }
     /// The producers, then the consumers.
     pub fn modules(&self) -> impl Iterator<Item = ModuleId> {
         self.producers.iter().chain(&self.consumers).copied()

@@ -69,9 +69,8 @@ pub fn matched(modules: &Modules, boundary: &Boundary) -> Vec<Varying> {
     for port in outputs.into_iter().chain(inputs) {
         let (module, variable) = (&modules[port.module], port.variable);
         let name = name_key(module, variable);
-        let key = location_key(module, variable)
-            .filter(|_| !unlocated.contains(&name))
-            .unwrap_or(name);
+        let key = location_key(module, variable).filter(|_| !unlocated.contains(&name));
+        let key = key.unwrap_or(name);
         let position = *positions.entry(key).or_insert(varyings.len());
         if position == varyings.len() {
             let name = outer_name(module, variable).clone();
@@ -92,18 +91,10 @@ pub fn matched(modules: &Modules, boundary: &Boundary) -> Vec<Varying> {
 pub fn shared_uniforms(first: &Module, second: &Module) -> Vec<[VariableId; 2]> {
     let mut pairs = Vec::new();
     for storage in [Storage::Uniform, Storage::Buffer] {
-        let key = |module, variable| {
-            (
-                outer_name(module, variable),
-                block_name(module, variable).is_some(),
-            )
-        };
         let known = declared(first, storage).into_iter();
-        let known: HashMap<_, _> = known
-            .map(|variable| (key(first, variable), variable))
-            .collect();
+        let known: HashMap<_, _> = known.map(|id| (name_key(first, id), id)).collect();
         for variable in declared(second, storage) {
-            let other = known.get(&key(second, variable));
+            let other = known.get(&name_key(second, variable));
             pairs.extend(other.map(|&other| [other, variable]));
         }
     }

@@ -56,13 +56,12 @@ pub fn each_control_use(module: &Module, body: &Block, visit: &mut dyn FnMut(Val
     each_block(body, &mut |block| {
         for stmt in &block.stmts {
             if !matches!(stmt, Stmt::Inst(_)) {
-                module
-                    .direct_uses(stmt)
-                    .iter()
-                    .for_each(|&used| visit(used));
+                for &used in module.direct_uses(stmt) {
+                    visit(used);
+                }
             }
         }
-        for &used in module.exit_values(&block.exit).iter() {
+        for &used in module.exit_values(&block.exit) {
             visit(used);
         }
     });
@@ -117,9 +116,7 @@ impl UsageCollector<'_> {
             let usage = &mut self.usages[access.variable];
             usage.coordinates.push(access.components.start);
             if prefetched_coordinates(module, user).is_some() {
-                usage
-                    .pack_blocker
-                    .get_or_insert(PackBlocker::TextureCoordinate);
+                usage.pack_blocker = usage.pack_blocker.or(Some(PackBlocker::TextureCoordinate));
             }
         }
     }

@@ -123,6 +123,11 @@ impl Varying {
         self.outputs.iter().chain(&self.inputs)
     }
 
+    pub fn first_port(&self) -> &Port {
+        let first = self.ports().next();
+        first.expect("a varying is declared somewhere")
+    }
+
     pub fn port(&self, module: ModuleId) -> Option<&Port> {
         self.ports().find(|port| port.module == module)
     }
@@ -134,9 +139,7 @@ impl Varying {
     /// Allows it to be packed like any other varying, even though texture samples use it as
     /// coordinates.
     pub fn release_coordinates(&mut self) {
-        self.pack_blocker = self
-            .pack_blocker
-            .filter(|&pack_blocker| pack_blocker != PackBlocker::TextureCoordinate);
+        (self.pack_blocker).take_if(|blocker| *blocker == PackBlocker::TextureCoordinate);
         for leaf in &mut self.leaves {
             leaf.is_coordinate = false;
         }
@@ -144,10 +147,7 @@ impl Varying {
 
     /// The number of slots that it takes on a driver that does not pack.
     pub fn slots(&self) -> usize {
-        self.rectangles
-            .iter()
-            .map(|rectangle| rectangle.height)
-            .sum()
+        self.rectangles.iter().map(|each| each.height).sum()
     }
 
     /// The index of the leaf that contains a component, and the component's index within that leaf.
@@ -167,6 +167,17 @@ pub struct Component {
 }
 
 impl Component {
+    pub fn new(varying: usize, leaf: usize, lane: u8) -> Component {
+        Component {
+            varying,
+            leaf,
+            lane,
+        }
+    }
+
+    pub fn is_in_leaf_of(&self, other: &Component) -> bool {
+        (self.varying, self.leaf) == (other.varying, other.leaf)
+    }
     pub fn leaf(self, varyings: &[Varying]) -> &Leaf {
         &varyings[self.varying].leaves[self.leaf]
     }

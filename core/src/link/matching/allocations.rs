@@ -29,10 +29,8 @@ impl Allocation {
     /// The error for two overlapping ranges. `unit` names what they count, such as "location".
     pub fn clash(&self, later: &Allocation, unit: &str) -> Problem {
         let first = self.range.start.max(later.range.start);
-        let message = format!(
-            "`{}` and `{}` both take {unit} {first}",
-            self.name, later.name
-        );
+        let (a, b) = (&self.name, &later.name);
+        let message = format!("`{a}` and `{b}` both take {unit} {first}");
         let problem = Problem::error(message).at(later.span);
         if self.span == later.span {
             return problem;

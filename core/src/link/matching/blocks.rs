@@ -4,7 +4,6 @@ use super::compare::{Comparison, Side, TypeRules};
 use super::conformance::Conformance;
 use crate::diagnostic::Problem;
 use crate::language::{BlockLayout, Fact, LayoutName, MemoryQualifiers, Packing, Type};
-use crate::link::interface::outer_name;
 
 /// GLSL 4.3.9 and ES 9.2.1: the members match, and so does the layout that results for each.
 pub fn mismatch(sides: [Side; 2]) -> Option<Problem> {
@@ -33,7 +32,7 @@ pub fn mismatch(sides: [Side; 2]) -> Option<Problem> {
         };
         compare_memory(comparison, conformance, [memory(0), memory(1)]);
     });
-    comparison.finish("block ", outer_name(sides[0].module, sides[0].id))
+    comparison.finish("block ", sides[0].name())
 }
 
 pub fn compare_memory(
@@ -53,16 +52,12 @@ pub fn compare_memory(
 /// GLSL 4.4.5: a block without a binding has binding 0. In desktop GLSL, it is enough if one stage
 /// states the binding.
 fn compare_bindings(comparison: &mut Comparison) {
-    let bindings = comparison
-        .variables()
-        .map(|variable| variable.qualifiers.layout.value(LayoutName::Binding));
+    let variables = comparison.variables();
+    let bindings = variables.map(|variable| variable.layout_value(LayoutName::Binding));
     if bindings[0].unwrap_or(0) != bindings[1].unwrap_or(0) {
         let is_forbidden = !bindings.contains(&None) || comparison.version.is_es();
-        comparison.values(
-            Conformance::Mesa.or_forbidden(is_forbidden),
-            LayoutName::Binding,
-            bindings,
-        );
+        let conformance = Conformance::Mesa.or_forbidden(is_forbidden);
+        comparison.values(conformance, LayoutName::Binding, bindings);
     }
 }
 
@@ -87,15 +82,11 @@ fn compare_layouts(comparison: &mut Comparison) {
     let idle_order = Conformance::Tolerated
         .or_forbidden(blocks[0].is_row_major != blocks[1].is_row_major)
         .when(!comparison.version.has(Fact::IdleOrderMayDiffer));
-    let placed =
-        [0, 1].map(|side| blocks[side].place(&sides[side].module.types, sides[side].fields()));
+    let placed = [0, 1].map(|side| blocks[side].place(sides[side].types(), sides[side].fields()));
     comparison.each_member(sides.map(Side::fields), |comparison, position, fields| {
         let layouts = fields.map(|field| &field.qualifiers.layout);
         let orders = [0, 1].map(|side| order(blocks[side].with(layouts[side])));
-        let has_matrix = sides[0]
-            .module
-            .types
-            .contains(fields[0].ty, &Type::is_matrix);
+        let has_matrix = sides[0].types().contains(fields[0].ty, &Type::is_matrix);
         comparison.keywords(idle_order.or_forbidden(has_matrix), "layout", orders);
         let stated = layouts.map(|layout| layout.value(LayoutName::Offset));
         comparison.values(Conformance::Forbidden, LayoutName::Offset, stated);
@@ -106,14 +97,12 @@ fn compare_layouts(comparison: &mut Comparison) {
 
 /// GLSL 4.4.5: a `packed` block has no layout that two stages could share.
 pub fn packed_in_both(sides: [Side; 2]) -> Option<Problem> {
-    let [first, second] = [
-        sides[0].variable().first_use?,
-        sides[1].variable().first_use?,
-    ];
+    let first = sides[0].variable().first_use?;
+    let second = sides[1].variable().first_use?;
     if sides[0].module.block_layout(sides[0].id).packing != Packing::Packed {
         return None;
     }
-    let name = outer_name(sides[0].module, sides[0].id);
+    let name = sides[0].name();
     let problem = Problem::error(format!("two stages use the `packed` block `{name}`"));
     let problem = problem.at(second).label(first, "the other use");
     Conformance::Tolerated.apply(sides[0].module.target.version, problem)

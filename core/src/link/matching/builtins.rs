@@ -33,10 +33,9 @@ pub fn two_ways_to_clip(module: &Module) -> Option<Problem> {
     let vertex = first_write(module, BuiltIn::ClipVertex)?;
     let mut distances = [BuiltIn::ClipDistance, BuiltIn::CullDistance].into_iter();
     let (name, distance) = distances.find_map(|name| Some((name, first_write(module, name)?)))?;
-    let problem = Problem::error(format!(
-        "a shader cannot write both `gl_ClipVertex` and `{name}`"
-    ));
-    Some(problem.at(distance).label(vertex, "the other write"))
+    let message = format!("a shader cannot write both `gl_ClipVertex` and `{name}`");
+    let problem = Problem::error(message).at(distance);
+    Some(problem.label(vertex, "the other write"))
 }
 
 /// ES 4.4.1.3: a shader may not write the depth if the depth test runs before it.
@@ -127,10 +126,7 @@ fn per_vertex(module: &Module, storage: Storage) -> Option<Side<'_>> {
         variable.is_builtin()
             && variable.storage == storage
             && (block_name(module, id).is_some()
-                || variable.first_use.is_some()
-                    && variable
-                        .builtin
-                        .is_some_and(|name| BuiltIn::PER_VERTEX.contains(&name)))
+                || variable.first_use.is_some() && variable.is_in_per_vertex())
     })?;
     Some(Side::new(module, id))
 }
@@ -151,9 +147,8 @@ fn per_vertex_mismatch(producer: &Module, consumer: &Module) -> Option<Problem> 
     let mut comparison = Comparison::new(sides);
     let is_es = comparison.version.is_es();
     let lists = |side: Side, name: BuiltIn| {
-        side.fields()
-            .iter()
-            .any(|field| field.builtin() == Some(name))
+        let mut fields = side.fields().iter();
+        fields.any(|field| field.builtin() == Some(name))
     };
     match sides.map(is_redeclared) {
         [false, false] => {}

@@ -4,7 +4,8 @@
 use super::conformance::Conformance;
 use crate::diagnostic::Problem;
 use crate::ir::{Module, Variable, VariableId};
-use crate::language::{Field, Layout, LayoutName, Type, Version};
+use crate::language::{Field, Layout, LayoutName, Name, Type, Types, Version};
+use crate::link::interface::outer_name;
 
 /// One stage's declaration.
 #[derive(Clone, Copy)]
@@ -22,10 +23,18 @@ impl<'m> Side<'m> {
         &self.module[self.id]
     }
 
+    pub fn types(self) -> &'m Types {
+        &self.module.types
+    }
+
+    /// See [`outer_name`].
+    pub fn name(self) -> &'m Name {
+        outer_name(self.module, self.id)
+    }
+
     /// The fields of its struct or block, if it is one or an array of them.
     pub fn fields(self) -> &'m [Field] {
-        let types = &self.module.types;
-        types.fields(types.innermost(self.variable().ty))
+        self.types().members(self.variable().ty)
     }
 }
 
@@ -107,11 +116,8 @@ impl<'m> Comparison<'m> {
     /// Compares precisions, in ES only. A desktop source may have them too, for translation to ES,
     /// but they need not match.
     pub fn precisions(&mut self, conformance: Conformance, keywords: [Option<&str>; 2]) {
-        self.keywords(
-            conformance.when(self.version.is_es()),
-            "precision",
-            keywords,
-        );
+        let conformance = conformance.when(self.version.is_es());
+        self.keywords(conformance, "precision", keywords);
     }
 
     /// Compares the value of a layout item, which either side may lack.
@@ -139,7 +145,7 @@ impl<'m> Comparison<'m> {
         if a == b && matches!(a, Type::Basic(_) | Type::Opaque(_)) {
             return;
         }
-        let [first, second] = self.sides.map(|side| &side.module.types);
+        let [first, second] = self.sides.map(Side::types);
         let names = [first.name(a), second.name(b)];
         let inner = [first.innermost(a), second.innermost(b)];
         let are_alike = matches!(inner, [Type::Struct(_), Type::Struct(_)])
@@ -183,14 +189,11 @@ impl<'m> Comparison<'m> {
     /// The problem for the worst difference, which points at the later stage first. `kind` goes
     /// before the name in the message, such as "block ", and may be empty.
     pub fn finish(self, kind: &str, name: &str) -> Option<Problem> {
-        let Difference {
-            conformance,
-            aspect,
-            texts,
-        } = self.worst?;
+        let worst = self.worst?;
+        let aspect = worst.aspect;
         let message = format!("the stages disagree on the {aspect} of {kind}`{name}`");
         let mut problem = Problem::error(message);
-        for (side, text) in self.sides.iter().zip(texts).rev() {
+        for (side, text) in self.sides.iter().zip(worst.texts).rev() {
             let variable = side.variable();
             // A built-in that is not redeclared has no declaration to point at, so point at its
             // first use.
@@ -198,6 +201,6 @@ impl<'m> Comparison<'m> {
             let label = format!("{text} in the {} stage", side.module.target.stage);
             problem = problem.label(span.unwrap_or(variable.span), label);
         }
-        conformance.apply(self.version, problem)
+        worst.conformance.apply(self.version, problem)
     }
 }

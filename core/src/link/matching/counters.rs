@@ -19,17 +19,13 @@ pub fn allocations(module: &Module) -> Vec<Allocation> {
         *next = start + COUNTER_BYTES * i64::from(count);
         (binding, start..*next)
     };
-    let mut allocations = Vec::new();
+    let (types, mut allocations) = (&module.types, Vec::new());
     for global in &module.globals {
         match *global {
             Global::AtomicLayout(ref layout) => drop(place(layout, 0)),
-            Global::Variable(id)
-                if module
-                    .types
-                    .is_opaque(module[id].ty, OpaqueClass::AtomicCounter) =>
-            {
+            Global::Variable(id) if types.is_opaque(module[id].ty, OpaqueClass::AtomicCounter) => {
                 let counter = &module[id];
-                let count = module.types.sum(counter.ty, |_| 1);
+                let count = types.sum(counter.ty, |_| 1);
                 let (space, range) = place(&counter.qualifiers.layout, count);
                 allocations.push(Allocation {
                     name: counter.name.clone(),

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use super::allocations::{Allocation, overlaps};
 use crate::diagnostic::Problem;
 use crate::ir::{Global, Module, VariableId};
-use crate::language::{Layout, LayoutName, Name, Scalar, Storage, Type, Types};
+use crate::language::{Layout, LayoutName, Name, Storage, Type};
 use crate::link::interface::value_type;
 use crate::source::Span;
 
@@ -33,17 +33,9 @@ pub fn check(module: &Module) -> Vec<Problem> {
         }
         problems.push(conflict);
     }
-    problems.extend(overlaps(&buffers.captured, |a, b| {
-        Some(
-            a.allocation
-                .clash(&b.allocation, "transform feedback offset"),
-        )
-    }));
-    for Captured {
-        allocation,
-        alignment,
-    } in &buffers.captured
-    {
+    let clash = |a: &Allocation, b: &Allocation| Some(a.clash(b, "transform feedback offset"));
+    problems.extend(overlaps(&buffers.captured, clash));
+    for (allocation, alignment) in buffers.captured.iter().zip(buffers.alignments) {
         let end = allocation.range.end;
         let message = match buffers.strides.get(&allocation.space) {
             Some(&(stride, _)) if end > stride => {
@@ -54,22 +46,10 @@ pub fn check(module: &Module) -> Vec<Problem> {
             }
             _ => continue,
         };
-        problems
-            .push(Problem::error(format!("`{}` {message}", allocation.name)).at(allocation.span));
+        let message = format!("`{}` {message}", allocation.name);
+        problems.push(Problem::error(message).at(allocation.span));
     }
     problems
-}
-
-struct Captured {
-    /// The bytes that it occupies. The `space` is the number of its buffer.
-    allocation: Allocation,
-    alignment: i64,
-}
-
-impl AsRef<Allocation> for Captured {
-    fn as_ref(&self) -> &Allocation {
-        &self.allocation
-    }
 }
 
 #[derive(Default)]
@@ -77,7 +57,10 @@ struct Buffers {
     /// The first stride that is stated for each buffer. The span is empty if it comes from
     /// `layout(...) out;`.
     strides: HashMap<i64, (i64, Span)>,
-    captured: Vec<Captured>,
+    /// The bytes that each output occupies. The `space` is the number of its buffer.
+    captured: Vec<Allocation>,
+    /// The alignment of each of those outputs.
+    alignments: Vec<i64>,
     conflict: Option<Problem>,
 }
 
@@ -110,19 +93,16 @@ impl Buffers {
             let Some(offset) = stated.value(LayoutName::XfbOffset).or(next) else {
                 return;
             };
-            let alignment = alignment(types, ty);
+            let alignment = types.feedback_alignment(ty);
             let start = aligned(offset, alignment);
             let end = aligned(start + i64::from(types.sum(ty, bytes)), alignment);
             next = next.and(Some(end));
-            let allocation = Allocation {
+            this.alignments.push(alignment);
+            this.captured.push(Allocation {
                 name: name.clone(),
                 span: variable.span,
                 space: buffer,
                 range: start..end,
-            };
-            this.captured.push(Captured {
-                allocation,
-                alignment,
             });
         };
         let Some(block) = types.block(variable.ty) else {
@@ -132,14 +112,6 @@ impl Buffers {
         for field in &block.fields {
             capture(self, &field.name, field.ty, &field.qualifiers.layout);
         }
-    }
-}
-
-fn alignment(types: &Types, ty: Type) -> i64 {
-    if types.contains_scalar(ty, Scalar::is_64_bit) {
-        8
-    } else {
-        4
     }
 }
 

@@ -38,7 +38,8 @@ pub fn located(side: Side) -> Vec<Located> {
     let ty = value_type(module, side.id);
     let is_patch = is_per_patch(module, side.id);
     let mut parts = Vec::new();
-    let mut next = variable.qualifiers.layout.value(LayoutName::Location);
+    let inherited = Traits::default().with(&variable.qualifiers);
+    let mut next = variable.layout_value(LayoutName::Location);
     let mut add = |name: &Name, ty: Type, qualifiers: &Qualifiers| {
         let layout = &qualifiers.layout;
         let Some(first) = layout.value(LayoutName::Location).or(next) else {
@@ -62,9 +63,7 @@ pub fn located(side: Side) -> Vec<Located> {
             },
             components,
             scalar: shape.map(|shape| shape.scalar),
-            traits: Traits::default()
-                .with(&variable.qualifiers)
-                .with(qualifiers),
+            traits: inherited.with(qualifiers),
             is_patch,
         };
         // A `dvec3` leaves half of its second location free. For an array of them, this assumes the
@@ -90,10 +89,7 @@ pub fn located(side: Side) -> Vec<Located> {
 /// must have the same kind and size of number, and the same interpolation.
 pub fn check_overlaps(module: &Module, sides: &[Side]) -> Vec<Problem> {
     let parts: Vec<Located> = sides.iter().flat_map(|&side| located(side)).collect();
-    let number = |part: &Located| {
-        part.scalar
-            .map(|scalar| (scalar.is_float(), scalar.is_64_bit()))
-    };
+    let number = |part: &Located| Some((part.scalar?.is_float(), part.scalar?.is_64_bit()));
     let sampling = |part: &Located| (part.traits.interpolation, part.traits.sampling);
     overlaps(&parts, |a, b| {
         let problem = a.allocation.clash(&b.allocation, "location");

@@ -27,12 +27,8 @@ pub fn check_overlaps(modules: &[&Module]) -> Vec<Problem> {
     let mut problems = clashes(&locations, "location", Conformance::Forbidden, version);
     problems.extend(clashes(&offsets, "offset", Conformance::Forbidden, version));
     if !version.is_es() {
-        problems.extend(clashes(
-            &bindings,
-            "binding",
-            Conformance::Tolerated,
-            version,
-        ));
+        let shared = clashes(&bindings, "binding", Conformance::Tolerated, version);
+        problems.extend(shared);
     }
     problems
 }
@@ -59,11 +55,10 @@ fn allocation(
 /// takes one location.
 pub fn location_allocations(module: &Module, counts: impl Fn(Type) -> bool) -> Vec<Allocation> {
     let locations = |ty| module.types.sum(ty, |_| 1);
-    let uniforms = declared(module, Storage::Uniform).into_iter();
-    let counted = uniforms.filter(|&id| counts(module[id].ty));
-    counted
-        .filter_map(|id| allocation(module, id, LayoutName::Location, locations))
-        .collect()
+    let located = |id| allocation(module, id, LayoutName::Location, locations);
+    let mut uniforms = declared(module, Storage::Uniform);
+    uniforms.retain(|&id| counts(module[id].ty));
+    uniforms.into_iter().filter_map(located).collect()
 }
 
 fn binding_allocations(module: &Module) -> Vec<Allocation> {
@@ -72,9 +67,8 @@ fn binding_allocations(module: &Module) -> Vec<Allocation> {
         _ => 1,
     };
     let blocks = resources(module).filter(|&id| block_name(module, id).is_some());
-    blocks
-        .filter_map(|id| allocation(module, id, LayoutName::Binding, elements))
-        .collect()
+    let bound = |id| allocation(module, id, LayoutName::Binding, elements);
+    blocks.filter_map(bound).collect()
 }
 
 fn resources(module: &Module) -> impl Iterator<Item = VariableId> {
@@ -94,13 +88,12 @@ fn public_names(module: &Module) -> Vec<(Public<'_>, Side<'_>)> {
     let mut names = Vec::new();
     for id in resources(module) {
         let side = Side::new(module, id);
-        match block_name(module, id) {
-            Some(name) => names.push((Public::Block(name), side)),
-            None => names.push((Public::Variable(&module[id].name), side)),
-        }
+        names.extend(block_name(module, id).map(|name| (Public::Block(name), side)));
         if module[id].name.is_empty() {
             let members = side.fields().iter();
             names.extend(members.map(|member| (Public::Variable(&member.name), side)));
+        } else if block_name(module, id).is_none() {
+            names.push((Public::Variable(&module[id].name), side));
         }
     }
     names

@@ -14,21 +14,15 @@ use crate::link::interface::{
 /// the earlier stage.
 pub fn unify_sizes(modules: &mut Modules, first: ModuleId, second: ModuleId, are_neighbours: bool) {
     let has_any = |id: ModuleId| {
-        modules[id]
-            .variables
-            .iter()
-            .any(|(_, variable)| variable.has_implicit_size)
+        let mut variables = modules[id].variables.iter();
+        variables.any(|(_, variable)| variable.has_implicit_size)
     };
     if !has_any(first) && !has_any(second) {
         return;
     }
     let mut pairs = shared_uniforms(&modules[first], &modules[second]);
     if are_neighbours {
-        let boundary = Boundary {
-            producers: vec![first],
-            consumers: vec![second],
-        };
-        for varying in matched(modules, &boundary) {
+        for varying in matched(modules, &Boundary::between(first, second)) {
             let ends = varying.outputs.first().zip(varying.inputs.first());
             // The members of a varying block are not unified: their sizes must already agree.
             let ends =
@@ -47,16 +41,10 @@ pub fn unify_sizes(modules: &mut Modules, first: ModuleId, second: ModuleId, are
 /// that is not an array.
 fn lengths(module: &Module, variable: VariableId) -> Vec<u32> {
     let (types, ty) = (&module.types, value_type(module, variable));
-    let members = types
-        .fields(types.innermost(ty))
-        .iter()
-        .map(|member| member.ty);
-    let length = |ty| {
-        if matches!(ty, Type::Array(_)) {
-            types.part_count(ty).unwrap_or(0)
-        } else {
-            0
-        }
+    let members = types.members(ty).iter().map(|member| member.ty);
+    let length = |ty| match ty {
+        Type::Array(_) => types.part_count(ty).unwrap_or(0),
+        _ => 0,
     };
     std::iter::once(ty).chain(members).map(length).collect()
 }
@@ -73,17 +61,13 @@ fn grow(module: &mut Module, variable: VariableId, wanted: &[u32]) {
         }
         match (position.checked_sub(1), module.types.innermost(ty)) {
             (None, _) if ty == value_type(module, variable) => {
-                let longer = module
-                    .types
-                    .array(module.types.part(ty, 0), Length::Known(wanted));
+                let longer = module.types.resized(ty, Length::Known(wanted));
                 module.set_variable_type(variable, longer);
             }
             (Some(member), Type::Struct(block)) => {
-                let element = module
-                    .types
-                    .part(module.types.structs[block].fields[member].ty, 0);
-                module.types.structs[block].fields[member].ty =
-                    module.types.array(element, Length::Known(wanted));
+                let old = module.types.structs[block].fields[member].ty;
+                let longer = module.types.resized(old, Length::Known(wanted));
+                module.types.structs[block].fields[member].ty = longer;
                 retype_member_places(module);
             }
             _ => {}
@@ -96,12 +80,8 @@ fn retype_member_places(module: &mut Module) {
     for (_, function) in module.functions.iter() {
         each_inst(&function.body, &mut |value| {
             if let Op::FieldPlace(index) = module.op(value) {
-                places.push((
-                    value,
-                    module
-                        .types
-                        .part(module.ty(module.operand(value, 0)), index),
-                ));
+                let whole = module.ty(module.operand(value, 0));
+                places.push((value, module.types.part(whole, index)));
             }
         });
     }

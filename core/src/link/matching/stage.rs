@@ -82,22 +82,17 @@ fn check_streams(module: &Module) -> Vec<Problem> {
     let mut problems = Vec::new();
     for (_, function) in module.functions.iter() {
         each_inst(&function.body, &mut |call| {
-            let (Op::Intrinsic(intrinsic), &[stream]) = (module.op(call), module.operands(call))
-            else {
-                return;
-            };
-            if !matches!(
-                intrinsic.behavior,
-                Behavior::EmitVertex | Behavior::EndPrimitive
-            ) {
-                return;
+            if let Op::Intrinsic(intrinsic) = module.op(call)
+                && let Behavior::EmitVertex | Behavior::EndPrimitive = intrinsic.behavior
+                && let &[stream] = module.operands(call)
+            {
+                let message = match module.constant_integer(stream) {
+                    Some(..=-1) => "a stream's number cannot be negative",
+                    Some(1..) if has_strips => "a stream other than 0 needs `layout(points) out;`",
+                    _ => return,
+                };
+                problems.push(Problem::error(message).at(module[call].span));
             }
-            let message = match module.constant_integer(stream) {
-                Some(..=-1) => "a stream's number cannot be negative",
-                Some(1..) if has_strips => "a stream other than 0 needs `layout(points) out;`",
-                _ => return,
-            };
-            problems.push(Problem::error(message).at(module[call].span));
         });
     }
     problems.truncate(crate::limits::ERRORS);

@@ -5,7 +5,8 @@ use super::conformance::Conformance;
 use super::{blocks, counters, resources};
 use crate::diagnostic::Problem;
 use crate::ir::Module;
-use crate::language::{Fact, LayoutName, OpaqueClass, Type};
+use crate::language::LayoutName::{self, Binding, Location, Offset};
+use crate::language::{Fact, OpaqueClass, Type};
 use crate::link::interface::{block_name, shared_uniforms};
 
 /// Every uniform, uniform block and storage block that two stages declare differently.
@@ -20,10 +21,8 @@ pub fn check_uniforms(first: &Module, second: &Module) -> Vec<Problem> {
         }
         let counts_precision = !first.target.version.has(Fact::UnusedPrecisionMayDiffer)
             || first.is_used(a) && second.is_used(b);
-        problems.extend(mismatch(
-            sides,
-            Conformance::Forbidden.when(counts_precision),
-        ));
+        let precision = Conformance::Forbidden.when(counts_precision);
+        problems.extend(mismatch(sides, precision));
     }
     problems
 }
@@ -42,14 +41,7 @@ fn mismatch(sides: [Side; 2], precision: Conformance) -> Option<Problem> {
     let precisions = [a, b].map(|side| side.qualifiers.precision.keyword());
     comparison.precisions(precision, precisions);
     let layouts = [&a.qualifiers.layout, &b.qualifiers.layout];
-    comparison.consistent(
-        &[
-            LayoutName::Location,
-            LayoutName::Binding,
-            LayoutName::Offset,
-        ],
-        layouts,
-    );
+    comparison.consistent(&[Location, Binding, Offset], layouts);
     if let [Some(first), Some(second)] =
         sides.map(|side| side.module.constant(side.variable().initializer?))
         && first != second
@@ -83,7 +75,7 @@ fn compare_opaque(comparison: &mut Comparison, class: OpaqueClass) {
                 let found = allocations.find(|allocation| allocation.name == side.variable().name);
                 found.map(|allocation| allocation.range.start)
             });
-            comparison.values(conformance, LayoutName::Offset, offsets);
+            comparison.values(conformance, Offset, offsets);
         }
     }
 }

@@ -10,17 +10,12 @@ use crate::language::{
     Fact, Field, Interpolation, LayoutName, Qualifiers, Sampling, Stage, Storage, Type,
 };
 use crate::link::interface::{
-    Boundary, ModuleId, Modules, Traits, Varying, block_name, declared, matched, outer_name,
-    value_type,
+    Boundary, ModuleId, Modules, Traits, Varying, block_name, declared, matched, value_type,
 };
 
 /// Every mismatch between two neighbouring stages.
 pub fn check_varyings(modules: &Modules, producer: ModuleId, consumer: ModuleId) -> Vec<Problem> {
-    let boundary = Boundary {
-        producers: vec![producer],
-        consumers: vec![consumer],
-    };
-    let varyings = matched(modules, &boundary);
+    let varyings = matched(modules, &Boundary::between(producer, consumer));
     let (first, second) = (&modules[producer], &modules[consumer]);
     let version = common_version(first, second);
     let mut problems = Vec::from_iter(missing_control_stage(first, second));
@@ -79,23 +74,18 @@ fn mismatch(sides: [Side; 2]) -> Option<Problem> {
         comparison.each_member(sides.map(Side::fields), |comparison, _, fields| {
             let members = fields.map(|field| &field.qualifiers);
             compare_qualifiers(comparison, Some(qualifiers), members);
-            comparison.consistent(
-                &[LayoutName::Location, LayoutName::Component],
-                members.map(|member| &member.layout),
-            );
+            let layouts = members.map(|member| &member.layout);
+            comparison.consistent(&[LayoutName::Location, LayoutName::Component], layouts);
         });
     }
     // GLSL 4.4.1: a location is part of the match. Some desktop drivers fall back on the name.
     if sides[1].variable().first_use.is_some() {
         let first = sides.map(|side| Some(located(side).first()?.allocation.range.start));
         let conformance = Conformance::Mesa.or_forbidden(comparison.version.is_es());
-        comparison.values(
-            conformance.when(first.contains(&None)),
-            LayoutName::Location,
-            first,
-        );
+        let conformance = conformance.when(first.contains(&None));
+        comparison.values(conformance, LayoutName::Location, first);
     }
-    comparison.finish("", outer_name(sides[1].module, sides[1].id))
+    comparison.finish("", sides[1].name())
 }
 
 /// Who refuses a varying whose struct has different names in the two stages. Mesa accepts that only
@@ -165,8 +155,7 @@ fn compare_qualifiers(
 /// 4.3.6, requires the output to be written. ARB_gpu_shader5 passes only stream 0 to the
 /// rasterizer.
 fn undelivered(output: Side, input: Side, is_unwritten: bool) -> Option<Problem> {
-    let name = outer_name(output.module, output.id);
-    let stage = output.module.target.stage;
+    let (name, stage) = (output.name(), output.module.target.stage);
     let layout = || output.module.inherited_layout(output.id);
     let stream = (stage == Stage::Geometry).then(|| layout().value(LayoutName::Stream));
     let problem = match stream.flatten() {
@@ -193,13 +182,10 @@ fn is_covered(producer: &Module, input: Side) -> bool {
     }
     let mut outputs = declared(producer, Storage::Output);
     outputs.retain(|&output| is_block || block_name(producer, output).is_some());
-    let mut given = outputs
-        .into_iter()
-        .flat_map(|id| located(Side::new(producer, id)));
-    let starts_alike = |located: &Located, other: &Located| {
-        located.allocation.range.start == other.allocation.range.start
-    };
-    given.any(|output| wanted.iter().any(|input| starts_alike(input, &output)))
+    let start = |part: &Located| part.allocation.range.start;
+    let is_wanted = |part: &Located| wanted.iter().any(|other| start(other) == start(part));
+    let mut given = outputs.into_iter().map(|id| Side::new(producer, id));
+    given.any(|output| located(output).iter().any(is_wanted))
 }
 
 fn reader(input: Side) -> String {
@@ -208,18 +194,12 @@ fn reader(input: Side) -> String {
 
 /// GLSL 4.3.4 and ES 9.1: an input that the code mentions needs an output.
 fn missing_output(producer: &Module, input: Side, varyings: &[Varying]) -> Problem {
-    let name = outer_name(input.module, input.id);
-    let stage = producer.target.stage;
+    let (name, stage) = (input.name(), producer.target.stage);
     let kind = match block_name(input.module, input.id) {
         Some(_) => "output block",
         None => "output",
     };
-    let message = match input
-        .variable()
-        .qualifiers
-        .layout
-        .value(LayoutName::Location)
-    {
+    let message = match input.variable().layout_value(LayoutName::Location) {
         Some(location) => format!("the {stage} stage has no {kind} at location {location}"),
         None => format!("the {stage} stage has no {kind} `{name}`"),
     };

@@ -23,9 +23,8 @@ pub fn drop_unread(linker: &mut Linker, link: &Link) {
                 module[variable].name = Name::default();
                 module[variable].builtin = None;
                 if producer == link.boundary.producers[0] {
-                    linker
-                        .removal_log
-                        .note_whole(link, name.name(), &link.unread());
+                    let reason = link.unread();
+                    linker.removal_log.note_whole(link, name.name(), &reason);
                 }
             }
         }
@@ -49,7 +48,7 @@ fn may_read(module: &Module, name: BuiltIn) -> bool {
             return false;
         };
         let root = &module[module.root(base)];
-        let fields = module.types.fields(module.types.innermost(module.ty(base)));
+        let fields = module.types.members(module.ty(base));
         root.is_builtin()
             && root.storage == Storage::Input
             && match module.op(value) {

@@ -25,12 +25,8 @@ pub fn run(linker: &mut Linker, link: &Link) {
     if link.producer == Stage::TessControl {
         // The invocations of this stage read each other's outputs, so an output that it reads must
         // stay.
-        Rc::make_mut(&mut varyings).retain(|varying| {
-            varying
-                .outputs
-                .iter()
-                .all(|port| port.usage.reads.is_empty())
-        });
+        let is_read = |port: &Port| !port.usage.reads.is_empty();
+        Rc::make_mut(&mut varyings).retain(|varying| !varying.outputs.iter().any(is_read));
     }
     let reason = link.unread();
     for varying in varyings.iter() {
@@ -56,9 +52,8 @@ pub fn run(linker: &mut Linker, link: &Link) {
 fn trim_stores(linker: &mut Linker, producer: ModuleId, varyings: &[Varying]) {
     let mut trimmed: Option<Trimmed> = None;
     for varying in varyings.iter().filter(|varying| is_partly_dead(varying)) {
-        if let Some(port) = varying
-            .port(producer)
-            .filter(|port| port.usage.reads.is_empty())
+        if let Some(port) = varying.port(producer)
+            && port.usage.reads.is_empty()
         {
             trimmed.get_or_insert_default()[port.variable] = Some(varying);
         }
@@ -66,9 +61,8 @@ fn trim_stores(linker: &mut Linker, producer: ModuleId, varyings: &[Varying]) {
     if let Some(trimmed) = trimmed
         && has_dead_store(&linker.modules[producer], &trimmed)
     {
-        linker
-            .edit(producer)
-            .rewrite(&mut |r: &mut Rewriter, value| trim(r, value, &trimmed));
+        let module = linker.edit(producer);
+        module.rewrite(&mut |r: &mut Rewriter, value| trim(r, value, &trimmed));
     }
 }
 
@@ -81,11 +75,8 @@ fn dead_variables(varyings: &[Varying], module: ModuleId) -> (Vec<VariableId>, b
 }
 
 fn is_partly_dead(varying: &Varying) -> bool {
-    varying.is_live()
-        && varying
-            .leaves
-            .iter()
-            .any(|leaf| leaf.live.count() < leaf.width)
+    let mut leaves = varying.leaves.iter();
+    varying.is_live() && leaves.any(|leaf| leaf.live.count() < leaf.width)
 }
 
 fn has_dead_store(module: &Module, trimmed: &Trimmed) -> bool {

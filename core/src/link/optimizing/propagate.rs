@@ -40,11 +40,8 @@ pub fn run(linker: &mut Linker, link: &Link) {
     let varyings = link.varyings(linker.modules);
     let mut states = Vec::new();
     for &producer in &link.boundary.producers {
-        states.extend(written::at_emit_points(
-            &linker.modules[producer],
-            producer,
-            &varyings,
-        ));
+        let module = &linker.modules[producer];
+        states.extend(written::at_emit_points(module, producer, &varyings));
     }
     let histories = histories(&varyings, &states);
     for &consumer in &link.boundary.consumers {
@@ -83,11 +80,8 @@ fn substitute(
         sources[variable(component)] = Some(component.varying);
     }
     let equals: HashMap<Component, Equal> = equals.iter().copied().collect();
-    let lane = |builder: &mut Builder, access: &Access, component: Component| match equals
-        .get(&component)
-        .copied()
-        .unwrap_or(Equal::Component(component))
-    {
+    let equal = |read: Component| equals.get(&read).copied().unwrap_or(Equal::Component(read));
+    let lane = |builder: &mut Builder, access: &Access, component| match equal(component) {
         Equal::Constant(bits) => Lane::Constant(bits),
         Equal::Uniform(uniform, lane) => {
             let value = builder.load_variable(uniform);
@@ -105,18 +99,14 @@ fn substitute(
 /// Adds the replaced components to the report.
 fn explain(linker: &mut Linker, link: &Link, varyings: &[Varying], equals: &[(Component, Equal)]) {
     let is_alike = |(a, first): &(Component, Equal), (b, second): &(Component, Equal)| {
-        (a.varying, a.leaf) == (b.varying, b.leaf)
+        a.is_in_leaf_of(b)
             && match (first, second) {
-                (Equal::Component(a), Equal::Component(b)) => {
-                    (a.varying, a.leaf) == (b.varying, b.leaf)
-                }
+                (Equal::Component(a), Equal::Component(b)) => a.is_in_leaf_of(b),
                 (a, b) => discriminant(a) == discriminant(b),
             }
     };
-    for run in equals
-        .chunk_by(is_alike)
-        .filter(|run| !varyings[run[0].0.varying].is_exposed)
-    {
+    let runs = equals.chunk_by(is_alike);
+    for run in runs.filter(|run| !varyings[run[0].0.varying].is_exposed) {
         let (mut lanes, mut other_lanes) = (Mask::NONE, Mask::NONE);
         for (component, equal) in run {
             lanes |= Mask::lane(component.lane);
@@ -131,9 +121,8 @@ fn explain(linker: &mut Linker, link: &Link, varyings: &[Varying], equals: &[(Co
                 format!("it repeats {}", other.leaf(varyings).name_of(other_lanes))
             }
         };
-        linker
-            .removal_log
-            .note(link, run[0].0.leaf(varyings), lanes, &reason);
+        let leaf = run[0].0.leaf(varyings);
+        linker.removal_log.note(link, leaf, lanes, &reason);
     }
 }
 
@@ -142,11 +131,7 @@ fn components(varyings: &[Varying]) -> impl Iterator<Item = Component> {
     let mut all = Vec::new();
     for (varying, whole) in varyings.iter().enumerate() {
         for (leaf, part) in whole.leaves.iter().enumerate() {
-            all.extend((0..part.width).map(|lane| Component {
-                varying,
-                leaf,
-                lane,
-            }));
+            all.extend((0..part.width).map(|lane| Component::new(varying, leaf, lane)));
         }
     }
     all.into_iter()
@@ -165,16 +150,13 @@ fn histories(varyings: &[Varying], states: &[written::State]) -> Vec<(Component,
         known => known,
     };
     let mut histories = Vec::new();
+    if states.is_empty() {
+        return histories;
+    }
     for (position, component) in components(varyings).enumerate() {
-        let history: Option<History> = states
-            .iter()
-            .map(|state| state[position].map(or_zero))
-            .collect();
-        histories.extend(
-            history
-                .filter(|history| !history.is_empty())
-                .map(|history| (component, history)),
-        );
+        let history = states.iter().map(|state| state[position].map(or_zero));
+        let history = history.collect::<Option<History>>();
+        histories.extend(history.map(|history| (component, history)));
     }
     histories
 }
@@ -188,10 +170,8 @@ fn equalities(
     consumer: ModuleId,
     fixed: &dyn Fn(Lane) -> Option<Equal>,
 ) -> Vec<(Component, Equal)> {
-    let mut read: Vec<_> = histories
-        .iter()
-        .filter(|(component, _)| is_read(varyings, *component, consumer))
-        .collect();
+    let mut read = Vec::from_iter(histories);
+    read.retain(|(component, _)| is_read(varyings, *component, consumer));
     // Varyings that cannot be packed come first, so that their duplicates are replaced by them.
     sort_by_key(&mut read, |(component, _)| {
         varyings[component.varying].pack_blocker.is_none()
@@ -229,9 +209,8 @@ fn can_replace(
         // constants, or by another whole `vec2`.
         Some(PackBlocker::TextureCoordinate) => {
             let equal = |lane| {
-                equals
-                    .iter()
-                    .find(|(replaced, _)| *replaced == Component { lane, ..component })
+                let wanted = Component { lane, ..component };
+                equals.iter().find(|(replaced, _)| *replaced == wanted)
             };
             match (equal(0), equal(1)) {
                 (Some((_, Equal::Constant(_))), Some((_, Equal::Constant(_)))) => true,

@@ -15,15 +15,16 @@ pub struct RemovalLog {
     explained: HashMap<(Stage, String), Mask>,
 }
 
+fn key(link: &Link, name: &str) -> (Stage, String) {
+    (link.producer, name.to_owned())
+}
+
 impl RemovalLog {
     pub fn note(&mut self, link: &Link, leaf: &Leaf, lanes: Mask, reason: &str) {
         if !link.is_reported {
             return;
         }
-        let explained = self
-            .explained
-            .entry((link.producer, leaf.name.clone()))
-            .or_default();
+        let explained = self.explained.entry(key(link, &leaf.name)).or_default();
         let new = lanes.without(*explained);
         *explained |= lanes;
         if !new.is_empty() {
@@ -33,10 +34,7 @@ impl RemovalLog {
 
     /// Records every component of a varying that is not live.
     pub fn note_dead(&mut self, link: &Link, varying: &Varying, reason: &str) {
-        let is_explained = |leaf: &Leaf| {
-            self.explained
-                .contains_key(&(link.producer, leaf.name.clone()))
-        };
+        let is_explained = |leaf: &Leaf| self.explained.contains_key(&key(link, &leaf.name));
         if !varying.is_live() && !varying.leaves.iter().any(is_explained) {
             return self.note_whole(link, &varying.name, reason);
         }
@@ -50,8 +48,7 @@ impl RemovalLog {
 
     /// Keeps a varying that the optimizer created out of the report.
     pub fn pass_over(&mut self, link: &Link, name: &str) {
-        self.explained
-            .insert((link.producer, name.to_owned()), Mask::ALL);
+        self.explained.insert(key(link, name), Mask::ALL);
     }
 
     pub fn into_removals(self) -> Vec<Removal> {

@@ -106,12 +106,10 @@ impl StoreTracker<'_> {
                 }
             }
             Op::Intrinsic(_) => {
-                for &place in module
-                    .operands(value)
-                    .iter()
-                    .filter(|&&operand| module.op(operand).is_place())
-                {
-                    state[self.ranges[module.root(place)].clone()].fill(None);
+                for &operand in module.operands(value) {
+                    if module.op(operand).is_place() {
+                        state[self.ranges[module.root(operand)].clone()].fill(None);
+                    }
                 }
             }
             _ => {}
@@ -141,9 +139,7 @@ fn scalar_of(module: &Module, value: Value, mut position: usize) -> Option<Lane>
         return Some(module.lane(value, position as u8));
     }
     if module.op(value) != Op::Construct {
-        return module
-            .constant(value)
-            .map(|bits| Lane::Constant(bits[position]));
+        return Some(Lane::Constant(module.constant(value)?[position]));
     }
     for &part in module.operands(value) {
         let size = module.types.components(module.ty(part))?;

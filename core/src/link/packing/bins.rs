@@ -21,9 +21,9 @@ pub fn fit<T: Copy>(vectors: &[Vec<T>], stays_whole: impl Fn(T) -> bool) -> Vec<
     let mut order: Vec<&Vec<T>> = vectors.iter().collect();
     sort_by_key(&mut order, |vector| Reverse(vector.len()));
     let mut unsplit = Bins::default();
-    order
-        .iter()
-        .for_each(|vector| unsplit.place_or_open(vector));
+    for vector in &order {
+        unsplit.place_or_open(vector);
+    }
 
     let (whole, splittable): (Vec<&Vec<T>>, Vec<_>) =
         order.into_iter().partition(|vector| stays_whole(vector[0]));

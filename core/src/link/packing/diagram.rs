@@ -37,9 +37,7 @@ pub(in crate::link) fn describe(
     }
     let mut opaque_slots = 0;
     for varying in plan.unpacked(varyings) {
-        let held = varying
-            .pack_blocker
-            .map(|pack_blocker| pack_blocker.to_string());
+        let held = varying.pack_blocker.map(|blocker| blocker.to_string());
         if varying.leaves.is_empty() {
             opaque_slots += varying.slots();
             let (name, qualifiers) = (varying.name.to_string(), String::new());
@@ -72,27 +70,20 @@ pub(in crate::link) fn describe(
 }
 
 fn unpacked(leaf: &Leaf, name: String, held: Option<String>) -> Slot {
-    let label = |lane: usize| {
-        leaf.live
-            .has(lane as u8)
-            .then(|| leaf.name_of(Mask::lane(lane as u8)))
-    };
+    let label = |lane| leaf.live.has(lane).then(|| leaf.name_of(Mask::lane(lane)));
     Slot {
         name,
         qualifiers: qualifiers(&leaf.class),
-        components: std::array::from_fn(label),
+        components: [0, 1, 2, 3].map(label),
         held,
     }
 }
 
 fn qualifiers(class: &Class) -> String {
     let traits = class.consumer();
+    let is_invariant = class.0.iter().any(|traits| traits.invariant);
     let words = [
-        class
-            .0
-            .iter()
-            .any(|traits| traits.invariant)
-            .then_some("invariant"),
+        is_invariant.then_some("invariant"),
         traits.interpolation.map(Interpolation::keyword),
         traits.sampling.map(Sampling::keyword),
         traits.precision.keyword(),

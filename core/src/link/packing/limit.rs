@@ -28,11 +28,8 @@ pub(in crate::link) fn check(
     if needed <= guaranteed || varyings.iter().any(is_conditional) {
         return None;
     }
-    let largest = varyings
-        .iter()
-        .filter(|varying| varying.is_live())
-        .max_by_key(|varying| varying.slots())?;
-    let port = largest.ports().next()?;
+    let live = varyings.iter().filter(|varying| varying.is_live());
+    let port = live.max_by_key(|varying| varying.slots())?.first_port();
     let message =
         format!("the varyings from the {producer} to the {consumer} stage need {needed} slots");
     let warning = Lint::BeyondLimits.warning(message)

@@ -3,8 +3,8 @@
 
 use std::collections::{HashMap, HashSet};
 
-use crate::language::{Name, Stage, Types, is_reserved};
-use crate::link::interface::{Modules, global_names};
+use crate::language::{Name, Stage, is_reserved};
+use crate::link::interface::Modules;
 use crate::link::{Link, Settings};
 
 /// If joining the names of the packed varyings gives a longer name than this, a numbered name is
@@ -33,20 +33,12 @@ impl Names {
         let mut taken: Vec<Name> = settings.reserved.iter().map(Name::from).collect();
         for (_, module) in modules.iter() {
             for variable in module.interface() {
-                taken.extend(global_names(module, variable));
+                taken.extend(module.global_names(variable));
             }
-            let Types {
-                structs,
-                subroutines,
-                ..
-            } = &module.types;
+            let (structs, subroutines) = (&module.types.structs, &module.types.subroutines);
             let functions = module.functions.iter();
             taken.extend(functions.map(|(_, function)| function.name.clone()));
-            taken.extend(
-                structs
-                    .iter()
-                    .map(|(_, definition)| definition.name.clone()),
-            );
+            taken.extend(structs.iter().map(|(_, ty)| ty.name.clone()));
             taken.extend(subroutines.iter().map(|(_, name)| name.clone()));
         }
         Names {
@@ -116,10 +108,8 @@ impl Names {
         if !self.is_free(name) {
             return false;
         }
-        let (stage, links) = self
-            .given
-            .entry(name.into())
-            .or_insert((link.producer, Vec::new()));
+        let given = self.given.entry(name.into());
+        let (stage, links) = given.or_insert((link.producer, Vec::new()));
         let is_free = *stage == link.producer && !links.contains(&link.position);
         links.extend(is_free.then_some(link.position));
         is_free
@@ -130,17 +120,13 @@ fn join(parts: &[&str]) -> String {
     let mut words: Vec<String> = Vec::new();
     for (position, part) in parts.iter().enumerate() {
         let part = part.replace(['[', ']'], "");
-        let part = if position == 0 {
-            &part
-        } else {
-            without_prefix(&part, parts[0])
+        let part = match position {
+            0 => &part,
+            _ => without_prefix(&part, parts[0]),
         };
-        words.extend(
-            part.split(['_', '.'])
-                .filter(|word| !word.is_empty())
-                .map(str::to_owned),
-        );
+        words.extend(part.split(['_', '.']).map(str::to_owned));
     }
+    words.retain(|word| !word.is_empty());
     words.join("_")
 }
 
@@ -149,9 +135,8 @@ fn join(parts: &[&str]) -> String {
 fn without_prefix<'a>(name: &'a str, first: &str) -> &'a str {
     let end = name.find(|c: char| !c.is_ascii_lowercase()).unwrap_or(0);
     let (word, rest) = name.split_at(end);
-    let is_shared = first
-        .strip_prefix(word)
-        .is_some_and(|rest| !rest.starts_with(char::is_lowercase));
+    let after = first.strip_prefix(word);
+    let is_shared = after.is_some_and(|after| !after.starts_with(char::is_lowercase));
     if is_shared && rest.contains(char::is_alphabetic) {
         rest
     } else {

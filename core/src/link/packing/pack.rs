@@ -20,7 +20,8 @@ use crate::arena::{SparseTable, Table};
 use crate::ir::{Builder, Global, Lane, Mask, Module, Value, Variable, VariableId};
 use crate::language::{Layout, LayoutItem, LayoutName, Math, Name, Qualifiers, Scalar, Type};
 use crate::link::interface::{
-    ModuleId, PackBlocker, Port, Traits, Varying, block_name, edit, is_per_vertex,
+    Access, Component, ModuleId, PackBlocker, Port, Traits, Varying, block_name, edit,
+    is_per_vertex,
 };
 use crate::link::{Link, Linker};
 
@@ -52,11 +53,8 @@ pub fn blocker_of_all(linker: &Linker, link: &Link, varyings: &[Varying]) -> Opt
 }
 
 fn apply(linker: &mut Linker, link: &Link, varyings: &[Varying], plan: &Plan) -> Named {
-    let slots: Vec<Name> = plan
-        .slots
-        .iter()
-        .map(|slot| slot_name(linker, link, varyings, slot))
-        .collect();
+    let name = |slot| slot_name(linker, link, varyings, slot);
+    let slots: Vec<Name> = plan.slots.iter().map(name).collect();
     for (side, id) in link.boundary.modules().enumerate() {
         let packed = (0..varyings.len()).filter(|&position| plan.is_packed[position]);
         let old: Vec<_> = packed
@@ -68,10 +66,8 @@ fn apply(linker: &mut Linker, link: &Link, varyings: &[Varying], plan: &Plan) ->
         let module = linker.edit(id);
         let (mut new, mut declarations) = (Vec::new(), Declarations::default());
         for (slot, name) in plan.slots.iter().zip(&slots) {
-            let model = slot
-                .components
-                .iter()
-                .find_map(|component| varyings[component.varying].port(id));
+            let mut components = slot.components.iter();
+            let model = components.find_map(|component| varyings[component.varying].port(id));
             let (ty, traits) = (Type::vector(slot.scalar, slot.width), slot.class.0[side]);
             new.push(model.map(|model| declarations.add(module, model.variable, name, ty, traits)));
         }
@@ -113,11 +109,8 @@ fn slot_name(linker: &mut Linker, link: &Link, varyings: &[Varying], slot: &Slot
         return varyings[owner].name.clone();
     }
 
-    let mut parts: Vec<&str> = slot
-        .components
-        .iter()
-        .map(|component| component.leaf(varyings).name.as_str())
-        .collect();
+    let name = |component: &Component| component.leaf(varyings).name.as_str();
+    let mut parts: Vec<&str> = slot.components.iter().map(name).collect();
     parts.dedup();
     linker.names.joined(link, &parts, "packed")
 }
@@ -152,9 +145,8 @@ impl Declarations {
     pub fn list(self, module: &mut Module) {
         for global in std::mem::take(&mut module.globals) {
             if let Global::Variable(model) = global {
-                module
-                    .globals
-                    .extend(self.0[model].iter().copied().map(Global::Variable));
+                let new = self.0[model].iter().copied();
+                module.globals.extend(new.map(Global::Variable));
             }
             module.globals.push(global);
         }
@@ -171,13 +163,10 @@ fn modelled_on(
     traits: Traits,
 ) -> VariableId {
     if let (true, Type::Array(array)) = (is_per_vertex(module, model), module[model].ty) {
-        ty = module
-            .types
-            .array(ty, module.types.arrays[array].length.clone());
+        let vertices = module.types.arrays[array].length.clone();
+        ty = module.types.array(ty, vertices);
     }
-    let stream = traits
-        .stream
-        .map(|stream| LayoutItem::new(LayoutName::Stream, Some(stream)));
+    let item = |stream| LayoutItem::new(LayoutName::Stream, Some(stream));
     module.variables.push(Variable {
         qualifiers: Qualifiers {
             precision: traits.precision,
@@ -185,7 +174,7 @@ fn modelled_on(
             sampling: traits.sampling,
             invariant: traits.invariant,
             precise: traits.precise,
-            layout: Layout(stream.into_iter().collect()),
+            layout: Layout(Vec::from_iter(traits.stream.map(item))),
             keyword: module[model].qualifiers.keyword,
             ..Qualifiers::default()
         },
@@ -217,17 +206,10 @@ impl Packing<'_> {
 
     fn store_slot(&self, builder: &mut Builder, slot: &Slot, variable: VariableId) {
         let (mut mask, mut lanes, mut position) = (Mask::NONE, Vec::new(), 0);
-        for run in slot
-            .components
-            .chunk_by(|a, b| (a.varying, a.leaf) == (b.varying, b.leaf))
-        {
+        for run in slot.components.chunk_by(Component::is_in_leaf_of) {
             if let Some(port) = self.varyings[run[0].varying].port(self.id) {
-                let old = edit::load(
-                    builder,
-                    port.variable,
-                    None,
-                    &run[0].leaf(self.varyings).path,
-                );
+                let path = &run[0].leaf(self.varyings).path;
+                let old = edit::load(builder, port.variable, None, path);
                 let cast = reinterpret(builder, old, slot.scalar);
                 for (lane, component) in (position..).zip(run) {
                     mask |= Mask::lane(lane);
@@ -253,19 +235,15 @@ impl Packing<'_> {
         for &(variable, position) in old {
             sources[variable] = Some(position);
         }
-        edit::replace_loads(
-            module,
-            self.varyings,
-            &sources,
-            &|builder, access, component| {
-                let Some(&(Some(variable), position)) = positions.get(&component) else {
-                    return Lane::Unused;
-                };
-                let packed = edit::load(builder, variable, access.vertex, &[]);
-                let cast = reinterpret(builder, packed, component.leaf(self.varyings).scalar);
-                builder.lane(cast, position)
-            },
-        );
+        let lane = |builder: &mut Builder, access: &Access, component: Component| {
+            let Some(&(Some(variable), position)) = positions.get(&component) else {
+                return Lane::Unused;
+            };
+            let packed = edit::load(builder, variable, access.vertex, &[]);
+            let cast = reinterpret(builder, packed, component.leaf(self.varyings).scalar);
+            builder.lane(cast, position)
+        };
+        edit::replace_loads(module, self.varyings, &sources, &lane);
     }
 }
 

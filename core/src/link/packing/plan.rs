@@ -89,10 +89,8 @@ impl<'a> Pools<'a> {
     /// The index of the pool for such components. The pool is created if it does not exist.
     pub fn position(&mut self, class: &'a Class, scalar: Scalar) -> usize {
         let family = self.rules.family(class, scalar);
-        let known = self
-            .pools
-            .iter()
-            .position(|pool| pool.family == family && pool.class == class);
+        let fits = |pool: &Pool| pool.family == family && pool.class == class;
+        let known = self.pools.iter().position(fits);
         known.unwrap_or_else(|| {
             self.pools.push(Pool {
                 class,
@@ -104,10 +102,8 @@ impl<'a> Pools<'a> {
     }
 
     pub fn fewest_slots(&self) -> usize {
-        self.pools
-            .iter()
-            .map(|pool| pool.count.div_ceil(SLOT_WIDTH))
-            .sum()
+        let slots = |pool: &Pool| pool.count.div_ceil(SLOT_WIDTH);
+        self.pools.iter().map(slots).sum()
     }
 }
 
@@ -154,10 +150,7 @@ impl Plan {
     }
 
     pub fn rectangles(&self, varyings: &[Varying]) -> Vec<Rectangle> {
-        let packed = self.slots.iter().map(|slot| Rectangle {
-            width: slot.width.into(),
-            height: 1,
-        });
+        let packed = self.slots.iter().map(|slot| Rectangle::row(slot.width));
         let unpacked = self
             .unpacked(varyings)
             .flat_map(|varying| &varying.rectangles);
@@ -182,11 +175,7 @@ impl Plan {
         for varying in (0..varyings.len()).filter(|&index| plan.is_packed[index]) {
             let leaves = varyings[varying].leaves.iter().enumerate();
             for (leaf, part) in leaves.filter(|(_, part)| !part.live.is_empty()) {
-                let component = |&lane: &u8| Component {
-                    varying,
-                    leaf,
-                    lane,
-                };
+                let component = |&lane: &u8| Component::new(varying, leaf, lane);
                 let vector = part.live.swizzle().lanes().iter().map(component).collect();
                 vectors[pools.position(&part.class, part.scalar)].push(vector);
             }
@@ -215,10 +204,9 @@ impl Plan {
             }
             if gaps.iter().zip(&spare).all(|(gap, spare)| gap <= spare) {
                 *is_packed = false;
-                spare
-                    .iter_mut()
-                    .zip(gaps)
-                    .for_each(|(spare, gap)| *spare -= gap);
+                for (spare, gap) in spare.iter_mut().zip(gaps) {
+                    *spare -= gap;
+                }
             }
         }
     }
@@ -232,16 +220,14 @@ impl Plan {
             self.is_packed[owner] = false;
             return;
         }
-        let mut scalars = components
-            .iter()
-            .map(|component| component.leaf(varyings).scalar);
+        // A slot with both kinds is declared as integer, because a float varying might not preserve
+        // an integer's bits.
+        let scalar = |component: &Component| component.leaf(varyings).scalar;
+        let mut scalars = components.iter().map(scalar);
+        let integer = scalars.find(|scalar| scalar.is_integer());
         self.slots.push(Slot {
             class: first.class.clone(),
-            // A slot with both kinds is declared as integer, because a float varying might not
-            // preserve an integer's bits.
-            scalar: scalars
-                .find(|scalar| scalar.is_integer())
-                .unwrap_or(first.scalar),
+            scalar: integer.unwrap_or(first.scalar),
             width,
             components,
         });
@@ -255,9 +241,7 @@ pub fn sole_owner(varyings: &[Varying], components: &[Component]) -> Option<usiz
     let [leaf] = &varyings[owner].leaves[..] else {
         return None;
     };
-    let is_alone = components
-        .iter()
-        .all(|component| component.varying == owner);
+    let is_alone = components.iter().all(|other| other.varying == owner);
     (is_alone && components.len() == leaf.live.count() as usize).then_some(owner)
 }
 
@@ -267,15 +251,9 @@ fn fill(varyings: &[Varying], vectors: &[Vec<Component>]) -> Vec<Vec<Component>>
     let fit = |vectors: &[Vec<Component>]| bins::fit(vectors, is_coordinate);
     let mut apart = Vec::new();
     for scalar in [Scalar::Float, Scalar::Int, Scalar::Uint] {
-        let of_type = vectors
-            .iter()
-            .filter(|vector| vector[0].leaf(varyings).scalar == scalar);
-        apart.extend(fit(&of_type.cloned().collect::<Vec<_>>()));
+        let mut of_type = vectors.to_vec();
+        of_type.retain(|vector| vector[0].leaf(varyings).scalar == scalar);
+        apart.extend(fit(&of_type));
     }
-    let mixed = fit(vectors);
-    if mixed.len() < apart.len() {
-        mixed
-    } else {
-        apart
-    }
+    std::cmp::min_by_key(apart, fit(vectors), Vec::len)
 }

@@ -3,7 +3,7 @@
 use crate::diagnostic::{Problem, nearest};
 use crate::ir::{Global, Module, VariableId};
 use crate::language::Name;
-use crate::link::{global_names, outer_name};
+use crate::link::outer_name;
 use crate::program::passes::Program;
 use crate::reflect::root_of;
 
@@ -43,7 +43,8 @@ fn declared_names(module: &Module) -> Vec<(Name, VariableId)> {
         };
         names.push((outer_name(module, variable).clone(), variable));
         names.extend(
-            global_names(module, variable)
+            module
+                .global_names(variable)
                 .into_iter()
                 .map(|name| (name, variable)),
         );

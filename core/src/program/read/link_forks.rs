@@ -90,11 +90,7 @@ impl Specializations<'_> {
         let (first, second) = (&self.all[first], &self.all[second]);
         let (producer, consumer) = (first.module()?, second.module()?);
         let both = conditions.and(first.configurations, second.configurations);
-        let boundary = Boundary {
-            producers: vec![producer],
-            consumers: vec![consumer],
-        };
-        let varyings = link::matched(modules, &boundary);
+        let varyings = link::matched(modules, &Boundary::between(producer, consumer));
         varyings.iter().find_map(|varying| {
             let declared = modules[producer][varying.port(producer)?.variable].declared_if;
             let used = modules[consumer][varying.port(consumer)?.variable].used_if;

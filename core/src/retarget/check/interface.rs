@@ -8,7 +8,7 @@ use crate::language::{
     BuiltIn, Feature, Field, Layout, Length, Name, OpaqueClass, Qualifiers, Scalar, Site, Stage,
     Storage, Type,
 };
-use crate::link::{global_names, outer_name};
+use crate::link::outer_name;
 use crate::source::Span;
 
 /// Whether the target has the stage at all. Without it, any other error would be noise.
@@ -260,7 +260,7 @@ fn check_layout(module: &Module, layout: &Layout, site: Site, span: Span, refusa
 /// uses.
 fn check_names(module: &Module, id: VariableId, refusals: &mut Refusals) {
     let (variable, target) = (&module[id], &module.target);
-    let mut names = global_names(module, id);
+    let mut names = module.global_names(id);
     names.push(outer_name(module, id).clone());
     names.retain(|name| target.reserves(name) || target.reserves_globally(name));
     names.extend(reserved_field(module, variable.ty));

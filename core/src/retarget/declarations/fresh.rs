@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use crate::ir::Module;
 use crate::language::{Name, is_reserved};
-use crate::link::{Modules, global_names};
+use crate::link::Modules;
 
 /// Gives one thing the same name in every stage, and no two things the same.
 pub struct FreshNames {
@@ -47,7 +47,7 @@ impl FreshNames {
 /// The global names that the printer is not free to change.
 pub fn lasting_names(module: &Module) -> Vec<Name> {
     let variables = module.interface().into_iter();
-    let mut names: Vec<Name> = variables.flat_map(|id| global_names(module, id)).collect();
+    let mut names: Vec<Name> = variables.flat_map(|id| module.global_names(id)).collect();
     names.extend(
         module
             .types

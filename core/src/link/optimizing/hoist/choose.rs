@@ -50,10 +50,7 @@ impl Moved {
         };
         Varying {
             leaves: vec![leaf],
-            rectangles: vec![Rectangle {
-                width: width.into(),
-                height: 1,
-            }],
+            rectangles: vec![Rectangle::row(width)],
             is_exposed: true,
             ..Varying::default()
         }
@@ -160,9 +157,7 @@ impl<'a> Search<'a> {
         }
         let mut pool_of = |carrier: &'a Carrier| pools.position(&carrier.class, carrier.scalar);
         let carriers = graph.nodes.iter().map(|node| node.carrier.as_ref());
-        let node_pools = carriers
-            .map(|carrier| carrier.map_or(0, &mut pool_of))
-            .collect();
+        let node_pools = Vec::from_iter(carriers.map(|carrier| carrier.map_or(0, &mut pool_of)));
         let classes = pools.pools.iter().map(|pool| pool.class.consumer());
         let is_interpolated = classes.map(|class| !class.is_flat()).collect();
         Search {
@@ -187,9 +182,8 @@ impl<'a> Search<'a> {
         sort_by_key(&mut ranked, |&(merit, _)| Reverse(merit));
         let mut best = None;
         for (_, nodes) in ranked {
-            best = self
-                .try_move(best.as_ref().unwrap_or(current), &nodes, start)
-                .or(best);
+            let latest = best.as_ref().unwrap_or(current);
+            best = self.try_move(latest, &nodes, start).or(best);
         }
         best
     }
@@ -212,8 +206,8 @@ impl<'a> Search<'a> {
         let mut moves: Vec<Vec<usize>> = candidates.map(|node| vec![node]).collect();
         moves.push(moves.concat());
         for source in 0..nodes.len() {
-            let is_input = current.is_moved[source]
-                || matches!(nodes[source].origin, Some(Origin::Input { .. }));
+            let is_input =
+                current.is_moved[source] || matches!(nodes[source].origin, Some(Origin::Input(_)));
             if is_input && !current.needed[source].is_empty() {
                 let mut dependents = self.dependents(source);
                 dependents.retain(|&node| can_move(node) && nodes[node].carrier.is_some());
@@ -287,14 +281,10 @@ impl<'a> Search<'a> {
     }
 
     fn mark_read(&self, origin: Option<&Origin>, lanes: Mask, is_read: &mut [bool]) {
-        if let Some(Origin::Input {
-            varying,
-            components,
-            ..
-        }) = origin
-            && let Some(start) = self.starts[*varying]
+        if let Some(Origin::Input(input)) = origin
+            && let Some(start) = self.starts[input.varying]
         {
-            for (lane, component) in components.clone().enumerate() {
+            for (lane, component) in input.components.clone().enumerate() {
                 is_read[start + component] |= lanes == Mask::ALL || lanes.has(lane as u8);
             }
         }
@@ -318,13 +308,8 @@ impl<'a> Search<'a> {
         }
         let live_in = |leaf: &Leaf, start: Option<usize>| {
             let Some(start) = start else { return leaf.live };
-            let mut live = Mask::NONE;
-            for lane in (0..leaf.width)
-                .filter(|&lane| estimate.is_read[start + leaf.offset + lane as usize])
-            {
-                live |= Mask::lane(lane);
-            }
-            live
+            let is_read = &estimate.is_read[start + leaf.offset..];
+            Mask::matching(leaf.width, &|lane| is_read[lane as usize])
         };
         let of_varying = |(varying, &start): (&Varying, _)| {
             Vec::from_iter(varying.leaves.iter().map(|leaf| live_in(leaf, start)))

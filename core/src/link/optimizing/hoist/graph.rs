@@ -23,20 +23,22 @@ const MAX_NODES: usize = 400;
 enum Model {
     /// The value is computed from uniforms and constants alone.
     None,
-    Leaf {
-        varying: usize,
-        leaf: usize,
-    },
+    /// The position of a varying, and that of one of its leaves.
+    Leaf(usize, usize),
+}
+
+/// A part of a varying.
+#[derive(Clone, Debug)]
+pub struct Input {
+    pub varying: usize,
+    pub path: Vec<u32>,
+    pub components: Range<usize>,
 }
 
 /// What a load reads.
 #[derive(Clone, Debug)]
 pub enum Origin {
-    Input {
-        varying: usize,
-        path: Vec<u32>,
-        components: Range<usize>,
-    },
+    Input(Input),
     /// A uniform, with its variable in each producer.
     Uniform(Vec<VariableId>),
 }
@@ -138,9 +140,8 @@ impl Scan<'_> {
         } else if is_shuffle(module, value) {
             // It gets no node, because `sources` looks through it.
             self.models[value] = self.model(value);
-        } else if let Some(model) = self
-            .model(value)
-            .filter(|_| self.graph.nodes.len() < MAX_NODES)
+        } else if self.graph.nodes.len() < MAX_NODES
+            && let Some(model) = self.model(value)
         {
             self.add(value, model, None);
         } else {
@@ -176,12 +177,11 @@ impl Scan<'_> {
             opt::operations(self.module, value)
         };
         let operands = self.module.operands(value).iter();
+        let operands = operands.flat_map(|&operand| self.sources(operand, Mask::ALL));
         let node = Node {
             value,
             origin,
-            operands: operands
-                .flat_map(|&operand| self.sources(operand, Mask::ALL))
-                .collect(),
+            operands: operands.collect(),
             cost,
             outside: Mask::NONE,
             carrier: self.carrier(value, model).filter(|_| cost > 0),
@@ -244,20 +244,12 @@ impl Scan<'_> {
             return None;
         }
         let depth = leaf.path.len() - usize::from(module.ty(load).is_matrix());
-        let (path, components) = (leaf.path[..depth].to_vec(), access.components);
-        let varying = position;
-        let origin = Origin::Input {
-            varying,
-            path,
-            components,
+        let input = Input {
+            varying: position,
+            path: leaf.path[..depth].to_vec(),
+            components: access.components,
         };
-        Some((
-            Model::Leaf {
-                varying,
-                leaf: index,
-            },
-            origin,
-        ))
+        Some((Model::Leaf(position, index), Origin::Input(input)))
     }
 
     /// Describes a load of a uniform, if every producer can read the same uniform.
@@ -278,13 +270,9 @@ impl Scan<'_> {
         }
         let mut first = Model::None;
         for &operand in module.operands(value) {
-            let is_literal = matches!(
-                module.op(operand),
-                Op::Constant(_) | Op::Unused | Op::Uninitialized
-            ) && module
-                .ty(operand)
-                .scalar()
-                .is_some_and(|scalar| !scalar.is_64_bit());
+            let (op, scalar) = (module.op(operand), module.ty(operand).scalar());
+            let is_literal = (op.is_missing() || matches!(op, Op::Constant(_)))
+                && scalar.is_some_and(|scalar| !scalar.is_64_bit());
             let model = if is_literal {
                 Model::None
             } else {
@@ -313,11 +301,9 @@ impl Scan<'_> {
                 _ => false,
             }
         };
-        let scalar = module.ty(value).scalar();
-        matches!(
-            scalar,
-            Some(Scalar::Float | Scalar::Int | Scalar::Uint | Scalar::Bool)
-        ) && !self.must_stay(value)
+        use Scalar::{Bool, Float, Int, Uint};
+        matches!(module.ty(value).scalar(), Some(Float | Int | Uint | Bool))
+            && !self.must_stay(value)
             && self.producers.iter().all(is_offered)
     }
 
@@ -330,11 +316,11 @@ impl Scan<'_> {
         computes && (is_reduced || self.cancels[value] || inst.exactness == Exactness::Invariant)
     }
 
-    /// How the model is qualified in each stage.
+    /// The qualifiers that the model's varying has in each stage.
     fn class(&self, model: Model) -> Option<&Class> {
         match model {
             Model::None => None,
-            Model::Leaf { varying, leaf } => Some(&self.varyings[varying].leaves[leaf].class),
+            Model::Leaf(varying, leaf) => Some(&self.varyings[varying].leaves[leaf].class),
         }
     }
 
@@ -342,7 +328,7 @@ impl Scan<'_> {
         let (inst, is_es) = (self.module[value], self.module.target.version.is_es());
         let scalar = inst.ty.width().and(inst.ty.scalar());
         let scalar = scalar.filter(|&scalar| scalar != Scalar::Bool)?;
-        let Model::Leaf { varying, .. } = model else {
+        let Model::Leaf(varying, _) = model else {
             return None;
         };
         // A flat varying takes the precision of the value that it carries, in every stage.

@@ -33,7 +33,7 @@ mod graph;
 
 use std::collections::HashMap;
 
-use crate::ir::{Action, Builder, Mask, Module, Op, Rewriter, Value, VariableId};
+use crate::ir::{Action, Builder, Mask, Module, Rewriter, Value, VariableId};
 use crate::language::{Name, Stage, Type};
 use crate::link::interface::{ModuleId, Varying, edit};
 use crate::link::packing::pack::{Declarations, blocker_of_all};
@@ -143,11 +143,8 @@ fn read_moved(module: &mut Module, moved: &[Moved], variables: &[VariableId]) {
         // before we reach it.
         let original = r.duplicate(value);
         let original = r.append(original);
-        let mut lanes = r.lanes(original);
-        for (index, &lane) in moved[position].lanes.swizzle().lanes().iter().enumerate() {
-            lanes[lane as usize] = r.lane(input, index as u8);
-        }
-        Action::Replace(r.gather(moved[position].scalar, &lanes))
+        let lanes = r.lanes(original);
+        Action::Replace(r.blend(lanes, moved[position].lanes, input))
     });
 }
 
@@ -206,13 +203,11 @@ impl Copier<'_> {
         let (original, inst) = (self.original, self.original[value]);
         let copy = match (self.graph.origin(value), original.constant(value)) {
             (_, Some(bits)) => builder.add_constant(inst.ty, bits),
-            (Some(Origin::Input { varying, path, .. }), _) => {
-                edit::load(builder, self.source(*varying), None, path)
+            (Some(Origin::Input(input)), _) => {
+                edit::load(builder, self.source(input.varying), None, &input.path)
             }
             (Some(Origin::Uniform(variables)), _) => builder.load_variable(variables[self.side]),
-            _ if matches!(inst.op, Op::Unused | Op::Uninitialized) => {
-                builder.leaf(inst.op, inst.ty)
-            }
+            _ if inst.op.is_missing() => builder.leaf(inst.op, inst.ty),
             _ => {
                 let mut operands = original.operands(value).to_vec();
                 for operand in &mut operands {
