@@ -30,18 +30,13 @@ pub struct Emitted {
 pub fn emit(module: &Module, hints: &Hints, settings: &Settings) -> Emitted {
     let (unit, structs) = tree::build(module, hints, settings);
     let directives = extensions::needed_directives(module, &unit);
-    let text = directives
-        .iter()
-        .flat_map(|directive| [&directive.line, "\n"])
-        .collect();
-    let mut runs = vec![Run {
-        text,
-        when: Condition::ALWAYS,
-    }];
+    let (mut text, mut extensions) = (String::new(), Vec::new());
+    for directive in directives {
+        text.extend([&directive.line, "\n"]);
+        extensions.extend(directive.extension.clone());
+    }
+    let when = Condition::ALWAYS;
+    let mut runs = vec![Run { text, when }];
     runs.extend(print::print(module, &unit, &structs, settings.minify));
-    let extensions = directives
-        .iter()
-        .filter_map(|directive| directive.extension.clone())
-        .collect();
     Emitted { runs, extensions }
 }

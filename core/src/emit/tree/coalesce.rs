@@ -256,23 +256,23 @@ impl Wishes<'_> {
     }
 
     fn edge(&mut self, reason: Reason, edge: Edge) {
-        let module = self.holders.module;
-        let params = &module[module[edge].target].params;
-        for (&param, &arg) in params.iter().zip(&module[edge].args) {
-            match self.holders.source(arg) {
-                Some(source) => self.list.push((reason, param, source)),
-                None => self.update(param, arg),
-            }
+        for (&param, &arg) in self.holders.module.passed_by(edge) {
+            self.assign(reason, param, arg);
+        }
+    }
+
+    /// Notes that `holder` is assigned `value`, which may be a plain copy of another holder.
+    fn assign(&mut self, reason: Reason, holder: Value, value: Value) {
+        match self.holders.source(value) {
+            Some(source) => self.list.push((reason, holder, source)),
+            None => self.update(holder, value),
         }
     }
 
     fn inst(&mut self, value: Value) {
         if let Some((slot, true)) = self.holders.stored_slot(value) {
             let stored = self.holders.module.operand(value, 1);
-            match self.holders.source(stored) {
-                Some(source) => self.list.push((Reason::OutputSlot, slot, source)),
-                None => self.update(slot, stored),
-            }
+            self.assign(Reason::OutputSlot, slot, stored);
             self.offer_slot(slot);
         }
         if self.holders.schedule.placement(value) != Placement::Variable {

@@ -139,7 +139,7 @@ fn make_declaration(symbol: Symbol, stmt: &mut Stmt) -> bool {
         Stmt::Assign(Expr::Symbol(target), value)
             if *target == symbol && !value.mentions(symbol) =>
         {
-            *stmt = Stmt::Declare(symbol, Some(std::mem::replace(value, Expr::boolean(false))));
+            *stmt = Stmt::Declare(symbol, Some(value.take()));
             true
         }
         _ => false,
@@ -167,7 +167,7 @@ fn take_default(symbol: Symbol, stmt: &mut Stmt) -> Option<Expr> {
     let value = take_assignment(symbol, then, &is_early)?;
     if then.is_empty() {
         std::mem::swap(then, otherwise);
-        *condition = negated(std::mem::replace(condition, Expr::boolean(false)));
+        *condition = negated(condition.take());
     }
     Some(value)
 }

@@ -51,10 +51,9 @@ pub fn choose(module: &Module, unit: &mut Unit, settings: &Settings) -> Structs 
         claims: HashMap::with_capacity(unit.symbols.len()),
         history: Vec::new(),
     };
-    settings
-        .reserved
-        .iter()
-        .for_each(|name| namer.reserve(name.into()));
+    for name in settings.reserved {
+        namer.reserve(name.into());
+    }
     namer.reserve_fixed(module, &unit.symbols);
     let structs = namer.name_structs(module, unit);
     let before_globals = namer.history.len();
@@ -140,11 +139,8 @@ impl Namer {
             }
         }
         for variable in module.interface() {
-            if module[variable].name.is_empty() {
-                let members = module.types.fields(module[variable].ty);
-                members
-                    .iter()
-                    .for_each(|member| self.reserve(member.name.clone()));
+            for name in module.global_names(variable) {
+                self.reserve(name);
             }
         }
     }

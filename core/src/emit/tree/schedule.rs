@@ -42,13 +42,12 @@ impl Schedule {
             module,
             hints,
             minify,
-            placements: Table::default(),
+            schedule: Schedule::default(),
             positions: Table::default(),
             uses: Table::default(),
             lengths: Table::default(),
             depths: Table::default(),
             pressure: Pressure::default(),
-            totals: Table::default(),
             events: Vec::new(),
             loops: Vec::new(),
             loop_starts: Table::default(),
@@ -64,10 +63,7 @@ impl Schedule {
                 scheduler.break_up(value);
             }
         }
-        Schedule {
-            placements: scheduler.placements,
-            totals: scheduler.totals,
-        }
+        scheduler.schedule
     }
 
     /// The running total (see `totals`) whose variable a value should be assigned to.
@@ -105,14 +101,13 @@ struct Scheduler<'a> {
     module: &'a Module,
     hints: &'a Hints,
     minify: bool,
-    placements: Table<Value, Placement>,
+    schedule: Schedule,
     positions: Table<Value, u32>,
     uses: Table<Value, Uses>,
     lengths: Table<Value, u32>,
     /// How many operations are printed inside each other.
     depths: Table<Value, u32>,
     pressure: Pressure,
-    totals: Table<Value, Option<Value>>,
     /// The effects of the function's impure operations, with their positions.
     events: Vec<(u32, Effects)>,
     /// The first and last positions of the loops around the current one.
@@ -227,7 +222,7 @@ impl Scheduler<'_> {
             _ if self.can_inline(value, depth, &effects) => Placement::Inline,
             _ => Placement::Variable,
         };
-        self.placements[value] = placement;
+        self.schedule.placements[value] = placement;
         let mut passed_on = match placement {
             Placement::Dropped => return,
             Placement::Inline => uses,
@@ -236,10 +231,8 @@ impl Scheduler<'_> {
         if effects.is_observable() {
             passed_on.reach = self.position;
         }
-        let is_lazy = matches!(
-            self.module.op(value),
-            Op::Select | Op::Math(Math::And | Math::Or)
-        );
+        let op = self.module.op(value);
+        let is_lazy = matches!(op, Op::Select | Op::Math(Math::And | Math::Or));
         for &operand in self.module.operands(value) {
             self.add_uses(operand, passed_on);
             passed_on.is_conditional |= is_lazy;
@@ -296,7 +289,7 @@ impl Scheduler<'_> {
     }
 
     fn make_statement(&mut self, value: Value) {
-        self.placements[value] = Placement::Variable;
+        self.schedule.placements[value] = Placement::Variable;
         self.pressure.note_statement(value, self.positions[value]);
     }
 
@@ -304,10 +297,9 @@ impl Scheduler<'_> {
         !self.minify
             && self.uses[operand].count == 1
             && self.uses[user].count > 0
-            && self.totals[user].is_none()
-            && [operand, user]
-                .iter()
-                .all(|&step| self.hints[step] != Printing::Repeated)
+            && self.schedule.totals[user].is_none()
+            && self.hints[operand] != Printing::Repeated
+            && self.hints[user] != Printing::Repeated
             && (self.pressure).is_total(self.module, operand, self.positions[operand], user)
     }
 
@@ -317,13 +309,12 @@ impl Scheduler<'_> {
         let module = self.module;
         let is_nested = !matches!(module.op(value), Op::Store(_) | Op::Copy);
         // WebGL limits nesting, and counts two levels for each block around an expression.
-        let deepest = limits::PRINTED_DEPTH
-            .saturating_sub(self.uses[value].depth / 2)
-            .max(4);
+        let taken = self.uses[value].depth / 2;
+        let deepest = limits::PRINTED_DEPTH.saturating_sub(taken).max(4);
         let mut length = 4;
         let mut depth = 0;
         for &operand in module.operands(value) {
-            let is_inline = self.placements[operand] == Placement::Inline;
+            let is_inline = self.schedule.placements[operand] == Placement::Inline;
             let is_named = module[operand].name.is_some() && !self.minify;
             let limit = if is_named { LONG_NAMED } else { LONG };
             let can_stand_alone = !module.op(operand).is_place()
@@ -335,10 +326,10 @@ impl Scheduler<'_> {
             }
             if self.should_update(value, operand) {
                 self.make_statement(operand);
-                self.placements[value] = Placement::Variable;
-                self.totals[value] = Some(operand);
+                self.schedule.placements[value] = Placement::Variable;
+                self.schedule.totals[value] = Some(operand);
             }
-            let is_inline = self.placements[operand] == Placement::Inline;
+            let is_inline = self.schedule.placements[operand] == Placement::Inline;
             self.pressure
                 .note_operand(module, value, operand, is_inline);
             if is_inline {
@@ -348,7 +339,7 @@ impl Scheduler<'_> {
                 length += 5;
             }
         }
-        if self.placements[value] == Placement::Variable {
+        if self.schedule.placements[value] == Placement::Variable {
             self.make_statement(value);
         }
         self.depths[value] = depth + 1;

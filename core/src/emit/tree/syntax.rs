@@ -134,6 +134,11 @@ impl Expr {
         Expr::Literal(Scalar::Bool, value.into())
     }
 
+    /// Moves the expression out, and leaves a placeholder.
+    pub fn take(&mut self) -> Expr {
+        std::mem::replace(self, Expr::boolean(false))
+    }
+
     pub fn call(name: &'static str, arguments: Vec<Expr>) -> Expr {
         Expr::Call(Box::new(Expr::Word(Name::new_static(name))), arguments)
     }

@@ -4,7 +4,8 @@
 use super::each_mention;
 use super::{Expr, Loop, Operator, Stmt, Symbol, SymbolData, SymbolKind, Symbols, Unit};
 use crate::arena::Table;
-use crate::language::{Math, Precision, Scalar, Type};
+use crate::language::Math::{And, Not, Or};
+use crate::language::{Precision, Scalar, Type};
 
 /// An `if` that chooses between two values becomes `?:` if they have at most this many nodes.
 const SHORT_CHOICE: usize = 16;
@@ -66,10 +67,8 @@ impl Tidy<'_> {
                 if a == b && self.is_better_as_choice(*a, [first, second]) =>
             {
                 self.mentions[*a] -= 1;
-                Stmt::Assign(
-                    Expr::Symbol(*a),
-                    choice(condition, take(first), take(second)),
-                )
+                let value = choice(condition, first.take(), second.take());
+                Stmt::Assign(Expr::Symbol(*a), value)
             }
             ([], [_, ..]) => Stmt::If(negated(condition), otherwise, then),
             _ => Stmt::If(condition, then, otherwise),
@@ -78,20 +77,19 @@ impl Tidy<'_> {
 
     fn is_better_as_choice(&self, target: Symbol, values: [&Expr; 2]) -> bool {
         let (data, mut size) = (&self.symbols[target], 0);
-        values
-            .iter()
-            .for_each(|value| value.each(&mut |_| size += 1));
-        // In ES, a literal on one side would be rounded to the precision of the other.
-        let may_round = |value: &&Expr| {
-            matches!(
+        let mut may_round = false;
+        for value in values {
+            value.each(&mut |_| size += 1);
+            // In ES, a literal on one side would be rounded to the precision of the other.
+            may_round |= matches!(
                 value,
                 Expr::Literal(..) | Expr::Construct(..) | Expr::Conditional(..)
-            )
-        };
+            );
+        }
         data.ty == Type::BOOL
             || (!data.ty.is_aggregate()
                 && (self.minify || size <= SHORT_CHOICE)
-                && (data.precision == Precision::None || !values.iter().any(may_round)))
+                && (data.precision == Precision::None || !may_round))
     }
 
     /// Moves a value that the previous statement assigned into its only use, where that is the
@@ -114,7 +112,7 @@ impl Tidy<'_> {
         };
         let first = evaluated_first(first);
         if *first == Expr::Symbol(*symbol) {
-            *first = take(value);
+            *first = value.take();
             block.pop();
         }
     }
@@ -130,7 +128,7 @@ impl Tidy<'_> {
         if let Some(Stmt::If(condition, then, otherwise)) = repeat.body.first_mut()
             && let ([Stmt::Break], []) = (&then[..], &otherwise[..])
         {
-            repeat.condition = Some(negated(take(condition)));
+            repeat.condition = Some(negated(condition.take()));
             repeat.body.remove(0);
         }
         if repeat.step.is_empty() {
@@ -166,21 +164,10 @@ fn continues(body: &[Stmt]) -> bool {
     })
 }
 
-fn take(expr: &mut Expr) -> Expr {
-    std::mem::replace(expr, Expr::boolean(false))
-}
-
 fn evaluated_first(expr: &mut Expr) -> &mut Expr {
     match expr {
         Expr::Unary(_, first) | Expr::Conditional(first, ..) => evaluated_first(first),
-        Expr::Binary(
-            Operator {
-                math: Math::And | Math::Or,
-                ..
-            },
-            first,
-            _,
-        ) => evaluated_first(first),
+        Expr::Binary(Operator { math: And | Or, .. }, first, _) => evaluated_first(first),
         other => other,
     }
 }
@@ -188,22 +175,16 @@ fn evaluated_first(expr: &mut Expr) -> &mut Expr {
 /// `condition ? then : otherwise`, or the `&&` or `||` that it stands for.
 fn choice(condition: Expr, then: Expr, otherwise: Expr) -> Expr {
     let (math, left, right) = match (then, otherwise) {
-        (rest, Expr::Literal(Scalar::Bool, 0)) => (Math::And, condition, rest),
-        (Expr::Literal(Scalar::Bool, 1), rest) => (Math::Or, condition, rest),
-        (Expr::Literal(Scalar::Bool, 0), rest) => (Math::And, negated(condition), rest),
-        (rest, Expr::Literal(Scalar::Bool, 1)) => (Math::Or, negated(condition), rest),
+        (rest, Expr::Literal(Scalar::Bool, 0)) => (And, condition, rest),
+        (Expr::Literal(Scalar::Bool, 1), rest) => (Or, condition, rest),
+        (Expr::Literal(Scalar::Bool, 0), rest) => (And, negated(condition), rest),
+        (rest, Expr::Literal(Scalar::Bool, 1)) => (Or, negated(condition), rest),
         (then, otherwise) => {
             return Expr::Conditional(condition.into(), then.into(), otherwise.into());
         }
     };
-    Expr::Binary(
-        Operator {
-            math,
-            is_float: false,
-        },
-        left.into(),
-        right.into(),
-    )
+    let is_float = false;
+    Expr::Binary(Operator { math, is_float }, left.into(), right.into())
 }
 
 pub fn negated(mut condition: Expr) -> Expr {
@@ -214,7 +195,7 @@ pub fn negated(mut condition: Expr) -> Expr {
         return condition;
     }
     match condition {
-        Expr::Unary(Math::Not, inner) => *inner,
-        other => Expr::Unary(Math::Not, Box::new(other)),
+        Expr::Unary(Not, inner) => *inner,
+        other => Expr::Unary(Not, Box::new(other)),
     }
 }

@@ -11,6 +11,7 @@
 
 use crate::arena::Table;
 use crate::ir::{Exactness, Module, Op, Value};
+use crate::language::Shape;
 
 /// Estimates register pressure. It must be told of a function's expressions in their order.
 #[derive(Default)]
@@ -68,8 +69,5 @@ impl Pressure {
 }
 
 fn components(module: &Module, value: Value) -> usize {
-    module
-        .ty(value)
-        .shape()
-        .map_or(0, |shape| shape.components())
+    module.ty(value).shape().map_or(0, Shape::components)
 }

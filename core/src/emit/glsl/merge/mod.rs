@@ -47,11 +47,8 @@ fn code(texts: &[Text], working: Condition, settings: &Settings) -> String {
     let mut merged = Vec::new();
     for &(configurations, text) in texts {
         if let Ok(runs) = text {
-            merged = pieces::join(
-                merged,
-                pieces::cut(runs, configurations, settings),
-                settings,
-            );
+            let pieces = pieces::cut(runs, configurations, settings);
+            merged = pieces::join(merged, pieces, settings);
         }
     }
     Printer::print(settings.conditions, &merged, working)
@@ -67,9 +64,6 @@ fn errors(texts: &[Text], all: Condition, conditions: &Conditions) -> String {
             None => lines.push((line, configurations)),
         }
     }
-    let pieces: Vec<Piece> = lines
-        .iter()
-        .map(|(line, when)| Piece::line(line, *when))
-        .collect();
+    let pieces = Vec::from_iter(lines.iter().map(|(line, when)| Piece::line(line, *when)));
     Printer::print(conditions, &pieces, all)
 }

@@ -124,11 +124,8 @@ pub fn join<'a>(old: Vec<Piece<'a>>, new: Vec<Piece<'a>>, settings: &Settings) -
     for (i, j) in pairs {
         let gaps = [old.by_ref().take(i - next.0), new.by_ref().take(j - next.1)];
         interleave(gaps.map(Vec::from_iter), &mut joined);
-        joined.extend(
-            old.next()
-                .zip(new.next())
-                .map(|(a, b)| join_twins(a, b, settings)),
-        );
+        let twins = old.next().zip(new.next());
+        joined.extend(twins.map(|(a, b)| join_twins(a, b, settings)));
         next = (i + 1, j + 1);
     }
     interleave([old.collect(), new.collect()], &mut joined);
@@ -139,11 +136,9 @@ pub fn join<'a>(old: Vec<Piece<'a>>, new: Vec<Piece<'a>>, settings: &Settings) -
 fn interleave<'a>([mut old, new]: [Vec<Piece<'a>>; 2], joined: &mut Vec<Piece<'a>>) {
     let mut waiting = Vec::new();
     for piece in new {
-        if let Some(first) = old.iter().position(|other| other.path == piece.path) {
-            let run = old[first..]
-                .iter()
-                .take_while(|other| other.path == piece.path)
-                .count();
+        let is_in_arm = |other: &Piece| other.path == piece.path;
+        if let Some(first) = old.iter().position(is_in_arm) {
+            let run = old[first..].iter().take_while(|p| is_in_arm(p)).count();
             joined.extend(old.drain(..first));
             joined.append(&mut waiting);
             joined.extend(old.drain(..run));
@@ -173,13 +168,8 @@ fn shared(old: &[Piece], new: &[Piece], minify: bool) -> Vec<(usize, usize)> {
     for run in align(&old_keys, &new_keys).chunk_by(|a, b| (a.0 + 1, a.1 + 1) == *b) {
         let (first, unmatched) = (run[0].1, pairs.last().map_or(0, |last| last.1 + 1));
         let is_inside = first > unmatched && first + run.len() < new.len();
-        if !is_inside
-            || new[first..][..run.len()]
-                .iter()
-                .map(Piece::size)
-                .sum::<usize>()
-                >= least
-        {
+        let size: usize = new[first..][..run.len()].iter().map(Piece::size).sum();
+        if !is_inside || size >= least {
             pairs.extend(run);
         }
     }

@@ -57,15 +57,9 @@ pub fn run(module: &mut Module, hints: &mut Hints) -> bool {
 /// Whether a chain has two constants, as `x + 1.7 - 3.0` has. Mesa folds them or not depending on
 /// the statement around them.
 fn has_two_constants(module: &Module, value: Value, hints: &Hints) -> bool {
-    let has_constant = |value| {
-        module
-            .operands(value)
-            .iter()
-            .any(|&operand| module.is_floating(operand))
-    };
-    let mut parts = module
-        .operands(value)
-        .iter()
-        .filter(|&&part| hints[part] != Printing::Held);
+    let is_constant = |&operand: &Value| module.is_floating(operand);
+    let has_constant = |value| module.operands(value).iter().any(is_constant);
+    let parts = module.operands(value).iter();
+    let mut parts = parts.filter(|&&part| hints[part] != Printing::Held);
     parts.any(|&part| continues(module, value, part) && has_constant(part) && has_constant(value))
 }

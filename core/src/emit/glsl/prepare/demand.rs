@@ -73,8 +73,7 @@ pub fn demands(module: &Module, best: Precision) -> (Vec<Value>, Table<Value, De
 }
 
 fn add_edge(module: &Module, edge: Edge, demands: &mut Table<Value, Demand>) {
-    let params = &module[module[edge].target].params;
-    for (&arg, &param) in module[edge].args.iter().zip(params) {
+    for (&param, &arg) in module.passed_by(edge) {
         demands[arg].add(Demand::kept_at(module[param].precision));
     }
 }

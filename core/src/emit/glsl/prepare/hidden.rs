@@ -10,8 +10,7 @@
 //!
 //! It is legal for the built-ins whose arguments can be parameters. `lower` refuses the others.
 
-use crate::emit::tree::Hints;
-use crate::emit::tree::builtin_name;
+use crate::emit::tree::{Hints, builtin_name};
 use crate::ir::{Action, Builder, Exactness, Exit, Function, FunctionId, Module, Op, Rewriter};
 use crate::ir::{Value, Variable, VariableId};
 use crate::language::{Direction, Precision, QualifierWord, Scalar, Storage, Type, Word};

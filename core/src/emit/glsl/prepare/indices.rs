@@ -52,14 +52,7 @@ fn mark(module: &Module, value: Value, sizes: &Table<Value, u32>, hints: &mut Hi
 
 /// A counter, with the test and the step that use it.
 fn header_of(module: &Module, repeat: &Loop, counter: Value) -> Vec<Value> {
-    let steps = repeat
-        .continuing
-        .stmts
-        .iter()
-        .filter_map(|stmt| match stmt {
-            Stmt::Inst(value) => Some(*value),
-            _ => None,
-        });
+    let steps = repeat.continuing.stmts.iter().filter_map(Stmt::as_inst);
     let test = module.loop_test(repeat).map(|test| test.condition);
     let users = steps.chain(test);
     let users = users.filter(|&user| module.operands(user).contains(&counter));

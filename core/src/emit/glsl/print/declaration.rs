@@ -39,11 +39,8 @@ impl Printer<'_> {
         self.interface();
         self.set_path(Condition::ALWAYS);
         self.global_variables(&unit.globals);
-        for function in unit
-            .functions
-            .iter()
-            .filter(|f| has_body(f) && !is_wrapper(f))
-        {
+        let defined = unit.functions.iter().filter(has_body);
+        for function in defined.filter(|function| !is_wrapper(function)) {
             self.set_path(self.presence.function(function.id));
             self.definition(function);
         }
@@ -58,10 +55,11 @@ impl Printer<'_> {
     fn interface(&mut self) {
         let mut previous = None;
         for global in &self.module.globals {
-            self.set_path(match *global {
-                Global::Variable(variable) => self.presence.variable(variable),
-                _ => Condition::ALWAYS,
-            });
+            let variable = match *global {
+                Global::Variable(variable) => Some(variable),
+                _ => None,
+            };
+            self.set_path(variable.map_or(Condition::ALWAYS, |id| self.presence.variable(id)));
             match global {
                 Global::Variable(variable) => self.interface_variable(*variable, previous),
                 Global::Layout(storage, layout, _) => {
@@ -76,10 +74,7 @@ impl Printer<'_> {
                 Global::Precise(name) => self.token(&format!("precise {name}")),
             }
             self.end_statement();
-            previous = match *global {
-                Global::Variable(variable) => Some(variable),
-                _ => None,
-            };
+            previous = variable;
         }
     }
 

@@ -4,7 +4,7 @@ use super::Printer;
 use super::literal::{literal, whole_number};
 use crate::emit::tree::Expr;
 use crate::ir::fold;
-use crate::language::{Math, Notation, Scalar, Type};
+use crate::language::{Math, Scalar, Type};
 
 /// How tightly an expression binds, loosest first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -59,12 +59,6 @@ fn is_obscure(outer: Precedence, inner: Precedence) -> bool {
     }
 }
 
-pub fn symbol_of(math: Math) -> &'static str {
-    let (Notation::Prefix(text) | Notation::Infix(text) | Notation::Function(text)) =
-        math.notation();
-    text
-}
-
 impl Printer<'_> {
     pub(super) fn expr(&mut self, expr: &Expr) {
         match expr {
@@ -72,21 +66,15 @@ impl Printer<'_> {
             Expr::Symbol(symbol) => self.token(&self.unit.symbols[*symbol].name),
             Expr::Word(word) => self.token(word),
             Expr::Unary(math, inner) => {
-                self.token(symbol_of(*math));
+                self.token(math.spelling());
                 self.nested(inner, precedence(inner) < Precedence::Prefix);
             }
             Expr::Binary(operator, left, right) => {
-                let (outer, first, second) =
-                    (precedence(expr), precedence(left), precedence(right));
-                self.nested(
-                    left,
-                    first < outer || (!self.minify && is_obscure(outer, first)),
-                );
-                self.spaced(symbol_of(operator.math));
-                self.nested(
-                    right,
-                    second <= outer || (!self.minify && is_obscure(outer, second)),
-                );
+                let outer = precedence(expr);
+                let (first, second) = (precedence(left), precedence(right));
+                self.nested(left, first < outer || self.clarifies(outer, first));
+                self.spaced(operator.math.spelling());
+                self.nested(right, second <= outer || self.clarifies(outer, second));
             }
             Expr::Conditional(condition, then, otherwise) => {
                 let is_choice = |inner: &Expr| precedence(inner) == Precedence::Conditional;
@@ -117,6 +105,11 @@ impl Printer<'_> {
                 self.token(name);
             }
         }
+    }
+
+    /// Whether parentheses that the grammar does not need would help the reader.
+    fn clarifies(&self, outer: Precedence, inner: Precedence) -> bool {
+        !self.minify && is_obscure(outer, inner)
     }
 
     pub(super) fn nested(&mut self, expr: &Expr, in_parentheses: bool) {

@@ -60,26 +60,14 @@ fn spell(scientific: &str, minify: bool) -> String {
     let digits = mantissa.replace(['-', '.'], "");
     let (whole, fraction) = around_point(&digits, exponent + 1);
     if minify {
-        let plain = format!(
-            "{sign}{}.{fraction}",
-            if digits == "0" { "0" } else { &whole }
-        );
+        let whole = if digits == "0" { "0" } else { &whole };
+        let plain = format!("{sign}{whole}.{fraction}");
         let scaled = format!("{sign}{digits}e{}", exponent + 1 - digits.len() as i32);
-        return if scaled.len() < plain.len() {
-            scaled
-        } else {
-            plain
-        };
+        return std::cmp::min_by_key(plain, scaled, String::len);
     }
-    let or_zero = |digits: String| {
-        if digits.is_empty() {
-            "0".to_owned()
-        } else {
-            digits
-        }
-    };
+    // The padding puts a zero on a side of the point that has no digits.
     match exponent {
-        -4..=8 => format!("{sign}{}.{}", or_zero(whole), or_zero(fraction)),
+        -4..=8 => format!("{sign}{whole:0>1}.{fraction:0>1}"),
         _ => scientific.to_owned(),
     }
 }

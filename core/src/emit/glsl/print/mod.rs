@@ -9,8 +9,7 @@ mod stmt;
 use super::Run;
 use super::presence::Presence;
 use crate::conditions::Condition;
-use crate::emit::tree::Structs;
-use crate::emit::tree::Unit;
+use crate::emit::tree::{Structs, Unit};
 use crate::ir::Module;
 use precision::Defaults;
 
@@ -54,9 +53,8 @@ struct Printer<'a> {
 
 impl Printer<'_> {
     fn path(&self) -> Condition {
-        self.starts
-            .last()
-            .map_or(Condition::ALWAYS, |&(_, when)| when)
+        let last = self.starts.last();
+        last.map_or(Condition::ALWAYS, |&(_, when)| when)
     }
 
     /// The text that follows is compiled only if `when` holds.

@@ -1,9 +1,8 @@
 //! Chooses the default precisions of an ES stage so that few declarations need a qualifier.
 
-use crate::emit::tree::Structs;
-use crate::emit::tree::Unit;
+use crate::emit::tree::{Structs, Unit};
 use crate::ir::Module;
-use crate::language::{Dimension, OpaqueClass, Precision, Scalar, Stage, Type};
+use crate::language::{Dimension, Precision, Stage, Type};
 
 /// A `precision` statement costs as much as this many qualifiers.
 const STATEMENT_COST: usize = 3;
@@ -25,18 +24,15 @@ impl Defaults {
         let declared = declarations(module, unit, structs);
         let mut statements = Vec::new();
         let mut choose = |ty: Type, given: Precision| {
-            let count = |precision| declared.iter().filter(|&&d| d == (ty, precision)).count();
+            let count = |p| declared.iter().filter(|&&d| d == (Some(ty), p)).count();
             let candidates = [Precision::Low, Precision::Medium, Precision::High];
-            let best = candidates
-                .into_iter()
-                .max_by_key(|&p| count(p))
-                .unwrap_or(given);
+            let best = candidates.into_iter().max_by_key(|&p| count(p));
+            let best = best.unwrap_or(given);
             // Float arithmetic on literals alone takes the default precision, so `float` always
             // gets one.
-            let threshold = if given == Precision::None {
-                0
-            } else {
-                count(given) + STATEMENT_COST
+            let threshold = match given {
+                Precision::None => 0,
+                _ => count(given) + STATEMENT_COST,
             };
             if count(best) <= threshold {
                 return given;
@@ -58,35 +54,23 @@ impl Defaults {
 
     /// The precision that a declaration of `ty` gets if it states none.
     pub fn of(&self, ty: Type) -> Precision {
-        match (default_class(ty), ty) {
-            (Type::FLOAT, _) => self.float,
-            (Type::INT, _) => self.int,
-            (_, Type::Opaque(opaque)) if self.is_es => {
-                let is_plain = opaque.class == OpaqueClass::Sampler
-                    && opaque.texel == Scalar::Float
-                    && !opaque.arrayed
-                    && !opaque.shadow;
-                match opaque.dimension {
-                    Dimension::D2 | Dimension::Cube if is_plain => Precision::Low,
-                    _ => Precision::None,
-                }
+        match ty.precision_class() {
+            Some(Type::FLOAT) => self.float,
+            Some(Type::INT) => self.int,
+            Some(Type::Opaque(opaque))
+                if self.is_es
+                    && opaque.is_plain_sampler()
+                    && matches!(opaque.dimension, Dimension::D2 | Dimension::Cube) =>
+            {
+                Precision::Low
             }
             _ => Precision::None,
         }
     }
 }
 
-/// The type whose `precision` statement applies.
-fn default_class(ty: Type) -> Type {
-    match ty.scalar() {
-        Some(Scalar::Float) => Type::FLOAT,
-        Some(Scalar::Int | Scalar::Uint) => Type::INT,
-        _ => ty,
-    }
-}
-
-fn declarations(module: &Module, unit: &Unit, structs: &Structs) -> Vec<(Type, Precision)> {
-    let class = |ty| default_class(module.types.innermost(ty));
+fn declarations(module: &Module, unit: &Unit, structs: &Structs) -> Vec<(Option<Type>, Precision)> {
+    let class = |ty| module.types.innermost(ty).precision_class();
     let symbols = unit.symbols.iter().map(|(_, symbol)| symbol);
     let symbols = symbols.filter(|symbol| !symbol.name.starts_with("gl_"));
     let fields = (structs.in_order.iter()).flat_map(|&id| &module.types.structs[id].fields);

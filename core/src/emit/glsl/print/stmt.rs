@@ -1,7 +1,6 @@
 //! Prints statements.
 
 use super::Printer;
-use super::expr::symbol_of;
 use crate::conditions::Condition;
 use crate::emit::tree::{Case, Expr, Loop, Stmt, Symbol, each_declared};
 use crate::ir::fold;
@@ -46,7 +45,7 @@ impl Printer<'_> {
         (a.ty, a.precision, a.precise) == (b.ty, b.precision, b.precise)
     }
 
-    /// A statement that holds no other, without its semicolon.
+    /// Prints a statement that contains no other statement, without its semicolon.
     fn simple(&mut self, stmt: &Stmt) {
         match stmt {
             Stmt::Declare(symbol, value) => {
@@ -76,10 +75,10 @@ impl Printer<'_> {
             Some((math @ (Math::Add | Math::Sub), &Expr::Literal(scalar, bits)))
                 if fold::number(scalar, bits) == 1.0 && (self.minify || scalar.is_integer()) =>
             {
-                self.token(&symbol_of(math).repeat(2));
+                self.token(&math.spelling().repeat(2));
             }
             Some((math, operand)) => {
-                self.spaced(&format!("{}=", symbol_of(math)));
+                self.spaced(&format!("{}=", math.spelling()));
                 self.expr(operand);
             }
             None => {
@@ -120,12 +119,8 @@ impl Printer<'_> {
     fn open(&mut self, test: Condition, then: &[Stmt], otherwise: &[Stmt]) {
         let outer = self.path();
         for (arm, holds) in [(then, true), (otherwise, false)] {
-            self.set_path(
-                self.module
-                    .configurations
-                    .conditions
-                    .arm(outer, test, holds),
-            );
+            let conditions = &self.module.configurations.conditions;
+            self.set_path(conditions.arm(outer, test, holds));
             self.block(arm);
         }
         self.set_path(outer);
@@ -133,7 +128,6 @@ impl Printer<'_> {
 
     /// The body of a construct, without braces where that is clear or short.
     fn body(&mut self, stmts: &[Stmt]) {
-        let is_expression = |stmt: &Stmt| matches!(stmt, Stmt::Assign(..) | Stmt::Evaluate(_));
         match stmts {
             [Stmt::Declare(..) | Stmt::Open(..)] => self.braced_body(stmts),
             [only] if self.minify || only.blocks().is_empty() => {
@@ -141,7 +135,7 @@ impl Printer<'_> {
                 self.block(stmts);
             }
             // WebGL 2 forbids the comma operator on `void` and on arrays.
-            _ if self.minify && stmts.iter().all(|s| is_expression(s) && self.is_basic(s)) => {
+            _ if self.minify && stmts.iter().all(|stmt| self.is_basic(stmt)) => {
                 self.sequence(stmts);
                 self.end_statement();
             }
@@ -170,10 +164,8 @@ impl Printer<'_> {
     fn repeat(&mut self, repeat: &Loop) {
         let may_use_while = !self.module.target.version.has(Fact::OnlyCountedLoops) && !self.minify;
         if may_use_while && repeat.init.is_none() && repeat.step.is_empty() {
-            self.header(
-                "while",
-                repeat.condition.as_ref().unwrap_or(&Expr::boolean(true)),
-            );
+            let always = Expr::boolean(true);
+            self.header("while", repeat.condition.as_ref().unwrap_or(&always));
         } else {
             self.for_header(repeat);
         }

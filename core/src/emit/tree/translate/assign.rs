@@ -134,10 +134,8 @@ impl Translator<'_> {
             [part] => self.operand(part),
             _ => self.construct(module.ty(vector).with_width(changed.count()), &parts),
         };
-        out.push(Stmt::Assign(
-            target.member(changed.swizzle().letters()),
-            source,
-        ));
+        let target = target.member(changed.swizzle().letters());
+        out.push(Stmt::Assign(target, source));
     }
 
     /// Whether `part` reads the components of `target` from `start` on.
@@ -177,9 +175,8 @@ impl Translator<'_> {
     }
 
     fn pending_copies(&mut self, edge: Edge) -> Vec<PendingCopy> {
-        let edge = &self.module[edge];
         let mut pending = Vec::new();
-        for (&param, &value) in self.module[edge.target].params.iter().zip(&edge.args) {
+        for (&param, &value) in self.module.passed_by(edge) {
             let (target, mut stmts, mut reads) = (self.holder(param), Vec::new(), Vec::new());
             self.assign(Expr::Symbol(target), value, &mut stmts);
             each_mention(&stmts, &mut |symbol| reads.push(symbol));
@@ -206,12 +203,7 @@ fn order(copies: &[PendingCopy]) -> Vec<(usize, bool)> {
     }
     let writers: BTreeMap<Symbol, usize> =
         (copies.iter().map(|copy| copy.target)).zip(0..).collect();
-    let read_by = |position: usize| {
-        copies[position]
-            .reads
-            .iter()
-            .filter_map(|read| writers.get(read))
-    };
+    let read_by = |at: usize| copies[at].reads.iter().filter_map(|read| writers.get(read));
     let mut readers = vec![0; copies.len()];
     for &writer in (0..copies.len()).flat_map(read_by) {
         readers[writer] += 1;

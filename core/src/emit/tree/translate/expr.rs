@@ -126,9 +126,8 @@ impl Translator<'_> {
 
     fn field(&mut self, base: Value, index: u32) -> Expr {
         let module = self.module;
-        let name = module.types.fields(module.ty(base))[index as usize]
-            .name
-            .clone();
+        let field = &module.types.fields(module.ty(base))[index as usize];
+        let name = field.name.clone();
         let is_bare_block = matches!(module.op(base), Op::Variable(variable)
             if module[variable].name.is_empty() && module.is_block(module.ty(base)));
         if is_bare_block {
@@ -161,12 +160,8 @@ impl Translator<'_> {
         for &part in parts {
             match self.operand(part) {
                 Expr::Construct(inner, list) => {
-                    unwrap_into(
-                        &mut arguments,
-                        inner,
-                        list,
-                        self.module.op(part) == Op::Convert,
-                    );
+                    let converts = self.module.op(part) == Op::Convert;
+                    unwrap_into(&mut arguments, inner, list, converts);
                 }
                 other => arguments.push(other),
             }
@@ -202,8 +197,7 @@ impl Translator<'_> {
         for index in (0..operands.len()).filter(is_scalar) {
             if module.width(value) > 1 && !(may_stay && optional.contains(&index)) {
                 let ty = module.ty(operands[index]).with_width(module.width(value));
-                let scalar = std::mem::replace(&mut arguments[index], Expr::boolean(false));
-                arguments[index] = Expr::Construct(ty, vec![scalar]);
+                arguments[index] = Expr::Construct(ty, vec![arguments[index].take()]);
             }
         }
         arguments
@@ -246,13 +240,8 @@ fn shortest_arguments(shape: Shape, bits: &[Bits]) -> &[Bits] {
     if (shape.columns, shape.rows) == (4, 2) && bits[0] != 0 {
         return bits;
     }
-    let expected = |index: usize| {
-        if shape.columns == 1 || index / rows == index % rows {
-            bits[0]
-        } else {
-            0
-        }
-    };
+    let repeats = |index: usize| shape.columns == 1 || index / rows == index % rows;
+    let expected = |index| if repeats(index) { bits[0] } else { 0 };
     let is_short = (0..bits.len()).all(|index| bits[index] == expected(index));
     if is_short { &bits[..1] } else { bits }
 }

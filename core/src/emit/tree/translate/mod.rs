@@ -117,20 +117,14 @@ impl Translator<'_> {
     }
 
     fn branch(&mut self, branch: &ir::If, targets: Targets) -> Stmt {
-        let (then, otherwise) = (&branch.then, &branch.otherwise);
+        let arms = |this: &mut Self| [true, false].map(|arm| this.block(branch.arm(arm), targets));
         if let Some(test) = self.module.open_test(branch) {
-            return Stmt::Open(
-                test,
-                self.block(then, targets),
-                self.block(otherwise, targets),
-            );
+            let [then, otherwise] = arms(self);
+            return Stmt::Open(test, then, otherwise);
         }
         let condition = self.operand(branch.condition);
-        Stmt::If(
-            condition,
-            self.block(then, targets),
-            self.block(otherwise, targets),
-        )
+        let [then, otherwise] = arms(self);
+        Stmt::If(condition, then, otherwise)
     }
 
     fn inst(&mut self, value: Value, out: &mut Vec<Stmt>) {

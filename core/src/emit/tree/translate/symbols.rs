@@ -63,10 +63,8 @@ impl Translator<'_> {
     }
 
     pub(super) fn local(&mut self, name: &str, ty: Type, precision: Precision) -> Symbol {
-        let precision = self.declared(ty, precision);
-        self.unit
-            .symbols
-            .push(SymbolData::local(name, ty, precision))
+        let data = SymbolData::local(name, ty, self.declared(ty, precision));
+        self.unit.symbols.push(data)
     }
 
     /// A constant at global scope. It is as precise as the most precise `reader` of its elements.
