@@ -11,20 +11,11 @@ pub fn evaluate(
     formula: &Formula,
     uniform: &dyn Fn(&str, Shape) -> Vec<Bits>,
 ) -> Option<Vec<Bits>> {
-    let values = formula
-        .operands
-        .iter()
-        .map(|operand| evaluate(operand, uniform));
-    let values: Vec<Vec<Bits>> = values.collect::<Option<_>>()?;
-    let operand = |(operand, bits): (&Formula, _)| Operand {
-        ty: Type::Basic(operand.shape),
-        bits,
-    };
-    let pairs = formula
-        .operands
-        .iter()
-        .zip(values.iter().map(Vec::as_slice));
-    let operands: Vec<Operand> = pairs.map(operand).collect();
+    let mut values = Vec::new();
+    for operand in &formula.operands {
+        values.push((Type::Basic(operand.shape), evaluate(operand, uniform)?));
+    }
+    let operands = Vec::from_iter(values.iter().map(|&(ty, ref bits)| Operand { ty, bits }));
     let types = Types::default();
     let op = match &formula.operation {
         Operation::Uniform(name) => return Some(uniform(name, formula.shape)),

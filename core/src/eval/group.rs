@@ -75,11 +75,6 @@ fn lengths(module: &Module) -> [u64; 3] {
             _ => None,
         })
     };
-    let first = length(LayoutName::Vertices).or(length(LayoutName::LocalSizeX));
-    [
-        first,
-        length(LayoutName::LocalSizeY),
-        length(LayoutName::LocalSizeZ),
-    ]
-    .map(|length| length.unwrap_or(1))
+    let [x, y, z] = LayoutName::LOCAL_SIZE.map(length);
+    [length(LayoutName::Vertices).or(x), y, z].map(|length| length.unwrap_or(1))
 }

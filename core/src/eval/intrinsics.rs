@@ -60,9 +60,8 @@ impl Machine<'_> {
         let name = format!("call {calls} after vertex {vertices}: {name}");
         for (position, &number) in [1.0].iter().chain(numbers).enumerate() {
             let (scalar, bits) = (Scalar::Double, number.to_bits());
-            self.trace
-                .memory
-                .insert(format!("{name}[{position}]"), Cell { scalar, bits });
+            let key = format!("{name}[{position}]");
+            self.trace.memory.insert(key, Cell { scalar, bits });
         }
         name
     }
@@ -74,10 +73,8 @@ impl Machine<'_> {
         let weight =
             |salt: usize| (self.memory.world.hash(name, salt as u64) % 1000) as f64 / 500.0;
         let component = |lane: usize| {
-            let terms = numbers.iter().enumerate();
-            let angle: f64 = terms
-                .map(|(index, x)| x * weight(4 * index + lane + 16))
-                .sum();
+            let term = |(index, x): (usize, &f64)| x * weight(4 * index + lane + 16);
+            let angle: f64 = numbers.iter().enumerate().map(term).sum();
             let unit = 0.5 + 0.5 * libm::sin(angle + 3.0 * weight(lane));
             let scale = if shape.scalar.is_float() { 1.0 } else { 3.9 };
             fold::from_number(shape.scalar, unit * scale)

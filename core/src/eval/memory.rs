@@ -201,14 +201,8 @@ impl<'a> Memory<'a> {
 
     /// See [`names::name`].
     pub fn name(&self, place: Place, skipped: usize) -> String {
-        let variable = self.nodes[place].variable;
-        names::name(
-            self.module,
-            self.world,
-            variable,
-            &self.path(place),
-            skipped,
-        )
+        let (variable, path) = (self.nodes[place].variable, self.path(place));
+        names::name(self.module, self.world, variable, &path, skipped)
     }
 
     /// The value of a scalar that the invocation has not written.
@@ -262,10 +256,9 @@ impl<'a> Memory<'a> {
     /// The value of a built-in input that identifies an invocation in its patch or work group.
     fn identity(&self, place: Place) -> Option<f64> {
         let invocation = self.world.invocation;
-        let lane = self.nodes[place]
-            .parent
-            .map_or(0, |(_, lane)| lane as usize);
-        Some(match self.module[self.nodes[place].variable].builtin {
+        let node = self.nodes[place];
+        let lane = node.parent.map_or(0, |(_, lane)| lane as usize);
+        Some(match self.module[node.variable].builtin {
             Some(BuiltIn::InvocationID) if group::works_in_groups(self.module) => invocation as f64,
             Some(BuiltIn::LocalInvocationIndex) => invocation as f64,
             Some(BuiltIn::LocalInvocationID | BuiltIn::GlobalInvocationID) => {

@@ -187,10 +187,7 @@ impl Machine<'_> {
         loop {
             flow = match flow {
                 Transfer::Jump(label) if label == repeat.header => {
-                    if repeat
-                        .max_iterations
-                        .is_some_and(|promised| iterations > promised)
-                    {
+                    if iterations > repeat.max_iterations.unwrap_or(u32::MAX) {
                         return Err(Inconclusive::Undefined);
                     }
                     iterations += 1;
@@ -298,16 +295,15 @@ impl Machine<'_> {
         if world.undefined_spreads || !self.has_16_bits(place) {
             return Ok(());
         }
-        let fits = |&bits: &Bits| {
-            world
+        for &bits in self.get(value)? {
+            if !world
                 .halved(fold::number(Scalar::Float, bits), 0)
                 .is_finite()
-        };
-        if self.get(value)?.iter().all(fits) {
-            Ok(())
-        } else {
-            Err(Inconclusive::Undefined)
+            {
+                return Err(Inconclusive::Undefined);
+            }
         }
+        Ok(())
     }
 
     fn reduce_precision(&mut self, value: Value) -> Evaluated<()> {
@@ -342,10 +338,9 @@ impl Machine<'_> {
             }
             Op::Open(test) => {
                 let preference = |name: &str| self.memory.world.hash(name, 0) as usize;
-                let chosen = module
-                    .configurations
-                    .conditions
-                    .configuration_with(module.configurations.set, preference);
+                let (conditions, set) =
+                    (&module.configurations.conditions, module.configurations.set);
+                let chosen = conditions.configuration_with(set, preference);
                 return self.filled(ty, chosen.is_some_and(|chosen| chosen.is_in(test)).into());
             }
             Op::Specialization(id) => return self.get(module[id].value()).map(<[Bits]>::to_vec),

@@ -36,12 +36,7 @@ fn root_name(module: &Module, world: &World, id: VariableId) -> String {
         Storage::Input => !world.vertices.is_empty(),
         storage => storage == Storage::Output,
     };
-    if let Some(location) = variable
-        .qualifiers
-        .layout
-        .value(LayoutName::Location)
-        .filter(|_| has_partner)
-    {
+    if has_partner && let Some(location) = variable.layout_value(LayoutName::Location) {
         return format!("location {location}");
     }
     let has_global_members = variable.name.is_empty() && variable.storage == Storage::Uniform;
@@ -79,27 +74,18 @@ fn color(module: &Module, world: &World, id: VariableId) -> Option<(&'static str
         _ => None,
     });
     bound.or_else(|| {
-        let (_, location) = module
-            .color_locations()
-            .into_iter()
-            .find(|&(output, _)| output == id)?;
-        let index = variable
-            .qualifiers
-            .layout
-            .value(LayoutName::Index)
-            .unwrap_or(0);
+        let mut colors = module.color_locations().into_iter();
+        let (_, location) = colors.find(|&(output, _)| output == id)?;
+        let index = variable.layout_value(LayoutName::Index).unwrap_or(0);
         Some((KINDS[index as usize], location))
     })
 }
 
 /// Whether this float attribute was an integer in the source, so that it only gets whole numbers.
 pub fn holds_integers(module: &Module, world: &World, id: VariableId) -> bool {
-    module.target.stage == Stage::Vertex
-        && world
-            .artifacts
-            .duties
-            .iter()
-            .any(|duty| matches!(duty, Duty::FeedAsFloats { name } if module[id].name == name))
+    let is_fed =
+        |duty: &Duty| matches!(duty, Duty::FeedAsFloats { name } if module[id].name == name);
+    module.target.stage == Stage::Vertex && world.artifacts.duties.iter().any(is_fed)
 }
 
 /// The output that a fragment stage's built-in colour comes from: `gl_FrontColor[0]` for `gl_Color[0]`.

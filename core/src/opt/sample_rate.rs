@@ -5,7 +5,7 @@
 use super::Settings;
 use crate::artifacts::Artifacts;
 use crate::ir::{Module, Variable, VariableId};
-use crate::language::{BuiltIn, Fact, Precision, Sampling, Stage, Storage, Type};
+use crate::language::{BuiltIn, Fact, Precision, Stage, Storage, Type};
 
 /// Notes whether the stage runs for each sample, before any mention is optimized away.
 pub fn note(module: &mut Module, artifacts: &mut Artifacts, _: &Settings) -> bool {
@@ -53,19 +53,8 @@ fn causes(module: &Module) -> Vec<VariableId> {
     if module.target.stage != Stage::Fragment {
         return Vec::new();
     }
-    let is_cause = |&id: &VariableId| {
-        let variable = &module[id];
-        let fields = module.types.fields(module.types.innermost(variable.ty));
-        let mut qualifiers = fields
-            .iter()
-            .map(|field| &field.qualifiers)
-            .chain([&variable.qualifiers]);
-        variable.storage == Storage::Input
-            && (matches!(
-                variable.builtin,
-                Some(BuiltIn::SampleID | BuiltIn::SamplePosition)
-            ) || qualifiers.any(|qualifiers| qualifiers.sampling == Some(Sampling::Sample)))
-    };
+    let is_cause =
+        |&id: &VariableId| module[id].storage == Storage::Input && module.is_per_sample(id);
     let causes = module.variables.handles().filter(is_cause);
     causes.filter(|&cause| module.is_used(cause)).collect()
 }

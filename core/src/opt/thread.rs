@@ -136,7 +136,7 @@ fn decided(b: &mut Builder, branch: &If, taken_arm: Option<bool>) -> Stmt {
 /// are replaced by the arguments of that jump, which is `edge`.
 fn append_copy(b: &mut Builder, copier: &mut Copier, arm: &mut Block, tail: &Block, edge: Edge) {
     copier.forget();
-    for (&param, &arg) in b[b[edge].target].params.iter().zip(&b[edge].args) {
+    for (&param, &arg) in b.passed_by(edge) {
         copier.substitute(param, arg);
     }
     let copy = copier.block(b, tail);

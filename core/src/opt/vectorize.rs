@@ -76,10 +76,8 @@ fn alike(r: &Rewriter, lanes: &[Lane]) -> Option<Vec<Value>> {
 }
 
 fn operand_lanes(module: &Module, values: &[Value], index: usize) -> Vec<Lane> {
-    let lanes = values
-        .iter()
-        .map(|&value| module.lane(module.operand(value, index), 0));
-    lanes.collect()
+    let lane = |&value: &Value| module.lane(module.operand(value, index), 0);
+    values.iter().map(lane).collect()
 }
 
 /// Roughly how many tokens are saved by combining these components, if they can be combined. An
@@ -90,14 +88,10 @@ fn saving(r: &Rewriter, lanes: &[Lane], depth: u32) -> Option<isize> {
     let mut total = repeats;
     for index in 0..r.operand_count(values[0]) {
         let lanes = operand_lanes(r, &values, index);
-        let is_from = |source| {
-            lanes
-                .iter()
-                .all(|l| matches!(l, Lane::Of(v, _) if *v == source))
-        };
+        let is_from = |source, lane: &Lane| matches!(lane, Lane::Of(v, _) if *v == source);
         total += match lanes[0] {
             first if lanes.iter().all(|&lane| lane == first) => repeats,
-            Lane::Of(source, _) if is_from(source) => 2 * repeats,
+            Lane::Of(source, _) if lanes.iter().all(|lane| is_from(source, lane)) => 2 * repeats,
             _ => saving(r, &lanes, depth - 1).unwrap_or(isize::MIN).max(-3),
         };
     }

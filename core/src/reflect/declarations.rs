@@ -26,9 +26,8 @@ pub fn kind(ty: Type) -> Kind {
 
 fn declaration(module: &Module, id: VariableId) -> Declaration {
     let (types, variable) = (&module.types, &module[id]);
-    let name = types
-        .block(variable.ty)
-        .map_or(&variable.name, |block| &block.name);
+    let block = types.block(variable.ty);
+    let name = block.map_or(&variable.name, |block| &block.name);
     let mut budget = limits::REFLECTED_PARTS;
     Declaration {
         whole: part(types, name, variable.ty, &mut budget),

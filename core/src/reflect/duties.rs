@@ -72,10 +72,7 @@ fn defaults_of(types: &Types, name: String, ty: Type, bits: &[Bits]) -> Option<V
     }
     let mut duties = Vec::new();
     for index in 0..types.part_count(ty)? {
-        let name = match types.fields(ty).get(index as usize) {
-            Some(field) => format!("{name}.{}", field.name),
-            None => format!("{name}[{index}]"),
-        };
+        let name = types.part_name(&name, ty, index);
         let (part, start) = (types.part(ty, index), types.part_offset(ty, index)?);
         let bits = &bits[start..][..types.components(part)?];
         duties.extend(defaults_of(types, name, part, bits)?);

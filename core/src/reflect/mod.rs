@@ -55,9 +55,8 @@ fn reflect(
             Global::Variable(id) if !module[id].is_builtin() => {
                 let (variable, active) = (&module[id], is_active(id));
                 if let Some(precomputed) = artifacts.precomputed(id) {
-                    reflection
-                        .precomputed
-                        .extend(active.then(|| precomputed.clone()));
+                    let used = active.then(|| precomputed.clone());
+                    reflection.precomputed.extend(used);
                 } else if let Some(block) = block(module, id, active) {
                     reflection.blocks.push(block);
                 } else if let Some(list) = list_for(&mut reflection, module, variable) {

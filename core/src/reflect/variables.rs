@@ -33,19 +33,14 @@ impl Parts<'_> {
         if self.list.len() >= limits::REFLECTED_PARTS {
             return;
         }
+        let count = types.part_count(ty);
         match ty {
-            Type::Struct(_) => {
-                for field in types.fields(ty) {
-                    self.add(format!("{name}.{}", field.name), field.ty);
-                }
+            Type::Array(_) if !types.part(ty, 0).is_aggregate() => {
+                self.add_leaf(name, types.part(ty, 0), Some(count.unwrap_or(0)));
             }
-            Type::Array(array) => {
-                let (element, length) = (types.arrays[array].element, types.part_count(ty));
-                if !element.is_aggregate() {
-                    return self.add_leaf(name, element, Some(length.unwrap_or(0)));
-                }
-                for index in (0..length.unwrap_or(1)).take(limits::REFLECTED_PARTS) {
-                    self.add(format!("{name}[{index}]"), element);
+            Type::Array(_) | Type::Struct(_) => {
+                for index in (0..count.unwrap_or(1)).take(limits::REFLECTED_PARTS) {
+                    self.add(types.part_name(&name, ty, index), types.part(ty, index));
                 }
             }
             _ => self.add_leaf(name, ty, None),

@@ -250,14 +250,13 @@ impl Match {
         }
         let ty = math.result_type(&types);
         let is_constant = parts.iter().all(|p| p.is_constant);
-        let at_root = if is_constant {
-            0
-        } else {
-            math_operations(math, &types, ty)
-        };
+        let mut operations = parts.iter().map(|part| part.operations).sum();
+        if !is_constant {
+            operations += math_operations(math, &types, ty);
+        }
         Some(Estimate {
             ty,
-            operations: at_root + parts.iter().map(|part| part.operations).sum::<usize>(),
+            operations,
             is_constant,
         })
     }

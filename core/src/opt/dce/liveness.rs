@@ -108,8 +108,8 @@ impl Liveness {
 
     /// Marks the arguments of the live parameters, and says whether there are any.
     fn edge(&mut self, module: &Module, edge: Edge) -> bool {
-        let (params, mut is_live) = (&module[module[edge].target].params, false);
-        for (&param, &arg) in params.iter().zip(&module[edge].args) {
+        let mut is_live = false;
+        for (&param, &arg) in module.passed_by(edge) {
             let mask = self.masks[param];
             self.masks[arg] |= mask;
             is_live |= !mask.is_empty();
@@ -237,18 +237,15 @@ impl Liveness {
 
     /// Marks the components of a constructor's operands that end up in `mask`.
     fn parts(&mut self, module: &Module, construct: Value, mask: Mask) {
+        // The mask of a matrix has one bit for each column, and so for each operand.
+        let is_matrix = module.ty(construct).is_matrix();
         let mut position = 0;
         for &part in module.operands(construct) {
-            // The mask of a matrix has one bit for each column, and so for each operand.
-            let is_column = module.ty(construct).is_matrix();
-            for lane in 0..if is_column { 1 } else { module.width(part) } {
-                let used = if is_column {
-                    Mask::ALL
-                } else {
-                    Mask::lane(lane)
-                };
-                if mask.has(position) {
-                    self.masks[part] |= used;
+            for lane in 0..if is_matrix { 1 } else { module.width(part) } {
+                if mask.has(position) && is_matrix {
+                    self.masks[part] = Mask::ALL;
+                } else if mask.has(position) {
+                    self.masks[part] |= Mask::lane(lane);
                 }
                 position += 1;
             }

@@ -103,12 +103,8 @@ fn forget(r: &mut Rewriter, value: Value) {
 
 /// A vector of type `ty` that has the components of `narrow` at the positions in `mask`.
 fn spread(r: &mut Rewriter, narrow: Value, mask: Mask, ty: Type) -> Value {
-    let mut lanes = vec![Lane::Unused; ty.width().unwrap_or(1).into()];
-    for (position, &lane) in mask.swizzle().lanes().iter().enumerate() {
-        lanes[lane as usize] = r.lane(narrow, position as u8);
-    }
-    let scalar = r.scalar(narrow);
-    r.gather(scalar, &lanes)
+    let lanes = vec![Lane::Unused; ty.width().unwrap_or(1).into()];
+    r.blend(lanes, mask, narrow)
 }
 
 impl Rewrite for Sweep {
@@ -152,9 +148,8 @@ impl Rewrite for Sweep {
         }
         for (&param, arg) in former.iter().zip(std::mem::take(&mut r[edge].args)) {
             if !self.liveness.mask(param).is_empty() {
-                let arg = self
-                    .narrowed(r, param)
-                    .map_or(arg, |mask| r.swizzle(arg, mask.swizzle()));
+                let mask = self.narrowed(r, param);
+                let arg = mask.map_or(arg, |mask| r.swizzle(arg, mask.swizzle()));
                 r[edge].args.push(arg);
             }
         }

@@ -22,10 +22,7 @@ pub fn run(module: &mut Module, _: &Settings) -> bool {
         return false;
     }
     for value in feeding(module, |module| BackwardSlice::of_values(module, &seeds)) {
-        if matches!(
-            module.op(value),
-            Op::Math(_) | Op::Convert | Op::Intrinsic(_)
-        ) {
+        if let Op::Math(_) | Op::Convert | Op::Intrinsic(_) = module.op(value) {
             module[value].exactness = module[value].exactness.max(Exactness::Exact);
         }
     }

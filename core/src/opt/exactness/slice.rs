@@ -183,10 +183,8 @@ impl<'a> BackwardSlice<'a> {
             return false;
         }
         let variable = self.module.root(place);
-        let is_internal = matches!(
-            self.module[variable].storage,
-            Storage::Local | Storage::Private
-        );
+        let storage = self.module[variable].storage;
+        let is_internal = matches!(storage, Storage::Local | Storage::Private);
         self.variables[variable] && (!is_internal || self.now.first <= self.last_reads[variable])
     }
 
@@ -257,9 +255,8 @@ impl<'a> BackwardSlice<'a> {
 
     /// Adds the arguments for the parameters that are in the slice, and says whether there are any.
     fn edge(&mut self, edge: Edge) -> bool {
-        let (module, mut matters) = (self.module, false);
-        let params = &module[module[edge].target].params;
-        for (&param, &arg) in params.iter().zip(&module[edge].args) {
+        let mut matters = false;
+        for (&param, &arg) in self.module.passed_by(edge) {
             if self.values[param] {
                 self.value(arg);
                 matters = true;

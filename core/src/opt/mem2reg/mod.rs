@@ -154,10 +154,8 @@ impl Promote {
         }
         sort(&mut stored);
         stored.dedup();
-        stored.retain(|&slot| {
-            self.survey
-                .outlives(module, self.slots.slots[slot].variable, repeat.header)
-        });
+        let variable = |slot: usize| self.slots.slots[slot].variable;
+        stored.retain(|&slot| self.survey.outlives(module, variable(slot), repeat.header));
         stored
     }
 }
@@ -273,9 +271,8 @@ impl Rewrite for Promote {
             let before = self.slots.slots[slot].value;
             for (edge, changes) in &arrivals {
                 let found = changes.binary_search_by_key(&slot, |&(slot, _)| slot);
-                r[*edge]
-                    .args
-                    .push(found.map_or(before, |index| changes[index].1));
+                let value = found.map_or(before, |index| changes[index].1);
+                r[*edge].args.push(value);
             }
             self.add_param(r, label, slot);
         }

@@ -162,11 +162,7 @@ impl Slots {
     pub fn write(&mut self, b: &mut Builder, place: Value, mask: Mask, mut value: Value) {
         if mask != Mask::ALL {
             let old = self.read(b, place);
-            let mut lanes = b.lanes(old);
-            for (position, &lane) in mask.swizzle().lanes().iter().enumerate() {
-                lanes[lane as usize] = b.lane(value, position as u8);
-            }
-            value = b.gather(b.scalar(old), &lanes);
+            value = b.blend(b.lanes(old), mask, value);
         }
         if let Some((start, form)) = self.locate(b, place) {
             return self.scatter(b, start, form, value);
@@ -175,12 +171,11 @@ impl Slots {
         let (old, ty) = (self.read(b, base), b.ty(base));
         let mut parts = Vec::new();
         for index in 0..tracked_parts(&b.types, ty) {
-            let is_written = b.fixed_index(place) == Some(index);
-            parts.push(if is_written {
-                value
+            if b.fixed_index(place) == Some(index) {
+                parts.push(value);
             } else {
-                b.part(old, index)
-            });
+                parts.push(b.part(old, index));
+            }
         }
         let new = b.construct(ty, &parts);
         self.write(b, base, Mask::ALL, new);
@@ -204,10 +199,8 @@ impl Slots {
     /// never written.
     pub fn flush(&self, b: &mut Builder, place: Value) {
         let slots = &self.slots[self.covered(b, place)];
-        if slots
-            .iter()
-            .all(|slot| b.op(slot.value) == Op::Uninitialized)
-        {
+        let is_unwritten = |slot: &Slot| b.op(slot.value) == Op::Uninitialized;
+        if slots.iter().all(is_unwritten) {
             return;
         }
         let ty = b.ty(place);
@@ -219,12 +212,8 @@ impl Slots {
             return;
         }
         let value = slots[0].value;
-        let mut written = Mask::NONE;
-        for lane in 0..b.width(value) {
-            if !ty.is_vector() || b.lane(value, lane) != Lane::Uninitialized {
-                written |= Mask::lane(lane);
-            }
-        }
+        let is_written = |lane| !ty.is_vector() || b.lane(value, lane) != Lane::Uninitialized;
+        let written = Mask::matching(b.width(value), &is_written);
         let value = b.swizzle(value, written.swizzle());
         b.store_masked(place, written, value);
     }

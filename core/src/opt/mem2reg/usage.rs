@@ -195,8 +195,7 @@ impl Survey {
                         mask != Mask::ALL || !matches!(module.op(place), Op::Variable(_));
                     usage.resists_splitting |=
                         !module.is_fixed_place(place) || !reaches_leaves(module, place);
-                    self.falling_stores
-                        .extend(falls.then(|| module.root(place)));
+                    self.falling_stores.extend(falls.then_some(variable));
                 }
                 _ => usage.escapes = true,
             }
@@ -230,9 +229,8 @@ fn reaches_leaves(module: &Module, mut place: Value) -> bool {
         let base = module.operand(place, 0);
         if let Type::Array(_) = module.ty(base) {
             let index = module.constant_integer(module.operand(place, 1));
-            if index
-                .is_none_or(|index| index >= tracked_parts(&module.types, module.ty(base)).into())
-            {
+            let tracked = tracked_parts(&module.types, module.ty(base));
+            if index.is_none_or(|index| index >= tracked.into()) {
                 return false;
             }
         }

@@ -3,8 +3,7 @@
 
 use std::cell::OnceCell;
 
-use crate::ir::visit::each_stmt;
-use crate::ir::{Block, Label, Loop, Module, Op, Rewriter, Stmt, Value};
+use crate::ir::{Block, Label, Loop, Module, Op, Rewriter, Value};
 use crate::sort::sort;
 
 /// The value that `param` always has, given the `values` that it receives. The parameter itself and
@@ -48,10 +47,7 @@ impl<'a> Definitions<'a> {
     fn list(&self, module: &Module) -> Vec<Value> {
         let mut values = Vec::new();
         for block in &self.blocks {
-            each_stmt(block, &mut |stmt| match stmt {
-                Stmt::Inst(value) => values.push(*value),
-                _ => values.extend(module.params_of(stmt)),
-            });
+            module.list_definitions(block, &mut values);
         }
         sort(&mut values);
         values
