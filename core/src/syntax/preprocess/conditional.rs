@@ -172,7 +172,8 @@ impl Preprocessor<'_> {
                 b"if" | b"ifdef" | b"ifndef" => depth += 1,
                 b"endif" if depth > 0 => depth -= 1,
                 b"elif" | b"else" | b"endif" if depth == 0 => {
-                    if self.continue_conditional(name, hash.span.to(name.span)) {
+                    let span = hash.span.to(name.span);
+                    if self.continue_conditional(name, span) {
                         return;
                     }
                 }
