@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 
 use shaderopt_core::{Output, Shader};
-use shaderopt_embed::disk::{behind_links, write_all};
+use shaderopt_embed::disk::{behind_links, is_stream, write_all};
 
 use crate::arguments::Arguments;
 use crate::jobs::Job;
@@ -78,7 +78,7 @@ fn joined(files: &[(PathBuf, String)]) -> String {
 fn protect(files: &[(PathBuf, String)], read: &BTreeSet<&Path>) -> Result<(), Failure> {
     let inputs: HashSet<PathBuf> = read.iter().map(|path| resolved(path)).collect();
     let mut written = HashSet::new();
-    for (path, _) in files {
+    for (path, _) in files.iter().filter(|(path, _)| !is_stream(path)) {
         let place = resolved(&behind_links(path).unwrap_or_else(|_| path.clone()));
         let fault = if inputs.contains(&place) {
             "is an input, and would be overwritten"

@@ -4,6 +4,8 @@ use std::path::Path;
 
 use shaderopt_core::Stage;
 
+use crate::names::{Case, identifier};
+
 /// The names of one stage.
 #[derive(Debug)]
 pub struct StageNames {
@@ -90,6 +92,19 @@ pub fn of_file(path: &Path) -> Option<(String, Stage)> {
     let name = name?.to_string_lossy();
     let (stem, extension) = name.rsplit_once('.')?;
     Some((stem.to_owned(), by_name(&extension.to_ascii_lowercase())?))
+}
+
+/// The stage that a file such as `computeShader.cs` or `blur_fs.glsl` is probably for, although its
+/// extension names none. This is only good enough for a suggestion in an error.
+pub fn guess(path: &Path) -> Option<Stage> {
+    let name = identifier(&path.file_name()?.to_string_lossy(), Case::Snake);
+    name.rsplit('_').find_map(|word| match word {
+        "cs" => Some(Stage::Compute),
+        "pixel" | "ps" => Some(Stage::Fragment),
+        "control" => Some(Stage::TessControl),
+        "eval" | "evaluation" => Some(Stage::TessEvaluation),
+        _ => by_name(word.trim_end_matches("shader")),
+    })
 }
 
 /// Whether a file's name ends in `.glsl`.

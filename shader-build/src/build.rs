@@ -1,6 +1,6 @@
 //! The entry point of a build script.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 
 use shaderopt_core::{Input, OpenMacro, Options, Stage};
@@ -96,7 +96,7 @@ impl Build {
             c_prefix: None,
         };
         let units = self.units(None)?;
-        let modules = self.modules(&units, &generator.run(&units)?);
+        let modules = self.modules(&units, &generator.run(&units, &mut BTreeSet::new())?);
         checked_in::update(file.as_ref(), &modules)
     }
 
@@ -115,6 +115,21 @@ impl Build {
     /// written.
     pub fn try_compile(&self, name: &str) -> Result<(), Error> {
         let out_dir = self.output_folder(name)?;
+        let mut inputs = BTreeSet::from_iter(self.folders.iter().cloned());
+        let result = self.generate(name, &out_dir, &mut inputs);
+        cargo::watch(&inputs, &out_dir, result.is_err());
+        result
+    }
+
+    /// Does the work of [`Build::try_compile`], and adds each file that the result depends on to
+    /// `inputs`. It does that on failure too: a script may handle the error and succeed, and must
+    /// then still run again once the shader has been corrected.
+    fn generate(
+        &self,
+        name: &str,
+        out_dir: &Path,
+        inputs: &mut BTreeSet<PathBuf>,
+    ) -> Result<(), Error> {
         let defaults = Options::from_env().map_err(|e| Error::new(&e.diagnostics[0].message))?;
         let generator = Generator {
             defaults,
@@ -122,10 +137,12 @@ impl Build {
             cache_folder: Some(out_dir.join(format!("{name}.cache"))),
             c_prefix: self.c_library.then_some(name),
         };
-        let units = self.units(Some(&out_dir))?;
-        let generated = generator.run(&units)?;
-        self.write(&units, &generated, &out_dir, name)?;
-        cargo::print_directives(&generated, &self.folders, &out_dir);
+        let units = self.units(Some(out_dir))?;
+        let generated = generator.run(&units, inputs)?;
+        self.write(&units, &generated, out_dir, name)?;
+        generated
+            .iter()
+            .for_each(|program| cargo::warn(&program.warnings));
         Ok(())
     }
 

@@ -1,9 +1,10 @@
 //! Compiles programs in parallel and generates their code, unless the cache already has it.
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use shaderopt_core::internal::noted;
-use shaderopt_core::{Options, Output, Severity};
+use shaderopt_core::{Input, Options, Output, Severity};
 use shaderopt_embed::disk::{Cache, Entry};
 use shaderopt_embed::threads::Threads;
 use shaderopt_embed::{Combination, Embedding, Flavor, Recipe};
@@ -53,7 +54,12 @@ struct Uncached<'a> {
 
 impl Generator<'_> {
     /// The generated code of every unit, in order. If any unit fails, it returns the errors of all.
-    pub fn run(&self, units: &[Unit]) -> Result<Vec<Generated>, Error> {
+    /// Either way, it adds the files that the compiler read or looked for to `inputs`.
+    pub fn run(
+        &self,
+        units: &[Unit],
+        inputs: &mut BTreeSet<PathBuf>,
+    ) -> Result<Vec<Generated>, Error> {
         let threads = Jobserver::from_cargo();
         let cache = self.cache_folder.clone().map(Cache::open);
         // The key includes the time at which the build script was built. The compiler is linked
@@ -83,6 +89,21 @@ impl Generator<'_> {
             }
         }
         compile(&mut jobs, &threads);
+        let cached = generated.iter().flatten();
+        inputs.extend(cached.flat_map(|program| &program.files).cloned());
+        for result in jobs.iter().flat_map(|job| &job.results) {
+            let (files, absent_files) = match result {
+                Ok(output) => (&output.files, &output.absent_files),
+                Err(error) => (&error.files, &error.absent_files),
+            };
+            inputs.extend(files.iter().chain(absent_files).cloned());
+        }
+        let recipes = units.iter().flat_map(|unit| &unit.recipe);
+        for source in recipes.flat_map(|recipe| &recipe.sources) {
+            if let Input::File(path) = &source.input {
+                inputs.insert(path.clone());
+            }
+        }
 
         let results = threads.map(&jobs, &|job| {
             let fresh = self.generate(job)?;

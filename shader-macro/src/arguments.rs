@@ -100,12 +100,18 @@ impl Arguments {
     fn file_with_extension(&mut self, input: ParseStream) -> Result<()> {
         let path = self.values.string(input)?;
         let Some((_, stage)) = stages::of_file(Path::new(&path.value)) else {
-            let message = format!(
+            let guess = stages::guess(Path::new(&path.value));
+            let keyword = guess.map_or("STAGE", |stage| stages::names(stage).keyword);
+            let mut message = format!(
                 "cannot tell the stage of `{0}`\n  = help: end its name in {1}, \
-                 or give the stage: `fragment = {0:?}`",
+                 or give the stage: `{keyword} = {0:?}`",
                 path.value,
                 stages::USUAL_EXTENSIONS,
             );
+            if guess.is_none() {
+                let keywords = stages::ALL.each_ref().map(|names| names.keyword);
+                message += &format!("\n  = note: the stages are {}", keywords.join(", "));
+            }
             return Err(Error::new(path.span, message));
         };
         self.add_stage(stage, path.span)?;

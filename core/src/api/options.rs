@@ -111,7 +111,7 @@ impl Default for Options {
 impl Options {
     /// The defaults, but with [`Mode::Check`] if the environment has `SHADEROPT=off`.
     ///
-    /// A build script that calls this should print `cargo::rerun-if-env-changed=SHADEROPT`.
+    /// A build script that calls this should print `cargo:rerun-if-env-changed=SHADEROPT`.
     ///
     /// # Errors
     /// If `SHADEROPT` is set to anything but `on`, `off` or nothing.

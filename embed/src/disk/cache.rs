@@ -131,8 +131,16 @@ impl Cache {
 }
 
 /// A hash of the contents of `file`, or an empty string if it cannot be read.
+///
+/// The compiler reads CRLF as LF, and so does this. Generated code holds these hashes, and must be
+/// the same in a checkout for which Git has changed the line endings.
 pub fn digest_of_file(file: &Path) -> String {
-    fs::read(file).map_or(String::new(), |bytes| digest(&[&bytes]))
+    let Ok(bytes) = fs::read(file) else {
+        return String::new();
+    };
+    let lines = bytes.split(|&byte| byte == b'\n');
+    let lines: Vec<&[u8]> = lines.map(|l| l.strip_suffix(b"\r").unwrap_or(l)).collect();
+    digest(&lines)
 }
 
 #[cfg(test)]

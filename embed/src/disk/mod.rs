@@ -8,4 +8,4 @@ mod write;
 pub use cache::{Cache, Entry, digest_of_file};
 pub use folder::{Found, find_programs};
 pub(crate) use paths::{from_root, portable};
-pub use write::{behind_links, write_all};
+pub use write::{behind_links, is_stream, write_all};

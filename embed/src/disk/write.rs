@@ -4,7 +4,7 @@
 use std::collections::BTreeSet;
 use std::fs;
 use std::hash::{BuildHasher, RandomState};
-use std::io;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 /// The name of a draft is this prefix, followed by a random `u64` in hexadecimal.
@@ -14,12 +14,14 @@ const MOST_LINKS: usize = 40;
 
 /// Writes all `files`. No destination is replaced until every draft has been written, so a full
 /// disk leaves the old files as they were. If a path is a symbolic link, the link stays and the
-/// file that it points to is replaced.
+/// file that it points to is replaced. A [stream](is_stream) is written to directly, after the
+/// files.
 pub fn write_all(files: &[(PathBuf, String)]) -> Result<(), String> {
     let failure =
         |path: &Path, error: io::Error| format!("cannot write `{}`: {error}", path.display());
+    let (streams, files): (Vec<_>, Vec<_>) = files.iter().partition(|(path, _)| is_stream(path));
     let mut places = Vec::new();
-    for (path, _) in files {
+    for (path, _) in &files {
         places.push(behind_links(path).map_err(|error| failure(path, error))?);
     }
     let folders: BTreeSet<&Path> = places.iter().filter_map(|place| place.parent()).collect();
@@ -32,7 +34,22 @@ pub fn write_all(files: &[(PathBuf, String)]) -> Result<(), String> {
     for ((path, _), draft) in files.iter().zip(drafts) {
         draft.finish().map_err(|error| failure(path, error))?;
     }
+    for (path, text) in streams {
+        let stream = fs::File::options().append(true).open(path);
+        let written = stream.and_then(|mut stream| stream.write_all(text.as_bytes()));
+        written.map_err(|error| failure(path, error))?;
+    }
     Ok(())
+}
+
+/// Whether `path` is a device or a pipe, which must be written to and never replaced.
+///
+/// `/dev/stdout` and `/dev/fd/3` count as such even if the shell has redirected them to a regular
+/// file. The shell keeps that file open, so it would not see a replacement.
+pub fn is_stream(path: &Path) -> bool {
+    let descriptors = ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc/self/fd"];
+    descriptors.iter().any(|prefix| path.starts_with(prefix))
+        || fs::metadata(path).is_ok_and(|file| !file.is_file() && !file.is_dir())
 }
 
 /// The path that the symbolic link `path` finally points to, whether or not a file exists there. A
@@ -75,7 +92,7 @@ pub(super) struct Draft<'a> {
 
 impl<'a> Draft<'a> {
     pub fn new(place: &'a Path, text: &'a str) -> io::Result<Self> {
-        // Renaming the draft would replace a device such as `/dev/null` with a regular file.
+        // Fail now and not at the rename, by which time other files may have been replaced.
         if fs::metadata(place).is_ok_and(|existing| !existing.is_file()) {
             return Err(io::Error::other("it is not a regular file"));
         }

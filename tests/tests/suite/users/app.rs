@@ -41,6 +41,36 @@ fn a_crate_is_rebuilt_when_and_only_when_its_shaders_change() {
     assert!(!failed.status.success());
 }
 
+/// The crate also states an old `rust-version`, for which Cargo refuses directives with `cargo::`.
+#[test]
+fn a_script_that_handles_an_error_runs_again_after_the_correction() {
+    let app = macro_only_crate("app-handled");
+    edit(
+        &app.join("Cargo.toml"),
+        "[package]",
+        "[package]\nrust-version = \"1.70\"",
+    );
+    let script = r#"fn main() {
+        let mut build = shaderopt_build::Build::new();
+        build.program(shaderopt_build::Program::new("a").files(["a.frag"]));
+        println!("cargo:rustc-env=IS_OK={}", build.try_compile("shaders").is_ok());
+    }"#;
+    fs::write(app.join("build.rs"), script).unwrap();
+    fs::write(
+        app.join("src/main.rs"),
+        r#"fn main() { print!(env!("IS_OK")); }"#,
+    )
+    .unwrap();
+    assert_eq!(run(&app, "").0, "false");
+
+    fs::write(app.join("a.frag"), "#include \"b.glsl\"").unwrap();
+    fs::write(app.join("b.glsl"), "void main() { missing; }").unwrap();
+    assert_eq!(run(&app, ""), ("false".to_owned(), true));
+    assert_eq!(run(&app, ""), ("false".to_owned(), false));
+    edit(&app.join("b.glsl"), "missing", "gl_FragColor = vec4(1)");
+    assert_eq!(run(&app, "").0, "true");
+}
+
 fn macro_only_crate(name: &str) -> PathBuf {
     let app = new_crate(name, "app");
     fs::remove_file(app.join("build.rs")).unwrap();

@@ -31,3 +31,18 @@ fn a_stale_file_fails_once_and_is_written_anew() {
     assert!(error.contains("would be overwritten"), "{error}");
     assert_eq!(fs::read_to_string(&file).unwrap(), "fn by_hand() {}");
 }
+
+#[test]
+fn the_line_endings_of_a_shader_do_not_make_the_file_stale() {
+    let folder = tempfile::tempdir().unwrap();
+    let [shader, file] = ["a.frag", "shaders.rs"].map(|name| folder.path().join(name));
+    let mut build = Build::new();
+    build
+        .runtime(true)
+        .program(Program::new("a").files([&shader]));
+    let text = "/*! One\ntwo */\nvoid main() {\n    gl_FragColor = vec4(1);\n}\n";
+    fs::write(&shader, text).unwrap();
+    build.check_in(&file).unwrap_err();
+    fs::write(&shader, text.replace('\n', "\r\n")).unwrap();
+    build.check_in(&file).unwrap();
+}
