@@ -549,3 +549,53 @@ fn targets_that_share_a_cause_share_an_error() {
     assert!(message.ends_with("GLSL ES 1.00 or GLSL 1.20"), "{message}");
     assert!(run.status == Some(1) && !folder.has("out"));
 }
+
+#[cfg(unix)]
+#[test]
+fn a_device_can_be_the_output() {
+    let folder = Folder::with(&[("a.frag", FRAGMENT), ("log", "before\n")]);
+    let text = folder.succeed("a.frag");
+    assert_eq!(folder.succeed("a.frag -o /dev/null"), "");
+    assert_eq!(folder.succeed("a.frag -o /dev/stdout"), text);
+
+    let mut shell = Command::new("sh");
+    shell.args(["-c", "exec \"$0\" a.frag -o /dev/stdout >>log", PROGRAM]);
+    folder.execute(shell.env_remove("SHADEROPT"), "");
+    assert_eq!(folder.read("log"), format!("before\n{text}"));
+}
+
+#[test]
+fn a_uniform_takes_only_a_value_that_fits() {
+    for (ty, value, expected) in [
+        ("int", "3000000000", None),
+        ("int", "-2147483649", None),
+        ("int", "2000000000*2", None),
+        ("ivec2", "ivec2(1,3e9)", None),
+        ("uint", "1-2", None),
+        ("uint", "4294967296u", None),
+        ("float", "1e39", None),
+        ("int", "-2147483648", Some("-2147483648.0")),
+        ("int", "1<<4", Some("16.0")),
+        ("uint", "0x80000000", Some("2147483648.0")),
+        ("float", "3000000000", Some("3e9")),
+        ("float", "25e-2", Some("0.25")),
+    ] {
+        let text =
+            format!("#version 330\nuniform {ty} u; out float c; void main() {{ c = float(u); }}");
+        let run = Folder::with(&[("a.frag", &text)]).run(&format!("a.frag --uniform u={value}"));
+        let printed = run
+            .stdout
+            .split_once("c = ")
+            .and_then(|(_, rest)| rest.split_once(';'));
+        let float = |text: &str| text.parse::<f32>().unwrap();
+        assert_eq!(
+            printed.map(|(text, _)| float(text)),
+            expected.map(float),
+            "{ty} {value}"
+        );
+        assert_eq!(
+            run.stderr.contains("is no constant of type"),
+            expected.is_none()
+        );
+    }
+}

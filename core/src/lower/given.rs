@@ -32,7 +32,7 @@ impl Given<'_> {
             ("1", Type::BOOL) => "true",
             _ => text,
         };
-        let bits = evaluate(shape, text).ok_or_else(|| {
+        let bits = value_of(shape, text).ok_or_else(|| {
             let message = format!("`uniforms` gives `{name}` the value {text:?}");
             Problem::error(format!(
                 "{message}, which is no constant of type `{type_name}`"
@@ -43,11 +43,84 @@ impl Given<'_> {
     }
 }
 
+/// The value of `text`, unless it is not a constant of this type or does not fit the type.
+///
+/// GLSL silently wraps an integer that is too large, so `3000000000` would become -1294967296. To
+/// notice that, we evaluate the text a second time with doubles in place of all its numbers. A text
+/// with bit operators has no such value, and is taken as GLSL defines it.
+fn value_of(shape: Shape, text: &str) -> Option<Vec<Bits>> {
+    let fits = |bits: Bits| {
+        let number = f64::from_bits(bits);
+        match shape.scalar {
+            Scalar::Int => i32::try_from(number as i64).is_ok(),
+            Scalar::Uint => u32::try_from(number as i64).is_ok(),
+            Scalar::Float => (number as f32).is_finite(),
+            _ => true,
+        }
+    };
+    let scalar = Scalar::Double;
+    let unbounded = evaluate(Shape { scalar, ..shape }, &replace_words(text, as_double));
+    if !unbounded.into_iter().flatten().all(fits) {
+        return None;
+    }
+    // For a float, an integer that no `int` can hold is read as the float that it spells.
+    let as_float = |word: &str| {
+        let is_double = shape.scalar == Scalar::Double;
+        let suffix = if is_double { "lf" } else { "" };
+        let large = integer(word).filter(|&number| number > i32::MAX as u128);
+        Some(format!(
+            "{}.0{suffix}",
+            large.filter(|_| shape.scalar.is_float())?
+        ))
+    };
+    evaluate(shape, &replace_words(text, as_float))
+}
+
+/// The number that an integer literal spells, however large.
+fn integer(word: &str) -> Option<u128> {
+    let digits = word.trim_end_matches(['u', 'U']);
+    match digits.strip_prefix('0') {
+        Some(rest) if rest.starts_with(['x', 'X']) => u128::from_str_radix(&rest[1..], 16).ok(),
+        Some(_) => u128::from_str_radix(digits, 8).ok(),
+        None => digits.parse().ok(),
+    }
+}
+
+/// The double for a literal, or the type of doubles for the name of a numeric type.
+fn as_double(word: &str) -> Option<String> {
+    if word.starts_with(|c: char| c.is_ascii_digit() || c == '.') {
+        let float = || word.trim_end_matches(['f', 'F']).parse().ok();
+        let number = integer(word).map(|number| number as f64).or_else(float)?;
+        return Some(format!("{:e}lf", number.min(f64::MAX)));
+    }
+    match word.trim_start_matches(['i', 'u']) {
+        _ if matches!(word, "int" | "uint" | "float") => Some("double".to_owned()),
+        rest if rest.starts_with("vec") || rest.starts_with("mat") => Some(format!("d{rest}")),
+        _ => None,
+    }
+}
+
+/// `text` with each identifier or literal for which `replacement` gives a text replaced by that.
+fn replace_words(text: &str, replacement: impl Fn(&str) -> Option<String>) -> String {
+    let (mut replaced, mut word) = (String::new(), String::new());
+    for c in text.chars().chain([' ']) {
+        let is_number = word.starts_with(|c: char| c.is_ascii_digit() || c == '.');
+        let is_exponent_sign = is_number && word.ends_with(['e', 'E']) && matches!(c, '+' | '-');
+        if c.is_ascii_alphanumeric() || matches!(c, '_' | '.') || is_exponent_sign {
+            word.push(c);
+            continue;
+        }
+        let word = std::mem::take(&mut word);
+        if !word.is_empty() {
+            replaced += &replacement(&word).unwrap_or(word);
+        }
+        replaced.push(c);
+    }
+    replaced
+}
+
 fn evaluate(shape: Shape, text: &str) -> Option<Vec<Bits>> {
-    // GLSL would wrap a negative number around.
-    let is_negative = |argument: &str| argument.trim_start().starts_with('-');
-    let wraps = shape.scalar == Scalar::Uint && text.split(['(', ',']).any(is_negative);
-    if wraps || text.contains([';', '#']) {
+    if text.contains([';', '#']) {
         return None;
     }
     let stage = format!("const {} value = ({text}); void main() {{}}", shape.name());
