@@ -185,6 +185,8 @@ fn variable(variable: &Variable) -> Value {
         "array_size": variable.array_size,
         "location": variable.location,
         "binding": variable.binding,
+        "set": variable.set,
+        "source_binding": variable.source_binding,
         "active": variable.active,
     })
 }
@@ -195,6 +197,8 @@ fn block(block: &Block) -> Value {
         "kind": if block.kind == BlockKind::Uniform { "uniform" } else { "storage" },
         "array_size": block.array_size,
         "binding": block.binding,
+        "set": block.set,
+        "source_binding": block.source_binding,
         "size": block.size,
         "members": list(&block.members, member),
         "active": block.active,

@@ -10,6 +10,8 @@ pub struct Artifacts {
     pub reflection: Option<Reflection>,
     /// What the application must do because of the translation.
     pub duties: Vec<Duty>,
+    /// The set and binding that a Vulkan source gave each resource, before OpenGL's replaced them.
+    pub descriptors: Vec<(VariableId, u32, Option<u32>)>,
     /// The warnings of the translation.
     pub warnings: Vec<Problem>,
     /// Each feature that was replaced by a polyfill, with the operations that this added.

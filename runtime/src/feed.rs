@@ -63,14 +63,15 @@ pub struct Pointer {
 }
 
 impl<S, const LOCATIONS: usize> Feed<S, LOCATIONS> {
-    /// No data. Use it for an attribute that only other variants of the program have.
+    /// No data. Use it for an attribute that only other variants of the program read.
     pub const NONE: Self = Feed {
         pointer: None,
         scalar: PhantomData,
     };
 
     /// Reads one `F` for each vertex from the first buffer. The first `F` is at `offset`, and the
-    /// others follow every `stride` bytes.
+    /// others follow every `stride` bytes. As in GL, a `stride` of 0 means that they follow each
+    /// other without gaps.
     #[must_use]
     pub const fn new<F: Format<S, LOCATIONS>>(stride: usize, offset: usize) -> Self {
         let pointer = Pointer {
@@ -78,7 +79,7 @@ impl<S, const LOCATIONS: usize> Feed<S, LOCATIONS> {
             component_type: F::COMPONENT_TYPE,
             components: F::COMPONENTS,
             is_normalized: false,
-            stride,
+            stride: if stride == 0 { size_of::<F>() } else { stride },
             offset,
             location_stride: size_of::<F>() / LOCATIONS,
             divisor: 0,

@@ -91,21 +91,21 @@ pub struct Origin {
     pub signatures: &'static [&'static [(&'static str, &'static str)]],
 }
 
-/// Imports the functions that compute precomputed uniforms.
+/// Keeps the code that computes precomputed uniforms, if the feature for it is on. Otherwise the
+/// module is replaced with one error, and the method with nothing, so that no other errors follow.
 #[cfg(feature = "precompute")]
 #[doc(hidden)]
 #[macro_export]
-macro_rules! use_precompute {
-    () => {
-        use $crate::precompute::*;
-    };
+macro_rules! if_precompute {
+    ($kind:ident: $($item:tt)*) => { $($item)* };
 }
 
 #[cfg(not(feature = "precompute"))]
 #[doc(hidden)]
 #[macro_export]
-macro_rules! use_precompute {
-    () => {
+macro_rules! if_precompute {
+    (method: $($item:tt)*) => {};
+    (module: $($item:tt)*) => {
         ::core::compile_error!(
             "the option `precompute` needs the feature `precompute` of the crate `shaderopt`\n  \
              = help: add it to that dependency's `features` in Cargo.toml"

@@ -12,15 +12,17 @@ use super::ConstantValue;
 #[macro_export]
 macro_rules! with_duties {
     ($reader:ident, [$($Text:tt)*], [$($Value:tt)*], [$($Members:tt)*]) => { $reader! {
-        /// A call that the application must make, because the source says something in GLSL that
-        /// the target has no way to say.
+        /// Something that the application must do so that the program draws on the target as its
+        /// source says. Most duties are calls of GL that replace what the target's GLSL cannot say.
         ///
         /// Each name is the one that GL uses. If the driver finds a variable unused, it gives the
         /// variable no location, and the duty can be skipped.
         pub enum Duty {
             /// In WebGL, call `getExtension` before compiling.
             EnableExtension {
-                /// The name in the `#extension` line, such as `GL_OES_standard_derivatives`.
+                /// The argument to `getExtension`, such as `OES_standard_derivatives` or
+                /// `WEBGL_draw_buffers`. For a target that WebGL does not run, it is the name in
+                /// the `#extension` line.
                 name: $($Text)*,
             },
             /// Call `glBindAttribLocation` before linking.
@@ -79,6 +81,32 @@ macro_rules! with_duties {
                 /// The name of the attribute, which holds integers in the source.
                 name: $($Text)*,
             },
+            /// Call `glEnable(GL_PROGRAM_POINT_SIZE)` before drawing points.
+            ///
+            /// The program writes `gl_PointSize`. ES always uses that, but desktop GL ignores it
+            /// by default.
+            EnablePointSize,
+            /// In a compatibility profile, call `glEnable(GL_POINT_SPRITE)` before drawing points.
+            ///
+            /// The program reads `gl_PointCoord`, which is undefined there by default. A core
+            /// profile needs no call, and gives an error for it.
+            EnablePointSprite,
+            /// Call `glProvokingVertex(GL_FIRST_VERTEX_CONVENTION)` before drawing.
+            ///
+            /// A Vulkan source has `flat` varyings. Vulkan takes their values from the first vertex
+            /// of a primitive, and OpenGL from the last. ES has no such call, so there you must put
+            /// the values in the last vertex. `glow::Program` cannot do this for you.
+            UseFirstProvokingVertex,
+            /// If you draw to several buffers, fill each but the first in a pass of its own.
+            ///
+            /// In the source, `gl_FragColor` goes to every draw buffer. On the target it goes only
+            /// to the first. `glow::Program` cannot do this for you.
+            BroadcastColor,
+            /// Draw with a first instance of 0.
+            ///
+            /// The source reads `gl_InstanceIndex`, which includes the first instance of the draw.
+            /// The target only has `gl_InstanceID`, which always counts from 0.
+            DrawFromInstanceZero,
         }
 
         /// A member of a uniform block that has become a plain uniform, on a target without blocks.

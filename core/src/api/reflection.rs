@@ -47,6 +47,11 @@ pub struct Variable {
     pub location: Option<u32>,
     /// The value of its `layout(binding = ...)`.
     pub binding: Option<u32>,
+    /// Its descriptor set, if the source is written for Vulkan.
+    pub set: Option<u32>,
+    /// Its binding within that set. `binding` differs from it if the OpenGL target, which has no
+    /// sets, needed new numbers.
+    pub source_binding: Option<u32>,
     /// Whether the optimized program still uses it.
     pub active: bool,
     #[doc(hidden)]
@@ -63,6 +68,8 @@ impl Variable {
             array_size: None,
             location: None,
             binding: None,
+            set: None,
+            source_binding: None,
             active: true,
             kind,
         }
@@ -81,6 +88,11 @@ pub struct Block {
     pub array_size: Option<u32>,
     /// The value of its `layout(binding = ...)`.
     pub binding: Option<u32>,
+    /// Its descriptor set, if the source is written for Vulkan.
+    pub set: Option<u32>,
+    /// Its binding within that set. `binding` differs from it if the OpenGL target, which has no
+    /// sets, needed new numbers.
+    pub source_binding: Option<u32>,
     /// Its size in bytes without any run-time array, or `None` if the driver chooses the layout.
     pub size: Option<u32>,
     /// Its members. The list is empty if `size` is `None`.

@@ -23,10 +23,10 @@ use crate::language::{Layout, LayoutName, Storage, Type};
 use crate::{Block, BlockKind, Reflection, Stage};
 
 /// Everything that a stage declares, all marked as inactive.
-pub fn declared(module: &Module) -> Reflection {
+pub fn declared(module: &Module, artifacts: &Artifacts) -> Reflection {
     Reflection {
         declarations: declarations::of(module),
-        ..reflect(module, &Artifacts::default(), &|_| false)
+        ..reflect(module, artifacts, &|_| false)
     }
 }
 
@@ -54,14 +54,26 @@ fn reflect(
             }
             Global::Variable(id) if !module[id].is_builtin() => {
                 let (variable, active) = (&module[id], is_active(id));
+                let descriptor = artifacts.descriptors.iter().find(|entry| entry.0 == id);
+                let (set, source_binding) = descriptor.map_or((None, None), |d| (Some(d.1), d.2));
                 if let Some(precomputed) = artifacts.precomputed(id) {
                     reflection
                         .precomputed
                         .extend(active.then(|| precomputed.clone()));
                 } else if let Some(block) = block(module, id, active) {
-                    reflection.blocks.push(block);
+                    reflection.blocks.push(Block {
+                        set,
+                        source_binding,
+                        ..block
+                    });
                 } else if let Some(list) = list_for(&mut reflection, module, variable) {
-                    list.extend(variables::flatten(&module.types, variable, active));
+                    for part in variables::flatten(&module.types, variable, active) {
+                        list.push(crate::Variable {
+                            set,
+                            source_binding,
+                            ..part
+                        });
+                    }
                 }
             }
             _ => {}
@@ -100,6 +112,8 @@ fn block(module: &Module, id: VariableId, active: bool) -> Option<Block> {
         kind,
         array_size: is_array.then(|| types.part_count(variable.ty).unwrap_or(0)),
         binding: number(qualifiers, LayoutName::Binding),
+        set: None,
+        source_binding: None,
         size: layout.as_ref().map(|(_, size)| *size),
         members: layout.map_or(Vec::new(), |(members, _)| members),
         active,

@@ -95,6 +95,8 @@ fn variable(group: &Group<Variable>) -> Variable {
         array_size: items.iter().filter_map(|one| one.array_size).max(),
         location: group.number(|one| one.location),
         binding: group.number(|one| one.binding),
+        set: agreed(items.iter().filter_map(|one| one.set)),
+        source_binding: agreed(items.iter().filter_map(|one| one.source_binding)),
         active: items.iter().any(|one| one.active),
         ..items[0].clone()
     }
@@ -108,6 +110,8 @@ fn block(group: &Group<Block>) -> Block {
         kind: items[0].kind,
         array_size: items.iter().filter_map(|one| one.array_size).max(),
         binding: group.number(|one| one.binding),
+        set: agreed(items.iter().filter_map(|one| one.set)),
+        source_binding: agreed(items.iter().filter_map(|one| one.source_binding)),
         size: layout.and_then(|(size, _)| size),
         members: layout.map_or(Vec::new(), |(_, members)| members.clone()),
         active: items.iter().any(|one| one.active),

@@ -13,6 +13,7 @@ pub mod declarations;
 pub mod indices;
 pub mod legalize;
 pub mod loops;
+pub mod state;
 pub mod switches;
 pub mod version;
 pub mod vulkan;

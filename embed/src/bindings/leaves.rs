@@ -104,6 +104,7 @@ impl LeafLister<'_> {
             (variable.array_size, variable.active) = (array_size, self.is_active);
             if let Some(reflected) = self.reflected.get(variable.name.as_str()) {
                 (variable.location, variable.binding) = (reflected.location, reflected.binding);
+                (variable.set, variable.source_binding) = (reflected.set, reflected.source_binding);
             }
             self.leaves.push(Leaf {
                 variable,
@@ -137,10 +138,15 @@ pub fn set_defaults(leaves: &mut [Leaf], embedding: &Embedding) -> bool {
             continue;
         };
         let is_zero = longest.iter().all(|number| number.to_bits() == 0);
+        let declares = |reflection: &Reflection| {
+            let mut declarations = reflection.declarations.iter();
+            declarations.any(|declaration| declaration.whole.name == root_of(name))
+                && reflection.uniforms.iter().any(|one| one.name == name)
+        };
         for (defaults, reflection) in stated.iter().zip(embedding.reflections()) {
             is_agreed &= match defaults.get(name) {
                 Some(numbers) => numbers.iter().zip(longest).all(is_same),
-                None => is_zero || !reflection.uniforms.iter().any(|one| one.name == name),
+                None => is_zero || !declares(reflection),
             };
         }
         leaf.default.clone_from(longest);

@@ -141,10 +141,14 @@ pub fn type_of(part: &Part) -> String {
     part.glsl_type.clone() + &lengths.collect::<String>()
 }
 
-/// Removes the uniforms that get no field in `Uniforms`: atomic counters, images with a `binding`,
-/// and anything with an array whose length only the driver knows. Returns the names of the last
-/// kind.
-pub fn keep_settable(declared: &mut Vec<Declared>, embedding: &Embedding) -> Vec<String> {
+/// Removes the uniforms that get no field in `Uniforms`: atomic counters, images whose unit is
+/// fixed, and anything with an array whose length only the driver knows. Returns the names of the
+/// last kind.
+pub fn keep_settable(
+    declared: &mut Vec<Declared>,
+    embedding: &Embedding,
+    has_fixed_images: bool,
+) -> Vec<String> {
     let uniforms = &embedding.interface.uniforms;
     // An image with a `binding` keeps that unit, since ES does not let the application change it.
     let has_binding = |name: &str| {
@@ -157,7 +161,8 @@ pub fn keep_settable(declared: &mut Vec<Declared>, embedding: &Embedding) -> Vec
             left_out.push(whole.name.clone());
             return false;
         }
-        !(whole.kind == Kind::Image && has_binding(&whole.name)) && prune(whole)
+        !(whole.kind == Kind::Image && (has_fixed_images || has_binding(&whole.name)))
+            && prune(whole)
     });
     left_out
 }

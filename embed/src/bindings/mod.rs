@@ -11,6 +11,7 @@ mod limits;
 mod merge;
 mod outputs;
 mod signatures;
+mod units;
 mod values;
 
 pub(crate) use allocator::Allocator;
@@ -36,6 +37,8 @@ pub struct Bindings<'a> {
     pub structs: Vec<ValueStruct>,
     /// The leaves of `Uniforms`, in the order of its fields.
     pub leaves: Vec<Leaf>,
+    /// How many of `leaves` belong to fields. The others are images whose unit is fixed.
+    pub field_leaves: usize,
     /// The name of each block, with the range of `leaves` that belong to it. An array of blocks has
     /// an entry for each element.
     pub blocks: Vec<(String, Range<usize>)>,
@@ -51,12 +54,23 @@ impl<'a> Bindings<'a> {
     /// If two variants give one name different types, or if `Uniforms` would be too large.
     pub fn new(embedding: &'a Embedding) -> Result<Self, String> {
         let mut declared = merge::declarations(embedding)?;
-        let left_out = merge::keep_settable(&mut declared, embedding);
+        let has_fixed_images = units::are_fixed_for_images(embedding);
+        let left_out = merge::keep_settable(&mut declared, embedding, has_fixed_images);
         limits::check(declared.iter().map(|uniform| &uniform.whole))?;
         let (uniforms, structs) = values::of(&declared);
         let (mut leaves, blocks) = leaves::of(&declared, &uniforms, &structs, embedding);
+        let has_default = leaves::set_defaults(&mut leaves, embedding);
+        let field_leaves = leaves.len();
+        if has_fixed_images {
+            leaves.extend(units::fixed_images(embedding));
+        }
+        units::assign(&mut leaves, embedding);
+        for image in &mut leaves[field_leaves..] {
+            image.variable.binding = Some(image.default[0] as u32);
+        }
         Ok(Bindings {
-            has_default: leaves::set_defaults(&mut leaves, embedding),
+            has_default,
+            field_leaves,
             uniforms,
             left_out,
             structs,

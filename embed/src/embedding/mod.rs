@@ -79,6 +79,18 @@ impl Compiled<'_> {
     pub fn target(&self) -> Option<Version> {
         Version::parse(self.combination.options.target.as_ref()?).ok()
     }
+
+    /// Whether its output is GLSL ES, or may be run as that.
+    pub fn is_es(&self) -> bool {
+        let is_es = |version: &str| Version::parse(version.trim()).is_ok_and(Version::is_es);
+        let lines = self.output.shaders.iter().flat_map(|s| s.text.lines());
+        let mut stated = lines.filter_map(|line| line.trim().strip_prefix("#version"));
+        let mut prepended = self.combination.options.version.iter();
+        match self.target() {
+            Some(target) => target.is_es(),
+            None => stated.any(is_es) || prepended.any(|version| is_es(version)),
+        }
+    }
 }
 
 impl<'a> Embedding<'a> {

@@ -96,9 +96,11 @@ pub fn variable(variable: &Variable, types: &TokenStream) -> TokenStream {
     let (glsl_type, active) = (&variable.glsl_type, variable.active);
     let [array_size, location, binding] =
         [variable.array_size, variable.location, variable.binding].map(optional);
+    let [set, source_binding] = [variable.set, variable.source_binding].map(optional);
     quote!(#types::Variable {
         #names, ty: #ty, glsl_type: #glsl_type, array_size: #array_size,
-        location: #location, binding: #binding, active: #active,
+        location: #location, binding: #binding, set: #set, source_binding: #source_binding,
+        active: #active,
     })
 }
 
@@ -106,9 +108,10 @@ fn block(block: &Block, types: &TokenStream) -> TokenStream {
     let (names, target) = (names(&block.name, types), number(block.kind.gl_target()));
     let [size, array_size, binding] = [block.size, block.array_size, block.binding].map(optional);
     let active = block.active;
+    let [set, source_binding] = [block.set, block.source_binding].map(optional);
     quote!(#types::Block {
         #names, target: #target, size: #size, array_size: #array_size,
-        binding: #binding, active: #active,
+        binding: #binding, set: #set, source_binding: #source_binding, active: #active,
     })
 }
 

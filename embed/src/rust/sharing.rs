@@ -4,7 +4,7 @@
 //! Each program is generated and cached on its own, so its tokens define all its structs. Each
 //! definition is wrapped in a marker, `shareable! { Name "hash" items }`. When the modules are put
 //! together, the first marker with a given hash is replaced with its items, and every later one
-//! with a `pub use` of that first type.
+//! with a type alias of that first type.
 
 use std::collections::HashMap;
 
@@ -97,6 +97,10 @@ impl Sharing {
         let common = path.iter().zip(owner).take_while(|(a, b)| a == b).count();
         let up = path[common..].iter().map(|_| quote!(super));
         let down = &owner[common..];
-        quote!(pub use #(#up::)* #(#down::)* #name;)
+        // A `pub use` would also import a constant of the same name, as the block `U` has one.
+        quote! {
+            #[doc = "The same type as in an earlier program that declares it alike."]
+            pub type #name = #(#up::)* #(#down::)* #name;
+        }
     }
 }

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use glow::{Context, HasContext};
 
+use super::layout::{self, NamedPointer};
 use super::request::LinkRequest;
 use super::{Error, context};
 use crate::internal::Feeds;
@@ -16,6 +17,8 @@ struct Attribute {
     variable: &'static Variable,
     /// The first of its locations, or `None` if it has none in this program.
     location: Option<u32>,
+    /// Whether the linked program reads it.
+    is_active: bool,
     /// The type in which the shader reads it, or `None` if translation has turned it into floats.
     scalar: Option<Scalar>,
 }
@@ -50,8 +53,7 @@ impl Attributes {
                 .iter()
                 .zip(request.variant.plan.attributes)
         };
-        // SAFETY: every context answers this.
-        let limit = unsafe { gl.get_parameter_i32(glow::MAX_VERTEX_ATTRIBS) } as u32;
+        let limit = context::attribute_locations(gl);
         let fits = |variable, first: u32| first.saturating_add(locations(variable)) <= limit;
         let holds = planned().all(|(variable, plan)| fits(variable, plan.location))
             && !stages.iter().any(reads_fixed_function);
@@ -65,6 +67,7 @@ impl Attributes {
             attributes.push(Attribute {
                 variable,
                 location: holds.then_some(plan.location),
+                is_active: false,
                 scalar: variable.ty.scalar().filter(|_| !plan.is_fed_as_floats),
             });
         }
@@ -88,87 +91,90 @@ impl Attributes {
                 let mut range = attribute.locations_from(first);
                 !range.any(|location| used.contains(&location))
             };
-            attribute.location = found(attribute).or(attribute.location.filter(is_free));
+            let active = found(attribute);
+            attribute.location = active.or(attribute.location.filter(is_free));
+            attribute.is_active = active.is_some();
         }
         self
     }
 
-    /// Tells GL where the data of each attribute is.
+    /// Tells GL where the data of each attribute is, and disables the arrays at all other
+    /// locations. GL is not changed if the layout has an error.
     pub fn point(
         &self,
         gl: &Context,
         layout: &impl Feeds,
         buffers: &[glow::Buffer],
+        is_for_webgl: bool,
     ) -> Result<(), Error> {
         if context::lacks_vertex_array(gl) {
             let error = Error::new("no vertex array is bound, and a core profile needs one");
             return Err(error.help("call `create_vertex_array` and `bind_vertex_array` first"));
         }
-        let mut attributes = self.0.iter();
-        let mut result = Ok(());
-        layout.each(&mut |pointer| {
-            if let (Some(attribute), Ok(())) = (attributes.next(), &result) {
-                result = attribute.point(gl, pointer, buffers);
+        let mut feeds = Vec::new();
+        layout.each(&mut |pointer| feeds.push(pointer));
+        let (mut fed, mut pointers) = (Vec::new(), Vec::new());
+        for (attribute, pointer) in self.0.iter().zip(feeds) {
+            let name = attribute.variable.name;
+            if let (Some(first), Some(pointer)) = (attribute.location, pointer) {
+                fed.push((attribute, attribute.locations_from(first)));
+                pointers.push(NamedPointer { name, pointer });
+            } else if attribute.is_active {
+                let message = format!("`{name}` has `Feed::NONE`, but the program reads it");
+                return Err(Error::new(message).help("feed it from a buffer"));
             }
-        });
-        result
+        }
+        layout::check(gl, &pointers, buffers.len(), is_for_webgl)?;
+        for NamedPointer { name, pointer } in &pointers {
+            check_handle(gl, name, buffers[pointer.buffer])?;
+        }
+
+        for ((attribute, locations), named) in fed.iter().zip(pointers) {
+            let mut pointer = named.pointer;
+            // SAFETY: `check_handle` has accepted the buffer.
+            unsafe { gl.bind_buffer(glow::ARRAY_BUFFER, Some(buffers[pointer.buffer])) };
+            for location in locations.clone() {
+                attribute.point_one(gl, location, &pointer);
+                pointer.offset += pointer.location_stride;
+            }
+        }
+        // An array that another program has left enabled may point at a buffer that is too short or
+        // has been deleted, and then the draw fails or reads out of bounds.
+        for location in 0..context::attribute_locations(gl) {
+            if !fed.iter().any(|(_, taken)| taken.contains(&location)) {
+                // SAFETY: the context has this location.
+                unsafe { gl.disable_vertex_attrib_array(location) };
+            }
+        }
+        Ok(())
     }
+}
+
+/// Fails unless `buffer` is a buffer of this context.
+///
+/// On the web, `is_buffer` is the only function of glow that may be given an invalid handle. It is
+/// false for a buffer that has never been bound, so natively, where GL checks handles, we bind first.
+fn check_handle(gl: &Context, name: &str, buffer: glow::Buffer) -> Result<(), Error> {
+    // SAFETY: see above.
+    let is_valid = unsafe {
+        if !context::IS_WEB && !gl.is_buffer(buffer) {
+            gl.bind_buffer(glow::ARRAY_BUFFER, Some(buffer));
+        }
+        gl.is_buffer(buffer)
+    };
+    if is_valid {
+        return Ok(());
+    }
+    let error = Error::new(format!(
+        "the buffer for `{name}` does not exist in this context"
+    ));
+    Err(error
+        .note("it may have been deleted; on the web, a new buffer exists once it has been bound"))
 }
 
 impl Attribute {
     fn locations_from(&self, first: u32) -> Range<u32> {
         first..first + locations(self.variable)
-    }
-
-    fn point(
-        &self,
-        gl: &Context,
-        pointer: Option<Pointer>,
-        buffers: &[glow::Buffer],
-    ) -> Result<(), Error> {
-        let Some(first) = self.location else {
-            return Ok(());
-        };
-        let locations = self.locations_from(first);
-        let Some(mut pointer) = pointer else {
-            // SAFETY: the context has these locations.
-            locations.for_each(|location| unsafe { gl.disable_vertex_attrib_array(location) });
-            return Ok(());
-        };
-        let buffer = self.check(gl, &pointer, buffers)?;
-        // SAFETY: GL checks the handle.
-        unsafe { gl.bind_buffer(glow::ARRAY_BUFFER, Some(buffer)) };
-        for location in locations {
-            self.point_one(gl, location, &pointer);
-            pointer.offset += pointer.location_stride;
-        }
-        Ok(())
-    }
-
-    fn check(
-        &self,
-        gl: &Context,
-        pointer: &Pointer,
-        buffers: &[glow::Buffer],
-    ) -> Result<glow::Buffer, Error> {
-        let name = self.variable.name;
-        if pointer.divisor != 0 && !context::has_instancing(gl) {
-            let message =
-                format!("`{name}` is fed for each instance, but the context has no instancing");
-            let note = "glow has it from OpenGL 3.3 and ES 3.0, and in WebGL";
-            return Err(Error::new(message).on(gl).note(note));
-        }
-        if let Some(ty) = unreadable(gl, pointer.component_type) {
-            let message = format!("`{name}` is fed from `{ty}`, which the context cannot read");
-            let help = "use `f32`, or integers of 8 or 16 bits";
-            return Err(Error::new(message).on(gl).help(help));
-        }
-        buffers.get(pointer.buffer).copied().ok_or_else(|| {
-            let (position, count) = (pointer.buffer, buffers.len());
-            Error::new(format!(
-                "`{name}` is fed from the buffer at position {position}, but the list has {count}"
-            ))
-        })
     }
 
     fn point_one(&self, gl: &Context, location: u32, pointer: &Pointer) {
@@ -200,18 +206,6 @@ impl Attribute {
 fn locations(attribute: &Variable) -> u32 {
     let (columns, _) = attribute.ty.shape();
     columns as u32 * attribute.array_size.unwrap_or(1)
-}
-
-/// The Rust name of `component_type`, if the context cannot read that type from a buffer.
-fn unreadable(gl: &Context, component_type: u32) -> Option<&'static str> {
-    let version = gl.version();
-    let is_es_2 = version.is_embedded && version.major < 3;
-    match component_type {
-        glow::INT if is_es_2 => Some("i32"),
-        glow::UNSIGNED_INT if is_es_2 => Some("u32"),
-        glow::DOUBLE if version.is_embedded => Some("f64"),
-        _ => None,
-    }
 }
 
 fn reads_fixed_function(&(kind, text): &(u32, &str)) -> bool {

@@ -51,6 +51,12 @@ impl BlockBuffer {
         let Some(index) = (unsafe { gl.get_uniform_block_index(program, plan.name) }) else {
             return Ok(None);
         };
+        let (name, binding, limit) = (plan.name, plan.binding, context::block_bindings(gl));
+        if binding >= limit {
+            let message = format!("the block `{name}` of {request} has the binding {binding}");
+            let error = Error::new(format!("{message}, but the context has only {limit}"));
+            return Err(error.on(gl).help("give it a lower `binding`, or none"));
+        }
         // SAFETY: the program has a block with this index.
         let size = unsafe {
             gl.uniform_block_binding(program, index, plan.binding);

@@ -26,15 +26,54 @@ pub fn has_instancing(gl: &Context) -> bool {
     is_at_least(gl, (3, 3), (3, 0)) || IS_WEB && has_extension(gl, "GL_ANGLE_instanced_arrays")
 }
 
+pub fn is_es(gl: &Context) -> bool {
+    gl.version().is_embedded
+}
+
+/// Whether the context is OpenGL ES 2 or WebGL 1.
+pub fn is_es_2(gl: &Context) -> bool {
+    is_es(gl) && gl.version().major < 3
+}
+
+/// Whether the context is desktop GL and has the features that core profiles have removed.
+pub fn is_compatibility_profile(gl: &Context) -> bool {
+    match (gl.version().major, gl.version().minor) {
+        _ if is_es(gl) => false,
+        (..3, _) => true,
+        (3, 0) => number(gl, glow::CONTEXT_FLAGS) & glow::CONTEXT_FLAG_FORWARD_COMPATIBLE_BIT == 0,
+        (3, 1) => has_extension(gl, "GL_ARB_compatibility"),
+        _ => number(gl, glow::CONTEXT_PROFILE_MASK) & glow::CONTEXT_CORE_PROFILE_BIT == 0,
+    }
+}
+
 /// Whether the context is a core profile, which needs a vertex array, and none is bound.
 pub fn lacks_vertex_array(gl: &Context) -> bool {
-    if gl.version().is_embedded || !is_at_least(gl, (3, 2), (0, 0)) {
-        return false;
+    !is_es(gl)
+        && is_at_least(gl, (3, 2), (0, 0))
+        && number(gl, glow::VERTEX_ARRAY_BINDING) == 0
+        && !is_compatibility_profile(gl)
+}
+
+pub fn attribute_locations(gl: &Context) -> u32 {
+    number(gl, glow::MAX_VERTEX_ATTRIBS)
+}
+
+/// The number of binding points for uniform blocks. The context must [have blocks](has_blocks).
+pub fn block_bindings(gl: &Context) -> u32 {
+    number(gl, glow::MAX_UNIFORM_BUFFER_BINDINGS)
+}
+
+/// The largest stride of an attribute, in bytes. Older versions state no limit.
+pub fn largest_stride(gl: &Context) -> usize {
+    if is_at_least(gl, (4, 4), (3, 1)) {
+        return number(gl, glow::MAX_VERTEX_ATTRIB_STRIDE) as usize;
     }
-    // SAFETY: this version answers both.
-    let ask = |what| unsafe { gl.get_parameter_i32(what) }.cast_unsigned();
-    ask(glow::VERTEX_ARRAY_BINDING) == 0
-        && ask(glow::CONTEXT_PROFILE_MASK) & glow::CONTEXT_CORE_PROFILE_BIT != 0
+    i32::MAX as usize
+}
+
+fn number(gl: &Context, parameter: u32) -> u32 {
+    // SAFETY: each caller asks for a parameter that is one integer, and that the context has.
+    unsafe { gl.get_parameter_i32(parameter) }.cast_unsigned()
 }
 
 /// Whether the context has `glBindFragDataLocation`.
@@ -42,15 +81,24 @@ pub fn binds_outputs(gl: &Context) -> bool {
     !gl.version().is_embedded && gl.version().major >= 3
 }
 
-/// Whether the context has the extension that an `#extension` line calls `name`. WebGL spells the
-/// names without `GL_`, and has a name of its own for draw buffers.
+/// Whether the context offers the extension that an `#extension` line calls `name`.
 pub fn has_extension(gl: &Context, name: &str) -> bool {
-    let in_webgl = match name {
-        "GL_EXT_draw_buffers" => "WEBGL_draw_buffers",
-        _ => name.trim_start_matches("GL_"),
-    };
-    let supported = gl.supported_extensions();
-    supported.contains(name) || supported.contains(in_webgl)
+    let is_same = |offered: &String| is_same_extension(offered, name);
+    gl.supported_extensions().iter().any(is_same)
+}
+
+/// Whether `name`, as a context or a duty spells it, is the extension that an `#extension` line
+/// calls `in_glsl`. WebGL leaves out `GL_`, and puts `WEBGL_` in place of some vendors.
+pub fn is_same_extension(name: &str, in_glsl: &str) -> bool {
+    let (name, in_glsl) = (
+        name.trim_start_matches("GL_"),
+        in_glsl.trim_start_matches("GL_"),
+    );
+    let without_vendor = in_glsl.split_once('_').map(|(_, rest)| rest);
+    name == in_glsl
+        || name
+            .strip_prefix("WEBGL_")
+            .is_some_and(|rest| Some(rest) == without_vendor)
 }
 
 /// Whether the context has at least the version `desktop` of OpenGL, or the version `es` of OpenGL

@@ -5,13 +5,16 @@ use glow::{Context, HasContext};
 use super::attributes::Attributes;
 use super::request::LinkRequest;
 use super::uniforms::Uniforms;
-use super::{Error, context};
+use super::{Error, context, points};
+use crate::Duty;
 
 /// A linked program, with the state of its uniforms and attributes.
 pub struct Linked {
     pub raw: glow::Program,
     pub uniforms: Uniforms,
     pub attributes: Attributes,
+    /// The arguments to `glEnable` that the program needs.
+    pub capabilities: Vec<u32>,
 }
 
 impl LinkRequest {
@@ -51,6 +54,7 @@ impl LinkRequest {
         }
         Ok(Linked {
             raw,
+            capabilities: points::capabilities(gl, self.variant.duties),
             attributes: attributes.look_up(gl, raw),
             uniforms: Uniforms::new(gl, raw, self)?,
         })
@@ -93,9 +97,12 @@ impl LinkRequest {
     /// names.
     fn refusal(&self, gl: &Context, kind: u32, text: &str, log: &str) -> Error {
         let stage = stage_name(kind);
-        let is_blamed = |name: &&str| !context::has_extension(gl, name) && log.contains(name);
-        let mut error = Error::new(match extensions(text).find(is_blamed) {
-            Some(name) => {
+        let missing = self.missing_extension(gl, text, log);
+        let mut error = Error::new(match &missing {
+            Some((name, _)) if context::has_extension(gl, name) => {
+                format!("the {stage} stage of {self} needs `{name}`, which is not enabled")
+            }
+            Some((name, _)) => {
                 format!("the {stage} stage of {self} needs `{name}`, which the context lacks")
             }
             None => format!("the driver refuses the {stage} stage of {self}"),
@@ -106,7 +113,47 @@ impl LinkRequest {
                 error = error.with(format_args!("{number:>5} | {line}"));
             }
         }
-        error.on(gl)
+        let is_es_100 = self
+            .variant
+            .target
+            .is_some_and(|target| target.number == 100);
+        let error = error.on(gl);
+        match missing {
+            Some((name, Some(in_webgl))) if context::has_extension(gl, name) => {
+                error.help(format!("call `getExtension({in_webgl:?})` on the WebGL context first"))
+            }
+            Some(_) if is_es_100 && !context::is_es_2(gl) => error
+                .note("WebGL 2 and ES 3 need not offer the extensions of GLSL ES 1.00, as 3.00 has their features built in")
+                .help("add `300 es` to `target`, and this context will use that"),
+            _ => error,
+        }
+    }
+
+    /// The extension for whose lack `text` has probably failed to compile, with the name that its
+    /// duty gives it, if it has one.
+    ///
+    /// The `log` need not mention an extension that the translation relies on. In WebGL, one that
+    /// the context offers is still missing until the application has enabled it.
+    fn missing_extension<'a>(
+        &self,
+        gl: &Context,
+        text: &'a str,
+        log: &str,
+    ) -> Option<(&'a str, Option<&'static str>)> {
+        extensions(text).find_map(|in_glsl| {
+            let duty = self.variant.duties.iter().find_map(|duty| match *duty {
+                Duty::EnableExtension { name } if context::is_same_extension(name, in_glsl) => {
+                    Some(name)
+                }
+                _ => None,
+            });
+            let is_missing = if context::has_extension(gl, in_glsl) {
+                context::IS_WEB && log.contains(in_glsl)
+            } else {
+                duty.is_some() || log.contains(in_glsl)
+            };
+            is_missing.then_some((in_glsl, duty))
+        })
     }
 }
 

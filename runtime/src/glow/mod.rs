@@ -21,7 +21,10 @@ mod attributes;
 mod blocks;
 mod context;
 mod error;
+mod layout;
 mod link;
+mod owner;
+mod points;
 mod program;
 #[cfg(feature = "reload")]
 mod reload;
@@ -32,4 +35,5 @@ mod upload;
 mod watch;
 
 pub use error::Error;
-pub use program::{Program, Setup};
+pub use program::Program;
+pub use request::Setup;

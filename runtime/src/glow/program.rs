@@ -3,13 +3,13 @@
 
 use std::fmt;
 use std::marker::PhantomData;
-use std::path::PathBuf;
 
 use glow::{Context, HasContext};
 
 use super::link::Linked;
-use super::request::LinkRequest;
-use super::{Error, context};
+use super::owner::Owner;
+use super::request::{LinkRequest, Setup};
+use super::{Error, context, points};
 use crate::{Shader, Variant};
 
 /// One variant of the program `S`, linked for a context.
@@ -18,24 +18,10 @@ use crate::{Shader, Variant};
 pub struct Program<S> {
     request: LinkRequest,
     linked: Linked,
+    owner: Owner,
     #[cfg(feature = "reload")]
     reloader: super::reload::Reloader,
     shader: PhantomData<fn() -> S>,
-}
-
-/// Less common settings for linking a program. See [`Program::with_setup`].
-#[derive(Clone, Debug, Default)]
-pub struct Setup {
-    /// Lines to insert into every stage, after its `#version` line if it has one. Put the
-    /// `#define`s of `open` macros here. With `emit_version = false`, start with the `#version`
-    /// line.
-    pub header: String,
-    /// A function to call just before linking, for example to name the varyings for transform
-    /// feedback.
-    pub before_link: Option<fn(&Context, glow::Program)>,
-    /// The folder in which [`Program::reload`] looks for the crate's files, if the crate has moved
-    /// since it was built.
-    pub crate_folder: Option<PathBuf>,
 }
 
 impl<S: Shader<Key = ()>> Program<S> {
@@ -66,6 +52,7 @@ impl<S: Shader> Program<S> {
         let request = LinkRequest {
             name: S::NAME,
             variant: variant.ok_or_else(|| no_target(gl, S::NAME, S::variants(key)))?,
+            targets: S::variants(key),
             leaves: S::LEAVES,
             attributes: S::ATTRIBUTES,
             setup,
@@ -75,6 +62,7 @@ impl<S: Shader> Program<S> {
             #[cfg(feature = "reload")]
             reloader: super::reload::Reloader::new(S::ORIGIN, &request.setup),
             request,
+            owner: Owner::of(gl),
             shader: PhantomData,
         })
     }
@@ -85,41 +73,63 @@ impl<S: Shader> Program<S> {
     /// The program owns a buffer for each uniform block. It binds that buffer at the block's
     /// `binding`, or else at the lowest binding point that its other blocks leave free. On a target
     /// without blocks, it sets each member as a plain uniform.
+    ///
+    /// On desktop GL it also enables `GL_PROGRAM_POINT_SIZE` and `GL_POINT_SPRITE` if the
+    /// program's [duties](crate::Duty) ask for them. It never disables them.
+    ///
+    /// # Panics
+    /// If the program was made with another context. This is checked on the web, and in debug builds.
     #[inline]
     pub fn bind(&mut self, gl: &Context, uniforms: &S::Uniforms) {
-        // SAFETY: the program is linked.
+        if context::IS_WEB || cfg!(debug_assertions) {
+            self.assert_owner(gl);
+        }
+        points::enable(gl, &self.linked.capabilities);
+        // SAFETY: the program is linked. On the web, we have checked that it is of this context.
         unsafe { gl.use_program(Some(self.linked.raw)) };
         self.linked
             .uniforms
             .bind::<S>(gl, self.request.variant, uniforms);
     }
 
-    /// Tells GL to read the attributes from `buffers` as `layout` describes. GL stores this in the
-    /// vertex array that is currently bound.
+    /// Tells GL to read the attributes from `buffers` as `layout` describes, and disables the
+    /// arrays at all other locations. GL stores this in the vertex array that is currently bound.
     ///
     /// An attribute has the same location in all variants and after a reload, so one vertex array
     /// serves them all. The exception is a source that itself gives an attribute different
     /// locations in different variants, or gives one location to different attributes.
     ///
     /// # Errors
-    /// If `layout` names a buffer that is not in the list, or needs instancing or a type of number
-    /// that the context lacks, or if a core profile has no vertex array bound.
+    /// If `layout` cannot be right, in which case the vertex array stays as it was:
+    ///
+    /// - An attribute that the program reads has `Feed::NONE`, or a buffer that is not in the list.
+    /// - Two attributes are interleaved in one buffer, but have different strides.
+    /// - The context lacks instancing, or a type of number that the layout needs.
+    /// - WebGL would refuse a stride or an offset, and the program has a target that WebGL runs.
+    ///
+    /// It also fails if the program or a buffer is not of this context, or if a core profile has no
+    /// vertex array bound.
     pub fn set_layout(
         &self,
         gl: &Context,
         layout: &S::Layout,
         buffers: &[glow::Buffer],
     ) -> Result<(), Error> {
-        self.linked.attributes.point(gl, layout, buffers)
+        self.owner.check(gl, self.linked.raw)?;
+        let is_for_webgl = context::IS_WEB || self.request.has_webgl_target();
+        self.linked
+            .attributes
+            .point(gl, layout, buffers, is_for_webgl)
     }
 
     /// Compiles and links the program again if one of its files has changed, and returns whether it
-    /// did. Call this once a frame, before [`bind`](Self::bind). Without the feature `reload`, it
-    /// does nothing.
+    /// did. Warnings go to standard error. Call this once a frame, before [`bind`](Self::bind).
+    /// Without the feature `reload`, it does nothing.
     ///
     /// # Errors
-    /// If the compiler or the driver refuses an edit, or if the edit would change the generated
-    /// Rust. The error is returned only once, and the program stays as it was.
+    /// If the compiler refuses an edit for any of the program's targets, if the driver refuses it,
+    /// or if it would change the generated Rust. The error is returned only once, and the program
+    /// stays as it was.
     pub fn reload(&mut self, gl: &Context) -> Result<bool, Error> {
         let Some(linked) = self.relink(gl)? else {
             return Ok(false);
@@ -130,6 +140,7 @@ impl<S: Shader> Program<S> {
 
     #[cfg(feature = "reload")]
     fn relink(&mut self, gl: &Context) -> Result<Option<Linked>, Error> {
+        self.owner.check(gl, self.linked.raw)?;
         self.reloader.poll(gl, &self.request)
     }
 
@@ -146,14 +157,27 @@ impl<S: Shader> Program<S> {
 
     /// glow's handle for the program, which is valid until the next reload. If you set a uniform
     /// through it, [`bind`](Self::bind) does not notice, and may skip setting that uniform back.
+    ///
+    /// The `Program` still owns the handle. Passing it to glow's unsafe `delete_program` is sound
+    /// only if you never use the `Program` again.
     #[must_use]
     pub fn raw(&self) -> glow::Program {
         self.linked.raw
     }
 
     /// Frees the program and the buffers of its blocks.
+    ///
+    /// # Panics
+    /// If the program was made with another context.
     pub fn delete(self, gl: &Context) {
+        self.assert_owner(gl);
         self.linked.delete(gl);
+    }
+
+    fn assert_owner(&self, gl: &Context) {
+        if let Err(error) = self.owner.check(gl, self.linked.raw) {
+            panic!("{error}");
+        }
     }
 }
 

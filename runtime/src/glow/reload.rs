@@ -1,16 +1,17 @@
 //! Compiles a program again while the application runs, with the options of its build.
 
+use std::io::Write;
 use std::path::PathBuf;
 
 use glow::Context;
-use shaderopt_core::{Mode, Options, Output, Source};
+use shaderopt_core::{Mode, Options, Output, Severity, Source};
 use shaderopt_embed::bindings::signatures;
-use shaderopt_embed::{Recipe, stages};
+use shaderopt_embed::{Combination, Recipe, messages, stages};
 
+use super::Error;
 use super::link::Linked;
-use super::request::LinkRequest;
+use super::request::{LinkRequest, Setup};
 use super::watch::Watched;
-use super::{Error, Setup};
 use crate::Variant;
 use crate::internal::Origin;
 
@@ -36,6 +37,9 @@ impl Reloader {
     }
 
     /// The newly linked program, if a file has changed since the last call.
+    ///
+    /// The edit is compiled for every target in the program's list, although only one is linked.
+    /// Otherwise it could work on the developer's machine, and then fail the next build.
     pub fn poll(&mut self, gl: &Context, request: &LinkRequest) -> Result<Option<Linked>, Error> {
         let mut has_changed = false;
         for file in &mut self.files {
@@ -44,12 +48,20 @@ impl Reloader {
         if !has_changed {
             return Ok(None);
         }
-        let output = self.compile(request.variant)?;
-        self.check(&output, request)?;
-        let shaders = output.shaders.iter();
-        let stages =
-            shaders.map(|shader| (stages::names(shader.stage).gl_enum, shader.text.as_str()));
-        request.link(gl, &stages.collect::<Vec<_>>()).map(Some)
+        let (sources, combinations) = self.inputs(request.targets)?;
+        let compile = |combination: &Combination| self.compile(&sources, &combination.options);
+        let results: Vec<_> = combinations.iter().map(compile).collect();
+        report(&combinations, &results)?;
+
+        let mut texts = Vec::new();
+        for (variant, output) in request.targets.iter().zip(results.iter().flatten()) {
+            self.check(output, variant, request)?;
+            if variant.position == request.variant.position {
+                let shaders = output.shaders.iter();
+                texts.extend(shaders.map(|s| (stages::names(s.stage).gl_enum, s.text.as_str())));
+            }
+        }
+        request.link(gl, &texts).map(Some)
     }
 
     /// Compiles the program, and watches every file that it reads.
@@ -57,10 +69,9 @@ impl Reloader {
     /// A file must be watched from before the compiler reads it, or we would miss a save in
     /// between. So if a compilation reads a file that was not watched yet, we watch that file and
     /// compile again.
-    fn compile(&mut self, variant: &Variant) -> Result<Output, Error> {
-        let (sources, options) = self.inputs(variant)?;
+    fn compile(&mut self, sources: &[Source], options: &Options) -> Compiled {
         loop {
-            let result = shaderopt_core::optimize(&sources, &options);
+            let result = shaderopt_core::optimize(sources, options);
             let (files, absent_files) = match &result {
                 Ok(output) => (&output.files, &output.absent_files),
                 Err(error) => (&error.files, &error.absent_files),
@@ -72,13 +83,13 @@ impl Reloader {
                 }
             }
             if self.files.len() == known {
-                return result.map_err(|error| Error(error.to_string()));
+                return result;
             }
         }
     }
 
-    /// The sources and options with which the build compiled `variant`.
-    fn inputs(&self, variant: &Variant) -> Result<(Vec<Source>, Options), Error> {
+    /// The sources of the program, and the options with which the build compiled each of `variants`.
+    fn inputs(&self, variants: &[Variant]) -> Result<(Vec<Source>, Vec<Combination>), Error> {
         let recipe = Recipe::deserialize(self.origin.recipe, &self.folder);
         let outdated = || Error::new("another version of shaderopt has generated this program");
         let recipe = recipe.ok_or_else(outdated)?;
@@ -86,27 +97,28 @@ impl Reloader {
         if !self.origin.is_optimized {
             defaults.mode = Mode::Check;
         }
-        let combinations = recipe.combinations(&defaults).map_err(Error::new)?;
-        let combination = combinations
-            .into_iter()
-            .nth(variant.position)
-            .ok_or_else(outdated)?;
-        let mut options = combination.options;
-        // This binary has code only for the precomputed uniforms of its build. Any other expression
-        // must stay in the shader.
-        let known = variant
-            .plan
-            .derived
-            .iter()
-            .map(|uniform| uniform.name.to_owned());
-        options.precomputable = Some(known.collect());
-        Ok((recipe.sources, options))
+        let all = recipe.combinations(&defaults).map_err(Error::new)?;
+        let mut combinations = Vec::new();
+        for variant in variants {
+            let mut combination = all.get(variant.position).ok_or_else(outdated)?.clone();
+            // This binary has code only for the precomputed uniforms of its build. Any other
+            // expression must stay in the shader.
+            let known = variant.plan.derived.iter().map(|one| one.name.to_owned());
+            combination.options.precomputable = Some(known.collect());
+            combinations.push(combination);
+        }
+        Ok((recipe.sources, combinations))
     }
 
     /// Fails if the edited program declares something that the Rust in this binary does not expect.
     /// A declaration that has been removed does no harm.
-    fn check(&self, output: &Output, request: &LinkRequest) -> Result<(), Error> {
-        let built = self.origin.signatures[request.variant.position];
+    fn check(
+        &self,
+        output: &Output,
+        variant: &Variant,
+        request: &LinkRequest,
+    ) -> Result<(), Error> {
+        let built = self.origin.signatures[variant.position];
         let signatures = signatures(&output.reflection);
         let is_known = |(item, digest): &&(String, String)| built.contains(&(item, digest));
         let Some((item, _)) = signatures.iter().find(|signature| !is_known(signature)) else {
@@ -119,4 +131,21 @@ impl Reloader {
         };
         Err(Error::new(message).help("build the crate again, or undo the edit"))
     }
+}
+
+type Compiled = Result<Output, shaderopt_core::Error>;
+
+/// Returns the errors of all targets. If there are none, it prints the warnings to standard error,
+/// as a build would.
+fn report(combinations: &[Combination], results: &[Compiled]) -> Result<(), Error> {
+    let messages = messages(combinations, results);
+    let diagnostics = || messages.iter().map(|message| &message.diagnostic);
+    let texts: Vec<String> = diagnostics().map(ToString::to_string).collect();
+    if diagnostics().any(|diagnostic| diagnostic.severity != Severity::Warning) {
+        return Err(Error(texts.join("\n\n")));
+    }
+    for text in texts {
+        let _ = writeln!(std::io::stderr(), "{text}\n");
+    }
+    Ok(())
 }

@@ -4,7 +4,7 @@ use glow::{Context, HasContext};
 
 use super::blocks::{self, BlockBuffer};
 use super::request::LinkRequest;
-use super::{Error, upload};
+use super::{Error, context, upload};
 use crate::internal::{Leaves, Placement};
 use crate::{Duty, Numbers, Shader, Type, Unit, Variable, Variant};
 
@@ -166,11 +166,21 @@ impl Slot {
         leaf: &Variable,
         request: &LinkRequest,
     ) -> Result<Slot, Error> {
-        // In ES, only `layout(binding = ...)` can give an image its unit.
-        let is_fixed = leaf.ty == Type::Image && gl.version().is_embedded;
         // SAFETY: the program is linked.
-        let location = unsafe { gl.get_uniform_location(program, leaf.name) };
-        let location = location.filter(|_| !is_fixed);
+        let mut location = unsafe { gl.get_uniform_location(program, leaf.name) };
+        // In ES, only `layout(binding = ...)` can give an image its unit.
+        if let Some(image) = location.take_if(|_| leaf.ty == Type::Image && context::is_es(gl)) {
+            let mut unit = [0];
+            // SAFETY: the location of an image holds one integer.
+            unsafe { gl.get_uniform_i32(program, &image, &mut unit) };
+            if leaf.binding != Some(unit[0].cast_unsigned()) {
+                let message = format!(
+                    "ES cannot set the unit of the image `{}` of {request}",
+                    leaf.name
+                );
+                return Err(Error::new(message).help("give each image a `layout(binding = ...)`"));
+            }
+        }
         if location.is_some() && leaf.ty.words() > 1 {
             let (name, ty) = (leaf.name, leaf.glsl_type);
             let message =

@@ -17,7 +17,8 @@ typedef enum {
     SHADEROPT_END_OF_DUTIES,
 @KINDS@} shaderopt_duty_kind;
 
-/* A call that the application must make, because the target has no way to say it in GLSL.
+/* Something that the application must do so that the program draws on the target as its source
+   says. `name` is NULL if the duty is about the whole program.
    `number` is the location, unit or binding, and `index` is that of dual-source blending.
    `count` is the number of `values` in a default, or of `members` in a block. */
 typedef struct {

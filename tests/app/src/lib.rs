@@ -45,3 +45,16 @@ shader! {
         fragment = [source("#version 330\nout vec4 c;"), source("void main() { c = vec4(TINT); }")],
     }
 }
+
+shader! {
+    /// A list of targets and their duties need all the types that a module copies.
+    pub mod translated {
+        fragment = source("#version 420
+            layout(std140, binding = 1) uniform Paint { vec4 paint; };
+            uniform float gain = 2.0;
+            out vec4 color;
+            void main() { color = gain * paint * gl_PointCoord.x; }"),
+        target = ["330 core", "100"],
+        axes = { TYPE = [1, 2] },
+    }
+}

@@ -97,7 +97,9 @@ fn fate(probe: &Probe, target: &str) -> &'static str {
             return "No";
         }
     };
-    match output.reflection.duties.first() {
+    let mut duties = output.reflection.duties.iter();
+    // Several probes write `gl_FragColor` only to have an output.
+    match duties.find(|&duty| *duty != Duty::BroadcastColor) {
         Some(Duty::EnableExtension { .. }) => "Extension",
         Some(Duty::BindOutput { .. }) | None if output.shaders[0].text.contains(probe.mark) => {
             "Yes"

@@ -66,7 +66,14 @@ fn settings(duty: &Duty) -> Vec<(&'static str, &str, Setting<'_>)> {
             });
             return places.collect();
         }
-        Duty::EnableExtension { .. } | Duty::LookUpUniform { .. } | Duty::FeedAsFloats { .. } => {
+        Duty::EnableExtension { .. }
+        | Duty::LookUpUniform { .. }
+        | Duty::FeedAsFloats { .. }
+        | Duty::EnablePointSize
+        | Duty::EnablePointSprite
+        | Duty::UseFirstProvokingVertex
+        | Duty::BroadcastColor
+        | Duty::DrawFromInstanceZero => {
             return Vec::new();
         }
     };

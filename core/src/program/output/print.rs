@@ -6,7 +6,7 @@ use crate::conditions::Unknown;
 use crate::diagnostic::{Problem, step};
 use crate::emit::glsl::{self, merge};
 use crate::emit::tree::{self, Hints};
-use crate::language::Version;
+use crate::language::{Extension, Version};
 use crate::link::ModuleId;
 use crate::program::read::{Specialization, Specializations};
 use crate::program::request::{Request, StageInput};
@@ -55,10 +55,10 @@ pub fn compiled(
     let emitted = Vec::from_iter(parts.iter().map(|part| part.module().map(emit)));
 
     let extensions = emitted.iter().flatten().flat_map(|text| &text.extensions);
-    for name in extensions.filter(|_| request.target.is_some()) {
-        let duty = Duty::EnableExtension {
-            name: name.to_string(),
-        };
+    for name in
+        extensions.filter_map(|name| Some(name_for_application(name, request.target?.version)))
+    {
+        let duty = Duty::EnableExtension { name };
         if !duties.contains(&duty) {
             duties.push(duty);
         }
@@ -105,4 +105,21 @@ fn promised_versions(program: &Specializations, parts: &[&Specialization]) -> Op
     // With a target, `__VERSION__` describes the source.
     let is_promised = is_prepended && is_read && program.request.target.is_none();
     is_promised.then_some(Unknown::Version(versions))
+}
+
+/// The name under which the application enables the extension that GLSL calls `name`. WebGL leaves
+/// out `GL_`, and has its own extensions for some that ES takes from a vendor.
+fn name_for_application(name: &str, target: Version) -> String {
+    if !target.is_es() || target.macro_value() > 300 {
+        return name.to_owned();
+    }
+    let in_webgl = match Extension::known(name) {
+        Some(Extension::BlendFuncExtended) => "WEBGL_blend_func_extended",
+        Some(Extension::ClipCullDistance) => "WEBGL_clip_cull_distance",
+        Some(Extension::DrawBuffers) => "WEBGL_draw_buffers",
+        Some(Extension::MultiDraw) => "WEBGL_multi_draw",
+        Some(Extension::Multiview) => "OVR_multiview2",
+        _ => name.trim_start_matches("GL_"),
+    };
+    in_webgl.to_owned()
 }

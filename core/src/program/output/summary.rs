@@ -1,8 +1,10 @@
 //! Builds the reflection and the report of a compilation.
 
+use crate::api::Role;
 use crate::arena::Handle;
 use crate::diagnostic::step;
 use crate::language::Stage;
+use crate::lower::Given;
 use crate::program::read::Specializations;
 use crate::report::{Change, Removal, Report, StageReport, WrittenOut};
 use crate::sort::sort;
@@ -26,7 +28,14 @@ pub fn reflection(program: &Specializations) -> Reflection {
         let used = working().filter_map(|one| Some(&active[one.module()?.index()]));
         working().map(|one| &one.declared).chain(used).collect()
     };
-    reflect::union(&Stage::ALL.iter().map(parts_of).collect::<Vec<_>>())
+    let mut reflection = reflect::union(&Stage::ALL.iter().map(parts_of).collect::<Vec<_>>());
+    // A uniform that has been made constant cannot be set, so it must get no field in Rust.
+    reflection.declarations.retain(|declaration| {
+        let is_fixed = |given: &Given| given.name == declaration.whole.name;
+        matches!(declaration.role, Role::Block { .. })
+            || !program.request.uniforms.iter().any(is_fixed)
+    });
+    reflection
 }
 
 /// Builds the report, except for its interfaces. `operations` has each stage's counts before and

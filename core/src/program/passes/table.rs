@@ -80,7 +80,9 @@ pub const PASSES: &[Pass] = &[
     pass(Retarget, "note-reflection", Noting(declarations::reflection::run)).required(),
     pass(Retarget, "version", Stage(retarget::version::run)).required(),
     pass(Retarget, "per-vertex", Stage(declarations::per_vertex::run)).required(),
-    pass(Retarget, "built-in-names", Stage(declarations::builtin_names::run)).required(),
+    pass(Retarget, "state", AllStages(retarget::state::run)).required()
+        .after("version", "it compares the source's version with the target's"),
+    pass(Retarget, "built-in-names", Noting(declarations::builtin_names::run)).required(),
     pass(Retarget, "colors", AllStages(declarations::colors::run)).required(),
     pass(Retarget, "legacy-varyings", AllStages(declarations::legacy_varyings::run)).required()
         .after("per-vertex", "they may be members of that block"),

@@ -221,7 +221,7 @@ impl<'a> Specializations<'a> {
             specialization.warnings.splice(..0, problems);
             specialization.declared = Reflection {
                 constants: std::mem::take(&mut specialization.declared.constants),
-                ..reflect::declared(&self.modules[id])
+                ..reflect::declared(&self.modules[id], self.modules.artifacts(id))
             };
         }
     }

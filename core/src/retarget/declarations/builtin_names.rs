@@ -1,11 +1,14 @@
 //! Gives a built-in variable the name that the target has for it, such as `gl_FragDepth` for
 //! `gl_FragDepthEXT`, or `gl_VertexID` for Vulkan's `gl_VertexIndex`.
 
+use crate::Duty;
+use crate::artifacts::Artifacts;
 use crate::ir::Module;
+use crate::language::BuiltIn;
 use crate::link::edit;
 use crate::opt::Settings;
 
-pub fn run(module: &mut Module, _: &Settings) -> bool {
+pub fn run(module: &mut Module, artifacts: &mut Artifacts, _: &Settings) -> bool {
     let mut changed = false;
     for id in module.variables.handles() {
         let Some(name) = module[id].builtin else {
@@ -23,6 +26,10 @@ pub fn run(module: &mut Module, _: &Settings) -> bool {
                         .is_some_and(|needs| module.enable(needs))
         });
         if let Some(&other) = found {
+            // Unlike `gl_InstanceIndex`, `gl_InstanceID` does not include the draw's first instance.
+            if name == BuiltIn::InstanceIndex {
+                artifacts.duties.push(Duty::DrawFromInstanceZero);
+            }
             edit::undeclare(module, &[id]);
             module[id].name = other.name().into();
             module[id].builtin = Some(other);

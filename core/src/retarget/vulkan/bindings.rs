@@ -27,6 +27,7 @@ struct Resource {
 }
 
 pub fn run(modules: &mut Modules, _: &[Boundary]) {
+    note_descriptors(modules);
     for kind in KINDS {
         let counts = counts(modules, kind);
         if collide(&counts) {
@@ -40,6 +41,22 @@ pub fn run(modules: &mut Modules, _: &[Boundary]) {
                 .qualifiers
                 .layout
                 .remove(&[LayoutName::Set]);
+        }
+    }
+}
+
+/// Keeps the source's own numbers for reflection.
+fn note_descriptors(modules: &mut Modules) {
+    for id in modules.handles() {
+        let (module, artifacts) = modules.edit(id);
+        for variable in module.interface() {
+            let number = |name| u32::try_from(module[variable].qualifiers.layout.value(name)?).ok();
+            let (set, binding) = (number(LayoutName::Set), number(LayoutName::Binding));
+            if set.or(binding).is_some() {
+                artifacts
+                    .descriptors
+                    .push((variable, set.unwrap_or(0), binding));
+            }
         }
     }
 }

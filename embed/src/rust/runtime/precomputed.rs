@@ -27,10 +27,13 @@ impl FormulaWriter<'_> {
         let functions = uniforms.into_iter().map(|uniform| self.function(uniform));
         let functions: TokenStream = functions.collect::<Result<_, _>>()?;
         Ok(quote! {
-            #[allow(clippy::all, clippy::pedantic, clippy::nursery)]
-            mod precomputed {
-                ::shaderopt::use_precompute!();
-                #functions
+            ::shaderopt::if_precompute! {
+                module:
+                #[allow(clippy::all, clippy::pedantic, clippy::nursery)]
+                mod precomputed {
+                    use ::shaderopt::precompute::*;
+                    #functions
+                }
             }
         })
     }
@@ -55,7 +58,8 @@ impl FormulaWriter<'_> {
             body.extend(quote!(if [#(#variants),*].contains(&variant) { #updates }));
         }
         Ok((!alike.is_empty()).then(|| {
-            quote! {
+            quote!(::shaderopt::if_precompute! {
+                method:
                 #[allow(clippy::collapsible_if)]
                 fn derive(
                     variant: usize,
@@ -65,7 +69,7 @@ impl FormulaWriter<'_> {
                 ) {
                     #body
                 }
-            }
+            })
         }))
     }
 

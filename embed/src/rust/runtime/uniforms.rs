@@ -6,6 +6,7 @@ use shaderopt_core::ConstantValue;
 use shaderopt_core::internal::{Kind, Scalar};
 
 use crate::bindings::{Bindings, Leaf, Value, ValueStruct};
+use crate::names::{Case, Scope};
 use crate::rust::reflection::type_of;
 use crate::rust::sharing::Shareable;
 use crate::rust::tokens::{
@@ -26,12 +27,25 @@ pub fn items(bindings: &Bindings) -> TokenStream {
         structs: &bindings.structs,
         module: quote!(types::),
     };
-    let definition = fields.definition("Uniforms", &doc);
-    let default = bindings
-        .has_default
-        .then(|| default(&fields, &bindings.leaves));
+    let (leaves, images) = bindings.leaves.split_at(bindings.field_leaves);
+    let definition = fields.definition("Uniforms", &doc, images);
+    let default = bindings.has_default.then(|| default(&fields, leaves));
     let types = (!bindings.structs.is_empty()).then(|| types(&bindings.structs));
-    quote!(#definition #default #types)
+    let image_units = (!images.is_empty()).then(|| image_units(images));
+    quote!(#definition #default #types #image_units)
+}
+
+/// The module that tells the application the unit of each of these `images`.
+fn image_units(images: &[Leaf]) -> TokenStream {
+    let variables = images.iter().map(|image| &image.variable);
+    let names = Scope::default().add_all(variables.clone().map(|v| &*v.name), Case::Upper);
+    let names = names.iter().map(|name| ident(name));
+    let docs = variables.map(|variable| code(&variable.name));
+    let units = images.iter().map(|i| scalar(Kind::Image, i.default[0]));
+    quote! {
+        #[doc = "The unit of each image without a `binding`. An array takes consecutive units."]
+        pub mod image_units { #(#[doc = #docs] pub const #names: ::shaderopt::Unit = #units;)* }
+    }
 }
 
 fn types(structs: &[ValueStruct]) -> TokenStream {
@@ -42,7 +56,7 @@ fn types(structs: &[ValueStruct]) -> TokenStream {
             structs,
             module: TokenStream::new(),
         };
-        let definition = fields.definition(&ty.name, &format!("A {}.", code(&ty.glsl_name)));
+        let definition = fields.definition(&ty.name, &format!("A {}.", code(&ty.glsl_name)), &[]);
         let (name, zero) = (ident(&ty.name), fields.zero());
         let items = quote! {
             #definition
@@ -59,7 +73,7 @@ fn types(structs: &[ValueStruct]) -> TokenStream {
     }
 }
 
-/// Implements `Default` with the values that GL gives the uniforms of a newly linked program.
+/// Implements `Default` with the initializers and units of `leaves`.
 fn default(fields: &Fields, leaves: &[Leaf]) -> TokenStream {
     let zero = fields.zero();
     let stated = leaves.iter().filter(|leaf| !leaf.default.is_empty());
@@ -71,7 +85,7 @@ fn default(fields: &Fields, leaves: &[Leaf]) -> TokenStream {
     };
     quote! {
         impl ::core::default::Default for Uniforms {
-            #[doc = "The initializers and the units in the source, and zero where it has none."]
+            #[doc = "The initializers of the source, a separate unit for each sampler, and otherwise zero."]
             fn default() -> Self { #body }
         }
     }
@@ -132,8 +146,9 @@ struct Fields<'a> {
 }
 
 impl Fields<'_> {
-    /// The definition of the struct, and its implementation of `Leaves`.
-    fn definition(&self, name: &str, doc: &str) -> TokenStream {
+    /// The definition of the struct, and its implementation of `Leaves`. That visits the fields,
+    /// and then the fixed units of `images`.
+    fn definition(&self, name: &str, doc: &str, images: &[Leaf]) -> TokenStream {
         let name = ident(name);
         let fields = self.values.iter().map(|value| {
             let (doc, name) = (code(&value.declaration), ident(&value.name));
@@ -141,7 +156,15 @@ impl Fields<'_> {
             let ty = repeated(self.element(value), &lengths);
             quote!(#[doc = #doc] pub #name: #ty)
         });
-        let visits = self.values.iter().map(visit);
+        let visit_image = |image: &Leaf| {
+            let units = image.default.iter().map(|&unit| scalar(Kind::Image, unit));
+            quote!(visit(::shaderopt::Type::Image, ::shaderopt::Numbers::Unit(&[#(#units),*]));)
+        };
+        let visits = self
+            .values
+            .iter()
+            .map(visit)
+            .chain(images.iter().map(visit_image));
         quote! {
             #[doc = #doc]
             #[derive(Clone, Copy, Debug, PartialEq)]

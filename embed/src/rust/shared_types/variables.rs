@@ -17,6 +17,11 @@ pub struct Variable {
     pub location: Option<u32>,
     /// The value of its `layout(binding = ...)`.
     pub binding: Option<u32>,
+    /// Its descriptor set, if the source is written for Vulkan.
+    pub set: Option<u32>,
+    /// Its binding within that set. `binding` differs from it if the OpenGL target, which has no
+    /// sets, needed new numbers.
+    pub source_binding: Option<u32>,
     /// Whether the optimized program uses it.
     pub active: bool,
 }
@@ -36,6 +41,11 @@ pub struct Block {
     pub array_size: Option<u32>,
     /// The value of its `layout(binding = ...)`.
     pub binding: Option<u32>,
+    /// Its descriptor set, if the source is written for Vulkan.
+    pub set: Option<u32>,
+    /// Its binding within that set. `binding` differs from it if the OpenGL target, which has no
+    /// sets, needed new numbers.
+    pub source_binding: Option<u32>,
     /// Whether the optimized program uses it.
     pub active: bool,
 }

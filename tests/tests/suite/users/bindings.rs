@@ -49,6 +49,27 @@ shaderopt::shader! {
             void main() {}"),
         axes = { SHADER = [1, 2], LAYOUT = [1], OPTION = [1] },
     }
+    mod short { fragment = source("#version 330\nlayout(std140) uniform U { vec4 tint; }; void main() {}") }
+    mod also_short { vertex = source("#version 330\nlayout(std140) uniform U { vec4 tint; }; void main() {}") }
+    mod fixed {
+        fragment = source("#version 330
+            uniform float gain = 2.0, level = 3.0;
+            uniform int mode;
+            uniform vec4 tint;
+            out vec4 color;
+            void main() { color = tint * gain * level * mode; }"),
+        uniforms = { gain = 0.5 },
+        axes = { mode = [1, 2] },
+        variants = { free, fixed { uniforms = { level = 1.0 } } },
+    }
+    mod sets {
+        fragment = source("#version 450
+            layout(set = 1, binding = 3) uniform sampler2D albedo;
+            layout(set = 2, binding = 3) uniform sampler2D light;
+            layout(binding = 4) uniform Paint { vec4 paint; };
+            void main() {}"),
+        target = "330 core",
+    }
     mod bare { fragment = source("#version 330\nvoid main() {}") }
 }
 
@@ -92,6 +113,30 @@ fn equal_structs_are_one_type() {
         TypeId::of::<other::blocks::Camera>(),
         TypeId::of::<sky::blocks::Camera>()
     );
+}
+
+#[test]
+fn a_shared_block_may_have_the_name_of_its_constant() {
+    let shared: short::blocks::U = also_short::blocks::U { tint: [1.0; 4] };
+    assert_eq!(
+        Some(shared.to_bytes().len() as u32),
+        also_short::blocks::U.size
+    );
+}
+
+#[test]
+fn a_uniform_that_every_variant_makes_constant_has_no_field() {
+    let fixed::Uniforms { level, tint } = fixed::Uniforms::default();
+    assert_eq!((level, tint), (3.0, [0.0; 4]));
+}
+
+#[test]
+fn reflection_has_the_set_and_binding_of_a_vulkan_source() {
+    let (light, paint) = (sets::uniforms::LIGHT, sets::blocks::PAINT);
+    assert_eq!((light.set, light.source_binding), (Some(2), Some(3)));
+    assert_eq!(light.binding, Some(1));
+    assert_eq!((paint.set, paint.source_binding), (Some(0), Some(4)));
+    assert_eq!(lit::uniforms::MAPS.set, None);
 }
 
 #[test]
@@ -225,10 +270,13 @@ fn precompute_without_its_feature_is_one_error() {
     let runtime = workspace().join("runtime");
     let dependency = format!("[dependencies]\nshaderopt = {{ path = {runtime:?} }}");
     edit(&folder.join("Cargo.toml"), "[dependencies]", &dependency);
-    let shader = "uniform float a; void main() { gl_FragColor = gl_FragCoord * sin(a); }";
+    let shader =
+        "uniform mat4 a, b; void main() { gl_FragColor = a * b * gl_FragCoord * sin(a[0].x); }";
     let module = format!("pub mod a {{ fragment = source({shader:?}), precompute = true }}");
     std::fs::create_dir(folder.join("src")).unwrap();
-    let library = format!("shaderopt::shader! {{ {module} }}");
+    let library = format!(
+        "shaderopt::shader! {{ {module} }} pub fn f() -> a::Uniforms {{ Default::default() }}"
+    );
     std::fs::write(folder.join("src/lib.rs"), library).unwrap();
     let output = cargo(&folder).arg("check").output().unwrap();
     let error = String::from_utf8(output.stderr).unwrap();

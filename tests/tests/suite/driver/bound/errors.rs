@@ -2,8 +2,9 @@
 
 use shaderopt::Shader;
 use shaderopt::glow::Program;
+use shaderopt_tests::driver::Gpu;
 
-use super::{Canvas, on_es_2, on_new_contexts};
+use super::{Canvas, on_es_2, on_new_contexts, run_again_with};
 
 shaderopt::shader! {
     mod new { "bound/points.vert", "bound/points.frag", target = ["330 core", "300 es"] }
@@ -15,6 +16,19 @@ shaderopt::shader! {
     mod faulty {
         fragment = source("#version 300 es\nout lowp vec4 c;\nvoid main() { c = missing; }"),
         optimize = false,
+    }
+    mod sloped {
+        "bound/row.vert",
+        fragment = source("#version 330\nout vec4 c; void main() { c = dFdx(gl_FragCoord); }"),
+        target = "100",
+    }
+    mod far_bound {
+        "bound/row.vert",
+        fragment = source("#version 420
+            layout(std140, binding = 5000) uniform Paint { vec4 paint; };
+            out vec4 color; void main() { color = paint; }"),
+        target = ["330 core", "300 es"],
+        allow = "beyond_limits",
     }
     mod unlinked { fragment = source("#version 300 es\nvoid other() {}"), optimize = false }
 }
@@ -48,4 +62,24 @@ fn a_refusal_says_why() {
         );
         check::<unlinked::Shader>(canvas, &["does not link", "main", context]);
     });
+}
+
+#[test]
+fn a_binding_beyond_the_limit_of_the_context_is_an_error() {
+    on_new_contexts(|canvas| check::<far_bound::Shader>(canvas, &["`Paint`", "the binding 5000"]));
+}
+
+/// WebGL 2 offers none of the extensions of WebGL 1. Mesa's ES 3 does the same if it is told to.
+#[test]
+fn an_extension_of_target_100_on_a_newer_context_suggests_300_es() {
+    const WITHOUT: &str = "MESA_EXTENSION_OVERRIDE";
+    if std::env::var_os(WITHOUT).is_none() {
+        run_again_with(WITHOUT, "-GL_OES_standard_derivatives");
+        return;
+    }
+    let parts = [
+        "needs `GL_OES_standard_derivatives`",
+        "add `300 es` to `target`",
+    ];
+    check::<sloped::Shader>(&Canvas::new(Gpu::new(true), "100"), &parts);
 }

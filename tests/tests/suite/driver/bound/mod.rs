@@ -5,8 +5,10 @@
 
 mod attributes;
 mod errors;
+mod layouts;
 mod precomputed;
 mod reload;
+mod state;
 mod uniforms;
 
 use std::process::Command;
@@ -43,10 +45,17 @@ fn on_es_2(test: impl Fn(&Canvas)) {
     if std::env::var_os(OVERRIDE).is_some() {
         return test(&Canvas::new(Gpu::es_2(), "100"));
     }
+    run_again_with(OVERRIDE, "2.0");
+}
+
+/// Runs the calling test in a child process that has this environment variable, and returns what
+/// the child printed to standard error.
+fn run_again_with(variable: &str, value: &str) -> String {
     let mut again = Command::new(std::env::current_exe().unwrap());
     again.args(["--exact", std::thread::current().name().unwrap()]);
-    let (report, _) = succeed(again.env(OVERRIDE, "2.0"));
+    let (report, errors) = succeed(again.env(variable, value));
     assert!(report.contains("1 passed"), "{report}");
+    errors
 }
 
 /// A context that draws into one row of pixels.

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use shaderopt::glow::{Program, Setup};
 
-use super::{CORNER, Canvas, on_every_context};
+use super::{CORNER, Canvas, on_every_context, run_again_with};
 
 shaderopt::shader! {
     mod edited {
@@ -124,4 +124,29 @@ fn files_may_come_and_go() {
         fs::write(&path, text.replace("BASE", "0.0")).unwrap();
         running.expect(Ok(true), 64);
     });
+}
+
+#[test]
+fn an_edit_must_fit_every_target() {
+    super::on_new_contexts(|canvas| {
+        let mut running = Running::new(canvas);
+        running.save("level.glsl", "#define LEVEL float(int(spare) & 12)\n");
+        running.expect(Err("GLSL ES 1.00"), 26);
+    });
+}
+
+#[test]
+fn warnings_go_to_standard_error() {
+    const IS_CHILD: &str = "SHADEROPT_TEST_CHILD";
+    if std::env::var_os(IS_CHILD).is_none() {
+        let printed = run_again_with(IS_CHILD, "1");
+        assert_eq!(printed.matches("warning").count(), 1, "{printed}");
+        assert!(printed.contains("`never`"), "{printed}");
+        return;
+    }
+    let canvas = Canvas::new(shaderopt_tests::driver::Gpu::core(), "330 core");
+    let mut running = Running::new(&canvas);
+    let level = "float level() { float never; return never; }\n#define LEVEL level()\n";
+    running.save("level.glsl", level);
+    assert_eq!(running.program.reload(canvas.gl()), Ok(true));
 }

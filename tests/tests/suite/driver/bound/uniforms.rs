@@ -34,6 +34,29 @@ shaderopt::shader! {
         target = ["330 core", "300 es", "100"],
         variants = { inside { defines = { BLOCK } }, outside, computed { precompute = true } },
     }
+    mod samplers {
+        "bound/row.vert",
+        fragment = source("#version 420
+            uniform sampler2D first, pair[2];
+            layout(binding = 1) uniform sampler2D stated;
+            out vec4 color;
+            void main() {
+                vec2 uv = vec2(0.5);
+                vec4 row = vec4(texture(first, uv).r, texture(stated, uv).r,
+                                texture(pair[0], uv).r, texture(pair[1], uv).r);
+                color = vec4(row[int(gl_FragCoord.x)]);
+            }"),
+        target = ["330 core", "300 es", "100"],
+    }
+    mod images {
+        "bound/row.vert",
+        fragment = source("#version 430
+            layout(rgba8, binding = 1) readonly uniform image2D stated;
+            layout(rgba8) readonly uniform image2D unstated;
+            out vec4 color;
+            void main() { color = imageLoad(unstated, ivec2(0)) - imageLoad(stated, ivec2(0)); }"),
+        target = ["430 core", "310 es"],
+    }
     mod open {
         "bound/row.vert",
         fragment = source("#version 330\nout vec4 c; void main() { c = vec4(float(LEVEL) / 255.0); }"),
@@ -192,5 +215,40 @@ fn a_name_that_is_in_a_block_in_some_variants_takes_the_variants_own_field() {
             });
             assert_eq!(levels, 1);
         }
+    });
+}
+
+#[test]
+fn each_sampler_has_its_own_unit_by_default() {
+    on_every_context(|canvas| {
+        let mut program = Program::<samplers::Shader>::new(canvas.gl()).unwrap();
+        canvas.cover(&program, &samplers::Layout { corner: CORNER });
+        program.bind(canvas.gl(), &samplers::Uniforms::default());
+        assert_eq!(canvas.row(4), [0, 1, 2, 3].map(texel));
+    });
+}
+
+/// ES cannot set the unit of an image, so `Uniforms` has no field that pretends to.
+#[test]
+fn an_image_has_the_same_unit_on_desktop_and_es() {
+    on_new_contexts(|canvas| {
+        let gl = canvas.gl();
+        let mut program = Program::<images::Shader>::new(gl).unwrap();
+        canvas.cover(&program, &images::Layout { corner: CORNER });
+        program.bind(gl, &images::Uniforms {});
+        for (unit, level) in [(images::image_units::UNSTATED.0, 90), (1, 20)] {
+            let (kind, format) = (glow::TEXTURE_2D, glow::RGBA8);
+            let pixel = [level; 4];
+            let data = glow::PixelUnpackData::Slice(Some(&pixel));
+            // SAFETY: the context is current, and `pixel` is the whole texture.
+            unsafe {
+                let texture = gl.create_texture().ok();
+                gl.bind_texture(kind, texture);
+                gl.tex_storage_2d(kind, 1, format, 1, 1);
+                gl.tex_sub_image_2d(kind, 0, 0, 0, 1, 1, glow::RGBA, glow::UNSIGNED_BYTE, data);
+                gl.bind_image_texture(unit, texture, 0, false, 0, glow::READ_ONLY, format);
+            }
+        }
+        assert_eq!(canvas.row(1), [70], "on {}", canvas.target);
     });
 }

@@ -1,0 +1,66 @@
+//! Finds the fixed-function state that a program relies on and that its target does not give by
+//! default. The code does not change: each difference becomes a duty of the application.
+
+use crate::Duty;
+use crate::ir::{Module, VariableId};
+use crate::language::{Api, BuiltIn, Extension, Interpolation, Qualifiers, Stage, Storage, Target};
+use crate::link::{Boundary, Modules};
+
+pub fn run(modules: &mut Modules, _: &[Boundary]) {
+    let stages = modules.iter().map(|(_, module)| module.target.stage);
+    let last_before_rasterizer = stages.filter(|&stage| stage < Stage::Fragment).max();
+    let apis = modules.iter().map(|(_, module)| module.origin.as_ref());
+    let apis: Vec<Api> = apis.flatten().map(|source| source.api).collect();
+    let is_from_vulkan = apis.contains(&Api::Vulkan);
+    for id in modules.handles() {
+        let (module, artifacts) = modules.edit(id);
+        let (Some(source), target) = (&module.origin, &module.target) else {
+            continue;
+        };
+        let uses = |builtin| {
+            module
+                .find_builtin(builtin)
+                .is_some_and(|id| module.is_used(id))
+        };
+        let is_desktop = !target.version.is_es();
+        let feeds_rasterizer = Some(target.stage) == last_before_rasterizer;
+        let rasterized = match target.stage {
+            Stage::Fragment => Some(Storage::Input),
+            _ => feeds_rasterizer.then_some(Storage::Output),
+        };
+        let mut variables = module.interface().into_iter();
+        let has_flat =
+            variables.any(|id| Some(module[id].storage) == rasterized && is_flat(module, id));
+        let keeps_broadcast = target.keeps_variable(BuiltIn::FragColor) && broadcasts(target);
+        let loses_broadcast = uses(BuiltIn::FragColor) && broadcasts(source) && !keeps_broadcast;
+
+        let duties = [
+            (
+                is_desktop && feeds_rasterizer && uses(BuiltIn::PointSize),
+                Duty::EnablePointSize,
+            ),
+            (
+                is_desktop && uses(BuiltIn::PointCoord),
+                Duty::EnablePointSprite,
+            ),
+            (is_from_vulkan && has_flat, Duty::UseFirstProvokingVertex),
+            (loses_broadcast, Duty::BroadcastColor),
+        ];
+        let needed = duties.into_iter().filter(|(is_needed, _)| *is_needed);
+        artifacts.duties.extend(needed.map(|(_, duty)| duty));
+    }
+}
+
+/// Whether the code uses a varying that is `flat`, or a block with such a member.
+fn is_flat(module: &Module, id: VariableId) -> bool {
+    let has_flat = |qualifiers: &Qualifiers| qualifiers.interpolation == Some(Interpolation::Flat);
+    let fields = module.types.fields(module.types.innermost(module[id].ty));
+    module.is_used(id)
+        && (has_flat(&module[id].qualifiers) || fields.iter().any(|f| has_flat(&f.qualifiers)))
+}
+
+/// Whether `gl_FragColor` writes to every draw buffer, given that this version has it. In GLSL ES it
+/// writes only to the first, unless the shader enables `GL_EXT_draw_buffers`.
+fn broadcasts(target: &Target) -> bool {
+    !target.version.is_es() || target.enabled.contains(Extension::DrawBuffers)
+}
