@@ -115,11 +115,10 @@ fn block(block: &Block, types: &TokenStream) -> TokenStream {
     })
 }
 
-/// The fields `name` and `c_name`. Each C string is an inline constant, because rustc limits the
-/// steps that evaluating one constant may take, and a long list of names would exceed the limit.
+/// The fields `name` and `c_name`.
 fn names(name: &str, types: &TokenStream) -> TokenStream {
     let terminated = Literal::byte_string(format!("{name}\0").as_bytes());
-    quote!(name: #name, c_name: const { #types::c_str(#terminated) })
+    quote!(name: #name, c_name: #types::c_str(#terminated))
 }
 
 /// An expression of the shared type `Type`.

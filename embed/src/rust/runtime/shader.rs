@@ -21,6 +21,8 @@ pub fn items(
     let entry = |position| entry(embedding, bindings, position, &mut pool);
     let entries: Vec<TokenStream> = in_order(embedding).into_iter().map(entry).collect();
     let count = index(entries.len());
+    // Each leaf becomes an inline constant, because rustc limits the steps that evaluating one
+    // constant may take, and checking the C strings of a long list would exceed the limit.
     let leaves = bindings.leaves.iter();
     let leaves = leaves.map(|leaf| reflection::variable(&leaf.variable, &quote!(::shaderopt)));
     let origin = origin::expression(embedding, &mut pool);
@@ -40,7 +42,7 @@ pub fn items(
             const OUTPUTS: &'static [::shaderopt::Variable] = OUTPUTS;
             const BLOCKS: &'static [::shaderopt::Block] = BLOCKS;
             const VARIANTS: &'static [::shaderopt::Variant] = &VARIANTS;
-            const LEAVES: &'static [::shaderopt::Variable] = &[#(#leaves),*];
+            const LEAVES: &'static [::shaderopt::Variable] = &[#(const { #leaves }),*];
             const ORIGIN: ::shaderopt::internal::Origin = #origin;
             #lookup
             #derive
