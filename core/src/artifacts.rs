@@ -1,4 +1,5 @@
-//! What the passes find out about a module. It is kept beside the module, as it is not code.
+//! What the passes find out about a module, such as warnings and each [`Duty`] of the application.
+//! It is kept beside the module, as it is not code.
 
 use crate::diagnostic::Problem;
 use crate::ir::{Module, VariableId};

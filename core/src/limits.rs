@@ -34,14 +34,14 @@ pub const ERRORS: usize = 20;
 pub const SPECIALIZATIONS: usize = 512;
 /// Outcomes of one stage, times those of the next that each can meet.
 pub const MEETINGS: usize = 4096;
-/// Cases that one `#if` over open macros is taken apart into.
+/// Cases that the test of one `#if` is split into, if it uses macros that are set at run time.
 pub const CONDITION_CASES: usize = 1024;
-/// Steps of all the logic on the open conditions of one program.
+/// Steps of all the logic on the [open conditions](crate::conditions) of one program.
 pub const CONDITION_STEPS: usize = 1 << 20;
 
 // Past these, a pass leaves the code as it is.
 
-/// Instructions that a stage may come to have, for each that its source had, and besides those.
+/// A stage may grow to `GROWTH` times the instructions of its source, plus `GROWTH_FLOOR`.
 pub const GROWTH: usize = 24;
 pub const GROWTH_FLOOR: usize = 20_000;
 /// Blocks that a pass may put inside each other. WebGL refuses a syntax tree that is 256 deep, and

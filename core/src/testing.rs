@@ -27,7 +27,8 @@ pub fn lints() -> Vec<&'static str> {
 pub struct Meaning(Observed<Pipeline>);
 
 impl Meaning {
-    /// Returns `None` if the program is invalid, or if it still has open conditions.
+    /// Returns `None` if the program is invalid, or if it still has `#if`s that are decided at run
+    /// time.
     pub fn of(sources: &[Source], options: &Options, seeds: Range<u64>) -> Option<Meaning> {
         let pipeline = lowered(sources, options)?;
         Some(Meaning(Observed::new(pipeline, Pipeline::run, seeds)))

@@ -1,5 +1,6 @@
-//! Duties as lists of named fields, so that the writers of Rust, C and JSON need no code for any
-//! particular duty. Everything here is derived from the definition in `shaderopt_core`.
+//! Describes each [`Duty`], such as a GL call that the application must make, as a list of named
+//! fields. So the writers of Rust, C and JSON need no code for any particular duty. Everything here
+//! is derived from the definition in `shaderopt_core`.
 
 use shaderopt_core::{ConstantValue, Duty, PlainMember, with_duties};
 

@@ -5,7 +5,8 @@
 //! | Modules | Job |
 //! |---|---|
 //! | `digest`, [`names`], [`scalars`], [`stages`], [`threads`] | Small tools, and tables of names |
-//! | [`disk`], [`duties`] | Reading and writing files; duties as lists of named fields |
+//! | [`disk`], [`duties`] | Reading and writing files; each [`Duty`](shaderopt_core::Duty) as a
+//! list of fields |
 //! | [`settings`] | The one table of options that all three interfaces read |
 //! | `recipe` | A [`Recipe`] is a program as the user describes it. It expands to one [`Combination`] of options for each run of the compiler |
 //! | `embedding` | An [`Embedding`] holds the compiler's results, with every identifier and struct layout chosen. Both Rust and C are written from it |

@@ -58,7 +58,7 @@ pub struct BlockPlan {
     /// WebGL.
     pub is_fixed: bool,
     /// Where its members lie, assuming `std140` if the driver may choose. The list is empty if the
-    /// layout depends on an open macro.
+    /// layout depends on a macro that the application defines at run time.
     pub members: &'static [Placement],
 }
 
@@ -82,7 +82,7 @@ pub struct Origin {
     pub folder: Option<&'static str>,
     /// The program's sources and options, serialized as strings.
     pub recipe: &'static [&'static str],
-    /// `false` if the program was built with `SHADEROPT=off`.
+    /// `false` if the program was built with the environment variable `SHADEROPT=off`.
     pub is_optimized: bool,
     /// The path and hash of each file that the compiler read or looked for.
     pub files: &'static [(&'static str, &'static str)],

@@ -83,7 +83,8 @@ impl Build {
     /// Checks that `file` holds the generated modules of these programs.
     ///
     /// Call this from a test of a library that ships its generated Rust, so that its users need no
-    /// build script. It ignores the variable `SHADEROPT`.
+    /// build script. It ignores the environment variable `SHADEROPT`, so `SHADEROPT=off` never puts
+    /// unoptimized shaders into the file.
     ///
     /// # Errors
     /// If any program has an error, or if the file was missing or out of date. In the last two
@@ -122,7 +123,7 @@ impl Build {
     }
 
     /// Does the work of [`Build::try_compile`], and adds each file that the result depends on to
-    /// `inputs`. It does that on failure too: a script may handle the error and succeed, and must
+    /// `inputs`. It adds them on failure too: a script may handle the error and succeed, and must
     /// then still run again once the shader has been corrected.
     fn generate(
         &self,

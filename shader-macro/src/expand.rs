@@ -130,7 +130,7 @@ impl Program {
         Ok(code.parse()?)
     }
 
-    /// Reports a warning. On stable Rust a macro cannot do that directly, so we declare a
+    /// Reports a warning. On stable Rust a macro cannot emit a warning directly, so we declare a
     /// deprecated constant with the warning as its note, and use it. For a self-contained module we
     /// only print the text.
     fn warn(&mut self, file: &str, text: &str) {

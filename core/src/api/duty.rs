@@ -83,8 +83,8 @@ macro_rules! with_duties {
             },
             /// Call `glEnable(GL_PROGRAM_POINT_SIZE)` before drawing points.
             ///
-            /// The program writes `gl_PointSize`. ES always uses that, but desktop GL ignores it
-            /// by default.
+            /// The program writes `gl_PointSize`. ES always uses the value, but desktop GL ignores
+            /// it by default.
             EnablePointSize,
             /// In a compatibility profile, call `glEnable(GL_POINT_SPRITE)` before drawing points.
             ///

@@ -163,7 +163,7 @@ pub enum Mode {
     /// Check, reflect and optimize.
     Optimize,
     /// Check and reflect, but give the author's text, with includes spliced in and defines written
-    /// after `#version`. `SHADEROPT=off` selects this.
+    /// after `#version`. The environment variable `SHADEROPT=off` selects this.
     Check,
     /// Give the same text as [`Mode::Check`], but without parsing it or reflecting anything.
     /// `optimize = false` selects this.

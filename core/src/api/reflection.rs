@@ -3,8 +3,8 @@
 use super::{Declaration, Duty, Kind, Precomputed};
 use crate::language::Shape;
 
-/// Everything that a program declares for the application, in any stage and under any open
-/// condition.
+/// Everything that a program declares for the application, in any stage and under any `#if` that is
+/// decided at run time.
 ///
 /// A declaration that the optimizer removed is still listed, with `active: false`. Only `duties`
 /// depends on the target; the other fields describe the source.

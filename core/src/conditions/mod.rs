@@ -4,6 +4,10 @@
 //! A [`Configuration`] gives each unknown one value. A [`Condition`] is a set of configurations,
 //! such as those in which `defined(FOG) && TAPS == 9`.
 //!
+//! Such a macro or `#if` is called *open*. The compiler normally reads both arms of an open `#if`
+//! together. Where it cannot, it *forks*: it compiles the stage again, once for each result of the
+//! test. Each compilation of a stage is a *specialization*, and covers one [`ConfigurationSet`].
+//!
 //! A condition is stored as a node of a reduced, ordered decision diagram (Bryant, 1986). So equal
 //! sets have equal handles, and the cost depends on how complex the conditions are, not on how many
 //! configurations there are.

@@ -7,7 +7,7 @@ use crate::language::{Name, Stage, Version};
 pub enum Unknown {
     /// The `#version` that the application prepends.
     Version(Vec<Version>),
-    /// A macro that the option `open` names without listing values. Its choices are choices_where of
+    /// A macro that the option `open` names without listing values. Its choices are those of
     /// [`Flag`].
     Flag(Name),
     /// An open macro that has one of these values.

@@ -1,6 +1,9 @@
 //! Names each place as the next stage or the application identifies it: by its location, its draw
-//! buffer or its GLSL name. A place keeps this name when its program is translated, because the name
-//! takes the application's duties into account.
+//! buffer or its GLSL name.
+//!
+//! Translation does not change these names. For example, it may replace an output's
+//! `layout(location = 1)` by a [`Duty::BindOutput`], which asks the application to bind that
+//! location. The output is `color 1` either way.
 
 use super::World;
 use crate::Duty;
@@ -10,7 +13,9 @@ use crate::language::{BuiltIn, LayoutName, Stage, Storage, Type};
 /// The steps from a variable down to a place. Each is the type of an aggregate and an index into it.
 type Path = [(Type, u32)];
 
-/// The name of a place, without its first `skipped` indices.
+/// The name of a place, without the array indices among the first `skipped` steps of `path`. A
+/// geometry stage reads `uv[2].x` with `skipped` = 1, as the previous stage wrote it without the
+/// index of the vertex.
 pub fn name(module: &Module, world: &World, id: VariableId, path: &Path, skipped: usize) -> String {
     let (mut name, path) = match color(module, world, id) {
         Some((kind, first)) => match path {

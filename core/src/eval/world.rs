@@ -21,7 +21,8 @@ pub type Cells = BTreeMap<String, Cell>;
 #[derive(Clone, Default)]
 pub struct World {
     pub seed: u64,
-    /// The duties that the application performs, and the uniforms that it precomputes.
+    /// The GL calls that the application makes (each a [`Duty`](crate::Duty)), and the uniforms
+    /// that it precomputes.
     pub artifacts: Rc<Artifacts>,
     /// Tells the invocations of a stage apart.
     pub invocation: u64,
@@ -99,7 +100,8 @@ impl World {
         let number = fold::number(scalar, bits) * (1.0 + error * 1e-7);
         let is_flushed = !fold::has_literal(scalar, bits) && error < 0.0;
         if is_flushed || number == 0.0 {
-            // The optimizer may change the sign of a zero, and a bit cast would show that.
+            // The optimizer may change the sign of a zero, and a bit cast would show the
+            // difference.
             fold::from_number(scalar, 0f64.copysign(error))
         } else {
             fold::from_number(scalar, number)

@@ -52,7 +52,7 @@ pub struct Variable {
     /// Where the source first mentions it, in code that can run or not.
     pub first_use: Option<Span>,
     pub first_write: Option<Span>,
-    /// The open conditions around its declaration.
+    /// The [open conditions](crate::conditions) around its declaration.
     pub declared_if: Condition,
     /// For an input, the open conditions under which the source mentions it.
     pub used_if: Condition,

@@ -24,7 +24,7 @@ pub struct Module {
     pub origin: Option<Target>,
     /// The configurations that it is compiled for.
     pub configurations: ConfigurationSet,
-    /// Whether some of its code or declarations stand under an open condition.
+    /// Whether some of its code or declarations stand under an `#if` that is decided at run time.
     pub has_open_arms: bool,
     pub directives: Vec<Directive>,
     pub types: Types,

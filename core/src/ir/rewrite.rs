@@ -2,7 +2,7 @@
 //!
 //! It takes a function apart and feeds it back through the [`Builder`] in order, replacing every
 //! operand on the way. A pass implements [`Rewrite`] to step in. Whatever the pass, constants fold,
-//! equal values merge, and unreachable code and untaken arms are dropped.
+//! equal values are reused, and unreachable code and untaken arms are dropped.
 
 use std::ops::{Deref, DerefMut};
 
@@ -185,7 +185,8 @@ impl<'m> Rewriter<'m> {
         self.uses[value] <= 1
     }
 
-    /// Replaces a value by a constant that it is known to equal, or with `None` stops doing so.
+    /// Replaces a value by a constant that it is known to equal, or with `None` ends that
+    /// replacement.
     pub fn assume(&mut self, value: Value, constant: Option<Value>) {
         self.replacements[value] = constant;
     }

@@ -32,7 +32,7 @@ impl Module {
 /// The labels that a block may jump to.
 #[derive(Clone, Copy, Default)]
 struct Targets {
-    /// For an arm of an `if`, its merge. For a continuing block, the loop's header.
+    /// For an arm of an `if`, the label after the `if`. For a continuing block, the loop's header.
     on_end: Option<Label>,
     on_break: Option<Label>,
     on_continue: Option<Label>,

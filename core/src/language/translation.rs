@@ -8,7 +8,7 @@ use super::{
 };
 
 impl Extension {
-    /// Its name in `version`, if it adds something there.
+    /// The extension's name in `version`, if it adds something to that version.
     pub fn name_in(self, version: Version) -> Option<&'static str> {
         let (desktop, es) = self.absorbed_since();
         let names = ExtensionSet::EMPTY.with(self).names(version);
@@ -79,8 +79,9 @@ impl Version {
     }
 
     /// Of the versions in `readings`, picks the one that needs the least translation to this
-    /// version. It prefers the same family (desktop or ES), and there the newest that is not newer
-    /// than this one, or else the oldest. If none is of the same family, it picks the first.
+    /// version. It prefers the same family (desktop or ES), and within that family the newest that
+    /// is not newer than this one, or else the oldest. If none is of the same family, it picks the
+    /// first.
     pub fn nearest(self, readings: &[Version]) -> Option<Version> {
         let distance = |other: &Version| {
             let is_kin = other.is_es() == self.is_es();

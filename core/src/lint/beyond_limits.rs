@@ -42,8 +42,8 @@ pub fn check(module: &Module) -> Vec<Problem> {
     findings.into_iter().flatten().collect()
 }
 
-/// The variables of one storage class that the stage uses. Those under an open condition are left
-/// out, because no configuration may declare them all at once.
+/// The variables of one storage class that the stage uses. Those under an `#if` that is decided at
+/// run time are left out, because no configuration may declare them all at once.
 fn used(module: &Module, storage: Storage) -> Vec<VariableId> {
     let mut all = module.interface();
     all.retain(|&id| module[id].storage == storage && module.is_used(id));

@@ -1,8 +1,8 @@
 //! Warns of a constant that is too large or too small for the precision at which it is used (ES,
 //! section 4.5). A literal has no precision itself, and takes that of the other operands.
 //!
-//! The limits are those of 16 bits. The specification promises less for `mediump`, but every GPU
-//! has at least that.
+//! The limits are those of 16-bit floats and integers. The specification promises a smaller range
+//! for `mediump`, but every GPU has at least 16 bits.
 
 use std::ops::RangeInclusive;
 
@@ -26,8 +26,8 @@ pub fn check(module: &Module, value: Value, _: Math) -> Option<Problem> {
     operands.find_map(|&operand| check_constant(module, operand, value, module[value].span))
 }
 
-/// Checks the constants that are stored in a variable or passed to a merge, as in `float nearest =
-/// 1e9;` before a loop.
+/// Checks the constants that are stored in a variable or passed to a label's parameter (a phi
+/// node). In SSA form, `float nearest = 1e9;` before a loop passes `1e9` to the loop's header.
 pub fn check_variables(module: &Module) -> Vec<Problem> {
     let mut findings = Vec::new();
     for &value in module.instructions() {
@@ -102,9 +102,11 @@ fn integers(module: &Module, constant: Value, user: Value) -> RangeInclusive<f64
     i16::MIN.into()..=highest
 }
 
-/// Whether to hold `lowp` to its range of -2 to 2. Every GPU for ES 3.00 has 16 bits for `lowp`, so
-/// there we do so only if the author declared a `lowp` float, and not for texture samples that are
-/// `lowp` by default.
+/// Whether to warn of a `lowp` constant outside -2 to 2, the range that the specification promises.
+///
+/// In ES 1.00 we always warn. Every GPU for ES 3.00 computes `lowp` in 16 bits, so from that
+/// version on we warn only if the stage declares a `lowp` float. Otherwise `texture(s, uv) * 255.0`
+/// would be reported, just because a sampler is `lowp` by default.
 fn minds_lowp(module: &Module) -> bool {
     let is_lowp = |variable: &Variable| {
         variable.qualifiers.precision == Precision::Low

@@ -21,8 +21,9 @@ impl Lowerer<'_> {
         let _ = self.check_recursion();
         let _ = self.check_color_outputs();
         let _ = self.check_framebuffer_reads();
-        // These checks look at all open arms together, which no configuration compiles. So an error
-        // here asks for a fork, and is reported only if it is still there afterwards.
+        // These checks look at the arms of all open `#if`s together, though no configuration
+        // compiles them together. So an error here asks for a fork, which compiles each arm
+        // separately, and is reported only if it is still there afterwards.
         if let Some(test) = self.unit.first_test().filter(|_| !self.problems.is_empty()) {
             self.problems.clear();
             return self.scopes.path.fork(test);

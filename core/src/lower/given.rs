@@ -100,7 +100,8 @@ fn as_double(word: &str) -> Option<String> {
     }
 }
 
-/// `text` with each identifier or literal for which `replacement` gives a text replaced by that.
+/// Passes each identifier and literal in `text` to `replacement`, and substitutes the result. A
+/// word for which it returns `None` stays.
 fn replace_words(text: &str, replacement: impl Fn(&str) -> Option<String>) -> String {
     let (mut replaced, mut word) = (String::new(), String::new());
     for c in text.chars().chain([' ']) {

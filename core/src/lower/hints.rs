@@ -15,8 +15,8 @@ impl Lowerer<'_> {
             .hints
             .iter()
             .find(|hint| is_for_loop(hint))?;
-        // A loop may be lowered several times, once for each open arm, but its pragma is removed
-        // from the list only once.
+        // A loop may be lowered several times, once for each arm of a run-time `#if`, but its
+        // pragma is removed from the list only once.
         self.unclaimed_hints
             .retain(|other| !is_for_loop(other) || other.span != hint.span);
         let HintKind::MaxIterations(count) = hint.kind;

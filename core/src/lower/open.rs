@@ -2,7 +2,8 @@
 //!
 //! One around statements becomes an `if` on [`Op::Open`], and each declaration records the arms
 //! that it is in. If two arms give a constant different values, the code that uses it is lowered
-//! once for each value. Any other difference between configurations asks for a fork.
+//! once for each value. Any other difference between configurations asks for a *fork*: the stage is
+//! compiled again, once for each arm.
 
 use super::Lowerer;
 use super::scope::Binding;

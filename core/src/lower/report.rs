@@ -29,8 +29,8 @@ impl Lowerer<'_> {
         verdict.or_else(|problem| self.report(problem))
     }
 
-    /// Records an error. In an open arm it asks for a fork instead, so that only the configurations
-    /// with that arm fail.
+    /// Records an error. In an arm of a run-time `#if` it asks for a [fork](crate::conditions)
+    /// instead, so that only the configurations with that arm fail.
     pub(super) fn report<T>(&mut self, problem: Problem) -> Checked<T> {
         self.scopes.path.fork_if_conditional();
         if self.scopes.path.forked().is_some() {

@@ -111,16 +111,16 @@ impl Scopes {
         None
     }
 
-    /// Whether an entry does not apply here. The test is negated so that a fork compiles the
-    /// earlier arms first, in the order of the source.
+    /// Whether an entry does not apply here. The test is negated so that a
+    /// [fork](crate::conditions) compiles the earlier arms first, in the order of the source.
     fn is_absent(&self, entry: Entry) -> bool {
         self.path
             .decide_or_fork(self.path.conditions.not(entry.when))
     }
 
-    /// If a name is a constant in only some of the current configurations, the condition for that.
-    /// Of several such constants it takes the first in the source, so that the output's arms are in
-    /// the same order.
+    /// If a name is a constant in only some of the current configurations, the condition under
+    /// which it is one. Of several such constants this takes the first in the source, so that the
+    /// output's arms are in the same order.
     pub fn constant_for_some(&self, symbol: Symbol) -> Option<Condition> {
         let mut first = None;
         for entry in self.all(symbol) {

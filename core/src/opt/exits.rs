@@ -91,7 +91,8 @@ impl Encloser<'_, '_> {
         }
     }
 
-    /// Turns the jumps to `label` inside one construct into jumps to its merge.
+    /// Turns the jumps to `label` inside one construct into jumps to its merge, which is the label
+    /// just after the construct.
     fn construct(&mut self, block: &mut Block, position: usize, merge: Label, label: Label) {
         self.absorb_rest(block, position, merge, label);
         let stmt = &block.stmts[position];

@@ -1,6 +1,6 @@
-//! Keeps a fragment shader running once for each sample. It does so if its text merely mentions
-//! `gl_SampleID`, `gl_SamplePosition` or a `sample` input. If the optimizer removes the last
-//! mention, we add one that changes no value, such as `(gl_SampleID);`.
+//! Keeps a fragment shader running once for each sample. A shader runs at that rate if its text
+//! merely mentions `gl_SampleID`, `gl_SamplePosition` or a `sample` input. If the optimizer removes
+//! the last mention, we add one that changes no value, such as `(gl_SampleID);`.
 
 use super::Settings;
 use crate::artifacts::Artifacts;

@@ -1,4 +1,4 @@
-//! Jump threading: merges an `if` into the `if` before it, when the arms of the first decide the
+//! Jump threading: combines an `if` with the `if` before it, when the arms of the first decide the
 //! condition of the second. That happens if both test the same condition, or if the first sets a
 //! flag for the second, as an inlined early `return` does.
 //!
@@ -60,8 +60,8 @@ struct Plan {
 }
 
 impl Plan {
-    /// Plans the merge, if it is legal and pays. `stmts` holds the two constructs and the
-    /// instructions between them.
+    /// Plans how to combine the two, if that is legal and pays. `stmts` holds the two constructs
+    /// and the instructions between them.
     fn of(module: &Module, stmts: &[Stmt]) -> Option<Plan> {
         let [Stmt::If(first), between @ .., Stmt::If(second)] = stmts else {
             return None;
@@ -86,7 +86,8 @@ impl Plan {
         (pays && can_move_aside(module, first, between, second)).then_some(Plan { edges })
     }
 
-    /// Merges the two `if` statements at `start` and `end`, and returns the position of the result.
+    /// Combines the two `if` statements at `start` and `end`, and returns the position of the
+    /// result.
     fn apply(
         &self,
         b: &mut Builder,

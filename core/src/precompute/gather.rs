@@ -63,8 +63,8 @@ impl Gatherer {
         (is_quotient || inner.is_some()).then(|| r.math(Math::Mul, &[varying, uniform], precision))
     }
 
-    /// The operands of `varying * uniform` or `varying / uniform`, in that order, if the operation
-    /// may be regrouped.
+    /// For `varying * uniform` or `varying / uniform`, the pair `(varying, uniform)`, if the
+    /// operation may be regrouped.
     fn split(&self, module: &Module, value: Value) -> Option<(Value, Value)> {
         let inst = &module[value];
         let is_loose = !inst.is_exact() && !inst.precision.is_reduced();

@@ -1,10 +1,10 @@
 //! Precomputes the arithmetic on uniforms that feeds `gl_Position`, such as `projection * view *
 //! model`.
 //!
-//! A depth pass and a colour pass give the same position only if the same arithmetic moves to the
-//! application in both. So the choice must not depend on anything else that a stage computes. This
-//! pass therefore runs before the optimizer, and ignores the budget for uniforms. If the result
-//! turns out to be unusable, [`check`] fails the build.
+//! Two programs that draw one mesh, say for depth and for colour, give the same position only if
+//! the same arithmetic moves to the application in both. So the choice must not depend on anything
+//! else that a stage computes. This pass therefore runs before the optimizer, and ignores the
+//! budget for uniforms. If the result turns out to be unusable, [`check`] fails the build.
 
 use super::budget::Budget;
 use super::formula::Computable;

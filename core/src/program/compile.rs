@@ -94,7 +94,8 @@ fn compile_with(
     Ok(output)
 }
 
-/// All stages under `SHADEROPT=off`, or else those that have `#pragma optimize(off)`.
+/// All stages if the environment has `SHADEROPT=off`, or else those that have
+/// `#pragma optimize(off)`.
 fn unoptimized_stages(program: &Specializations) -> Vec<Stage> {
     if program.request.options.mode == Mode::Check {
         return Stage::ALL.to_vec();

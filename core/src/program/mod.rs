@@ -94,7 +94,8 @@ fn run(inputs: &[Source], options: &Options) -> Result<Output, Error> {
     }
 }
 
-/// Drops duplicates, as several specializations may find the same problem.
+/// Drops duplicates, as several [specializations](crate::conditions) of a stage may find the same
+/// problem.
 fn render(problems: &[Problem], sources: &Sources) -> Vec<Diagnostic> {
     let mut diagnostics = Vec::new();
     for problem in problems {

@@ -1,4 +1,5 @@
-//! Builds the two duties that list a uniform part by part: `UploadBlock` and `SetDefault`.
+//! Builds the two kinds of [`Duty`] that ask the application to set a uniform part by part:
+//! `UploadBlock` and `SetDefault`.
 
 use super::{constant, declarations, layout, variables};
 use crate::ir::{Bits, Module, Variable, VariableId};

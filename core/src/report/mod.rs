@@ -6,9 +6,9 @@ use crate::{Precomputed, Stage};
 
 /// What the optimizer did to a program. It displays as text, with a diagram of the varying slots.
 ///
-/// If a program has open conditions, the figures describe one case: the operations are counted in
-/// the first configuration that compiles, and the slots in the configurations that have the same
-/// varyings as that one.
+/// If a program has `#if`s that are decided at run time, the figures describe one case: the
+/// operations are counted in the first configuration that compiles, and the slots in the
+/// configurations that have the same varyings as that one.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Report {

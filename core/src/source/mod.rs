@@ -118,7 +118,7 @@ impl Sources {
         &self.files[id.0 as usize]
     }
 
-    /// The absolute paths of the files that were read, in that order.
+    /// The absolute paths of the files that were read, in the order of reading.
     pub fn paths(&self) -> impl Iterator<Item = &Path> {
         self.files.iter().filter_map(|file| file.path.as_deref())
     }

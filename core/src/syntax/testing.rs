@@ -39,7 +39,7 @@ pub fn tokenize(text: &str) -> Vec<Lexeme> {
     }
 }
 
-/// The tokens of a fragment stage after preprocessing, with every open macro defined.
+/// The tokens of a fragment stage after preprocessing, with every open (run-time) macro defined.
 pub fn preprocess(text: &str) -> Result<Vec<String>, Vec<Diagnostic>> {
     let mut sources = Sources::new();
     let text = preprocessed(&mut sources, Stage::Fragment, text).map_err(|problems| {

@@ -66,8 +66,8 @@ impl<T> Open<T> {
     }
 }
 
-/// The condition of an `if`. An open `#if` may choose between several conditions for the same
-/// branches.
+/// The condition of an `if`. An `#if` that is decided at run time may choose between several
+/// conditions for the same branches.
 #[derive(Debug)]
 pub enum IfTest {
     Plain(Expr),

@@ -39,7 +39,8 @@ pub struct Embedding<'a> {
     pub dimensions: Vec<Dimension>,
     /// The targets, if there are several. The last of `dimensions` then chooses among them.
     pub targets: Vec<Version>,
-    /// Whether any variant has a target. If so, every variant gets a list of duties.
+    /// Whether any variant has a target. If so, every variant gets a list of
+    /// [duties](shaderopt_core::Duty).
     pub is_translated: bool,
     /// Every variant. A program without variants has one entry.
     pub variants: Vec<Compiled<'a>>,
@@ -80,7 +81,7 @@ impl Compiled<'_> {
         Version::parse(self.combination.options.target.as_ref()?).ok()
     }
 
-    /// Whether its output is GLSL ES, or may be run as that.
+    /// Whether its output is GLSL ES, or may be compiled as GLSL ES at run time.
     pub fn is_es(&self) -> bool {
         let is_es = |version: &str| Version::parse(version.trim()).is_ok_and(Version::is_es);
         let lines = self.output.shaders.iter().flat_map(|s| s.text.lines());

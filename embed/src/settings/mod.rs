@@ -28,7 +28,8 @@ pub enum ValueKind {
     Versions(fn(Vec<String>) -> Setting),
     /// A name and a value, which are added to a list. The value is 1 if the user writes none.
     Map(fn((String, String)) -> Setting),
-    /// An open macro and the values that it may have, which are added to a list.
+    /// A macro that the application defines at run time, and the values that it may have, which are
+    /// added to a list.
     Choice(fn(OpenMacro) -> Setting),
     /// A folder that is added to a list.
     Folder(fn(PathBuf) -> Setting),
@@ -143,7 +144,8 @@ pub fn apply(settings: &[Setting], options: &mut Options, defaults: &Options) {
     for setting in settings {
         setting.clone().apply(options);
     }
-    // `optimize = true` restores the default mode, so that it does not override `SHADEROPT=off`.
+    // `optimize = true` restores the default mode, so that it does not override the environment
+    // variable `SHADEROPT=off`.
     if options.mode == Mode::Optimize {
         options.mode = defaults.mode;
     }

@@ -17,8 +17,9 @@ pub struct BlockBuffer {
     is_stale: bool,
 }
 
-/// Makes a buffer for each block that is active in the linked program and has a field in
-/// `Uniforms`.
+/// Sets the binding point of each uniform block that the driver has kept, and makes a buffer for
+/// it. A block that has no field in the generated struct `Uniforms` gets no buffer, as the
+/// application binds its own.
 pub fn buffers(
     gl: &Context,
     program: glow::Program,
@@ -138,8 +139,9 @@ fn members(
     }
     if plan.members.is_empty() {
         let name = plan.name;
-        let message =
-            format!("the layout of the block `{name}` of {request} depends on open macros");
+        let message = format!(
+            "the layout of the block `{name}` of {request} depends on macros in the option `open`"
+        );
         return Err(Error::new(message).help("make those macros `axes`"));
     }
     Ok(plan.members.to_vec())
@@ -152,7 +154,8 @@ fn placed_by_driver(
     name: &str,
     plan: &BlockPlan,
 ) -> Option<Placement> {
-    // GL calls the members of `Light[1]` `Light.color`, without the index.
+    // In an array of blocks, GL names a member without the index: `Light.color`, not
+    // `Light[1].color`.
     let name = match plan.name.split_once('[') {
         Some((block, _)) => name.replacen(plan.name, block, 1),
         None => name.to_owned(),

@@ -87,8 +87,9 @@ pub fn has_extension(gl: &Context, name: &str) -> bool {
     gl.supported_extensions().iter().any(is_same)
 }
 
-/// Whether `name`, as a context or a duty spells it, is the extension that an `#extension` line
-/// calls `in_glsl`. WebGL leaves out `GL_`, and puts `WEBGL_` in place of some vendors.
+/// Whether `name`, as a context or a `Duty::EnableExtension` spells it, is the extension that an
+/// `#extension` line calls `in_glsl`. WebGL leaves out `GL_`, and puts `WEBGL_` in place of some
+/// vendors.
 pub fn is_same_extension(name: &str, in_glsl: &str) -> bool {
     let (name, in_glsl) = (
         name.trim_start_matches("GL_"),

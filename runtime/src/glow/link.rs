@@ -129,8 +129,8 @@ impl LinkRequest {
         }
     }
 
-    /// The extension for whose lack `text` has probably failed to compile, with the name that its
-    /// duty gives it, if it has one.
+    /// The missing extension that has probably made `text` fail to compile. If a
+    /// `Duty::EnableExtension` asks for it, the result also has the name that the duty uses.
     ///
     /// The `log` need not mention an extension that the translation relies on. In WebGL, one that
     /// the context offers is still missing until the application has enabled it.

@@ -21,7 +21,7 @@ impl Owner {
     }
 
     /// Fails if `program` cannot be used with `gl`. Natively, two `glow::Context`s may share their
-    /// objects, so there we accept another one if its driver knows the program.
+    /// objects, so outside the web we accept another context if its driver knows the program.
     pub fn check(&self, gl: &Context, program: glow::Program) -> Result<(), Error> {
         // SAFETY: a native driver answers this for any name.
         let is_shared = || !context::IS_WEB && unsafe { gl.is_program(program) };

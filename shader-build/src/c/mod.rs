@@ -136,8 +136,9 @@ impl Writer {
         self.scope = program.to_owned();
         let item = format!("VARIANTS[{}]", entries.len());
         self.constant("shaderopt_program", &item, &list(&entries));
-        // The duties are a separate list and not a field of `shaderopt_program`, because bindings
-        // for other languages rely on the size of that struct.
+        // The duties (GL calls that the application must make) are a separate list and not a field
+        // of `shaderopt_program`, because bindings for other languages rely on the size of that
+        // struct.
         if embedding.is_translated {
             let item = format!("VARIANT_DUTIES[{}]", duties.len());
             self.constant("const shaderopt_duty *", &item, &list(&duties));

@@ -1,5 +1,5 @@
-//! Generates the C for targets: the lists of duties, and the function that picks a target for a
-//! context.
+//! Generates the C for targets: the lists of [duties](shaderopt_core::Duty), which are the GL calls
+//! that the application must make, and the function that picks a target for a context.
 
 use std::fmt::Write;
 

@@ -1,5 +1,6 @@
-//! Finds the open condition under which each function and interface variable must be declared. That
-//! is its condition in the source, widened to cover any use that a pass has added.
+//! Finds the `#if` condition under which the output must declare each function and interface
+//! variable. It is the declaration's condition in the source, widened to cover any use that a pass
+//! has added.
 
 use crate::arena::Table;
 use crate::conditions::Condition;

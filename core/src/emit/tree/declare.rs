@@ -149,7 +149,8 @@ fn make_declaration(symbol: Symbol, stmt: &mut Stmt) -> bool {
 /// Turns `float x; if (c) { ... } else x = y;` into `float x = y; if (c) { ... }`.
 fn take_default(symbol: Symbol, stmt: &mut Stmt) -> Option<Expr> {
     if let Stmt::Open(_, then, otherwise) = stmt {
-        // Only a constant can leave an arm of `#if`, as a name may be declared for that arm alone.
+        // Only a constant can move out of an arm of `#if`. Any other expression may use a name that
+        // is declared only in the configurations that take the arm.
         let take = |arm| take_assignment(symbol, arm, &is_constant);
         return take(otherwise).or_else(|| take(then));
     }

@@ -1,8 +1,8 @@
 //! Decides which values are printed inside their users, as `a * b` is in `c = a * b + 1.0`.
 //!
-//! That moves the computation to the statement that the user ends up in. It is done for a value
-//! that has one use, in its own block, and for a value that costs nothing to repeat. No effect in
-//! between may conflict with the move.
+//! Printing a value inside its user moves the computation to the user's statement. We move a value
+//! that has one use, in the block that defines it, and a value that costs nothing to repeat. No
+//! effect in between may conflict with the move.
 
 use super::totals::Pressure;
 use super::{Hints, Printing};

@@ -51,8 +51,8 @@ impl Pressure {
     pub fn is_total(&self, module: &Module, step: Value, position: u32, user: Value) -> bool {
         let computes = |value: Value| {
             matches!(module.op(value), Op::Math(_) | Op::Select)
-                // A driver groups an invariant sum by how it is printed, so unrelated samples must
-                // not change that.
+                // A driver groups an invariant sum by how it is printed, so unrelated texture
+                // samples must not change how we print it.
                 && module[value].exactness != Exactness::Invariant
         };
         let is_renamed =

@@ -122,8 +122,8 @@ impl Builder<'_> {
     }
 
     /// Clamps a constant index into range. Folding can push an index out of range in code that
-    /// never runs, and a driver would refuse such a literal. Any other element serves as well
-    /// there.
+    /// never runs, and a driver would refuse such a literal. As that code never runs, any element
+    /// will do.
     pub(super) fn keep_index_in_range(&mut self, access: Value) -> Option<Value> {
         let (base, index) = (self.operand(access, 0), self.operand(access, 1));
         let count = self.element_count(base).unwrap_or(1 << 31);

@@ -121,8 +121,8 @@ impl Builder<'_> {
         self.push_if(condition, then, otherwise, merge);
     }
 
-    /// Adds a `switch` whose merge has no parameters, giving it a default if it lacks one. The last
-    /// case must not fall through.
+    /// Adds a `switch` whose merge (the label after it) has no parameters, giving it a default if
+    /// it lacks one. The last case must not fall through.
     pub fn push_switch(&mut self, selector: Value, mut cases: Vec<Case>, merge: Label) {
         if !cases.iter().any(|case| case.is_default) {
             self.open();

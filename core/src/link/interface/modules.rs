@@ -1,4 +1,5 @@
-//! The modules of a program: one for each specialization of each stage.
+//! The modules of a program: one for each [specialization](crate::conditions) of each stage. Most
+//! stages have just one.
 
 use std::cell::OnceCell;
 use std::ops::{Index, IndexMut};

@@ -83,8 +83,8 @@ pub fn coordinate_source(module: &Module, sample: Value) -> Option<Value> {
     }
 }
 
-/// Like [`coordinate_source`], but only where older mobile GPUs could prefetch the sample. They do
-/// that only if its coordinates are a whole `vec2` varying.
+/// Like [`coordinate_source`], but only where older mobile GPUs could prefetch the sample. They
+/// prefetch it only if its coordinates are a whole `vec2` varying.
 pub fn prefetched_coordinates(module: &Module, sample: Value) -> Option<Value> {
     let source = coordinate_source(module, sample)?;
     let is_whole =

@@ -67,7 +67,7 @@ pub fn check_pair(producer: &Module, consumer: &Module) -> Vec<Problem> {
 }
 
 /// Before GLSL 1.40, section 7.1 requires every vertex stage to write the position, but does not
-/// require drivers to check that.
+/// require drivers to check for the write.
 fn unwritten_position(module: &Module) -> Option<Problem> {
     let version = module.target.version;
     if module.target.stage != Stage::Vertex || !version.has(Fact::OutputsMustBeWritten) {

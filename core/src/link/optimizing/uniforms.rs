@@ -56,7 +56,7 @@ pub fn drop_repeated(modules: &mut Modules, boundaries: &[Boundary]) {
     }
 }
 
-/// Whether every specialization of some other stage declares the block, with the same qualifiers.
+/// Whether every module of some other stage declares the block, with the same qualifiers.
 fn stays_elsewhere(modules: &Modules, id: ModuleId, block: VariableId) -> bool {
     let module = &modules[id];
     let declares = |other: &Module| {

@@ -12,7 +12,8 @@ use crate::link::{Link, Settings};
 const LONGEST_JOINED: usize = 20;
 
 /// Two stages may have several boundaries, of which only one is used in any configuration. Those
-/// may reuse each other's names, so that their specializations print more identical lines.
+/// boundaries may reuse each other's names, so that the texts of their modules share more lines
+/// when they are merged into one.
 pub struct Names {
     /// The names that the source declares, and the macros that the application defines.
     taken: HashSet<Name>,

@@ -33,7 +33,8 @@ pub struct Interpreter<'m> {
     configuration: &'m Configuration,
     pub(super) values: SparseTable<Value, Uninitialized>,
     pub(super) state: State,
-    /// The variables that have ever been in `state`. No other needs to be searched for there.
+    /// The variables that have ever been in `state`. A search of `state` for any other variable can
+    /// be skipped.
     pub(super) was_uninitialized: Table<VariableId, bool>,
     pub(super) uses: Vec<UninitializedUse>,
     /// How many `if` and `switch` statements the current one is nested in.

@@ -16,10 +16,10 @@
 //! ```
 //!
 //! Authors often write a variable under one test, and read it under another that implies the first.
-//! The analysis cannot tell that from a fault, and it prefers a missed fault to a false warning. So
-//! a maybe uninitialized value is reported only if it is read before the next test or early exit,
-//! either of which could be its guard. For the same reason, it counts as initialized once it meets
-//! an initialized value at a second join.
+//! The analysis cannot tell this pattern from a fault, and it prefers a missed fault to a false
+//! warning. So a maybe uninitialized value is reported only if it is read before the next test or
+//! early exit, either of which could be its guard. For the same reason, it counts as initialized
+//! once it meets an initialized value at a second join.
 //!
 //! # An example
 //!

@@ -20,7 +20,7 @@ pub struct Declared {
     pub at: At,
     pub first_call: Option<At>,
     pub calls: Vec<(FunctionId, At)>,
-    /// The open conditions around its prototypes and definitions so far.
+    /// The [open conditions](crate::conditions) around its prototypes and definitions so far.
     pub visible_if: Condition,
     pub called_if: Condition,
 }

@@ -131,7 +131,8 @@ impl Lowerer<'_> {
         self.b.types.array(element, length)
     }
 
-    /// If this declaration only gives a size to an earlier array, does so and returns that array.
+    /// If this declaration only gives a size to an earlier array, sets the size and returns that
+    /// array.
     pub(super) fn resize(
         &mut self,
         name: Ident,

@@ -76,10 +76,10 @@ impl Lowerer<'_> {
         })
     }
 
-    /// Translates an index into a swizzle to an index into the whole vector, as for `v.zyx[i]`.
+    /// For `v.zyx[i]`, computes the `j` for which `v[j]` is the same component.
     ///
-    /// It is a chain of selects. `ivec3(2, 1, 0)[i]` would be shorter, but Mesa miscompiles a store
-    /// with such an index.
+    /// The result is `i == 2 ? 0 : i == 1 ? 1 : 2`. `ivec3(2, 1, 0)[i]` would be shorter, but Mesa
+    /// miscompiles a store with such an index.
     fn through_swizzle(&mut self, swizzle: Option<Swizzle>, index: Operand) -> Value {
         let Some(swizzle) = swizzle.filter(|swizzle| !swizzle.is_identity(swizzle.width())) else {
             return index.value;
@@ -296,7 +296,8 @@ impl Lowerer<'_> {
     }
 }
 
-/// The error is the end of a sentence.
+/// Parses letters such as `zyx`, for a vector of `width` components. An error is the reason that
+/// the caller prints after "`.xg` is not a swizzle of `vec2`:".
 fn parse_swizzle(letters: &[u8], width: u8) -> Result<Swizzle, &'static str> {
     let mut swizzle = Swizzle::default();
     let (mut index, mut first_set) = (0, 0);

@@ -17,7 +17,7 @@ const MAX_PASSES: usize = 32;
 #[derive(Default)]
 pub struct Liveness {
     masks: Table<Value, Mask>,
-    /// The constructs that must stay, each identified by its merge label.
+    /// The constructs that must stay, each identified by its merge: the label just after it.
     needed: Table<Label, bool>,
     is_read: Table<VariableId, bool>,
 }

@@ -13,8 +13,8 @@
 //! - `Exact`: the result reaches an operation such as `floor`, which turns a rounding error into a
 //!   different value. Only rewrites that keep every bit apply. [`rounding`] sets this mark.
 //! - `Invariant`: the result reaches `gl_Position`, or a `precise` or `invariant` variable. It must
-//!   also have the same bits in every program that computes it, so that a depth pass and a colour
-//!   pass agree. This file sets this mark.
+//!   also have the same bits in every program that computes it, so that a mesh has the same
+//!   depth when two programs draw it. This file sets this mark.
 //!
 //! Each mark spreads from such a use to all that it is computed from, which is its
 //! [`BackwardSlice`].

@@ -1,12 +1,12 @@
 //! Computes a backward slice: all values and variables that some *seeds* depend on, through
-//! operands, merges, variables and calls. It walks the functions backwards until nothing more is
-//! added.
+//! operands, label parameters (phi nodes), variables and calls. It walks the functions backwards
+//! until nothing more is added.
 //!
 //! A variable or a function is in the slice as a whole, which can add more than is needed. But the
 //! order of the statements of `main` is taken into account. A store is left out if it runs only
-//! after the last load in the slice, and a test is left out if it runs only after the last store.
-//! So when a colour pass reuses a variable after computing its position, that code is not in the
-//! position's slice.
+//! after the slice's last load of that variable. A branch's test is left out if it runs only after
+//! the slice's last store. So in `t = a * b; gl_Position = t; t = c * d;`, the slice of
+//! `gl_Position` does not have `c * d`.
 
 use crate::arena::Table;
 use crate::ir::visit::each_stmt;
@@ -168,8 +168,8 @@ impl<'a> BackwardSlice<'a> {
         }
     }
 
-    /// Adds an operand of the current statement. A place is read now, even if it was computed
-    /// earlier.
+    /// Adds an operand of the current statement. If the operand is a place such as `a[i]`, the read
+    /// of `a` counts as happening at this statement, even if an earlier one computed the place.
     fn operand(&mut self, operand: Value) {
         self.value(operand);
         if self.module.op(operand).is_place() {

@@ -26,7 +26,7 @@ pub fn run(module: &mut Module, settings: &Settings) -> bool {
         return false;
     };
     module.move_instructions(&destinations);
-    // Two loops may have held the same computation, and rewriting merges the copies.
+    // Two loops may have held the same computation, and the rewriter keeps only one of the copies.
     Rewriter::new(module).run(&mut Plain, &functions);
     true
 }

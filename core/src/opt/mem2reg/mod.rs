@@ -93,8 +93,8 @@ struct Promote {
     candidates: SparseTable<FunctionId, Vec<(VariableId, Form)>>,
     /// The promoted outputs and `out` parameters of the current function.
     written_back: Vec<VariableId>,
-    /// The last assignment to each variable. An error about the store that writes it back points
-    /// there.
+    /// The last assignment to each variable. An error about the store that writes the variable back
+    /// points at this assignment.
     last_stores: Table<VariableId, Option<Span>>,
     slots: Slots,
     joins: Vec<Join>,

@@ -23,7 +23,7 @@ const MAX_SPECULATED_OPERATIONS: usize = 2;
 const SEARCHED: usize = 64;
 
 /// Adds `branch` to the current block, or the simpler code that replaces it. Its arms must be
-/// rewritten already, and both must jump to its merge.
+/// rewritten already, and both must jump to its merge (the label after the `if`).
 pub fn finish(r: &mut Rewriter, pass: &mut dyn Rewrite, mut branch: If) {
     let (Exit::Jump(then), Exit::Jump(otherwise)) = (branch.then.exit, branch.otherwise.exit)
     else {

@@ -1,5 +1,5 @@
 //! Removes the parameters of a label that always receive the same value. In SSA terms, these are
-//! the redundant phi nodes.
+//! the redundant phi nodes. The label just after an `if`, a `switch` or a loop is its *merge*.
 
 use std::cell::OnceCell;
 

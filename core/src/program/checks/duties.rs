@@ -1,4 +1,5 @@
-//! Refuses a translation whose duties depend on an open condition.
+//! Refuses a translation in which a [`Duty`], a GL call that the application must make, depends on
+//! an `#if` that is decided at run time.
 //!
 //! A program has one list of duties. If `#if` chooses between `binding = 0` and `binding = 1` for a
 //! sampler, and the target cannot state a binding, no one duty is right for every configuration.

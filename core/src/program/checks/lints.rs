@@ -53,8 +53,8 @@ pub fn undefined(program: &mut Program) {
 pub fn unfit(program: &mut Program) {
     let all = || program.modules.iter().map(|(_, module)| module);
     let is_es = |module: &Module| module.target.version.is_es();
-    // A vertex stage without `#version` may be valid ES by chance, and the author may not mean
-    // that. A fragment stage is valid ES only if it states a precision, which shows the intent.
+    // A vertex stage without `#version` may be valid ES by chance, without being meant for ES. A
+    // fragment stage is valid ES only if it states a precision, which shows the intent.
     let means_es = !program.request.options.version.is_empty()
         || all().all(is_es)
         || all().any(|module| is_es(module) && module.target.stage == Stage::Fragment);

@@ -1,7 +1,8 @@
 //! Refuses what cannot be translated or precomputed, and says in which configurations.
 //!
-//! One such configuration fails the build. The source is valid there, so the application or the
-//! driver may well choose it, and must then get the author's picture and not an `#error`.
+//! One such configuration fails the build. The source is valid in that configuration, so the
+//! application or the driver may well choose it, and must then get the author's picture and not an
+//! `#error`.
 
 use crate::conditions::Condition;
 use crate::diagnostic::Problem;
@@ -75,7 +76,7 @@ pub fn explain(program: &Specializations, refusals: &[Refusal]) -> Vec<Problem> 
     problems
 }
 
-/// The open condition under which the code that a problem points at is compiled.
+/// The `#if` condition under which the code that a problem points at is compiled.
 fn path_to(module: &Module, problem: &Problem) -> Condition {
     let mut paths = Vec::new();
     for function in module.reachable_functions() {

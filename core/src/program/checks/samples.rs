@@ -49,7 +49,7 @@ fn working(modules: &[&Module], conditions: &Conditions) -> Condition {
     working
 }
 
-/// The condition of a whole module, and the condition of each open arm in it.
+/// The condition of a whole module, and the condition of each arm of an `#if` in it.
 fn arms(module: &Module) -> Vec<Condition> {
     let (conditions, all) = (&module.configurations.conditions, module.configurations.set);
     let mut arms = vec![all];

@@ -32,7 +32,7 @@ pub fn author_text(
 }
 
 /// Prints the compiled stage at `position`. Which extensions a translation needs is known only once
-/// it is printed, so this also adds those to `duties`.
+/// it is printed, so this also adds a request to enable each of them to `duties`.
 pub fn compiled(
     sources: &Sources,
     program: &Specializations,

@@ -12,7 +12,8 @@ use crate::source::Sources;
 use crate::syntax::has_word;
 use crate::{Output, Reflection, opt, reflect};
 
-/// Counts the operations of each stage, in its first specialization that compiles.
+/// Counts the operations of each stage, in its first [specialization](crate::conditions) that
+/// compiles.
 pub fn operations(program: &Specializations) -> Vec<usize> {
     step::enter("report");
     let count = |id| opt::operation_count(&program.modules[id]);

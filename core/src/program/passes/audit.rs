@@ -76,8 +76,9 @@ pub struct ProgramAudit {
 
 impl ProgramAudit {
     /// Does nothing unless the modules form one pipeline. They do not if the stages are compiled
-    /// separately, or if a stage has several specializations. With a target, the pipeline must also
-    /// be complete, because translation may rename the varyings that lead to a missing stage.
+    /// separately, or if a stage has several [specializations](crate::conditions). With a target,
+    /// the pipeline must also be complete, because translation may rename the varyings that lead to
+    /// a missing stage.
     pub fn before_pass(&mut self, modules: &Modules, options: &Options) {
         let count = |stage| modules.iter().filter(|m| m.1.target.stage == stage).count();
         let has = |stage| count(stage) > 0;

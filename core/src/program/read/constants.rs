@@ -7,7 +7,7 @@ use crate::lower::Lowered;
 use crate::{Constant, reflect};
 
 /// The constants in `names` that a stage declares with a value that Rust can hold. A name comes
-/// more than once if open arms give it different values.
+/// more than once if the arms of a run-time `#if` give it different values.
 pub fn chosen(lowered: &Lowered, names: &[String]) -> Vec<Constant> {
     let module = &lowered.module;
     let constant = |(name, value): &(Name, Value)| {

@@ -1,5 +1,5 @@
-//! The errors and warnings for specializations that do not compile, and for open macros that
-//! nothing tests.
+//! The errors and warnings for [specializations](super::Specialization) that do not compile, and
+//! for macros in the option `open` that nothing tests.
 
 use std::cmp::Reverse;
 
@@ -26,9 +26,9 @@ impl Specializations<'_> {
         errors
     }
 
-    /// If the dialect is guessed, these are the errors of the one that got furthest, and then had
-    /// the fewest errors. In a linked program, a dialect that one stage was clearly not written in
-    /// comes last for all stages.
+    /// The errors to show for a stage. If the dialect is guessed, they are those of the dialect
+    /// that got furthest, or on a tie had the fewest errors. In a linked program, a dialect that
+    /// one stage was clearly not written in comes last for all stages.
     fn likeliest_errors(&self, stage: Stage) -> &[Problem] {
         let is_foreign = |dialect| {
             let mut peers = self.all.iter().filter(|peer| peer.dialect == dialect);

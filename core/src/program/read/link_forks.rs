@@ -1,4 +1,6 @@
-//! Forks the specializations that link in only some of their configurations.
+//! Forks each [specialization](super::Specialization) that links in only some of its
+//! configurations. To *fork* is to split the configurations in two, and compile each half
+//! separately.
 //!
 //! The checks of `link` see the declarations of all open arms together. If they pass, they pass in
 //! every configuration, provided that each varying is declared wherever it is read. If they fail,

@@ -1,5 +1,5 @@
-//! Turns sources into checked modules: every specialization of every stage, and the pairs of them
-//! that can be linked at run time.
+//! Turns sources into checked modules: every [`Specialization`] of every stage, and the pairs of
+//! them that can be linked at run time.
 
 mod constants;
 mod failures;

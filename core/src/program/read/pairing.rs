@@ -1,4 +1,5 @@
-//! Finds which specializations of different stages can meet at run time, and checks each such pair.
+//! Finds which [specializations](super::Specialization) of different stages can meet at run time,
+//! and checks each such pair.
 //!
 //! Two specializations meet if they have a configuration in common. A driver's macros may differ
 //! between stages, so they never keep two specializations apart.

@@ -1,8 +1,9 @@
 //! Parses and checks a stage, once for each of its specializations.
 //!
-//! A stage is normally compiled once, with its open `#if`s kept in the IR. Where a step cannot
-//! treat both arms together, as when they declare one name with two types, it asks for a *fork*.
-//! The stage is then compiled again, once for the configurations of each arm.
+//! A stage is normally compiled once, and the IR keeps each `#if` that is decided at run time (an
+//! *open* `#if`). Where a step cannot treat both arms together, as when they declare one name with
+//! two types, it asks for a *fork*. The stage is then compiled again, once for the configurations
+//! of each arm. Each of these compilations is a *specialization*.
 
 use std::collections::HashSet;
 
@@ -31,7 +32,7 @@ pub struct Specialization {
     pub warnings: Vec<Problem>,
     pub tested: Tested,
     pub(super) fit: Fit,
-    /// What it declares, before the optimizer removes any of that.
+    /// What it declares, before the optimizer removes any declaration.
     pub declared: Reflection,
     /// Where its pragmas silence a lint.
     pub allowances: Vec<Allowance>,

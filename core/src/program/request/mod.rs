@@ -100,7 +100,8 @@ impl<'a> Request<'a> {
         self.target.is_none() && self.uniforms.is_empty()
     }
 
-    /// An error if the decision diagram of the open conditions has reached its limit of steps.
+    /// An error if the decision diagram of the [open conditions](crate::conditions) has reached its
+    /// limit of steps.
     pub fn check_conditions(&self) -> Result<(), Vec<Problem>> {
         if !self.conditions.are_exhausted() {
             return Ok(());

@@ -119,7 +119,8 @@ fn check_defined_if(name: &str, condition: &str) -> Result<(), Problem> {
     Err(Problem::error(message))
 }
 
-/// Names and values are written into `#if` lines, so each must be a single token there.
+/// Names and values are written into `#if` lines, so each must be a single token of the
+/// preprocessor.
 fn unknown(open: &OpenMacro, earlier: &[Unknown]) -> Result<Unknown, Problem> {
     let OpenMacro { name, values } = open;
     let is_integer = |value: &&String| {

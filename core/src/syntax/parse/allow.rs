@@ -17,8 +17,8 @@ impl Parser<'_> {
         start..self.allowed.len()
     }
 
-    /// Reports a pragma that is attached to nothing, unless another error or a fork may be the
-    /// reason.
+    /// Reports a pragma that is attached to nothing, unless another error or a request to
+    /// [fork](crate::conditions) may be the reason.
     pub(super) fn refuse_unattached(&mut self) {
         let is_clean = self.problems.is_empty() && self.fork.is_none();
         let Some(first) = self.unattached.front().filter(|_| is_clean) else {

@@ -110,7 +110,8 @@ struct Parser<'a> {
     depth: Depth,
     problems: Vec<Problem>,
     refused_words: HashSet<Symbol>,
-    /// The `#if` test to fork on, if the rest cannot be parsed without knowing it.
+    /// The `#if` test to [fork](crate::conditions) on, if the rest cannot be parsed without knowing
+    /// it.
     fork: Option<Condition>,
     has_stopped: bool,
     /// The `allow` pragmas that are not yet attached to their code, and those that are.

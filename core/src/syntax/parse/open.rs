@@ -1,6 +1,6 @@
 //! Parses open `#if`s: those that are decided at run time. They may enclose whole statements, whole
 //! declarations, or the whole condition of an `if`. Anywhere else one causes a syntax error, which
-//! becomes a request to fork on its test.
+//! becomes a request to *fork*: to parse the stage again for each result of the test.
 
 use super::{Parsed, Parser};
 use crate::conditions::Condition;

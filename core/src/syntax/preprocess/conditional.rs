@@ -22,8 +22,9 @@ pub struct Conditional {
     /// While an open branch is being read, the condition under which it is not taken.
     past_branch: Option<Condition>,
 
-    /// While a branch that a fork has decided is being read, its test and the index of its first
-    /// token.
+    /// While a decided branch is being read, its test and the index of its first token. A branch is
+    /// *decided* if its test was open, but the stage has [forked](crate::conditions) and is now
+    /// read only for the configurations that take the branch.
     decided: Option<(Condition, usize)>,
     has_taken_branch: bool,
     has_else: bool,
@@ -150,8 +151,8 @@ impl Preprocessor<'_> {
 
     /// Emits a marker token for an open `#if`, `#else` or `#endif`.
     pub(super) fn mark(&mut self, kind: Kind, test: Condition, span: Span) {
-        // The arguments of a macro are emitted only after the whole call, so a marker would come
-        // too early.
+        // The `#if` is among the arguments of a macro call. Their tokens are emitted only after the
+        // closing `)`, so the marker would land in front of the tokens that it should enclose.
         if self.in_call {
             return self.fork(test);
         }

@@ -17,8 +17,8 @@ impl Preprocessor<'_> {
         self.stop();
     }
 
-    /// Forks if the current place is inside an open arm. It is for constructs that cannot be
-    /// handled there.
+    /// [Forks](crate::conditions) if the current place is inside an arm of a run-time `#if`. It is
+    /// for constructs that cannot be handled there.
     pub(super) fn fork_if_conditional(&mut self) {
         if !self.has_stopped {
             self.path.fork_if_conditional();

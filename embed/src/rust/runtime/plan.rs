@@ -45,7 +45,8 @@ fn attribute(attribute: &Attribute, variant: &Compiled) -> TokenStream {
     let declared = attribute.in_variant(variant);
     let name = attribute.variable.name.clone();
     let duties = &variant.output.reflection.duties;
-    // The optimizer removes an unused attribute before translation, so it never gets the duty.
+    // The optimizer removes an unused attribute before translation, so translation never reports
+    // `Duty::FeedAsFloats` for it.
     let would_be_floats = !declared.is_some_and(|declared| declared.active)
         && (variant.target()).is_some_and(|target| !target.has_integer_attributes());
     let is_fed_as_floats = would_be_floats || duties.contains(&Duty::FeedAsFloats { name });
@@ -121,7 +122,7 @@ fn block_names(block: &Block, reflection: &Reflection) -> Vec<String> {
 }
 
 /// A `Placement` for each of the `leaves` of the block `name` that this variant declares. The list
-/// is empty if the layout of the block depends on an open macro.
+/// is empty if the layout of the block depends on a macro that the application defines at run time.
 fn placements(
     bindings: &Bindings,
     name: &str,

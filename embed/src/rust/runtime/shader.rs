@@ -53,7 +53,8 @@ pub fn items(
 }
 
 /// Returns the definition of `Key` if one is needed, the type of the key, and the method `variants`
-/// that looks a key up. The key has no field for the target, since the context chooses that.
+/// that looks a key up. The key has no field for the target, since the GL context decides the
+/// target.
 fn key(embedding: &Embedding) -> (Option<TokenStream>, TokenStream, TokenStream) {
     let has_targets = !embedding.targets.is_empty();
     let dimensions = &embedding.dimensions[..embedding.dimensions.len() - usize::from(has_targets)];

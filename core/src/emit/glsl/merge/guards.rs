@@ -50,8 +50,8 @@ fn unlisted(name: &str, values: &[i32]) -> String {
     std::cmp::min_by_key(each.join(" && "), gaps.join(" || "), String::len)
 }
 
-/// Undefines each open macro whose name is also an identifier in the code, as the source must have
-/// done. If the text tests that macro too, a new macro first takes over its value.
+/// Undefines each macro of the option `open` whose name is also an identifier in the code, as the
+/// source must have done. If the text tests that macro too, a new macro first takes over its value.
 pub fn shield(mut text: String, open: &[Unknown]) -> String {
     let mut header = String::new();
     for unknown in open

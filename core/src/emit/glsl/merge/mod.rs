@@ -1,4 +1,5 @@
-//! Merges the specializations of a stage into one text, and writes every `#if` in it.
+//! Merges the texts of a stage into one, and writes every `#if` in it. A stage has one text for
+//! each [specialization](crate::conditions): for example, one with `FOG` defined and one without.
 //!
 //! Each specialization's text is cut into [`pieces`], each with its condition. Pieces that
 //! specializations share are joined, and [`arms`] then prints the directives that these conditions

@@ -15,7 +15,7 @@ pub struct Piece<'a> {
     pub parts: Vec<(&'a str, Vec<Piece<'a>>)>,
     /// The configurations that get it.
     pub when: Condition,
-    /// Its open condition within its own specialization.
+    /// The condition of the `#if`s around it, in the text of its own specialization.
     path: Condition,
     /// Two pieces can be joined if their keys are equal.
     key: String,

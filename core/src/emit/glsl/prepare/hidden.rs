@@ -8,7 +8,8 @@
 //! uniform float step;
 //! ```
 //!
-//! It is legal for the built-ins whose arguments can be parameters. `lower` refuses the others.
+//! Some calls cannot go through a wrapper: `interpolateAtSample`, for example, needs the input
+//! itself and not a parameter. `lower` refuses a declaration that hides such a call.
 
 use crate::emit::tree::Hints;
 use crate::emit::tree::builtin_name;

@@ -1,8 +1,8 @@
 //! Keeps index expressions out of variables, for ES 1.00.
 //!
-//! Its appendix A allows only expressions over constants and loop counters as indices. `a[i + 1]`
-//! is valid, but `int k = i + 1; a[k]` is not. So such an expression is repeated at each use, which
-//! is legal because it has no effects.
+//! Appendix A of that version allows only expressions over constants and loop counters as indices.
+//! `a[i + 1]` is valid, but `int k = i + 1; a[k]` is not. So such an expression is repeated at each
+//! use, which is legal because it has no effects.
 
 use crate::arena::Table;
 use crate::emit::tree::{Hints, Printing};

@@ -35,8 +35,8 @@ fn float(value: f32, minify: bool) -> String {
     if !minify && let Some(whole) = whole_number(value.to_bits().into()) {
         return whole + ".0";
     }
-    // Some drivers parse a literal as a double and then round it to a float. The shortest digits do
-    // not always survive that.
+    // Some drivers parse a literal as a double and then round it to a float. With the shortest
+    // digits, rounding twice can give a different float.
     let fewest = format!("{value:e}");
     match fewest.parse::<f64>() {
         Ok(double) if double as f32 == value => spell(&fewest, minify),

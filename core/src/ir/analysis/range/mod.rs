@@ -12,9 +12,11 @@
 //! A range is computed when it is first asked for, from the ranges of the operands, and then cached.
 //! So the cost of all questions together is linear in the size of the code.
 //!
-//! - A merge, a parameter and the result of a call have the union of all that they can receive.
+//! - A label's parameter (a phi node), a function's parameter and the result of a call have the
+//!   union of all that they can receive.
 //! - A loop counter goes from its start to one step past the limit that the loop tests it against.
-//! - Any other value that depends on itself, through a loop or a call, meets the top element there.
+//! - Where any other value depends on itself, through a loop or a call, that dependence counts as
+//!   the top element.
 //!
 //! A value has one range wherever it is used. The analysis learns nothing from the test of an `if`.
 //!
@@ -47,8 +49,9 @@ const MAX_DEPTH: u32 = 64;
 /// The largest integer that even `lowp` holds on every GPU.
 const REDUCED_INT_MAX: f64 = 127.0;
 
-/// The ranges of one module. It notes at the start which values reach each merge, parameter and
-/// result, so a pass can go on asking while it rewrites the code without changing its meaning.
+/// The ranges of one module. It notes at the start which values reach each parameter of a label or
+/// a function, and each result, so a pass can go on asking while it rewrites the code without
+/// changing its meaning.
 #[derive(Debug, Default)]
 pub struct Ranges {
     merged: SparseTable<Value, Vec<Value>>,

@@ -16,8 +16,9 @@
 //! Three rules raise a rate further:
 //!
 //! - An operation that is not affine in its `Affine` operands gives `Varying`.
-//! - What has passed through a merge, a call, a variable or a built-in such as `texture` is at least
-//!   `Flat`. So `Uniform` and `Affine` follow from a value's own expression and from nothing else.
+//! - What has passed through a merge (a phi node), a call, a variable or a built-in such as
+//!   `texture` is at least `Flat`. So `Uniform` and `Affine` follow from a value's own expression
+//!   and from nothing else.
 //! - A test that is `Affine` or `Varying` is *divergent*: invocations take different paths from it.
 //!   What they bring to a merge, return or store on those paths is `Varying`.
 //!

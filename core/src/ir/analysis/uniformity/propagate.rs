@@ -9,7 +9,8 @@ use crate::language::{Behavior, BuiltIn, Interpolation, Math, Qualifiers, Stage,
 use crate::source::Span;
 
 /// Each walk carries a rate once around a loop or out of a call. If so many walks are not enough,
-/// all merges, results and variables count as `Varying`, which the next walk cannot raise further.
+/// all label parameters, results and variables count as `Varying`, which the next walk cannot raise
+/// further.
 const MAX_WALKS: usize = 32;
 
 /// The built-in inputs that are the same in all of a primitive.
@@ -81,7 +82,7 @@ struct Propagation<'m> {
     /// The divergent tests of this function that the current statement depends on, outermost first.
     tests: Vec<Span>,
     labels: Table<Label, LabelState>,
-    /// The lowest rate of what has passed through a merge, a call or a variable.
+    /// The lowest rate of what has passed through a label's parameter, a call or a variable.
     carried: Rate,
     /// A rate has risen that this walk may have read already.
     changed: bool,

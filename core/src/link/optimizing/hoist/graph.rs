@@ -1,6 +1,6 @@
 //! Builds the data-flow graph of the values in a fragment stage that the previous stage could
-//! compute. The previous stage has one module for each of its configuration sets, and these are the
-//! *producers*.
+//! compute. The previous stage has one module for each of its [specializations](crate::conditions),
+//! and these modules are the *producers*.
 
 use std::ops::Range;
 

@@ -50,7 +50,8 @@ pub fn run(linker: &mut Linker, link: &Link) {
     let (Stage::Fragment, &[consumer]) = (link.consumer, link.boundary.consumers.as_slice()) else {
         return;
     };
-    // Arithmetic under an open condition would also run in the configurations that do not need it.
+    // Arithmetic under an `#if` that is decided at run time would also run in the configurations
+    // that do not need it.
     if linker.modules[consumer].has_open_arms {
         return;
     }
