@@ -2,7 +2,7 @@
 //!
 //! Each module is reflected twice. [`declared`] runs before optimization, so that it finds every
 //! declaration. [`active`] runs afterwards, and finds which of them are still used. The reflection
-//! of the program is the [`union`] of both, over all stages and configurations.
+//! of the program is the [`union()`] of both, over all stages and configurations.
 
 mod constants;
 mod declarations;
