@@ -1,4 +1,5 @@
-//! What the passes find out about a module. It is kept beside the module, as it is not code.
+//! What the passes find out about a module, such as warnings and each [`Duty`] of the application.
+//! It is kept beside the module, as it is not code.
 
 use crate::diagnostic::Problem;
 use crate::ir::{Module, VariableId};
@@ -10,6 +11,8 @@ pub struct Artifacts {
     pub reflection: Option<Reflection>,
     /// What the application must do because of the translation.
     pub duties: Vec<Duty>,
+    /// The set and binding that a Vulkan source gave each resource, before OpenGL's replaced them.
+    pub descriptors: Vec<(VariableId, u32, Option<u32>)>,
     /// The warnings of the translation.
     pub warnings: Vec<Problem>,
     /// Each feature that was replaced by a polyfill, with the operations that this added.

@@ -58,7 +58,7 @@ pub struct BlockPlan {
     /// WebGL.
     pub is_fixed: bool,
     /// Where its members lie, assuming `std140` if the driver may choose. The list is empty if the
-    /// layout depends on an open macro.
+    /// layout depends on a macro that the application defines at run time.
     pub members: &'static [Placement],
 }
 
@@ -82,7 +82,7 @@ pub struct Origin {
     pub folder: Option<&'static str>,
     /// The program's sources and options, serialized as strings.
     pub recipe: &'static [&'static str],
-    /// `false` if the program was built with `SHADEROPT=off`.
+    /// `false` if the program was built with the environment variable `SHADEROPT=off`.
     pub is_optimized: bool,
     /// The path and hash of each file that the compiler read or looked for.
     pub files: &'static [(&'static str, &'static str)],
@@ -91,21 +91,21 @@ pub struct Origin {
     pub signatures: &'static [&'static [(&'static str, &'static str)]],
 }
 
-/// Imports the functions that compute precomputed uniforms.
+/// Keeps the code that computes precomputed uniforms, if the feature for it is on. Otherwise the
+/// module is replaced with one error, and the method with nothing, so that no other errors follow.
 #[cfg(feature = "precompute")]
 #[doc(hidden)]
 #[macro_export]
-macro_rules! use_precompute {
-    () => {
-        use $crate::precompute::*;
-    };
+macro_rules! if_precompute {
+    ($kind:ident: $($item:tt)*) => { $($item)* };
 }
 
 #[cfg(not(feature = "precompute"))]
 #[doc(hidden)]
 #[macro_export]
-macro_rules! use_precompute {
-    () => {
+macro_rules! if_precompute {
+    (method: $($item:tt)*) => {};
+    (module: $($item:tt)*) => {
         ::core::compile_error!(
             "the option `precompute` needs the feature `precompute` of the crate `shaderopt`\n  \
              = help: add it to that dependency's `features` in Cargo.toml"

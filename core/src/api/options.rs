@@ -111,7 +111,7 @@ impl Default for Options {
 impl Options {
     /// The defaults, but with [`Mode::Check`] if the environment has `SHADEROPT=off`.
     ///
-    /// A build script that calls this should print `cargo::rerun-if-env-changed=SHADEROPT`.
+    /// A build script that calls this should print `cargo:rerun-if-env-changed=SHADEROPT`.
     ///
     /// # Errors
     /// If `SHADEROPT` is set to anything but `on`, `off` or nothing.
@@ -163,7 +163,7 @@ pub enum Mode {
     /// Check, reflect and optimize.
     Optimize,
     /// Check and reflect, but give the author's text, with includes spliced in and defines written
-    /// after `#version`. `SHADEROPT=off` selects this.
+    /// after `#version`. The environment variable `SHADEROPT=off` selects this.
     Check,
     /// Give the same text as [`Mode::Check`], but without parsing it or reflecting anything.
     /// `optimize = false` selects this.

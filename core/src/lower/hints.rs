@@ -10,8 +10,8 @@ impl Lowerer<'_> {
     pub(super) fn max_iterations(&mut self, at: At) -> Option<u32> {
         let is_for_loop = |hint: &&Hint| hint.before == at.first_token();
         let hint = self.unit.header.hints.iter().find(is_for_loop)?;
-        // A loop may be lowered several times, once for each open arm, but its pragma is removed
-        // from the list only once.
+        // A loop may be lowered several times, once for each arm of a run-time `#if`, but its
+        // pragma is removed from the list only once.
         self.unclaimed_hints
             .retain(|other| (other.before, other.span) != (hint.before, hint.span));
         Some(hint.max_iterations)

@@ -1,8 +1,10 @@
 //! Builds the reflection and the report of a compilation.
 
+use crate::api::Role;
 use crate::arena::Handle;
 use crate::diagnostic::step;
 use crate::language::Stage;
+use crate::lower::Given;
 use crate::program::read::Specializations;
 use crate::report::{Change, Removal, Report, StageReport, WrittenOut};
 use crate::sort::sort;
@@ -10,7 +12,8 @@ use crate::source::Sources;
 use crate::syntax::has_word;
 use crate::{Output, Reflection, opt, reflect};
 
-/// Counts the operations of each stage, in its first specialization that compiles.
+/// Counts the operations of each stage, in its first [specialization](crate::conditions) that
+/// compiles.
 pub fn operations(program: &Specializations) -> Vec<usize> {
     step::enter("report");
     let count = |id| opt::operation_count(&program.modules[id]);
@@ -26,7 +29,14 @@ pub fn reflection(program: &Specializations) -> Reflection {
         let used = working().filter_map(|one| Some(&active[one.module()?.index()]));
         working().map(|one| &one.declared).chain(used).collect()
     };
-    reflect::union(&Stage::ALL.iter().map(parts_of).collect::<Vec<_>>())
+    let mut reflection = reflect::union(&Stage::ALL.iter().map(parts_of).collect::<Vec<_>>());
+    // A uniform that has been made constant cannot be set, so it must get no field in Rust.
+    reflection.declarations.retain(|declaration| {
+        let is_fixed = |given: &Given| given.name == declaration.whole.name;
+        matches!(declaration.role, Role::Block { .. })
+            || !program.request.uniforms.iter().any(is_fixed)
+    });
+    reflection
 }
 
 /// Builds the report, except for its interfaces. `operations` has each stage's counts before and
