@@ -22,6 +22,7 @@ impl Module {
         };
         if self.origin.is_some() {
             dump.line(0, &format!("target {}", self.target.version));
+            self.directives.iter().for_each(|it| dump.line(0, &it.line));
         }
         for (_, constant) in self.specialization_constants.iter() {
             let (ty, id) = (

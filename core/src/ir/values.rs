@@ -1,6 +1,6 @@
 //! Questions about one value or place.
 
-use super::{Bits, Module, Op, Value, VariableId, fold};
+use super::{Bits, Module, Op, SpecializationConstant, Value, VariableId, fold};
 use crate::language::{Behavior, Storage, Type};
 
 impl Module {
@@ -30,8 +30,17 @@ impl Module {
     /// The scalars of a constant expression, if no specialization constant is overridden. Unlike
     /// the builder's folding, this also gives values that have no literal, such as subnormals.
     pub fn evaluate_constant(&self, value: Value) -> Option<Vec<Bits>> {
+        self.evaluate_with(value, SpecializationConstant::value)
+    }
+
+    /// The same, where `pick` chooses the value of each specialization constant.
+    pub fn evaluate_with(
+        &self,
+        value: Value,
+        pick: fn(&SpecializationConstant) -> Value,
+    ) -> Option<Vec<Bits>> {
         if let Op::Specialization(id) = self.op(value) {
-            return self.evaluate_constant(self[id].value());
+            return self.evaluate_with(pick(&self[id]), pick);
         }
         let operands = self.operands(value);
         if operands.is_empty() || !self.is_constant_expression(value) {
@@ -39,7 +48,7 @@ impl Module {
         }
         let bits = operands
             .iter()
-            .map(|&operand| self.evaluate_constant(operand));
+            .map(|&operand| self.evaluate_with(operand, pick));
         let bits: Vec<Vec<Bits>> = bits.collect::<Option<_>>()?;
         let typed = operands
             .iter()

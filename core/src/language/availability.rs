@@ -90,6 +90,24 @@ impl Availability {
         }
     }
 
+    /// The same without its extensions, if some version of this family has it.
+    pub fn by_version(&self, version: Version) -> Availability {
+        let first = if version.is_es() {
+            self.es
+        } else {
+            self.desktop
+        };
+        let extensions = if first == NEVER {
+            self.extensions
+        } else {
+            ExtensionSet::EMPTY
+        };
+        Availability {
+            extensions,
+            ..*self
+        }
+    }
+
     /// The extensions that offer it.
     pub fn extensions(&self) -> ExtensionSet {
         self.extensions

@@ -1,6 +1,6 @@
 //! Where the members of a uniform or storage block lie: OpenGL 4.6, section 7.6.2.2.
 
-use super::{Field, Layout, LayoutName, Shape, Type, Types};
+use super::{Field, Layout, LayoutName, Length, Shape, Type, Types};
 
 /// Sizes stop growing here, far past any offset that can be written.
 const MAX_SIZE: u64 = 1 << 40;
@@ -97,9 +97,15 @@ impl BlockLayout {
     pub fn extent(self, types: &Types, ty: Type) -> Extent {
         match ty {
             Type::Basic(shape) => self.basic(shape),
-            Type::Array(_) => {
-                let element = self.extent(types, types.part(ty, 0));
-                self.array(element, types.specialized_count(ty).unwrap_or(1))
+            Type::Array(array) => {
+                let length = match types.arrays[array].length {
+                    Length::Known(length)
+                    | Length::Specialized {
+                        default: length, ..
+                    } => length,
+                    _ => 1,
+                };
+                self.array(self.extent(types, types.part(ty, 0)), length)
             }
             _ => self.whole(&self.nested().place(types, types.fields(ty))),
         }

@@ -26,3 +26,13 @@ pub enum DirectiveKind {
     /// Any other `#pragma` line.
     Other,
 }
+
+impl Directive {
+    /// The extension that it turns on, if that is one that we know.
+    pub fn enables(&self) -> Option<Extension> {
+        match self.kind {
+            DirectiveKind::Enable(extension) | DirectiveKind::Require(extension) => Some(extension),
+            _ => None,
+        }
+    }
+}

@@ -109,6 +109,7 @@ extensions! {
     QueryLevels: GL_ARB_texture_query_levels, 130, NEVER;
     QueryLod: GL_ARB_texture_query_lod, 110, NEVER;
     QueryLodEs: GL_EXT_texture_query_lod, NEVER, 300;
+    SamplerlessTextures: GL_EXT_samplerless_texture_functions, 140, 310;
     SampleShading: GL_ARB_sample_shading, 110, NEVER;
     SampleVariables: GL_OES_sample_variables, NEVER, 300;
     SamplesIdentical: GL_EXT_shader_samples_identical, 110, 310;
@@ -277,7 +278,8 @@ impl ExtensionSet {
     pub fn names(mut self, version: Version) -> Vec<&'static str> {
         let mut names = Vec::new();
         for (name, row) in EXTENSIONS.rows {
-            let foreign = version.is_es() && name.starts_with("GL_ARB_");
+            let is_for_desktop = name.starts_with("GL_ARB_") || name.starts_with("GL_AMD_");
+            let foreign = version.is_es() && is_for_desktop;
             if self.contains(row.extension) && row.works_in(version) && !foreign {
                 self = self.without(row.extension);
                 names.push(*name);

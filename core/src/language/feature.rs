@@ -97,6 +97,7 @@ features! {
     UnformattedImages: "an image without a format", desktop(110);
     WideImagesBothWays: "reading and writing an image of this format", desktop(110);
     Deprecated: "what GLSL 1.30 deprecates", since(110, 100).until(140, 300);
+    SamplerlessTextures: "a texture without a sampler", with(SamplerlessTextures);
     UnformattedImageLoads: "a readable image without a format", with(ImageLoadFormatted);
 }
 

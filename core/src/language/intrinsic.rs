@@ -38,6 +38,15 @@ impl Intrinsic {
         self.name() == name
     }
 
+    /// Whether it reads or measures a texture without using the sampler's state.
+    pub fn is_samplerless(self) -> bool {
+        use Access::{Fetch, Levels, Samples, Size};
+        matches!(
+            self.kind,
+            IntrinsicKind::Texture(Fetch { .. } | Size | Levels | Samples)
+        )
+    }
+
     /// The extensions that offer a function of this name.
     pub fn extensions(self) -> ExtensionSet {
         functions::extensions(self.name())

@@ -4,6 +4,7 @@ mod availability;
 mod block_layout;
 mod const_expr;
 mod directive;
+mod drivers;
 mod extension;
 mod fact;
 mod feature;
@@ -28,7 +29,7 @@ pub mod vulkan;
 mod words;
 
 pub use availability::Availability;
-pub use block_layout::{BlockLayout, Packing};
+pub use block_layout::{BlockLayout, Packing, Placed};
 pub use const_expr::{ConstExpr, ConstKind};
 pub use directive::{Directive, DirectiveKind};
 pub use extension::{Extension, ExtensionSet};

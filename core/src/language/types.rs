@@ -250,8 +250,14 @@ pub enum Length {
     Unsized,
     /// An expression over `gl_Max*` constants.
     Symbolic(Rc<ConstExpr>),
-    /// An expression over specialization constants, and its value unless they are overridden.
-    Specialized(Rc<ConstExpr>, u32),
+    /// An expression over specialization constants.
+    Specialized {
+        expression: Rc<ConstExpr>,
+        /// Its value, after the option `uniforms`.
+        count: u32,
+        /// Its value for the defaults in the source. The offsets in a block follow this one.
+        default: u32,
+    },
 }
 
 impl Length {
@@ -308,6 +314,34 @@ impl Types {
         Type::Array(known.unwrap_or_else(|| self.arrays.push(array)))
     }
 
+    /// The counterpart of a type of another stage, which is added here if it is new.
+    pub fn import(&mut self, from: &Types, ty: Type) -> Type {
+        match ty {
+            Type::Array(array) => {
+                let element = self.import(from, from.arrays[array].element);
+                self.array(element, from.arrays[array].length.clone())
+            }
+            Type::Struct(id) => {
+                let mut definition = from.structs[id].clone();
+                for field in &mut definition.fields {
+                    field.ty = self.import(from, field.ty);
+                }
+                let shape = |it: &Struct| {
+                    Vec::from_iter(it.fields.iter().map(|field| (field.name.clone(), field.ty)))
+                };
+                let mut known = self.structs.iter();
+                let twin = known
+                    .find(|(_, other)| {
+                        other.name == definition.name && shape(other) == shape(&definition)
+                    })
+                    .map(|(id, _)| id);
+                drop(known);
+                Type::Struct(twin.unwrap_or_else(|| self.structs.push(definition)))
+            }
+            _ => ty,
+        }
+    }
+
     /// What indexing `ty` gives: an element, a column or a component.
     pub fn element(&self, ty: Type) -> Option<Type> {
         match ty {
@@ -324,6 +358,13 @@ impl Types {
             ty = self.arrays[array].element;
         }
         ty
+    }
+
+    /// How many elements `ty` has in all its array dimensions together. An unknown length counts as one.
+    pub fn element_total(&self, ty: Type) -> i64 {
+        let Type::Array(_) = ty else { return 1 };
+        let each = self.element_total(self.part(ty, 0));
+        each.saturating_mul(self.part_count(ty).unwrap_or(1).into())
     }
 
     /// `ty` with other elements inside its array dimensions.
@@ -360,7 +401,7 @@ impl Types {
     /// Like [`Types::part_count`], but it assumes that no specialization constant is overridden.
     pub fn specialized_count(&self, ty: Type) -> Option<u32> {
         if let Type::Array(array) = ty
-            && let Length::Specialized(_, count) = self.arrays[array].length
+            && let Length::Specialized { count, .. } = self.arrays[array].length
         {
             return Some(count);
         }
@@ -471,7 +512,7 @@ impl Types {
             text += &match &self.arrays[array].length {
                 Length::Known(length) => format!("[{length}]"),
                 Length::Unsized => "[]".to_owned(),
-                Length::Symbolic(expression) | Length::Specialized(expression, _) => {
+                Length::Symbolic(expression) | Length::Specialized { expression, .. } => {
                     format!("[{expression}]")
                 }
             };

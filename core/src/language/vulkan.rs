@@ -34,6 +34,14 @@ pub fn type_named(name: &str) -> Option<Opaque> {
 }
 
 impl Opaque {
+    /// The sampler that a texture of this type gives, with a state that compares nothing.
+    pub fn sampler(self) -> Opaque {
+        Opaque {
+            class: OpaqueClass::Sampler,
+            ..self
+        }
+    }
+
     /// The texture that a sampler of this type is made from.
     pub fn texture(self) -> Opaque {
         Opaque {

@@ -45,8 +45,8 @@ pub struct Settings<'a> {
     /// what it lacks.
     pub linked: bool,
 
-    /// Whether the source may be in Vulkan's dialect, which is so only if it is translated.
-    pub takes_vulkan: bool,
+    /// Whether the stage is translated to a target. Only then may it be in Vulkan's dialect.
+    pub is_translated: bool,
     /// The values from the option `uniforms`. Those that name specialization constants are used
     /// here.
     pub given: &'a [Given<'a>],

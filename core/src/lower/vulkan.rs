@@ -6,8 +6,8 @@ use super::rules::{Written, layout};
 use super::{Checked, Lowerer};
 use crate::ir::{Op, SpecializationConstant};
 use crate::language::{
-    Api, Field, Layout, LayoutItem, LayoutName, Opaque, OpaqueClass, Packing, Site, Storage, Type,
-    vulkan,
+    Api, BuiltinFunction, Dimension, Feature, Field, Layout, LayoutItem, LayoutName, Opaque,
+    OpaqueClass, Operation, Packing, Site, Storage, Type, vulkan,
 };
 use crate::syntax::tree::{At, Expr, Ident};
 
@@ -18,7 +18,7 @@ impl Lowerer<'_> {
         if let Some(help) = vulkan::way_around(word) {
             return self.report(problem.note("OpenGL has nothing like it").help(help));
         }
-        if !self.settings.takes_vulkan {
+        if !self.settings.is_translated {
             let help =
                 "`target` (`--target`) translates it to a version of OpenGL, such as `330 core`";
             return self.report(problem.help(help));
@@ -49,7 +49,7 @@ impl Lowerer<'_> {
             _ => return,
         };
         let stated = self.layout.of_blocks(head.storage).with(layout).packing;
-        if self.settings.takes_vulkan
+        if self.settings.is_translated
             && stated == Packing::default()
             && members
                 .iter()
@@ -57,6 +57,28 @@ impl Lowerer<'_> {
         {
             self.b.target.api = Api::Vulkan;
             layout.0.push(LayoutItem::new(packing.qualifier(), None));
+        }
+    }
+
+    /// Lets a texture without a sampler state match the overload for its sampler, in a function that
+    /// uses no such state, as `texelFetch`.
+    pub(super) fn allow_bare_texture(
+        &mut self,
+        overloads: &[BuiltinFunction],
+        types: &mut [Type],
+        at: At,
+    ) -> Checked<()> {
+        let Some(Type::Opaque(texture)) = types.first_mut() else {
+            return Ok(());
+        };
+        let needs_no_state = |overload: &BuiltinFunction| matches!(overload.operation, Operation::Intrinsic(call) if call.is_samplerless());
+        if texture.class != OpaqueClass::Texture || !overloads.iter().all(needs_no_state) {
+            return Ok(());
+        }
+        texture.class = OpaqueClass::Sampler;
+        match texture.dimension {
+            Dimension::Buffer => Ok(()),
+            _ => self.require(Feature::SamplerlessTextures, at),
         }
     }
 

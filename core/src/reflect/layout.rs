@@ -63,7 +63,7 @@ impl MemberLister<'_> {
         while let Type::Array(array) = ty {
             let array = &self.types.arrays[array];
             lengths.push(match array.length {
-                Length::Known(length) | Length::Specialized(_, length) => length,
+                Length::Known(length) | Length::Specialized { count: length, .. } => length,
                 Length::Unsized => 0,
                 Length::Symbolic(_) => return None,
             });

@@ -10,6 +10,7 @@ pub mod calls;
 pub mod check;
 pub mod clip_space;
 pub mod declarations;
+pub mod extensions;
 pub mod indices;
 pub mod legalize;
 pub mod loops;

@@ -34,8 +34,16 @@ pub fn run(module: &mut Module, settings: &Settings) -> bool {
         }
     }
     name_rectangles(module);
+    suspend_extensions(module);
     module.origin = Some(origin);
     true
+}
+
+/// Turns off the extensions that the strictest driver lacks and that can be rewritten. Their lines
+/// stay for now: the pass `extensions` keeps those that turn out to be needed after all.
+fn suspend_extensions(module: &mut Module) {
+    let on_driver = module.target.version.strictest_extensions();
+    module.enable_only(&|extension| on_driver.contains(extension) || !extension.can_be_rewritten());
 }
 
 /// Enables rectangle textures by name. Their extension should be on by default, but not every
@@ -81,6 +89,16 @@ impl Module {
             self.keep_extension(extension, directive);
         }
         true
+    }
+
+    /// Gives the target just those extensions that have a line and that `is_wanted`.
+    pub(super) fn enable_only(&mut self, is_wanted: &dyn Fn(Extension) -> bool) {
+        self.target.enabled = ExtensionSet::initial(self.target.version);
+        for extension in self.directives.iter().filter_map(Directive::enables) {
+            if is_wanted(extension) {
+                self.target.enable(extension);
+            }
+        }
     }
 
     fn keep_extension(&mut self, extension: Extension, directive: Directive) {

@@ -119,6 +119,12 @@ pub struct Varying {
 }
 
 impl Varying {
+    /// Whether the next stage reads some of its components, but not all.
+    pub fn is_partly_dead(&self) -> bool {
+        let is_cut = |leaf: &Leaf| leaf.live.count() < leaf.width;
+        self.is_live() && self.leaves.iter().any(is_cut)
+    }
+
     pub fn ports(&self) -> impl Iterator<Item = &Port> {
         self.outputs.iter().chain(&self.inputs)
     }

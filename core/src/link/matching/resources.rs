@@ -8,7 +8,7 @@ use super::conformance::Conformance;
 use super::counters;
 use crate::diagnostic::Problem;
 use crate::ir::{Module, VariableId};
-use crate::language::{LayoutName, Name, Storage, Type};
+use crate::language::{Api, LayoutName, Name, Storage, Type};
 use crate::link::interface::{block_name, declared, outer_name};
 
 /// GLSL 4.4.3, 4.4.5 and 4.4.7: two different uniforms may not share a location, two blocks a
@@ -26,7 +26,12 @@ pub fn check_overlaps(modules: &[&Module]) -> Vec<Problem> {
     let version = modules[0].target.version;
     let mut problems = clashes(&locations, "location", Conformance::Forbidden, version);
     problems.extend(clashes(&offsets, "offset", Conformance::Forbidden, version));
-    if !version.is_es() {
+    // In Vulkan, several blocks may be views of one binding.
+    if !version.is_es()
+        && modules
+            .iter()
+            .all(|module| module.target.api == Api::OpenGl)
+    {
         problems.extend(clashes(
             &bindings,
             "binding",

@@ -55,7 +55,7 @@ pub fn run(linker: &mut Linker, link: &Link) {
 
 fn trim_stores(linker: &mut Linker, producer: ModuleId, varyings: &[Varying]) {
     let mut trimmed: Option<Trimmed> = None;
-    for varying in varyings.iter().filter(|varying| is_partly_dead(varying)) {
+    for varying in varyings.iter().filter(|varying| varying.is_partly_dead()) {
         if let Some(port) = varying
             .port(producer)
             .filter(|port| port.usage.reads.is_empty())
@@ -78,14 +78,6 @@ fn dead_variables(varyings: &[Varying], module: ModuleId) -> (Vec<VariableId>, b
     let ports: Vec<&Port> = dead.filter_map(|varying| varying.port(module)).collect();
     let is_used = ports.iter().any(|port| port.usage.is_used());
     (ports.iter().map(|port| port.variable).collect(), is_used)
-}
-
-fn is_partly_dead(varying: &Varying) -> bool {
-    varying.is_live()
-        && varying
-            .leaves
-            .iter()
-            .any(|leaf| leaf.live.count() < leaf.width)
 }
 
 fn has_dead_store(module: &Module, trimmed: &Trimmed) -> bool {

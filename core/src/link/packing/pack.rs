@@ -17,7 +17,7 @@ use super::diagram::{self, Named};
 use super::limit;
 use super::plan::{Plan, Slot, sole_owner};
 use crate::arena::{SparseTable, Table};
-use crate::ir::{Builder, Global, Lane, Mask, Module, Value, Variable, VariableId};
+use crate::ir::{Builder, Global, Lane, Mask, Module, Swizzle, Value, Variable, VariableId};
 use crate::language::{Layout, LayoutItem, LayoutName, Math, Name, Qualifiers, Scalar, Type};
 use crate::link::interface::{
     ModuleId, PackBlocker, Port, Traits, Varying, block_name, edit, is_per_vertex,
@@ -99,18 +99,29 @@ fn apply(linker: &mut Linker, link: &Link, varyings: &[Varying], plan: &Plan) ->
                 .ports()
                 .for_each(|port| linker.modules[port.module][port.variable].name = name.clone());
             renamed.insert(varying.name.clone(), name);
+        } else if varying.is_partly_dead() && !varying.is_exposed {
+            renamed.extend(rename_partly_written(linker, link, varying));
         }
     }
     Named { slots, renamed }
 }
 
 fn slot_name(linker: &mut Linker, link: &Link, varyings: &[Varying], slot: &Slot) -> Name {
-    // A varying that only gets narrower keeps its name.
+    // Transform feedback may ask for a varying by its name, so only one that is unchanged keeps it.
+    // What is left of `state` is called `state_xy`.
     if let Some(owner) = sole_owner(varyings, &slot.components)
         && varyings[owner].leaves[0].path.is_empty()
         && !linker.settings.minify
     {
-        return varyings[owner].name.clone();
+        let (name, leaf) = (&varyings[owner].name, &varyings[owner].leaves[0]);
+        let lanes = Vec::from_iter(slot.components.iter().map(|component| component.lane));
+        let swizzle = Swizzle::new(&lanes);
+        if swizzle.is_identity(leaf.width) && slot.scalar == leaf.scalar {
+            return name.clone();
+        }
+        return linker
+            .names
+            .joined(link, &[name, &swizzle.letters()], "packed");
     }
 
     let mut parts: Vec<&str> = slot
@@ -120,6 +131,32 @@ fn slot_name(linker: &mut Linker, link: &Link, varyings: &[Varying], slot: &Slot
         .collect();
     parts.dedup();
     linker.names.joined(link, &parts, "packed")
+}
+
+/// The dead components of a varying are no longer written, so its name must not answer transform
+/// feedback any more. In a block, those names are the members'. Returns the old name and the new.
+fn rename_partly_written(
+    linker: &mut Linker,
+    link: &Link,
+    varying: &Varying,
+) -> Option<(Name, Name)> {
+    let mut names = HashMap::new();
+    for port in varying.ports() {
+        let module = &mut linker.modules[port.module];
+        let mut rename = |old: &Name| {
+            let new = || linker.names.joined(link, &[old, "part"], "partial");
+            names.entry(old.clone()).or_insert_with(new).clone()
+        };
+        match module.types.innermost(module[port.variable].ty) {
+            Type::Struct(id) if module.types.structs[id].is_block => {
+                for member in &mut module.types.structs[id].fields {
+                    member.name = rename(&member.name);
+                }
+            }
+            _ => module[port.variable].name = rename(&varying.name),
+        }
+    }
+    names.remove_entry(&varying.name)
 }
 
 fn can_rename(linker: &Linker, varying: &Varying) -> bool {

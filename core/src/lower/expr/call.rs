@@ -81,7 +81,10 @@ impl Lowerer<'_> {
         if authors.is_empty() || !self.target.version.has(Fact::FunctionsHideBuiltins) {
             candidates.extend(builtins.iter().map(|builtin| builtin.parameters.as_slice()));
         }
-        let (arguments, types) = self.arguments(arguments, &candidates)?;
+        let (arguments, mut types) = self.arguments(arguments, &candidates)?;
+        if authors.is_empty() {
+            self.allow_bare_texture(&builtins, &mut types, at)?;
+        }
         let may_rank = authors.is_empty() || self.target.accepts(Feature::RankedOverloads);
         let mut choice = self.choose_overload(&candidates[..authors.len()], &types, may_rank);
         if matches!(choice, Choice::None) || self.is_es() {

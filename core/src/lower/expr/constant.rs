@@ -55,14 +55,25 @@ impl Lowerer<'_> {
             Some(..=0) => self.error(size.at, "the size of an array must be greater than zero")?,
             Some(count @ ..=0x7FFF_FFFF) => match self.const_expr(operand.value) {
                 Some(expression) if self.b.constant(operand.value).is_none() => {
-                    Length::Specialized(expression.into(), count as u32)
+                    let default = self
+                        .b
+                        .evaluate_with(operand.value, |constant| constant.default);
+                    let (count, default) = (
+                        count as u32,
+                        default.map_or(count as i32, |bits| bits[0] as i32).max(1) as u32,
+                    );
+                    Length::Specialized {
+                        expression: expression.into(),
+                        count,
+                        default,
+                    }
                 }
                 _ => Length::Known(count as u32),
             },
             Some(_) => self.error(size.at, "the size of an array must fit in an `int`")?,
             None => Length::Symbolic(self.over_limits(operand, size.at)?),
         };
-        if let Length::Symbolic(expression) | Length::Specialized(expression, _) = &length {
+        if let Length::Symbolic(expression) | Length::Specialized { expression, .. } = &length {
             let value = self
                 .b
                 .convert(operand.value, Scalar::Int, operand.precision);
@@ -88,7 +99,7 @@ impl Lowerer<'_> {
         match length {
             Length::Known(length) => Some(self.b.int(*length as i32)),
             Length::Unsized => None,
-            Length::Symbolic(expression) | Length::Specialized(expression, _) => {
+            Length::Symbolic(expression) | Length::Specialized { expression, .. } => {
                 match expression.kind {
                     ConstKind::Limit(limit) if limit.find(self.target).is_some() => {
                         Some(self.b.leaf(Op::Limit(limit), Type::INT))

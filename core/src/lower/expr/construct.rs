@@ -95,7 +95,7 @@ impl Lowerer<'_> {
             let length = match self.b.types.arrays[array].length.clone() {
                 Length::Unsized => Length::Known(parts.len() as u32),
                 Length::Symbolic(_) => return self.driver_only(at),
-                Length::Known(count) | Length::Specialized(_, count) => Length::Known(count),
+                Length::Known(count) | Length::Specialized { count, .. } => Length::Known(count),
             };
             let element = self.sized_like(self.b.types.arrays[array].element, parts[0].0.ty);
             ty = self.b.types.array(element, length);
@@ -154,7 +154,7 @@ impl Lowerer<'_> {
         let length = match declared.length {
             Length::Unsized => given.length,
             // An initializer fits one length only.
-            Length::Specialized(_, count) if declared.length != given.length => {
+            Length::Specialized { count, .. } if declared.length != given.length => {
                 Length::Known(count)
             }
             length => length,

@@ -15,6 +15,8 @@ pub struct Context<'a> {
     pub sources: &'a Sources,
     pub target: &'a Target,
     pub types: &'a Types,
+    /// Whether a target, and not the source, decides the version of the output.
+    pub is_translated: bool,
     /// Where an error points.
     pub at: At,
 }
@@ -49,7 +51,18 @@ impl Context<'_> {
 
     /// Says which versions and extensions have `what`.
     pub fn lacking(self, what: &str, availability: &Availability) -> Problem {
-        let problem = self.problem(format!("{what} {}", self.target.lack(availability)));
+        // The source's own version costs a translation nothing, so that is the better advice.
+        let by_version = availability.by_version(self.target.version);
+        let advice = if self.is_translated {
+            &by_version
+        } else {
+            availability
+        };
+        let mut problem = self.problem(format!("{what} {}", self.target.lack(advice)));
+        if advice.extensions() != availability.extensions() {
+            problem = problem
+                .help("raise the `#version` of the source; the output gets that of the target");
+        }
         self.unit.header.blame_extensions(problem)
     }
 

@@ -14,14 +14,19 @@ use crate::{link, precompute};
 #[rustfmt::skip]
 pub const PASSES: &[Pass] = &[
     pass(Read, "ignored-precisions", Stage(declarations::precision::drop_ignored)).required(),
+    pass(Read, "es-bindings", Fallible(es_bindings)),
 
-    pass(ToOpenGl, "specialize", Stage(vulkan::specialize::run)).required(),
+    pass(ToOpenGl, "specialize", Fallible(specialize)),
     pass(ToOpenGl, "combine-samplers", Fallible(combine_samplers))
         .after("specialize", "a specialization constant may pick the sampler state"),
     pass(ToOpenGl, "push-constants", Fallible(push_constants))
         .after("specialize", "it copies members, with their lengths, between stages"),
     pass(ToOpenGl, "default-packing", Stage(vulkan::blocks::run)).required()
         .after("push-constants", "those are no longer blocks"),
+    pass(ToOpenGl, "match-blocks", AllStages(vulkan::identity::run)).required()
+        .after("default-packing", "it compares the offsets of members"),
+    pass(ToOpenGl, "match-precisions", AllStages(declarations::precision::match_uniforms)).required()
+        .after("match-blocks", "it goes by names"),
     pass(ToOpenGl, "descriptor-sets", AllStages(vulkan::bindings::run)).required()
         .after("combine-samplers", "each pair needs a texture unit"),
 
@@ -115,6 +120,7 @@ pub const PASSES: &[Pass] = &[
     pass(Retarget, "run-time-indices", Noting(retarget::indices::run)).required()
         .after("loops", "the counter of a loop is a valid index"),
 
+    pass(Verify, "extensions", Noting(retarget::extensions::run)).required(),
     pass(Verify, "check-target", Check(refusals::check_target)),
 
     pass(Pack, "hoist", Across(Forwards, link::hoist::run))
@@ -154,6 +160,18 @@ pub const PASSES: &[Pass] = &[
     pass(Legalize, "chains", Hinting(prepare::chains::run)).required()
         .after("precision", "that leaves alone what is written out"),
 ];
+
+fn es_bindings(program: &mut Program) {
+    let target = program.request.target.map(|target| target.version);
+    declarations::bindings::run(program.modules, target);
+}
+
+fn specialize(program: &mut Program) {
+    program
+        .problems
+        .refusals
+        .extend(vulkan::specialize::run(program.modules));
+}
 
 fn combine_samplers(program: &mut Program) {
     program

@@ -195,7 +195,7 @@ impl<'a> Specializations<'a> {
         let settings = lower::Settings {
             linked: request.is_linked(),
 
-            takes_vulkan: request.target.is_some(),
+            is_translated: request.target.is_some(),
             given: &request.uniforms,
         };
         let lowered = lower::lower(unit, sources, settings)?;

@@ -52,7 +52,7 @@ fn check_global(module: &Module, global: &Global, refusals: &mut Refusals) {
         Global::Layout(Storage::Output, layout, span) => {
             check_layout(module, layout, Site::Outputs, *span, refusals)
         }
-        Global::Variable(id) if module[*id].keep => {
+        Global::Variable(id) if module[*id].keep || module[*id].is(BuiltIn::PerVertex) => {
             check_variable(module, *id, module[*id].span, refusals)
         }
         _ => {}
@@ -100,6 +100,10 @@ fn check_builtin(
     let variable = &module[id];
 
     if module.types.block(variable.ty).is_some() {
+        if module.interface().contains(&id) {
+            refusals.require_feature(span, Feature::IoBlocks);
+            refusals.require_feature(span, Feature::SeparablePrograms);
+        }
         return;
     }
     if !module.target.keeps_variable(name) {
@@ -226,7 +230,12 @@ fn check_image(module: &Module, qualifiers: &Qualifiers, span: Span, refusals: &
     let is_one_way = qualifiers.memory.readonly || qualifiers.memory.writeonly;
     match qualifiers.layout.image_format() {
         _ if !module.target.has_keyword("image2D") => {}
-        None => refusals.require_feature(span, Feature::UnformattedImages),
+        None => {
+            refusals.require_feature(span, Feature::UnformattedImages);
+            if !qualifiers.memory.writeonly && !module.target.version.is_es() {
+                refusals.require_feature(span, Feature::UnformattedImageLoads);
+            }
+        }
         Some(_) if !qualifiers.layout.has_one_word_format() && !is_one_way => {
             refusals.require_feature(span, Feature::WideImagesBothWays);
         }

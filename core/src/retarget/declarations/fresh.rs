@@ -26,6 +26,13 @@ impl FreshNames {
         if let Some(name) = self.given.get(path) {
             return name.clone();
         }
+        let name = self.like(path);
+        self.given.insert(path.to_owned(), name.clone());
+        name
+    }
+
+    /// A new name each time, even for the same `path`.
+    pub fn like(&mut self, path: &str) -> Name {
         let words = path.split(['.', '_']).filter(|word| !word.is_empty());
         let stem = words.collect::<Vec<_>>().join("_");
         let is_plain = stem.starts_with(char::is_alphabetic)
@@ -39,7 +46,6 @@ impl FreshNames {
             number += 1;
             name = format!("{stem}_{number}").into();
         }
-        self.given.insert(path.to_owned(), name.clone());
         name
     }
 }

@@ -3,6 +3,7 @@
 //! together.
 
 pub mod attributes;
+pub mod bindings;
 pub mod blocks;
 pub mod builtin_names;
 pub mod colors;

@@ -15,21 +15,30 @@ use crate::language::{Api, Precision, Storage, Type};
 use crate::link::{Boundary, Modules, outer_name};
 use crate::opt::Settings;
 
-pub fn run(modules: &mut Modules, _: &[Boundary]) {
+pub fn run(modules: &mut Modules, boundaries: &[Boundary]) {
+    if modules
+        .iter()
+        .any(|(_, module)| module.target.version.is_es())
+    {
+        match_uniforms(modules, boundaries);
+    }
+    for id in modules.handles() {
+        let module = &mut modules[id];
+        if module.target.version.is_es() {
+            lower_builtins(module);
+        } else if module.origin.as_ref().is_some_and(|it| it.version.is_es()) {
+            drop_all(module);
+        }
+    }
+}
+
+/// Gives each uniform the highest precision that it has in any stage. ES demands that they agree,
+/// while desktop GLSL and Vulkan do not.
+pub fn match_uniforms(modules: &mut Modules, _: &[Boundary]) {
     let mut highest: HashMap<String, Precision> = HashMap::new();
     // The modules are visited twice, so that the first stages also get what the later ones have.
     for id in modules.handles().chain(modules.handles()) {
-        let module = &mut modules[id];
-        if module.target.version.is_es() {
-            raise_uniforms(module, &mut highest);
-            lower_builtins(module);
-        } else if module
-            .origin
-            .as_ref()
-            .is_some_and(|origin| origin.version.is_es())
-        {
-            drop_all(module);
-        }
+        raise_uniforms(&mut modules[id], &mut highest);
     }
 }
 

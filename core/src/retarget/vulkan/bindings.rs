@@ -4,7 +4,7 @@
 use std::collections::BTreeMap;
 
 use crate::ir::{Module, VariableId};
-use crate::language::{LayoutName, Name, Site, Type};
+use crate::language::{LayoutName, Name, Site};
 use crate::link::{Boundary, Modules};
 use crate::sort::sort;
 
@@ -79,19 +79,11 @@ fn counts(modules: &Modules, kind: Site) -> BTreeMap<Resource, i64> {
         for id in module.interface() {
             if let Some(resource) = resource(module, id, kind) {
                 let count = counts.entry(resource).or_insert(0);
-                *count = element_count(module, module[id].ty).max(*count);
+                *count = module.types.element_total(module[id].ty).max(*count);
             }
         }
     }
     counts
-}
-
-fn element_count(module: &Module, ty: Type) -> i64 {
-    let Type::Array(_) = ty else {
-        return 1;
-    };
-    let each = element_count(module, module.types.part(ty, 0));
-    each.saturating_mul(module.types.part_count(ty).unwrap_or(1).into())
 }
 
 fn collide(counts: &BTreeMap<Resource, i64>) -> bool {

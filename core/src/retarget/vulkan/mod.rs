@@ -5,6 +5,7 @@
 
 pub mod bindings;
 pub mod blocks;
+pub mod identity;
 mod pairs;
 pub mod push_constants;
 pub mod samplers;

@@ -1,7 +1,7 @@
 //! Gives each `sampler2D(texture, state)` a variable of its own, also across calls.
 
 use crate::ir::{Action, Builder, Module, Op, Rewriter, Value, Variable, VariableId};
-use crate::language::{Storage, Type};
+use crate::language::{OpaqueClass, Storage, Type};
 
 /// A texture with one sampler state.
 #[derive(Clone)]
@@ -9,7 +9,8 @@ pub struct Pair {
     /// The new sampler. It is an array if the texture is one, and a parameter if either half is one.
     pub combined: VariableId,
     pub texture: VariableId,
-    pub state: VariableId,
+    /// `None` for a function that needs no state, such as `texelFetch`.
+    pub state: Option<VariableId>,
     /// Which element, if the state is an array.
     pub indices: Vec<u32>,
 }
@@ -23,7 +24,7 @@ pub fn combine(module: &mut Module) -> Vec<Pair> {
         if let (Op::CombineSampler, &[texture, state]) = (module.op(value), module.operands(value))
             && module.is_fixed_place(state)
         {
-            pairs.variable(module, module.ty(value), module.root(texture), state);
+            pairs.variable(module, module.ty(value), module.root(texture), Some(state));
         }
     }
     // Callees are rewritten first, so all their pairs are known at a call.
@@ -31,7 +32,17 @@ pub fn combine(module: &mut Module) -> Vec<Pair> {
         &mut |r: &mut Rewriter, value| match (r.op(value), r.operands(value)) {
             (Op::CombineSampler, &[texture, state]) => {
                 let ty = r.ty(value);
-                Action::Replace(pairs.place(r, ty, texture, state))
+                Action::Replace(pairs.place(r, ty, texture, Some(state)))
+            }
+            (Op::Intrinsic(_), &[texture, ..]) => {
+                if let Type::Opaque(opaque) = r.ty(texture)
+                    && opaque.class == OpaqueClass::Texture
+                {
+                    let sampler = pairs.place(r, Type::Opaque(opaque.sampler()), texture, None);
+                    r.set_operand(value, 0, sampler);
+                    r.changed = true;
+                }
+                Action::Keep
             }
             (Op::Call(callee), arguments)
                 if r[callee].params.iter().any(|&param| is_half(r, param)) =>
@@ -61,7 +72,7 @@ pub fn is_half(module: &Module, id: VariableId) -> bool {
 struct Pairs(Vec<Pair>);
 
 impl Pairs {
-    fn place(&mut self, b: &mut Builder, ty: Type, texture: Value, state: Value) -> Value {
+    fn place(&mut self, b: &mut Builder, ty: Type, texture: Value, state: Option<Value>) -> Value {
         if b.op(texture) == Op::ElementPlace {
             let array = self.place(b, ty, b.operand(texture, 0), state);
             return b.element(array, b.operand(texture, 1));
@@ -76,12 +87,18 @@ impl Pairs {
         module: &mut Module,
         ty: Type,
         texture: VariableId,
-        mut place: Value,
+        mut place: Option<Value>,
     ) -> VariableId {
-        let (state, model, mut indices) = (module.root(place), module[texture].clone(), Vec::new());
-        while let Some(index) = module.fixed_index(place) {
+        let (state, model) = (
+            place.map(|place| module.root(place)),
+            module[texture].clone(),
+        );
+        let mut indices = Vec::new();
+        while let Some(element) = place
+            && let Some(index) = module.fixed_index(element)
+        {
             indices.insert(0, index);
-            place = module.operand(place, 0);
+            place = Some(module.operand(element, 0));
         }
         let ty = module.types.with_innermost(model.ty, ty);
         let is_same = |pair: &&Pair| {
@@ -91,9 +108,9 @@ impl Pairs {
         if let Some(pair) = self.0.iter().find(is_same) {
             return pair.combined;
         }
-        let storage = match model.storage {
-            Storage::Uniform => module[state].storage,
-            parameter => parameter,
+        let storage = match (model.storage, state) {
+            (Storage::Uniform, Some(state)) => module[state].storage,
+            (storage, _) => storage,
         };
         let combined = module.variables.push(Variable {
             ty,
@@ -111,7 +128,10 @@ impl Pairs {
 
     fn made_from(&self, params: &[VariableId]) -> Vec<Pair> {
         let mut pairs = self.0.clone();
-        pairs.retain(|pair| params.contains(&pair.texture) || params.contains(&pair.state));
+        pairs.retain(|pair| {
+            params.contains(&pair.texture)
+                || pair.state.is_some_and(|state| params.contains(&state))
+        });
         pairs
     }
 
@@ -123,12 +143,13 @@ impl Pairs {
             .filter(|&(&param, _)| !is_half(b, param));
         let mut arguments: Vec<Value> = kept.map(|(_, &argument)| argument).collect();
         for pair in self.made_from(params) {
-            let [texture, mut state] = [pair.texture, pair.state].map(|half| {
+            let mut place = |half| {
                 let position = params.iter().position(|&param| param == half);
                 position.map_or_else(|| b.place_of(half), |position| old[position])
-            });
+            };
+            let (texture, mut state) = (place(pair.texture), pair.state.map(place));
             for &index in &pair.indices {
-                state = b.part(state, index);
+                state = state.map(|array| b.part(array, index));
             }
             let ty = b.types.innermost(b[pair.combined].ty);
             arguments.push(self.place(b, ty, texture, state));

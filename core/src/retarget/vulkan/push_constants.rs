@@ -5,9 +5,10 @@
 //! the same offset.
 
 use super::FreshNames;
+use crate::arena::Handle;
 use crate::diagnostic::Problem;
 use crate::ir::{Module, Value, VariableId};
-use crate::language::{Field, LayoutName, Length, Name, Stage, StructId, Type};
+use crate::language::{Field, LayoutName, Name, Stage, StructId, Type, Types};
 use crate::link::{ModuleId, Modules};
 use crate::retarget::declarations::blocks::make_plain;
 use crate::sort::sort_by_key;
@@ -23,9 +24,6 @@ struct Member {
     field: Field,
     offset: u64,
     first_use: Option<Span>,
-    /// The type in a form that another module can use: a basic type, and the length if it is an
-    /// array. It is `None` for a struct.
-    portable: Option<(Type, Option<u32>)>,
 }
 
 impl Member {
@@ -41,12 +39,13 @@ pub fn run(modules: &mut Modules) -> Vec<(ModuleId, Problem)> {
             members.extend(members_of(id, module, block, definition));
         }
     }
+    let types = Vec::from_iter(modules.iter().map(|(_, module)| module.types.clone()));
     sort_by_key(&mut members, |member| member.stage as usize);
     for id in modules.handles() {
         let module = &mut modules[id];
         for (block, definition) in blocks(module) {
             if !module[block].name.is_empty() {
-                complete(module, definition, &members);
+                complete(module, definition, &members, &types);
             }
             make_plain(module, block, &mut names);
         }
@@ -75,11 +74,7 @@ fn members_of(id: ModuleId, module: &Module, block: VariableId, ty: StructId) ->
     };
     let member = |(index, field): (usize, &Field)| {
         let is_use = |&&value: &&Value| module.field_of(value, ty) == Some(index);
-        let portable = match (field.ty, types.element(field.ty)) {
-            (Type::Basic(_), _) => Some((field.ty, None)),
-            (_, Some(element @ Type::Basic(_))) => Some((element, types.part_count(field.ty))),
-            _ => None,
-        };
+
         Member {
             module: id,
             stage: module.target.stage,
@@ -87,13 +82,12 @@ fn members_of(id: ModuleId, module: &Module, block: VariableId, ty: StructId) ->
             field: field.clone(),
             offset: places[index].offset,
             first_use: (module.instructions().iter().find(is_use)).map(|&value| module[value].span),
-            portable,
         }
     };
     definition.fields.iter().enumerate().map(member).collect()
 }
 
-fn complete(module: &mut Module, id: StructId, members: &[Member]) {
+fn complete(module: &mut Module, id: StructId, members: &[Member], types: &[Types]) {
     let old = module.types.structs[id].clone();
     let mut fields: Vec<Field> = Vec::new();
     for member in members.iter().filter(|member| member.block == old.name) {
@@ -103,9 +97,10 @@ fn complete(module: &mut Module, id: StructId, members: &[Member]) {
         }
         if let Some(field) = old.fields.iter().find(is_it) {
             fields.push(field.clone());
-        } else if let Some((element, length)) = member.portable {
-            let array = length.map(|length| module.types.array(element, Length::Known(length)));
-            let ty = array.unwrap_or(element);
+        } else {
+            let ty = module
+                .types
+                .import(&types[member.module.index()], member.field.ty);
             fields.push(Field {
                 ty,
                 ..member.field.clone()

@@ -7,11 +7,13 @@
 //!
 //! It is legal if the application binds both the texture and the state to that sampler's unit.
 
+use std::collections::HashMap;
+
 use super::FreshNames;
 use super::pairs::{self, Pair, is_half};
 use crate::diagnostic::Problem;
-use crate::ir::{Module, Op, Value, Variable, VariableId};
-use crate::language::{Name, Opaque, OpaqueClass, Storage, Type};
+use crate::ir::{Module, Op, Plain, Rewriter, Value, Variable, VariableId};
+use crate::language::{LayoutName, Name, Opaque, OpaqueClass, Storage, Type};
 use crate::link::{ModuleId, Modules, edit};
 
 pub fn run(modules: &mut Modules) -> Vec<(ModuleId, Problem)> {
@@ -26,29 +28,102 @@ pub fn run(modules: &mut Modules) -> Vec<(ModuleId, Problem)> {
         }
         let mut pairs = pairs::combine(module);
         pairs.retain(|pair| module[pair.combined].storage == Storage::Uniform);
-        paths.extend(
-            pairs
-                .iter()
-                .map(|pair| (module[pair.texture].name.clone(), path(module, pair))),
-        );
+        share_units(module, &mut pairs);
+        for pair in pairs.iter().filter(|pair| pair.state.is_some()) {
+            paths.push((module[pair.texture].name.clone(), path(module, pair)));
+        }
         uniforms.push((id, pairs));
+    }
+    refusals.extend(namesake_states(modules, &uniforms));
+    let (mut textures, mut fetched) = (Vec::new(), Vec::new());
+    for (id, pairs) in &uniforms {
+        let name = |pair: &Pair| modules[*id][pair.texture].name.clone();
+        textures.extend(pairs.iter().map(name));
+        fetched.extend(pairs.iter().filter(|pair| pair.state.is_none()).map(name));
     }
     for (id, pairs) in uniforms {
         let module = &mut modules[id];
         for pair in pairs {
             let (texture, path) = (&module[pair.texture].name, path(module, &pair));
-            if paths
+            let mut others = paths
                 .iter()
-                .any(|(name, other)| name == texture && *other != path)
-            {
+                .filter(|(name, other)| name == texture && *other != path);
+            // A texture without a state keeps its name, and so shares the unit of a sole sampler in
+            // another stage. But it cannot be one uniform with a shadow sampler.
+            let needs_name = match pair.state {
+                Some(_) => {
+                    others.next().is_some()
+                        || element_type(module, pair.combined).shadow && fetched.contains(texture)
+                }
+                None => false,
+            };
+            if needs_name {
                 module[pair.combined].name = names.of(&path);
             }
             module.declare_before(pair.combined, pair.texture);
         }
         for half in module.interface() {
             if is_half(module, half) {
-                let is_paired = paths.iter().any(|(name, _)| *name == module[half].name);
+                let is_paired = textures.contains(&module[half].name);
                 remove_half(module, half, is_paired);
+            }
+        }
+    }
+    refusals
+}
+
+/// Lets a texture that is used without a state go through a sampler that it has anyway.
+fn share_units(module: &mut Module, pairs: &mut Vec<Pair>) {
+    for bare in pairs
+        .clone()
+        .into_iter()
+        .filter(|pair| pair.state.is_none())
+    {
+        let serves = |pair: &&Pair| {
+            pair.texture == bare.texture
+                && pair.state.is_some()
+                && module[pair.combined].ty == module[bare.combined].ty
+        };
+        if let Some(sampler) = pairs.iter().find(serves) {
+            let [old, new] = [bare.combined, sampler.combined].map(|id| module.place_of(id));
+            let (functions, mut r) = (module.reachable_functions(), Rewriter::new(module));
+            r.replace(old, new);
+            r.run(&mut Plain, &functions);
+            pairs.retain(|pair| pair.combined != bare.combined);
+        }
+    }
+}
+
+/// An error for each pair whose sampler state has the name, but not the binding, of the state that
+/// an earlier stage uses with the same texture. The two would become one uniform.
+fn namesake_states(
+    modules: &Modules,
+    uniforms: &[(ModuleId, Vec<Pair>)],
+) -> Vec<(ModuleId, Problem)> {
+    let (mut seen, mut refusals) = (HashMap::new(), Vec::new());
+    for (id, pairs) in uniforms {
+        let module = &modules[*id];
+        for (pair, state) in pairs
+            .iter()
+            .filter_map(|pair| Some((pair, &module[pair.state?])))
+        {
+            let slot = [LayoutName::Set, LayoutName::Binding]
+                .map(|name| state.qualifiers.layout.value(name).unwrap_or(0));
+            let (stage, other, span) =
+                *seen
+                    .entry(path(module, pair))
+                    .or_insert((module.target.stage, slot, state.span));
+            if stage != module.target.stage && other != slot {
+                let label = |[set, binding]: [i64; 2]| format!("set {set}, binding {binding}");
+                let problem = Problem::error(format!(
+                    "the stages give `{}` different bindings",
+                    state.name
+                ));
+                let problem = problem
+                    .label(state.span, label(slot))
+                    .label(span, label(other));
+                let note = "OpenGL has one sampler for a texture and a state of one name";
+                refusals.push((*id, problem.note(note).help("rename one of them")));
             }
         }
     }
@@ -95,12 +170,15 @@ fn element_type(module: &Module, id: VariableId) -> Opaque {
 
 /// A name for a pair that is the same in every stage, such as `albedo.linear`.
 fn path(module: &Module, pair: &Pair) -> String {
-    let state = &module[pair.state];
-    let mut path = format!("{}.{}", module[pair.texture].name, state.name);
+    let texture = &module[pair.texture].name;
+    let Some(state) = pair.state else {
+        return texture.to_string();
+    };
+    let mut path = format!("{texture}.{}", module[state].name);
     for index in &pair.indices {
         path += &format!(".{index}");
     }
-    if element_type(module, pair.combined).shadow && !element_type(module, pair.state).shadow {
+    if element_type(module, pair.combined).shadow && !element_type(module, state).shadow {
         path += ".shadow";
     }
     path
@@ -111,10 +189,8 @@ fn path(module: &Module, pair: &Pair) -> String {
 fn remove_half(module: &mut Module, half: VariableId, is_paired: bool) {
     let (opaque, model) = (element_type(module, half), module[half].clone());
     if opaque.class == OpaqueClass::Texture && !is_paired {
-        let class = OpaqueClass::Sampler;
-        let ty = module
-            .types
-            .with_innermost(model.ty, Type::Opaque(Opaque { class, ..opaque }));
+        let sampler = Type::Opaque(opaque.sampler());
+        let ty = module.types.with_innermost(model.ty, sampler);
         let sampler = module.variables.push(Variable { ty, ..model });
         module.declare_before(sampler, half);
     }

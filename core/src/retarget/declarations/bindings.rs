@@ -1,0 +1,60 @@
+//! Gives a binding to each image and storage block that has none, for an ES target.
+//!
+//! A desktop application can set these bindings at run time. ES has no call for that, so they would
+//! all stay at 0. Each gets the lowest binding that is free in all stages, and reflection tells it.
+
+use std::collections::HashMap;
+
+use crate::language::{LayoutItem, LayoutName, Site, Version};
+use crate::link::{Modules, outer_name};
+
+pub fn run(modules: &mut Modules, target: Option<Version>) {
+    let is_desktop = modules
+        .iter()
+        .any(|(_, module)| !module.target.version.is_es());
+    if is_desktop && target.is_some_and(Version::is_es) {
+        number(modules, Site::Image);
+        number(modules, Site::BufferBlock);
+    }
+}
+
+fn number(modules: &mut Modules, kind: Site) {
+    let (mut bindings, mut taken, mut unbound) = (HashMap::new(), Vec::new(), Vec::new());
+    for (id, module) in modules.iter() {
+        for variable in module
+            .interface()
+            .into_iter()
+            .filter(|&it| module.layout_sites(it).0 == kind)
+        {
+            let name = outer_name(module, variable).clone();
+            let count = module.types.element_total(module[variable].ty);
+            match module[variable]
+                .qualifiers
+                .layout
+                .value(LayoutName::Binding)
+            {
+                Some(first) => {
+                    bindings.insert(name, first);
+                    taken.push(first..first + count);
+                }
+                None => unbound.push((id, variable, name, count)),
+            }
+        }
+    }
+    crate::sort::sort_by_key(&mut unbound, |resource| modules[resource.0].target.stage);
+    for (id, variable, name, count) in unbound {
+        let first = *bindings.entry(name).or_insert_with(|| {
+            let mut first = 0;
+            while let Some(other) = taken
+                .iter()
+                .find(|other| other.start < first + count && first < other.end)
+            {
+                first = other.end;
+            }
+            taken.push(first..first + count);
+            first
+        });
+        let item = LayoutItem::new(LayoutName::Binding, Some(first));
+        modules[id][variable].qualifiers.layout.0.push(item);
+    }
+}
