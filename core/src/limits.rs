@@ -30,9 +30,9 @@ pub const TYPE_DEPTH: usize = 64;
 pub const LIST_ITEMS: usize = 256;
 /// Errors that one stage reports before it stops.
 pub const ERRORS: usize = 20;
-/// Outcomes of one stage, each of which is compiled by itself.
+/// Specializations of one stage, each of which is compiled by itself.
 pub const SPECIALIZATIONS: usize = 512;
-/// Outcomes of one stage, times those of the next that each can meet.
+/// Specializations of one stage, times those of the next that each can meet.
 pub const MEETINGS: usize = 4096;
 /// Cases that the test of one `#if` is split into, if it uses macros that are set at run time.
 pub const CONDITION_CASES: usize = 1024;
@@ -49,3 +49,6 @@ pub const GROWTH_FLOOR: usize = 20_000;
 pub const ADDED_NESTING: usize = 40;
 /// Operations that are printed inside each other.
 pub const PRINTED_DEPTH: u32 = 64;
+/// Characters that a name which we choose keeps of the author's. WebGL 1 takes 256, and a suffix
+/// may follow.
+pub const NAME_STEM: usize = 200;

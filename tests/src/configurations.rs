@@ -6,6 +6,8 @@ use shaderopt_core::{Define, Options, Stage, optimize};
 use crate::case::sources;
 use crate::program::{Program, is_es, version};
 
+const HAS_HIGHP: &str = "GL_FRAGMENT_PRECISION_HIGH";
+
 /// One choice of version and macros.
 #[derive(Clone, Debug, Default)]
 pub struct Configuration {
@@ -102,8 +104,17 @@ impl Configuration {
         let mut options = Options::default();
         let defines = self.present.iter().map(|name| Define::new(name, "1"));
         options.defines = defines.collect();
+
         options.keep.clone_from(&original.keep);
         options.target.clone_from(&original.target);
+        if !self
+            .missing
+            .iter()
+            .chain(&self.present)
+            .any(|name| name == HAS_HIGHP)
+        {
+            assume_highp(&mut options);
+        }
         options.link = original.link;
         options.minify = original.minify;
         options.strict_math = original.strict_math;
@@ -121,6 +132,13 @@ impl Configuration {
             line = line.replace(name, "NOT_DEFINED");
         }
         line
+    }
+}
+
+/// A translation to ES 1.00 tests whether the driver has `highp`. This decides that it has.
+pub fn assume_highp(options: &mut Options) {
+    if options.target.as_deref() == Some("100") {
+        options.defines.push(Define::new(HAS_HIGHP, "1"));
     }
 }
 

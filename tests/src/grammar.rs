@@ -39,6 +39,8 @@ pub fn check(output: &Program, options: &Options) -> Result<(), String> {
     let mut compared = BTreeSet::new();
     for configuration in Configuration::all(output, options) {
         for (stage, text) in &configuration.prepare(output).stages {
+            // Places can be compared only in text without macros, and this is the one that we print.
+            let text = &text.replace("#define highp mediump", "");
             let ours = match outline(*stage, text) {
                 Err(_) if is_guessed => None,
                 result => result?,

@@ -5,6 +5,7 @@ pub mod case;
 pub mod configurations;
 #[cfg(feature = "driver")]
 pub mod driver;
+pub mod extensions;
 pub mod flags;
 pub mod generate;
 pub mod grammar;

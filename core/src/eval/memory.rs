@@ -271,6 +271,8 @@ impl<'a> Memory<'a> {
             Some(BuiltIn::LocalInvocationID | BuiltIn::GlobalInvocationID) => {
                 group::coordinates(self.module, invocation)[lane] as f64
             }
+            // Each draw starts at instance 0, so `gl_InstanceIndex` equals `gl_InstanceID`.
+            Some(BuiltIn::BaseInstance) => 0.0,
             Some(BuiltIn::PatchVerticesIn) => 3.0,
             Some(BuiltIn::TessCoord) => TESSELLATED[invocation as usize % 3][lane],
             _ => return None,

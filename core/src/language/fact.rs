@@ -99,6 +99,8 @@ facts! {
     IdleOrderMayDiffer: NONE, 310..NEVER;
     /// Browsers have this version, and link it by rules of their own.
     InWebGl: NONE, 100..310;
+    /// WebGL 1 takes names of at most 256 characters.
+    ShortNames: NONE, 100..300;
     /// `centroid` and `sample` must be the same in both stages.
     SamplingMustMatch: 110..430, 100..310;
     InvarianceMustMatch: 110..420, 100..300;

@@ -16,3 +16,12 @@ pub fn builtins(stage: Stage, version: &str, extension: &str) -> Option<BTreeSet
     let names = functions.chain(BuiltIn::names(&target));
     Some(names.map(Into::into).collect())
 }
+
+/// Whether the strictest driver of a target has the extension with this name.
+pub fn strictest_driver_has(target: &str, extension: &str) -> bool {
+    let Ok(version) = Version::parse(target) else {
+        return false;
+    };
+    Extension::named(extension, version)
+        .is_some_and(|it| version.strictest_extensions().contains(it))
+}

@@ -149,13 +149,22 @@ impl Target {
         Word::entry(word).is_some_and(|entry| self.has(&entry.keyword))
     }
 
-    /// Whether a name is reserved. WebGL also reserves two prefixes, and every name that contains
-    /// `__`.
+    /// The most characters that a name may have, if there is a limit.
+    pub fn longest_name(&self) -> Option<usize> {
+        match self.version.has(Fact::ShortNames) {
+            true => Some(256),
+            false => self.version.is_es().then_some(1024),
+        }
+    }
+
+    /// Whether a name is reserved, or too long. WebGL also reserves two prefixes, and every name
+    /// that contains `__`.
     pub fn reserves(&self, name: &str) -> bool {
         let is_webgl_word = ["webgl_", "_webgl_"]
             .iter()
             .any(|prefix| name.starts_with(prefix));
         Word::of(name, self).is_some()
+            || self.longest_name().is_some_and(|limit| name.len() > limit)
             || self.version.has(Fact::InWebGl) && (is_webgl_word || name.contains("__"))
     }
 

@@ -10,12 +10,20 @@
 //! loop { .. goto L; .. }  B; goto L;    =>   loop { .. done = true; break; .. }  if (!done) { B }  goto L;
 //! ```
 //!
+//! Each exit would add a level of nesting, and WebGL refuses deep code. So a block with many exits
+//! is first cut in two halves with one flag between them, and the depth grows with the logarithm.
+//!
 //! The result must still pass through the rewriter, which lists the new edges with their labels.
 
+use std::collections::HashSet;
+
 use super::budget::Bulk;
-use crate::ir::visit::each_block;
-use crate::ir::{Block, Builder, Edge, Exit, If, Label, Module, Rewriter, Stmt, Value};
+use crate::ir::visit::{each_block, each_stmt};
+use crate::ir::{Block, Builder, Copier, Edge, Exit, If, Label, Module, Rewriter, Stmt, Value};
 use crate::language::{Precision, Type};
+
+/// The number of statements with an early exit that one block may have before it is halved.
+const EXITS_IN_A_ROW: usize = 16;
 
 /// Makes the exit of `block` its only jump to `label`. Says whether that needed a flag.
 pub fn enclose(b: &mut Builder, block: &mut Block, label: Label) -> bool {
@@ -65,6 +73,29 @@ fn edges_to(module: &Module, stmt: &Stmt, label: Label) -> Vec<Edge> {
     edges
 }
 
+/// The values that the statements `first` define and the block `rest` uses. A place cannot be the
+/// argument of a jump, so `rest` gets the instructions that compute it instead.
+fn carried_over(module: &Module, first: &[Stmt], rest: &mut Block) -> Vec<Value> {
+    let mut used: HashSet<Value> = HashSet::new();
+    each_stmt(rest, &mut |stmt| used.extend(module.direct_uses(stmt)));
+    each_block(rest, &mut |block| {
+        used.extend(module.exit_values(&block.exit))
+    });
+    let mut values = Vec::new();
+    for stmt in first.iter().rev() {
+        match *stmt {
+            Stmt::Inst(place) if module.op(place).is_place() && used.contains(&place) => {
+                used.extend(module.operands(place));
+                rest.stmts.insert(0, Stmt::Inst(place));
+            }
+            Stmt::Inst(value) => values.push(value),
+            _ => values.extend(module.params_of(stmt)),
+        }
+    }
+    values.retain(|value| used.contains(value));
+    values
+}
+
 struct Encloser<'a, 'm> {
     b: &'a mut Builder<'m>,
     has_flag: bool,
@@ -75,6 +106,9 @@ impl Encloser<'_, '_> {
     /// as `break`. It may then stay inside an `if`, and has to be led out of only inner loops and
     /// switches.
     fn block(&mut self, block: &mut Block, label: Label, is_break: bool) {
+        if !is_break {
+            self.halve(block, label);
+        }
         let mut position = 0;
         while position < block.stmts.len() {
             let stmt = &mut block.stmts[position];
@@ -89,6 +123,47 @@ impl Encloser<'_, '_> {
             }
             position += 1;
         }
+    }
+
+    /// If a block has many jumps to `label`, wraps its first half in `if (true)`, which then counts
+    /// as one. A later pass removes that `if`.
+    fn halve(&mut self, block: &mut Block, label: Label) {
+        let leaves =
+            |&position: &usize| !edges_to(self.b, &block.stmts[position], label).is_empty();
+        let exits: Vec<usize> = (0..block.stmts.len()).filter(leaves).collect();
+        if exits.len() <= EXITS_IN_A_ROW {
+            return;
+        }
+        let mut rest = Block {
+            stmts: block.stmts.split_off(exits[exits.len() / 2] + 1),
+            exit: block.exit,
+        };
+        let first = std::mem::take(&mut block.stmts);
+        let args = carried_over(self.b, &first, &mut rest);
+        let (merge, mut copier) = (self.b.add_label(), Copier::default());
+        for &arg in &args {
+            let (ty, precision) = (self.b.ty(arg), self.b[arg].precision);
+            let param = self.b.add_param(merge, ty, precision);
+            (self.b[param].name, self.b[param].exactness) =
+                (self.b[arg].name, self.b[arg].exactness);
+            copier.substitute(arg, param);
+        }
+        let [then, otherwise] =
+            [(first, args), (Vec::new(), self.unused_args(merge))].map(|(stmts, args)| Block {
+                stmts,
+                exit: Exit::Jump(self.b.add_unlisted_edge(merge, args)),
+            });
+        let condition = self.b.boolean(true);
+        *block = copier.block(self.b, &rest);
+        block.stmts.insert(
+            0,
+            Stmt::If(Box::new(If {
+                condition,
+                then,
+                otherwise,
+                merge,
+            })),
+        );
     }
 
     /// Turns the jumps to `label` inside one construct into jumps to its merge, which is the label

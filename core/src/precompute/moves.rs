@@ -22,8 +22,12 @@ pub struct Move {
 /// operation for each component that must be uploaded. This depends on the expression alone, and
 /// not on the rest of the stage.
 pub fn worthwhile(computable: &Computable, settings: &Settings) -> Vec<Move> {
-    let mut moves = Vec::new();
-    each_needed(computable.module, &mut |value| {
+    let (module, mut moves) = (computable.module, Vec::new());
+    // The new uniforms are `highp`, which the author may have avoided on purpose.
+    if module.target.version.is_es() && !module.has_highp_variable() {
+        return moves;
+    }
+    each_needed(module, &mut |value| {
         let found = Move::of(computable, value, settings);
         let stays = found.is_none();
         moves.extend(found);

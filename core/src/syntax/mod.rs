@@ -94,6 +94,8 @@ pub struct Tested {
     pub reads_family: bool,
     /// Macros that a condition tested and that nothing defined.
     pub never_defined: Vec<String>,
+    /// Macros that the application must not define, as the stage was compiled without them.
+    pub assumed_undefined: Vec<String>,
     /// The files that it included.
     pub included: Vec<FileId>,
 }

@@ -65,9 +65,7 @@ impl<'a> Bindings<'a> {
             leaves.extend(units::fixed_images(embedding));
         }
         units::assign(&mut leaves, embedding);
-        for image in &mut leaves[field_leaves..] {
-            image.variable.binding = Some(image.default[0] as u32);
-        }
+
         Ok(Bindings {
             has_default,
             field_leaves,

@@ -3,6 +3,7 @@
 //! GL starts them all on unit 0. Two samplers would then read the same texture, and if their types
 //! differ, drawing is an error.
 
+use shaderopt_core::Variable;
 use shaderopt_core::internal::Kind;
 
 use super::allocator::Allocator;
@@ -36,17 +37,26 @@ pub fn are_fixed_for_images(embedding: &Embedding) -> bool {
     embedding.variants.iter().any(Compiled::is_es)
 }
 
-/// A leaf for each image that has no `binding` in the source. These leaves have no field in
-/// `Uniforms`; desktop GL is told the same units that the ES variants have in their GLSL.
+/// A leaf for each image, without a field in `Uniforms`. Desktop GL is told the same units that the
+/// ES variants have in their GLSL, where an image without a `binding` is on unit 0.
 pub fn fixed_images(embedding: &Embedding) -> Vec<Leaf> {
     let uniforms = embedding.interface.uniforms.iter().map(|named| &named.item);
-    let images = uniforms.filter(|one| one.kind == Kind::Image && one.binding.is_none());
+    let images = uniforms.filter(|one| one.kind == Kind::Image);
     let images = images.filter(|one| !one.name.contains('.') && one.array_size != Some(0));
-    let leaf = |image: &shaderopt_core::Variable| Leaf {
-        variable: image.clone(),
-        path: String::new(),
-        block: None,
-        default: Vec::new(),
+    let leaf = |image: &Variable| {
+        let all = embedding.reflections().flat_map(|one| &one.uniforms);
+        let mut units = all
+            .filter(|one| one.name == image.name)
+            .filter_map(|one| one.binding);
+        let (first, mut variable) = (units.next().unwrap_or(0), image.clone());
+        variable.binding = Some(first);
+        let end = first.saturating_add(image.array_size.unwrap_or(1));
+        Leaf {
+            variable,
+            path: String::new(),
+            block: None,
+            default: (first..end).map(f64::from).collect(),
+        }
     };
     images.map(leaf).collect()
 }

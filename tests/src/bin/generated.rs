@@ -12,9 +12,10 @@ use std::{env, fs, panic, thread};
 use shaderopt_tests::generate::{self, Check, Checked, Fault, Subject, Tally, shrink};
 
 const USAGE: &str =
-    "usage: generated FIRST COUNT [--draw] [--translate | --precompute | --open] [--threads N] [--stop] [--no-shrink]
+    "usage: generated FIRST COUNT [--draw] [--translate | --reduced | --precompute | --open] [--threads N] [--stop] [--no-shrink]
   --draw       also validate with glslang and draw on the driver (needs the `driver` feature)
   --translate  give each program a target
+  --reduced    give each program a target, and `mediump` even if it is drawn
   --precompute give each program that option
   --open       give each program open conditions
   --threads N  use N threads instead of one for each core
@@ -85,6 +86,7 @@ impl Run {
                 "--draw" => (run.check, run.draws) = (generate::check_and_draw, true),
                 "--threads" => run.threads = arguments.next()?.parse().ok().filter(|&n| n > 0)?,
                 "--translate" => run.subject = Subject::translated,
+                "--reduced" => run.subject = Subject::reduced,
                 "--precompute" => run.subject = Subject::precomputed,
                 "--open" => run.subject = Subject::open,
                 "--stop" => run.stops = true,

@@ -6,9 +6,9 @@ use shaderopt_core::testing::{Meaning, Verdict, audit_every_pass, refusal};
 use shaderopt_core::{Diagnostic, Error, Mode, Options, Output, Severity};
 
 use super::position::depth_pass;
-use super::{Recipe, VERSIONS, program};
+use super::{Recipe, program};
 use crate::case::{sources, texts};
-use crate::configurations::Configuration;
+use crate::configurations::{Configuration, assume_highp};
 use crate::program::Program;
 use crate::random::Random;
 
@@ -58,21 +58,36 @@ pub struct Subject {
 impl Subject {
     /// The subject of a seed.
     pub fn new(seed: u64, is_drawn: bool) -> Subject {
-        Subject::written(seed, is_drawn, false, false)
+        Subject::written(seed, Recipe::of(seed, is_drawn, false))
     }
 
     /// The subject of a seed, with a target. For an old target, most programs use only what it can
     /// express.
     pub fn translated(seed: u64, is_drawn: bool) -> Subject {
-        Subject::with_target(seed, is_drawn, false)
+        Subject::with_target(seed, is_drawn, |_| {})
+    }
+
+    /// The subject of a seed, with a target, and with `mediump` arithmetic even if it is drawn.
+    pub fn reduced(seed: u64, is_drawn: bool) -> Subject {
+        Subject::with_target(seed, is_drawn, |recipe| {
+            let is_old = recipe.version == "100";
+            recipe.version = if is_old { "100" } else { "300 es" };
+            (recipe.integers_only, recipe.has_mediump) = (false, true);
+        })
     }
 
     /// The subject of a seed, with open conditions. Some have a target too, or `precompute`.
     pub fn open(seed: u64, is_drawn: bool) -> Subject {
         let mut subject = if seed.is_multiple_of(4) {
-            Subject::with_target(seed, is_drawn, true)
+            Subject::with_target(seed, is_drawn, |recipe| recipe.is_open = true)
         } else {
-            Subject::written(seed, is_drawn, false, true)
+            Subject::written(
+                seed,
+                Recipe {
+                    is_open: true,
+                    ..Recipe::of(seed, is_drawn, false)
+                },
+            )
         };
         subject.flags += &format!("\n{}", super::open::FLAGS);
         if seed.is_multiple_of(5) {
@@ -91,11 +106,12 @@ impl Subject {
             .collect()
     }
 
-    fn with_target(seed: u64, is_drawn: bool, is_open: bool) -> Subject {
+    fn with_target(seed: u64, is_drawn: bool, adjust: fn(&mut Recipe)) -> Subject {
         let mut random = Random::named(seed, "target");
         let (target, is_modern) = random.pick(&TARGETS);
-        let mut subject =
-            Subject::written(seed, is_drawn, !is_modern && !random.one_in(8), is_open);
+        let mut recipe = Recipe::of(seed, is_drawn, !is_modern && !random.one_in(8));
+        adjust(&mut recipe);
+        let mut subject = Subject::written(seed, recipe);
         subject.flags += &format!("\n--target {target}");
         subject
     }
@@ -111,21 +127,10 @@ impl Subject {
         subject
     }
 
-    fn written(seed: u64, is_drawn: bool, is_portable: bool, is_open: bool) -> Subject {
-        let mut random = Random::named(seed, "recipe");
-        let version = random.pick(&VERSIONS);
-        let integers_only = version != "100" && !is_portable && random.one_in(3);
-        let recipe = Recipe {
-            version,
-            integers_only,
-            is_drawn,
-            shares_position: !integers_only && random.one_in(3),
-            is_portable,
-            is_open,
-        };
+    fn written(seed: u64, recipe: Recipe) -> Subject {
         Subject {
             program: program(seed, recipe),
-            flags: random.pick(&FLAGS).to_owned(),
+            flags: Random::named(seed, "flags").pick(&FLAGS).to_owned(),
             recipe,
             seed,
         }
@@ -232,7 +237,8 @@ impl fmt::Display for Fault {
 /// Makes the checks that need no driver.
 pub fn check(subject: &Subject) -> Result<Checked, Fault> {
     audit_every_pass();
-    let options = crate::flags::parse(&subject.flags);
+    let mut options = crate::flags::parse(&subject.flags);
+    assume_highp(&mut options);
     let first = match shaderopt_core::optimize(&sources(&subject.program), &options) {
         Ok(output) => output,
         Err(error) if subject.excuses(&error) => {
@@ -241,6 +247,8 @@ pub fn check(subject: &Subject) -> Result<Checked, Fault> {
         Err(error) => return Err(Check::Passes.fault(error.to_string())),
     };
     let output = texts(&first);
+    crate::extensions::check(&subject.program, &output, &options)
+        .map_err(|text| Check::Output.fault(text))?;
     let meaning = |program: &Program| {
         let meaning = Meaning::of(&sources(program), &options, 0..INPUTS)?;
         Some(meaning.for_host(&program.duties, &program.precomputed))

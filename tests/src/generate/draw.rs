@@ -20,6 +20,9 @@ const NUDGED_RUNS: u64 = 24;
 /// The size of those errors: a few dozen units in the last place, because drivers only approximate
 /// many functions.
 const NUDGE: f32 = 1e-5;
+/// The errors and the tolerance for a program with `mediump`, which has 11 significant bits.
+const MEDIUMP_NUDGE: f32 = 2e-3;
+const MEDIUMP_TOLERANCE: f32 = 3e-2;
 /// Replaces the macro `NEAR`, to add an error to each float. It also clamps, which reveals the
 /// values that depend on an overflow.
 const NUDGED: &str = "#define NUDGED(scale, offset, x) clamp((x) * scale + offset, -1e9, 1e9)";
@@ -87,19 +90,24 @@ fn compare(subject: &Subject, output: &Program) -> Result<bool, String> {
         return Ok(false);
     };
     let actual = draw(output)?;
-    if output.text(Stage::Fragment).and_then(version) == Some("100") {
+    if subject.recipe.has_mediump || output.text(Stage::Fragment).and_then(version) == Some("100") {
         forget_beyond_mediump(&mut expected);
     }
     let is_exact = subject.recipe.integers_only;
+    let [nudge, tolerance] = match subject.recipe.has_mediump {
+        true => [MEDIUMP_NUDGE, MEDIUMP_TOLERANCE],
+        false => [NUDGE, TOLERANCE],
+    };
+    let tolerance = (!is_exact).then_some(tolerance);
     let has_edges = !is_exact && output.text(Stage::Compute).is_none();
     let allowed = if has_edges { EDGE_VALUES } else { 0 };
-    let Some(mut complaint) = difference(&expected, &actual, is_exact, allowed) else {
+    let Some(mut complaint) = difference(&expected, &actual, tolerance, allowed) else {
         return Ok(expected.concat().iter().any(|&value| value != BACKGROUND));
     };
     for run in 0..if is_exact { 0 } else { NUDGED_RUNS } {
-        let moved = draw(&nudged(&subject.program, run))?;
-        forget_unsteady(&mut expected, &moved);
-        match difference(&expected, &actual, is_exact, allowed) {
+        let moved = draw(&nudged(&subject.program, run, nudge))?;
+        forget_unsteady(&mut expected, &moved, tolerance.unwrap_or(0.0));
+        match difference(&expected, &actual, tolerance, allowed) {
             Some(remaining) => complaint = remaining,
             None => return Ok(false),
         }
@@ -116,14 +124,14 @@ fn draw(program: &Program) -> Result<Pictures, String> {
 }
 
 /// The program with a small random error on each float operation.
-fn nudged(program: &Program, run: u64) -> Program {
+fn nudged(program: &Program, run: u64, size: f32) -> Program {
     program.map(|stage, text| {
         let mut random = Random::named(run, stage.extension());
         let text = text.replace(NEAR, NUDGED);
         let mut pieces = text.split("NEAR(");
         let mut nudged = pieces.next().unwrap_or_default().to_owned();
         for piece in pieces {
-            let (scale, offset) = (random.float(-NUDGE, NUDGE), random.float(-NUDGE, NUDGE));
+            let (scale, offset) = (random.float(-size, size), random.float(-size, size));
             nudged += &format!("NUDGED({:?}, {offset:?}, {piece}", 1.0 + scale);
         }
         nudged
@@ -131,9 +139,9 @@ fn nudged(program: &Program, run: u64) -> Program {
 }
 
 /// Replaces each value that the errors changed with NaN, which the comparison ignores.
-fn forget_unsteady(expected: &mut Pictures, moved: &Pictures) {
+fn forget_unsteady(expected: &mut Pictures, moved: &Pictures, tolerance: f32) {
     for (value, &moved) in expected.iter_mut().flatten().zip(moved.iter().flatten()) {
-        if !is_close(*value, moved, TOLERANCE / 2.0) {
+        if !is_close(*value, moved, tolerance / 2.0) {
             *value = f32::NAN;
         }
     }
@@ -148,18 +156,16 @@ fn forget_beyond_mediump(expected: &mut Pictures) {
     }
 }
 
+/// Without a `tolerance`, the values must agree in every bit.
 fn difference(
     expected: &Pictures,
     actual: &Pictures,
-    is_exact: bool,
+    tolerance: Option<f32>,
     allowed: usize,
 ) -> Option<String> {
-    let differs = |&(&old, &new): &(&f32, &f32)| {
-        if is_exact {
-            old.to_bits() != new.to_bits()
-        } else {
-            !is_close(old, new, TOLERANCE)
-        }
+    let differs = |&(&old, &new): &(&f32, &f32)| match tolerance {
+        None => old.to_bits() != new.to_bits(),
+        Some(tolerance) => !is_close(old, new, tolerance),
     };
     expected
         .iter()

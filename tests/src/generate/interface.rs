@@ -168,7 +168,19 @@ impl Writer {
             let (precision, declaration) =
                 (self.precision(ty), ty.declare(&format!("{name}{brackets}")));
             let line = format!("{invariant}{qualifiers}{keyword} {precision}{declaration};");
-            self.inside(arms, &mut |writer| writer.line(&line));
+            // From GLSL 4.40 on, the two ends need not agree on the interpolation.
+            let may_differ =
+                direction == "in" && brackets.is_empty() && self.recipe.version == "450";
+            self.inside(arms, &mut |writer| {
+                if may_differ && qualifiers.is_empty() && !writer.is_plain() && writer.opens(2) {
+                    let mut prefixes = ["flat ", ""].into_iter();
+                    writer.in_both_arms(&mut |it| {
+                        it.line(format!("{}{line}", prefixes.next().unwrap_or("")))
+                    });
+                } else {
+                    writer.line(&line);
+                }
+            });
         }
     }
 

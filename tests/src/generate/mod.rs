@@ -47,8 +47,10 @@ pub struct Recipe {
     pub version: &'static str,
     /// Computes with integers and booleans alone, so that any two drivers agree on every bit.
     pub integers_only: bool,
-    /// Is going to be drawn. It then has no `mediump`, which a driver may round in any way.
+    /// Is going to be drawn, and so avoids the faults of the driver.
     pub is_drawn: bool,
+    /// Has `mediump` variables, if its version is ES. A driver may round those in any way.
+    pub has_mediump: bool,
     /// Computes its position with arithmetic, and comes with a depth pass.
     pub shares_position: bool,
     /// Uses only what can be translated to ES 1.00: no `uint`, no bit operations and nothing
@@ -56,6 +58,24 @@ pub struct Recipe {
     pub is_portable: bool,
     /// Has conditions on open macros.
     pub is_open: bool,
+}
+
+impl Recipe {
+    /// The recipe of a seed, without open conditions.
+    fn of(seed: u64, is_drawn: bool, is_portable: bool) -> Recipe {
+        let mut random = Random::named(seed, "recipe");
+        let version = random.pick(&VERSIONS);
+        let integers_only = version != "100" && !is_portable && random.one_in(3);
+        Recipe {
+            version,
+            integers_only,
+            is_drawn,
+            has_mediump: !is_drawn,
+            shares_position: !integers_only && random.one_in(3),
+            is_portable,
+            is_open: false,
+        }
+    }
 }
 
 /// Writes one stage.
@@ -241,7 +261,7 @@ impl Writer {
     }
 
     fn precision(&mut self, ty: &Type) -> &'static str {
-        let may_reduce = self.is_es() && !self.recipe.is_drawn;
+        let may_reduce = self.is_es() && self.recipe.has_mediump;
         if may_reduce && ty.kind() == Some(Kind::Float) && self.random.one_in(3) {
             "mediump "
         } else {

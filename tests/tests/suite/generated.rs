@@ -82,6 +82,17 @@ fn the_driver_draws_each_translation_like_its_source() {
 
 #[cfg(feature = "driver")]
 #[test]
+fn the_driver_draws_each_translation_with_mediump_like_its_source() {
+    run_kind(
+        Subject::reduced,
+        280..300,
+        true,
+        shaderopt_tests::generate::check_and_draw,
+    );
+}
+
+#[cfg(feature = "driver")]
+#[test]
 fn the_driver_draws_each_output_like_its_input() {
     run(100..120, true, shaderopt_tests::generate::check_and_draw);
 }

@@ -4,9 +4,9 @@ use std::{env, fs};
 
 use shaderopt_core::testing::{Verdict, audit_every_pass, compare_for_host, dumpable};
 use shaderopt_tests::case::{Case, original, sources, texts};
-use shaderopt_tests::check_in_parallel;
 use shaderopt_tests::configurations::Configuration;
 use shaderopt_tests::program::Program;
+use shaderopt_tests::{check_in_parallel, extensions};
 
 #[test]
 fn cases_give_their_expected_output() {
@@ -35,6 +35,14 @@ fn the_evaluator_finds_each_output_equal_to_its_input() {
             (true, true) => Err("a run was conclusive, so `--- unevaluated` must go".into()),
             _ => Ok(()),
         }
+    });
+}
+
+#[test]
+fn translations_enable_only_extensions_that_they_may() {
+    check_in_parallel(&Case::all(), |case| match case.compile() {
+        Ok(output) => extensions::check(&case.program, &texts(&output), &case.options),
+        Err(_) => Ok(()),
     });
 }
 

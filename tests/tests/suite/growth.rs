@@ -3,7 +3,7 @@
 use std::env;
 
 use shaderopt_core::testing::instructions_made;
-use shaderopt_core::{Options, Source, Stage};
+use shaderopt_core::{Options, Source, Stage, optimize};
 use shaderopt_tests::check_in_parallel;
 use shaderopt_tests::random::Random;
 
@@ -195,4 +195,31 @@ fn repeating_a_snippet_costs_in_proportion() {
         }
         Ok(())
     });
+}
+
+/// WebGL 1 has no `switch` and few loops, so translation must remove these jumps however many
+/// there are.
+#[test]
+fn early_exits_stay_shallow_in_a_translation() {
+    let exits = |jump: &str| format!("if (x > 1.9) {jump}; x = sin(x) + table[n];").repeat(MANY);
+    let bodies = [
+        format!(
+            "for (int i = 0; i < min(n, 20); i++) {{ {} }}",
+            exits("continue")
+        ),
+        format!(
+            "switch (n) {{ case 1: {} default: x = -x; }}",
+            exits("break")
+        ),
+    ];
+    for body in bodies {
+        let main = format!("void main() {{ x = table[1] = k.x; {body} color = vec4(x); }}");
+        let text = format!("#version 330\n{GLOBALS} out vec4 color; {main}");
+        let source = [Source::text(Stage::Fragment, "exits", text)];
+        let mut options = Options::default();
+        options.target = Some("100".into());
+        let output = optimize(&source, &options).unwrap();
+        let text = &output.shaders[0].text;
+        assert!(levels(text) <= MOST_LEVELS, "{} levels", levels(text));
+    }
 }

@@ -1,7 +1,7 @@
 //! The GLSL back end.
 //!
 //! The passes in [`prepare`] run first. [`emit`] then prints one module, and [`merge`] joins the
-//! texts of all specializations of a stage into one.
+//! texts that a stage has for different values of its run-time macros into one text with `#if`s.
 
 mod extensions;
 pub mod merge;
@@ -12,9 +12,12 @@ mod print;
 use super::tree::{self, Hints, Settings};
 use crate::conditions::Condition;
 use crate::ir::Module;
-use crate::language::Name;
+use crate::language::{Fact, Name, Stage, Target};
+use crate::syntax::has_word;
 
-/// Whole lines, or whole statements of minified text, that stand under one open condition.
+const HIGHP_FALLBACK: &str = "#ifndef GL_FRAGMENT_PRECISION_HIGH\n#define highp mediump\n#endif\n";
+
+/// Whole lines, or whole statements of minified text, that are all under the same `#if`.
 pub struct Run {
     pub text: String,
     pub when: Condition,
@@ -30,18 +33,27 @@ pub struct Emitted {
 pub fn emit(module: &Module, hints: &Hints, settings: &Settings) -> Emitted {
     let (unit, structs) = tree::build(module, hints, settings);
     let directives = extensions::needed_directives(module, &unit);
-    let text = directives
+    let mut text: String = directives
         .iter()
         .flat_map(|directive| [&directive.line, "\n"])
         .collect();
-    let mut runs = vec![Run {
-        text,
-        when: Condition::ALWAYS,
-    }];
-    runs.extend(print::print(module, &unit, &structs, settings.minify));
+    let mut runs = print::print(module, &unit, &structs, settings.minify);
+    if may_lack_highp(module) && runs.iter().any(|run| has_word(&run.text, "highp")) {
+        text += HIGHP_FALLBACK;
+    }
+    let when = Condition::ALWAYS;
+    runs.insert(0, Run { text, when });
     let extensions = directives
         .iter()
         .filter_map(|directive| directive.extension.clone())
         .collect();
     Emitted { runs, extensions }
+}
+
+/// Whether the source could count on `highp`, and the target cannot.
+fn may_lack_highp(module: &Module) -> bool {
+    let is_optional = |target: &Target| target.version.has(Fact::OptionalHighp);
+    module.target.stage == Stage::Fragment
+        && is_optional(&module.target)
+        && module.origin.as_ref().is_some_and(|it| !is_optional(it))
 }

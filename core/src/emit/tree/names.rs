@@ -11,6 +11,7 @@ use super::{each_declared, each_mention, each_stmt};
 use crate::arena::{SparseTable, Table};
 use crate::ir::Module;
 use crate::language::{Name, StructId, Type, is_reserved};
+use crate::limits;
 use crate::sort::sort_by_key;
 
 /// The structs that the output mentions, each after those that it contains.
@@ -246,12 +247,14 @@ fn add_private_structs(module: &Module, unit: &Unit, structs: &mut Structs) {
     }
 }
 
-/// `wish` without the prefixes and the double underscores that GLSL and WebGL reserve.
+/// `wish` without the prefixes and the double underscores that GLSL and WebGL reserve, and cut to a
+/// length that they take.
 fn stem(wish: &Name) -> Name {
-    if !wish.is_empty() && !wish.as_bytes().contains(&b'_') {
+    if (1..=limits::NAME_STEM).contains(&wish.len()) && !wish.as_bytes().contains(&b'_') {
         return wish.clone();
     }
     let mut stem = wish.to_string();
+    stem.truncate(limits::NAME_STEM);
     while stem.contains("__") {
         stem = stem.replace("__", "_");
     }

@@ -25,7 +25,7 @@ pub struct Family {
     shapes: &'static [(u8, u8)],
     parameters: &'static [Slot],
     result: Slot,
-    precision: ResultPrecision,
+    pub precision: ResultPrecision,
     pub availability: Availability,
 }
 

@@ -187,6 +187,15 @@ impl Intrinsic {
 }
 
 impl Math {
+    /// The precision that ES gives the result, if it does not follow from the operands.
+    pub fn fixed_precision(self) -> Option<Precision> {
+        let families = general::FAMILIES.all(self.spelling());
+        match families.first()?.1.precision {
+            ResultPrecision::Fixed(precision) => Some(precision),
+            _ => None,
+        }
+    }
+
     /// Where the specification has this operation for operands of `scalar` type.
     pub fn availability(self, scalar: Scalar) -> &'static Availability {
         use Math::*;

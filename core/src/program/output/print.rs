@@ -10,6 +10,7 @@ use crate::language::{Extension, Version};
 use crate::link::ModuleId;
 use crate::program::read::{Specialization, Specializations};
 use crate::program::request::{Request, StageInput};
+use crate::sort::sort;
 use crate::source::Sources;
 use crate::{Duty, Shader, syntax};
 
@@ -72,11 +73,16 @@ pub fn compiled(
     }
     let mut tested = program.tested(stage);
     tested.splice(..0, promised_versions(program, &parts));
+    let assumed = parts.iter().flat_map(|part| &part.tested.assumed_undefined);
+    let mut assumed_undefined = Vec::from_iter(assumed.map(String::as_str));
+    sort(&mut assumed_undefined);
+    assumed_undefined.dedup();
     let settings = merge::Settings {
         conditions: &request.conditions,
         minify,
         open: &request.open,
         tested: &tested,
+        assumed_undefined: &assumed_undefined,
     };
     let version = program.dialects.printed[position];
     let mut text = version.map_or(String::new(), |version| format!("#version {version}\n"));

@@ -96,7 +96,9 @@ pub const PASSES: &[Pass] = &[
         .after("varying-locations", "the parts are named after what both ends are called"),
     pass(Retarget, "unwritten", AllStages(declarations::unwritten::run)).required()
         .after("legacy-varyings", "those need not be written"),
-    pass(Retarget, "interpolation", AllStages(declarations::interpolation::run)).required(),
+    pass(Retarget, "twin-varyings", AllStages(declarations::twins::run)).required(),
+    pass(Retarget, "interpolation", AllStages(declarations::interpolation::run)).required()
+        .after("twin-varyings", "all inputs of one output then agree"),
     pass(Retarget, "integer-attributes", Noting(declarations::attributes::run)).required(),
     pass(Retarget, "uniform-blocks", AllStages(declarations::blocks::run)).required(),
     pass(Retarget, "uniform-defaults", Noting(declarations::defaults::run)).required(),

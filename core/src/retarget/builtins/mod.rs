@@ -14,7 +14,7 @@ use std::rc::Rc;
 
 use crate::artifacts::Artifacts;
 use crate::ir::{Action, Builder, Exactness, Module, Op, Rewriter, Value};
-use crate::language::{Feature, Precision, Type};
+use crate::language::{Feature, Math, Precision, Type};
 use crate::opt::{Settings, operations};
 use table::{Builtin, Form, ROWS, Row};
 use template::{Call, Signature, Template};
@@ -56,7 +56,7 @@ fn row_for(b: &mut Builder, value: Value) -> Option<&'static Row> {
     };
     let first = b.ty(*b.operands(value).first()?).shape()?;
     let is_offered = match b.op(value) {
-        Op::Math(math) => b.target.has(math.availability(first.scalar)),
+        Op::Math(math) => b.target.has(math.availability(first.scalar)) && !loses_bits(b, math),
         _ => {
             ROWS.iter().all(|row| row.builtin != builtin) || super::calls::lack(b, value).is_none()
         }
@@ -76,6 +76,17 @@ fn row_for(b: &mut Builder, value: Value) -> Option<&'static Row> {
     ROWS.iter()
         .find(fits)
         .filter(|_| !is_oblong && !first.scalar.is_64_bit())
+}
+
+/// ES packs and unpacks bytes in `mediump`, which is too coarse for a desktop source.
+fn loses_bits(module: &Module, math: Math) -> bool {
+    use Math::*;
+    let is_from_desktop = module.origin.as_ref().is_some_and(|it| !it.version.is_es());
+    matches!(
+        math,
+        PackUnorm4x8 | PackSnorm4x8 | UnpackUnorm4x8 | UnpackSnorm4x8
+    ) && is_from_desktop
+        && module.target.version.is_es()
 }
 
 struct Expander<'a> {

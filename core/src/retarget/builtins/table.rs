@@ -88,7 +88,8 @@ pub const ROWS: &[Row] = &[
     row(Computes(Choose), Lanes, "result = c ? b : a;"),
     // Drivers fold any plainer test, as they assume that there is no NaN.
     row(Computes(IsNan), Lanes, "result = float(a < 1.0) + float(a > 0.0) < 0.5;"),
-    row(Computes(IsInf), Lanes, "result = abs(a) > 3.4028234e38;"),
+    // The largest finite number depends on the precision, so no constant can tell.
+    row(Computes(IsInf), Lanes, "T size = max(abs(a), 1.0); result = size * 0.5 == size;"),
     // One power of two could leave the range of floats where the product does not.
     row(Computes(Ldexp), Lanes, "result = a * exp2(float(b / 2)) * exp2(float(b - b / 2));"),
     row(Calls(Frexp), Lanes, "

@@ -275,7 +275,12 @@ fn check_names(module: &Module, id: VariableId, refusals: &mut Refusals) {
     names.extend(reserved_field(module, variable.ty));
     for name in names {
         let problem = refusal(module, variable.span, &format!("the name `{name}`"));
-        let note = "that version reserves it, and the application would not find it under another";
+        let cause = match target.longest_name() {
+            Some(limit) if name.len() > limit => format!("allows only {limit} characters"),
+            _ => "reserves it".to_owned(),
+        };
+        let note =
+            format!("that version {cause}, and the application would not find it under another");
         refusals.push(
             problem
                 .note(note)

@@ -1,6 +1,7 @@
 //! Reports what the target lacks and no pass could rewrite.
 
 mod code;
+mod es_limits;
 mod interface;
 mod refusals;
 
@@ -19,6 +20,7 @@ pub fn run(module: &Module, artifacts: &Artifacts) -> Vec<Problem> {
     if interface::check_stage(module, &mut refusals) {
         interface::check(module, artifacts, &mut refusals);
         code::check(module, &mut refusals);
+        es_limits::check(module, artifacts, &mut refusals);
     }
     refusals.into_problems()
 }

@@ -3,8 +3,8 @@
 
 use crate::Duty;
 use crate::artifacts::Artifacts;
-use crate::ir::Module;
-use crate::language::BuiltIn;
+use crate::ir::{Module, VariableId};
+use crate::language::{BuiltIn, Math, Precision, Storage, Type};
 use crate::link::edit;
 use crate::opt::Settings;
 
@@ -15,6 +15,11 @@ pub fn run(module: &mut Module, artifacts: &mut Artifacts, _: &Settings) -> bool
             continue;
         };
         if !module.is_used(id) || module.target.keeps_variable(name) {
+            continue;
+        }
+        if name == BuiltIn::InstanceIndex && module.target.keeps_variable(BuiltIn::BaseInstance) {
+            add_base_instance(module, id);
+            changed = true;
             continue;
         }
         let stage = module.target.stage;
@@ -37,4 +42,19 @@ pub fn run(module: &mut Module, artifacts: &mut Artifacts, _: &Settings) -> bool
         }
     }
     changed
+}
+
+/// Computes `gl_InstanceIndex` as `gl_InstanceID + gl_BaseInstance`.
+fn add_base_instance(module: &mut Module, index: VariableId) {
+    module.retire(index);
+    let terms = [BuiltIn::InstanceID, BuiltIn::BaseInstance];
+    let terms = terms.map(|name| module.builtin(name, Type::INT, Storage::Input));
+    module.prepend(|b| {
+        let terms = terms.map(|term| b.load_variable(term));
+        let (sum, place) = (
+            b.math(Math::Add, &terms, Precision::None),
+            b.place_of(index),
+        );
+        b.store(place, sum);
+    });
 }

@@ -4,6 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use crate::ir::Module;
 use crate::language::{Name, is_reserved};
+use crate::limits;
 use crate::link::{Modules, global_names};
 
 /// Gives one thing the same name in every stage, and no two things the same.
@@ -34,7 +35,9 @@ impl FreshNames {
     /// A new name each time, even for the same `path`.
     pub fn like(&mut self, path: &str) -> Name {
         let words = path.split(['.', '_']).filter(|word| !word.is_empty());
-        let stem = words.collect::<Vec<_>>().join("_");
+        let mut stem = words.collect::<Vec<_>>().join("_");
+        stem.truncate(limits::NAME_STEM);
+        let stem = stem.trim_end_matches('_').to_owned();
         let is_plain = stem.starts_with(char::is_alphabetic)
             && !["gl_", "GL_", "webgl_"]
                 .iter()

@@ -22,6 +22,7 @@ pub mod precision;
 pub mod reflection;
 pub mod spelling;
 mod split;
+pub mod twins;
 pub mod unfit;
 pub mod unwritten;
 pub mod varyings;

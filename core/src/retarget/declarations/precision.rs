@@ -11,15 +11,18 @@
 use std::collections::HashMap;
 
 use crate::ir::{Module, Op};
-use crate::language::{Api, Precision, Storage, Type};
+use crate::language::{Api, Fact, Precision, Storage, Target, Type};
 use crate::link::{Boundary, Modules, outer_name};
 use crate::opt::Settings;
 
 pub fn run(modules: &mut Modules, boundaries: &[Boundary]) {
-    if modules
-        .iter()
-        .any(|(_, module)| module.target.version.is_es())
-    {
+    // The uniforms of an ES 1.00 source match already, and raising them would defeat its fallback
+    // for drivers without `highp`.
+    let must_match = |module: &Module| {
+        let has_fallback = |origin: &Target| origin.version.has(Fact::OptionalHighp);
+        module.target.version.is_es() && !module.origin.as_ref().is_some_and(has_fallback)
+    };
+    if modules.iter().any(|(_, module)| must_match(module)) {
         match_uniforms(modules, boundaries);
     }
     for id in modules.handles() {

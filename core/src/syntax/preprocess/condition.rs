@@ -164,12 +164,9 @@ impl Preprocessor<'_> {
     fn is_defined(&mut self, symbol: Symbol) -> Value {
         self.tested.reads_family |= self.symbols.text(symbol) == "GL_ES";
         let mut cases = self.cases(symbol);
+        let count = cases.len();
         cases.retain(|(_, meaning)| !matches!(meaning, Meaning::Undefined));
-        if cases.is_empty()
-            && !std::mem::replace(&mut self.macros[symbol].was_found_undefined, true)
-        {
-            self.found_undefined.push(symbol);
-        }
+        self.note_test(symbol, cases.len() < count);
         let defined = self
             .path
             .conditions

@@ -1,6 +1,6 @@
 //! Dispatches each directive, and handles `#define`, `#undef`, `#version`, `#line` and `#include`.
 
-use super::macros::Meaning;
+use super::macros::{Meaning, Reliance};
 use super::{Preprocessor, over_limit};
 use crate::diagnostic::{Problem, nearest};
 use crate::language::Fact;
@@ -116,6 +116,10 @@ impl Preprocessor<'_> {
         if self.may_change(line[0], "undefined") {
             self.expect_end(line[1]);
             self.assign(line[0].symbol, Meaning::Undefined);
+            let entry = &mut self.macros[line[0].symbol];
+            if !entry.was_tested {
+                entry.reliance = Reliance::None;
+            }
         }
     }
 

@@ -18,7 +18,20 @@ pub struct Entry {
     /// Whether the macro is being expanded.
     pub is_active: bool,
     pub was_defined: bool,
-    pub was_found_undefined: bool,
+    pub was_tested: bool,
+    pub reliance: Reliance,
+}
+
+/// Whether the stage relies on the application not to define a macro.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Reliance {
+    /// The macro has not been tested yet.
+    #[default]
+    Unknown,
+    /// It was undefined at its first test, so a line from the application would change the result.
+    Undefined,
+    /// An option, the driver or the text itself decides, or the macro is an include guard.
+    None,
 }
 
 #[derive(Clone, Default)]
@@ -127,7 +140,7 @@ impl Preprocessor<'_> {
 
     fn set(&mut self, name: &str, meaning: Meaning) {
         let entry = &mut self.macros[self.symbols.intern(name)];
-        (entry.meaning, entry.was_defined) = (meaning, true);
+        (entry.meaning, entry.was_defined, entry.reliance) = (meaning, true, Reliance::None);
     }
 
     /// Defines or undefines a macro from outside the text. `name` may have parameters.
@@ -185,7 +198,26 @@ impl Preprocessor<'_> {
             self.check_redefinition(name, &new);
         }
         self.assign(name.symbol, Meaning::Macro(Rc::new(new)));
-        self.macros[name.symbol].was_defined = true;
+        let entry = &mut self.macros[name.symbol];
+        entry.was_defined = true;
+        let is_include_guard = entry.was_tested && line.len() == 2 && !self.conditionals.is_empty();
+        if is_include_guard {
+            entry.reliance = Reliance::None;
+        }
+    }
+
+    /// Notes the first test of a macro, which it may fail if `may_be_undefined`.
+    pub(super) fn note_test(&mut self, symbol: Symbol, may_be_undefined: bool) {
+        let (entry, name) = (&mut self.macros[symbol], self.symbols.text(symbol));
+        if std::mem::replace(&mut entry.was_tested, true) || !may_be_undefined {
+            return;
+        }
+        self.found_undefined.push(symbol);
+        let is_reserved =
+            name.starts_with("GL_") || name.contains("__") || name.starts_with(TARGET);
+        if entry.reliance == Reliance::Unknown && !is_reserved {
+            entry.reliance = Reliance::Undefined;
+        }
     }
 
     fn check_redefinition(&mut self, name: Token, new: &Macro) {
@@ -262,7 +294,10 @@ impl Preprocessor<'_> {
             _ if is_of_driver => Some(Unknown::Driver(name.into(), self.input.stage)),
             listed => listed.cloned(),
         };
-        self.macros[symbol].was_defined |= unknown.is_some();
+        if unknown.is_some() {
+            self.macros[symbol].was_defined = true;
+            self.macros[symbol].reliance = Reliance::None;
+        }
         self.macros[symbol].meaning = match support.map(|target| target.support_for(name)) {
             Some(Support::Native) => flag(true),
             Some(Support::Absent) => flag(false),

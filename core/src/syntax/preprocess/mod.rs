@@ -33,7 +33,7 @@ use crate::language::{Stage, Target};
 use crate::limits;
 use crate::source::{FileId, Sources, Span, Trace};
 use conditional::Conditional;
-use macros::{Entry, Meaning, PRECISION_HIGH};
+use macros::{Entry, Meaning, PRECISION_HIGH, Reliance};
 
 /// The usual number of bytes of source for each token, counting comments and skipped code.
 const USUAL_BYTES_PER_TOKEN: usize = 8;
@@ -296,10 +296,12 @@ impl<'a> Preprocessor<'a> {
         self.widen_conditionals();
         self.check_highp();
         for &symbol in &self.found_undefined {
-            if !self.macros[symbol].was_defined {
-                self.tested
-                    .never_defined
-                    .push(self.symbols.text(symbol).to_owned());
+            let (entry, name) = (&self.macros[symbol], self.symbols.text(symbol));
+            if !entry.was_defined {
+                self.tested.never_defined.push(name.to_owned());
+            }
+            if entry.reliance == Reliance::Undefined {
+                self.tested.assumed_undefined.push(name.to_owned());
             }
         }
         let result = match self.path.forked() {

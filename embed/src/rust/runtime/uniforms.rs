@@ -43,7 +43,7 @@ fn image_units(images: &[Leaf]) -> TokenStream {
     let docs = variables.map(|variable| code(&variable.name));
     let units = images.iter().map(|i| scalar(Kind::Image, i.default[0]));
     quote! {
-        #[doc = "The unit of each image without a `binding`. An array takes consecutive units."]
+        #[doc = "The unit of each image. An array takes consecutive units."]
         pub mod image_units { #(#[doc = #docs] pub const #names: ::shaderopt::Unit = #units;)* }
     }
 }

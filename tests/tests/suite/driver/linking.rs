@@ -108,3 +108,27 @@ fn ten_vec3_fit_the_eight_rows_of_es_100() {
     );
     assert_eq!(compare(&before, &after, &[]), Ok(Evidence::Drawn));
 }
+
+/// Without `keep`, a varying may be narrowed or removed. Its name must then be gone, so that the
+/// application gets an error and not half of the values.
+#[test]
+fn a_varying_is_captured_whole_or_not_at_all() {
+    let vertex = "in vec4 position; out vec4 state, whole;
+        void main() { gl_Position = position; state = position * 2.0; whole = position.wzyx + 1.0; }";
+    let fragment = "precision highp float; in vec4 state, whole; out vec4 color;
+        void main() { color = state.xyxy * whole; }";
+    for version in ["330 core", "300 es"] {
+        let before = Program::new([(Stage::Vertex, vertex), (Stage::Fragment, fragment)])
+            .map(|_, text| format!("#version {version}\n{text}"));
+        let gpu = Gpu::new(before.is_es());
+        let captured = |program: &Program, name| {
+            let runs = gpu.observe(program, &[name], 1);
+            runs.ok().map(|mut runs| runs.remove(0).buffers)
+        };
+        for (flags, is_kept) in [("", false), ("--keep state", true)] {
+            let after = compile(&before, &flags::parse(flags)).unwrap();
+            let expected = captured(&before, "state").expect("the source links");
+            assert_eq!(captured(&after, "state"), is_kept.then_some(expected));
+        }
+    }
+}

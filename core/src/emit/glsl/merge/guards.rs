@@ -29,6 +29,13 @@ pub fn value_checks(tested: &[Unknown]) -> String {
     text
 }
 
+/// The `#error` lines for macros that the stage was compiled without. If the application defined
+/// one all the same, it would silently get the picture without that macro.
+pub fn absence_checks(names: &[&str]) -> String {
+    let check = |name| format!("#ifdef {name}\n#error {name} needs the option open\n#endif\n");
+    names.iter().map(check).collect()
+}
+
 /// An `#if` expression for "none of `values`". It tests either each value or the gaps between them,
 /// whichever is shorter.
 fn unlisted(name: &str, values: &[i32]) -> String {

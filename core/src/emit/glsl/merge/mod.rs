@@ -26,6 +26,8 @@ pub struct Settings<'a> {
     pub open: &'a [Unknown],
     /// The unknowns on which the stage depends.
     pub tested: &'a [Unknown],
+    /// The macros that the stage tests, and that nobody said the application defines.
+    pub assumed_undefined: &'a [&'a str],
 }
 
 pub fn merge(texts: &[Text], settings: &Settings) -> String {
@@ -36,7 +38,10 @@ pub fn merge(texts: &[Text], settings: &Settings) -> String {
     // The code need only be right for the configurations without an `#error`, which keeps its
     // conditions short.
     let code = guards::shield(code(texts, working, settings), settings.open);
-    guards::value_checks(settings.tested) + &errors(texts, all, conditions) + &code
+    guards::absence_checks(settings.assumed_undefined)
+        + &guards::value_checks(settings.tested)
+        + &errors(texts, all, conditions)
+        + &code
 }
 
 fn code(texts: &[Text], working: Condition, settings: &Settings) -> String {

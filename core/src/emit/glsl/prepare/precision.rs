@@ -42,6 +42,9 @@ struct Preserve<'a> {
 
 impl Rewrite for Preserve<'_> {
     fn inst(&mut self, r: &mut Rewriter, value: Value) -> Action {
+        if borrows_from_count(r, value) {
+            r[value].precision = Precision::High;
+        }
         if only_picks(r.op(value)) {
             self.pick(r, value);
         } else if self.hints[value] != Printing::Repeated && r[value].precision != Precision::None {
@@ -67,6 +70,11 @@ impl Preserve<'_> {
     fn compute(&mut self, r: &mut Rewriter, value: Value) {
         let (wanted, count) = (r[value].precision, deciding_operands(r, value));
         if count == 0 {
+            // `findMSB` gives `lowp` even where a desktop source has `highp`. Its users, which come
+            // later, then see that they need a wider operand.
+            if let Op::Math(math) = r.op(value) {
+                r[value].precision = math.fixed_precision().map_or(wanted, |it| it.min(wanted));
+            }
             return;
         }
         if !r.takes_precision(r.ty(r.operand(value, 0))) {
@@ -114,6 +122,15 @@ impl Preserve<'_> {
             copy_operand(r, user, index);
         }
     }
+}
+
+/// Whether this is a shift such as `1 << findMSB(k)` from a desktop source. The literal has no
+/// precision, so a driver may compute at the low one of the count.
+fn borrows_from_count(module: &Module, value: Value) -> bool {
+    matches!(module.op(value), Op::Math(Math::Shl | Math::Shr))
+        && module[value].precision == Precision::None
+        && printed(module, module.operand(value, 1)).is_reduced()
+        && module.origin.as_ref().is_some_and(|it| !it.version.is_es())
 }
 
 /// The precision that an operand has in the text.
