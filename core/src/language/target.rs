@@ -8,7 +8,7 @@ use super::{
 /// A graphics API. Each has its own dialect of GLSL.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Api {
-    /// With OpenGL ES and WebGL.
+    /// Desktop OpenGL, OpenGL ES or WebGL.
     OpenGl,
     Vulkan,
 }
@@ -62,7 +62,7 @@ impl Target {
         }
     }
 
-    /// Whether the author may use what has this availability.
+    /// Whether the source may use a feature that needs these versions or extensions.
     pub fn has(&self, availability: &Availability) -> bool {
         availability.holds(self.stage, self.version, self.enabled)
     }
@@ -93,8 +93,8 @@ impl Target {
             && self.accepts(Feature::InOutGlobals)
     }
 
-    /// Whether a rewrite may introduce `math` on operands of `scalar` type: what the
-    /// specification offers, without what only some drivers accept.
+    /// Whether a rewrite may introduce `math` on operands of `scalar` type. The specification must
+    /// guarantee it: that some drivers accept it is not enough.
     pub fn offers_math(&self, math: Math, scalar: Scalar) -> bool {
         self.guarantees(math.availability(scalar))
     }

@@ -42,7 +42,7 @@ impl<'m> Budget<'m> {
         self.guaranteed.max(self.authors)
     }
 
-    /// No more moves than this can fit, even if each is a scalar.
+    /// The most expressions that can become uniforms, if each takes only one component.
     pub fn most_moves(&self) -> usize {
         self.limit() * SLOT_WIDTH
     }
@@ -81,7 +81,8 @@ impl<'m> Budget<'m> {
     }
 }
 
-/// Whether the author declared a uniform, and either the stage or one of the formulas reads it.
+/// Whether the author declared a uniform, and either the stage reads it or an expression that was
+/// moved to the CPU does.
 fn is_authors_and_needed(module: &Module, artifacts: &Artifacts, id: VariableId) -> bool {
     let mut precomputed = artifacts.precomputed.iter();
     let is_input =

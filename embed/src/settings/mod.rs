@@ -144,8 +144,8 @@ pub fn apply(settings: &[Setting], options: &mut Options, defaults: &Options) {
     for setting in settings {
         setting.clone().apply(options);
     }
-    // `optimize = true` restores the default mode, so that it does not override the environment
-    // variable `SHADEROPT=off`.
+    // `optimize = true` means the mode that the environment chose, so the variable `SHADEROPT=off`
+    // still wins.
     if options.mode == Mode::Optimize {
         options.mode = defaults.mode;
     }

@@ -41,8 +41,8 @@ impl Allocation {
     }
 }
 
-/// Calls `judge` for pairs of overlapping ranges, with the one that was declared earlier first. It
-/// stops at the first problem for each range.
+/// Calls `judge(earlier, later)` for each pair of overlapping ranges, in the order of declaration.
+/// Each range gets at most one problem.
 pub fn overlaps<C: AsRef<Allocation>>(
     allocations: &[C],
     judge: impl Fn(&C, &C) -> Option<Problem>,

@@ -72,8 +72,8 @@ impl Preprocessor<'_> {
             Value::Known(0) => {}
             Value::Known(_) | Value::True(_) => return Condition::ALWAYS,
             Value::Invalid(problem) => self.fail(Rc::unwrap_or_clone(problem)),
-            // The extensions of the driver decide what the optimizer may use, so the stage is
-            // compiled separately for each result of this test.
+            // This tests a driver's macro. The answer decides which features the optimizer may use,
+            // so the stage is compiled once for each answer.
             Value::Depends(test) if self.path.conditions.asks_driver(test) => self.fork(test),
             Value::Depends(test) => {
                 let then = self.assuming(test, true, |this| this.truth(at, evaluate));

@@ -1,4 +1,5 @@
-//! Creates the symbol of each variable, web, named constant and function when it is first needed.
+//! Creates the symbol of each variable, named constant and function when it is first needed. A
+//! *web*, which is a group of SSA values that share one variable in the output, gets one too.
 
 use super::Translator;
 use crate::emit::tree::{Expr, GlobalVariable, Symbol, SymbolData, SymbolKind};
@@ -69,7 +70,8 @@ impl Translator<'_> {
             .push(SymbolData::local(name, ty, precision))
     }
 
-    /// A constant at global scope. It is as precise as the most precise `reader` of its elements.
+    /// A constant at global scope. It gets the highest precision that any use needs, and `reader`
+    /// is the precision of this use.
     pub(super) fn named_constant(&mut self, value: Value, reader: Precision) -> Expr {
         let ty = self.module.ty(value);
         let precision = self.declared(ty, reader);
