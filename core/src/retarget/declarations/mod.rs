@@ -3,6 +3,7 @@
 //! together.
 
 pub mod attributes;
+pub mod bindings;
 pub mod blocks;
 pub mod builtin_names;
 pub mod colors;
@@ -21,6 +22,7 @@ pub mod precision;
 pub mod reflection;
 pub mod spelling;
 mod split;
+pub mod twins;
 pub mod unfit;
 pub mod unwritten;
 pub mod varyings;

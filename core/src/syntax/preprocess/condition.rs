@@ -71,8 +71,8 @@ impl Preprocessor<'_> {
             Value::Known(0) => {}
             Value::Known(_) | Value::True(_) => return Condition::ALWAYS,
             Value::Invalid(problem) => self.fail(Rc::unwrap_or_clone(problem)),
-            // The extensions of the driver decide what the optimizer may use, so the stage is
-            // compiled separately for each result of this test.
+            // This tests a driver's macro. The answer decides which features the optimizer may use,
+            // so the stage is compiled once for each answer.
             Value::Depends(test) if self.path.conditions.asks_driver(test) => self.fork(test),
             Value::Depends(test) => {
                 let then = self.assuming(test, true, |this| this.truth(at, evaluate));
@@ -163,12 +163,9 @@ impl Preprocessor<'_> {
     fn is_defined(&mut self, symbol: Symbol) -> Value {
         self.tested.reads_family |= self.symbols.text(symbol) == "GL_ES";
         let mut cases = self.cases(symbol);
+        let count = cases.len();
         cases.retain(|(_, meaning)| !matches!(meaning, Meaning::Undefined));
-        if cases.is_empty()
-            && !std::mem::replace(&mut self.macros[symbol].was_found_undefined, true)
-        {
-            self.found_undefined.push(symbol);
-        }
+        self.note_test(symbol, cases.len() < count);
         let each = cases.iter().map(|&(when, _)| when);
         let defined = self.path.conditions.any(each);
         let known = self.path.decide(defined);
