@@ -73,10 +73,7 @@ pub fn compiled(
     }
     let mut tested = program.tested(stage);
     tested.splice(..0, promised_versions(program, &parts));
-    let assumed = parts.iter().flat_map(|part| &part.tested.assumed_undefined);
-    let mut assumed_undefined = Vec::from_iter(assumed.map(String::as_str));
-    sort(&mut assumed_undefined);
-    assumed_undefined.dedup();
+    let assumed_undefined = assumed_undefined(request, &parts);
     let settings = merge::Settings {
         conditions: &request.conditions,
         minify,
@@ -93,6 +90,17 @@ pub fn compiled(
     );
     text += &merge::merge(&texts, &settings);
     Shader { stage, text }
+}
+
+/// The macros that the stage was compiled without. One that the options define for another stage,
+/// such as `VERTEX`, is meant to be undefined here, and is left out.
+fn assumed_undefined<'a>(request: &Request, parts: &[&'a Specialization]) -> Vec<&'a str> {
+    let tested = parts.iter().flat_map(|part| &part.tested.assumed_undefined);
+    let mut names = Vec::from_iter(tested.map(String::as_str));
+    names.retain(|&name| request.options.defines.iter().all(|it| it.name != name));
+    sort(&mut names);
+    names.dedup();
+    names
 }
 
 /// The versions that the application said it would prepend, if the stage tests `__VERSION__` or
