@@ -9,11 +9,12 @@ mod settings;
 mod summary;
 mod terminal;
 
+use std::collections::HashSet;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, FromArgMatches};
+use shaderopt_core::Output;
 use shaderopt_core::internal::fault_in;
-use shaderopt_core::{Diagnostic, Output};
 use shaderopt_embed::Combination;
 use shaderopt_embed::threads::{Cores, Threads};
 
@@ -107,7 +108,7 @@ fn compile(
     progress.finish();
 
     // Print each diagnostic once, since programs that include the same faulty file all have it.
-    let mut told: Vec<Diagnostic> = Vec::new();
+    let mut told = HashSet::new();
     let mut refused = Vec::new();
     let targets = combinations.len();
     for (jobs, results) in jobs.chunks(targets).zip(results.chunks(targets)) {
@@ -115,9 +116,8 @@ fn compile(
             terminal::eprint(&output.ir);
         }
         for message in shaderopt_embed::messages(combinations, results) {
-            if !told.contains(&message.diagnostic) {
+            if told.insert(message.diagnostic.to_string()) {
                 terminal.diagnostic(&message.diagnostic);
-                told.push(message.diagnostic);
             }
         }
         if results.iter().any(Result::is_err) {

@@ -4,13 +4,11 @@
 //! The limits are those of 16-bit floats and integers. The specification promises a smaller range
 //! for `mediump`, but every GPU has at least 16 bits.
 
-use std::ops::RangeInclusive;
-
 use super::operands::numbers;
 use crate::diagnostic::{Lint, Problem};
 use crate::ir::fold::LARGEST_HALF;
-use crate::ir::visit::each_stmt;
-use crate::ir::{Module, Op, Value, Variable};
+use crate::ir::visit::{each_block, each_stmt};
+use crate::ir::{Exit, Module, Op, Value, Variable};
 use crate::language::{Fact, Math, Precision, Scalar};
 use crate::source::Span;
 
@@ -18,23 +16,39 @@ use crate::source::Span;
 const SMALLEST_FLOAT: f64 = 1.0 / (1 << 24) as f64;
 const LARGEST_LOWP_FLOAT: f64 = 2.0;
 
-pub fn check(module: &Module, value: Value, _: Math) -> Option<Problem> {
+pub fn check(module: &Module, value: Value, math: Math) -> Option<Problem> {
     if !module[value].precision.is_reduced() {
         return None;
     }
+    let (precision, span) = (module[value].precision, module[value].span);
+    let is_mask = matches!(math, Math::BitAnd | Math::BitOr | Math::BitXor);
     let mut operands = module.operands(value).iter();
-    operands.find_map(|&operand| check_constant(module, operand, value, module[value].span))
+    operands.find_map(|&operand| check_constant(module, operand, precision, is_mask, span))
 }
 
-/// Checks the constants that are stored in a variable or passed to a label's parameter (a phi
-/// node). In SSA form, `float nearest = 1e9;` before a loop passes `1e9` to the loop's header.
+/// Checks the constants that are not operands of arithmetic: those that are stored, selected,
+/// passed to a function, returned, or passed to a label's parameter (a phi node). In SSA form,
+/// `float nearest = 1e9;` before a loop passes `1e9` to the loop's header.
 pub fn check_variables(module: &Module) -> Vec<Problem> {
     let mut findings = Vec::new();
+    let mut check = |constant, precision: Precision, span| {
+        if precision.is_reduced() {
+            findings.extend(check_constant(module, constant, precision, false, span));
+        }
+    };
     for &value in module.instructions() {
-        if let (Op::Store(_), &[place, stored]) = (module.op(value), module.operands(value))
-            && module[place].precision.is_reduced()
-        {
-            findings.extend(check_constant(module, stored, place, module[value].span));
+        let (inst, operands) = (&module[value], module.operands(value));
+        match inst.op {
+            Op::Store(_) => check(operands[1], module[operands[0]].precision, inst.span),
+            Op::Select => {
+                (operands[1..].iter()).for_each(|&arm| check(arm, inst.precision, inst.span))
+            }
+            Op::Call(callee) => {
+                for (&param, &argument) in module[callee].params.iter().zip(operands) {
+                    check(argument, module[param].qualifiers.precision, inst.span);
+                }
+            }
+            _ => {}
         }
     }
     let mut labels = Vec::new();
@@ -42,26 +56,44 @@ pub fn check_variables(module: &Module) -> Vec<Problem> {
         each_stmt(&module[function].body, &mut |stmt| {
             labels.extend(stmt.labels())
         });
+        each_block(&module[function].body, &mut |block| {
+            if let Exit::Return(Some(result)) = block.exit {
+                check(result, module[function].precision, module[function].span);
+            }
+        });
     }
     for label in labels {
         for (position, &param) in module[label].params.iter().enumerate() {
             let declared = module[param].name.map(|variable| module[variable].span);
             let span = declared.filter(|span| !span.is_none());
-            let check = |constant| {
-                check_constant(module, constant, param, span.unwrap_or(module[param].span))
-            };
-            if module[param].precision.is_reduced() {
-                findings.extend(module.incoming(label, position).find_map(check));
+            for constant in module.incoming(label, position) {
+                check(
+                    constant,
+                    module[param].precision,
+                    span.unwrap_or(module[param].span),
+                );
             }
         }
     }
     findings
 }
 
-/// Checks a constant against the precision of its `user`.
-fn check_constant(module: &Module, constant: Value, user: Value, span: Span) -> Option<Problem> {
-    let (precision, is_float) = (module[user].precision, module.ty(constant).is_float());
-    let integers = integers(module, constant, user);
+/// Checks that a constant fits in a reduced `precision`. `is_mask` says that a bit operation uses it.
+fn check_constant(
+    module: &Module,
+    constant: Value,
+    precision: Precision,
+    is_mask: bool,
+    span: Span,
+) -> Option<Problem> {
+    let is_float = module.ty(constant).is_float();
+    // A mask may set the sign bit.
+    let is_signed = module.ty(constant).scalar() == Some(Scalar::Int) && !is_mask;
+    let integers = f64::from(i16::MIN)..=if is_signed {
+        i16::MAX.into()
+    } else {
+        u16::MAX.into()
+    };
     let fate = |number: f64| match number.abs() {
         _ if !is_float => {
             (!integers.contains(&number)).then_some("many mobile GPUs keep 16 bits of it")
@@ -85,21 +117,6 @@ fn check_constant(module: &Module, constant: Value, user: Value, span: Span) -> 
     let note = format!("desktop GPUs ignore precisions, but {fate}");
     let help = "declare a variable in this expression `highp`";
     Some(warning.note(note).help(help))
-}
-
-/// The integers that fit in 16 bits. An operand of a bit operation may also set the sign bit.
-fn integers(module: &Module, constant: Value, user: Value) -> RangeInclusive<f64> {
-    let is_mask = matches!(
-        module.op(user),
-        Op::Math(Math::BitAnd | Math::BitOr | Math::BitXor)
-    );
-    let is_signed = module.ty(constant).scalar() == Some(Scalar::Int) && !is_mask;
-    let highest = if is_signed {
-        i16::MAX.into()
-    } else {
-        u16::MAX.into()
-    };
-    i16::MIN.into()..=highest
 }
 
 /// Whether to warn of a `lowp` constant outside -2 to 2, the range that the specification promises.

@@ -18,15 +18,18 @@ mod mediump_hash;
 mod missing_return;
 mod operands;
 mod out_of_domain;
+mod reachable;
 mod shift_out_of_range;
 mod uninitialized;
 mod unset_output;
 mod unset_read;
 mod unset_varying;
+mod unwritten_builtin;
 mod webgl_index;
 mod webgl_loop;
 
 pub use uninitialized::{Port, Wire};
+pub use unwritten_builtin::check as unwritten_builtins;
 
 use crate::conditions::Configuration;
 use crate::diagnostic::Problem;
@@ -55,14 +58,18 @@ pub fn as_written(
     findings
 }
 
-/// Reports the operations of an optimized stage whose result is undefined in every version.
-pub fn undefined(module: &Module) -> Vec<Problem> {
+/// Reports the operations of an optimized stage whose result is undefined in every version. It looks only at the code that one of `configurations` runs.
+pub fn undefined(module: &Module, configurations: &[Configuration]) -> Vec<Problem> {
     let checks = [
         out_of_domain::check,
         division_by_zero::check,
         shift_out_of_range::check,
     ];
-    let mut findings = of_operations(module, &operands::computations(module), &checks);
+    let mut findings = of_operations(
+        module,
+        &reachable::computations(module, configurations),
+        &checks,
+    );
     findings.extend(divergent_derivative::check(module));
     findings
 }

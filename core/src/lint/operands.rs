@@ -1,28 +1,6 @@
 //! Helpers for the lints that look at one operation and its operands.
 
-use crate::ir::{Module, Range, Site, Value, fold};
-
-/// The instructions that can run, and the constant expressions that they use and that we did not
-/// fold. An expression with an undefined result, such as `1 / 0`, is never folded.
-pub fn computations(module: &Module) -> Vec<Value> {
-    let mut found = module.instructions().to_vec();
-    for (_, site) in module.block_tree().sites() {
-        match site {
-            Site::Inst(value) => add_unfolded(module, module.operands(*value), &mut found),
-            Site::Control(value) => add_unfolded(module, &[*value], &mut found),
-        }
-    }
-    found
-}
-
-fn add_unfolded(module: &Module, values: &[Value], found: &mut Vec<Value>) {
-    for &value in values {
-        if module.is_floating(value) && module.operand_count(value) > 0 {
-            found.push(value);
-            add_unfolded(module, module.operands(value), found);
-        }
-    }
-}
+use crate::ir::{Module, Range, Value, fold};
 
 /// Whether `test` holds for some component of an operation. It is given the range of that component
 /// in each of the first `N` operands.

@@ -1,4 +1,4 @@
-//! Warns of a call of a built-in function whose arguments always lie where its result is undefined
+//! Warns of a `%` or a built-in function whose arguments always lie where its result is undefined
 //! (chapter 8), such as `sqrt` of a negative number.
 
 use super::operands::{in_some_lane, numbers};
@@ -20,6 +20,11 @@ pub fn check(module: &Module, value: Value, math: Math) -> Option<Problem> {
             "a base of zero, unless the exponent is positive",
             "some GPUs give NaN or infinity, and others zero or one",
             "keep the base above zero with `max`",
+        ),
+        Rem if in_some_lane(module, value, |[x, y]| is_negative(x) || is_negative(y)) => (
+            "a negative operand",
+            "some drivers give a negative remainder, and others a positive one",
+            "add a multiple of the divisor first, so that both operands are positive",
         ),
         Sqrt if first_is(is_negative) => ("a negative argument", NOT_A_NUMBER, "check its sign"),
         Log | Log2 | InverseSqrt if first_is(|x| x.high <= 0.0) => (

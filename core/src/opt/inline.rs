@@ -8,7 +8,7 @@
 use super::Settings;
 use super::budget::Bulk;
 use super::cost::{shallow_size, size};
-use super::exactness::precise_copy;
+use super::exactness::{declared_exact, precise_copy};
 use super::exits::enclose;
 use crate::arena::{SparseTable, Table};
 use crate::ir::visit::{each_block, each_block_mut, each_inst, each_stmt};
@@ -41,6 +41,7 @@ pub fn run(module: &mut Module, settings: &Settings) -> bool {
     let growth = if settings.minify { 0 } else { GROWTH };
     let mut pass = Inline {
         growth,
+        has_declared_invariance: !declared_exact(module).is_empty(),
         ..Inline::default()
     };
     for &value in module.instructions() {
@@ -79,8 +80,6 @@ struct Profile {
     deciding: Vec<VariableId>,
     /// An earlier try found that its early returns need a flag, which costs more than the call.
     needs_flag: bool,
-    /// It computes a part of `gl_Position`, or of another invariant value.
-    is_invariant: bool,
     reads_global: bool,
 }
 
@@ -100,7 +99,6 @@ impl Profile {
                 .and_then(|test| sole_parameter(module, test, 3));
             profile.deciding.extend(tested);
             if let Stmt::Inst(value) = *stmt {
-                profile.is_invariant |= module[value].exactness == Exactness::Invariant;
                 profile.reads_global |= module.is_loaded_from(value, Storage::Private);
             }
         });
@@ -136,6 +134,8 @@ fn sole_parameter(module: &Module, value: Value, depth: u32) -> Option<VariableI
 #[derive(Default)]
 struct Inline {
     growth: usize,
+    /// Whether the stage has a `precise` variable or an `invariant` output.
+    has_declared_invariance: bool,
     calls: Table<FunctionId, usize>,
     profiles: SparseTable<FunctionId, Profile>,
     caller_size: usize,
@@ -181,28 +181,26 @@ impl Inline {
         pairs.any(|(param, &argument)| module.is_floating(argument) && deciding.contains(param))
     }
 
-    /// Whether inlining may bring a constant into invariant arithmetic. A driver rounds differently
-    /// when it folds constants than when it computes at run time. So the call must be inlined both
-    /// in a depth pass that has only this call and in a colour pass that has several.
-    fn may_fold_invariant(&self, module: &Module, call: Value, callee: FunctionId) -> bool {
-        let profile = &self.profiles[callee];
+    /// Whether a call must be inlined however many other calls its function has. That is so if it
+    /// feeds a position, which must be the same in a depth pass that has only this call and in a
+    /// colour pass that has several. A driver rounds differently when it sees constants that it can
+    /// fold, so by default this applies where constants may flow in. If the author has asked for
+    /// invariance, it applies to every such call.
+    fn is_forced(&self, module: &Module, call: Value, callee: FunctionId) -> bool {
         let is_constant = |&argument: &Value| module.is_constant_expression(argument);
-        profile.is_invariant
-            && (profile.reads_global || module.operands(call).iter().any(is_constant))
+        module[call].exactness == Exactness::Invariant
+            && (self.has_declared_invariance
+                || self.profiles[callee].reads_global
+                || module.operands(call).iter().any(is_constant))
     }
 
     /// Whether inlining all calls of a function keeps the growth of the text within its limit.
     fn pays(&self, module: &Module, call: Value, callee: FunctionId, folds: bool) -> bool {
         let (profile, calls) = (&self.profiles[callee], self.calls[callee]);
         let saved = OVERHEAD + (calls + 1) * module[callee].params.len().max(1) / 2;
-        let growth = if self.may_fold_invariant(module, call, callee) {
-            FOLDING_FACTOR * GROWTH
-        } else if folds {
-            FOLDING_FACTOR * self.growth
-        } else {
-            self.growth
-        };
-        (calls - 1) * profile.size <= growth + saved && (folds || !profile.needs_flag)
+        let growth = self.growth * if folds { FOLDING_FACTOR } else { 1 };
+        let is_small = (calls - 1) * profile.size <= growth + saved;
+        (is_small || self.is_forced(module, call, callee)) && (folds || !profile.needs_flag)
     }
 
     /// Inlines one call.

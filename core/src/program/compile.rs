@@ -29,11 +29,13 @@ pub fn compile(
     } else {
         Effort::Least
     };
-    compile_with(effort, sources, &request, warnings)
+    compile_with(effort, options.minify, sources, &request, warnings)
 }
 
+/// `favours_size` says whether the optimizer avoids making the text longer.
 fn compile_with(
     effort: Effort,
+    favours_size: bool,
     sources: &mut Sources,
     request: &Request,
     warnings: &mut Vec<Problem>,
@@ -41,8 +43,10 @@ fn compile_with(
     let (mut output, options) = (Output::default(), request.options);
 
     let mut schedule = Schedule::new(request, effort);
+    schedule.settings.minify = favours_size;
     let mut program = read(sources, request, &mut schedule)?;
-    warnings.append(&mut program.warnings);
+    // An earlier try may have left the same warnings.
+    *warnings = std::mem::take(&mut program.warnings);
     if options.mode == Mode::Check && effort == Effort::None {
         output.reflection = summary::reflection(&program);
         output.shaders = print::author_texts(sources, request)?;
@@ -56,7 +60,12 @@ fn compile_with(
     let linked = match schedule.optimize(&mut program.modules, &boundaries, &unoptimized) {
         Ok(linked) => linked,
         Err(_) if effort == Effort::Least && !unoptimized.is_empty() => {
-            return compile_with(Effort::Full, sources, request, warnings);
+            return compile_with(Effort::Full, favours_size, sources, request, warnings);
+        }
+        // Inlining and unrolling can remove what the target lacks. Whether a program translates
+        // must not depend on `minify`, which does less of both.
+        Err(_) if favours_size && request.target.is_some() => {
+            return compile_with(effort, false, sources, request, warnings);
         }
         Err(problems) => {
             let explained = refusals::explain(&program, &problems.refusals);

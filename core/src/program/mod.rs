@@ -22,6 +22,7 @@ pub use read::lowered;
 pub use request::options::fault_in;
 
 use std::any::Any;
+use std::collections::HashSet;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::thread;
 
@@ -97,10 +98,10 @@ fn run(inputs: &[Source], options: &Options) -> Result<Output, Error> {
 /// Drops duplicates, as several [specializations](crate::conditions) of a stage may find the same
 /// problem.
 fn render(problems: &[Problem], sources: &Sources) -> Vec<Diagnostic> {
-    let mut diagnostics = Vec::new();
+    let (mut diagnostics, mut seen) = (Vec::new(), HashSet::new());
     for problem in problems {
         let diagnostic = problem.render(sources);
-        if !diagnostics.contains(&diagnostic) {
+        if seen.insert(diagnostic.to_string()) {
             diagnostics.push(diagnostic);
         }
     }

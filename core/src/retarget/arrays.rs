@@ -4,13 +4,14 @@
 //! An array that a function cannot return or pass out goes through a global variable. That is legal
 //! because GLSL has no recursion, and the caller copies the global right after the call.
 
+use super::loops::for_each_element;
 use crate::arena::SparseTable;
 use crate::ir::visit::each_block_mut;
 use crate::ir::{
     Action, Block, Builder, Exit, FunctionId, Mask, Module, Op, Rewriter, Stmt, Value, Variable,
     VariableId,
 };
-use crate::language::{Direction, Feature, Math, Precision, Storage, Type};
+use crate::language::{Direction, Feature, Math, Precision, Storage, Type, Types};
 use crate::opt::Settings;
 
 pub fn run(module: &mut Module, _: &Settings) -> bool {
@@ -142,15 +143,30 @@ fn compare(b: &mut Builder, math: Math, sides: [Value; 2]) -> Value {
             precision,
         );
     }
-    let mut result = b.boolean(asks_equal);
-    for index in 0..b.types.part_count(ty).unwrap_or(0) {
+    let and_part = |b: &mut Builder, so_far: Value, parts: [Value; 2]| {
+        let operands = [so_far, compare(b, math, parts)];
+        let combined = if asks_equal { Math::And } else { Math::Or };
+        b.math(combined, &operands, Precision::None)
+    };
+    let (mut result, count) = (b.boolean(asks_equal), b.types.part_count(ty).unwrap_or(0));
+    if is_worth_a_loop(&b.types, ty) {
+        let start = Some((result, Precision::None));
+        let found = for_each_element(b, count, start, &mut |b, index, so_far| {
+            let parts = sides.map(|side| b.element(side, index));
+            Some(and_part(b, so_far?, parts))
+        });
+        return found.expect("a loop with a start has a result");
+    }
+    for index in 0..count {
         let parts = sides.map(|side| b.part(side, index));
-        let operands = [result, compare(b, math, parts)];
-        result = b.math(
-            if asks_equal { Math::And } else { Math::Or },
-            &operands,
-            Precision::None,
-        );
+        result = and_part(b, result, parts);
     }
     result
+}
+
+/// Whether a value is an array that should be copied or compared by a loop, and not by a statement
+/// for each of its elements.
+pub fn is_worth_a_loop(types: &Types, ty: Type) -> bool {
+    const MOST_STATEMENTS: u32 = 16;
+    matches!(ty, Type::Array(_)) && types.sum(ty, |_| 1) > MOST_STATEMENTS
 }

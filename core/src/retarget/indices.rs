@@ -7,16 +7,20 @@
 //!
 //! It is legal because an index out of range is undefined.
 
-use super::loops::counter_precision;
+use super::loops::for_each_element;
 use crate::arena::Table;
 use crate::artifacts::Artifacts;
-use crate::ir::{Action, Allowed, Builder, Label, Loop, Module, Rewriter, Stmt, Value};
-use crate::language::{Math, Type};
+use crate::ir::{
+    Action, Allowed, Builder, FunctionId, Inst, Label, Mask, Module, Op, Rewriter, Value,
+};
+use crate::language::{Direction, Math, Precision, Storage, Type};
 use crate::opt::Settings;
 
 /// Up to this length, each element gets a test. A longer array is searched by a loop, if a loop
 /// counter is a valid index.
 const LONGEST_CHAIN: u32 = 8;
+/// The chains for `a[i].b[j]` nest, so their lengths multiply. Above this product, loops are used.
+const MOST_NESTED_CHOICES: u32 = 16;
 /// Up to this length, each element gets a test where only a constant is a valid index, as for
 /// samplers.
 const LONGEST_FORCED_CHAIN: u32 = 32;
@@ -31,9 +35,11 @@ pub fn run(module: &mut Module, artifacts: &mut Artifacts, _: &Settings) -> bool
         if r.op(user).is_place() || chooser.obstacle(r, user).is_none() {
             return Action::Keep;
         }
-        chooser
-            .build(r, user)
-            .map_or(Action::Remove, Action::Replace)
+        let result = match r.op(user) {
+            Op::Call(callee) => chooser.call(r, user, callee),
+            _ => chooser.build(r, user),
+        };
+        result.map_or(Action::Remove, Action::Replace)
     })
 }
 
@@ -51,32 +57,71 @@ struct Obstacle {
 }
 
 impl Chooser<'_> {
-    /// The first such access in the places that `user` takes, or `user` itself if it is one.
+    /// Lists such accesses in the places that `user` takes, and then `user` itself if it is one.
+    /// Each comes with what the target demands of its index, and with the length of its array.
+    fn accesses(&self, module: &Module, user: Value, found: &mut Vec<(Value, Allowed, u32)>) {
+        for &operand in module.operands(user) {
+            if module.op(operand).is_place() {
+                self.accesses(module, operand, found);
+            }
+        }
+        if let Some(demand) = module.unmet_demand(user, &self.sizes) {
+            let length = module.types.part_count(module.ty(module.operand(user, 0)));
+            found.extend(length.map(|length| (user, demand, length)));
+        }
+    }
+
+    /// The first of those accesses that can be replaced.
     fn obstacle(&self, module: &Module, user: Value) -> Option<Obstacle> {
-        let places = module
-            .operands(user)
-            .iter()
-            .filter(|&&operand| module.op(operand).is_place());
-        let mut inner = places.filter_map(|&place| self.obstacle(module, place));
-        inner.next().or_else(|| {
-            let demand = module.unmet_demand(user, &self.sizes)?;
-            let length = module
-                .types
-                .part_count(module.ty(module.operand(user, 0)))?;
-            let is_searched = demand == Allowed::Counted && length > LONGEST_CHAIN;
-            let longest = if is_searched {
-                LONGEST_SEARCH
-            } else {
-                LONGEST_FORCED_CHAIN
+        let mut accesses = Vec::new();
+        self.accesses(module, user, &mut accesses);
+        let choices = (accesses.iter()).fold(1, |all, &(.., length)| length.saturating_mul(all));
+        accesses.into_iter().find_map(|(access, demand, length)| {
+            let is_long = length > LONGEST_CHAIN || choices > MOST_NESTED_CHOICES;
+            let is_possible = match demand {
+                Allowed::Counted => length <= LONGEST_SEARCH,
+                // Only these chains can multiply without limit.
+                _ => length <= LONGEST_FORCED_CHAIN && module.has_room_for(8 * length as usize),
             };
-            (length <= longest && module.has_room_for(8 * LONGEST_FORCED_CHAIN as usize)).then_some(
-                Obstacle {
-                    access: user,
-                    length,
-                    is_searched,
-                },
-            )
+            let is_searched = demand == Allowed::Counted && is_long;
+            is_possible.then_some(Obstacle {
+                access,
+                length,
+                is_searched,
+            })
         })
+    }
+
+    /// Inserts a call whose `out` or `inout` arguments have such indices. They are copied through
+    /// local variables, so that the call stays outside the branches that choose an element. All
+    /// pixels then still run it together, which a derivative inside it needs.
+    fn call(&mut self, b: &mut Builder, call: Value, callee: FunctionId) -> Option<Value> {
+        let mut copies = Vec::new();
+        for (position, param) in b[callee].params.clone().into_iter().enumerate() {
+            let place = b.operand(call, position);
+            let (ty, precision) = (b.ty(place), b[place].precision);
+            let is_written = b.op(place).is_place() && !b.types.contains_opaque(ty);
+            if !is_written || self.obstacle(b, place).is_none() {
+                continue;
+            }
+            let local = b.temporary(ty, precision);
+            let local = b.place_of(local);
+            if b[param].storage == Storage::Parameter(Direction::InOut) {
+                let load = b.add(Op::Load, ty, precision, &[place]);
+                let value = self.build(b, load)?;
+                b.store(local, value);
+            }
+            b.set_operand(call, position, local);
+            copies.push((place, local));
+        }
+        let call = b.duplicate(call);
+        let result = self.build(b, call);
+        for (place, local) in copies {
+            let operands = [place, b.load(local)];
+            let store = b.add(Op::Store(Mask::ALL), Type::Void, Precision::None, &operands);
+            self.build(b, store);
+        }
+        result
     }
 
     /// Inserts the detached instruction `user`, and returns its value if it has one.
@@ -126,51 +171,21 @@ impl Chooser<'_> {
     }
 
     fn search(&mut self, b: &mut Builder, user: Value, obstacle: Obstacle) -> Option<Value> {
-        let [header, next, merge] = [(); 3].map(|()| b.add_label());
-        let [so_far, found, result] =
-            [header, next, merge].map(|label| result_param(b, label, user));
-        let precision = counter_precision(b, obstacle.length);
-        let counter = b.add_param(header, Type::INT, precision);
-        b[counter].name = Some(b.name_only("element"));
-        self.sizes[counter] = 1;
-        let ty = b.ty(user);
-        let start = so_far
-            .map(|_| b.uninitialized(ty))
-            .into_iter()
-            .chain([b.int(0)])
-            .collect();
-        let entry = b.add_edge(header, start);
-
-        b.open();
-        let length = b.int(obstacle.length as i32);
-        let is_inside = b.math(Math::Less, &[counter, length], precision);
-        b.jump_unless(is_inside, merge, Vec::from_iter(so_far));
-        let (test, after) = (is_wanted(b, obstacle, counter), b.add_label());
-        let chosen = result_param(b, after, user);
-        b.open();
-        let fixed = with_index(b, user, obstacle.access, counter);
-        let value = self.build(b, fixed);
-        let then = b.close_to(after, Vec::from_iter(value));
-        b.open();
-        let otherwise = b.close_to(after, Vec::from_iter(so_far));
-        b.push_if(test, then, otherwise, after);
-        let body = b.close_to(next, Vec::from_iter(chosen));
-
-        b.open();
-        let one = b.int(1);
-        let step = b.math(Math::Add, &[counter, one], precision);
-        let continuing = b.close_to(header, found.into_iter().chain([step]).collect());
-        b.push(Stmt::Loop(Box::new(Loop {
-            entry,
-            header,
-            body,
-            next,
-            continuing,
-            merge,
-            span: b.span,
-            max_iterations: None,
-        })));
-        result
+        let Inst { ty, precision, .. } = b[user];
+        let start = (ty != Type::Void).then(|| (b.uninitialized(ty), precision));
+        for_each_element(b, obstacle.length, start, &mut |b, counter, so_far| {
+            self.sizes[counter] = 1;
+            let (test, after) = (is_wanted(b, obstacle, counter), b.add_label());
+            let chosen = result_param(b, after, user);
+            b.open();
+            let fixed = with_index(b, user, obstacle.access, counter);
+            let value = self.build(b, fixed);
+            let then = b.close_to(after, Vec::from_iter(value));
+            b.open();
+            let otherwise = b.close_to(after, Vec::from_iter(so_far));
+            b.push_if(test, then, otherwise, after);
+            chosen
+        })
     }
 }
 

@@ -5,6 +5,7 @@
 //! and [`check`] reports what is still left. So only code that survives must fit the target.
 
 pub mod arrays;
+pub mod arrays_of_arrays;
 pub mod builtins;
 pub mod calls;
 pub mod check;

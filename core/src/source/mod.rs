@@ -6,7 +6,7 @@ mod span;
 use std::collections::HashMap;
 use std::io;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 pub use decode::{ReadError, read_stream};
 pub use span::{FileId, Span, Step, StepKind, Trace};
@@ -19,6 +19,8 @@ pub struct File {
     /// Its absolute path, if it was read from disk.
     pub path: Option<PathBuf>,
     pub text: Arc<str>,
+    /// The offset at which each line starts. It is listed when a position is first asked for.
+    line_starts: OnceLock<Vec<usize>>,
 }
 
 /// A line and a column in characters, both counted from 1.
@@ -110,7 +112,12 @@ impl Sources {
     }
 
     fn push(&mut self, name: String, path: Option<PathBuf>, text: Arc<str>) -> FileId {
-        self.files.push(File { name, path, text });
+        self.files.push(File {
+            name,
+            path,
+            text,
+            line_starts: OnceLock::new(),
+        });
         FileId(self.files.len() as u32 - 1)
     }
 
@@ -136,11 +143,18 @@ impl Sources {
 
     /// Where a span starts.
     pub fn position(&self, span: Span) -> Position {
-        let before = &self.file(span.file).text[..span.start as usize];
-        let line_start = before.rfind('\n').map_or(0, |newline| newline + 1);
+        let (file, start) = (self.file(span.file), span.start as usize);
+        let line_starts = file.line_starts.get_or_init(|| {
+            let later = file
+                .text
+                .match_indices('\n')
+                .map(|(newline, _)| newline + 1);
+            std::iter::once(0).chain(later).collect()
+        });
+        let line = line_starts.partition_point(|&line_start| line_start <= start);
         Position {
-            line: before.matches('\n').count() as u32 + 1,
-            column: before[line_start..].chars().count() as u32 + 1,
+            line: line as u32,
+            column: file.text[line_starts[line - 1]..start].chars().count() as u32 + 1,
         }
     }
 

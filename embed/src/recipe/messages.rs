@@ -1,5 +1,7 @@
 //! Merges the diagnostics of all variants and targets of a program, so that each is reported once.
 
+use std::collections::HashMap;
+
 use shaderopt_core::internal::{Version, noted, replaced};
 use shaderopt_core::{Diagnostic, Error, Output};
 
@@ -23,15 +25,21 @@ pub fn messages<'a>(
     results: &'a [Result<Output, Error>],
 ) -> Vec<Message<'a>> {
     let mut causes: Vec<Cause> = Vec::new();
+    // Only diagnostics at the same line and column can have the same cause.
+    let mut causes_at: HashMap<_, Vec<usize>> = HashMap::new();
     for (combination, result) in combinations.iter().zip(results) {
         let diagnostics = match result {
             Ok(output) => &output.warnings,
             Err(error) => &error.diagnostics,
         };
         for diagnostic in diagnostics {
-            let is_same = |cause: &Cause| cause.explains(diagnostic, combination.target);
-            let position = causes.iter().position(is_same).unwrap_or(causes.len());
+            let nearby = causes_at
+                .entry((diagnostic.line, diagnostic.column))
+                .or_default();
+            let is_same = |&known: &usize| causes[known].explains(diagnostic, combination.target);
+            let position = nearby.iter().copied().find(is_same).unwrap_or(causes.len());
             if position == causes.len() {
+                nearby.push(position);
                 causes.push(Cause::new(diagnostic));
             }
             causes[position].add(combination);

@@ -7,7 +7,8 @@ use super::{Kind, UninitializedUse};
 use crate::arena::{SparseTable, Table};
 use crate::conditions::Configuration;
 use crate::ir::{
-    Block, Edge, Exit, FunctionId, If, Label, Loop, Module, Op, Stmt, Switch, Value, VariableId,
+    Bits, Block, Edge, Exit, FunctionId, If, Label, Loop, Module, Op, Stmt, Switch, Value,
+    VariableId,
 };
 use crate::language::{BuiltIn, Direction, Stage, Storage};
 use crate::sort::sort;
@@ -36,6 +37,9 @@ pub struct Interpreter<'m> {
     /// The variables that have ever been in `state`. A search of `state` for any other variable can
     /// be skipped.
     pub(super) was_uninitialized: Table<VariableId, bool>,
+    /// Whether known values decide branches. That is slower, so it is used only to confirm findings.
+    pub(super) tracks_constants: bool,
+    pub(super) constants: Table<Value, Option<Bits>>,
     pub(super) uses: Vec<UninitializedUse>,
     /// How many `if` and `switch` statements the current one is nested in.
     depth: u32,
@@ -54,13 +58,19 @@ pub struct Interpreter<'m> {
 }
 
 impl<'m> Interpreter<'m> {
-    pub fn new(module: &'m Module, configuration: &'m Configuration) -> Self {
+    pub fn new(
+        module: &'m Module,
+        configuration: &'m Configuration,
+        tracks_constants: bool,
+    ) -> Self {
         let mut interpreter = Interpreter {
             module,
             configuration,
             values: SparseTable::default(),
             state: State::default(),
             was_uninitialized: Table::default(),
+            tracks_constants,
+            constants: Table::default(),
             uses: Vec::new(),
             depth: 0,
             region: Region::FIRST,
@@ -86,8 +96,11 @@ impl<'m> Interpreter<'m> {
         interpreter
     }
 
-    /// Runs `main` and adds the uses that it finds. Returns the state of each varying at the end.
-    pub fn run(mut self, uses: &mut Vec<UninitializedUse>) -> Vec<(VariableId, Uninitialized)> {
+    /// Runs `main` and adds the uses that it finds. Returns the state of each varying at the end, or `None` if it gave up.
+    pub fn run(
+        mut self,
+        uses: &mut Vec<UninitializedUse>,
+    ) -> Option<Vec<(VariableId, Uninitialized)>> {
         self.block(&self.module[self.module.main()].body, None);
         let mut left: Option<Vec<(VariableId, Uninitialized)>> = None;
         for end in std::mem::take(&mut self.returns) {
@@ -101,11 +114,8 @@ impl<'m> Interpreter<'m> {
                 *uninit = uninit.common(&self.for_next_stage(*id));
             }
         }
-        if self.steps_left == 0 {
-            return Vec::new();
-        }
         uses.append(&mut self.uses);
-        left.unwrap_or_default()
+        (self.steps_left > 0).then(|| left.unwrap_or_default())
     }
 
     /// The state of an output as the next stage receives it, at the start of its `main`.
@@ -229,7 +239,7 @@ impl<'m> Interpreter<'m> {
     fn branch(&mut self, branch: &If) -> bool {
         let open_test = self.module.open_test(branch);
         let known = open_test.map(|test| self.configuration.is_in(test));
-        if let Some(taken) = known.or(self.module.constant_bool(branch.condition)) {
+        if let Some(taken) = known.or(self.constant(branch.condition).map(|bits| bits != 0)) {
             self.block(branch.arm(taken), Some(branch.merge));
             return self.arrive(branch.merge, None);
         }
@@ -250,7 +260,13 @@ impl<'m> Interpreter<'m> {
         self.report(&self.values[switch.selector].clone());
         let (before, mut falls) = (self.state.clone(), false);
         self.depth += 1;
-        for case in &switch.cases {
+        let taken = self
+            .constant(switch.selector)
+            .map(|bits| switch.case_for(Some(bits)));
+        for (position, case) in switch.cases.iter().enumerate() {
+            if !falls && taken.is_some_and(|taken| taken != position) {
+                continue;
+            }
             self.state = if falls {
                 join_states(&before, &self.state, &|a, b| self.join(a, b, None))
             } else {
@@ -267,20 +283,20 @@ impl<'m> Interpreter<'m> {
     /// that the last pass finds. A value that the body writes is maybe uninitialized at the header,
     /// so that an unguarded read in the first iteration is reported.
     fn repeat(&mut self, repeat: &Loop) -> bool {
-        let (uses, returns, discards) = (self.uses.len(), self.returns.len(), self.discards);
+        let (returns, discards) = (self.returns.len(), self.discards);
         let test = self.module.loop_test(repeat).map(|test| test.exit);
         let (outer_test, before) = (std::mem::replace(&mut self.loop_test, test), self.region);
         self.start_region();
         let first_iteration = self.here();
+        // The first iteration runs by itself, as the constants at its start are lost in the join.
+        let repeats = !self.tracks_constants || self.iteration(repeat);
+        let kept = (
+            self.uses.len(),
+            self.returns.len(),
+            self.arrivals[repeat.merge].len(),
+        );
         let mut header = self.state.clone();
-        while self.steps_left > 0 {
-            self.block(&repeat.body, Some(repeat.next));
-            if self.arrive(repeat.next, None) {
-                self.block(&repeat.continuing, Some(repeat.header));
-            }
-            if !self.arrive(repeat.header, None) {
-                break;
-            }
+        while repeats && self.steps_left > 0 && self.iteration(repeat) {
             let next = join_states(&header, &self.state, &|cause, later| {
                 let cause = cause?;
                 Some(match later.filter(|later| later.maybe.is_none()) {
@@ -294,9 +310,9 @@ impl<'m> Interpreter<'m> {
             }
             header = next;
             self.state = header.clone();
-            self.uses.truncate(uses);
-            self.returns.truncate(returns);
-            self.arrivals[repeat.merge].clear();
+            self.uses.truncate(kept.0);
+            self.returns.truncate(kept.1);
+            self.arrivals[repeat.merge].truncate(kept.2);
             self.region = first_iteration.region;
         }
         self.loop_test = outer_test;
@@ -306,6 +322,15 @@ impl<'m> Interpreter<'m> {
             self.start_region();
         }
         self.arrive(repeat.merge, None)
+    }
+
+    /// Interprets one iteration of a loop, and says whether it can get back to the header.
+    fn iteration(&mut self, repeat: &Loop) -> bool {
+        self.block(&repeat.body, Some(repeat.next));
+        if self.arrive(repeat.next, None) {
+            self.block(&repeat.continuing, Some(repeat.header));
+        }
+        self.arrive(repeat.header, None)
     }
 
     /// Interprets a call, and says whether it can return.
@@ -320,6 +345,7 @@ impl<'m> Interpreter<'m> {
                 _ => self.values[argument].clone(),
             };
             self.set(param, uninit);
+            self.assign(param, argument);
         }
         let outer = std::mem::take(&mut self.returns);
         let (before, discards) = (self.region, self.discards);

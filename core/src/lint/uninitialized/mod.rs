@@ -21,6 +21,9 @@
 //! early exit, either of which could be its guard. For the same reason, it counts as initialized
 //! once it meets an initialized value at a second join.
 //!
+//! If that finds anything, the interpreter runs again with [constant propagation](constants), and
+//! only the variables that it still finds are reported.
+//!
 //! # An example
 //!
 //! ```text
@@ -31,10 +34,12 @@
 //! color = tint;                  reported, as tint.a reaches an output with no test around it
 //! ```
 
+mod constants;
 mod interpreter;
 mod operations;
 mod value;
 
+use std::collections::HashSet;
 use std::rc::Rc;
 
 use crate::conditions::Configuration;
@@ -129,7 +134,24 @@ pub fn uses(
     wires: &[Wire],
     configuration: &Configuration,
 ) -> Vec<UninitializedUse> {
-    let mut uses = Vec::new();
+    let (mut found, _) = interpret(modules, wires, configuration, false);
+    if !found.is_empty()
+        && let (confirmed, true) = interpret(modules, wires, configuration, true)
+    {
+        let origins: HashSet<Span> = confirmed.iter().map(|usage| usage.origin.span).collect();
+        found.retain(|usage| origins.contains(&usage.origin.span));
+    }
+    found
+}
+
+/// Runs the stages and returns the uses in them, and whether it got through all within its budget.
+fn interpret(
+    modules: &[&Module],
+    wires: &[Wire],
+    configuration: &Configuration,
+    tracks_constants: bool,
+) -> (Vec<UninitializedUse>, bool) {
+    let (mut uses, mut is_complete) = (Vec::new(), true);
     // For each module that has run, the uninitialized parts of its varyings.
     let mut left: Vec<Vec<(VariableId, Uninitialized)>> = vec![Vec::new(); modules.len()];
     for &stage in Stage::ALL {
@@ -140,7 +162,7 @@ pub fn uses(
             {
                 continue;
             }
-            let mut interpreter = Interpreter::new(module, configuration);
+            let mut interpreter = Interpreter::new(module, configuration, tracks_constants);
             for wire in wires {
                 for port in wire.inputs.iter().filter(|port| port.module == position) {
                     interpreter.set(port.variable, arriving(modules, &left, wire, *port));
@@ -149,10 +171,17 @@ pub fn uses(
                     interpreter.varyings.push(port.variable);
                 }
             }
-            left[position] = interpreter.run(&mut uses);
+            let earlier = uses.len();
+            match interpreter.run(&mut uses) {
+                Some(varyings) => left[position] = varyings,
+                None => {
+                    uses.truncate(earlier);
+                    is_complete = false;
+                }
+            }
         }
     }
-    uses
+    (uses, is_complete)
 }
 
 /// The parts of an input that the previous stage leaves uninitialized.

@@ -5,8 +5,8 @@ use std::rc::Rc;
 use super::Kind;
 use super::interpreter::{Interpreter, find};
 use super::value::{Cause, Uninitialized};
-use crate::ir::{FunctionId, Mask, Op, Value, VariableId};
-use crate::language::Math;
+use crate::ir::{FunctionId, Mask, Module, Op, Value, VariableId};
+use crate::language::{Access, Dimension, IntrinsicKind, Math, Type};
 
 impl Interpreter<'_> {
     /// Interprets any instruction but a call of a function.
@@ -24,6 +24,9 @@ impl Interpreter<'_> {
             _ if is_tainted => self.compute(value),
             _ => Uninitialized::None,
         };
+        if self.tracks_constants {
+            self.propagate(value);
+        }
     }
 
     /// The result of a pure operation that has an uninitialized operand.
@@ -50,8 +53,8 @@ impl Interpreter<'_> {
                 Uninitialized::of_parts((0..operands.len()).map(of).cloned().collect())
             }
             Op::Resize => of(0).part(None),
-            Op::Select if of(0).is_none() => match module.constant_bool(operands[0]) {
-                Some(taken) => of(if taken { 1 } else { 2 }).clone(),
+            Op::Select if of(0).is_none() => match self.constant(operands[0]) {
+                Some(taken) => of(if taken != 0 { 1 } else { 2 }).clone(),
                 None => of(1).zip(of(2), &|a, b| {
                     self.join(a, b, Some(module[operands[0]].span))
                 }),
@@ -73,19 +76,26 @@ impl Interpreter<'_> {
 
     /// The state of a result in which every part depends on all of `operands`.
     fn mixed(&self, operands: &[Value]) -> Uninitialized {
-        let mut first = None;
-        for &operand in operands {
-            self.values[operand].each_cause(&mut |cause| first = first.or(Some(cause)));
-        }
-        first.map_or(Uninitialized::None, |cause| {
-            computed(&Uninitialized::All(cause.clone()))
-        })
+        mixed(operands.iter().map(|&operand| &self.values[operand]))
     }
 
     /// A call whose code we do not follow. Its result, and all that it writes, depend on every
     /// operand.
     fn opaque_call(&mut self, call: Value) -> Uninitialized {
         let module = self.module;
+        if let Some(lanes) = ignored_coordinates(module, call) {
+            let coordinates = module.operand(call, 1);
+            let part = |lane| match lanes.has(lane) {
+                true => Uninitialized::None,
+                false => self.values[coordinates].part(Some(lane.into())),
+            };
+            let used = Uninitialized::of_parts((0..module.width(coordinates)).map(part).collect());
+            let others = module
+                .operands(call)
+                .iter()
+                .filter(|&&operand| operand != coordinates);
+            return mixed(others.map(|&operand| &self.values[operand]).chain([&used]));
+        }
         let uninit = self.mixed(module.operands(call));
         if module.op(call) == Op::CallSubroutine {
             // A subroutine may initialize any global variable.
@@ -185,7 +195,10 @@ impl Interpreter<'_> {
         if !self.was_uninitialized[id] {
             return Uninitialized::None;
         }
-        find(&self.state, id).clone()
+        match find(&self.state, id) {
+            Uninitialized::Constant(_) => Uninitialized::None,
+            uninit => uninit.clone(),
+        }
     }
 
     pub(super) fn set(&mut self, id: VariableId, uninit: Uninitialized) {
@@ -216,6 +229,41 @@ impl Interpreter<'_> {
         let matters = |cause: &Cause| cause.usage.read.is_some() && cause.usage.part.is_none();
         self.report(&uninit.map(&|cause| matters(&cause).then_some(cause)));
     }
+}
+
+/// The state of a result in which every part depends on all of these operands.
+fn mixed<'a>(operands: impl Iterator<Item = &'a Uninitialized>) -> Uninitialized {
+    let mut first = None;
+    for operand in operands {
+        operand.each_cause(&mut |cause| first = first.or(Some(cause)));
+    }
+    first.map_or(Uninitialized::None, |cause| {
+        computed(&Uninitialized::All(cause.clone()))
+    })
+}
+
+/// If an instruction samples a texture, the components of its coordinates that it ignores. The
+/// divisor of `textureProj` is always the last component, and the depth to compare with is at least
+/// the third, so there can be a gap before them: section 8.9.
+fn ignored_coordinates(module: &Module, call: Value) -> Option<Mask> {
+    let (Op::Intrinsic(intrinsic), &[sampler, coordinates, ..]) =
+        (module.op(call), module.operands(call))
+    else {
+        return None;
+    };
+    let (IntrinsicKind::Texture(Access::Lookup(lookup)), Type::Opaque(sampler)) =
+        (intrinsic.kind, module.ty(sampler))
+    else {
+        return None;
+    };
+    let axes = match sampler.dimension {
+        Dimension::D1 => 1,
+        Dimension::D3 | Dimension::Cube => 3,
+        _ => 2,
+    };
+    let trailing = u8::from(lookup.projects) + u8::from(sampler.shadow);
+    let before = Mask::first(module.width(coordinates).saturating_sub(trailing));
+    Some(before.without(Mask::first(axes + u8::from(sampler.arrayed))))
 }
 
 /// The state of a vector with these components, or of a scalar if there is only one.

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::{Kind, Origin, UninitializedUse};
-use crate::ir::Module;
+use crate::ir::{Bits, Module};
 use crate::language::{Name, Type, Types};
 use crate::source::Span;
 
@@ -16,6 +16,8 @@ const MOST_PARTS: u32 = 64;
 pub enum Uninitialized {
     #[default]
     None,
+    /// No part, and the value is this scalar. Only the state of a variable can be this.
+    Constant(Bits),
     All(Rc<Cause>),
     /// One entry for each field, element, column or component. At least one entry is not `None`.
     Parts(Rc<[Uninitialized]>),
@@ -116,7 +118,7 @@ impl Uninitialized {
 
     pub fn each_cause<'a>(&'a self, visit: &mut dyn FnMut(&'a Rc<Cause>)) {
         match self {
-            Uninitialized::None => {}
+            Uninitialized::None | Uninitialized::Constant(_) => {}
             Uninitialized::All(cause) => visit(cause),
             Uninitialized::Parts(parts) => parts.iter().for_each(|part| part.each_cause(visit)),
         }
@@ -157,6 +159,7 @@ impl Uninitialized {
     /// A quick test for equality, which holds if one is an unchanged copy of the other.
     pub fn is_same(&self, other: &Uninitialized) -> bool {
         match (self, other) {
+            (Uninitialized::Constant(a), Uninitialized::Constant(b)) => a == b,
             (Uninitialized::All(a), Uninitialized::All(b)) => Rc::ptr_eq(a, b),
             (Uninitialized::Parts(a), Uninitialized::Parts(b)) => Rc::ptr_eq(a, b),
             _ => false,

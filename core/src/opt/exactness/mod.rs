@@ -115,6 +115,12 @@ pub fn mark_invariant(module: &mut Module, seeds: &[VariableId]) {
     let values = feeding(module, |module| {
         BackwardSlice::of_variables(module, seeds, Follow::DataAndControl)
     });
+    for &value in &values {
+        // The inliner must treat these calls alike in every program.
+        if matches!(module.op(value), Op::Call(_)) {
+            module[value].exactness = Exactness::Invariant;
+        }
+    }
     mark(module, values);
 }
 

@@ -54,8 +54,11 @@ pub struct BackwardSlice<'a> {
     pub variables: Table<VariableId, bool>,
     /// The functions whose result is in the slice.
     results: Table<FunctionId, bool>,
-    /// The values of the slice, as a list.
+    /// The values of the slice, and the calls that write its variables.
     pub found: Vec<Value>,
+    /// The functions that write a global variable of the slice, themselves or through a call.
+    writes_globals: Table<FunctionId, bool>,
+    writing_calls: Table<Value, bool>,
     changes: usize,
     /// The period of the statement that is being visited.
     now: Period,
@@ -91,6 +94,8 @@ impl<'a> BackwardSlice<'a> {
             variables: Table::default(),
             results: Table::default(),
             found: Vec::new(),
+            writing_calls: Table::default(),
+            writes_globals: Table::default(),
             changes: 0,
             now: Period::ALWAYS,
             periods: Table::default(),
@@ -246,6 +251,13 @@ impl<'a> BackwardSlice<'a> {
             || self.last_stores[function].is_some_and(|last| self.now.first <= last)
     }
 
+    /// Lists a call that writes a variable of the slice. That does not put its result in the slice.
+    fn note_call(&mut self, call: Value) {
+        if !std::mem::replace(&mut self.writing_calls[call], true) {
+            self.found.push(call);
+        }
+    }
+
     fn note_store(&mut self, function: FunctionId) {
         if self.last_stores[function] < Some(self.now.last) {
             self.last_stores[function] = Some(self.now.last);
@@ -278,6 +290,7 @@ impl<'a> BackwardSlice<'a> {
         }
         for (&param, &argument) in module[callee].params.iter().zip(module.operands(call)) {
             if self.is_in_slice(argument) {
+                self.note_call(call);
                 self.variable(param);
             }
             if self.variables[param] {
@@ -287,6 +300,10 @@ impl<'a> BackwardSlice<'a> {
         let stores = self.last_stores[callee].is_some() || !module[callee].has_body();
         if stores {
             self.note_store(caller);
+        }
+        if self.writes_globals[callee] {
+            self.changes += usize::from(!std::mem::replace(&mut self.writes_globals[caller], true));
+            self.note_call(call);
         }
         self.values[call] || stores
     }
@@ -299,6 +316,14 @@ impl<'a> BackwardSlice<'a> {
         let writes_slice = writes && operands.iter().any(|&place| self.is_in_slice(place));
         if writes_slice {
             self.note_store(function);
+            let storage = module
+                .op(operands[0])
+                .is_place()
+                .then(|| module[module.root(operands[0])].storage);
+            if matches!(storage, Some(Storage::Private | Storage::Output)) {
+                self.changes +=
+                    usize::from(!std::mem::replace(&mut self.writes_globals[function], true));
+            }
         }
         if self.values[value] || writes_slice {
             operands.iter().for_each(|&operand| self.operand(operand));

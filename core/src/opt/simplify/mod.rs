@@ -5,6 +5,8 @@ mod if_convert;
 mod merges;
 mod regions;
 
+pub use regions::dissolve_loop;
+
 use std::mem::replace;
 
 use super::exits::can_enclose;
@@ -94,7 +96,7 @@ impl Rewrite for Simplify<'_> {
             if !can_enclose(r, &repeat.body, &[repeat.next, repeat.merge]) {
                 return r.walk_loop(self, repeat);
             }
-            return regions::dissolve_loop(r, self, repeat);
+            return dissolve_loop(r, self, repeat);
         };
         merges::drop_unchanging(r, &mut repeat);
         let (merge, outer) = (repeat.merge, self.steps.len());

@@ -13,6 +13,8 @@ use crate::program::passes::Program;
 
 /// Runs the lints that need the stages as `lower` built them.
 pub fn as_written(program: &mut Program) {
+    let unwritten = unwritten_builtins(program);
+    program.problems.warnings.extend(unwritten);
     let (modules, boundaries) = (&*program.modules, program.boundaries);
     let port = |port: &link::Port| lint::Port {
         module: port.module.index(),
@@ -39,6 +41,24 @@ pub fn as_written(program: &mut Program) {
     ));
 }
 
+/// Looks for the built-in outputs that the rasterizer needs and no stage writes.
+fn unwritten_builtins(program: &Program) -> Vec<Problem> {
+    let (modules, mut findings) = (&*program.modules, Vec::new());
+    for boundary in program.boundaries {
+        let fragments = boundary.consumers.iter().map(|&id| &modules[id]);
+        for fragment in fragments.filter(|module| module.target.stage == Stage::Fragment) {
+            let is_es = program.settings.final_version(fragment).is_es();
+            let conditions = &fragment.configurations.conditions;
+            for last in boundary.producers.iter().map(|&id| &modules[id]) {
+                if conditions.meet(last.configurations.set, fragment.configurations.set) {
+                    findings.extend(lint::unwritten_builtins(last, fragment, is_es));
+                }
+            }
+        }
+    }
+    findings
+}
+
 /// Looks for undefined results in the optimized stages.
 pub fn undefined(program: &mut Program) {
     let all = program.modules.iter().map(|(_, module)| module);
@@ -46,7 +66,9 @@ pub fn undefined(program: &mut Program) {
     program
         .problems
         .warnings
-        .extend(of_specializations(&optimized, lint::undefined));
+        .extend(of_specializations(&optimized, |module| {
+            lint::undefined(module, &samples::configurations(&[module], false))
+        }));
 }
 
 /// Looks for what the optimized stages need beyond the guarantees of their version.

@@ -31,7 +31,7 @@ pub enum Effort {
 
 pub struct Schedule<'a> {
     request: &'a Request<'a>,
-    settings: opt::Settings,
+    pub settings: opt::Settings,
     /// The passes that are switched on.
     passes: Vec<&'static Pass>,
     effort: Effort,

@@ -118,6 +118,7 @@ pub const PASSES: &[Pass] = &[
     pass(Retarget, "built-ins", Noting(retarget::builtins::run)).required()
         .after("loops", "`min` and `clamp` still show how far a loop can go"),
     pass(Retarget, "calls", Stage(retarget::calls::run)).required(),
+    pass(Retarget, "arrays-of-arrays", Stage(retarget::arrays_of_arrays::run)).required(),
     pass(Retarget, "array-values", Stage(retarget::arrays::run)).required(),
     pass(Retarget, "run-time-indices", Noting(retarget::indices::run)).required()
         .after("loops", "the counter of a loop is a valid index"),

@@ -25,7 +25,9 @@ pub fn run(module: &mut Module, artifacts: &mut Artifacts, settings: &Settings) 
         templates: Vec::new(),
         operations: 0,
     };
-    module.rewrite(&mut |r: &mut Rewriter, value| {
+    let (functions, mut rewriter) = (module.reachable_functions(), Rewriter::new(module));
+    expander.expand_constants(&mut rewriter);
+    let mut expand = |r: &mut Rewriter, value| {
         if r.op(value) == Op::Resize && !r.target.accepts(Feature::MatrixFromMatrix) {
             let (ty, columns) = (r.ty(value), r.columns(value));
             return Action::Replace(r.construct(ty, &columns));
@@ -44,7 +46,8 @@ pub fn run(module: &mut Module, artifacts: &mut Artifacts, settings: &Settings) 
             std::mem::take(&mut expander.operations),
         );
         result.map_or(Action::Remove, Action::Replace)
-    })
+    };
+    rewriter.run(&mut expand, &functions)
 }
 
 /// The polyfill for an operation that the target lacks, if the target has what that polyfill needs.
@@ -97,6 +100,28 @@ struct Expander<'a> {
 }
 
 impl Expander<'_> {
+    /// Expands the operations in constant expressions that only the driver can compute, such as
+    /// `gl_MaxDrawBuffers % 2`. They stand in no block, so the rewriter does not visit them.
+    fn expand_constants(&mut self, r: &mut Rewriter) {
+        r.open();
+        for old in r.floating_values().collect::<Vec<_>>() {
+            let operands: Vec<Value> = r.operands(old).iter().map(|&v| r.resolve(v)).collect();
+            if row_for(r, old).is_some() || operands != r.operands(old) {
+                let inst = r[old];
+                let copy = r.add(inst.op, inst.ty, inst.precision, &operands);
+                let new = self.insert(r, copy);
+                if r.is_floating(new) {
+                    r.replace(old, new);
+                }
+            }
+        }
+        r.close();
+        for id in r.variables.handles() {
+            r[id].initializer = r[id].initializer.map(|value| r.resolve(value));
+        }
+        self.operations = 0;
+    }
+
     fn expand(&mut self, b: &mut Builder, value: Value, row: &'static Row) -> Option<Value> {
         let (ty, operands) = (b.ty(value), b.operands(value).to_vec());
         let width = operands.iter().map(|&operand| b.width(operand)).max()?;

@@ -66,8 +66,29 @@ fn check_call(module: &Module, call: Value, intrinsic: Intrinsic, refusals: &mut
     if operands.all(|&operand| refusals.require_type(span, module.ty(operand)))
         && let Some(availability) = calls::lack(module, call)
     {
+        let earlier = refusals.count();
         refusals.lacks(span, &format!("`{}`", intrinsic.name()), availability);
+        if intrinsic.kind == IntrinsicKind::Texture(Access::Size) {
+            refusals.help_since(earlier, &size_from_uniform(module, call));
+        }
     }
+}
+
+/// Shows how a uniform can replace a call of `textureSize`.
+fn size_from_uniform(module: &Module, call: Value) -> String {
+    let sampler = &module[module.root(module.operand(call, 0))].name;
+    let (ty, target) = (
+        module.types.name(module.ty(call)),
+        module.target.version.macro_value(),
+    );
+    format!(
+        "pass the size in a uniform, which your application sets:\n\
+         #if SHADEROPT_TARGET == {target}\n\
+         uniform {ty} {sampler}_size;\n\
+         #else\n\
+         #define {sampler}_size textureSize({sampler}, 0)\n\
+         #endif"
+    )
 }
 
 /// If the target lacks the call itself, its offset gets no second error.

@@ -4,6 +4,7 @@ mod code;
 mod es_limits;
 mod interface;
 mod refusals;
+mod wrapping;
 
 use refusals::{Refusals, refusal};
 
@@ -21,6 +22,7 @@ pub fn run(module: &Module, artifacts: &Artifacts) -> Vec<Problem> {
         interface::check(module, artifacts, &mut refusals);
         code::check(module, &mut refusals);
         es_limits::check(module, artifacts, &mut refusals);
+        wrapping::check(module, &mut refusals);
     }
     refusals.into_problems()
 }

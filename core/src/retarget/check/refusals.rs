@@ -100,6 +100,13 @@ impl<'m> Refusals<'m> {
         )));
     }
 
+    /// Adds advice to the errors that came after the first `count`.
+    pub fn help_since(&mut self, count: usize, text: &str) {
+        for problem in &mut self.problems[count..] {
+            *problem = problem.clone().help(text);
+        }
+    }
+
     /// Refuses a type if the target lacks some part of it. Returns whether the target has the type.
     pub fn require_type(&mut self, span: Span, ty: Type) -> bool {
         if let Some(&(_, has)) = self.checked_types.iter().find(|(known, _)| *known == ty) {

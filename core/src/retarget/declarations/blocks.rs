@@ -7,15 +7,27 @@
 //! ```
 //!
 //! It is legal if the application uploads each member, which becomes its duty.
+//!
+//! A driver counts a whole struct against its limit on uniforms, so the struct leaves out the
+//! members that no stage reads. All stages must declare it alike, so that needs the whole program.
+
+use std::collections::HashSet;
 
 use super::fresh::FreshNames;
 use super::split::{Part, members, split};
-use crate::ir::{Module, VariableId};
-use crate::language::{Feature, Qualifiers, Storage, Type};
+use crate::ir::{Module, Op, VariableId};
+use crate::language::{Feature, Name, Qualifiers, Stage, Storage, Struct, Type};
 use crate::link::{Boundary, Modules, edit};
 use crate::reflect;
 
-pub fn run(modules: &mut Modules, _: &[Boundary]) {
+pub fn run(modules: &mut Modules, boundaries: &[Boundary]) {
+    let has = |stage| {
+        modules
+            .iter()
+            .any(|(_, module)| module.target.stage == stage)
+    };
+    let is_complete = !boundaries.is_empty() && has(Stage::Vertex) && has(Stage::Fragment);
+    let needed = needed_members(modules);
     let mut names = FreshNames::new(modules);
     for id in modules.handles() {
         let (module, artifacts) = modules.edit(id);
@@ -29,9 +41,47 @@ pub fn run(modules: &mut Modules, _: &[Boundary]) {
             for duty in reflect::uploads(module, block) {
                 artifacts.duties.push(duty);
             }
+            if let Type::Struct(id) = module.types.innermost(module[block].ty)
+                && is_complete
+                && !module[block].name.is_empty()
+            {
+                let Struct {
+                    name, mut fields, ..
+                } = module.types.structs[id].clone();
+                fields.retain(|field| needed.contains(&(name.clone(), field.name.clone())));
+                module.set_fields(id, fields);
+            }
             make_plain(module, block, &mut names);
         }
     }
+}
+
+/// The members of uniform blocks that some stage reads or must keep, by the names of block and member.
+fn needed_members(modules: &Modules) -> HashSet<(Name, Name)> {
+    let mut needed = HashSet::new();
+    for (_, module) in modules.iter() {
+        for id in module.interface() {
+            if let Some(block) = module
+                .types
+                .block(module[id].ty)
+                .filter(|_| module[id].keep)
+            {
+                let fields = block.fields.iter();
+                needed.extend(fields.map(|field| (block.name.clone(), field.name.clone())));
+            }
+        }
+        for &value in module.instructions() {
+            if let Op::FieldPlace(index) = module.op(value)
+                && let Some(block) = module.types.block(module.ty(module.operand(value, 0)))
+            {
+                needed.insert((
+                    block.name.clone(),
+                    block.fields[index as usize].name.clone(),
+                ));
+            }
+        }
+    }
+    needed
 }
 
 pub(in crate::retarget) fn make_plain(

@@ -1,10 +1,14 @@
 //! Finds an upper bound on the iterations of a loop. A bound can come from a test that compares a
-//! counter with a limit, from an array that a counter indexes, from the author's `max_iterations`,
-//! or from simulating the loop on constants.
+//! counter with a limit, from an array that a counter indexes, or from simulating the loop on
+//! constants. The author's `max_iterations` is used only if none of these gives one.
+//!
+//! A *counter* is a component of a parameter of the loop's header, to which each iteration adds
+//! something. That need not be a constant, as long as its range is known.
 
+use super::linear::{Linear, Term};
 use crate::ir::visit::each_block;
-use crate::ir::{Block, Exit, If, Induction, Loop, Module, Op, Range, Ranges, Stmt, Value};
-use crate::language::{Math, Scalar};
+use crate::ir::{Block, Exit, If, Label, Lane, Loop, Module, Op, Range, Ranges, Stmt, Value};
+use crate::language::Math;
 use crate::opt::loops::simulate;
 
 /// A higher bound than this counts as no bound.
@@ -15,8 +19,17 @@ const DEPTH: u32 = 6;
 pub struct Bounds<'a> {
     pub module: &'a Module,
     pub repeat: &'a Loop,
-    pub inductions: &'a [Induction],
     pub ranges: &'a Ranges,
+}
+
+/// How a number changes from one iteration to the next.
+struct Progression {
+    /// The number, with each counter in it replaced by its start.
+    first: Linear,
+    /// What the counters add to it in one iteration.
+    step: Range,
+    /// The largest relative error of adding to one of those counters.
+    epsilon: f64,
 }
 
 impl Bounds<'_> {
@@ -24,7 +37,6 @@ impl Bounds<'_> {
     /// middle of it.
     pub fn iterations(&self) -> Option<u32> {
         let mut found: Vec<f64> = Vec::new();
-        found.extend(self.repeat.max_iterations.map(f64::from));
         for stmt in self.certain_statements() {
             match stmt {
                 &Stmt::Inst(value) => found.extend(self.by_accesses(value)),
@@ -32,14 +44,11 @@ impl Bounds<'_> {
                 _ => {}
             }
         }
-        let least = found
-            .into_iter()
-            .filter(|iterations| !iterations.is_nan())
-            .reduce(f64::min);
-        let least = least.filter(|&iterations| iterations <= MOST_ITERATIONS);
+        found.retain(|&iterations| iterations <= MOST_ITERATIONS);
+        let least = found.into_iter().reduce(f64::min).map(|least| least as u32);
         least
-            .map(|iterations| iterations as u32)
             .or_else(|| self.simulated())
+            .or(self.repeat.max_iterations)
     }
 
     /// Whether the test at the start of the body is sure to end the loop after this many
@@ -102,13 +111,27 @@ impl Bounds<'_> {
             return None;
         };
         let length = f64::from(module.types.part_count(module.ty(base))?);
-        let (first, step) = self.progression(index, DEPTH)?;
-        let room = if step > 0.0 {
-            length - first.low.max(0.0)
-        } else {
-            first.high.min(length - 1.0) + 1.0
-        };
-        Some((room / step.abs()).ceil())
+        let Progression { first, step, .. } = self.progression(index);
+        let mut start = first.range(module, self.ranges);
+        // If nothing but the counters changes, the first index is itself in range.
+        if (first.terms.iter()).all(|&((term, _), _)| self.is_invariant(term, DEPTH / 2)) {
+            start = Range::new(start.low.max(0.0), start.high.min(length - 1.0));
+        }
+        let rising = (step.low > 0.0).then(|| (length - start.low) / step.low);
+        let falling = (step.high < 0.0).then(|| (start.high + 1.0) / -step.high);
+        rising.or(falling).map(f64::ceil)
+    }
+
+    /// Whether a value is the same in every iteration.
+    fn is_invariant(&self, value: Value, depth: u32) -> bool {
+        let (module, tree) = (self.module, self.module.block_tree());
+        let first_param = module[self.repeat.header].params.first();
+        let body = first_param.and_then(|&param| tree.block_of(param));
+        let is_inner = |&operand: &Value| depth > 0 && self.is_invariant(operand, depth - 1);
+        tree.block_of(value) < body
+            || module.op(value) != Op::Merge
+                && module.effects(value).is_pure()
+                && module.operands(value).iter().all(is_inner)
     }
 
     /// The bound that follows from an `if` of which one arm leaves the loop.
@@ -175,74 +198,114 @@ impl Bounds<'_> {
         ])
     }
 
+    /// The bound that follows from a comparison whose two sides get closer in each iteration.
     fn by_comparison(&self, test: Value, holds: bool) -> Option<f64> {
-        let order = self.module.ordering(test, holds)?;
-        let (less, greater, is_strict) = (order.lesser, order.greater, order.is_strict);
-        let (low, high, step) = match (
-            self.progression(less, DEPTH),
-            self.progression(greater, DEPTH),
-        ) {
-            (Some((first, step)), _) if step > 0.0 => {
-                (first.low, self.ranges.of(self.module, greater).high, step)
-            }
-            (_, Some((first, step))) if step < 0.0 => {
-                (self.ranges.of(self.module, less).low, first.high, -step)
-            }
-            _ => return None,
-        };
-        let mut steps = (high - low) / step;
-        if self.module.ty(less).is_float() {
-            // Each addition may round down, so the counter can need more steps.
-            let error = self.module[test].precision.epsilon() * low.abs().max(high.abs());
-            steps = (high - low + error) / (step - error).max(step / 2.0);
+        let (module, ranges) = (self.module, self.ranges);
+        let order = module.ordering(test, holds)?;
+        let (lesser, greater) = (
+            self.progression(order.lesser),
+            self.progression(order.greater),
+        );
+        let step = Some(lesser.step.low - greater.step.high).filter(|&step| step > 0.0)?;
+        let mut gap = greater.first.clone();
+        gap.add(&lesser.first, -1.0);
+        let gap = gap.range(module, ranges).high;
+        let mut steps = gap / step;
+        if module.ty(order.lesser).is_float() {
+            let lows = lesser
+                .first
+                .summands(module, ranges)
+                .map(|range| range.low.abs());
+            let highs = greater
+                .first
+                .summands(module, ranges)
+                .map(|range| range.high.abs());
+            let epsilon = module[test]
+                .precision
+                .epsilon()
+                .max(lesser.epsilon)
+                .max(greater.epsilon);
+            // Both ends may be rounded, and so may each addition. Whatever the magnitude, a counter
+            // that moves at all moves by half a step, and is at most two steps from the next float.
+            let error = epsilon * lows.chain(highs).sum::<f64>();
+            let error = if error.is_finite() { error } else { 2.0 * step };
+            steps = (gap + 2.0 * error) / (step - error).max(step / 2.0);
         }
-        Some(if is_strict {
+        Some(if order.is_strict {
             steps.ceil()
         } else {
             steps.floor() + 1.0
         })
     }
 
-    /// If a value changes by a constant in each iteration, its range in the first iteration and
-    /// that constant.
-    fn progression(&self, value: Value, depth: u32) -> Option<(Range, f64)> {
+    fn progression(&self, value: Value) -> Progression {
         let module = self.module;
-        if let Some(counter) = self
-            .inductions
-            .iter()
-            .find(|counter| counter.param == value)
-        {
-            return Some((self.ranges.of(self.module, counter.start), counter.step));
-        }
-        let inner = |operand| self.progression(operand, depth.checked_sub(1)?);
-        match (module.op(value), module.operands(value)) {
-            (Op::Convert, &[operand]) if module.scalar(operand) == Scalar::Int => inner(operand),
-            (Op::Math(Math::Mul), &[a, b]) => {
-                let (counter, factor) = if module.is_floating(a) {
-                    (b, a)
-                } else {
-                    (a, b)
-                };
-                let factor = module
-                    .constant_integer(factor)
-                    .filter(|&factor| factor != 0)? as f64;
-                let (first, step) = inner(counter)?;
-                Some((first.times(Range::only(factor)), step * factor))
-            }
-            _ => {
-                let (base, offset) = module.as_sum(value).filter(|&(base, _)| base != value)?;
-                let (first, step) = inner(base)?;
-                Some((first.plus(Range::only(offset)), step))
+        let mut found = Progression {
+            first: Linear::of(module, value, 0),
+            step: Range::only(0.0),
+            epsilon: 0.0,
+        };
+        // The test of a `do` loop sees what the body has computed through the parameters of `next`.
+        for (term @ (param, lane), factor) in found.first.terms.clone() {
+            if module[self.repeat.next].params.contains(&param)
+                && let [source, others @ ..] = self.ranges.sources(module, param)
+                && others.iter().all(|other| other == source)
+            {
+                found.first.add_term(term, -factor);
+                found.first.add(&Linear::of(module, *source, lane), factor);
             }
         }
+        for (term @ (param, lane), factor) in found.first.terms.clone() {
+            if let Some((start, step)) = self.counter(term) {
+                found.first.add_term(term, -factor);
+                found.first.add(&Linear::of(module, start, lane), factor);
+                found.step = found.step.plus(step.times(Range::only(factor)));
+                if module.ty(param).is_float() {
+                    found.epsilon = found.epsilon.max(module[param].precision.epsilon());
+                }
+            }
+        }
+        found
+    }
+
+    /// If a term is a counter, the value that it starts with and the range of its steps.
+    fn counter(&self, term @ (param, lane): Term) -> Option<(Value, Range)> {
+        let (module, repeat) = (self.module, self.repeat);
+        let position_in =
+            |label: Label, value| module[label].params.iter().position(|&p| p == value);
+        let position = position_in(repeat.header, param)?;
+        let updated = module[module.back_edge(repeat)?].args[position];
+        // If the body does the addition, as in a `while` loop, each path through it has its own.
+        let sums = match module.lane(updated, lane) {
+            Lane::Of(source, lane) if position_in(repeat.next, source).is_some() => {
+                let paths = self.ranges.sources(module, source).iter();
+                paths.map(|&sum| (sum, lane)).collect()
+            }
+            _ => vec![(updated, lane)],
+        };
+        let step = |(sum, lane)| {
+            let mut step = Linear::of(module, sum, lane);
+            step.terms.contains(&(term, 1.0)).then_some(())?;
+            step.add_term(term, -1.0);
+            Some(step.range(module, self.ranges))
+        };
+        let steps = sums
+            .into_iter()
+            .map(step)
+            .reduce(|a, b| Some(a?.union(b?)))??;
+        Some((module[repeat.entry].args[position], steps))
     }
 
     /// The bound that follows from simulating the loop on the constants that it starts with.
     fn simulated(&self) -> Option<u32> {
         let mut header = simulate::entry(self.module, self.repeat);
+        // A GPU that rounds differently may need one more iteration to pass a limit.
+        let params = self.module[self.repeat.header].params.iter().zip(&header);
+        let mut known = params.filter(|(_, start)| start.is_some());
+        let spare = u32::from(known.any(|(&param, _)| self.module.ty(param).is_float()));
         for iterations in 0..MOST_SIMULATED {
             match simulate::iteration(self.module, self.repeat, &header).next {
-                None => return Some(iterations),
+                None => return Some(iterations + spare),
                 Some(next) if next == header => break,
                 Some(next) => header = next,
             }

@@ -7,6 +7,10 @@
 //! The loop keeps all of its old tests, and one of them ends it before the new counter runs out.
 
 mod bound;
+mod build;
+mod linear;
+
+use std::mem::take;
 
 use crate::arena::Table;
 use crate::artifacts::Artifacts;
@@ -14,10 +18,12 @@ use crate::ir::visit::{each_block, each_stmt};
 use crate::ir::{
     Exit, If, Induction, Label, Loop, Module, Op, Ranges, Rewrite, Rewriter, Stmt, Value,
 };
-use crate::language::{Fact, Math, Precision, Type};
+use crate::language::{Fact, Math, Type};
 use crate::opt::Settings;
 use crate::opt::exits::whole_iteration;
+use crate::opt::simplify::dissolve_loop;
 use bound::Bounds;
+pub use build::{counter_precision, for_each_element};
 
 pub fn run(module: &mut Module, artifacts: &mut Artifacts, _: &Settings) -> bool {
     if !module.target.version.has(Fact::OnlyCountedLoops) {
@@ -47,6 +53,10 @@ struct AddCounters {
 
 impl Rewrite for AddCounters {
     fn repeat(&mut self, r: &mut Rewriter, mut repeat: Loop) {
+        if r.back_edge(&repeat).is_none() {
+            // A counter needs a step, and a loop that never repeats has no place for one.
+            return dissolve_loop(r, self, repeat);
+        }
         if let Some(bound) = self.bounds[repeat.header] {
             r.changed = true;
             repeat = counted(r, repeat, bound);
@@ -67,16 +77,14 @@ struct Bound {
 impl Bound {
     /// Also tells `ranges` how far the counters of the loop can go.
     fn of(module: &Module, ranges: &mut Ranges, repeat: &Loop) -> Option<Bound> {
-        let inductions = &module.inductions(repeat);
         let bounds = Bounds {
             module,
             repeat,
-            inductions,
             ranges,
         };
         let iterations = bounds.iterations()?;
         let ends_at_test = has_one_exit(module, repeat) || bounds.opening_test_ends(iterations);
-        for counter in inductions {
+        for counter in &module.inductions(repeat) {
             ranges.assume_iterations(module, counter, iterations);
         }
         Some(Bound {
@@ -88,81 +96,72 @@ impl Bound {
 
 /// Builds a loop with a new counter, whose body is a whole iteration of the `old` loop. The result
 /// must still pass through the rewriter.
-fn counted(r: &mut Rewriter, old: Loop, bound: Bound) -> Loop {
-    let inductions = &r.inductions(&old);
-    let precision = counter_precision(r, bound.iterations);
+fn counted(r: &mut Rewriter, mut old: Loop, bound: Bound) -> Loop {
     let (mut results, iterations) = match results_of_test(r, &old) {
         Some(results) if bound.ends_at_test => (results, bound.iterations),
         Some(results) => (results, bound.iterations + 1),
-        None => (unused_results(r, &old), bound.iterations + 1),
+        None => (unused_values(r, old.merge), bound.iterations + 1),
     };
-    let carried = r[old.header].params.clone();
-    let counter = r.add_param(old.header, Type::INT, precision);
-    let (zero, one, limit) = (r.int(0), r.int(1), r.int(iterations as i32));
-    r[old.entry].args.push(zero);
-    r[counter].name = Some(r.name_only("i"));
-
-    let test = r.add(
-        Op::Math(Math::Less),
-        Type::BOOL,
-        precision,
-        &[counter, limit],
-    );
-    let mut followers = Vec::new();
-    for induction in inductions {
-        if let (Type::INT, Some(start)) =
-            (r.ty(induction.param), r.constant_integer(induction.start))
+    let mut followers = r.inductions(&old);
+    followers.retain(|old| r.ty(old.param) == Type::INT && r.constant(old.start).is_some());
+    for follower in &followers {
+        let start = r.constant_integer(follower.start).unwrap_or(0) as f64;
+        let last = r.int((start + follower.step * f64::from(iterations)) as i32);
+        for result in results
+            .iter_mut()
+            .filter(|result| **result == follower.param)
         {
-            let last = r.int((start as f64 + induction.step * f64::from(iterations)) as i32);
-            for result in results
-                .iter_mut()
-                .filter(|result| **result == induction.param)
-            {
-                *result = last;
-            }
-            followers.extend(follow_counter(r, induction, counter));
+            *result = last;
         }
     }
-    let merge = r.add_label();
+    let (body, continuing) = (take(&mut old.body), take(&mut old.continuing));
+    old.body = whole_iteration(r, body, old.next, continuing);
+    old.next = copy_of_label(r, old.header);
+    if let Exit::Jump(back) = old.body.exit
+        && r[back].target == old.header
+    {
+        r[back].target = old.next;
+    }
+    let counter = add_counter(r, &mut old, iterations, results);
+    let computed = followers
+        .iter()
+        .flat_map(|old| follow_counter(r, old, counter));
+    old.body.stmts.splice(2..2, computed);
+    old
+}
+
+/// Gives a loop a counter. Its test opens the body, as two statements, and ends the loop with these
+/// `results`. Its step becomes the continuing block, which hands the parameters of `next` on.
+fn add_counter(r: &mut Rewriter, repeat: &mut Loop, iterations: u32, results: Vec<Value>) -> Value {
+    let precision = counter_precision(r, iterations);
+    let counter = r.add_param(repeat.header, Type::INT, precision);
+    r[counter].name = Some(r.name_only("i"));
+    let (zero, one, limit) = (r.int(0), r.int(1), r.int(iterations as i32));
+    r[repeat.entry].args.push(zero);
+
+    let (less, merge) = (Op::Math(Math::Less), r.add_label());
+    let test = r.add(less, Type::BOOL, precision, &[counter, limit]);
     let guard = If {
         condition: test,
         then: r.block_to(merge, Vec::new()),
-        otherwise: r.block_to(old.merge, results),
+        otherwise: r.block_to(repeat.merge, results),
         merge,
     };
-    let mut stmts = vec![Stmt::Inst(test), Stmt::If(Box::new(guard))];
-    stmts.extend(followers);
+    let opening = [Stmt::Inst(test), Stmt::If(Box::new(guard))];
+    repeat.body.stmts.splice(0..0, opening);
 
-    let next = r.add_label();
-    let mut handed: Vec<Value> = carried.iter().map(|&param| r.duplicate(param)).collect();
-    r[next].params = handed.clone();
-    let mut body = whole_iteration(r, old.body, old.next, old.continuing);
-    if let Exit::Jump(back) = body.exit
-        && r[back].target == old.header
-    {
-        r[back].target = next;
-    }
-    body.stmts.splice(0..0, stmts);
     let step = r.add(Op::Math(Math::Add), Type::INT, precision, &[counter, one]);
-    handed.push(step);
-    let mut continuing = r.block_to(old.header, handed);
-    continuing.stmts.push(Stmt::Inst(step));
-    Loop {
-        body,
-        next,
-        continuing,
-        ..old
-    }
+    let args = [&r[repeat.next].params[..], &[step]].concat();
+    repeat.continuing = r.block_to(repeat.header, args);
+    repeat.continuing.stmts.push(Stmt::Inst(step));
+    counter
 }
 
-/// The precision of a counter that goes up to `iterations`. A `mediump` integer reaches 1,024 on
-/// every GPU. We avoid `highp` where we can, as a fragment stage may not have it.
-pub(super) fn counter_precision(module: &Module, iterations: u32) -> Precision {
-    if module.has_highp_variable() || iterations >= 1000 {
-        Precision::High
-    } else {
-        Precision::Medium
-    }
+/// A new label with the same kinds of parameters.
+fn copy_of_label(r: &mut Rewriter, label: Label) -> Label {
+    let (copy, params) = (r.add_label(), r[label].params.clone());
+    r[copy].params = params.into_iter().map(|param| r.duplicate(param)).collect();
+    copy
 }
 
 /// The results that the loop has when its opening test ends it. Returns `None` unless the new test,
@@ -187,8 +186,9 @@ fn has_one_exit(module: &Module, repeat: &Loop) -> bool {
     module.edges_to(repeat.merge).len() == 1 && !leaves_otherwise
 }
 
-fn unused_results(r: &mut Rewriter, repeat: &Loop) -> Vec<Value> {
-    let params = r[repeat.merge].params.clone();
+/// Arguments for a jump to `label` that nothing will look at.
+fn unused_values(r: &mut Rewriter, label: Label) -> Vec<Value> {
+    let params = r[label].params.clone();
     let unused = |param| {
         let ty = r.ty(param);
         r.unused(ty)

@@ -11,6 +11,7 @@ use crate::diagnostic::Problem;
 use crate::source::Span;
 use crate::syntax::DecidedArm;
 use crate::syntax::token::{Kind, Token};
+use crate::syntax::tree::At;
 
 /// An `#if` whose `#endif` has not come yet.
 pub struct Conditional {
@@ -150,6 +151,12 @@ impl Preprocessor<'_> {
         // The `#if` is among the arguments of a macro call. Their tokens are emitted only after the
         // closing `)`, so the marker would land in front of the tokens that it should enclose.
         if self.in_call {
+            return self.fork(test);
+        }
+        // A `max_iterations` that ends an arm is for the loop after `#endif`, but only in the
+        // configurations of that arm.
+        let here = At::token(self.tokens.len());
+        if (self.header.hints.last()).is_some_and(|hint| hint.before == here) {
             return self.fork(test);
         }
         let symbol = self.symbols.intern(&format!("#{}", test.index()));

@@ -3,9 +3,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::Translator;
-use crate::emit::tree::{Expr, Stmt, Symbol, SymbolData, each_mention};
+use crate::emit::tree::{Expr, Loop, Operator, Stmt, Symbol, SymbolData, each_mention};
 use crate::ir::{Edge, Mask, Op, Value};
-use crate::language::{Feature, Scalar, Storage, Type};
+use crate::language::{Feature, Math, Scalar, Storage, Type};
+use crate::retarget::arrays::is_worth_a_loop;
+use crate::retarget::loops::counter_precision;
 use crate::sort::sort_by_key;
 
 /// One of the copies of a jump. They are parallel: all read before any writes.
@@ -94,6 +96,9 @@ impl Translator<'_> {
         let Some(count) = types.part_count(ty).filter(|_| self.needs_parts(ty)) else {
             return out.push(Stmt::Assign(target, source));
         };
+        if is_worth_a_loop(types, ty) && !matches!(source, Expr::Construct(..)) {
+            return out.push(self.copying_loop(target, source, ty, count));
+        }
         for index in 0..count {
             let part = match &source {
                 Expr::Construct(_, parts) => parts[index as usize].clone(),
@@ -102,6 +107,29 @@ impl Translator<'_> {
             let target = self.part(target.clone(), ty, index);
             self.assign_expr(target, part, types.part(ty, index), out);
         }
+    }
+
+    /// `for (int i = 0; i < length; i++) target[i] = source[i];`
+    fn copying_loop(&mut self, target: Expr, source: Expr, ty: Type, length: u32) -> Stmt {
+        let precision = counter_precision(self.module, length);
+        let counter = Expr::Symbol(self.local("i", Type::INT, precision));
+        let number = |number: u32| Expr::Literal(Scalar::Int, number.into());
+        let counter_and = |math, right| {
+            let operator = Operator {
+                math,
+                is_float: false,
+            };
+            Expr::Binary(operator, Box::new(counter.clone()), Box::new(number(right)))
+        };
+        let (element, mut body) = (self.module.types.part(ty, 0), Vec::new());
+        let [target, source] = [target, source].map(|array| array.index(counter.clone()));
+        self.assign_expr(target, source, element, &mut body);
+        Stmt::Loop(Box::new(Loop {
+            init: Some(Stmt::Assign(counter.clone(), number(0))),
+            condition: Some(counter_and(Math::Less, length)),
+            step: vec![Stmt::Assign(counter.clone(), counter_and(Math::Add, 1))],
+            body,
+        }))
     }
 
     fn part(&self, whole: Expr, ty: Type, index: u32) -> Expr {

@@ -61,11 +61,11 @@ impl Range {
         low <= self.low && self.high <= high
     }
 
-    pub(super) fn has_bound(self) -> bool {
+    pub fn has_bound(self) -> bool {
         self.low > -INFINITY || self.high < INFINITY
     }
 
-    pub(super) fn union(self, other: Range) -> Range {
+    pub fn union(self, other: Range) -> Range {
         self.combined(other, self.low.min(other.low), self.high.max(other.high))
     }
 

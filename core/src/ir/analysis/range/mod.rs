@@ -156,6 +156,16 @@ impl Ranges {
         range
     }
 
+    /// The values that a merge, a parameter or the result of a call can receive. The list is empty
+    /// for any other value, and where they are not all known.
+    pub fn sources(&self, module: &Module, value: Value) -> &[Value] {
+        match module.op(value) {
+            Op::Argument(param) => &self.arguments[param],
+            Op::Call(callee) => &self.results[callee],
+            _ => &self.merged[value],
+        }
+    }
+
     /// Narrows the range of a loop's counter, for a caller that knows how often the loop repeats.
     pub fn assume_iterations(&mut self, module: &Module, counter: &Induction, iterations: u32) {
         let (start, known) = (
@@ -198,14 +208,35 @@ impl Ranges {
             Op::Math(math) => operations::of_integers(scalar, math, &of),
             Op::Convert => operations::converted(scalar, of(0)),
             Op::Copy => of(0),
-            Op::Select => of(1).union(of(2)),
-            Op::Merge => match &self.counters[value] {
-                Some(counter) => self.of_counter(module, counter),
-                None => union(&self.merged[value]),
+            Op::Select => match module.ordering(module.operand(value, 0), true) {
+                // `a < b ? a : b` stays a select where it must be exact, but it is still a `min`.
+                Some(order) if module.operands(value)[1..] == [order.lesser, order.greater] => {
+                    of(1).min(of(2))
+                }
+                Some(order) if module.operands(value)[1..] == [order.greater, order.lesser] => {
+                    of(1).max(of(2))
+                }
+                _ => of(1).union(of(2)),
             },
-            Op::Argument(param) => union(&self.arguments[param]),
-            Op::Call(callee) => union(&self.results[callee]),
-            _ => Range::UNKNOWN,
+            // An index out of range can give anything.
+            Op::Element => {
+                let table = module
+                    .constant(module.operand(value, 0))
+                    .unwrap_or_default();
+                let column = table
+                    .iter()
+                    .skip(lane.into())
+                    .step_by(module.width(value).into());
+                let ranges = column.map(|&bits| Range::only(fold::number(scalar, bits)));
+                ranges
+                    .reduce(Range::union)
+                    .unwrap_or(Range::ANY)
+                    .escaping_if(true)
+            }
+            _ => match &self.counters[value] {
+                Some(counter) => self.of_counter(module, counter),
+                None => union(self.sources(module, value)),
+            },
         }
     }
 

@@ -5,6 +5,10 @@ use crate::ir::{Module, Value};
 use crate::language::Math::{self, *};
 use crate::language::Scalar;
 
+const INT_MAX: f64 = i32::MAX as f64;
+/// A factor that covers the error of `exp2` and `sqrt` at any precision.
+const APPROXIMATION: f64 = 1.0625;
+
 /// Gives the range of the operand at a position. Operands that are not asked for are not analyzed.
 type Operands<'a> = &'a dyn Fn(usize) -> Range;
 
@@ -35,7 +39,14 @@ pub fn of_floats(module: &Module, value: Value, math: Math, of: Operands) -> Ran
         Fract | SmoothStep => unless_nan(Range::UNIT),
         Sign => unless_nan(Range::new(-1.0, 1.0)),
         Sin | Cos => unless_nan(Range::new(-1.0 - SLACK, 1.0 + SLACK)),
-        Exp | Exp2 | Length | Distance => unless_nan(Range::NOT_NEGATIVE),
+        Exp | Length | Distance => unless_nan(Range::NOT_NEGATIVE),
+        // GPUs only approximate the next four, and the last three are undefined for some operands.
+        Exp2 => of(0).with_bounds(0.0, APPROXIMATION * libm::exp2(of(0).high.max(0.0))),
+        Sqrt => Range::new(0.0, APPROXIMATION * of(0).high.max(1.0).sqrt()).escaping_if(true),
+        Mod if of(1).low > 0.0 => Range::new(0.0, of(1).high).rounded().escaping_if(true),
+        Normalize => Range::new(-1.0, 1.0)
+            .widened(&|_| 4.0 * SLACK)
+            .escaping_if(true),
         Dot if is_square() => unless_nan(Range::NOT_NEGATIVE),
         Dot => unless_nan(Range::ANY),
         _ => Range::UNKNOWN,
@@ -96,8 +107,6 @@ pub fn wrapped(scalar: Scalar, unbounded: Range) -> Range {
         _ => Range::ANY,
     }
 }
-
-const INT_MAX: f64 = i32::MAX as f64;
 
 /// The range of `min`, `max` or `clamp`.
 fn limited(math: Math, of: Operands) -> Range {
