@@ -75,8 +75,9 @@ impl<'a> Schedule<'a> {
         }
     }
 
-    /// Runs the passes that come before the stages are matched with each other.
-    pub fn read(&mut self, modules: &mut Modules) -> Vec<Refusal> {
+    /// Runs the passes that come before the stages are matched with each other. `meetings` has
+    /// every two modules that may be in one program.
+    pub fn read(&mut self, modules: &mut Modules, meetings: &[Boundary]) -> Vec<Refusal> {
         // A program without `#version` may have been read before, as another version.
         self.dumps.clear();
         for (id, module) in modules.iter() {
@@ -103,7 +104,7 @@ impl<'a> Schedule<'a> {
                 .target
                 .is_some_and(|target| target.api == Api::OpenGl)
         {
-            self.run_on_all(Phase::ToOpenGl, modules, &[]);
+            self.run_on_all(Phase::ToOpenGl, modules, meetings);
         }
         std::mem::take(&mut self.problems.refusals)
     }

@@ -16,15 +16,15 @@ pub const PASSES: &[Pass] = &[
     pass(Read, "ignored-precisions", Stage(declarations::precision::drop_ignored)).required(),
     pass(Read, "es-bindings", Fallible(es_bindings)),
 
-    pass(ToOpenGl, "specialize", Fallible(specialize)),
+    pass(ToOpenGl, "default-packing", Stage(vulkan::blocks::run)).required(),
+    pass(ToOpenGl, "specialize", Fallible(specialize))
+        .after("default-packing", "it keeps the offsets of members"),
     pass(ToOpenGl, "combine-samplers", Fallible(combine_samplers))
         .after("specialize", "a specialization constant may pick the sampler state"),
     pass(ToOpenGl, "push-constants", Fallible(push_constants))
         .after("specialize", "it copies members, with their lengths, between stages"),
-    pass(ToOpenGl, "default-packing", Stage(vulkan::blocks::run)).required()
-        .after("push-constants", "those are no longer blocks"),
     pass(ToOpenGl, "match-blocks", AllStages(vulkan::identity::run)).required()
-        .after("default-packing", "it compares the offsets of members"),
+        .after("push-constants", "those are no longer blocks"),
     pass(ToOpenGl, "match-precisions", AllStages(declarations::precision::match_uniforms)).required()
         .after("match-blocks", "it goes by names"),
     pass(ToOpenGl, "descriptor-sets", AllStages(vulkan::bindings::run)).required()
@@ -180,7 +180,7 @@ fn combine_samplers(program: &mut Program) {
     program
         .problems
         .refusals
-        .extend(vulkan::samplers::run(program.modules));
+        .extend(vulkan::samplers::run(program.modules, program.boundaries));
 }
 
 fn push_constants(program: &mut Program) {

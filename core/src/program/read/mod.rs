@@ -51,7 +51,8 @@ impl Specializations<'_> {
         self.check_pair_count()?;
         link_forks::resolve(sources, &mut self)?;
         self.check_pair_count()?;
-        let refusals = schedule.read(&mut self.modules);
+        let meetings = self.all_meetings();
+        let refusals = schedule.read(&mut self.modules, &meetings);
         self.declare(&refusals);
 
         let mut errors = self.errors();

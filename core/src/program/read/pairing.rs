@@ -33,6 +33,25 @@ impl Specializations<'_> {
         found
     }
 
+    /// A boundary for every two modules that can meet, whether or not their stages are neighbours.
+    /// Only translation asks for them.
+    pub(super) fn all_meetings(&self) -> Vec<Boundary> {
+        let mut found = Vec::new();
+        if self.request.target.is_some() {
+            for (first, second, _) in self.request.stage_pairs() {
+                found.extend(
+                    self.meetings(first, second)
+                        .iter()
+                        .map(|&(_, a, b)| Boundary {
+                            producers: vec![a],
+                            consumers: vec![b],
+                        }),
+                );
+            }
+        }
+        found
+    }
+
     /// An error if two stages have more pairs to check than the limit allows.
     pub(super) fn check_pair_count(&self) -> Result<(), Vec<Problem>> {
         let limit = limits::MEETINGS;

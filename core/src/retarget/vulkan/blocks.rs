@@ -1,7 +1,7 @@
 //! States the packing of each block that relies on Vulkan's default, as OpenGL's default differs.
 
 use crate::ir::{Module, VariableId};
-use crate::language::{LayoutItem, Packing, Storage};
+use crate::language::{BlockLayout, Field, LayoutItem, LayoutName, Packing, Storage, Types};
 use crate::opt::Settings;
 
 pub fn run(module: &mut Module, _: &Settings) -> bool {
@@ -14,7 +14,12 @@ pub fn run(module: &mut Module, _: &Settings) -> bool {
 }
 
 fn state_packing(module: &mut Module, block: VariableId) {
+    let is_pushed = module[block]
+        .qualifiers
+        .layout
+        .has(LayoutName::PushConstant);
     let packing = match module[block].storage {
+        Storage::Uniform if is_pushed => Packing::Std430,
         Storage::Uniform => Packing::Std140,
         Storage::Buffer => Packing::Std430,
         _ => return,
@@ -22,5 +27,25 @@ fn state_packing(module: &mut Module, block: VariableId) {
     if module.block_layout(block).packing == Packing::default() {
         let item = LayoutItem::new(packing.qualifier(), None);
         module[block].qualifiers.layout.0.push(item);
+    }
+}
+
+/// States the offset of every member, unless all are at these offsets anyway.
+pub(super) fn state_offsets(
+    types: &Types,
+    rules: BlockLayout,
+    fields: &mut [Field],
+    offsets: &[u64],
+) {
+    let places = rules.place(types, fields);
+    if places.iter().map(|placed| &placed.offset).eq(offsets) {
+        return;
+    }
+    for (field, &offset) in fields.iter_mut().zip(offsets) {
+        let layout = &mut field.qualifiers.layout;
+        layout.remove(&[LayoutName::Offset]);
+        layout
+            .0
+            .push(LayoutItem::new(LayoutName::Offset, Some(offset as i64)));
     }
 }

@@ -11,256 +11,251 @@
 //! ```
 //!
 //! Two stages may also read the same bytes as different types. Those stay two blocks on one binding.
+//!
+//! A block gets one name for all configurations, but members only from the modules that it can meet.
 
 use super::FreshNames;
+use super::imports::Imports;
+use super::meetings::Meetings;
+use super::members::{Declaration, Merged};
 use crate::ir::{Module, VariableId};
-use crate::language::{
-    Field, LayoutItem, LayoutName, Name, Placed, Stage, Storage, StructId, Type, Types,
-};
-use crate::link::{Boundary, ModuleId, Modules};
+use crate::language::{LayoutName, Name, Storage, Type};
+use crate::link::{Boundary, ModuleId, Modules, outer_name};
 use crate::retarget::declarations::fresh::lasting_names;
 
-/// One block of OpenGL.
-struct Group {
-    name: Name,
-    key: Key,
-    /// The members of all declarations, in the order of their offsets.
-    members: Vec<Member>,
-    /// The types of those members.
-    types: Types,
-    blocks: Vec<(ModuleId, VariableId, StructId)>,
+/// One block of OpenGL. It has a part for each set of modules that must declare it alike.
+struct Group(Vec<Merged>);
+
+/// A name that a module gives to something that other stages can see.
+type Claim = (Name, ModuleId);
+
+pub fn run(modules: &mut Modules, meetings: &[Boundary]) {
+    let meetings = Meetings::new(meetings);
+    let mut groups: Vec<Group> = Vec::new();
+    for view in views(modules) {
+        let mut candidates = groups.iter().enumerate();
+        match candidates.find_map(|(at, it)| Some((at, it.joined(modules, &meetings, &view)?))) {
+            Some((at, joined)) => groups[at] = joined,
+            None => groups.push(Group::unmerged(modules, &view)),
+        }
+    }
+
+    let (mut names, imports) = (FreshNames::new(modules), Imports::begin(modules));
+    let (mut blocks, mut uniforms) = (Vec::new(), plain_uniforms(modules));
+    for group in groups {
+        let is_claimed = |claims: &[Claim], name: &Name| {
+            let meets = |other| {
+                group
+                    .declarations()
+                    .any(|it| meetings.meet(it.module, other))
+            };
+            claims
+                .iter()
+                .any(|claim| claim.0 == *name && meets(claim.1))
+        };
+        let mut members = group.0.iter().flat_map(|part| &part.members);
+        let clashes = members.any(|member| is_claimed(&uniforms, &member.field.name));
+        let has_instance = clashes || group.needs_instance_name(modules);
+        let gains_instance =
+            |it: Declaration| has_instance && modules[it.module][it.block].name.is_empty();
+        // In a target without blocks, one with an instance name becomes a uniform of the block's name.
+        let is_free = |name: &Name| {
+            !(is_claimed(&blocks, name)
+                || group.declarations().any(gains_instance) && is_claimed(&uniforms, name)
+                || group
+                    .declarations()
+                    .any(|it| is_taken(modules, it, name, &blocks)))
+        };
+        let first = name_of(modules, group.0[0].declarations[0]);
+        let name = if is_free(first) {
+            first.clone()
+        } else {
+            names.like(first)
+        };
+        for part in &group.0 {
+            for &declaration in &part.declarations {
+                let (module, block) = (&mut modules[declaration.module], declaration.block);
+                if has_instance && module[block].name.is_empty() {
+                    module[block].name = names.of(&format!("{name}.instance"));
+                }
+                module.types.structs[declaration.definition].name = name.clone();
+                part.declare(module, declaration);
+                blocks.push((name.clone(), declaration.module));
+                if !has_instance {
+                    let members = module.global_names(block).into_iter();
+                    uniforms.extend(members.map(|name| (name, declaration.module)));
+                }
+            }
+        }
+    }
+    imports.rename_clashes(modules, &mut names);
+}
+
+/// A view is a block of one stage's source: its declaration in each specialization that has it.
+fn views(modules: &Modules) -> Vec<Vec<Declaration>> {
+    let mut ids = Vec::from_iter(modules.handles());
+    crate::sort::sort_by_key(&mut ids, |&id| modules[id].target.stage);
+    let identity = |it: Declaration| {
+        let module = &modules[it.module];
+        (
+            module.target.stage,
+            module[it.block].storage,
+            name_of(modules, it),
+        )
+    };
+    let mut views: Vec<Vec<Declaration>> = Vec::new();
+    for module in ids {
+        for block in modules[module].interface() {
+            if let Type::Struct(definition) =
+                modules[module].types.innermost(modules[module][block].ty)
+                && key(&modules[module], block).is_some()
+            {
+                let new = Declaration {
+                    module,
+                    block,
+                    definition,
+                };
+                match views
+                    .iter_mut()
+                    .find(|view| identity(view[0]) == identity(new))
+                {
+                    Some(view) => view.push(new),
+                    None => views.push(vec![new]),
+                }
+            }
+        }
+    }
+    views
 }
 
 /// What the declarations of one block have in common: storage, set, binding and array dimensions.
-type Key = (Storage, i64, i64, String);
-
-#[derive(Clone)]
-struct Member {
-    field: Field,
-    placed: Placed,
-    is_row_major: bool,
-}
-
-pub fn run(modules: &mut Modules, _: &[Boundary]) {
-    let mut ids = Vec::from_iter(modules.handles());
-    crate::sort::sort_by_key(&mut ids, |&id| modules[id].target.stage);
-    let mut groups: Vec<Group> = Vec::new();
-    for id in ids {
-        for block in modules[id].interface() {
-            add(&mut groups, modules, id, block);
-        }
-    }
-    let mut names = FreshNames::new(modules);
-    // The global names that earlier groups have, each with the stages that declare it.
-    let mut claims: Vec<(Name, Vec<Stage>)> = Vec::new();
-    for mut group in groups {
-        let stages = Vec::from_iter(
-            group
-                .blocks
-                .iter()
-                .map(|block| modules[block.0].target.stage),
-        );
-        // Within one stage, only different arms of an `#if` can repeat a name, and they may keep it.
-        let is_claimed = |name: &Name| {
-            claims.iter().any(|(claimed, others)| {
-                claimed == name && others.iter().any(|a| stages.iter().any(|b| a != b))
-            })
-        };
-        if is_claimed(&group.name) {
-            group.name = names.like(&group.name);
-        }
-        let clashes = group
-            .members
-            .iter()
-            .any(|member| is_claimed(&member.field.name));
-        let has_instance = clashes || group.needs_instance_name(modules);
-        claims.push((group.name.clone(), stages.clone()));
-        if !has_instance {
-            claims.extend(
-                group
-                    .members
-                    .iter()
-                    .map(|member| (member.field.name.clone(), stages.clone())),
-            );
-        }
-        for &(id, block, definition) in &group.blocks {
-            let module = &mut modules[id];
-            if has_instance && module[block].name.is_empty() {
-                module[block].name = names.of(&format!("{}.instance", group.name));
-            }
-            group.declare(module, block, definition);
-        }
-    }
-}
-
-/// Puts a block into the first group that it fits, or else into a new one.
-fn add(groups: &mut Vec<Group>, modules: &Modules, id: ModuleId, block: VariableId) -> Option<()> {
-    let (module, variable) = (&modules[id], &modules[id][block]);
-    let (layout, name) = (
-        &variable.qualifiers.layout,
-        &module.types.block(variable.ty)?.name,
-    );
-    let Type::Struct(definition) = module.types.innermost(variable.ty) else {
-        return None;
-    };
-    let (set, binding) = (
+fn key(module: &Module, block: VariableId) -> Option<(Storage, i64, i64, String)> {
+    let (variable, layout) = (&module[block], &module[block].qualifiers.layout);
+    module.types.block(variable.ty)?;
+    Some((
+        variable.storage,
         layout.value(LayoutName::Set).unwrap_or(0),
         layout.value(LayoutName::Binding)?,
-    );
-    let key = (
-        variable.storage,
-        set,
-        binding,
         module.types.dimensions(variable.ty),
-    );
-    let members = members_of(module, block, definition);
-    // One stage may declare several views of a binding. They stay apart, as a name is declared once.
-    let is_in_stage = |group: &Group| {
-        group.blocks.iter().any(|other| {
-            modules[other.0].target.stage == module.target.stage
-                && (other.0 == id || group.name != *name)
-        })
-    };
-    let mut candidates = groups
-        .iter_mut()
-        .filter(|group| group.key == key && !is_in_stage(group));
-    match candidates.find_map(|group| Some((group.merged(&module.types, &members)?, group))) {
-        Some((members, group)) => {
-            group.members = members;
-            group.blocks.push((id, block, definition));
-        }
-        None => {
-            let (name, types, blocks) = (
-                name.clone(),
-                module.types.clone(),
-                vec![(id, block, definition)],
-            );
-            groups.push(Group {
-                name,
-                key,
-                members,
-                types,
-                blocks,
-            });
-        }
-    }
-    Some(())
+    ))
 }
 
-fn members_of(module: &Module, block: VariableId, definition: StructId) -> Vec<Member> {
-    let (rules, fields) = (
-        module.block_layout(block),
-        &module.types.structs[definition].fields,
-    );
-    let member = |(field, placed): (&Field, Placed)| Member {
-        field: field.clone(),
-        placed,
-        is_row_major: rules.with(&field.qualifiers.layout).is_row_major,
+fn name_of(modules: &Modules, declaration: Declaration) -> &Name {
+    outer_name(&modules[declaration.module], declaration.block)
+}
+
+fn plain_uniforms(modules: &Modules) -> Vec<Claim> {
+    let mut claims = Vec::new();
+    for (id, module) in modules.iter() {
+        for variable in module.interface().into_iter().map(|it| &module[it]) {
+            if variable.storage == Storage::Uniform && module.types.block(variable.ty).is_none() {
+                claims.push((variable.name.clone(), id));
+            }
+        }
+    }
+    claims
+}
+
+/// Whether a block cannot change to this name, as its module uses it for something else. Another
+/// block that is yet to be named does not count, because that one will give way.
+fn is_taken(modules: &Modules, declaration: Declaration, name: &Name, named: &[Claim]) -> bool {
+    let module = &modules[declaration.module];
+    let gives_way = |id: VariableId| key(module, id).is_some() && outer_name(module, id) == name;
+    name_of(modules, declaration) != name
+        && lasting_names(module).contains(name)
+        && (named.contains(&(name.clone(), declaration.module))
+            || !module.interface().into_iter().any(gives_way))
+}
+
+/// Whether the members depend on the configuration, for declarations in the order of their stages.
+fn varies(modules: &Modules, declarations: &[Declaration]) -> bool {
+    let outline = |declaration: Declaration| {
+        let module = &modules[declaration.module];
+        let members = declaration.members(module).into_iter();
+        Vec::from_iter(members.map(|it| {
+            (
+                it.field.name,
+                module.types.name(it.field.ty),
+                it.placed.offset,
+            )
+        }))
     };
-    fields
-        .iter()
-        .zip(rules.place(&module.types, fields))
-        .map(member)
-        .collect()
+    let stage = |it: Declaration| modules[it.module].target.stage;
+    let differ = |a, b| stage(a) == stage(b) && outline(a) != outline(b);
+    declarations.windows(2).any(|pair| differ(pair[0], pair[1]))
 }
 
 impl Group {
-    /// The members together with those of another declaration, unless the two disagree.
-    fn merged(&mut self, types: &Types, others: &[Member]) -> Option<Vec<Member>> {
-        let mut members = self.members.clone();
-        for other in others {
-            let mut other = other.clone();
-            other.field.ty = self.types.import(types, other.field.ty);
-            let shape = |it: &Member| {
-                (
-                    it.placed.offset,
-                    it.placed.end(),
-                    it.field.ty,
-                    it.is_row_major,
-                    it.field.qualifiers.memory,
-                )
-            };
-            let end = |it: &Member| {
-                if self.types.is_unsized(it.field.ty) {
-                    u64::MAX
-                } else {
-                    it.placed.end()
-                }
-            };
-            let is_in_the_way = |it: &Member| {
-                it.field.name == other.field.name
-                    || it.placed.offset < end(&other) && other.placed.offset < end(it)
-            };
-            if members.iter().any(|member| shape(member) == shape(&other)) {
-                continue;
-            } else if members.iter().any(is_in_the_way) {
-                return None;
-            }
-            members.push(other);
+    fn unmerged(modules: &Modules, declarations: &[Declaration]) -> Group {
+        Group(Vec::from_iter(
+            declarations.iter().map(|&it| Merged::single(modules, it)),
+        ))
+    }
+
+    fn declarations(&self) -> impl Iterator<Item = Declaration> {
+        self.0.iter().flat_map(|part| &part.declarations).copied()
+    }
+
+    /// The group together with a view, if that is the same block wherever they meet.
+    fn joined(
+        &self,
+        modules: &Modules,
+        meetings: &Meetings,
+        view: &[Declaration],
+    ) -> Option<Group> {
+        let stage = |it: &Declaration| modules[it.module].target.stage;
+        let key = |it: &Declaration| key(&modules[it.module], it.block);
+        let mut all = Vec::from_iter(self.declarations());
+        let mut pairs = Vec::from_iter(all.iter().flat_map(|a| view.iter().map(move |b| (a, b))));
+        // One stage may declare several views of a binding. They stay apart, as a name is declared once.
+        let is_in_stage = pairs.iter().any(|(a, b)| stage(a) == stage(b));
+        pairs.retain(|(a, b)| meetings.meet(a.module, b.module));
+        if is_in_stage || pairs.is_empty() || pairs.iter().any(|(a, b)| key(a) != key(b)) {
+            return None;
         }
-        crate::sort::sort_by_key(&mut members, |member| member.placed.offset);
-        Some(members)
+        all.extend(view);
+        crate::sort::sort_by_key(&mut all, stage);
+        let mut parts = connected(meetings, &all);
+        for part in &mut parts {
+            crate::sort::sort_by_key(part, stage);
+        }
+        let parts = parts.into_iter().map(|part| Merged::new(modules, part));
+        if let Some(parts) = parts.collect() {
+            return Some(Group(parts));
+        }
+        // A block that macros change stays as it is written. Linking reports where it does not match.
+        let has_one_name = all
+            .iter()
+            .all(|&it| name_of(modules, it) == name_of(modules, all[0]));
+        (has_one_name && varies(modules, &all)).then(|| Group::unmerged(modules, &all))
     }
 
     /// In OpenGL either all stages have an instance name or none has. Without one the members are
     /// global, and a stage may use the name of a new member for something else.
     fn needs_instance_name(&self, modules: &Modules) -> bool {
-        self.blocks.iter().any(|&(id, block, _)| {
-            let (old, taken) = (modules[id].global_names(block), lasting_names(&modules[id]));
-            let is_taken = |name: &Name| taken.contains(name) && !old.contains(name);
-            !modules[id][block].name.is_empty()
-                || self
-                    .members
-                    .iter()
-                    .any(|member| is_taken(&member.field.name))
+        self.0.iter().any(|part| {
+            part.declarations.iter().any(|it| {
+                let module = &modules[it.module];
+                let (old, taken) = (module.global_names(it.block), lasting_names(module));
+                let is_taken = |name: &Name| taken.contains(name) && !old.contains(name);
+                let mut members = part.members.iter();
+                !module[it.block].name.is_empty()
+                    || members.any(|member| is_taken(&member.field.name))
+            })
         })
     }
+}
 
-    /// Gives one stage's declaration the group's name and members.
-    fn declare(&self, module: &mut Module, block: VariableId, definition: StructId) {
-        module.types.structs[definition].name = self.name.clone();
-        if self.blocks.len() == 1 {
-            return;
+/// Divides declarations into sets, so that any two whose modules meet are in the same set.
+fn connected(meetings: &Meetings, declarations: &[Declaration]) -> Vec<Vec<Declaration>> {
+    let (mut rest, mut sets) = (declarations.to_vec(), Vec::new());
+    while !rest.is_empty() {
+        let (mut set, mut next) = (vec![rest.remove(0)], 0);
+        while let Some(&member) = set.get(next) {
+            set.extend(rest.extract_if(.., |other| meetings.meet(member.module, other.module)));
+            next += 1;
         }
-        // `set_fields` follows names, so each old member first takes that of its counterpart.
-        for (position, old) in members_of(module, block, definition).iter().enumerate() {
-            let mut members = self.members.iter();
-            let new = members.find(|member| member.placed.offset == old.placed.offset);
-            let field = &mut module.types.structs[definition].fields[position];
-            field.name = new.map_or(&field.name, |member| &member.field.name).clone();
-        }
-        let rules = module.block_layout(block);
-        let mut fields: Vec<Field> = Vec::new();
-        for member in &self.members {
-            let mut field = member.field.clone();
-            field.ty = module.types.import(&self.types, field.ty);
-            if rules.with(&field.qualifiers.layout).is_row_major != member.is_row_major {
-                let order = if member.is_row_major {
-                    LayoutName::RowMajor
-                } else {
-                    LayoutName::ColumnMajor
-                };
-                field.qualifiers.layout.0.push(LayoutItem::new(order, None));
-            }
-            fields.push(field);
-        }
-        // A member that another stage placed by what came before it there may need its offset said.
-        let places = rules.place(&module.types, &fields);
-        if places
-            .iter()
-            .zip(&self.members)
-            .any(|(new, member)| new.offset != member.placed.offset)
-        {
-            for (field, member) in fields.iter_mut().zip(&self.members) {
-                let offset = Some(member.placed.offset as i64);
-                field.qualifiers.layout.remove(&[LayoutName::Offset]);
-                field
-                    .qualifiers
-                    .layout
-                    .0
-                    .push(LayoutItem::new(LayoutName::Offset, offset));
-            }
-        }
-        module.set_fields(definition, fields);
+        sets.push(set);
     }
+    sets
 }

@@ -6,6 +6,10 @@
 pub mod bindings;
 pub mod blocks;
 pub mod identity;
+mod imports;
+mod meetings;
+mod members;
+mod namesakes;
 mod pairs;
 pub mod push_constants;
 pub mod samplers;

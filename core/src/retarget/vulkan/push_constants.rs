@@ -5,6 +5,7 @@
 //! the same offset.
 
 use super::FreshNames;
+use super::imports::Imports;
 use crate::arena::Handle;
 use crate::diagnostic::Problem;
 use crate::ir::{Module, Value, VariableId};
@@ -40,6 +41,7 @@ pub fn run(modules: &mut Modules) -> Vec<(ModuleId, Problem)> {
         }
     }
     let types = Vec::from_iter(modules.iter().map(|(_, module)| module.types.clone()));
+    let imports = Imports::begin(modules);
     sort_by_key(&mut members, |member| member.stage as usize);
     for id in modules.handles() {
         let module = &mut modules[id];
@@ -50,8 +52,18 @@ pub fn run(modules: &mut Modules) -> Vec<(ModuleId, Problem)> {
             make_plain(module, block, &mut names);
         }
     }
+    imports.rename_clashes(modules, &mut names);
     let clashes = members.iter().filter_map(|later| clash(later, &members));
     clashes.collect()
+}
+
+/// The names of the uniforms that a module's push constants will become.
+pub(super) fn uniform_names(module: &Module) -> Vec<Name> {
+    let names = |(block, definition): (VariableId, StructId)| match module[block].name.as_str() {
+        "" => module.global_names(block),
+        _ => vec![module.types.structs[definition].name.clone()],
+    };
+    blocks(module).into_iter().flat_map(names).collect()
 }
 
 fn blocks(module: &Module) -> Vec<(VariableId, StructId)> {

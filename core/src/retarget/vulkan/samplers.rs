@@ -9,15 +9,17 @@
 
 use std::collections::HashMap;
 
-use super::FreshNames;
+use super::meetings::Meetings;
 use super::pairs::{self, Pair, is_half};
+use super::{FreshNames, namesakes};
 use crate::diagnostic::Problem;
 use crate::ir::{Module, Op, Plain, Rewriter, Value, Variable, VariableId};
 use crate::language::{LayoutName, Name, Opaque, OpaqueClass, Storage, Type};
-use crate::link::{ModuleId, Modules, edit};
+use crate::link::{Boundary, ModuleId, Modules, edit};
 
-pub fn run(modules: &mut Modules) -> Vec<(ModuleId, Problem)> {
+pub fn run(modules: &mut Modules, meetings: &[Boundary]) -> Vec<(ModuleId, Problem)> {
     let mut names = FreshNames::new(modules);
+    namesakes::rename(modules, &Meetings::new(meetings), &mut names);
     let (mut refusals, mut uniforms) = (Vec::new(), Vec::new());
     let mut paths: Vec<(Name, String)> = Vec::new();
     for id in modules.handles() {

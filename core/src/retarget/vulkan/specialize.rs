@@ -2,13 +2,15 @@
 //!
 //! It is legal because an OpenGL application has no way to override one.
 //!
-//! In Vulkan, the offsets in a block follow the *default* length of its arrays. So an array that has
-//! members behind it keeps at least that length here, and cannot grow.
+//! In Vulkan, the offsets in a block follow the *default* length of its arrays. So a member that has
+//! data behind it cannot grow, and keeps its default length if it shrinks. If the code uses it as a
+//! whole, it needs its true length, and the offsets of the members are stated instead.
 
+use super::blocks::state_offsets;
 use crate::arena::Table;
 use crate::diagnostic::Problem;
-use crate::ir::{Module, Op, Plain, Rewriter};
-use crate::language::{ArrayId, Length, Storage, Type, Types};
+use crate::ir::{Module, Op, Plain, Rewriter, Value, VariableId};
+use crate::language::{ArrayId, Length, Storage, StructId, Type};
 use crate::link::{ModuleId, Modules};
 use crate::source::Span;
 
@@ -46,26 +48,38 @@ fn fix_values(module: &mut Module) {
     r.run(&mut Plain, &functions);
 }
 
-/// Equal types have equal handles, so `float[N]` is replaced by the one `float[4]` wherever it stands.
-/// The error is for an array that would grow over what follows it.
+/// The error is for an array that cannot have its new length without moving what follows it.
 fn fix_lengths(module: &mut Module) -> Option<Problem> {
-    let (mut pinned, mut problem) = (Table::default(), None);
-    for id in module.interface() {
-        if matches!(module[id].storage, Storage::Uniform | Storage::Buffer)
-            && let Some(block) = module.types.block(module[id].ty)
+    let (mut blocks, mut room) = (Vec::new(), Room::default());
+    for block in module.interface() {
+        if is_in_memory(module, block)
+            && let Type::Struct(definition) = module.types.innermost(module[block].ty)
         {
-            for (position, field) in block.fields.iter().enumerate() {
-                let is_last = position + 1 == block.fields.len();
-                pin(
-                    &module.types,
-                    field.ty,
-                    is_last,
-                    module[id].span,
-                    &mut pinned,
-                );
-            }
+            let fields = &module.types.structs[definition].fields;
+            let places = module.block_layout(block).place(&module.types, fields);
+            let offsets = Vec::from_iter(places.iter().map(|placed| placed.offset));
+            blocks.push((block, definition, offsets));
+            room.keep_in_block(module, definition, module[block].span);
         }
     }
+    retype_places(module);
+    let problem = room.problem(module);
+    replace_lengths(module);
+    for (block, definition, offsets) in blocks {
+        let mut fields = module.types.structs[definition].fields.clone();
+        state_offsets(
+            &module.types,
+            module.block_layout(block),
+            &mut fields,
+            &offsets,
+        );
+        module.types.structs[definition].fields = fields;
+    }
+    problem
+}
+
+/// Equal types have equal handles, so `float[N]` is replaced by the one `float[4]` wherever it stands.
+fn replace_lengths(module: &mut Module) {
     let mut fixed: Table<ArrayId, Option<Type>> = Table::default();
     let fix = |ty, fixed: &Table<ArrayId, Option<Type>>| match ty {
         Type::Array(array) => fixed[array].unwrap_or(ty),
@@ -73,57 +87,140 @@ fn fix_lengths(module: &mut Module) -> Option<Problem> {
     };
     for id in module.types.arrays.handles() {
         let array = module.types.arrays[id].clone();
-        let length = match (array.length, pinned[id]) {
-            (
-                Length::Specialized {
-                    expression,
-                    count,
-                    default,
-                },
-                Some(block),
-            ) if count > default => {
-                let message = format!(
-                    "an array of length `{expression}` cannot grow from {default} to {count} in this block"
-                );
-                let note = "the data behind it keeps the offset that the default length gives it";
-                problem = Some(
-                    Problem::error(message)
-                        .at(block)
-                        .note(note)
-                        .help("raise the default in the source"),
-                );
-                Length::Known(count)
-            }
-            (Length::Specialized { default, .. }, Some(_)) => Length::Known(default),
-            (Length::Specialized { count, .. }, None) => Length::Known(count),
-            (length, _) => length,
+        let length = match array.length {
+            Length::Specialized { count, .. } => Length::Known(count),
+            length => length,
         };
         fixed[id] = Some(module.types.array(fix(array.element, &fixed), length));
     }
     module.map_types(&|ty| fix(ty, &fixed));
-    problem
 }
 
-/// Marks the arrays in a member's type whose length decides the offset of something else.
-fn pin(
-    types: &Types,
-    ty: Type,
-    is_last: bool,
-    block: Span,
-    pinned: &mut Table<ArrayId, Option<Span>>,
-) {
-    if let Type::Array(array) = ty {
-        pinned[array] = pinned[array].or((!is_last).then_some(block));
-        pin(types, types.part(ty, 0), false, block, pinned);
+/// What follows an array in a block.
+#[derive(Clone, Copy, PartialEq)]
+enum Behind {
+    Nothing,
+    /// Only members of the block, whose offsets can be stated.
+    StatedOffsets,
+    /// Data whose offset follows from the array's length.
+    Data,
+}
+
+/// Gives arrays in blocks the room of their default length.
+#[derive(Default)]
+struct Room {
+    /// The types of the arrays that stay longer than the source says, each with its block. No other
+    /// array has such a type.
+    padded: Vec<(Type, Span)>,
+    overlap: Option<Problem>,
+}
+
+impl Room {
+    fn keep_in_block(&mut self, module: &mut Module, definition: StructId, block: Span) {
+        let count = module.types.structs[definition].fields.len();
+        for position in 0..count {
+            let ty = module.types.structs[definition].fields[position].ty;
+            let behind = if position + 1 == count {
+                Behind::Nothing
+            } else if is_used_whole(module, ty) {
+                Behind::StatedOffsets
+            } else {
+                Behind::Data
+            };
+            module.types.structs[definition].fields[position].ty =
+                self.keep(module, ty, behind, block);
+        }
     }
-    let fields = types.fields(ty);
-    for (position, field) in fields.iter().enumerate() {
-        pin(
-            types,
-            field.ty,
-            is_last && position + 1 == fields.len(),
-            block,
-            pinned,
-        );
+
+    /// The type that a member has in place of `ty`.
+    fn keep(&mut self, module: &mut Module, ty: Type, behind: Behind, block: Span) -> Type {
+        if let Type::Struct(id) = ty {
+            let count = module.types.structs[id].fields.len();
+            for position in 0..count {
+                let behind = if position + 1 == count {
+                    behind
+                } else {
+                    Behind::Data
+                };
+                let old = module.types.structs[id].fields[position].ty;
+                module.types.structs[id].fields[position].ty =
+                    self.keep(module, old, behind, block);
+            }
+        }
+        let Type::Array(array) = ty else { return ty };
+        let mut length = module.types.arrays[array].length.clone();
+        let element = self.keep(module, module.types.part(ty, 0), Behind::Data, block);
+        let mut is_padded = false;
+        if let Length::Specialized {
+            expression,
+            count,
+            default,
+        } = &mut length
+        {
+            if count > default && behind != Behind::Nothing {
+                let problem = Problem::error(format!(
+                    "an array of length `{expression}` cannot grow from {default} to {count} in this block"
+                ));
+                let problem = problem.at(block).note(KEEPS_OFFSET);
+                self.overlap = Some(problem.help("raise the default in the source"));
+            } else if count < default && behind == Behind::Data {
+                (*count, is_padded) = (*default, true);
+            }
+        }
+        let ty = module.types.array(element, length);
+        self.padded.extend(is_padded.then_some((ty, block)));
+        ty
+    }
+
+    fn problem(self, module: &Module) -> Option<Problem> {
+        let is_seen = |&&(ty, _): &&(Type, Span)| {
+            let holds_it = |id: VariableId| {
+                !is_in_memory(module, id) && module.types.contains(module[id].ty, &|it| it == ty)
+            };
+            is_used_whole(module, ty) || module.interface().into_iter().any(holds_it)
+        };
+        let Some(&(ty, block)) = self.padded.iter().find(is_seen) else {
+            return self.overlap;
+        };
+        let problem = Problem::error(format!(
+            "`{}` cannot shrink in this block, as it is also used as a whole",
+            module.types.name(ty)
+        ));
+        let help = "use only its elements, or lower the default in the source";
+        Some(problem.at(block).note(KEEPS_OFFSET).help(help))
+    }
+}
+
+const KEEPS_OFFSET: &str = "the data behind it keeps the offset that the default length gives it";
+
+fn is_in_memory(module: &Module, id: VariableId) -> bool {
+    matches!(module[id].storage, Storage::Uniform | Storage::Buffer)
+        && module.types.block(module[id].ty).is_some()
+}
+
+/// Whether the code does more with something that holds a `ty` than to pick a part of it.
+fn is_used_whole(module: &Module, ty: Type) -> bool {
+    let holds_it = |&value: &Value| {
+        let whole = module.ty(value);
+        !module.types.is_unsized(whole) && module.types.contains(whole, &|it| it == ty)
+    };
+    let is_use = |value: Value| match module.op(value) {
+        Op::Variable(_) | Op::FieldPlace(_) | Op::ElementPlace => false,
+        _ => holds_it(&value) || module.operands(value).iter().any(holds_it),
+    };
+    ty.is_aggregate() && module.values().any(is_use)
+}
+
+/// Makes the places follow the new types of the members.
+fn retype_places(module: &mut Module) {
+    for value in module.values() {
+        let index = match module.op(value) {
+            Op::FieldPlace(index) => index,
+            Op::ElementPlace => 0,
+            _ => continue,
+        };
+        module[value].ty = module
+            .types
+            .part(module.ty(module.operand(value, 0)), index);
     }
 }
