@@ -1,7 +1,7 @@
 //! Holds translated output to the table of the extensions that each strictest driver has.
 
 use shaderopt_core::testing::strictest_driver_has;
-use shaderopt_core::{Mode, Options, optimize};
+use shaderopt_core::{Options, optimize};
 
 use crate::case::sources;
 use crate::program::Program;
@@ -44,10 +44,10 @@ fn lines(text: &str) -> impl Iterator<Item = (&str, &str)> {
     })
 }
 
-/// Whether a program is valid in every configuration. An invalid configuration gives a warning.
+/// Whether a program fits its target in every configuration. An invalid configuration gives a warning.
 fn is_valid(program: &Program, original: &Options) -> bool {
     let mut options = Options::default();
-    options.mode = Mode::Check;
+    options.target.clone_from(&original.target);
     options.open.clone_from(&original.open);
     optimize(&sources(program), &options).is_ok_and(|output| output.warnings.is_empty())
 }

@@ -96,9 +96,14 @@ impl Path {
     /// Requests a fork if the current place is inside an open arm. It is for constructs that the
     /// compiler cannot handle there.
     pub fn fork_if_conditional(&self) {
-        if !self.conditions.implies(self.configurations, self.condition) {
+        if self.is_conditional() {
             self.fork(self.condition);
         }
+    }
+
+    /// Whether the current place is inside an open arm.
+    pub fn is_conditional(&self) -> bool {
+        !self.conditions.implies(self.configurations, self.condition)
     }
 
     /// Requests a fork. Only the first request counts, because later ones may be its consequences.

@@ -25,13 +25,24 @@ impl Version {
 }
 
 impl Extension {
+    /// Whether `version` is below the one that the extension's specification requires. Some drivers
+    /// take it there, so a source may, but no translation moves it there.
+    pub fn is_too_new_for(self, version: Version) -> bool {
+        let required = match self {
+            GpuShader5 | GpuShaderFp64 | Subroutines | Tessellation | VertexAttrib64 => 150,
+            DerivativeControl | GpuShaderInt64 => 400,
+            _ => 110,
+        };
+        !version.is_es() && version.number < required
+    }
+
     /// Whether translation can rewrite what it adds, or make that a duty, at least in most uses.
     #[rustfmt::skip]
     pub fn can_be_rewritten(self) -> bool {
         matches!(
             self,
-            ArraysOfArrays | BitEncoding | ConservativeDepth | ControlFlowAttributes | EnhancedLayouts | Es31Compatibility
-                | ExplicitAttribLocation | ExplicitUniformLocation | GpuShader5 | GpuShader5Es | IntegerFunctions
+            ArraysOfArrays | BitEncoding | ConservativeDepth | ControlFlowAttributes | DrawParameters | EnhancedLayouts | Es31Compatibility
+                | ExplicitAttribLocation | ExplicitUniformLocation | GpuShader5 | GpuShader5Es | GroupVote | IntegerFunctions
                 | IntegerMix | IoBlocks | Pack420 | Packing | SamplerlessTextures | SeparateShaderObjects | TrinaryMinMax
                 | UniformBuffers
         )

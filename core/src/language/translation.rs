@@ -141,7 +141,8 @@ impl Target {
 
     fn keeps_row(&self, row: Option<&BuiltinVariable>) -> bool {
         row.is_some_and(|row| {
-            !row.availability.is_deprecated() || self.accepts(Feature::Deprecated)
+            !row.availability.is_tolerated
+                && (!row.availability.is_deprecated() || self.accepts(Feature::Deprecated))
         })
     }
 

@@ -509,7 +509,9 @@ variables! {
     MaxVaryingVectors: limit(since(410, 100).until(NEVER, 300));
     MaxVertexOutputVectors MaxFragmentInputVectors: limit(since(NEVER, 300));
     MaxDualSourceDrawBuffersEXT: limit(with(BlendFuncExtended));
-    MinProgramTexelOffset MaxProgramTexelOffset: limit(since(130, 300).or(Pack420).or(GpuShader4));
+    MinProgramTexelOffset MaxProgramTexelOffset:
+        limit(since(420, 300).or(Pack420).or(GpuShader4)),
+        limit(desktop(130).tolerated());
     MaxVaryingComponents: limit(desktop(130));
     MaxClipDistances: limit(CLIP);
     MaxCullDistances MaxCombinedClipAndCullDistances: limit(CULL);

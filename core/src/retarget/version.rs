@@ -19,6 +19,9 @@ pub fn run(module: &mut Module, settings: &Settings) -> bool {
     let is_same_family = origin.version.is_es() == version.is_es();
     for directive in std::mem::take(&mut module.directives) {
         match directive.kind {
+            DirectiveKind::Enable(extension) | DirectiveKind::Require(extension)
+                if extension.is_too_new_for(version)
+                    && !extension.is_too_new_for(origin.version) => {}
             DirectiveKind::Enable(extension) | DirectiveKind::Require(extension) => {
                 if is_same_family && extension.name_in(version).is_some() {
                     module.keep_extension(extension, directive);

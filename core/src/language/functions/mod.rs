@@ -166,7 +166,8 @@ impl Intrinsic {
         target: &Target,
         types: &mut Types,
     ) -> Vec<BuiltinFunction> {
-        let mut names = vec![self.name()];
+        let core_name = self.name().strip_suffix("ARB");
+        let mut names = Vec::from_iter(core_name.into_iter().chain([self.name()]));
         if let (IntrinsicKind::Texture(access), Some(&Type::Opaque(opaque))) =
             (self.kind, operands.first())
         {

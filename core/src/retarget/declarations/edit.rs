@@ -101,7 +101,7 @@ impl Module {
     }
 
     /// The elements of an array that the code uses, if it picks each by a constant.
-    pub(super) fn fixed_elements(&self, array: VariableId) -> Option<BTreeSet<u32>> {
+    pub(in crate::retarget) fn fixed_elements(&self, array: VariableId) -> Option<BTreeSet<u32>> {
         let is_array = |&operand: &Value| self.op(operand) == Op::Variable(array);
         let users = self.instructions().iter();
         let users = users.filter(|&&value| self.operands(value).iter().any(is_array));

@@ -6,8 +6,10 @@
 use crate::artifacts::Artifacts;
 use crate::diagnostic::{Lint, Problem};
 use crate::ir::{Module, VariableId};
-use crate::language::{Fact, Feature, Interpolation, Qualifiers, Scalar, Storage, Target, Type};
-use crate::link::{Boundary, Modules, Port, matched, outer_name};
+use crate::language::{
+    Fact, Feature, Interpolation, Qualifiers, Scalar, Stage, Storage, Target, Type,
+};
+use crate::link::{Boundary, Modules, Port, Varying, matched, outer_name};
 
 pub fn run(modules: &mut Modules, boundaries: &[Boundary]) {
     for id in modules.handles() {
@@ -28,36 +30,58 @@ pub fn run(modules: &mut Modules, boundaries: &[Boundary]) {
     }
     for boundary in boundaries {
         for varying in matched(modules, boundary) {
-            let (Some(output), Some(input)) = (varying.outputs.first(), varying.inputs.first())
-            else {
-                continue;
-            };
-            let written = qualifiers_of(modules, output);
-            let read = qualifiers_of(modules, input);
-            let version = modules[output.module].target.version;
-            let is_all_invariant = modules[output.module].is_all_invariant();
-            for port in &varying.outputs {
-                for (qualifiers, read) in
-                    qualifiers_mut(&mut modules[port.module], port.variable).zip(&read)
-                {
-                    if version.has(Fact::MesaComparesInterpolation) {
-                        qualifiers.interpolation = read.interpolation;
-                    }
-                    if version.has(Fact::SamplingMustMatch) {
-                        qualifiers.sampling = read.sampling;
-                    }
-                }
+            if !varying.outputs.is_empty() && !varying.inputs.is_empty() {
+                match_interpolation(modules, &varying);
+                match_invariance(modules, &varying);
             }
-            for port in varying
-                .inputs
-                .iter()
-                .filter(|_| version.has(Fact::InvarianceMustMatch))
-            {
-                for (qualifiers, written) in
-                    qualifiers_mut(&mut modules[port.module], port.variable).zip(&written)
-                {
-                    qualifiers.invariant = written.invariant || is_all_invariant;
-                }
+        }
+    }
+}
+
+/// The inputs of a fragment stage agree already, thanks to the pass `twin-varyings`. Any other stage
+/// interpolates nothing, so its inputs may change too.
+fn match_interpolation(modules: &mut Modules, varying: &Varying) {
+    let read = qualifiers_of(modules, &varying.inputs[0]);
+    let target = modules[varying.inputs[0].module].target.clone();
+    let inputs = varying
+        .inputs
+        .iter()
+        .filter(|_| target.stage != Stage::Fragment);
+    for port in varying.outputs.iter().chain(inputs) {
+        for (qualifiers, read) in
+            qualifiers_mut(&mut modules[port.module], port.variable).zip(&read)
+        {
+            if target.version.has(Fact::MesaComparesInterpolation) {
+                qualifiers.interpolation = read.interpolation;
+            }
+            if target.version.has(Fact::SamplingMustMatch) {
+                qualifiers.sampling = read.sampling;
+            }
+        }
+    }
+}
+
+/// Makes a varying `invariant` at both ends if any configuration of the writing stage has it so.
+fn match_invariance(modules: &mut Modules, varying: &Varying) {
+    let first = &varying.outputs[0];
+    if !modules[first.module]
+        .target
+        .version
+        .has(Fact::InvarianceMustMatch)
+    {
+        return;
+    }
+    let mut is_invariant = vec![false; qualifiers_of(modules, first).len()];
+    for port in &varying.outputs {
+        for (any, written) in is_invariant.iter_mut().zip(qualifiers_of(modules, port)) {
+            *any |= written.invariant || modules[port.module].is_all_invariant();
+        }
+    }
+    for port in varying.outputs.iter().chain(&varying.inputs) {
+        let module = &mut modules[port.module];
+        if module[port.variable].storage == Storage::Input || !module.is_all_invariant() {
+            for (qualifiers, &any) in qualifiers_mut(module, port.variable).zip(&is_invariant) {
+                qualifiers.invariant = any;
             }
         }
     }
@@ -113,7 +137,7 @@ fn flatten_integers(module: &mut Module) {
     }
 }
 
-fn qualifiers_of(modules: &Modules, port: &Port) -> Vec<Qualifiers> {
+pub(super) fn qualifiers_of(modules: &Modules, port: &Port) -> Vec<Qualifiers> {
     let module = &modules[port.module];
     let variable = &module[port.variable];
     let members = module

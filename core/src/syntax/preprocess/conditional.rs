@@ -5,13 +5,14 @@
 //! after an open branch becomes an `#if` inside its `#else`.
 
 use super::Preprocessor;
+use super::macros::Reliance;
 use crate::arena::Handle;
 use crate::conditions::Condition;
 use crate::diagnostic::Problem;
 use crate::source::Span;
-use crate::syntax::DecidedArm;
 use crate::syntax::token::{Kind, Token};
 use crate::syntax::tree::At;
+use crate::syntax::{DecidedArm, Symbol};
 
 /// An `#if` whose `#endif` has not come yet.
 pub struct Conditional {
@@ -29,6 +30,11 @@ pub struct Conditional {
     decided: Option<(Condition, usize)>,
     has_taken_branch: bool,
     has_else: bool,
+
+    /// The macro that its test was the first to find undefined, until a second branch begins.
+    first_tested: Option<Symbol>,
+    /// Whether it has defined that macro as empty, as an include guard does.
+    is_include_guard: bool,
 }
 
 impl Preprocessor<'_> {
@@ -42,9 +48,13 @@ impl Preprocessor<'_> {
             decided: None,
             has_taken_branch: false,
             has_else: false,
+            first_tested: None,
+            is_include_guard: false,
         };
         self.relied_on = Condition::ALWAYS;
+        let known = self.found_undefined.len();
         let test = test(self);
+        conditional.first_tested = self.found_undefined.get(known).copied();
         let is_read = self.begin_branch(&mut conditional, test, span);
         if self.has_stopped {
             return;
@@ -78,7 +88,11 @@ impl Preprocessor<'_> {
             let next = self.line()[0];
             self.expect_end(next);
         }
+        let first_tested = conditional.first_tested.take();
         if is_end {
+            if let Some(guard) = first_tested.filter(|_| conditional.is_include_guard) {
+                self.macros[guard].reliance = Reliance::None;
+            }
             self.end_conditional(&conditional, span);
             return true;
         }
@@ -97,6 +111,12 @@ impl Preprocessor<'_> {
             self.conditionals.push(conditional);
         }
         is_read
+    }
+
+    pub(super) fn note_empty_definition(&mut self, name: Symbol) {
+        if let Some(innermost) = self.conditionals.last_mut() {
+            innermost.is_include_guard |= innermost.first_tested == Some(name);
+        }
     }
 
     /// Returns whether the branch should be read.

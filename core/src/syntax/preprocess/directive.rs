@@ -118,7 +118,7 @@ impl Preprocessor<'_> {
             self.expect_end(line[1]);
             self.assign(line[0].symbol, Meaning::Undefined);
             let entry = &mut self.macros[line[0].symbol];
-            if !entry.was_tested {
+            if !entry.was_tested && !self.path.is_conditional() {
                 entry.reliance = Reliance::None;
             }
         }

@@ -198,11 +198,9 @@ impl Preprocessor<'_> {
             self.check_redefinition(name, &new);
         }
         self.assign(name.symbol, Meaning::Macro(Rc::new(new)));
-        let entry = &mut self.macros[name.symbol];
-        entry.was_defined = true;
-        let is_include_guard = entry.was_tested && line.len() == 2 && !self.conditionals.is_empty();
-        if is_include_guard {
-            entry.reliance = Reliance::None;
+        self.macros[name.symbol].was_defined = true;
+        if line.len() == 2 {
+            self.note_empty_definition(name.symbol);
         }
     }
 

@@ -42,7 +42,7 @@ struct Preserve<'a> {
 
 impl Rewrite for Preserve<'_> {
     fn inst(&mut self, r: &mut Rewriter, value: Value) -> Action {
-        if borrows_from_count(r, value) {
+        if lacks_integer_precision(r, value) {
             r[value].precision = Precision::High;
         }
         if only_picks(r.op(value)) {
@@ -70,10 +70,12 @@ impl Preserve<'_> {
     fn compute(&mut self, r: &mut Rewriter, value: Value) {
         let (wanted, count) = (r[value].precision, deciding_operands(r, value));
         if count == 0 {
-            // `findMSB` gives `lowp` even where a desktop source has `highp`. Its users, which come
-            // later, then see that they need a wider operand.
-            if let Op::Math(math) = r.op(value) {
-                r[value].precision = math.fixed_precision().map_or(wanted, |it| it.min(wanted));
+            // `findMSB` gives `lowp` even where a desktop source has `highp`, so its result goes
+            // through a variable.
+            if let Op::Math(math) = r.op(value)
+                && math.fixed_precision().is_some_and(|given| given < wanted)
+            {
+                self.hints[value] = Printing::Held;
             }
             return;
         }
@@ -124,12 +126,12 @@ impl Preserve<'_> {
     }
 }
 
-/// Whether this is a shift such as `1 << findMSB(k)` from a desktop source. The literal has no
-/// precision, so a driver may compute at the low one of the count.
-fn borrows_from_count(module: &Module, value: Value) -> bool {
-    matches!(module.op(value), Op::Math(Math::Shl | Math::Shr))
+/// Whether this is an integer operation from a desktop source whose operands give it no precision,
+/// such as `1 << k` or `int(flag) * 100000`. A driver could compute it in 16 bits.
+fn lacks_integer_precision(module: &Module, value: Value) -> bool {
+    matches!(module.op(value), Op::Math(_))
         && module[value].precision == Precision::None
-        && printed(module, module.operand(value, 1)).is_reduced()
+        && module.ty(value).scalar().is_some_and(Scalar::is_integer)
         && module.origin.as_ref().is_some_and(|it| !it.version.is_es())
 }
 
