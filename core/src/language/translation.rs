@@ -169,7 +169,7 @@ impl Target {
             || self.version.has(Fact::InWebGl) && (is_webgl_word || name.contains("__"))
     }
 
-    /// ES 4.2.3: from 3.00 on, nothing global can have the name of a built-in function.
+    /// ES §4.2.3: from 3.00 on, nothing global can have the name of a built-in function.
     pub fn reserves_globally(&self, name: &str) -> bool {
         !self.version.has(Fact::OverloadedBuiltins)
             && is_reserved(name)

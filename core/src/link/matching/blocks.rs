@@ -5,7 +5,7 @@ use super::conformance::Conformance;
 use crate::diagnostic::Problem;
 use crate::language::{BlockLayout, Fact, LayoutName, MemoryQualifiers, Packing, Type};
 
-/// GLSL 4.3.9 and ES 9.2.1: the members match, and so does the layout that results for each.
+/// GLSL §4.3.9 and ES §9.2.1: the members match, and so does the layout that results for each.
 pub fn mismatch(sides: [Side; 2]) -> Option<Problem> {
     let mut comparison = Comparison::new(sides);
     let variables = comparison.variables();
@@ -23,7 +23,7 @@ pub fn mismatch(sides: [Side; 2]) -> Option<Problem> {
     }
     compare_bindings(&mut comparison);
     compare_layouts(&mut comparison);
-    // GLSL 4.10: a block's memory qualifiers apply to each member. Only ES requires them to match.
+    // GLSL §4.10: a block's memory qualifiers apply to each member. Only ES requires them to match.
     let conformance = Conformance::Mesa.or_forbidden(comparison.version.is_es());
     comparison.each_member(sides.map(Side::fields), |comparison, _, fields| {
         let memory = |side: usize| {
@@ -49,7 +49,7 @@ pub fn compare_memory(
     }
 }
 
-/// GLSL 4.4.5: a block without a binding has binding 0. In desktop GLSL, it is enough if one stage
+/// GLSL §4.4.5: a block without a binding has binding 0. In desktop GLSL, it is enough if one stage
 /// states the binding.
 fn compare_bindings(comparison: &mut Comparison) {
     let variables = comparison.variables();
@@ -69,7 +69,7 @@ fn order(layout: BlockLayout) -> Option<&'static str> {
     })
 }
 
-/// GLSL 4.4.5: a block inherits the default layout, and a member inherits its block's. If one stage
+/// GLSL §4.4.5: a block inherits the default layout, and a member inherits its block's. If one stage
 /// states a member's offset, the other must state the same.
 fn compare_layouts(comparison: &mut Comparison) {
     let sides = comparison.sides;
@@ -95,7 +95,7 @@ fn compare_layouts(comparison: &mut Comparison) {
     });
 }
 
-/// GLSL 4.4.5: a `packed` block has no layout that two stages could share.
+/// GLSL §4.4.5: a `packed` block has no layout that two stages could share.
 pub fn packed_in_both(sides: [Side; 2]) -> Option<Problem> {
     let first = sides[0].variable().first_use?;
     let second = sides[1].variable().first_use?;

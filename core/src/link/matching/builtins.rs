@@ -28,7 +28,7 @@ fn builtin(module: &Module, name: BuiltIn) -> Option<Side<'_>> {
     Some(Side::new(module, module.find_builtin(name)?))
 }
 
-/// GLSL 7.1.7: a program clips in one of two ways.
+/// GLSL §7.1.7: a program clips in one of two ways.
 pub fn two_ways_to_clip(module: &Module) -> Option<Problem> {
     let vertex = first_write(module, BuiltIn::ClipVertex)?;
     let mut distances = [BuiltIn::ClipDistance, BuiltIn::CullDistance].into_iter();
@@ -38,7 +38,7 @@ pub fn two_ways_to_clip(module: &Module) -> Option<Problem> {
     Some(problem.label(vertex, "the other write"))
 }
 
-/// ES 4.4.1.3: a shader may not write the depth if the depth test runs before it.
+/// ES §4.4.1.3: a shader may not write the depth if the depth test runs before it.
 pub fn depth_after_test(module: &Module) -> Option<Problem> {
     let write = first_write(module, BuiltIn::FragDepth)?;
     let message = "in GLSL ES, `gl_FragDepth` cannot be written with `early_fragment_tests`";
@@ -79,7 +79,7 @@ fn unwritten_position(module: &Module) -> Option<Problem> {
     Conformance::Mesa.apply(version, problem.at(module[module.main()].span))
 }
 
-/// GLSL 4.5.1: a built-in color input and its outputs must be declared with the same interpolation,
+/// GLSL §4.5.1: a built-in color input and its outputs must be declared with the same interpolation,
 /// or all without one, if they are used.
 fn color_mismatches(producer: &Module, consumer: &Module) -> Vec<Problem> {
     let used =
@@ -136,7 +136,7 @@ fn is_redeclared(side: Side) -> bool {
     block.is_some_and(|block| !block.is_builtin)
 }
 
-/// GLSL 7.1: if one stage redeclares `gl_PerVertex`, a neighbour that uses the block must redeclare
+/// GLSL §7.1: if one stage redeclares `gl_PerVertex`, a neighbour that uses the block must redeclare
 /// it in the same way. In ES only `gl_Position` counts, and `gl_PointSize` is ignored (ES API 3.2,
 /// 7.4.1).
 fn per_vertex_mismatch(producer: &Module, consumer: &Module) -> Option<Problem> {

@@ -140,7 +140,7 @@ impl<'m> Comparison<'m> {
         }
     }
 
-    /// GLSL 4.3.9 and GL 7.4.1: members have the same names and types, in the same order.
+    /// GLSL §4.3.9 and GL §7.4.1: members have the same names and types, in the same order.
     pub fn types(&mut self, [a, b]: [Type; 2], rules: TypeRules) {
         if a == b && matches!(a, Type::Basic(_) | Type::Opaque(_)) {
             return;

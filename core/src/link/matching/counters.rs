@@ -8,7 +8,7 @@ use crate::language::{Layout, LayoutName, OpaqueClass};
 
 const COUNTER_BYTES: i64 = 4;
 
-/// The bytes that each counter occupies in the buffer of its binding. GLSL 4.4.7: a counter without
+/// The bytes that each counter occupies in the buffer of its binding. GLSL §4.4.7: a counter without
 /// an offset follows the previous one with the same binding.
 pub fn allocations(module: &Module) -> Vec<Allocation> {
     let mut next: HashMap<i64, i64> = HashMap::new();

@@ -1,4 +1,4 @@
-//! The layout of transform feedback buffers: GLSL 4.4.2.1.
+//! The layout of transform feedback buffers: GLSL §4.4.2.1.
 
 use std::collections::HashMap;
 

@@ -30,7 +30,7 @@ impl AsRef<Allocation> for Located {
     }
 }
 
-/// The locations of a variable, or of each member of a block. GLSL 4.4.1: a member without a
+/// The locations of a variable, or of each member of a block. GLSL §4.4.1: a member without a
 /// location follows the previous member.
 pub fn located(side: Side) -> Vec<Located> {
     let module = side.module;
@@ -85,7 +85,7 @@ pub fn located(side: Side) -> Vec<Located> {
     parts
 }
 
-/// GLSL 4.4.1 and 4.4.2: variables that share a location must use different components of it. They
+/// GLSL §4.4.1 and 4.4.2: variables that share a location must use different components of it. They
 /// must have the same kind and size of number, and the same interpolation.
 pub fn check_overlaps(module: &Module, sides: &[Side]) -> Vec<Problem> {
     let parts: Vec<Located> = sides.iter().flat_map(|&side| located(side)).collect();

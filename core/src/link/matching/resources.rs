@@ -11,7 +11,7 @@ use crate::ir::{Module, VariableId};
 use crate::language::{Api, LayoutName, Name, Storage, Type};
 use crate::link::interface::{block_name, declared, outer_name};
 
-/// GLSL 4.4.3, 4.4.5 and 4.4.7: two different uniforms may not share a location, two blocks a
+/// GLSL §4.4.3, 4.4.5 and 4.4.7: two different uniforms may not share a location, two blocks a
 /// binding, or two atomic counters an offset. `modules` is one stage or two.
 pub fn check_overlaps(modules: &[&Module]) -> Vec<Problem> {
     let mut locations = Vec::new();
@@ -104,7 +104,7 @@ fn public_names(module: &Module) -> Vec<(Public<'_>, Side<'_>)> {
     names
 }
 
-/// GLSL 4.3.9: a name must refer to the same uniform in all stages, and likewise to the same buffer
+/// GLSL §4.3.9: a name must refer to the same uniform in all stages, and likewise to the same buffer
 /// variable. Mesa also refuses a uniform and a buffer variable with the same name.
 pub fn name_clashes(first: &Module, second: &Module) -> Vec<Problem> {
     let has_blocks = |module: &Module| module.types.structs.iter().any(|(_, ty)| ty.is_block);

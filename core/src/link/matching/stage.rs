@@ -22,7 +22,7 @@ pub fn check_stage(module: &Module) -> Vec<Problem> {
         }
     }
     let mut problems = locations::check_overlaps(module, &outputs);
-    // GLSL 4.4.1 lets attributes overlap, and ES 4.4.1 does not.
+    // GLSL §4.4.1 lets attributes overlap, and ES §4.4.1 does not.
     if stage != Stage::Vertex || version.is_es() {
         problems.extend(locations::check_overlaps(module, &inputs));
     }
@@ -44,7 +44,7 @@ pub fn check_stage(module: &Module) -> Vec<Problem> {
     problems
 }
 
-/// ES 4.4.2: if there are several fragment outputs, each needs a location, unless an extension lets
+/// ES §4.4.2: if there are several fragment outputs, each needs a location, unless an extension lets
 /// the application assign them.
 fn unlocated_color(module: &Module, outputs: &[Side]) -> Option<Problem> {
     let mut colors: Vec<_> = outputs.iter().map(|side| side.variable()).collect();
@@ -75,7 +75,7 @@ fn nested_array(module: &Module, outputs: &[Side]) -> Option<Problem> {
     Conformance::Mesa.apply(module.target.version, problem)
 }
 
-/// GLSL 8.13: streams are numbered from 0, and only points may be emitted to a stream other than 0.
+/// GLSL §8.13: streams are numbered from 0, and only points may be emitted to a stream other than 0.
 fn check_streams(module: &Module) -> Vec<Problem> {
     let has_strips = has_default(module, LayoutName::LineStrip)
         || has_default(module, LayoutName::TriangleStrip);
@@ -99,7 +99,7 @@ fn check_streams(module: &Module) -> Vec<Problem> {
     problems
 }
 
-/// GLSL 4.4.3, 4.4.4 and 6.1.2: within a stage, no two subroutine uniforms may share a location,
+/// GLSL §4.4.3, 4.4.4 and 6.1.2: within a stage, no two subroutine uniforms may share a location,
 /// and no two subroutines may share an index or a name.
 fn check_subroutines(module: &Module) -> Vec<Problem> {
     let version = module.target.version;

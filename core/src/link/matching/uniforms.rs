@@ -27,7 +27,7 @@ pub fn check_uniforms(first: &Module, second: &Module) -> Vec<Problem> {
     problems
 }
 
-/// GLSL 4.3.5 and ES 9.2.1: a uniform has the same type, struct names and precision in both stages.
+/// GLSL §4.3.5 and ES §9.2.1: a uniform has the same type, struct names and precision in both stages.
 /// Its location, binding and initializer may be stated in only one, but must agree if both state
 /// them.
 fn mismatch(sides: [Side; 2], precision: Conformance) -> Option<Problem> {
@@ -55,7 +55,7 @@ fn mismatch(sides: [Side; 2], precision: Conformance) -> Option<Problem> {
     comparison.finish("uniform ", &a.name)
 }
 
-/// ES 9.2.1: an image must have the same format and memory qualifiers in both stages, and a counter
+/// ES §9.2.1: an image must have the same format and memory qualifiers in both stages, and a counter
 /// the same offset. Desktop GLSL has no such rule.
 fn compare_opaque(comparison: &mut Comparison, class: OpaqueClass) {
     let is_es = comparison.version.is_es();

@@ -55,7 +55,7 @@ fn missing_control_stage(producer: &Module, consumer: &Module) -> Option<Problem
     Some(Problem::error(message).at(consumer[consumer.main()].span))
 }
 
-/// GLSL 4.3.4, ES 9.2.1 and GL 7.4.1: an output and its input match in type and qualifiers, whether
+/// GLSL §4.3.4, ES §9.2.1 and GL §7.4.1: an output and its input match in type and qualifiers, whether
 /// they are used or not. The names of their structs may differ.
 fn mismatch(sides: [Side; 2]) -> Option<Problem> {
     let mut comparison = Comparison::new(sides);
@@ -78,7 +78,7 @@ fn mismatch(sides: [Side; 2]) -> Option<Problem> {
             comparison.consistent(&[LayoutName::Location, LayoutName::Component], layouts);
         });
     }
-    // GLSL 4.4.1: a location is part of the match. Some desktop drivers fall back on the name.
+    // GLSL §4.4.1: a location is part of the match. Some desktop drivers fall back on the name.
     if sides[1].variable().first_use.is_some() {
         let first = sides.map(|side| Some(located(side).first()?.allocation.range.start));
         let conformance = Conformance::Mesa.or_forbidden(comparison.version.is_es());
@@ -114,7 +114,7 @@ fn compare_qualifiers(
     let patch = traits.map(|side| (side.sampling == Some(Sampling::Patch)).then_some("patch"));
     comparison.keywords(Conformance::Forbidden, "rate", patch);
 
-    // GLSL 4.5: no qualifier means `smooth`. But Mesa compares the keywords as they are written,
+    // GLSL §4.5: no qualifier means `smooth`. But Mesa compares the keywords as they are written,
     // except for variables in ES.
     let meant = traits.map(|side| side.interpolation.map(Interpolation::keyword));
     let conformance = Conformance::Forbidden.when(version.has(Fact::InterpolationMustMatch));
@@ -123,7 +123,7 @@ fn compare_qualifiers(
     let by_words = version.has(Fact::MesaComparesInterpolation) && (is_member || !version.is_es());
     comparison.keywords(Conformance::Mesa.when(by_words), "interpolation", written);
 
-    // GLSL 4.8.1. Mesa counts `#pragma STDGL invariant(all)` as a qualifier on each output.
+    // GLSL §4.8.1. Mesa counts `#pragma STDGL invariant(all)` as a qualifier on each output.
     let mut invariant = traits.map(|side| side.invariant.then_some("invariant"));
     let mut conformance = Conformance::Forbidden;
     if comparison.sides[0].module.is_all_invariant() {
@@ -192,7 +192,7 @@ fn reader(input: Side) -> String {
     format!("the {} stage reads it", input.module.target.stage)
 }
 
-/// GLSL 4.3.4 and ES 9.1: an input that the code mentions needs an output.
+/// GLSL §4.3.4 and ES §9.1: an input that the code mentions needs an output.
 fn missing_output(producer: &Module, input: Side, varyings: &[Varying]) -> Problem {
     let (name, stage) = (input.name(), producer.target.stage);
     let kind = match block_name(input.module, input.id) {

@@ -96,7 +96,7 @@ impl Lowerer<'_> {
         self.define_struct(definition, block.name.at)
     }
 
-    /// GLSL 4.3.9: only blocks of different storage may share a name.
+    /// GLSL §4.3.9: only blocks of different storage may share a name.
     fn declare_block_name(&mut self, name: Ident, storage: Storage) -> Checked<()> {
         let text = self.text(name.symbol);
         let is_namesake = |other: VariableId| {

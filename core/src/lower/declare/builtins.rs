@@ -241,7 +241,7 @@ impl Lowerer<'_> {
         Ok(qualifiers)
     }
 
-    /// GLSL 7.1: `gl_PerVertex` may be declared again with some of its members, before any is used.
+    /// GLSL §7.1: `gl_PerVertex` may be declared again with some of its members, before any is used.
     pub(super) fn redeclare_per_vertex(
         &mut self,
         variable: VariableId,

@@ -118,7 +118,7 @@ impl Lowerer<'_> {
             .try_for_each(|&name| self.requalify_one(&written.qualifiers, name))
     }
 
-    /// GLSL 4.8.1 and 4.9: a variable gets these qualifiers in its own scope, before it is used.
+    /// GLSL §4.8.1 and 4.9: a variable gets these qualifiers in its own scope, before it is used.
     fn requalify_one(&mut self, added: &Qualifiers, name: Ident) -> Checked<()> {
         let (builtin, at) = (BuiltIn::named(self.text(name.symbol)), name.at);
         let (variable, member) = match self.resolve_variable(name)? {

@@ -210,7 +210,7 @@ impl Lowerer<'_> {
         variables.try_for_each(|variable| self.check_vertex_count(variable, at))
     }
 
-    /// GLSL 4.4.1.2 and 4.4.2.2: per-vertex arrays agree with each other and with the layout.
+    /// GLSL §4.4.1.2 and 4.4.2.2: per-vertex arrays agree with each other and with the layout.
     fn check_vertex_count(&mut self, variable: VariableId, at: At) -> Checked<()> {
         let declared = &self.b[variable];
         let needed = self.implicit.needed(Holder::Variable(variable));

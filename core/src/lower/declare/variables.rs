@@ -242,7 +242,7 @@ impl Lowerer<'_> {
         }
     }
 
-    /// GLSL 4.1.7 and 4.1.9: the rules for opaque types and arrays.
+    /// GLSL §4.1.7 and 4.1.9: the rules for opaque types and arrays.
     fn check_compound(&mut self, variable: VariableId, at: At) -> Checked<()> {
         let (ty, storage) = (self.b[variable].ty, self.b[variable].storage);
         if storage != Storage::Uniform && self.b.types.contains_opaque(ty) {

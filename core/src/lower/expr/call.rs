@@ -234,7 +234,7 @@ impl Lowerer<'_> {
         };
         let has = self.memory_qualifiers(place.value).keywords();
         let keeps = self.b[parameter].qualifiers.memory.keywords();
-        // GLSL 4.10: a parameter must have all memory qualifiers of its argument, except
+        // GLSL §4.10: a parameter must have all memory qualifiers of its argument, except
         // `restrict`.
         let is_lost = |&word: &&str| word != "restrict" && !keeps.contains(&Some(word));
         let Some(word) = has.into_iter().flatten().find(is_lost) else {

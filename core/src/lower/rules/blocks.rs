@@ -1,4 +1,4 @@
-//! Interface blocks: GLSL and ES 4.3.9.
+//! Interface blocks: GLSL and ES §4.3.9.
 
 use super::context::{Context, Verdict};
 use super::qualifiers::Class::{self, Layout, Memory, Precise, Precision, Sampling};
@@ -113,7 +113,7 @@ pub fn check_members(
             let inherited = layout.0.last().or(defaults.of(block.storage).last());
             pixel_local::check_type(cx, field, inherited)?;
         }
-        // GLSL 4.4.2.1 and 4.4.2.3
+        // GLSL §4.4.2.1 and 4.4.2.3
         for item in [LayoutName::Stream, LayoutName::XfbBuffer] {
             let default = defaults.value(block.storage, item).unwrap_or(0);
             let inherited = layout.value(item).unwrap_or(default);
@@ -122,7 +122,7 @@ pub fn check_members(
                 return cx.error(format!("{message}, {inherited}"));
             }
         }
-        // GLSL and ES 4.1.9
+        // GLSL and ES §4.1.9
         if !cx.types.is_unsized(field.ty) || field.name.starts_with("gl_") {
             continue;
         } else if block.storage != Storage::Buffer {
@@ -139,7 +139,7 @@ pub fn check_members(
 }
 
 /// Checks the array dimensions of a block, other than the one that counts vertices. The rule on
-/// locations is in GLSL 4.4.1, and the shape of `gl_PerVertex` in 7.1.
+/// locations is in GLSL §4.4.1, and the shape of `gl_PerVertex` in 7.1.
 pub fn check_instance(cx: Context, instance: &Variable, is_per_vertex: bool) -> Verdict {
     let types = cx.types;
     let mut ty = instance.ty;

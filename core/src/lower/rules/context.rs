@@ -74,7 +74,7 @@ impl Context<'_> {
         }
     }
 
-    /// Checks that `ty` has all its array sizes (GLSL 4.1.9).
+    /// Checks that `ty` has all its array sizes (GLSL §4.1.9).
     pub fn require_sizes(self, ty: Type) -> Verdict {
         match ty {
             _ if self.types.is_unsized(ty) => self.error("this array needs a size"),

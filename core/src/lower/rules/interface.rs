@@ -9,7 +9,7 @@ use crate::language::{
     Scalar, Site, Stage, Storage, Type,
 };
 
-/// GLSL 4.3: where a variable with these qualifiers lives.
+/// GLSL §4.3: where a variable with these qualifiers lives.
 pub fn storage(cx: Context, written: &Written, is_global: bool) -> Verdict<Storage> {
     const PLAIN: &[Class] = &[Const, Precision, Precise];
     if !is_global {
@@ -56,7 +56,7 @@ pub fn storage(cx: Context, written: &Written, is_global: bool) -> Verdict<Stora
 pub fn check_variable(cx: Context, written: &Written, storage: Storage, ty: Type) -> Verdict {
     let site = match storage {
         Storage::Uniform => return check_uniform(cx, written, ty),
-        // GLSL 4.3.8
+        // GLSL §4.3.8
         Storage::Shared => {
             let classes = [Class::Storage, Precision, Precise];
             return written.allow_only(cx, &classes, "a shared variable");
@@ -80,7 +80,7 @@ pub fn check_variable(cx: Context, written: &Written, storage: Storage, ty: Type
     Ok(())
 }
 
-/// GLSL 4.3.4 and 4.3.6: any input or output, or a member of a block of them.
+/// GLSL §4.3.4 and 4.3.6: any input or output, or a member of a block of them.
 pub fn check_transfer(cx: Context, written: &Written, storage: Storage, ty: Type) -> Verdict {
     written.forbid(cx, Memory, "an input or output")?;
     written.forbid(cx, Subroutine, "an input or output")?;
@@ -111,7 +111,7 @@ pub fn may_be_patch(cx: Context, storage: Storage) -> bool {
     )
 }
 
-/// GLSL and ES 4.3.4 and 4.3.6. In ES 3.00, a vertex output can only go to the rasterizer.
+/// GLSL and ES §4.3.4 and 4.3.6. In ES 3.00, a vertex output can only go to the rasterizer.
 fn check_varying(cx: Context, written: &Written, ty: Type) -> Verdict {
     let types = cx.types;
     let stage = cx.target.stage;
@@ -129,7 +129,7 @@ fn check_varying(cx: Context, written: &Written, ty: Type) -> Verdict {
     Ok(())
 }
 
-/// ES 4.3.4 and 4.3.6: apart from the array of vertices, a varying may be an array or a struct, but
+/// ES §4.3.4 and 4.3.6: apart from the array of vertices, a varying may be an array or a struct, but
 /// these cannot nest.
 pub fn check_nesting(cx: Context, ty: Type) -> Verdict {
     let fields = cx.types.fields(ty);
@@ -143,12 +143,12 @@ pub fn check_nesting(cx: Context, ty: Type) -> Verdict {
     Ok(())
 }
 
-/// GLSL 4.3.4 and 4.3.6: whether a variable must have an element for each vertex.
+/// GLSL §4.3.4 and 4.3.6: whether a variable must have an element for each vertex.
 pub fn is_per_vertex(cx: Context, qualifiers: &Qualifiers, storage: Storage) -> bool {
     !qualifiers.is_patch() && storage.has_vertices_in(cx.target.stage)
 }
 
-/// GLSL 4.3.4: a vertex input is not interpolated, and is no struct.
+/// GLSL §4.3.4: a vertex input is not interpolated, and is no struct.
 fn check_attribute(cx: Context, written: &Written, ty: Type) -> Verdict {
     let classes = [Class::Storage, Precision, Precise, Layout];
     written.allow_only(cx, &classes, "a vertex input")?;
@@ -162,7 +162,7 @@ fn check_attribute(cx: Context, written: &Written, ty: Type) -> Verdict {
     }
 }
 
-/// GLSL and ES 4.3.6: a fragment output is made of 32-bit scalars or vectors, and in ES it is no
+/// GLSL and ES §4.3.6: a fragment output is made of 32-bit scalars or vectors, and in ES it is no
 /// array of arrays.
 fn check_color(cx: Context, written: &Written, ty: Type) -> Verdict {
     written.forbid(cx, Class::Interpolation, "a fragment output")?;
@@ -177,7 +177,7 @@ fn check_color(cx: Context, written: &Written, ty: Type) -> Verdict {
     }
 }
 
-/// GLSL and ES 4.8.1: invariance is for outputs. Desktop GLSL and ES 1.00 let an input repeat it.
+/// GLSL and ES §4.8.1: invariance is for outputs. Desktop GLSL and ES 1.00 let an input repeat it.
 pub fn check_invariant(cx: Context, storage: Storage) -> Verdict {
     let version = cx.target.version;
     let is_allowed = match (storage, cx.target.stage) {
@@ -194,7 +194,7 @@ pub fn check_invariant(cx: Context, storage: Storage) -> Verdict {
     Ok(())
 }
 
-/// GLSL 4.3.5. Memory qualifiers are for images (4.10), and `subroutine` for its types (6.1.2).
+/// GLSL §4.3.5. Memory qualifiers are for images (4.10), and `subroutine` for its types (6.1.2).
 fn check_uniform(cx: Context, written: &Written, ty: Type) -> Verdict {
     use Class::Storage;
     let classes = [Storage, Precision, Precise, Layout, Memory, Subroutine];

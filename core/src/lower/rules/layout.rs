@@ -20,7 +20,7 @@ pub fn named(cx: Context, name: &str) -> Verdict<LayoutName> {
     Err(cx.unit.header.blame_extensions(problem))
 }
 
-/// The table in GLSL 4.4 says where each item may stand. `ty` is the type of what is at `site`.
+/// The table in GLSL §4.4 says where each item may stand. `ty` is the type of what is at `site`.
 pub fn check(cx: Context, written: &Written, site: Site, ty: Type) -> Verdict {
     if site == Site::PixelLocal {
         return pixel_local::check_layout(cx, written);
@@ -43,7 +43,7 @@ pub fn check(cx: Context, written: &Written, site: Site, ty: Type) -> Verdict {
     }
     match site {
         Site::Image => check_image(cx, &written.qualifiers),
-        // GLSL 4.4.7
+        // GLSL §4.4.7
         Site::AtomicCounter if !layout.has(LayoutName::Binding) => {
             cx.error("an atomic counter needs a `binding`")
         }
@@ -62,25 +62,25 @@ fn check_item(cx: Context, item: &LayoutItem, layout: &Layout, site: Site, ty: T
         (LayoutName::XfbOffset | LayoutName::XfbStride, _) => {
             check_feedback(cx, item.name, value, ty)
         }
-        // GLSL 4.4.2
+        // GLSL §4.4.2
         (LayoutName::Index, _)
             if site == Site::Output && (value > 1 || !layout.has(LayoutName::Location)) =>
         {
             cx.error("`index` must be 0 or 1, and needs a `location`")
         }
-        // GLSL 4.4.2.4
+        // GLSL §4.4.2.4
         (_, Form::Depth) if layout.0.iter().any(is_other_depth) => {
             cx.error("`gl_FragDepth` takes only one depth layout")
         }
-        // GLSL 4.4.5
+        // GLSL §4.4.5
         (LayoutName::Align, _) if value.count_ones() != 1 => {
             cx.error("`align` must be a power of two")
         }
-        // GLSL 4.4.7
+        // GLSL §4.4.7
         (LayoutName::Offset, _) if site == Site::AtomicCounter && value % COUNTER_BYTES != 0 => {
             cx.error("the offset of an atomic counter must be a multiple of 4")
         }
-        // GLSL 4.4.8
+        // GLSL §4.4.8
         (name, Form::Format(texel)) if !matches!(element, Type::Opaque(image) if image.texel == texel) =>
         {
             let image = cx.show(element);
@@ -90,7 +90,7 @@ fn check_item(cx: Context, item: &LayoutItem, layout: &Layout, site: Site, ty: T
     }
 }
 
-/// GLSL 4.4.1: a scalar or vector fits the four components of its location, and a 64-bit scalar
+/// GLSL §4.4.1: a scalar or vector fits the four components of its location, and a 64-bit scalar
 /// takes an aligned pair.
 fn check_component(cx: Context, first: i64, layout: &Layout, site: Site, ty: Type) -> Verdict {
     if !matches!(site, Site::InputMember | Site::OutputMember) && !layout.has(LayoutName::Location)
@@ -109,7 +109,7 @@ fn check_component(cx: Context, first: i64, layout: &Layout, site: Site, ty: Typ
     Ok(())
 }
 
-/// GLSL 4.4.2.1: what is captured has a size, and is aligned to its widest scalar.
+/// GLSL §4.4.2.1: what is captured has a size, and is aligned to its widest scalar.
 fn check_feedback(cx: Context, name: LayoutName, bytes: i64, ty: Type) -> Verdict {
     let unit = cx.types.feedback_alignment(ty);
     if bytes % unit != 0 {
@@ -121,8 +121,8 @@ fn check_feedback(cx: Context, name: LayoutName, bytes: i64, ty: Type) -> Verdic
     Ok(())
 }
 
-/// GLSL 4.4.8 and ES 4.4.7: an image that is read needs a format, and in ES every image needs one.
-/// ES 4.10: only the formats of one 32-bit channel can be both read and written.
+/// GLSL §4.4.8 and ES §4.4.7: an image that is read needs a format, and in ES every image needs one.
+/// ES §4.10: only the formats of one 32-bit channel can be both read and written.
 fn check_image(cx: Context, Qualifiers { layout, memory, .. }: &Qualifiers) -> Verdict {
     let is_one_way = memory.readonly || memory.writeonly;
     match layout.image_format() {

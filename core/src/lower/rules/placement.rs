@@ -6,7 +6,7 @@ use super::context::{Context, Verdict};
 use crate::language::{BlockLayout, Field, Layout, LayoutName, Packing};
 use crate::syntax::tree::At;
 
-/// GLSL 4.4.5: an offset is aligned, and lies past the member before. `rules` are the block's.
+/// GLSL §4.4.5: an offset is aligned, and lies past the member before. `rules` are the block's.
 pub fn check_offsets(cx: Context, rules: BlockLayout, fields: &[Field], names: &[At]) -> Verdict {
     if rules.align.is_none() && !fields.iter().any(Field::is_placed) {
         return Ok(());
@@ -35,7 +35,7 @@ pub fn check_offsets(cx: Context, rules: BlockLayout, fields: &[Field], names: &
     Ok(())
 }
 
-/// GLSL 4.4.1: a member without a location follows the one before, and none overlaps another.
+/// GLSL §4.4.1: a member without a location follows the one before, and none overlaps another.
 pub fn check_locations(cx: Context, block: &Layout, fields: &[Field], names: &[At]) -> Verdict {
     let has_location = |field: &Field| field.qualifiers.layout.has(LayoutName::Location);
     let needs_locations = !block.has(LayoutName::Location) && fields.iter().any(has_location);

@@ -114,7 +114,7 @@ impl Written<'_> {
     }
 }
 
-/// GLSL 4.12: a declaration has at most one qualifier of most kinds. Before 4.20 and ES 3.10
+/// GLSL §4.12: a declaration has at most one qualifier of most kinds. Before 4.20 and ES 3.10
 /// their order is fixed as well.
 pub fn check_order(cx: Context, earlier: &Qualifier, later: &Qualifier) -> Verdict {
     use QualifierKind::Word;

@@ -17,7 +17,7 @@ pub struct StageLayout {
 }
 
 impl StageLayout {
-    /// Adds a declaration. Within it, the last item of each name counts (GLSL 4.4). A setting that
+    /// Adds a declaration. Within it, the last item of each name counts (GLSL §4.4). A setting that
     /// a stage has only once, such as its primitive, must agree with earlier declarations (4.4.1.1
     /// to 4.4.1.4, 4.4.2.2 and 4.4.2.3).
     pub fn add(&mut self, cx: Context, storage: Storage, written: &Written) -> Verdict {
@@ -46,7 +46,7 @@ impl StageLayout {
         Ok(())
     }
 
-    /// GLSL 4.4.5: what a uniform or storage block that is declared now inherits.
+    /// GLSL §4.4.5: what a uniform or storage block that is declared now inherits.
     pub fn of_blocks(&self, storage: Storage) -> BlockLayout {
         BlockLayout::default().with(&Layout(self.of(storage).cloned().collect()))
     }
@@ -66,7 +66,7 @@ impl StageLayout {
         self.of(storage).find_map(LayoutItem::vertices)
     }
 
-    /// GLSL 4.4.1 and 4.4.2: an example of a layout that a complete stage needs and this one lacks.
+    /// GLSL §4.4.1 and 4.4.2: an example of a layout that a complete stage needs and this one lacks.
     pub fn missing(&self, stage: Stage) -> Option<&'static str> {
         let lacks_primitive = |storage| self.primitive(storage).is_none();
         let lacks = |name| self.of(Storage::Output).all(|item| item.name != name);
@@ -103,7 +103,7 @@ fn contradict(a: &LayoutItem, b: &LayoutItem) -> bool {
     }
 }
 
-/// GLSL 4.4: a layout may stand with a storage qualifier alone, outside functions.
+/// GLSL §4.4: a layout may stand with a storage qualifier alone, outside functions.
 pub fn storage(cx: Context, written: &Written, is_global: bool) -> Verdict<Storage> {
     let classes = [Class::Layout, Class::Storage];
     written.allow_only(cx, &classes, "a declaration without a type")?;

@@ -225,7 +225,7 @@ fn lacking_transfer(module: &Module, id: VariableId) -> Option<Feature> {
     }
 }
 
-/// ES 4.4.7 and 4.10: every image has a format, and few formats are both read and written.
+/// ES §4.4.7 and 4.10: every image has a format, and few formats are both read and written.
 fn check_image(module: &Module, qualifiers: &Qualifiers, span: Span, refusals: &mut Refusals) {
     let is_one_way = qualifiers.memory.readonly || qualifiers.memory.writeonly;
     match qualifiers.layout.image_format() {
