@@ -18,7 +18,7 @@ pub struct Shape {
 pub const SHAPES: &[Shape] = &[
     shape("statements", 2000, statements),
     shape("functions, each called once", 1000, functions_called_once),
-    shape("functions that stay", 50, functions_that_stay),
+    shape("functions that are not inlined", 50, functions_that_stay),
     shape("functions in a call chain", 1000, call_chain),
     shape("branches", 250, branches),
     shape("branches that leave a loop", 400, loop_exits),

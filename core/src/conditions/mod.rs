@@ -77,7 +77,7 @@ impl Conditions {
         self.choose(b, Condition::NEVER, a)
     }
 
-    /// The configurations of `whole` in which `test` is true, or false if `holds` is false.
+    /// The configurations of `whole` in which the result of `test` equals `holds`.
     pub fn arm(&self, whole: Condition, test: Condition, holds: bool) -> Condition {
         if holds {
             self.and(whole, test)

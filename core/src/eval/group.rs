@@ -12,7 +12,8 @@ use crate::language::{LayoutName, Stage};
 const MAX_INVOCATIONS: u64 = 16;
 const MAX_BARRIERS: usize = 16;
 
-/// The trace has one vertex, which holds what the group wrote to outputs and shared variables.
+/// Runs the whole group. Its writes to outputs and shared variables are returned as the only entry
+/// of the trace's `vertices`.
 pub fn evaluate(module: &Module, world: &World) -> Evaluated<Trace> {
     let mut world = world.clone();
     for _ in 0..=MAX_BARRIERS {

@@ -39,7 +39,8 @@ pub enum Site {
     Constant,
     /// `gl_Layer`, as an output.
     Layer,
-    /// A default, a block or a member. Its formats are those of [`LayoutName::pixel_local_type`].
+    /// Pixel local storage: a block, one of its members, or a statement that sets the default format.
+    /// The formats are those of [`LayoutName::pixel_local_type`].
     PixelLocal,
 }
 

@@ -1,8 +1,8 @@
 //! The *footprint* of a variable: when it is written, and when its content is needed. Two variables
 //! can be one if neither is written while the other is needed.
 //!
-//! Time counts the writes of a function. Unlike an interference graph, footprints take no memory
-//! for each pair of variables.
+//! A time is a position in the function's sequence of writes. Unlike an interference graph,
+//! footprints take no memory for each pair of variables.
 
 use std::collections::VecDeque;
 use std::ops::Range;

@@ -146,7 +146,7 @@ impl Interpreter<'_> {
         }
     }
 
-    /// Interprets a store. The result is the state of the instruction itself, which has no value.
+    /// Interprets a store. A store produces no value, so nothing in the result is uninitialized.
     fn store(&mut self, place: Value, mask: Mask, stored: Value) -> Uninitialized {
         let module = self.module;
         let variable = module.root(place);
@@ -243,8 +243,8 @@ fn mixed<'a>(operands: impl Iterator<Item = &'a Uninitialized>) -> Uninitialized
 }
 
 /// If an instruction samples a texture, the components of its coordinates that it ignores. The
-/// divisor of `textureProj` is always the last component, and the depth to compare with is at least
-/// the third, so there can be a gap before them: section 8.9.
+/// divisor of `textureProj` is always the last component, and the depth to compare with never comes
+/// before `z`, so the components before them can be unused (GLSL §8.9).
 fn ignored_coordinates(module: &Module, call: Value) -> Option<Mask> {
     let (Op::Intrinsic(intrinsic), &[sampler, coordinates, ..]) =
         (module.op(call), module.operands(call))

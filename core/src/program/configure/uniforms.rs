@@ -1,4 +1,4 @@
-//! Turns the uniforms that the options `uniforms` and `axes` name into constants.
+//! Turns a uniform into a constant if the option `uniforms` or `axes` lists it.
 
 use crate::diagnostic::{Problem, nearest};
 use crate::ir::{Global, Module};
