@@ -16,7 +16,7 @@ impl Machine<'_> {
         let (module, operands) = (self.module, self.module.operands(call));
         let mut name = match intrinsic.kind {
             IntrinsicKind::Texture(access) => format!("{access:?}"),
-            _ => intrinsic.name().to_owned(),
+            _ => intrinsic.name().trim_end_matches("ARB").to_owned(),
         };
         let mut numbers = Vec::new();
         for &operand in operands {

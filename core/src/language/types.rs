@@ -553,6 +553,14 @@ impl Types {
         self.contains(ty, &|ty| matches!(ty, Type::Array(_)))
     }
 
+    /// The outermost length, if `ty` is an array.
+    pub fn length(&self, ty: Type) -> Option<&Length> {
+        match ty {
+            Type::Array(array) => Some(&self.arrays[array].length),
+            _ => None,
+        }
+    }
+
     /// The dimensions of an array as they follow a name: `[2][3]`.
     pub fn dimensions(&self, mut ty: Type) -> String {
         let mut text = String::new();

@@ -32,8 +32,16 @@ pub fn check(module: &Module, value: Value, math: Math) -> Option<Problem> {
 pub fn check_variables(module: &Module) -> Vec<Problem> {
     let mut findings = Vec::new();
     let mut check = |constant, precision: Precision, span| {
-        if precision.is_reduced() {
-            findings.extend(check_constant(module, constant, precision, false, span));
+        if !precision.is_reduced() {
+            return;
+        }
+        // The constant may be one component of a vector, as in `vec2(1e6, x)`.
+        let parts = match module.op(constant) {
+            Op::Construct if module.ty(constant).is_vector() => module.operands(constant),
+            _ => &[constant],
+        };
+        for &part in parts {
+            findings.extend(check_constant(module, part, precision, false, span));
         }
     };
     for &value in module.instructions() {

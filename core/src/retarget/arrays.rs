@@ -29,7 +29,8 @@ pub fn run(module: &mut Module, _: &Settings) -> bool {
             Action::Replace(detours[callee].call(r, value, callee))
         }
         Op::Math(math @ (Math::AllEqual | Math::AnyNotEqual))
-            if r.types.contains_array(r.ty(r.operand(value, 0))) =>
+            if r.types.contains_array(r.ty(r.operand(value, 0)))
+                && has_known_size(&r.types, r.ty(r.operand(value, 0))) =>
         {
             let sides = [0, 1].map(|index| r.operand(value, index));
             Action::Replace(compare(r, math, sides))
@@ -128,6 +129,13 @@ fn return_through_global(module: &mut Module, id: FunctionId, body: &mut Block) 
     global
 }
 
+/// Whether every array in a type has a length that is known at build time.
+pub fn has_known_size(types: &Types, ty: Type) -> bool {
+    !types.contains(ty, &|part| {
+        part.is_aggregate() && types.part_count(part).is_none()
+    })
+}
+
 fn compare(b: &mut Builder, math: Math, sides: [Value; 2]) -> Value {
     let (ty, asks_equal) = (b.ty(sides[0]), math == Math::AllEqual);
     if !b.types.contains_array(ty) {
@@ -148,7 +156,10 @@ fn compare(b: &mut Builder, math: Math, sides: [Value; 2]) -> Value {
         let combined = if asks_equal { Math::And } else { Math::Or };
         b.math(combined, &operands, Precision::None)
     };
-    let (mut result, count) = (b.boolean(asks_equal), b.types.part_count(ty).unwrap_or(0));
+    let (mut result, count) = (
+        b.boolean(asks_equal),
+        b.types.part_count(ty).expect("a known size"),
+    );
     if is_worth_a_loop(&b.types, ty) {
         let start = Some((result, Precision::None));
         let found = for_each_element(b, count, start, &mut |b, index, so_far| {

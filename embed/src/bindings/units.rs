@@ -11,7 +11,8 @@ use super::leaves::Leaf;
 use crate::embedding::{Compiled, Embedding};
 
 /// Gives each sampler and image without a default the lowest units that are free, in the order of
-/// declaration. GL numbers texture units and image units separately.
+/// declaration. Those that the program uses come first, because a context may have only 8 units.
+/// GL numbers texture units and image units separately.
 pub fn assign(leaves: &mut [Leaf], embedding: &Embedding) {
     for kind in [Kind::Sampler, Kind::Image] {
         let uniforms = embedding.reflections().flat_map(|one| &one.uniforms);
@@ -19,7 +20,9 @@ pub fn assign(leaves: &mut [Leaf], embedding: &Embedding) {
             Some(one.binding?..one.binding?.saturating_add(one.array_size.unwrap_or(1)))
         });
         let mut units = Allocator(stated.collect());
-        for leaf in leaves.iter_mut() {
+        let (active, inactive): (Vec<_>, Vec<_>) =
+            leaves.iter_mut().partition(|leaf| leaf.variable.active);
+        for leaf in active.into_iter().chain(inactive) {
             if leaf.variable.kind == kind && leaf.default.is_empty() {
                 let count = leaf.variable.array_size.unwrap_or(1);
                 let first = units.take(count);

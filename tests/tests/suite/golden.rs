@@ -14,7 +14,9 @@ fn cases_give_their_expected_output() {
     let bless = env::var_os("BLESS").is_some();
     check_in_parallel(&Case::all(), |case| {
         let actual = case.actual();
-        if actual == case.expected {
+        if actual.contains("error: internal error") {
+            Err(actual)
+        } else if actual == case.expected {
             Ok(())
         } else if bless {
             fs::write(&case.path, case.input.clone() + &actual).map_err(|error| error.to_string())

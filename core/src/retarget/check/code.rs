@@ -3,7 +3,8 @@
 use super::{Refusals, refusal};
 use crate::diagnostic::Problem;
 use crate::ir::{Allowed, Module, Op, Value};
-use crate::language::{Access, Feature, Intrinsic, IntrinsicKind, Offset, Scalar, Type};
+use crate::language::{Access, Feature, Intrinsic, IntrinsicKind, Math, Offset, Scalar, Type};
+use crate::retarget::arrays::has_known_size;
 use crate::retarget::calls;
 use crate::retarget::indices::LONGEST_SEARCH;
 use crate::source::Span;
@@ -43,6 +44,12 @@ fn check_operation(module: &Module, value: Value, span: Span, refusals: &mut Ref
         has_types &= refusals.require_type(span, module.ty(operand));
     }
     match module.op(value) {
+        Op::Math(Math::AllEqual | Math::AnyNotEqual)
+            if !has_known_size(&module.types, module.ty(module.operand(value, 0))) =>
+        {
+            let subject = "a comparison of arrays whose length only the driver knows";
+            refusals.require(span, subject, Feature::ArrayValues.availability());
+        }
         Op::Math(math) if has_types => {
             if let Some(scalar) = module.ty(module.operand(value, 0)).scalar() {
                 let availability = math.availability(scalar);

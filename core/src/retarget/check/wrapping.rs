@@ -6,6 +6,7 @@
 //!
 //! ```text
 //! n * 1103515245 + 12345       the constant has more bits than a float
+//! n * (n * n * 15731)          the product overflows for any ordinary n
 //! seed = seed * 16807          in a loop, the second product overflows for any ordinary seed
 //! ```
 
@@ -86,6 +87,7 @@ impl Estimate<'_> {
             let magnitudes = values.iter().map(|&source| self.values[source]);
             magnitudes.fold(0.0, f64::max)
         };
+        let mut has_long_constant = false;
         let grown = match op {
             Op::Math(Math::Add | Math::Sub | Math::Mul) if operands.iter().any(is_constant) => {
                 let at = usize::from(is_constant(&operands[1]));
@@ -96,17 +98,23 @@ impl Estimate<'_> {
                 } else {
                     other
                 };
-                let overflows = product > WRAPPED || constant > LARGEST_EXACT;
-                if overflows && !self.ranges.of(module, value).certain().has_bound() {
-                    self.culprit.get_or_insert(value);
-                }
+                has_long_constant = constant > LARGEST_EXACT;
                 product
             }
-            Op::Math(Math::Add | Math::Sub | Math::Mul | Math::Neg) => largest(operands),
+            Op::Math(Math::Mul) => {
+                let size =
+                    |&factor: &Value| self.values[factor].max(self.assumed(factor).min(ORDINARY));
+                operands.iter().map(size).product()
+            }
+            Op::Math(Math::Add | Math::Sub | Math::Neg) => largest(operands),
             Op::Swizzle(_) | Op::Construct | Op::Select => largest(operands),
             Op::Load => self.variables[module.root(operands[0])],
             _ => largest(self.ranges.sources(module, value)),
         };
+        let overflows = has_long_constant || op == Op::Math(Math::Mul) && grown > WRAPPED;
+        if overflows && !self.ranges.of(module, value).certain().has_bound() {
+            self.culprit.get_or_insert(value);
+        }
         self.values[value] = grown;
     }
 

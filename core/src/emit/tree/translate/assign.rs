@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::Translator;
 use crate::emit::tree::{Expr, Loop, Operator, Stmt, Symbol, SymbolData, each_mention};
 use crate::ir::{Edge, Mask, Op, Value};
-use crate::language::{Feature, Math, Scalar, Storage, Type};
+use crate::language::{Feature, Length, Math, Scalar, Storage, Type};
 use crate::retarget::arrays::is_worth_a_loop;
 use crate::retarget::loops::counter_precision;
 use crate::sort::sort_by_key;
@@ -69,6 +69,7 @@ impl Translator<'_> {
         match module.op(value) {
             Op::Construct if ty.is_vector() => self.assign_changed_components(target, value, out),
             Op::Construct if self.needs_parts(ty) => {
+                let target = self.with_fixed_indices(target.clone(), &target, out);
                 for (index, &part) in module.operands(value).iter().enumerate() {
                     self.assign(self.part(target.clone(), ty, index as u32), part, out);
                 }
@@ -92,13 +93,16 @@ impl Translator<'_> {
         if target == source {
             return;
         }
-        let types = &self.module.types;
-        let Some(count) = types.part_count(ty).filter(|_| self.needs_parts(ty)) else {
+        if !self.needs_parts(ty) {
             return out.push(Stmt::Assign(target, source));
-        };
-        if is_worth_a_loop(types, ty) && !matches!(source, Expr::Construct(..)) {
-            return out.push(self.copying_loop(target, source, ty, count));
         }
+        let types = &self.module.types;
+        let [target, source] =
+            [target.clone(), source].map(|place| self.with_fixed_indices(place, &target, out));
+        let is_long = is_worth_a_loop(types, ty) && !matches!(source, Expr::Construct(..));
+        let Some(count) = types.part_count(ty).filter(|_| !is_long) else {
+            return out.push(self.copying_loop(target, source, ty));
+        };
         for index in 0..count {
             let part = match &source {
                 Expr::Construct(_, parts) => parts[index as usize].clone(),
@@ -109,17 +113,43 @@ impl Translator<'_> {
         }
     }
 
+    /// Moves each index of `place` that reads `target` into a variable. When `n = nodes[n.next]` is
+    /// split into several assignments, the later ones would otherwise see the new `n.next`.
+    fn with_fixed_indices(&mut self, place: Expr, target: &Expr, out: &mut Vec<Stmt>) -> Expr {
+        match place {
+            Expr::Member(whole, name) => self.with_fixed_indices(*whole, target, out).member(name),
+            Expr::Index(whole, index) => {
+                let whole = self.with_fixed_indices(*whole, target, out);
+                let mut reads_target = false;
+                index.each(&mut |inner| reads_target |= inner == root(target));
+                if !reads_target {
+                    return whole.index(*index);
+                }
+                let variable =
+                    Expr::Symbol(self.local("index", Type::INT, counter_precision(self.module, 0)));
+                out.push(Stmt::Assign(variable.clone(), *index));
+                whole.index(variable)
+            }
+            other => other,
+        }
+    }
+
     /// `for (int i = 0; i < length; i++) target[i] = source[i];`
-    fn copying_loop(&mut self, target: Expr, source: Expr, ty: Type, length: u32) -> Stmt {
-        let precision = counter_precision(self.module, length);
+    fn copying_loop(&mut self, target: Expr, source: Expr, ty: Type) -> Stmt {
+        let count = self.module.types.part_count(ty);
+        let precision = counter_precision(self.module, count.unwrap_or(0));
         let counter = Expr::Symbol(self.local("i", Type::INT, precision));
         let number = |number: u32| Expr::Literal(Scalar::Int, number.into());
+        let length = match self.module.types.length(ty) {
+            Some(Length::Symbolic(limit)) => Expr::Word(format!("({limit})").into()),
+            _ => number(count.expect("only a sized array is assigned")),
+        };
         let counter_and = |math, right| {
             let operator = Operator {
                 math,
                 is_float: false,
             };
-            Expr::Binary(operator, Box::new(counter.clone()), Box::new(number(right)))
+            Expr::Binary(operator, Box::new(counter.clone()), Box::new(right))
         };
         let (element, mut body) = (self.module.types.part(ty, 0), Vec::new());
         let [target, source] = [target, source].map(|array| array.index(counter.clone()));
@@ -127,7 +157,10 @@ impl Translator<'_> {
         Stmt::Loop(Box::new(Loop {
             init: Some(Stmt::Assign(counter.clone(), number(0))),
             condition: Some(counter_and(Math::Less, length)),
-            step: vec![Stmt::Assign(counter.clone(), counter_and(Math::Add, 1))],
+            step: vec![Stmt::Assign(
+                counter.clone(),
+                counter_and(Math::Add, number(1)),
+            )],
             body,
         }))
     }
@@ -219,6 +252,14 @@ impl Translator<'_> {
             }
         }
         pending
+    }
+}
+
+/// The variable that a place is a part of.
+fn root(place: &Expr) -> &Expr {
+    match place {
+        Expr::Member(whole, _) | Expr::Index(whole, _) => root(whole),
+        variable => variable,
     }
 }
 

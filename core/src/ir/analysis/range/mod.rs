@@ -42,7 +42,7 @@ use crate::ir::visit::{each_block, each_stmt};
 use crate::ir::{
     Exit, FunctionId, FunctionKind, Lane, Loop, Module, Op, Stmt, Value, VariableId, fold,
 };
-use crate::language::{Precision, Scalar};
+use crate::language::{Math, Precision, Scalar};
 
 /// How many operands deep one question may go. This bounds the recursion.
 const MAX_DEPTH: u32 = 64;
@@ -204,6 +204,12 @@ impl Ranges {
         };
         match op {
             Op::Load | Op::Intrinsic(_) => Range::ANY,
+            Op::Math(Math::Dot) if module.operand(value, 0) != module.operand(value, 1) => {
+                let factor = |side, lane| self.of_lane(module, module.operand(value, side), lane);
+                let lanes = 0..module.width(module.operand(value, 0));
+                let terms = lanes.map(|lane| factor(0, lane).times(factor(1, lane)).rounded());
+                terms.fold(Range::only(0.0), |sum, term| sum.plus(term).rounded())
+            }
             Op::Math(math) if scalar.is_float() => operations::of_floats(module, value, math, &of),
             Op::Math(math) => operations::of_integers(scalar, math, &of),
             Op::Convert => operations::converted(scalar, of(0)),

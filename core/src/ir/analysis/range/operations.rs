@@ -29,8 +29,14 @@ pub fn of_floats(module: &Module, value: Value, math: Math, of: Operands) -> Ran
             .rounded()
             .widened(&|size| 2.0 * SLACK * size),
         // On every GPU, these give the other operand if one is NaN.
-        Min | Max | Clamp => limited(math, &|index| of(index).certain())
-            .escaping_if(math != Clamp && of(0).may_escape && of(1).may_escape),
+        Min | Max | Clamp => {
+            let (likely, certain) = (limited(math, of), limited(math, &|i| of(i).certain()));
+            // `max(sqrt(x), 3.0)` has an upper bound only as long as `sqrt` is defined.
+            if likely.high.is_finite() && !certain.high.is_finite() {
+                return likely.escaping_if(true);
+            }
+            certain.escaping_if(math != Clamp && of(0).may_escape && of(1).may_escape)
+        }
         Mix => mixed(of(0), of(1), of(2)),
         Floor => of(0).with_bounds(of(0).low.floor(), of(0).high.floor()),
         Ceil => of(0).with_bounds(of(0).low.ceil(), of(0).high.ceil()),
@@ -48,7 +54,7 @@ pub fn of_floats(module: &Module, value: Value, math: Math, of: Operands) -> Ran
             .widened(&|_| 4.0 * SLACK)
             .escaping_if(true),
         Dot if is_square() => unless_nan(Range::NOT_NEGATIVE),
-        Dot => unless_nan(Range::ANY),
+
         _ => Range::UNKNOWN,
     }
 }
