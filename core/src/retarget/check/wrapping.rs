@@ -22,6 +22,8 @@ const LARGEST_EXACT: f64 = (1 << 24) as f64;
 const WRAPPED: f64 = (1u64 << 31) as f64;
 /// The magnitude that we assume for an integer of which nothing is known.
 const ORDINARY: f64 = 128.0;
+/// The smallest constant factor that suggests a hash.
+const LARGE_FACTOR: f64 = 4096.0;
 
 pub fn check(module: &Module, refusals: &mut Refusals) {
     let origin = module.origin.as_ref().map(|origin| origin.version);
@@ -34,6 +36,7 @@ pub fn check(module: &Module, refusals: &mut Refusals) {
         ranges: &module.ranges(),
         values: Table::default(),
         variables: Table::default(),
+        has_large_factor: false,
         culprit: None,
     };
     // The second pass sees what the first has carried around a loop or through a variable.
@@ -67,6 +70,9 @@ struct Estimate<'a> {
     ranges: &'a Ranges,
     values: Table<Value, f64>,
     variables: Table<VariableId, f64>,
+    /// Whether the stage multiplies by a large constant. Only then do products of unknown values
+    /// count, as in a hash and not in `n * n * n`.
+    has_large_factor: bool,
     /// The first operation that wraps.
     culprit: Option<Value>,
 }
@@ -99,14 +105,15 @@ impl Estimate<'_> {
                     other
                 };
                 has_long_constant = constant > LARGEST_EXACT;
+                self.has_large_factor |= op == Op::Math(Math::Mul) && constant >= LARGE_FACTOR;
                 product
             }
-            Op::Math(Math::Mul) => {
+            Op::Math(Math::Mul) if self.has_large_factor => {
                 let size =
                     |&factor: &Value| self.values[factor].max(self.assumed(factor).min(ORDINARY));
                 operands.iter().map(size).product()
             }
-            Op::Math(Math::Add | Math::Sub | Math::Neg) => largest(operands),
+            Op::Math(Math::Add | Math::Sub | Math::Mul | Math::Neg) => largest(operands),
             Op::Swizzle(_) | Op::Construct | Op::Select => largest(operands),
             Op::Load => self.variables[module.root(operands[0])],
             _ => largest(self.ranges.sources(module, value)),
