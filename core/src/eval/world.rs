@@ -100,8 +100,8 @@ impl World {
         let number = fold::number(scalar, bits) * (1.0 + error * 1e-7);
         let is_flushed = !fold::has_literal(scalar, bits) && error < 0.0;
         if is_flushed || number == 0.0 {
-            // The optimizer may change the sign of a zero, and a bit cast would show the
-            // difference.
+            // Vary the sign of a zero too. The optimizer may change that sign, so a result that
+            // depends on it, such as a bit cast, must count as unstable.
             fold::from_number(scalar, 0f64.copysign(error))
         } else {
             fold::from_number(scalar, number)

@@ -142,7 +142,8 @@ impl Merged {
             }
             fields.push(field);
         }
-        // A member that another stage placed by what came before it there may need its offset said.
+        // In another stage, a member's offset may follow from the members before it. In the merged
+        // block, that member may need an explicit `layout(offset = N)`.
         let offsets = Vec::from_iter(self.members.iter().map(|member| member.placed.offset));
         state_offsets(&module.types, rules, &mut fields, &offsets);
         module.set_fields(declaration.definition, fields);
