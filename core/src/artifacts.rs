@@ -3,6 +3,7 @@
 
 use crate::diagnostic::Problem;
 use crate::ir::{Bits, Module, VariableId};
+use crate::language::Name;
 use crate::report::{Change, UsualOutcome};
 use crate::source::Span;
 use crate::{Duty, Precomputed, Reflection, UsualValue};
@@ -21,6 +22,8 @@ pub struct Artifacts {
     pub polyfills: Vec<(String, usize)>,
     /// The new uniforms that the application computes from the author's.
     pub precomputed: Vec<(VariableId, Precomputed)>,
+    /// With `precompute_blocks`, the blocks that the generated `Uniforms` has no field for.
+    pub unsettable_blocks: Vec<Name>,
     /// The arithmetic on uniforms that `precompute` has left in the shader.
     pub not_precomputed: Vec<Leftover>,
     pub usual: Usual,
@@ -47,6 +50,8 @@ pub struct Leftover {
 #[derive(Clone, Debug, Default)]
 pub struct Usual {
     pub parts: Vec<UsualPart>,
+    /// For each member of a block that was renamed for OpenGL, its name in the source and its new name.
+    pub aliases: Vec<(String, String)>,
     /// Whether a later stage computes `gl_Position`, and may do so from any result of this one.
     pub feeds_later_position: bool,
     /// In the second program, the values that the code relies on.
@@ -98,6 +103,9 @@ impl Artifacts {
         let mut text = String::new();
         if self.reflection.is_some() {
             text += &format!("{} duties\n", self.duties.len());
+        }
+        for name in &self.unsettable_blocks {
+            text += &format!("no field for {name}\n");
         }
         for &variable in &self.must_assign {
             text += &format!("must assign {}\n", module[variable].name);

@@ -137,6 +137,8 @@ pub struct Origin {
     pub signatures: &'static [&'static [(&'static str, &'static str)]],
     /// For each variant, the name and the bits of each initializer.
     pub initializers: &'static [&'static [(&'static str, &'static [u32])]],
+    /// The name and the leaves of each uniform block of any variant, or of each element of an array of blocks.
+    pub blocks: &'static [(&'static str, Range<usize>)],
 }
 
 /// Keeps the code that computes precomputed uniforms, if the feature for it is on. Otherwise the

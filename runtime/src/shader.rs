@@ -102,7 +102,12 @@ pub struct Variant {
     pub stages: &'static [(u32, &'static str)],
     /// A hash of all stages, which can serve as the key of a cached program binary.
     pub digest: &'static str,
-    /// What the application must do on this target. `glow::Program` does it for you.
+    /// What the application must do on this target.
+    ///
+    /// `glow::Program` does it for you, except for the four duties that concern how you draw. It refuses a
+    /// program with [`Duty::ReverseWinding`] until its `Setup` confirms that you carry that out. It neither
+    /// carries out nor checks [`Duty::UseFirstProvokingVertex`], [`Duty::BroadcastColor`] and
+    /// [`Duty::DrawFromInstanceZero`].
     pub duties: &'static [Duty],
     /// The second program, if the option `usually` has made one. `glow::Program` uses it for you.
     pub specialized: Option<&'static Specialized<str>>,

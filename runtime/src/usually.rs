@@ -37,7 +37,8 @@ pub struct UsualScalar {
 pub fn has_values(uniforms: &impl Leaves, mut values: &[UsualScalar]) -> bool {
     let mut leaf = 0;
     uniforms.each(&mut |_, numbers| {
-        // A value that differs is never taken from the list, and so blocks all later ones.
+        // Remove each leading value that matches. A mismatch stays at the front, so the list ends up
+        // empty only if all values match.
         while let [value, rest @ ..] = values
             && value.leaf == leaf
             && bits(numbers, value.index) == Some(value.bits)

@@ -90,7 +90,12 @@ impl<'m> Computable<'m> {
             operations: saved_operations(module, value),
         };
         if module.op(value) == Op::Load {
-            inputs::check(module, self.settings, module.operand(value, 0))?;
+            inputs::check(
+                module,
+                self.artifacts,
+                self.settings,
+                module.operand(value, 0),
+            )?;
             let shape = module.ty(value).shape().ok_or(Obstacle::Operation)?;
             let is_word = shape.scalar.is_word() && shape.scalar != Scalar::YuvStandard;
             return is_word.then_some(size).ok_or(Obstacle::NotAFloat);

@@ -2,39 +2,67 @@
 
 use super::obstacle::Obstacle;
 use crate::api::{BlockInput, Operation};
+use crate::artifacts::Artifacts;
 use crate::ir::{Module, Op, Value, VariableId};
-use crate::language::{Api, BlockLayout, Scalar, Type};
+use crate::language::{Api, BlockLayout, Scalar, Storage, Type};
+use crate::link::Modules;
 use crate::opt::Settings;
 use crate::reflect::member_prefix;
 
+/// Notes the blocks that the generated `Uniforms` has no field for, because of what any stage declares in
+/// them. The application fills those buffers by itself.
+///
+/// `Uniforms` follows the source, so this must run before WGSL fixes the length of a specialized array.
+pub fn note_unsettable_blocks(modules: &mut Modules) {
+    let mut names = Vec::new();
+    for (_, module) in modules.iter() {
+        let types = &module.types;
+        let is_unsettable = |ty: Type| match ty {
+            Type::Array(_) => types.part_count(ty).is_none(),
+            Type::Basic(shape) => shape.scalar.is_small() || shape.scalar == Scalar::Address,
+            _ => matches!(ty, Type::Reference(_)),
+        };
+        for variable in module.interface().into_iter().map(|id| &module[id]) {
+            if let Some(block) = types.block(variable.ty)
+                && variable.storage == Storage::Uniform
+                && types.contains(variable.ty, &is_unsettable)
+                && !names.contains(&block.name)
+            {
+                names.push(block.name.clone());
+            }
+        }
+    }
+    for id in modules.handles() {
+        modules.edit(id).1.unsettable_blocks.clone_from(&names);
+    }
+}
+
 /// Succeeds if the application knows the value in `place`, which is a uniform or a part of one.
-pub(super) fn check(module: &Module, settings: &Settings, place: Value) -> Result<(), Obstacle> {
+pub(super) fn check(
+    module: &Module,
+    artifacts: &Artifacts,
+    settings: &Settings,
+    place: Value,
+) -> Result<(), Obstacle> {
     if let Op::Variable(id) = module.op(place) {
-        return check_variable(module, settings, id);
+        return match module.types.block(module[id].ty) {
+            _ if module[id].is_builtin() => Err(Obstacle::BuiltIn),
+            Some(_) if !settings.precompute_blocks => Err(Obstacle::Block),
+            Some(block)
+                if module[id].storage != Storage::Uniform
+                    || artifacts.unsettable_blocks.contains(&block.name) =>
+            {
+                Err(Obstacle::UnsettableBlock)
+            }
+            _ => Ok(()),
+        };
     }
     let whole = module.operand(place, 0);
-    check(module, settings, whole)?;
+    check(module, artifacts, settings, whole)?;
     let count = module.types.part_count(module.ty(whole));
     match (module.fixed_index(place), count) {
         (Some(index), Some(count)) if index < count => Ok(()),
         _ => Err(Obstacle::Index),
-    }
-}
-
-fn check_variable(module: &Module, settings: &Settings, id: VariableId) -> Result<(), Obstacle> {
-    let (types, variable) = (&module.types, &module[id]);
-    // The generated `Uniforms` has no field for a block that holds one of these. The application
-    // then fills the buffer by itself.
-    let is_unsettable = |ty: Type| match ty {
-        Type::Array(_) => types.part_count(ty).is_none(),
-        Type::Basic(shape) => shape.scalar.is_small() || shape.scalar == Scalar::Address,
-        _ => matches!(ty, Type::Reference(_)),
-    };
-    match types.block(variable.ty) {
-        _ if variable.is_builtin() => Err(Obstacle::BuiltIn),
-        Some(_) if !settings.precompute_blocks => Err(Obstacle::Block),
-        Some(_) if types.contains(variable.ty, &is_unsettable) => Err(Obstacle::UnsettableBlock),
-        _ => Ok(()),
     }
 }
 

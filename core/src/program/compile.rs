@@ -97,7 +97,12 @@ fn compile_with(
             .collect();
         output.reflection = summary::reflection(&program);
         #[cfg(feature = "pipeline")]
-        encode::reflect_pipeline(&program, &mut output);
+        encode::reflect_pipeline(&program, &mut output).map_err(|problem| {
+            super::passes::Problems {
+                errors: vec![problem],
+                ..Default::default()
+            }
+        })?;
         schedule
             .legalize(&mut program.modules, &boundaries)
             .map(|()| linked)

@@ -19,6 +19,8 @@ pub struct Buffer<'a> {
     pub name: String,
     /// Its descriptor and its index in that descriptor's array, or `None` for the push constants.
     pub descriptor: Option<(&'a Descriptor, u32)>,
+    /// The offset in the block of its first byte. It is 0 except for Vulkan's push constants.
+    pub start: u32,
     /// Its size in bytes.
     pub size: u32,
     /// Each member with the source of its value, ordered by source. Offsets count from the start of
@@ -74,7 +76,7 @@ impl Bindings<'_> {
             for element in 0..descriptor.count.min(MOST_LEAVES as u32) {
                 let place = Some((descriptor, element));
                 let size = descriptor.size.unwrap_or(0);
-                buffers.extend(sources.buffer(blocks, place, 0, size)?);
+                buffers.extend(sources.buffer(blocks, descriptor.is_globals, place, 0, size)?);
             }
         }
         if let Some(range) = &pipeline.push_constants {
@@ -82,7 +84,8 @@ impl Bindings<'_> {
             let is_whole = variant.combination.api() == Api::WebGpu;
             let start = if is_whole { 0 } else { range.offset };
             let size = range.offset + range.size - start;
-            buffers.extend(sources.buffer(&range.declarations, None, start, size)?);
+            let is_plain = twin.is_some_and(|twin| twins::has_as_plain_uniforms(twin, range));
+            buffers.extend(sources.buffer(&range.declarations, is_plain, None, start, size)?);
         }
         Ok(buffers)
     }
@@ -90,9 +93,13 @@ impl Bindings<'_> {
 
 impl ValueSources<'_> {
     /// The buffer that holds `size` bytes of the blocks in `declarations`, from byte `start` on.
+    ///
+    /// `is_plain` says that `Uniforms` has the members as uniforms outside blocks. That is so for `Globals`,
+    /// and for push constants if the program has an OpenGL target too.
     fn buffer<'a>(
         &self,
         declarations: &[BlockDeclaration],
+        is_plain: bool,
         descriptor: Option<(&'a Descriptor, u32)>,
         start: u32,
         size: u32,
@@ -105,15 +112,12 @@ impl ValueSources<'_> {
                 continue;
             };
             let prefix = member_prefix(&name, block.is_named && !is_globals);
+            let holder = (!is_plain).then_some(block.name.as_str());
             for mut member in plain_members(&block.members, &prefix, MOST_LEAVES as usize) {
-                // The members of `Globals` are plain uniforms in the source, and so are push
-                // constants if the program has an OpenGL target too.
-                let in_block = self.0.get(&(Some(&block.name), &member.name));
-                let is_plain = is_globals || descriptor.is_none();
-                let plain = self.0.get(&(None, &member.name)).filter(|_| is_plain);
+                let source = self.0.get(&(holder, &member.name));
                 // Under `#ifdef VULKAN`, a block may be shorter than it is in OpenGL.
                 let fits = end(&member) <= Some(start + size);
-                if let Some(&source) = in_block.or(plain).filter(|_| fits) {
+                if let Some(&source) = source.filter(|_| fits) {
                     member.offset = member.offset.map(|offset| offset - start);
                     members.push((source, member));
                 }
@@ -127,6 +131,7 @@ impl ValueSources<'_> {
         Ok(name.map(|name| Buffer {
             name,
             descriptor,
+            start,
             size,
             members,
         }))

@@ -3,9 +3,13 @@
 
 use std::collections::BTreeSet;
 
-use shaderopt_core::internal::{element_names, root_of};
-use shaderopt_core::{BlockInput, Pipeline, PlainMember, Precomputed};
+use shaderopt_core::internal::{
+    BlockDeclaration, element_names, member_prefix, plain_members, root_of,
+};
+use shaderopt_core::{BlockInput, Descriptor, Pipeline, PlainMember, Precomputed};
 
+use super::buffers::end;
+use super::limits::MOST_LEAVES;
 use super::{Bindings, Buffer, ValueSource};
 use crate::embedding::{Compiled, Embedding};
 
@@ -104,22 +108,57 @@ impl Bindings<'_> {
 /// The leaf that fills the bytes of `input`. A name would not find it, because `Uniforms` may have
 /// the names of an OpenGL [twin](super::twins).
 fn leaf_at_offset(input: &BlockInput, buffers: &[Buffer], pipeline: &Pipeline) -> Option<usize> {
-    buffers.iter().find_map(|buffer| {
-        let (declarations, element, start) = match (buffer.descriptor, &pipeline.push_constants) {
-            (Some((descriptor, element)), _) => (&descriptor.declarations, element, 0),
-            (None, Some(range)) => (&range.declarations, 0, range.offset),
-            (None, None) => return None,
-        };
-        let mut names = declarations.iter().filter_map(|block| {
-            element_names(&block.name, &block.array_sizes).nth(element as usize)
-        });
-        names.find(|name| *name == input.block)?;
-        let offset = input.offset?.checked_sub(start);
-        let holds_it =
-            |member: &PlainMember| member.offset <= offset && offset < super::buffers::end(member);
-        match buffer.members.iter().find(|(_, member)| holds_it(member))? {
-            &(ValueSource::Leaf(leaf), _) => Some(leaf),
-            (ValueSource::Precomputed(_), _) => None,
-        }
-    })
+    let place = Place::of(input, pipeline)?;
+    let buffer = buffers
+        .iter()
+        .find(|it| it.descriptor == place.descriptor)?;
+    let offset = place.offset.checked_sub(buffer.start);
+    match buffer.members.iter().find(|it| it.1.offset == offset)? {
+        &(ValueSource::Leaf(leaf), _) => Some(leaf),
+        (ValueSource::Precomputed(_), _) => None,
+    }
+}
+
+/// Where a Vulkan or WGSL variant has the bytes of a leaf.
+#[derive(Debug)]
+pub struct Place<'a> {
+    /// The descriptor and the index in its array, or `None` for the push constants.
+    pub descriptor: Option<(&'a Descriptor, u32)>,
+    /// The offset of the leaf in its block.
+    pub offset: u32,
+}
+
+impl<'a> Place<'a> {
+    /// The place of the leaf that holds `input`.
+    pub fn of(input: &BlockInput, pipeline: &'a Pipeline) -> Option<Place<'a>> {
+        let bound = pipeline.descriptors.iter();
+        let bound = bound.map(|it| (Some(it), &it.declarations));
+        let pushed = pipeline.push_constants.iter();
+        let pushed = pushed.map(|it| (None, &it.declarations));
+        bound.chain(pushed).find_map(|(descriptor, blocks)| {
+            let (element, offset) = blocks.iter().find_map(|block| find_in(block, input))?;
+            Some(Place {
+                descriptor: descriptor.map(|it| (it, element)),
+                offset,
+            })
+        })
+    }
+}
+
+/// The element of `block` and the offset of the member that hold `input`. The member's name must match
+/// too, because stages that are not linked may give one name to different blocks.
+fn find_in(block: &BlockDeclaration, input: &BlockInput) -> Option<(u32, u32)> {
+    let mut elements = element_names(&block.name, &block.array_sizes).take(MOST_LEAVES as usize);
+    let element = elements.position(|name| name == input.block)?;
+    let holds_input = |member: &PlainMember| {
+        let rest = input.name.strip_prefix(&member.name);
+        rest.is_some_and(|rest| rest.is_empty() || rest.starts_with('['))
+            && (member.offset..end(member)).contains(&input.offset)
+    };
+    let prefix = member_prefix(&input.block, block.is_named);
+    let members = plain_members(&block.members, &prefix, MOST_LEAVES as usize);
+    Some((
+        element as u32,
+        members.into_iter().find(holds_input)?.offset?,
+    ))
 }

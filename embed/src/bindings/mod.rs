@@ -22,7 +22,7 @@ mod values;
 pub(crate) use allocator::Allocator;
 pub use attributes::Attribute;
 pub use buffers::{Buffer, ValueSource};
-pub use inputs::Derived;
+pub use inputs::{Derived, Place};
 pub use leaves::Leaf;
 pub(crate) use outputs::outputs_to_bind;
 pub use resources::{Resource, ResourceKind, Resources};

@@ -6,7 +6,7 @@
 //! OpenGL variant with the same key.
 
 use shaderopt_core::internal::{BlockDeclaration, Role, member_prefix, plain_members};
-use shaderopt_core::{Descriptor, PlainMember, Reflection};
+use shaderopt_core::{Descriptor, PlainMember, PushConstantRange, Reflection};
 
 use super::limits::MOST_LEAVES;
 use crate::embedding::{Compiled, Embedding};
@@ -17,14 +17,8 @@ pub fn replaced_blocks<'a>(variant: &Compiled<'a>, embedding: &Embedding) -> Vec
     else {
         return Vec::new();
     };
-    let is_plain = |member: PlainMember| {
-        let wanted = (&member.name, &member.glsl_type, member.array_size);
-        twin.uniforms
-            .iter()
-            .any(|it| (&it.name, &it.glsl_type, it.array_size) == wanted)
-    };
     let ranges = pipeline.push_constants.iter();
-    let pushed = ranges.filter(|range| members(&range.declarations).all(is_plain));
+    let pushed = ranges.filter(|range| has_as_plain_uniforms(twin, range));
     let bound = pipeline
         .descriptors
         .iter()
@@ -33,6 +27,15 @@ pub fn replaced_blocks<'a>(variant: &Compiled<'a>, embedding: &Embedding) -> Vec
         .map(|it| &it.declarations)
         .chain(bound.map(|it| &it.declarations));
     lists.flatten().map(|block| block.name.as_str()).collect()
+}
+
+/// Whether `twin` has a uniform outside blocks for each of the push constants in `range`.
+pub fn has_as_plain_uniforms(twin: &Reflection, range: &PushConstantRange) -> bool {
+    members(&range.declarations).all(|member| {
+        let wanted = (&member.name, &member.glsl_type, member.array_size);
+        let mut uniforms = twin.uniforms.iter();
+        uniforms.any(|it| (&it.name, &it.glsl_type, it.array_size) == wanted)
+    })
 }
 
 /// The blocks that `twin` has for the same set and binding, if they have every member of `descriptor`.

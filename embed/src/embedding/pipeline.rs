@@ -2,10 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use shaderopt_core::{Member, Pipeline, SpecializationConstant};
+use shaderopt_core::{Descriptor, Member, Pipeline, SpecializationConstant, Stage};
 
 use super::structs::{self, Layout, Struct};
-use crate::Api;
+use crate::names::{Case, identifier};
+use crate::{Api, stages};
 
 /// The structs to generate in one module.
 #[derive(Debug, Default)]
@@ -36,10 +37,9 @@ impl PipelineStructs {
 
     /// `wanted` has an entry for each of [`Self::NAMES`].
     fn of(pipeline: &Pipeline, wanted: [bool; 3], apis: BTreeSet<Api>) -> PipelineStructs {
-        let layouts = [push_constants(pipeline), globals(pipeline)]
-            .into_iter()
-            .zip(wanted);
-        let layouts = layouts.filter_map(|(layout, is_wanted)| layout.filter(|_| is_wanted));
+        let pushed = push_constants(pipeline).filter(|_| wanted[0]);
+        let globals = globals(pipeline).into_iter().filter(|_| wanted[1]);
+        let layouts = pushed.into_iter().chain(globals);
         let specialization = wanted[2].then(|| pipeline.specialization.clone());
         PipelineStructs {
             layouts: structs::of_layouts(&Vec::from_iter(layouts), &Self::NAMES),
@@ -71,17 +71,28 @@ fn push_constants(pipeline: &Pipeline) -> Option<Layout> {
         member.offset -= range.offset;
     }
     Some(Layout {
-        name: PUSH_CONSTANTS,
+        name: PUSH_CONSTANTS.to_owned(),
         size: range.size,
         members,
     })
 }
 
-fn globals(pipeline: &Pipeline) -> Option<Layout> {
-    let descriptor = pipeline.descriptors.iter().find(|one| one.is_globals)?;
-    Some(Layout {
-        name: GLOBALS,
-        size: descriptor.size?,
-        members: descriptor.members.clone(),
-    })
+/// Stages that are not linked each have their own `Globals`. If there are several, the structs are named
+/// after their stages, such as `VertexGlobals`.
+fn globals(pipeline: &Pipeline) -> Vec<Layout> {
+    let all = Vec::from_iter(pipeline.descriptors.iter().filter(|one| one.is_globals));
+    let layout = |descriptor: &&Descriptor| {
+        let mut stages = Stage::ALL.iter().copied();
+        let stage = stages.find(|stage| stage.vulkan_flag() & descriptor.stages != 0)?;
+        let prefix = match all.len() {
+            1 => String::new(),
+            _ => identifier(stages::names(stage).keyword, Case::Camel),
+        };
+        Some(Layout {
+            name: prefix + GLOBALS,
+            size: descriptor.size?,
+            members: descriptor.members.clone(),
+        })
+    };
+    all.iter().filter_map(layout).collect()
 }

@@ -85,10 +85,7 @@ pub(super) fn of_blocks(blocks: &[Block], references: &[Block]) -> Vec<Struct> {
         if let Some(size) = block.size {
             // A `scalar` block ends before the padding of an array's last element. Its struct may
             // be longer, as nothing follows.
-            let size = block
-                .members
-                .last()
-                .map_or(size, |last| last.end().max(size));
+            let size = block.members.iter().map(Member::end).fold(size, u32::max);
             let fields = structs.fields(&block.members, size);
             structs.push(name, &block.name, size, fields);
         }
@@ -99,7 +96,7 @@ pub(super) fn of_blocks(blocks: &[Block], references: &[Block]) -> Vec<Struct> {
 /// Bytes that get a struct with a name of our choice, such as the push constants of all stages.
 #[derive(PartialEq)]
 pub(super) struct Layout {
-    pub name: &'static str,
+    pub name: String,
     pub size: u32,
     pub members: Vec<Member>,
 }
@@ -111,6 +108,11 @@ pub(super) fn of_layouts(layouts: &[Layout], reserved: &[&str]) -> Vec<Struct> {
         list: Vec::new(),
         scope: Scope::with(reserved),
     };
+    for layout in layouts {
+        if !reserved.contains(&layout.name.as_str()) {
+            structs.scope.add(layout.name.clone());
+        }
+    }
     for Layout {
         name,
         size,
@@ -118,7 +120,7 @@ pub(super) fn of_layouts(layouts: &[Layout], reserved: &[&str]) -> Vec<Struct> {
     } in layouts
     {
         let fields = structs.fields(members, *size);
-        structs.push((*name).to_owned(), name, *size, fields);
+        structs.push(name.clone(), name, *size, fields);
     }
     structs.list
 }
@@ -165,10 +167,14 @@ impl BlockStructs {
     fn fields(&mut self, members: &[Member], size: u32) -> Vec<Field> {
         let mut scope = Scope::default();
         let names = scope.add_all(members.iter().map(|member| &*member.name), Case::Snake);
-        let limits = members.iter().skip(1).map(|next| next.offset).chain([size]);
+        // Vulkan lets a block declare its members in any order of their offsets.
+        let mut members = Vec::from_iter(members.iter().zip(names));
+        members.sort_by_key(|(member, _)| member.offset);
+        let next_offsets = members.iter().skip(1).map(|(next, _)| next.offset);
+        let limits = Vec::from_iter(next_offsets.chain([size]));
         let mut fields = Vec::new();
         let mut end = 0;
-        for ((member, name), limit) in members.iter().zip(names).zip(limits) {
+        for ((member, name), limit) in members.into_iter().zip(limits) {
             fields.extend(padding(end, member.offset, &mut scope));
             end = member.end();
             if end > limit && limit > end - member.stride && member.shape.is_none() {

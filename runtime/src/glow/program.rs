@@ -11,7 +11,7 @@ use super::owner::Owner;
 use super::pair::Pair;
 use super::request::{LinkRequest, Setup};
 use super::{Error, context, points, state};
-use crate::{Shader, Variant};
+use crate::{Duty, Shader, Variant};
 
 /// One variant of the program `S`, linked for a context.
 ///
@@ -31,7 +31,8 @@ impl<S: Shader<Key = ()>> Program<S> {
     /// Compiles and links the best target that the context runs.
     ///
     /// # Errors
-    /// If the context runs none of the targets, lacks an extension, or refuses the program.
+    /// If the context runs none of the targets, lacks an extension, or refuses the program. Also if the
+    /// program [reverses the winding](Setup::reverses_winding), and no `Setup` confirms that.
     pub fn new(gl: &Context) -> Result<Self, Error> {
         Self::with_key(gl, ())
     }
@@ -63,14 +64,21 @@ impl<S: Shader> Program<S> {
         setup: Setup,
     ) -> Result<LinkRequest, Error> {
         let variant = Variant::best(targets, &context::glsl_version(gl));
-        Ok(LinkRequest {
+        let request = LinkRequest {
             name: S::NAME,
             variant: variant.ok_or_else(|| no_target(gl, S::NAME, targets))?,
             targets,
             leaves: S::LEAVES,
             attributes: S::ATTRIBUTES,
             setup,
-        })
+        };
+        if request.variant.duties.contains(&Duty::ReverseWinding) && !request.setup.reverses_winding
+        {
+            return Err(Error::new(format!("{request} reverses the winding of its triangles"))
+                .note("with `offscreen`, it draws upside down in OpenGL, so front and back faces change places")
+                .help("draw it with the opposite `glFrontFace`, and set `reverses_winding` in `Setup`"));
+        }
+        Ok(request)
     }
 
     pub(super) fn from_linked(gl: &Context, request: LinkRequest, linked: Pair<Linked>) -> Self {

@@ -8,7 +8,7 @@ use super::link::Linked;
 use super::pair::{Code, Pair};
 use super::request::LinkRequest;
 use super::{Error, state, upload};
-use crate::reload::{Built, Edits, Reloader};
+use crate::reload::{Built, Edits, LeafNames, Reloader};
 
 /// The newly linked program, if a file has changed since the last call.
 pub fn poll(
@@ -24,21 +24,20 @@ pub fn poll(
         precomputed: variant.plan.derived.iter().map(|one| one.name).collect(),
     }));
     let (output, edits) = reloader.recompile(request, &targets, request.variant.position)?;
-    let mut linked = request.link_pair(gl, code(&output, &edits, request))?;
+    let mut linked = request.link_pair(gl, code(&output, &edits, reloader.names()))?;
     for program in std::iter::once(&mut linked.general).chain(&mut linked.specialized) {
         apply(&edits, gl, program);
     }
     Ok(Some(linked))
 }
 
-fn code<'a>(output: &'a Output, edits: &Edits, request: &LinkRequest) -> Code<'a> {
+fn code<'a>(output: &'a Output, edits: &Edits, names: LeafNames) -> Code<'a> {
     let stage = |shader: &'a Shader| (stages::names(shader.stage).gl_enum, shader.text.as_str());
     let texts = |shaders: &'a [Shader]| shaders.iter().map(stage).collect();
-    let is_declared = |leaf| !request.variant.plan.shadowed.contains(&leaf);
     let second = output.specialized.as_ref().and_then(|second| {
         Some((
             texts(&second.shaders),
-            edits.usual_scalars(&second.values, request.leaves, &is_declared)?,
+            edits.usual_scalars(&second.values, &|value| names.find_usual(value))?,
         ))
     });
     let (specialized, values) = second.unzip();

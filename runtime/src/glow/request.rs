@@ -15,6 +15,10 @@ pub struct Setup {
     /// A function to call just before linking, for example to name the varyings for transform
     /// feedback.
     pub before_link: Option<fn(&glow::Context, glow::Program)>,
+    /// Confirms that you draw with the opposite `glFrontFace` wherever the variant has
+    /// [`Duty::ReverseWinding`](crate::Duty::ReverseWinding). Without this, such a program is refused,
+    /// because GL would take its front faces for back faces.
+    pub reverses_winding: bool,
     /// The folder in which `Program::reload` looks for the crate's files, if the crate has moved
     /// since it was built.
     pub crate_folder: Option<PathBuf>,

@@ -31,7 +31,8 @@ struct SharedBlock {
     leaf_count: usize,
     /// The version of the value that the slots hold.
     version: Option<u64>,
-    /// Whether the last call of `bind` found a new version.
+    /// Whether the last call of `bind` found a new version. If so, the slots may still have
+    /// `has_changed` set, and the next call must clear it.
     was_new: bool,
     buffer: Option<SharedBuffer>,
 }

@@ -8,6 +8,7 @@ use shaderopt_core::internal::{self, Kind, Role, root_of};
 use shaderopt_core::{Reflection, UsualValue};
 use shaderopt_embed::bindings::initializers;
 
+use super::LeafNames;
 use crate::internal::UsualScalar;
 use crate::{Numbers, Scalar, Type, Variable};
 
@@ -42,8 +43,8 @@ enum OwnedNumbers {
 }
 
 impl Edits {
-    /// `built` has the initializers of the build, and `leaves` are those of `Uniforms`.
-    pub fn new(edited: &Reflection, built: &[(&str, &[u32])], leaves: &[Variable]) -> Edits {
+    /// `built` has the initializers of the build.
+    pub fn new(edited: &Reflection, built: &[(&str, &[u32])], names: LeafNames) -> Edits {
         let (mut edits, stated) = (Edits::default(), initializers(edited));
         for uniform in &edited.uniforms {
             let name = uniform.name.as_str();
@@ -55,7 +56,7 @@ impl Edits {
             let Some(value) = Value::new(uniform.kind, new_bits) else {
                 continue;
             };
-            match leaves.iter().position(|leaf| leaf.name == name) {
+            match names.find(None, name) {
                 Some(leaf) if old_bits != new_bits => {
                     let old_bits = old_bits.to_vec();
                     edits.changed.push(EditedInitializer {
@@ -78,13 +79,11 @@ impl Edits {
     }
 
     /// What the fields of `Uniforms` must hold so that the shader gets these usual `values`, ordered by
-    /// leaf. It is `None` if they cannot give it those values. `is_declared` tells the leaves that this
-    /// variant has, as another variant may have a leaf with the same name.
+    /// leaf. It is `None` if they cannot give it those values. `leaf_of` finds the leaf that holds a value.
     pub fn usual_scalars(
         &self,
         values: &[UsualValue],
-        leaves: &[Variable],
-        is_declared: &dyn Fn(usize) -> bool,
+        leaf_of: &dyn Fn(&UsualValue) -> Option<usize>,
     ) -> Option<Vec<UsualScalar>> {
         let mut scalars = Vec::new();
         for value in values {
@@ -93,9 +92,8 @@ impl Edits {
                 part.map(|&bits| u64::from(bits))
                     .eq(value.bits.iter().copied())
             };
-            let is_its_leaf = |&leaf: &usize| leaves[leaf].name == value.name && is_declared(leaf);
-            let Some(leaf) = (0..leaves.len()).find(is_its_leaf) else {
-                let mut added = self.added.iter();
+            let Some(leaf) = leaf_of(value) else {
+                let mut added = self.added.iter().filter(|_| value.member.is_none());
                 added
                     .find(|(name, initializer)| *name == value.name && is_in(&initializer.bits))?;
                 continue;
@@ -104,7 +102,8 @@ impl Edits {
                 Some(edited) if is_in(&edited.value.bits) => {
                     (0, edited.old_bits.iter().map(|&bits| bits.into()).collect())
                 }
-                // A field with this value stands for the new initializer.
+                // The usual value is the old initializer. A field with that value is replaced by the
+                // new initializer, so the shader can never receive the usual value.
                 Some(edited) if is_in(&edited.old_bits) => return None,
                 _ => (value.start, value.bits.clone()),
             };

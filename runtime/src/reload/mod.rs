@@ -1,9 +1,11 @@
 //! Compiles a program again while the application runs, with the options of its build.
 
 mod initializers;
+mod names;
 mod watch;
 
 pub use initializers::{EditedInitializer, Edits};
+pub use names::LeafNames;
 
 use std::fmt::Display;
 use std::io::Write;
@@ -88,11 +90,18 @@ impl Reloader {
         Ok((output, edits))
     }
 
+    pub fn names(&self) -> LeafNames {
+        LeafNames {
+            leaves: self.leaves,
+            blocks: self.origin.blocks,
+        }
+    }
+
     fn edits(&self, output: &Output, position: usize) -> Edits {
         Edits::new(
             &output.reflection,
             self.origin.initializers[position],
-            self.leaves,
+            self.names(),
         )
     }
 

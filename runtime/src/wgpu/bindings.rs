@@ -74,7 +74,8 @@ impl Cache {
         {
             return cached.bind_group.clone();
         }
-        // A group that nothing else holds is of a program that has been dropped or reloaded.
+        // Drop this layout's outdated bind group, and those of programs that have since been dropped or
+        // reloaded.
         all.retain(|cached| !is_for_group(cached) && cached.group.strong_count() > 0);
         let bind_group = contents.make();
         all.push(Cached {

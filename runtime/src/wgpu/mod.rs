@@ -40,7 +40,7 @@ mod vertex;
 
 #[doc(hidden)]
 pub use {
-    resources::{Field, Fields},
+    resources::{Field, Fields, NoResources},
     wgpu::{ComputePipeline, RenderPipeline, Sampler, TextureView},
 };
 

@@ -169,8 +169,10 @@ impl<S: WgpuShader> Prepared<S> {
     fn write(&self, buffer: &Buffer, uniforms: &S::Uniforms, bytes: &mut [u8]) {
         self.variant.write::<S>(buffer, uniforms, bytes);
         #[cfg(feature = "reload")]
-        for initializer in self.initializers.iter().filter(|_| buffer.is_globals) {
-            initializer.apply(bytes);
+        for initializer in &self.initializers {
+            if initializer.destination == buffer.destination {
+                initializer.apply(bytes);
+            }
         }
     }
 

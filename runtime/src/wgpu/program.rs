@@ -8,7 +8,7 @@ use wgpu::{Device, WasmNotSendSync};
 use super::bindings::Cache;
 use super::prepared::{Prepared, Request};
 use super::vertex::Pointers;
-use super::{Bindings, Encoder, Error, Modules, Pass, WgpuShader};
+use super::{Bindings, Encoder, Error, Modules, NoResources, Pass, WgpuShader};
 use crate::Override;
 use crate::wgsl::Variant;
 
@@ -59,20 +59,6 @@ impl<S: WgpuShader<Key = ()>> Program<S> {
     }
 }
 
-impl<S: WgpuShader<Resources = ()>> Program<S> {
-    /// Sets the pipeline and gives it `uniforms`, for the draws or dispatches that follow. Earlier ones
-    /// keep their values.
-    ///
-    /// With the option `usually`, it sets the second pipeline if `uniforms` has the usual values.
-    pub fn bind<E: Encoder<Pipeline = S::Pipeline>>(
-        &self,
-        pass: &mut Pass<E>,
-        uniforms: &S::Uniforms,
-    ) {
-        self.bind_all(pass, uniforms, &(), &self.no_resources);
-    }
-}
-
 impl<S: WgpuShader> Program<S> {
     /// Like [`Program::new`], for a program with variants.
     ///
@@ -118,6 +104,20 @@ impl<S: WgpuShader> Program<S> {
             reloader: super::reload::Reloader::new::<S>(variant, &request.setup),
             request,
         })
+    }
+
+    /// Sets the pipeline and gives it `uniforms`, for the draws or dispatches that follow. Earlier ones
+    /// keep their values.
+    ///
+    /// With the option `usually`, it sets the second pipeline if `uniforms` has the usual values.
+    pub fn bind<E: Encoder<Pipeline = S::Pipeline>>(
+        &self,
+        pass: &mut Pass<E>,
+        uniforms: &S::Uniforms,
+    ) where
+        S::Resources: NoResources,
+    {
+        self.bind_all(pass, uniforms, &S::Resources::NONE, &self.no_resources);
     }
 
     /// Like [`bind`](Self::bind), for a program with textures, samplers or storage buffers.

@@ -37,6 +37,22 @@ impl Fields for () {
     }
 }
 
+/// Implemented by `()`, which stands for the `Resources` of a program that declares none.
+#[diagnostic::on_unimplemented(
+    message = "this program has textures, samplers or storage buffers, which `bind` cannot give it",
+    label = "call `bind_with` instead",
+    note = "`bind_with` also takes `&Bindings::new(...)`, made from a `{Self}`"
+)]
+pub trait NoResources {
+    /// The only value.
+    const NONE: Self;
+}
+
+#[diagnostic::do_not_recommend]
+impl NoResources for () {
+    const NONE: () = ();
+}
+
 /// The type of a field of `Resources`.
 pub trait Field {
     /// What to bind. A combined sampler serves two entries, and `is_sampler` tells which one asks.

@@ -145,7 +145,8 @@ impl Page {
         self.bytes.len() + size <= self.size
     }
 
-    /// Has `write` fill `size` zeroed bytes for the block `name`, and returns their offset in the buffer.
+    /// Appends `size` zeroed bytes for the block `name`, calls `write` to fill them, and returns their
+    /// offset in the buffer.
     ///
     /// If they equal the block's last value, that value is used again, whichever program wrote it. So a
     /// camera that all draws share takes its room once.

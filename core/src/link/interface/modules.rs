@@ -44,9 +44,11 @@ impl Modules {
         self.entries.iter().map(|(id, entry)| (id, &entry.module))
     }
 
-    pub fn into_items(self) -> impl Iterator<Item = Module> {
+    pub fn into_items(self) -> impl Iterator<Item = (Module, Artifacts)> {
         let entries = self.entries.into_items();
-        entries.into_iter().map(|entry| entry.module)
+        entries
+            .into_iter()
+            .map(|entry| (entry.module, entry.artifacts))
     }
 
     pub fn artifacts(&self, id: ModuleId) -> &Artifacts {

@@ -5,8 +5,8 @@ use crate::UsualUniform;
 use crate::artifacts::UsualPart;
 use crate::diagnostic::{Problem, nearest};
 use crate::ir::{Bits, Module, VariableId};
-use crate::language::{Scalar, Stage, Storage};
-use crate::link::{Modules, shared_uniforms};
+use crate::language::{Api, Scalar, Stage, Storage};
+use crate::link::{Modules, descriptor, shared_uniforms};
 use crate::lower::Given;
 use crate::program::passes::Program;
 use crate::reflect::{self, member_prefix};
@@ -19,11 +19,13 @@ pub fn note(program: &mut Program) {
         return;
     }
     let listed = request.options.usual_uniforms();
+    let names = listed.iter().map(|it| resolve(&it.name, program.modules));
+    let names = Vec::from_iter(names);
     for id in program.modules.handles() {
         let (module, artifacts) = program.modules.edit(id);
         for uniform in uniforms(module) {
-            for entry in &listed {
-                match stated(module, uniform, entry) {
+            for (entry, name) in listed.iter().zip(&names) {
+                match stated(module, uniform, name, entry) {
                     Some(Ok(part)) => artifacts.usual.parts.push(part),
                     Some(Err(problem)) => errors.push(problem),
                     None => {}
@@ -65,13 +67,71 @@ fn is_comparable(scalar: Scalar) -> bool {
     matches!(scalar, Bool | Int | Uint | Float | Double)
 }
 
-/// The part of `uniform` that `entry` names, if there is one.
+/// The name that this target has for what the author calls `name`.
+///
+/// OpenGL joins the blocks that share a binding, and Vulkan does not. So if the vertex stage calls a block
+/// `Near` and the fragment stage calls it `Far`, a member may be `Near.haze` for OpenGL and `Far.haze` for
+/// Vulkan. Either name must serve both, as one option serves all targets.
+fn resolve(name: &str, modules: &Modules) -> String {
+    let is_declared = |name: &str| {
+        modules.iter().any(|(_, module)| {
+            let mut uniforms = uniforms(module).into_iter();
+            uniforms.any(|uniform| path_to(module, uniform, name).is_some())
+        })
+    };
+    if is_declared(name) {
+        return name.to_owned();
+    }
+    let renamed = modules
+        .handles()
+        .flat_map(|id| modules.artifacts(id).usual.aliases.clone());
+    let mut candidates = renamed
+        .chain(joined_names(modules))
+        .filter_map(|(alias, declared)| {
+            let rest = name.strip_prefix(&alias)?;
+            (rest.is_empty() || rest.starts_with(['.', '['])).then(|| declared + rest)
+        });
+    candidates
+        .find(|it| is_declared(it))
+        .unwrap_or_else(|| name.to_owned())
+}
+
+/// For each member of a block that shares its binding with another on Vulkan, the name that it has if it
+/// joins that other block, and the name that it has now.
+fn joined_names(modules: &Modules) -> Vec<(String, String)> {
+    let mut blocks = Vec::new();
+    for (_, module) in modules
+        .iter()
+        .filter(|it| it.1.target.runs_on == Api::Vulkan)
+    {
+        blocks.extend(uniforms(module).into_iter().filter_map(|id| {
+            let block = module.types.block(module[id].ty)?;
+            Some((descriptor(module, id)?, block, !module[id].name.is_empty()))
+        }));
+    }
+    let mut names = Vec::new();
+    for &(place, block, is_named) in &blocks {
+        let prefix = member_prefix(&block.name, is_named);
+        for (_, other, _) in blocks.iter().filter(|other| other.0 == place) {
+            names.extend(block.fields.iter().map(|field| {
+                (
+                    format!("{}.{}", other.name, field.name),
+                    format!("{prefix}{}", field.name),
+                )
+            }));
+        }
+    }
+    names
+}
+
+/// The part of `uniform` that is called `name`, if there is one, with the value of `entry`.
 fn stated(
     module: &mut Module,
     uniform: VariableId,
+    name: &str,
     entry: &UsualUniform,
 ) -> Option<Result<UsualPart, Problem>> {
-    let path = path_to(module, uniform, &entry.name)?;
+    let path = path_to(module, uniform, name)?;
     let (ty, span) = (part_type(module, uniform, &path), module[uniform].span);
     if !ty.shape().is_some_and(|shape| is_comparable(shape.scalar)) {
         let (name, type_name) = (&entry.name, module.types.name(ty));

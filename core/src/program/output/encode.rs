@@ -20,15 +20,20 @@ fn final_modules<'a>(program: &'a Specializations) -> Vec<(&'a Module, &'a Artif
 }
 
 /// Adds the pipeline to `output`, if the target has one. The back end then adds to that.
-pub fn reflect_pipeline(program: &Specializations, output: &mut Output) {
+pub fn reflect_pipeline(program: &Specializations, output: &mut Output) -> Result<(), Problem> {
     let (vulkan, entry_point) = match (&program.request.spirv, program.request.target) {
         (Some(options), _) => (Some(options.vulkan), options.entry_point),
         (_, Some(Platform::Wgsl)) => (None, "main"),
-        _ => return,
+        _ => return Ok(()),
     };
-    let pipeline = reflect::pipeline::of(&final_modules(program), vulkan, entry_point);
+    let stages = final_modules(program);
+    if !program.request.is_linked() {
+        reflect::pipeline::check_descriptors(&stages)?;
+    }
+    let pipeline = reflect::pipeline::of(&stages, vulkan, entry_point);
     reflect::pipeline::complete_blocks(&mut output.reflection, &pipeline);
     output.pipeline = Some(pipeline);
+    Ok(())
 }
 
 #[cfg(feature = "spirv")]
@@ -61,7 +66,7 @@ pub fn spirv(
 #[cfg(feature = "wgsl")]
 pub fn wgsl(program: &Specializations, pipeline: &mut Pipeline) -> Result<Vec<Shader>, Problem> {
     let stages = final_modules(program);
-    reflect::pipeline::add_entries(pipeline, &stages);
+    reflect::pipeline::add_entries(pipeline, &stages)?;
     let print = |(module, _): (&Module, _)| {
         let emitted = crate::emit::wgsl::emit(module, program.request.options.minify)?;
         pipeline.require(&emitted.features, &[]);

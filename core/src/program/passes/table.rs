@@ -43,6 +43,7 @@ pub const PASSES: &[Pass] = &[
 
     pass(Configure, "keep", Fallible(keep::mark)),
     pass(Configure, "fix-uniforms", Fallible(uniforms::fix)),
+    pass(Configure, "unsettable-blocks", Fallible(unsettable_blocks)),
     #[cfg(feature = "wgsl")]
     pass(Configure, "overrides", Fallible(rows::overrides)).only(Vulkan)
         .after("fix-uniforms", "a constant that has been given a value is no override"),
@@ -280,6 +281,12 @@ fn push_constants(program: &mut Program) {
         .problems
         .refusals
         .extend(vulkan::push_constants::run(program.modules));
+}
+
+fn unsettable_blocks(program: &mut Program) {
+    if program.request.options.precompute_blocks {
+        precompute::inputs::note_unsettable_blocks(program.modules);
+    }
 }
 
 fn clip_space(program: &mut Program) {

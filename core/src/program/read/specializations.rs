@@ -223,8 +223,10 @@ impl<'a> Specializations<'a> {
         let old = std::mem::take(&mut self.modules).into_items();
         let mut old = Vec::from_iter(old.map(Some));
         for id in self.all.iter_mut().flat_map(|one| &mut one.result) {
-            let module = old[id.index()].take().expect("no module is shared");
+            let (module, artifacts) = old[id.index()].take().expect("no module is shared");
             *id = self.modules.push(module);
+            // Of what the passes have noted so far, only this is still needed.
+            self.modules.edit(*id).1.usual = artifacts.usual;
         }
     }
 }

@@ -2,8 +2,10 @@
 
 use std::collections::BTreeMap;
 
+use super::conflicts::{conflict, may_share_layout};
 use super::usage::{Usage, usage};
 use crate::artifacts::Artifacts;
+use crate::diagnostic::Problem;
 use crate::ir::{Module, VariableId};
 use crate::language::wgsl::{self, TexelFormat};
 use crate::language::{Dimension, LayoutName, Opaque, OpaqueClass, Scalar, Storage, Type};
@@ -14,7 +16,13 @@ use crate::{
 
 /// Adds the entries to `pipeline`, with the features that their formats need. An unused declaration
 /// that WebGPU cannot bind is left out.
-pub fn add_entries(pipeline: &mut Pipeline, stages: &[(&Module, &Artifacts)]) {
+///
+/// It fails if two stages need different entries for one binding. Stages that are not linked may, as
+/// each has chosen its access and its types alone.
+pub fn add_entries(
+    pipeline: &mut Pipeline,
+    stages: &[(&Module, &Artifacts)],
+) -> Result<(), Problem> {
     // For each binding, all its declarations and what the whole program does with it.
     let mut bindings: BTreeMap<(u32, u32), (Vec<_>, Usage)> = BTreeMap::new();
     for &(module, artifacts) in stages {
@@ -51,6 +59,16 @@ pub fn add_entries(pipeline: &mut Pipeline, stages: &[(&Module, &Artifacts)]) {
         let Some(ty) = binding_type(module, artifacts, id, usage, min_size) else {
             continue;
         };
+        for &(other, artifacts, variable) in declarations.iter().filter(|_| visibility != 0) {
+            if may_share_layout(module, other)
+                && binding_type(other, artifacts, variable, usage, min_size) != Some(ty)
+            {
+                return Err(conflict(
+                    (group, binding),
+                    [(module, id), (other, variable)],
+                ));
+            }
+        }
         let format = TexelFormat::of(module[id].qualifiers.layout.image_format())
             .filter(|_| visibility != 0);
         pipeline.require(
@@ -72,6 +90,7 @@ pub fn add_entries(pipeline: &mut Pipeline, stages: &[(&Module, &Artifacts)]) {
             ty,
         });
     }
+    Ok(())
 }
 
 fn binding_type(

@@ -25,7 +25,9 @@ pub fn declaration(module: &Module, id: VariableId) -> Option<(BlockDeclaration,
 /// the largest is listed, and of those that are equally large, the first.
 pub fn joined_members(declarations: &[BlockDeclaration]) -> Vec<Member> {
     if let [only] = declarations {
-        return only.members.clone();
+        let mut members = only.members.clone();
+        sort_by_key(&mut members, |member| member.offset as usize);
+        return members;
     }
     let mut candidates = Vec::from_iter(declarations.iter().flat_map(|block| &block.members));
     sort_by_key(&mut candidates, |member| {

@@ -30,7 +30,7 @@ pub fn of(stages: &[(&Module, &Artifacts)]) -> Vec<Descriptor> {
     descriptors.into_values().map(complete).collect()
 }
 
-fn of_variable(module: &Module, id: VariableId, is_globals: bool) -> Option<Descriptor> {
+pub(super) fn of_variable(module: &Module, id: VariableId, is_globals: bool) -> Option<Descriptor> {
     let (types, variable) = (&module.types, &module[id]);
     let layout = &variable.qualifiers.layout;
     let binding = number(layout, LayoutName::Binding)?;
@@ -86,21 +86,20 @@ fn count(types: &Types, ty: Type) -> u32 {
     length.saturating_mul(count(types, types.part(ty, 0)))
 }
 
+/// The type of a descriptor that serves variables of both types, if there is one.
+pub(super) fn shared_type(first: DescriptorType, second: DescriptorType) -> Option<DescriptorType> {
+    use DescriptorType::{CombinedImageSampler, SampledImage, Sampler};
+    if first == second {
+        return Some(first);
+    }
+    // A combined image sampler also serves a variable that needs only one of its halves.
+    let is_sampling = |ty| matches!(ty, Sampler | SampledImage | CombinedImageSampler);
+    (is_sampling(first) && is_sampling(second)).then_some(CombinedImageSampler)
+}
+
 /// The descriptor for two variables with the same set and binding.
 fn joined(first: Descriptor, second: Descriptor) -> Descriptor {
-    use DescriptorType::{CombinedImageSampler, SampledImage, Sampler};
-    // A combined image sampler also serves a variable that needs only one of its halves.
-    let is_sampling = |it: &Descriptor| {
-        matches!(
-            it.descriptor_type,
-            Sampler | SampledImage | CombinedImageSampler
-        )
-    };
-    let descriptor_type = if first.descriptor_type == second.descriptor_type {
-        first.descriptor_type
-    } else if is_sampling(&first) && is_sampling(&second) {
-        CombinedImageSampler
-    } else {
+    let Some(descriptor_type) = shared_type(first.descriptor_type, second.descriptor_type) else {
         // No descriptor serves both, so at most one of them can be in use.
         return if second.active { second } else { first };
     };

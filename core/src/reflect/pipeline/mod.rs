@@ -9,12 +9,14 @@
 #[cfg(feature = "wgsl")]
 mod bind_groups;
 mod blocks;
+mod conflicts;
 mod descriptors;
 mod specialization;
 #[cfg(feature = "wgsl")]
 mod usage;
 mod vertex_inputs;
 
+pub use conflicts::check_descriptors;
 #[cfg(feature = "wgsl")]
 pub use {
     bind_groups::add_entries,

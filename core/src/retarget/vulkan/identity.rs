@@ -21,6 +21,7 @@ use super::members::{Declaration, Merged};
 use crate::ir::{Module, VariableId};
 use crate::language::{LayoutName, Name, Storage, Type};
 use crate::link::{Boundary, ModuleId, Modules, outer_name};
+use crate::reflect::member_prefix;
 use crate::retarget::declarations::fresh::lasting_names;
 
 /// One block of OpenGL. It has a part for each set of modules that must declare it alike.
@@ -74,12 +75,16 @@ pub fn run(modules: &mut Modules, meetings: &[Boundary]) {
         };
         for part in &group.0 {
             for &declaration in &part.declarations {
-                let (module, block) = (&mut modules[declaration.module], declaration.block);
+                let ((module, artifacts), block) =
+                    (modules.edit(declaration.module), declaration.block);
+                let old_names = member_names(module, declaration);
                 if has_instance && module[block].name.is_empty() {
                     module[block].name = names.of(&format!("{name}.instance"));
                 }
                 module.types.structs[declaration.definition].name = name.clone();
                 part.declare(module, declaration);
+                let renamed = renamed(old_names, &member_names(module, declaration));
+                artifacts.usual.aliases.extend(renamed);
                 blocks.push((name.clone(), declaration.module));
                 if !has_instance {
                     let members = module.global_names(block).into_iter();
@@ -89,6 +94,23 @@ pub fn run(modules: &mut Modules, meetings: &[Boundary]) {
         }
     }
     imports.rename_clashes(modules, &mut names);
+}
+
+/// The offset of each member, and the name that GL gives it. For an array of blocks it lacks the index.
+fn member_names(module: &Module, declaration: Declaration) -> Vec<(u64, String)> {
+    let block = declaration.block;
+    let prefix = member_prefix(outer_name(module, block), !module[block].name.is_empty());
+    let members = declaration.members(module).into_iter();
+    Vec::from_iter(members.map(|it| (it.placed.offset, format!("{prefix}{}", it.field.name))))
+}
+
+/// The old and the new name of each member whose name has changed.
+fn renamed(old: Vec<(u64, String)>, new: &[(u64, String)]) -> Vec<(String, String)> {
+    let pair = |(offset, old): (u64, String)| {
+        let (_, new) = new.iter().find(|it| it.0 == offset && it.1 != old)?;
+        Some((old, new.clone()))
+    };
+    old.into_iter().filter_map(pair).collect()
 }
 
 /// A view is a block of one stage's source: its declaration in each specialization that has it.

@@ -5,6 +5,7 @@
 //! the same offset.
 
 use super::FreshNames;
+use super::block_names::rename_push_constants;
 use super::imports::Imports;
 use crate::arena::Handle;
 use crate::diagnostic::Problem;
@@ -34,6 +35,7 @@ impl Member {
 }
 
 pub fn run(modules: &mut Modules) -> Vec<(ModuleId, Problem)> {
+    rename_push_constants(modules);
     let (mut names, mut members) = (FreshNames::new(modules), Vec::new());
     for (id, module) in modules.iter() {
         for (block, definition) in blocks(module) {

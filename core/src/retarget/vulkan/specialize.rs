@@ -60,8 +60,8 @@ pub fn fix_lengths(module: &mut Module, is_fixed: &dyn Fn(&ConstExpr) -> bool) -
             let fields = &module.types.structs[definition].fields;
             let places = module.block_layout(block).place(&module.types, fields);
             let offsets = Vec::from_iter(places.iter().map(|placed| placed.offset));
+            room.keep_in_block(module, definition, &offsets, module[block].span);
             blocks.push((block, definition, offsets));
-            room.keep_in_block(module, definition, module[block].span);
         }
     }
     retype_places(module);
@@ -120,11 +120,18 @@ struct Room {
 }
 
 impl Room {
-    fn keep_in_block(&mut self, module: &mut Module, definition: StructId, block: Span) {
-        let count = module.types.structs[definition].fields.len();
-        for position in 0..count {
+    /// `offsets` are those of the members, which Vulkan takes in any order.
+    fn keep_in_block(
+        &mut self,
+        module: &mut Module,
+        definition: StructId,
+        offsets: &[u64],
+        block: Span,
+    ) {
+        let last = offsets.iter().max();
+        for (position, offset) in offsets.iter().enumerate() {
             let ty = module.types.structs[definition].fields[position].ty;
-            let behind = if position + 1 == count {
+            let behind = if Some(offset) == last {
                 Behind::Nothing
             } else if is_used_whole(module, ty) {
                 Behind::StatedOffsets

@@ -12,7 +12,10 @@ use crate::rust::tokens::{ConstantPool, number, optional};
 
 /// The name of a constant in `pool` that lists the `buffers` of `output`.
 pub fn list(buffers: &[Buffer], output: &Output, pool: &mut ConstantPool) -> Ident {
-    let buffers = buffers.iter().map(|one| buffer(one, output));
+    let buffers = buffers.iter().flat_map(|one| {
+        let destinations = destinations(one, output).into_iter();
+        destinations.map(move |destination| buffer(one, &destination, output))
+    });
     pool.name_of(
         "BUFFERS",
         &quote!(&[::shaderopt::internal::Buffer]),
@@ -30,25 +33,31 @@ pub fn locations(bindings: &Bindings, output: &Output) -> TokenStream {
     quote!(&[#(#locations),*])
 }
 
-/// An expression of the type `Buffer`.
-fn buffer(buffer: &Buffer, output: &Output) -> TokenStream {
-    let formulas = &output.reflection.precomputed;
-    let (name, size) = (&buffer.name, number(buffer.size));
-    let mut entries = output
-        .pipeline
-        .iter()
-        .flat_map(|one| &one.bind_group_entries);
-    let place = match buffer.descriptor {
-        Some((descriptor, element)) => Some([descriptor.set, descriptor.binding, element]),
-        // WGSL has a uniform buffer in place of the push constants.
-        None => entries
-            .find(|entry| matches!(entry.ty, BindingType::PushConstants { .. }))
-            .map(|entry| [entry.group, entry.binding, 0]),
-    };
-    let destination = place.map_or(quote!(PushConstants), |place| {
+/// The variant of `Destination` for each place that needs the bytes of `buffer`.
+///
+/// WGSL has a uniform buffer in place of the push constants. Stages that are not linked each have their own.
+fn destinations(buffer: &Buffer, output: &Output) -> Vec<TokenStream> {
+    let bound = |place: [u32; 3]| {
         let [set, binding, element] = place.map(number);
         quote!(Descriptor { set: #set, binding: #binding, element: #element })
-    });
+    };
+    if let Some((descriptor, element)) = buffer.descriptor {
+        return vec![bound([descriptor.set, descriptor.binding, element])];
+    }
+    let entries = output.pipeline.iter().flat_map(|it| &it.bind_group_entries);
+    let entries = entries.filter(|entry| matches!(entry.ty, BindingType::PushConstants { .. }));
+    let in_wgsl = Vec::from_iter(entries.map(|entry| bound([entry.group, entry.binding, 0])));
+    if in_wgsl.is_empty() {
+        vec![quote!(PushConstants)]
+    } else {
+        in_wgsl
+    }
+}
+
+/// An expression of the type `Buffer`.
+fn buffer(buffer: &Buffer, destination: &TokenStream, output: &Output) -> TokenStream {
+    let formulas = &output.reflection.precomputed;
+    let (name, size) = (&buffer.name, number(buffer.size));
     let is_globals = buffer
         .descriptor
         .is_some_and(|(descriptor, _)| descriptor.is_globals);

@@ -6,13 +6,18 @@ use proc_macro2::TokenStream;
 use quote::quote;
 use shaderopt_core::Mode;
 
-use crate::bindings::{initializers, signatures};
+use super::plan::range;
+use crate::bindings::{Bindings, initializers, signatures};
 use crate::disk::{digest_of_file, from_root};
 use crate::embedding::Embedding;
 use crate::rust::tokens::{ConstantPool, number};
 
 /// An expression of the type `shaderopt::internal::Origin`. It refers to constants in `pool`.
-pub fn expression(embedding: &Embedding, pool: &mut ConstantPool) -> TokenStream {
+pub fn expression(
+    embedding: &Embedding,
+    bindings: &Bindings,
+    pool: &mut ConstantPool,
+) -> TokenStream {
     let signatures = embedding.reflections().map(|reflection| {
         let (items, hashes): (Vec<_>, Vec<_>) = signatures(reflection).into_iter().unzip();
         let list = quote!(&[#((#items, #hashes)),*]);
@@ -27,6 +32,8 @@ pub fn expression(embedding: &Embedding, pool: &mut ConstantPool) -> TokenStream
         let ty = quote!(&[(&str, &[u32])]);
         pool.name_of("INITIALIZERS", &ty, &quote!(&[#(#all),*]))
     });
+    let (blocks, leaves): (Vec<_>, Vec<_>) =
+        (bindings.blocks.iter().map(|it| (&it.0, range(&it.1)))).unzip();
     let recipe = embedding.recipe.serialize(embedding.root);
     let mut variants = embedding.variants.iter();
     let is_optimized = variants.all(|variant| variant.combination.options.mode != Mode::Check);
@@ -44,6 +51,7 @@ pub fn expression(embedding: &Embedding, pool: &mut ConstantPool) -> TokenStream
             files: &[#((#paths, #hashes)),*],
             signatures: &[#(#signatures),*],
             initializers: &[#(#initializers),*],
+            blocks: &[#((#blocks, #leaves)),*],
         }
     }
 }

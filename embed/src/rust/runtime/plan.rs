@@ -46,7 +46,7 @@ pub fn expression(bindings: &Bindings, variant: &Compiled) -> TokenStream {
     }
 }
 
-fn range(range: &Range<usize>) -> TokenStream {
+pub fn range(range: &Range<usize>) -> TokenStream {
     let [start, end] = [range.start, range.end].map(index);
     quote!(#start..#end)
 }

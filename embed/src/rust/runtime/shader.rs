@@ -41,7 +41,7 @@ pub fn items(
     // constant may take, and checking the C strings of a long list would exceed the limit.
     let leaves = bindings.leaves.iter();
     let leaves = leaves.map(|leaf| reflection::variable(&leaf.variable, &quote!(::shaderopt)));
-    let origin = origin::expression(embedding, &mut pool);
+    let origin = origin::expression(embedding, bindings, &mut pool);
     let constants = pool.items;
     Ok(quote! {
         #key_definition

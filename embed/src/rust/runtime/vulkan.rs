@@ -75,15 +75,19 @@ fn entry(
 }
 
 /// `Uniforms::globals`, if any variant has that block. Its result fits the largest.
+///
+/// Stages that are not linked may each have such a block. One result could not serve them all, so the
+/// method is then left out, and the application writes each of the variant's `buffers`.
 fn globals_method(embedding: &Embedding) -> Option<TokenStream> {
-    let pipelines = embedding
-        .variants
-        .iter()
-        .flat_map(|variant| &variant.output.pipeline);
-    let globals = pipelines
-        .flat_map(|one| &one.descriptors)
-        .filter(|one| one.is_globals);
-    let size = number(globals.filter_map(|one| one.size).max()?);
+    let mut largest = None;
+    for pipeline in embedding.variants.iter().flat_map(|it| &it.output.pipeline) {
+        let mut globals = pipeline.descriptors.iter().filter(|one| one.is_globals);
+        largest = largest.max(globals.next().and_then(|one| one.size));
+        if globals.next().is_some() {
+            return None;
+        }
+    }
+    let size = number(largest?);
     Some(quote! {
         impl Uniforms {
             #[doc = "The bytes of the block `Globals` in `variant`, which holds the uniforms outside blocks."]

@@ -8,13 +8,14 @@
 mod reflection;
 
 use shaderopt_core::internal::plain_members;
-use shaderopt_core::{Descriptor, Output, PlainMember};
+use shaderopt_core::{Descriptor, Output, Pipeline, PlainMember, UsualValue};
+use shaderopt_embed::bindings::Place;
 use shaderopt_embed::digest_of_stages;
 
 use super::prepared::{Prepared, Request};
 use super::{Error, Setup, WgpuShader};
 use crate::internal::Placement;
-use crate::reload::{self, Built, Edits};
+use crate::reload::{self, Built, Edits, LeafNames};
 use crate::wgsl::{Buffer, Declared, Destination, Variant};
 use crate::{BindingType, Specialized, Type, Variable, WgslPipeline};
 
@@ -26,6 +27,8 @@ pub struct Reloader {
 
 /// An edited initializer, which replaces the old one in the bytes of `Globals`.
 pub struct Initializer {
+    /// Which `Globals` it belongs to, as stages that are not linked each have their own.
+    pub destination: Destination,
     member: Placement,
     ty: Type,
     /// Empty for a new uniform, which has no field and so always keeps its initializer.
@@ -75,7 +78,7 @@ impl Reloader {
         let (output, edits) = self.files.recompile(&request.label, &targets, position)?;
         let mut edit = Edit {
             built,
-            leaves: S::LEAVES,
+            names: self.files.names(),
             edits,
             initializers: Vec::new(),
         };
@@ -90,7 +93,7 @@ impl Reloader {
 /// The state of building the `Variant` for an edited program.
 struct Edit {
     built: &'static Variant,
-    leaves: &'static [Variable],
+    names: LeafNames,
     edits: Edits,
     initializers: Vec<Initializer>,
 }
@@ -114,11 +117,12 @@ impl Edit {
             });
         }
         let converted = reflection::pipeline(pipeline);
-        if let Some((old, new)) =
-            push_constants(self.built.pipeline).zip(push_constants(&converted))
-        {
-            buffers.extend(self.moved(old, new));
+        if let Some(old) = push_constants(self.built.pipeline).next() {
+            buffers.extend(push_constants(&converted).filter_map(|new| self.moved(old, new)));
         }
+        let pushed = push_constants(&converted).next();
+        let leaf_of = |value: &UsualValue| self.leaf_of(value, pipeline, &buffers, pushed);
+        let specialized = self.specialized(output, &leaf_of);
         let locations = attributes.iter().map(|attribute| {
             let mut inputs = pipeline.vertex_inputs.iter();
             Some(inputs.find(|input| input.name == attribute.name)?.location)
@@ -128,7 +132,7 @@ impl Edit {
             digest: digest_of_stages(&output.shaders).leak(),
             duties: reflection::duties(&output.reflection.duties),
             pipeline: Box::leak(Box::new(converted)),
-            specialized: self.specialized(output, &buffers),
+            specialized,
             buffers: buffers.leak(),
             locations: Vec::from_iter(locations).leak(),
             declared: declared.leak(),
@@ -168,20 +172,14 @@ impl Edit {
     }
 
     fn globals(&mut self, descriptor: &Descriptor) -> Buffer {
-        let old = self.built.buffers.iter().find(|it| it.is_globals);
-        let (old_leaves, old_precomputed) =
-            old.map_or((&[][..], &[][..]), |it| (it.leaves, it.precomputed));
+        let destination = place(descriptor.set, descriptor.binding);
         let (mut leaves, mut precomputed) = (Vec::new(), Vec::new());
         for member in plain_members(&descriptor.members, "", usize::MAX) {
             let name = member.name.as_str();
-            let leaf = old_leaves
-                .iter()
-                .map(|it| it.leaf)
-                .find(|&leaf| self.leaves[leaf].name == name);
+            let leaf = self.names.find(None, name);
             leaves.extend(leaf.map(|leaf| placement(leaf, &member)));
-            let formula = old_precomputed
-                .iter()
-                .find(|it| self.built.precomputed[it.1.leaf] == name);
+            let mut formulas = self.built.buffers.iter().flat_map(|it| it.precomputed);
+            let formula = formulas.find(|it| self.built.precomputed[it.1.leaf] == name);
             precomputed.extend(formula.map(|(ty, old)| (*ty, placement(old.leaf, &member))));
 
             let changed = self.edits.changed.iter().filter(|it| Some(it.leaf) == leaf);
@@ -191,6 +189,7 @@ impl Edit {
                 .chain(added.map(|it| (Vec::new(), &it.1)));
             self.initializers
                 .extend(edited.map(|(old_bits, value)| Initializer {
+                    destination,
                     member: placement(0, &member),
                     ty: value.ty,
                     old_bits,
@@ -200,7 +199,7 @@ impl Edit {
         leaves.sort_by_key(|member| member.leaf);
         Buffer {
             name: descriptor.name.clone().leak(),
-            destination: place(descriptor.set, descriptor.binding),
+            destination,
             size: descriptor.size.unwrap_or(0) as usize,
             is_globals: true,
             leaves: leaves.leak(),
@@ -208,21 +207,37 @@ impl Edit {
         }
     }
 
+    /// The leaf that holds `value`. That of a block's member is found by its offset, because `Uniforms` may
+    /// have OpenGL's names for it. `pushed` is a place among `buffers` that has the push constants.
+    fn leaf_of(
+        &self,
+        value: &UsualValue,
+        pipeline: &Pipeline,
+        buffers: &[Buffer],
+        pushed: Option<Destination>,
+    ) -> Option<usize> {
+        let Some(member) = &value.member else {
+            return self.names.find_usual(value);
+        };
+        let Place { descriptor, offset } = Place::of(member, pipeline)?;
+        let destination = descriptor.map(|(it, element)| Destination::Descriptor {
+            set: it.set,
+            binding: it.binding,
+            element,
+        });
+        let destination = destination.or(pushed)?;
+        let buffer = buffers.iter().find(|it| it.destination == destination)?;
+        let mut members = buffer.leaves.iter();
+        Some(members.find(|it| it.offset == offset as usize)?.leaf)
+    }
+
     fn specialized(
         &self,
         output: &Output,
-        buffers: &[Buffer],
+        leaf_of: &dyn Fn(&UsualValue) -> Option<usize>,
     ) -> Option<&'static Specialized<str>> {
         let second = output.specialized.as_ref()?;
-        let is_declared = |leaf| {
-            buffers
-                .iter()
-                .flat_map(|it| it.leaves)
-                .any(|it| it.leaf == leaf)
-        };
-        let values = self
-            .edits
-            .usual_scalars(&second.values, self.leaves, &is_declared)?;
+        let values = self.edits.usual_scalars(&second.values, leaf_of)?;
         Some(Box::leak(Box::new(Specialized {
             stages: reflection::stages(&second.shaders),
             digest: digest_of_stages(&second.shaders).leak(),
@@ -239,10 +254,11 @@ fn place(set: u32, binding: u32) -> Destination {
     }
 }
 
-fn push_constants(pipeline: &WgslPipeline) -> Option<Destination> {
-    let mut entries = pipeline.entries.iter();
-    let entry = entries.find(|it| matches!(it.ty, BindingType::PushConstants { .. }))?;
-    Some(place(entry.group, entry.binding))
+/// The uniform buffers that stand for the push constants. Stages that are not linked each have their own.
+fn push_constants(pipeline: &WgslPipeline) -> impl Iterator<Item = Destination> {
+    let entries = pipeline.entries.iter();
+    let entries = entries.filter(|it| matches!(it.ty, BindingType::PushConstants { .. }));
+    entries.map(|entry| place(entry.group, entry.binding))
 }
 
 fn placement(leaf: usize, member: &PlainMember) -> Placement {

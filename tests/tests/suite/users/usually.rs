@@ -22,6 +22,33 @@ shaderopt::shader! {
         axes = { MODES },
         usually = { "Push.gains[1]" = 1, "Push.mode" = -1, "Push.mask" = 3000000000u, "Post.shift" = "vec2(0)" },
     }
+    mod joined {
+        vertex = source("#version 450
+            layout(binding = 0) uniform Near { float scale; } near;
+            void main() { gl_Position = vec4(near.scale); }"),
+        fragment = source("#version 450
+            layout(binding = 0) uniform Far { float scale; float haze; } far;
+            layout(location = 0) out vec4 color;
+            void main() { color = far.haze == 0.0 ? vec4(1) : sin(gl_FragCoord.xxzw); }"),
+        target = ["330 core", "vulkan1.1"],
+        clip_space = "vulkan",
+        variants = { as_written { usually = { "Far.haze" = 0 } }, as_joined { usually = { "Near.haze" = 0 } } },
+    }
+}
+
+#[test]
+fn either_name_of_a_joined_block_serves_every_api() {
+    for variant in [joined::Variant::AsWritten, joined::Variant::AsJoined] {
+        let key = joined::Key { variant };
+        let opengl = joined::Shader::variants(key)[0].specialized;
+        let vulkan = joined::Shader::vulkan_variants(key)[0].specialized;
+        for (haze, is_usual) in [(0.0, true), (1.0, false)] {
+            let mut uniforms = joined::Uniforms::default();
+            (uniforms.near.scale, uniforms.near.haze) = (5.0, haze);
+            assert_eq!(joined::Shader::is_usual(opengl, &uniforms), is_usual);
+            assert_eq!(joined::Shader::is_usual(vulkan, &uniforms), is_usual);
+        }
+    }
 }
 
 #[test]

@@ -86,6 +86,61 @@ shaderopt::shader! {
         clip_space = "vulkan",
         precompute_blocks = true,
     }
+
+    mod pushed_namesake {
+        vertex = source("#version 450
+            layout(push_constant) uniform Params { float x; } params;
+            void main() { gl_Position = vec4(params.x); }"),
+        fragment = source("#version 450
+            layout(binding = 0) uniform Params { float x; } params;
+            layout(location = 0) out vec4 color;
+            void main() { color = vec4(params.x); }"),
+        target = ["330 core", "vulkan1.1"],
+        clip_space = "vulkan",
+    }
+
+    mod pushed_or_bound {
+        fragment = source("#version 450
+            #ifdef PUSHED
+            layout(push_constant) uniform Params { float x; } params;
+            #else
+            layout(binding = 0) uniform Params { float x; } params;
+            #endif
+            layout(location = 0) out vec4 color;
+            void main() { color = vec4(params.x); }"),
+        target = ["330 core", "vulkan1.1"],
+        axes = { PUSHED },
+    }
+
+    mod unordered {
+        fragment = source("#version 450
+            layout(binding = 0) uniform Bound { layout(offset = 8) float x; layout(offset = 0) float y; } bound;
+            layout(binding = 1) buffer Stored { layout(offset = 8) float x; layout(offset = 0) float y; } stored;
+            layout(push_constant) uniform Push { layout(offset = 12) float x; layout(offset = 4) float y; } push;
+            layout(location = 0) out vec4 color;
+            void main() { color = vec4(bound.x, stored.x, push.x, push.y); }"),
+        target = ["vulkan1.1", "wgsl"],
+    }
+
+    mod unlinked {
+        vertex = source("#version 450
+            uniform float near; void main() { gl_Position = vec4(near); }"),
+        fragment = source("#version 450
+            uniform vec2 far; layout(location = 0) out vec4 color; void main() { color = far.xyxy; }"),
+        target = "vulkan1.1",
+        link = false,
+    }
+}
+
+/// The floats of each buffer of a variant.
+fn buffers<S: VulkanShader>(key: S::Key, uniforms: &S::Uniforms) -> Vec<Vec<f32>> {
+    let variant = S::for_device(key, VULKAN_1_1).unwrap();
+    let buffers = variant.buffers.iter().map(|buffer| {
+        let mut bytes = vec![0; buffer.size];
+        S::write(variant, buffer, uniforms, &mut bytes);
+        floats(&bytes)
+    });
+    buffers.collect()
 }
 
 fn floats(bytes: &[u8]) -> Vec<f32> {
@@ -184,14 +239,89 @@ fn blocks_take_their_bytes_from_the_fields_that_opengl_has() {
     (uniforms.params.value, uniforms.params_2.value) = ([1.0; 4], [2.0; 4]);
     (uniforms.near.shift, uniforms.near.haze) = ([3.0; 4], [4.0; 4]);
     let variant = namesakes::Shader::for_device((), VULKAN_1_1).unwrap();
-    let mut all = Vec::new();
-    for buffer in variant.buffers {
-        let mut bytes = vec![0; buffer.size];
-        namesakes::Shader::write(variant, buffer, &uniforms, &mut bytes);
-        all.extend(floats(&bytes));
-    }
+    let all = buffers::<namesakes::Shader>((), &uniforms).concat();
     assert_eq!(all, [[1.0; 4], [2.0; 4], [3.0; 4], [4.0; 4]].as_flattened());
     assert_eq!(variant.pipeline.descriptor("Params_2").unwrap().binding, 1);
+}
+
+#[test]
+fn push_constants_and_a_block_of_one_name_keep_their_own_values() {
+    let mut uniforms = pushed_namesake::Uniforms::default();
+    (uniforms.params.x, uniforms.params_2.x) = (1.0, 2.0);
+    let all = buffers::<pushed_namesake::Shader>((), &uniforms);
+    assert_eq!(all, [vec![1.0, 0.0, 0.0, 0.0], vec![2.0]]);
+}
+
+#[test]
+fn a_variant_takes_the_field_that_its_opengl_twin_takes() {
+    let mut uniforms = pushed_or_bound::Uniforms::default();
+    (uniforms.Params.x, uniforms.Params_.x) = (1.0, 2.0);
+    for (pushed, expected) in [(false, 1.0), (true, 2.0)] {
+        let key = pushed_or_bound::Key { pushed };
+        let mut in_opengl = Vec::new();
+        let twin = &pushed_or_bound::Shader::variants(key)[0];
+        pushed_or_bound::Shader::walk(twin, &uniforms, |_, value| {
+            if let shaderopt::Numbers::Float(value) = value {
+                in_opengl.extend_from_slice(value);
+            }
+        });
+        let in_vulkan = buffers::<pushed_or_bound::Shader>(key, &uniforms);
+        assert_eq!(
+            (&in_opengl[..], &in_vulkan[0][..1]),
+            (&[expected][..], &[expected][..])
+        );
+    }
+}
+
+#[test]
+fn members_may_be_declared_out_of_order() {
+    let mut uniforms = unordered::Uniforms::default();
+    (
+        uniforms.bound.x,
+        uniforms.bound.y,
+        uniforms.push.x,
+        uniforms.push.y,
+    ) = (1.0, 2.0, 3.0, 4.0);
+    let bound = unordered::blocks::Bound::from(uniforms.bound);
+    let stored = unordered::blocks::Stored {
+        x: 5.0,
+        y: 6.0,
+        ..Default::default()
+    };
+    let pushed = unordered::PushConstants {
+        x: 3.0,
+        y: 4.0,
+        ..Default::default()
+    };
+    let expected = [vec![2.0, 0.0, 1.0, 0.0], vec![4.0, 0.0, 3.0]];
+    assert_eq!(buffers::<unordered::Shader>((), &uniforms), expected);
+    assert_eq!(
+        [floats(&bound.to_bytes()), floats(&pushed.to_bytes())],
+        expected
+    );
+    assert_eq!(floats(&stored.to_bytes()), [6.0, 0.0, 5.0]);
+}
+
+#[test]
+fn unlinked_stages_each_have_their_globals() {
+    let (near, far) = (1.0, [2.0, 3.0]);
+    let vertex = unlinked::pipeline::VertexGlobals {
+        near,
+        ..Default::default()
+    };
+    let fragment = unlinked::pipeline::FragmentGlobals {
+        far,
+        ..Default::default()
+    };
+    let expected = [[1.0, 0.0, 0.0, 0.0], [2.0, 3.0, 0.0, 0.0]];
+    assert_eq!(
+        buffers::<unlinked::Shader>((), &unlinked::Uniforms { near, far }),
+        expected
+    );
+    assert_eq!(
+        [floats(&vertex.to_bytes()), floats(&fragment.to_bytes())],
+        expected
+    );
 }
 
 #[test]

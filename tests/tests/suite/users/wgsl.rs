@@ -1,5 +1,6 @@
 //! The target `wgsl` in generated Rust, without wgpu.
 
+use shaderopt::Shader;
 use shaderopt::wgsl::{Destination, WgslShader};
 use shaderopt_macro::shader;
 
@@ -45,6 +46,28 @@ shaderopt::shader! {
         target = ["vulkan1.1", "wgsl"],
         axes = { LEVEL = [2.0, 3.0] },
         precompute = true,
+    }
+    mod offset {
+        fragment = source("#version 450
+            layout(push_constant) uniform Push { layout(offset = 16) vec4 a; vec4 b; vec4 c; float d, e; } push;
+            layout(location = 0) out vec4 color;
+            void main() {
+                color = gl_FragCoord.x * sqrt(push.b * push.c);
+                if (push.e != 0.0) color += sin(gl_FragCoord.xxzw * push.e);
+            }"),
+        target = "wgsl",
+        precompute_blocks = true,
+        bindings = { Globals = 0 },
+        usually = { "Push.e" = 0.0 },
+    }
+    mod specialized_length {
+        fragment = source("#version 450
+            layout(constant_id = 0) const int N = 2;
+            layout(binding = 3) uniform Lights { float gain; vec4 colors[N]; } lights;
+            layout(location = 0) out vec4 color;
+            void main() { color = gl_FragCoord.x * sqrt(lights.gain) + lights.colors[1]; }"),
+        target = ["wgsl", "vulkan1.1"],
+        precompute_blocks = true,
     }
 }
 
@@ -181,4 +204,25 @@ fn uniforms_fill_the_buffers() {
     };
     assert_eq!(floats("Push"), [0.0, 0.0, 7.0, 0.0]);
     assert!((floats("Globals")[1] - 1.5_f32.cos()).abs() < 1e-6);
+}
+
+#[test]
+fn push_constants_that_start_at_an_offset_feed_precompute_and_usually() {
+    let (variant, mut uniforms) = (offset::Shader::wgsl(()), offset::Uniforms::default());
+    (uniforms.push.a, uniforms.push.b, uniforms.push.c) = ([1.0; 4], [4.0; 4], [9.0; 4]);
+    let globals = variant.buffers.iter().find(|it| it.is_globals).unwrap();
+    let mut floats = [0.0_f32; 8];
+    variant.write::<offset::Shader>(globals, &uniforms, bytemuck::cast_slice_mut(&mut floats));
+    assert_eq!(floats[..4], [6.0; 4]);
+
+    assert!(offset::Shader::is_usual(variant.specialized, &uniforms));
+    uniforms.push.e = 1.0;
+    assert!(!offset::Shader::is_usual(variant.specialized, &uniforms));
+}
+
+#[test]
+fn arithmetic_on_a_block_without_a_field_stays_in_the_shader() {
+    let variant = specialized_length::Shader::wgsl(());
+    assert!(variant.buffers.is_empty());
+    assert!(variant.stages[0].1.contains("sqrt("));
 }

@@ -1,7 +1,7 @@
 //! What a context cannot run.
 
 use shaderopt::Shader;
-use shaderopt::glow::Program;
+use shaderopt::glow::{Program, Setup};
 use shaderopt_tests::driver::Gpu;
 
 use super::{Canvas, on_es_2, on_new_contexts, run_again_with};
@@ -29,6 +29,13 @@ shaderopt::shader! {
             out vec4 color; void main() { color = paint; }"),
         target = ["330 core", "300 es"],
         allow = "beyond_limits",
+    }
+    mod mirrored {
+        vertex = source("#version 330\nin vec4 position; void main() { gl_Position = position; }"),
+        fragment = source("#version 330\nout vec4 color; void main() { color = vec4(1); }"),
+        target = ["330 core", "300 es"],
+        clip_space = "webgpu",
+        offscreen = true,
     }
     mod unlinked { fragment = source("#version 300 es\nvoid other() {}"), optimize = false }
 }
@@ -67,6 +74,19 @@ fn a_refusal_says_why() {
 #[test]
 fn a_binding_beyond_the_limit_of_the_context_is_an_error() {
     on_new_contexts(|canvas| check::<far_bound::Shader>(canvas, &["`Paint`", "the binding 5000"]));
+}
+
+#[test]
+fn a_reversed_winding_must_be_confirmed() {
+    on_new_contexts(|canvas| {
+        check::<mirrored::Shader>(canvas, &["reverses the winding", "`reverses_winding`"]);
+        let setup = Setup {
+            reverses_winding: true,
+            ..Setup::default()
+        };
+        let program = Program::<mirrored::Shader>::with_setup(canvas.gl(), (), setup).unwrap();
+        program.delete(canvas.gl());
+    });
 }
 
 /// WebGL 2 offers none of the extensions of WebGL 1. Mesa's ES 3 does the same if it is told to.
