@@ -1,13 +1,17 @@
-//! Typed `u32` handles, the arenas that hand them out, and side tables.
+//! Typed `u32` handles, the arenas that hand them out, side tables and hash maps.
 //!
 //! The accessors are `inline(always)` because users build this crate unoptimized.
 
+mod hash_index;
+mod map;
 mod pool;
 mod table;
 
 use std::marker::PhantomData;
 use std::ops::{Index, IndexMut};
 
+pub use hash_index::{HashIndex, mix};
+pub use map::{Map, Set};
 pub use pool::Pool;
 pub use table::{SparseTable, Table};
 
@@ -110,9 +114,12 @@ impl<H: Handle, T> IndexMut<H> for Arena<H, T> {
 /// Grows `slots` to hold `index`, with room to spare.
 #[cold]
 fn widen<T: Copy>(slots: &mut Box<[T]>, index: usize, filler: T) {
-    // In an unoptimized build, `repeat` is much faster than `resize`, which writes one item at a
-    // time.
-    let mut wider = [filler].repeat(index + index / 2 + 64);
+    // Most tables stay this small, and an array is the quickest to make in an unoptimized build.
+    if index < 64 && slots.is_empty() {
+        return *slots = Box::new([filler; 64]);
+    }
+    // There, `repeat` is also much faster than `resize`, which writes one item at a time.
+    let mut wider = [filler].repeat(2 * index + 64);
     wider[..slots.len()].copy_from_slice(slots);
     *slots = wider.into_boxed_slice();
 }

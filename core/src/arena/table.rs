@@ -51,16 +51,19 @@ impl<H: Handle, T: Copy> IndexMut<H> for Table<H, T> {
 /// A [`Table`] for values that own memory. It allocates only for the entries that are written.
 #[derive(Clone, Debug)]
 pub struct SparseTable<H, T> {
+    /// Counted from 1, so that 0 stands for an unwritten entry.
     positions: Table<H, u32>,
-    /// Item 0 is the default value, which all unwritten entries share.
     items: Vec<T>,
+    /// The value of all unwritten entries.
+    default: T,
 }
 
 impl<H, T: Default> Default for SparseTable<H, T> {
     fn default() -> Self {
         Self {
             positions: Table::default(),
-            items: vec![T::default()],
+            items: Vec::new(),
+            default: T::default(),
         }
     }
 }
@@ -69,7 +72,10 @@ impl<H: Handle, T> Index<H> for SparseTable<H, T> {
     type Output = T;
 
     fn index(&self, handle: H) -> &T {
-        &self.items.as_slice()[self.positions[handle] as usize]
+        match self.positions[handle] {
+            0 => &self.default,
+            position => &self.items.as_slice()[position as usize - 1],
+        }
     }
 }
 
@@ -77,9 +83,9 @@ impl<H: Handle, T: Default> IndexMut<H> for SparseTable<H, T> {
     fn index_mut(&mut self, handle: H) -> &mut T {
         let position = &mut self.positions[handle];
         if *position == 0 {
-            *position = self.items.len() as u32;
             self.items.push(T::default());
+            *position = self.items.len() as u32;
         }
-        &mut self.items.as_mut_slice()[*position as usize]
+        &mut self.items.as_mut_slice()[*position as usize - 1]
     }
 }

@@ -22,10 +22,9 @@ pub use path::{ConfigurationSet, Path};
 pub use unknown::{Choices, Flag, Unknown};
 
 use std::cell::RefCell;
-use std::collections::HashMap;
 use std::rc::Rc;
 
-use crate::arena::{Arena, Handle, handle};
+use crate::arena::{Arena, Handle, Map, handle};
 use crate::limits;
 
 handle!(Condition);
@@ -111,7 +110,7 @@ impl Conditions {
             unknowns: diagram.unknowns.clone(),
             nodes: diagram.nodes.clone(),
             handles: diagram.handles.clone(),
-            chosen: HashMap::new(),
+            chosen: Map::default(),
             most_steps: Some(steps),
         })))
     }
@@ -135,9 +134,9 @@ struct Diagram {
     unknowns: Arena<UnknownId, Unknown>,
     nodes: Vec<Node>,
     /// Finds an existing node, so that no node is stored twice.
-    handles: HashMap<Node, Condition>,
+    handles: Map<Node, Condition>,
     /// The cached results of `choose`. Each entry counts as one step.
-    chosen: HashMap<[Condition; 3], Condition>,
+    chosen: Map<[Condition; 3], Condition>,
     /// The limit on steps of a scratch copy.
     most_steps: Option<usize>,
 }
@@ -167,8 +166,8 @@ impl Diagram {
         if node.children.iter().all(|&child| child == node.children[0]) {
             return node.children[0];
         }
-        *self.handles.entry(node).or_insert_with_key(|node| {
-            self.nodes.push(node.clone());
+        *self.handles.get_or_insert_with(node.clone(), || {
+            self.nodes.push(node);
             Condition::from_index(self.nodes.len() - 1 + Condition::CONSTANTS)
         })
     }

@@ -2,29 +2,11 @@
 //! as when a block ends.
 
 use super::{Module, Op, Value};
-use crate::arena::{Handle, Pool};
+use crate::arena::{Handle, HashIndex, mix};
 use crate::language::Type;
 
-#[derive(Clone, Copy, Debug)]
-struct Entry {
-    value: Value,
-    hash: u32,
-    /// The entry before this one in its bucket, counted from 1.
-    previous: u32,
-}
-
 #[derive(Clone, Debug, Default)]
-pub struct ValueTable {
-    /// The newest entry of each bucket, counted from 1. The length is a power of two.
-    buckets: Box<[u32]>,
-    entries: Pool<usize, Entry>,
-}
-
-#[inline(always)]
-fn mix(hash: u32, word: u32) -> u32 {
-    let product = (hash ^ word).wrapping_mul(0x9E37_79B9);
-    product ^ product >> 15
-}
+pub struct ValueTable(HashIndex);
 
 /// A hash of a type. It need not tell all types apart.
 #[inline(always)]
@@ -64,57 +46,24 @@ impl ValueTable {
         hash
     }
 
+    #[inline(always)]
     pub fn find(&self, module: &Module, value: Value, hash: u32) -> Option<Value> {
-        if self.buckets.is_empty() {
-            return None;
-        }
-        let mut next = self.buckets[self.bucket(hash)];
-        while next != 0 {
-            let entry = self.entries[next as usize - 1];
-            if entry.hash == hash && module.is_same(entry.value, value) {
-                return Some(entry.value);
-            }
-            next = entry.previous;
-        }
-        None
+        let is_same = |known| module.is_same(Value::from_index(known), value);
+        self.0.find(hash, &is_same).map(Value::from_index)
     }
 
+    #[inline(always)]
     pub fn insert(&mut self, value: Value, hash: u32) {
-        if self.entries.len() >= self.buckets.len() {
-            self.buckets = vec![0; (self.buckets.len() * 4).max(256)].into();
-            let old = std::mem::take(&mut self.entries);
-            for entry in old.slice(0, old.len()) {
-                self.insert(entry.value, entry.hash);
-            }
-        }
-        let bucket = self.bucket(hash);
-        let newest = &mut self.buckets[bucket];
-        self.entries.push(Entry {
-            value,
-            hash,
-            previous: *newest,
-        });
-        *newest = self.entries.len() as u32;
+        self.0.insert(hash, value.index());
     }
 
     pub fn len(&self) -> usize {
-        self.entries.len()
+        self.0.len()
     }
 
     /// Forgets all but the `len` oldest entries.
     pub fn truncate(&mut self, len: usize) {
-        while self.entries.len() > len {
-            let newest = self.entries.len() - 1;
-            let entry = self.entries[newest];
-            self.entries.retract(newest);
-            let bucket = self.bucket(entry.hash);
-            self.buckets[bucket] = entry.previous;
-        }
-    }
-
-    #[inline(always)]
-    fn bucket(&self, hash: u32) -> usize {
-        hash as usize & (self.buckets.len() - 1)
+        self.0.truncate(len);
     }
 }
 

@@ -149,11 +149,13 @@ impl<'a> Linker<'a> {
         !std::mem::replace(&mut self.is_optimized[module], true)
     }
 
-    /// Marks every module as changed, and recomputes the packing rules. Translation makes both
-    /// necessary.
-    pub fn start_over(&mut self, links: &mut [Link]) {
+    /// Recomputes the packing rules, which translation changes. A module counts as changed unless its
+    /// [revision](Module::revision) is still the one in `revisions`.
+    pub fn start_over(&mut self, links: &mut [Link], revisions: &[usize]) {
         self.names = Names::new(self.modules, self.settings);
-        self.is_optimized = Table::default();
+        for ((id, module), &revision) in self.modules.iter().zip(revisions) {
+            self.is_optimized[id] &= module.revision() == revision;
+        }
         for link in links {
             link.rules = Link::new(self.modules, link.boundary, &[]).rules;
         }

@@ -1,9 +1,8 @@
 //! `switch` statements.
 
-use std::collections::HashMap;
-
 use super::operand::Operand;
 use super::{Checked, Lowerer};
+use crate::arena::Map;
 use crate::ir::{Bits, Case, Exit, Op, Value};
 use crate::language::{Feature, Math, Type};
 use crate::syntax::tree::{At, Expr, Stmt, StmtKind};
@@ -43,7 +42,7 @@ impl Lowerer<'_> {
         let outer = self.body().break_to.replace(merge);
         self.body().control_depth += 1;
         self.scopes.enter();
-        let mut seen = HashMap::new();
+        let mut seen = Map::default();
         let mut labels = Vec::new();
         let mut cases = Vec::new();
         let mut groups = body.chunk_by(|a, b| is_label(a) || !is_label(b)).peekable();
@@ -76,7 +75,7 @@ impl Lowerer<'_> {
         &mut self,
         statement: &Stmt,
         ty: Type,
-        seen: &mut HashMap<CaseLabel, At>,
+        seen: &mut Map<CaseLabel, At>,
     ) -> Checked<CaseLabel> {
         let label = match &statement.kind {
             StmtKind::Case(Some(expr)) => self.case_value(expr, ty)?,

@@ -15,9 +15,8 @@
 //!
 //! The result must still pass through the rewriter, which lists the new edges with their labels.
 
-use std::collections::HashSet;
-
 use super::budget::Bulk;
+use crate::arena::Set;
 use crate::ir::visit::{each_block, each_stmt};
 use crate::ir::{Block, Builder, Copier, Edge, Exit, If, Label, Module, Rewriter, Stmt, Value};
 use crate::language::{Precision, Type};
@@ -76,16 +75,18 @@ fn edges_to(module: &Module, stmt: &Stmt, label: Label) -> Vec<Edge> {
 /// The values that the statements `first` define and the block `rest` uses. A place cannot be the
 /// argument of a jump, so `rest` gets the instructions that compute it instead.
 fn carried_over(module: &Module, first: &[Stmt], rest: &mut Block) -> Vec<Value> {
-    let mut used: HashSet<Value> = HashSet::new();
-    each_stmt(rest, &mut |stmt| used.extend(module.direct_uses(stmt)));
+    let mut used: Set<Value> = Set::default();
+    each_stmt(rest, &mut |stmt| {
+        used.extend(module.direct_uses(stmt).iter().copied())
+    });
     each_block(rest, &mut |block| {
-        used.extend(module.exit_values(&block.exit))
+        used.extend(module.exit_values(&block.exit).iter().copied())
     });
     let mut values = Vec::new();
     for stmt in first.iter().rev() {
         match *stmt {
             Stmt::Inst(place) if module.op(place).is_place() && used.contains(&place) => {
-                used.extend(module.operands(place));
+                used.extend(module.operands(place).iter().copied());
                 rest.stmts.insert(0, Stmt::Inst(place));
             }
             Stmt::Inst(value) => values.push(value),

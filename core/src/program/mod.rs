@@ -28,10 +28,10 @@ pub use read::lowered;
 pub use request::options::fault_in;
 
 use std::any::Any;
-use std::collections::HashSet;
 use std::io;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
+use crate::arena::Set;
 use crate::diagnostic::{Problem, step};
 use crate::source::{Reader, Sources};
 use crate::{Diagnostic, Error, Options, Output, Source};
@@ -138,7 +138,7 @@ fn offer_verbatim(errors: Vec<Problem>, options: &Options) -> Vec<Problem> {
 /// Drops duplicates, as several [specializations](crate::conditions) of a stage may find the same
 /// problem.
 fn render(problems: &[Problem], sources: &Sources) -> Vec<Diagnostic> {
-    let (mut diagnostics, mut seen) = (Vec::new(), HashSet::new());
+    let (mut diagnostics, mut seen) = (Vec::new(), Set::default());
     for problem in problems {
         let diagnostic = problem.render(sources);
         if seen.insert(diagnostic.to_string()) {

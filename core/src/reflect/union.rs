@@ -1,7 +1,6 @@
 //! Merges the reflections of several stages, configurations or variants into one.
 
-use std::collections::HashMap;
-
+use crate::arena::Map;
 use crate::{Block, Constant, Reflection, Variable};
 
 /// Merges reflections. Items keep the order in which they first appear.
@@ -149,10 +148,10 @@ fn by_name<'a, T>(
     name: fn(&T) -> &str,
 ) -> Vec<Group<'a, T>> {
     let mut groups = Vec::new();
-    let mut positions = HashMap::new();
+    let mut positions = Map::default();
     for (stage, parts) in stages.iter().enumerate() {
         for item in parts.iter().flat_map(|part| list(part)) {
-            let position = *positions.entry(name(item)).or_insert(groups.len());
+            let position = *positions.get_or_insert(name(item), groups.len());
             if position == groups.len() {
                 groups.push(Group {
                     items: Vec::new(),

@@ -1,7 +1,7 @@
 //! Splits variables into the parts that GL reports, under the names that GL gives them.
 
 use super::{declarations, number};
-use crate::language::{LayoutName, Type, Types};
+use crate::language::{LayoutName, OpaqueClass, Type, Types};
 use crate::{Variable, ir, limits};
 
 /// Lists `variable` as GL does: a struct field by field, and an array of structs or arrays element
@@ -58,7 +58,7 @@ impl Parts<'_> {
         let after = |first: u32| first.checked_add(array_size.unwrap_or(1));
         self.location = self.location.and_then(after);
         // All elements of an array of atomic counters share one binding.
-        if self.types.name(ty) != "atomic_uint" {
+        if !self.types.is_opaque(ty, OpaqueClass::AtomicCounter) {
             self.binding = self.binding.and_then(after);
         }
     }

@@ -4,7 +4,7 @@ mod decode;
 mod search;
 mod span;
 
-use std::collections::HashMap;
+use crate::arena::Map;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
@@ -43,7 +43,7 @@ pub enum IncludeError {
 #[derive(Debug, Default)]
 pub struct Sources {
     files: Vec<File>,
-    loaded: HashMap<PathBuf, FileId>,
+    loaded: Map<PathBuf, FileId>,
     steps: Vec<Step>,
     missing: Vec<PathBuf>,
 }

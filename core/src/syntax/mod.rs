@@ -23,9 +23,7 @@ pub mod tree;
 mod uniforms;
 mod words;
 
-use std::collections::HashMap;
-
-use crate::arena::Table;
+use crate::arena::{Map, Table};
 use crate::conditions::{Condition, ConfigurationSet, Unknown};
 use crate::diagnostic::{Lint, Problem, step};
 use crate::language::{Api, Directive, Platform, QualifierWord, Stage, Target, Version, Word};
@@ -151,7 +149,7 @@ pub struct Header {
     /// The lints that pragmas silence, in source order.
     pub allowed: Vec<Allowed>,
     /// Keyed by the span of an arm's last token. Inner arms come first.
-    decided_arms: HashMap<Span, Vec<DecidedArm>>,
+    decided_arms: Map<Span, Vec<DecidedArm>>,
 }
 
 /// An arm of an open `#if` that, after a fork, every configuration of this specialization takes.

@@ -1,13 +1,11 @@
 //! The sections of a SPIR-V module, which can be added to in any order.
 
-use std::collections::HashMap;
-
 use spirv::{AddressingModel, Capability, Decoration, MemoryModel, Op};
 
 use super::Binary;
 use super::requirements::Requirements;
 use super::words::{Code, Id, string, words};
-use crate::arena::Table;
+use crate::arena::{Map, Table};
 use crate::language::{SpirvVersion, VulkanVersion};
 
 /// What a name or a decoration is attached to.
@@ -35,7 +33,7 @@ pub struct Writer {
     pub globals: Code,
     pub functions: Code,
     /// The types and constants, by their opcode and operands.
-    known: HashMap<Vec<u32>, Id>,
+    known: Map<Vec<u32>, Id>,
     /// The scalar constants that the application cannot change.
     literals: Table<usize, bool>,
 }
@@ -57,7 +55,7 @@ impl Writer {
             decorations: Code::default(),
             globals: Code::default(),
             functions: Code::default(),
-            known: HashMap::new(),
+            known: Map::default(),
             literals: Table::default(),
         }
     }
@@ -133,7 +131,7 @@ impl Writer {
     /// The id of a type or a constant, and whether it has yet to be declared.
     fn id_for(&mut self, head: &[u32], operands: &[u32]) -> (Id, bool) {
         let fresh = Id(self.last_id + 1);
-        let id = *self.known.entry([head, operands].concat()).or_insert(fresh);
+        let id = *self.known.get_or_insert([head, operands].concat(), fresh);
         self.last_id = self.last_id.max(id.0);
         (id, id == fresh)
     }

@@ -3,12 +3,10 @@
 //! A local never hides anything that its function mentions, so no use can refer to the wrong
 //! variable.
 
-use std::collections::HashMap;
-
 use super::Settings;
 use super::{Expr, Function, Stmt, Symbol, SymbolKind, Symbols, Unit};
 use super::{each_declared, each_mention, each_stmt};
-use crate::arena::{SparseTable, Table};
+use crate::arena::{Map, SparseTable, Table};
 use crate::ir::Module;
 use crate::language::{Name, StructId, Type};
 use crate::limits;
@@ -50,7 +48,7 @@ pub fn choose(module: &Module, unit: &mut Unit, settings: &Settings) -> Structs 
     let mut namer = Namer {
         minify: settings.minify,
         is_reserved: settings.language.is_reserved,
-        claims: HashMap::with_capacity(unit.symbols.len()),
+        claims: Map::default(),
         history: Vec::new(),
     };
     for name in settings.reserved {
@@ -100,7 +98,7 @@ fn globals_by_use(unit: &Unit) -> Vec<Symbol> {
 struct Namer {
     minify: bool,
     is_reserved: fn(&str) -> bool,
-    claims: HashMap<Name, Claim>,
+    claims: Map<Name, Claim>,
     /// Each name whose claim has changed, with its earlier claim, so that leaving a scope can undo
     /// the change.
     history: Vec<(Name, Claim)>,
@@ -115,7 +113,7 @@ struct Claim {
 
 impl Namer {
     fn edit(&mut self, name: &Name) -> &mut Claim {
-        let claim = self.claims.entry(name.clone()).or_default();
+        let claim = self.claims.get_or_default(name.clone());
         self.history.push((name.clone(), *claim));
         claim
     }

@@ -25,6 +25,8 @@ use reach::Reach;
 
 #[derive(Debug, Default)]
 pub(super) struct Analyses {
+    /// How often the results have been cleared.
+    revision: usize,
     reach: OnceCell<Reach>,
     blocks: OnceCell<Rc<BlockTree>>,
     ranges: OnceCell<Rc<Ranges>>,
@@ -132,7 +134,15 @@ impl Module {
     }
 
     pub(super) fn forget_analyses(&mut self) {
-        self.analyses = Analyses::default();
+        self.analyses = Analyses {
+            revision: self.analyses.revision + 1,
+            ..Analyses::default()
+        };
+    }
+
+    /// Stays the same for as long as the code does not change.
+    pub fn revision(&self) -> usize {
+        self.analyses.revision
     }
 
     #[cfg(feature = "testing")]

@@ -12,8 +12,8 @@ pub use textures::{Level, Lookup};
 
 use super::availability::{ALWAYS, Availability, NOWHERE};
 use super::{
-    ExtensionSet, Feature, Intrinsic, IntrinsicKind, Math, Notation, Precision, Scalar, Target,
-    Type, Types,
+    ExtensionSet, Feature, Intrinsic, IntrinsicKind, Math, Notation, Opaque, Precision, Scalar,
+    Target, Type, Types,
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -96,6 +96,8 @@ struct Overloads<'a> {
     target: &'a Target,
     types: &'a mut Types,
     keeps_lacking: bool,
+    /// If it is given, texture functions are spelled out only for this first operand.
+    sampler: Option<Opaque>,
     found: Vec<BuiltinFunction>,
 }
 
@@ -122,11 +124,13 @@ fn collect(
     target: &Target,
     types: &mut Types,
     keeps_lacking: bool,
+    sampler: Option<Opaque>,
 ) -> Vec<BuiltinFunction> {
     let mut overloads = Overloads {
         target,
         types,
         keeps_lacking,
+        sampler,
         found: Vec::new(),
     };
     let rows = general::FAMILIES.positions(name);
@@ -143,12 +147,12 @@ fn collect(
 impl BuiltinFunction {
     /// The overloads of `name` that `target` has.
     pub fn overloads(name: &str, target: &Target, types: &mut Types) -> Vec<BuiltinFunction> {
-        collect(name, target, types, false)
+        collect(name, target, types, false, None)
     }
 
     /// The overloads of `name` that only other targets have.
     pub fn lacking(name: &str, target: &Target, types: &mut Types) -> Vec<BuiltinFunction> {
-        let mut overloads = collect(name, target, types, true);
+        let mut overloads = collect(name, target, types, true, None);
         overloads.retain(|overload| overload.lacks.is_some());
         overloads
     }
@@ -181,9 +185,11 @@ impl Intrinsic {
     ) -> Vec<BuiltinFunction> {
         let core_name = self.name().strip_suffix("ARB");
         let mut names = Vec::from_iter(core_name.into_iter().chain([self.name()]));
-        if let (IntrinsicKind::Texture(access), Some(&Type::Opaque(opaque))) =
-            (self.kind, operands.first())
-        {
+        let sampler = match operands.first() {
+            Some(&Type::Opaque(opaque)) => Some(opaque),
+            _ => None,
+        };
+        if let (IntrinsicKind::Texture(access), Some(opaque)) = (self.kind, sampler) {
             let rows = texture_names::FAMILIES.rows.iter();
             let alike = rows
                 .filter(|(name, row)| row.access == access && row.takes(name, opaque).is_some());
@@ -191,7 +197,7 @@ impl Intrinsic {
         }
         let mut found = Vec::new();
         for name in names {
-            let overloads = collect(name, target, types, true).into_iter();
+            let overloads = collect(name, target, types, true, sampler).into_iter();
             found.extend(
                 overloads.filter(|overload| overload.parameters.iter().map(|p| &p.ty).eq(operands)),
             );
@@ -272,7 +278,7 @@ mod tests {
     fn the_tables_agree_with_the_ir_on_result_types() {
         let target = target("460");
         for (name, _) in general::FAMILIES.rows {
-            for overload in collect(name, &target, &mut Types::default(), true) {
+            for overload in collect(name, &target, &mut Types::default(), true, None) {
                 if let Operation::Math(math) = overload.operation {
                     let operands: Vec<Type> = overload.parameters.iter().map(|p| p.ty).collect();
                     assert_eq!(math.result_type(&operands), overload.result, "{name}");

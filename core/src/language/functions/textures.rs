@@ -103,7 +103,9 @@ impl Family {
                 _ => None,
             });
         for (opaque, type_needs) in named.chain(vulkan::INPUT_ATTACHMENTS.map(|it| (it, &ALWAYS))) {
-            if opaque.class as u8 != class as u8 {
+            if opaque.class as u8 != class as u8
+                || overloads.sampler.is_some_and(|only| only != opaque)
+            {
                 continue;
             }
             let Some(sampler_needs) = self.takes(name, opaque) else {

@@ -3,12 +3,10 @@
 //! An *emit point* is a place where the next stage takes this stage's outputs. In a geometry stage
 //! that is each `EmitVertex`, and in any other stage each return from `main`.
 
-use std::collections::HashSet;
-
 use super::access::Access;
 use super::declared::block_name;
 use super::varying::{Component, Varying};
-use crate::arena::Table;
+use crate::arena::{Set, Table};
 use crate::ir::visit::each_block;
 use crate::ir::{
     Action, Block, Builder, Exit, Global, Lane, Module, Op, Rewriter, Stmt, Value, VariableId,
@@ -128,7 +126,7 @@ fn insert_in(
 
 /// Takes declarations out of the stage's interface.
 pub fn undeclare(module: &mut Module, variables: &[VariableId]) {
-    let (mut is_gone, mut names) = (Table::default(), HashSet::new());
+    let (mut is_gone, mut names) = (Table::default(), Set::default());
     let is_qualifier =
         |global: &Global| matches!(global, Global::Invariant(_) | Global::Precise(_));
     let has_qualifiers = module.globals.iter().any(is_qualifier);

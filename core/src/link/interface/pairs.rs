@@ -1,11 +1,10 @@
 //! Pairs the declarations in two stages that refer to the same varying or uniform.
 
-use std::collections::{HashMap, HashSet};
-
 use super::declared::{block_name, declared, is_per_patch, outer_name};
 use super::modules::{Boundary, ModuleId, Modules};
 use super::usage::Usage;
 use super::varying::{Port, Varying};
+use crate::arena::{Map, Set};
 use crate::ir::{Module, VariableId};
 use crate::language::{Api, LayoutName, Name, Storage};
 
@@ -64,7 +63,7 @@ pub fn matched(modules: &Modules, boundary: &Boundary) -> Vec<Varying> {
     let inputs = ports(&boundary.consumers, Storage::Input);
     let has_location = |port: &&Port| location_key(&modules[port.module], port.variable).is_some();
     // The names that some stage declares without a location. Those match by name everywhere.
-    let mut unlocated = HashSet::new();
+    let mut unlocated = Set::default();
     let all = || outputs.iter().chain(&inputs);
     if all().any(|port| has_location(&port)) {
         let ports = all().filter(|port| !has_location(port));
@@ -72,13 +71,13 @@ pub fn matched(modules: &Modules, boundary: &Boundary) -> Vec<Varying> {
     }
 
     let mut varyings = Vec::<Varying>::with_capacity(outputs.len());
-    let mut positions = HashMap::with_capacity(outputs.len() + inputs.len());
+    let mut positions = Map::default();
     for port in outputs.into_iter().chain(inputs) {
         let (module, variable) = (&modules[port.module], port.variable);
         let name = name_key(module, variable);
         let key = location_key(module, variable).filter(|_| !unlocated.contains(&name));
         let key = key.unwrap_or(name);
-        let position = *positions.entry(key).or_insert(varyings.len());
+        let position = *positions.get_or_insert(key, varyings.len());
         if position == varyings.len() {
             let name = outer_name(module, variable).clone();
             varyings.push(Varying {
@@ -100,7 +99,7 @@ pub fn shared_uniforms(first: &Module, second: &Module) -> Vec<[VariableId; 2]> 
     let mut pairs = Vec::new();
     for storage in [Storage::Uniform, Storage::Buffer] {
         let known = declared(first, storage).into_iter();
-        let known: HashMap<_, _> = known.map(|id| (name_key(first, id), id)).collect();
+        let known: Map<_, _> = known.map(|id| (name_key(first, id), id)).collect();
         for variable in declared(second, storage) {
             let other = known.get(&name_key(second, variable));
             pairs.extend(other.map(|&other| [other, variable]));

@@ -1,8 +1,7 @@
 //! Where atomic counters lie in their buffers.
 
-use std::collections::HashMap;
-
 use super::allocations::Allocation;
+use crate::arena::Map;
 use crate::ir::{Global, Module};
 use crate::language::{Layout, LayoutName, OpaqueClass};
 
@@ -11,10 +10,10 @@ const COUNTER_BYTES: i64 = 4;
 /// The bytes that each counter occupies in the buffer of its binding. GLSL §4.4.7: a counter without
 /// an offset follows the previous one with the same binding.
 pub fn allocations(module: &Module) -> Vec<Allocation> {
-    let mut next: HashMap<i64, i64> = HashMap::new();
+    let mut next: Map<i64, i64> = Map::default();
     let mut place = |layout: &Layout, count: u32| {
         let binding = layout.value(LayoutName::Binding).unwrap_or(0);
-        let next = next.entry(binding).or_default();
+        let next = next.get_or_default(binding);
         let start = layout.value(LayoutName::Offset).unwrap_or(*next);
         *next = start + COUNTER_BYTES * i64::from(count);
         (binding, start..*next)

@@ -1,8 +1,7 @@
 //! The layout of transform feedback buffers: GLSL §4.4.2.1.
 
-use std::collections::HashMap;
-
 use super::allocations::{Allocation, overlaps};
+use crate::arena::Map;
 use crate::diagnostic::Problem;
 use crate::ir::{Global, Module, VariableId};
 use crate::language::{Layout, LayoutName, Name, Storage, Type};
@@ -52,9 +51,9 @@ pub struct Capture {
 #[cfg(feature = "spirv")]
 pub fn captures(module: &Module) -> Vec<Capture> {
     let buffers = Buffers::of(module);
-    let mut needs: HashMap<i64, (i64, i64)> = HashMap::new();
+    let mut needs: Map<i64, (i64, i64)> = Map::default();
     for (allocation, &alignment) in buffers.captured.iter().zip(&buffers.alignments) {
-        let (end, widest) = needs.entry(allocation.space).or_default();
+        let (end, widest) = needs.get_or_default(allocation.space);
         (*end, *widest) = (allocation.range.end.max(*end), alignment.max(*widest));
     }
     let capture = |(allocation, &(variable, member)): (&Allocation, _)| {
@@ -84,7 +83,7 @@ pub fn captures(module: &Module) -> Vec<Capture> {
 struct Buffers {
     /// The first stride that is stated for each buffer. The span is empty if it comes from
     /// `layout(...) out;`.
-    strides: HashMap<i64, (i64, Span)>,
+    strides: Map<i64, (i64, Span)>,
     /// The bytes that each output occupies. The `space` is the number of its buffer.
     captured: Vec<Allocation>,
     /// The alignment of each of those outputs.
@@ -116,7 +115,7 @@ impl Buffers {
         let Some(stride) = layout.value(LayoutName::XfbStride) else {
             return;
         };
-        let (first, other) = *self.strides.entry(buffer).or_insert((stride, span));
+        let (first, other) = *self.strides.get_or_insert(buffer, (stride, span));
         if first != stride {
             let message =
                 format!("buffer {buffer} has an `xfb_stride` of {first}, and of {stride}");

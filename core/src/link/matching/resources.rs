@@ -1,11 +1,10 @@
 //! Different uniforms and buffers must have different names, locations and bindings.
 
-use std::collections::HashMap;
-
 use super::allocations::{Allocation, clashes};
 use super::compare::{Comparison, Side};
 use super::conformance::Conformance;
 use super::counters;
+use crate::arena::Map;
 use crate::diagnostic::Problem;
 use crate::ir::{Module, VariableId};
 use crate::language::{Api, LayoutName, Name, Storage, Type};
@@ -111,7 +110,7 @@ pub fn name_clashes(first: &Module, second: &Module) -> Vec<Problem> {
     if !has_blocks(first) && !has_blocks(second) {
         return Vec::new();
     }
-    let earlier: HashMap<Public, Side> = public_names(first).into_iter().collect();
+    let earlier: Map<Public, Side> = public_names(first).into_iter().collect();
     let clash = |(public, later): (Public, Side)| {
         let sides = [*earlier.get(&public)?, later];
         let mut comparison = Comparison::new(sides);

@@ -9,12 +9,11 @@
 //! It is legal if the equality holds at every *emit point* of the previous stage: each `EmitVertex`
 //! in a geometry stage, and each return from `main` in any other.
 
-use std::collections::HashMap;
 use std::mem::discriminant;
 
 use super::uniforms::Counterparts;
 use super::written;
-use crate::arena::Table;
+use crate::arena::{Map, Table};
 use crate::ir::{Bits, Builder, Lane, Mask, VariableId};
 use crate::language::Stage;
 use crate::link::interface::{Access, Component, ModuleId, PackBlocker, Varying, edit};
@@ -79,7 +78,7 @@ fn substitute(
     for &(component, _) in equals {
         sources[variable(component)] = Some(component.varying);
     }
-    let equals: HashMap<Component, Equal> = equals.iter().copied().collect();
+    let equals: Map<Component, Equal> = equals.iter().copied().collect();
     let equal = |read: Component| equals.get(&read).copied().unwrap_or(Equal::Component(read));
     let lane = |builder: &mut Builder, access: &Access, component| match equal(component) {
         Equal::Constant(bits) => Lane::Constant(bits),
@@ -176,9 +175,9 @@ fn equalities(
     sort_by_key(&mut read, |(component, _)| {
         varyings[component.varying].pack_blocker.is_none()
     });
-    let (mut equals, mut seen) = (Vec::new(), HashMap::<&History, Vec<Component>>::new());
+    let (mut equals, mut seen) = (Vec::new(), Map::<&History, Vec<Component>>::default());
     for (component, history) in read {
-        let (leaf, peers) = (component.leaf(varyings), seen.entry(history).or_default());
+        let (leaf, peers) = (component.leaf(varyings), seen.get_or_default(history));
         let is_alike = |peer: &&Component| {
             let other = peer.leaf(varyings);
             (&other.class, other.scalar) == (&leaf.class, leaf.scalar)

@@ -1,8 +1,7 @@
 //! Records why each component of a varying was removed, for the report. Only the first reason for
 //! each is kept.
 
-use std::collections::HashMap;
-
+use crate::arena::Map;
 use crate::ir::Mask;
 use crate::language::Stage;
 use crate::link::Link;
@@ -12,7 +11,7 @@ use crate::report::Removal;
 #[derive(Default)]
 pub struct RemovalLog {
     removals: Vec<Removal>,
-    explained: HashMap<(Stage, String), Mask>,
+    explained: Map<(Stage, String), Mask>,
 }
 
 fn key(link: &Link, name: &str) -> (Stage, String) {
@@ -24,7 +23,7 @@ impl RemovalLog {
         if !link.is_reported {
             return;
         }
-        let explained = self.explained.entry(key(link, &leaf.name)).or_default();
+        let explained = self.explained.get_or_default(key(link, &leaf.name));
         let new = lanes.without(*explained);
         *explained |= lanes;
         if !new.is_empty() {

@@ -1,8 +1,7 @@
 //! Describes the slots of a boundary for the report.
 
-use std::collections::HashMap;
-
 use super::plan::{Plan, Pools};
+use crate::arena::Map;
 use crate::ir::Mask;
 use crate::language::{Interpolation, Name, Sampling};
 use crate::link::Link;
@@ -13,7 +12,7 @@ use crate::report::{Change, InterfaceReport, Slot};
 pub struct Named {
     pub slots: Vec<Name>,
     /// The new name of each varying that was only renamed.
-    pub renamed: HashMap<Name, Name>,
+    pub renamed: Map<Name, Name>,
 }
 
 pub(in crate::link) fn describe(

@@ -1,8 +1,7 @@
 //! Chooses names for new varyings. A name must be the same in both stages, and must not be used for
 //! anything else in any stage.
 
-use std::collections::{HashMap, HashSet};
-
+use crate::arena::{Map, Set};
 use crate::language::{Name, Stage, is_reserved};
 use crate::link::interface::Modules;
 use crate::link::{Link, Settings};
@@ -16,14 +15,14 @@ const LONGEST_JOINED: usize = 20;
 /// when they are merged into one.
 pub struct Names {
     /// The names that the source declares, and the macros that the application defines.
-    taken: HashSet<Name>,
+    taken: Set<Name>,
     /// For each new name, the producing stage and the indices of the boundaries that use it.
-    given: HashMap<Name, (Stage, Vec<usize>)>,
+    given: Map<Name, (Stage, Vec<usize>)>,
     /// For each boundary and series of names, the number of the next name to try.
-    tried: HashMap<(usize, &'static str), usize>,
+    tried: Map<(usize, &'static str), usize>,
     /// The numbered names in use, such as `packed0`. They describe nothing, so no other name is
     /// built from them.
-    numbered: HashSet<Name>,
+    numbered: Set<Name>,
     minify: bool,
 }
 
@@ -43,10 +42,10 @@ impl Names {
             taken.extend(subroutines.iter().map(|(_, name)| name.clone()));
         }
         Names {
-            taken: HashSet::from_iter(taken),
-            given: HashMap::new(),
-            tried: HashMap::new(),
-            numbered: HashSet::new(),
+            taken: Set::from_iter(taken),
+            given: Map::default(),
+            tried: Map::default(),
+            numbered: Set::default(),
             minify: settings.minify,
         }
     }
@@ -86,7 +85,7 @@ impl Names {
         spell: &dyn Fn(usize) -> String,
     ) -> Name {
         loop {
-            let tried = self.tried.entry((link.position, series)).or_default();
+            let tried = self.tried.get_or_default((link.position, series));
             let name = spell(*tried);
             *tried += 1;
             if self.reserve(link, &name) {
@@ -109,8 +108,9 @@ impl Names {
         if !self.is_free(name) {
             return false;
         }
-        let given = self.given.entry(name.into());
-        let (stage, links) = given.or_insert((link.producer, Vec::new()));
+        let (stage, links) = self
+            .given
+            .get_or_insert(name.into(), (link.producer, Vec::new()));
         let is_free = *stage == link.producer && !links.contains(&link.position);
         links.extend(is_free.then_some(link.position));
         is_free

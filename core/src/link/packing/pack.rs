@@ -10,13 +10,12 @@
 //! before each `EmitVertex` or return from `main`. In the consumer, each load is replaced in place,
 //! so that it keeps its vertex index.
 
-use std::collections::HashMap;
 use std::rc::Rc;
 
 use super::diagram::{self, Named};
 use super::limit;
 use super::plan::{Plan, Slot, sole_owner};
-use crate::arena::{SparseTable, Table};
+use crate::arena::{Map, SparseTable, Table};
 use crate::ir::{Builder, Global, Lane, Mask, Module, Swizzle, Value, Variable, VariableId};
 use crate::language::{Layout, LayoutItem, LayoutName, Math, Name, Qualifiers, Scalar, Type};
 use crate::link::interface::{
@@ -87,7 +86,7 @@ fn apply(linker: &mut Linker, link: &Link, varyings: &[Varying], plan: &Plan) ->
             edit::undeclare(module, &replaced);
         }
     }
-    let mut renamed = HashMap::new();
+    let mut renamed = Map::default();
     for varying in plan.unpacked(varyings) {
         if linker.settings.minify && can_rename(linker, varying) {
             let name = linker.names.shortest(link);
@@ -95,8 +94,11 @@ fn apply(linker: &mut Linker, link: &Link, varyings: &[Varying], plan: &Plan) ->
                 .ports()
                 .for_each(|port| linker.modules[port.module][port.variable].name = name.clone());
             renamed.insert(varying.name.clone(), name);
-        } else if varying.is_partly_dead() && !varying.is_exposed {
-            renamed.extend(rename_partly_written(linker, link, varying));
+        } else if varying.is_partly_dead()
+            && !varying.is_exposed
+            && let Some(name) = rename_partly_written(linker, link, varying)
+        {
+            renamed.insert(varying.name.clone(), name);
         }
     }
     Named { slots, renamed }
@@ -128,17 +130,13 @@ fn slot_name(linker: &mut Linker, link: &Link, varyings: &[Varying], slot: &Slot
 
 /// The dead components of a varying are no longer written, so its name must not answer transform
 /// feedback any more. In a block, those names are the members'. Returns the old name and the new.
-fn rename_partly_written(
-    linker: &mut Linker,
-    link: &Link,
-    varying: &Varying,
-) -> Option<(Name, Name)> {
-    let mut names = HashMap::new();
+fn rename_partly_written(linker: &mut Linker, link: &Link, varying: &Varying) -> Option<Name> {
+    let mut names = Map::default();
     for port in varying.ports() {
         let module = &mut linker.modules[port.module];
         let mut rename = |old: &Name| {
             let new = || linker.names.joined(link, &[old, "part"], "partial");
-            names.entry(old.clone()).or_insert_with(new).clone()
+            names.get_or_insert_with(old.clone(), new).clone()
         };
         match module.types.innermost(module[port.variable].ty) {
             Type::Struct(id) if module.types.structs[id].is_block => {
@@ -149,7 +147,7 @@ fn rename_partly_written(
             _ => module[port.variable].name = rename(&varying.name),
         }
     }
-    names.remove_entry(&varying.name)
+    names.get(&varying.name).cloned()
 }
 
 fn can_rename(linker: &Linker, varying: &Varying) -> bool {
@@ -262,7 +260,7 @@ impl Packing<'_> {
 
     /// Replaces the loads of the old inputs. `old` lists each with the index of its varying.
     fn read_in(&self, module: &mut Module, old: &[(VariableId, usize)]) {
-        let mut positions = HashMap::new();
+        let mut positions = Map::default();
         for (slot, &variable) in self.slots.iter().zip(&self.variables) {
             for (position, &component) in slot.components.iter().enumerate() {
                 positions.insert(component, (variable, position as u8));

@@ -39,9 +39,9 @@ mod interpreter;
 mod operations;
 mod value;
 
-use std::collections::HashSet;
 use std::rc::Rc;
 
+use crate::arena::Set;
 use crate::conditions::Configuration;
 use crate::diagnostic::Problem;
 use crate::ir::{Module, VariableId};
@@ -138,7 +138,7 @@ pub fn uses(
     if !found.is_empty()
         && let (confirmed, true) = interpret(modules, wires, configuration, true)
     {
-        let origins: HashSet<Span> = confirmed.iter().map(|usage| usage.origin.span).collect();
+        let origins: Set<Span> = confirmed.iter().map(|usage| usage.origin.span).collect();
         found.retain(|usage| origins.contains(&usage.origin.span));
     }
     found

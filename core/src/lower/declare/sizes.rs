@@ -3,8 +3,7 @@
 //! Such an array gets its size from its highest index, from a second declaration or, if it has an
 //! element for each vertex, from the stage's layout. The last member of a buffer never gets one.
 
-use std::collections::HashMap;
-
+use crate::arena::Map;
 use crate::ir::{LastElement, Op, Value, VariableId};
 use crate::language::{
     BuiltIn, Feature, Field, LayoutName, Length, Precision, Stage, Storage, StructId, Target, Type,
@@ -25,9 +24,9 @@ fn patch_length(target: &Target) -> Length {
 #[derive(Default)]
 pub struct ImplicitSizes {
     /// The length that each array needs: one more than its highest index so far.
-    needed: HashMap<Holder, u32>,
+    needed: Map<Holder, u32>,
     /// The same for each variable separately, since `gl_in` and `gl_out` share one block type.
-    needed_by: HashMap<(VariableId, Holder), u32>,
+    needed_by: Map<(VariableId, Holder), u32>,
     /// The places of block members without a size. Their types must change when the size is known.
     member_places: Vec<Value>,
     per_vertex: Vec<VariableId>,
@@ -91,10 +90,9 @@ impl Lowerer<'_> {
         }
         if let (Some(index), Some(holder)) = (known, self.holder(array.value)) {
             let count = u32::try_from(index + 1).unwrap_or(u32::MAX);
-            let needed = self.implicit.needed.entry(holder).or_default();
+            let needed = self.implicit.needed.get_or_default(holder);
             *needed = count.max(*needed);
-            let needed = self.implicit.needed_by.entry((array.root, holder));
-            let needed = needed.or_default();
+            let needed = self.implicit.needed_by.get_or_default((array.root, holder));
             *needed = count.max(*needed);
             let sized = self.b.types.resized(array.ty, Length::Known(count));
             return self.check_scalar_count(sized, at);

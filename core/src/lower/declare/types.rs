@@ -1,7 +1,6 @@
 //! Type specifiers, struct definitions and precision.
 
-use std::collections::HashMap;
-
+use crate::arena::Map;
 use crate::language::{
     Feature, Field, Length, Name, OpaqueClass, Precision, Qualifiers, Struct, Type,
 };
@@ -254,5 +253,5 @@ impl Lowerer<'_> {
 #[derive(Default)]
 pub struct Fields {
     pub list: Vec<Field>,
-    names: HashMap<Symbol, At>,
+    names: Map<Symbol, At>,
 }

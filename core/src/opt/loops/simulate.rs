@@ -1,8 +1,7 @@
 //! Simulates one iteration of a loop by constant propagation. It computes the values that follow
 //! from constants, and skips the branches that they rule out.
 
-use std::collections::HashMap;
-
+use crate::arena::Map;
 use crate::ir::fold::Operand;
 use crate::ir::{Bits, Block, Exit, Label, Loop, Module, Op, Stmt, Value};
 use crate::language::Storage;
@@ -49,16 +48,16 @@ fn nests_loops(block: &Block, depth: usize) -> bool {
 pub fn iteration(module: &Module, repeat: &Loop, header: &Known) -> Iteration {
     let mut simulation = Simulation {
         module,
-        known: HashMap::new(),
-        arrivals: HashMap::from([(repeat.header, header.clone())]),
+        known: Map::default(),
+        arrivals: Map::from_iter([(repeat.header, Some(header.clone()))]),
         size: 0,
         fixes_index: false,
     };
     simulation.after(repeat.header, &repeat.body);
     simulation.after(repeat.next, &repeat.continuing);
     Iteration {
-        next: simulation.arrivals.remove(&repeat.header),
-        may_break: simulation.arrivals.contains_key(&repeat.merge),
+        next: simulation.take_arrival(repeat.header),
+        may_break: simulation.take_arrival(repeat.merge).is_some(),
         size: simulation.size,
         fixes_index: simulation.fixes_index,
     }
@@ -66,9 +65,9 @@ pub fn iteration(module: &Module, repeat: &Loop, header: &Known) -> Iteration {
 
 struct Simulation<'a> {
     module: &'a Module,
-    known: HashMap<Value, Vec<Bits>>,
+    known: Map<Value, Vec<Bits>>,
     /// For each label that was reached, the arguments on which all jumps to it agree.
-    arrivals: HashMap<Label, Known>,
+    arrivals: Map<Label, Option<Known>>,
     size: usize,
     fixes_index: bool,
 }
@@ -79,14 +78,20 @@ impl Simulation<'_> {
         self.module.constant(value).or_else(known)
     }
 
+    fn take_arrival(&mut self, label: Label) -> Option<Known> {
+        self.arrivals.insert(label, None)?
+    }
+
     /// Gives the parameters of a label the values that arrived for them. Says whether any jump
     /// arrived.
     fn pass(&mut self, label: Label) -> bool {
-        let Some(args) = self.arrivals.remove(&label) else {
+        let Some(args) = self.take_arrival(label) else {
             return false;
         };
         for (&param, arg) in self.module[label].params.iter().zip(args) {
-            self.known.extend(arg.map(|bits| (param, bits)));
+            if let Some(bits) = arg {
+                self.known.insert(param, bits);
+            }
         }
         true
     }
@@ -111,13 +116,13 @@ impl Simulation<'_> {
         let edge = &self.module[edge];
         let bits = |&arg: &Value| self.value(arg).map(<[Bits]>::to_vec);
         let mut args: Known = edge.args.iter().map(bits).collect();
-        let earlier = self.arrivals.get(&edge.target).into_iter().flatten();
+        let earlier = self.take_arrival(edge.target).unwrap_or_default();
         for (arg, earlier) in args.iter_mut().zip(earlier) {
-            if arg != earlier {
+            if *arg != earlier {
                 *arg = None;
             }
         }
-        self.arrivals.insert(edge.target, args);
+        self.arrivals.insert(edge.target, Some(args));
     }
 
     fn stmt(&mut self, stmt: &Stmt) {

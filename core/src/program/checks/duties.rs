@@ -4,8 +4,7 @@
 //! A program has one list of duties. If `#if` chooses between `binding = 0` and `binding = 1` for a
 //! sampler, and the target cannot state a binding, no one duty is right for every configuration.
 
-use std::collections::HashMap;
-
+use crate::arena::Map;
 use crate::diagnostic::Problem;
 use crate::ir::Module;
 use crate::link::outer_name;
@@ -22,12 +21,12 @@ enum Setting<'a> {
 }
 
 pub fn check(program: &mut Program) {
-    let mut seen = HashMap::new();
+    let mut seen = Map::default();
     for (id, module) in program.modules.iter() {
         let duties = program.modules.artifacts(id).duties.iter();
         for (what, name, setting) in duties.flat_map(settings) {
             let key = (module.target.stage, what, name);
-            let (other, earlier) = *seen.entry(key).or_insert((module, setting));
+            let (other, earlier) = *seen.get_or_insert(key, (module, setting));
             if earlier != setting {
                 return program
                     .problems

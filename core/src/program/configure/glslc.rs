@@ -3,11 +3,9 @@
 //! The application was written for glslc's numbers, so they win over those of
 //! [`retarget::opengl`](crate::retarget::opengl). This pass states every number before that runs.
 
-use std::collections::HashSet;
-
 use super::bindings::resources;
 use crate::Mode;
-use crate::arena::Table;
+use crate::arena::{Set, Table};
 use crate::diagnostic::Problem;
 use crate::ir::{FunctionId, Module, Op, Stmt, VariableId};
 use crate::language::{LayoutItem, LayoutName, Storage};
@@ -84,7 +82,7 @@ fn bind(module: &mut Module, mut unbound: Vec<VariableId>) {
     let live = live_variables(module);
     sort_by_key(&mut unbound, |&id| (!live[id], !has_set(module, id)));
     let all = resources(module);
-    let mut taken: HashSet<_> = all.iter().flat_map(|&id| descriptor(module, id)).collect();
+    let mut taken: Set<_> = all.iter().flat_map(|&id| descriptor(module, id)).collect();
     for id in unbound {
         let set = module[id].layout_value(LayoutName::Set).unwrap_or(0);
         let mut binding = 0;

@@ -1,9 +1,9 @@
 //! Merges and filters the warnings.
 
 use std::cell::LazyCell;
-use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
+use crate::arena::{Map, Set};
 use crate::conditions::{Condition, Conditions};
 use crate::diagnostic::{Lint, Problem, Severity};
 use crate::program::read::Specializations;
@@ -34,10 +34,10 @@ pub fn joined(
     configurations: Configurations,
     conditions: &Conditions,
 ) -> Vec<Problem> {
-    let mut finders: HashMap<Option<Place>, Vec<bool>> = HashMap::new();
+    let mut finders: Map<Option<Place>, Vec<bool>> = Map::default();
     for (set, list) in findings.iter().enumerate() {
         for finding in list {
-            let sets = finders.entry(place(finding)).or_default();
+            let sets = finders.get_or_default(place(finding));
             sets.resize(findings.len(), false);
             sets[set] = true;
         }
@@ -45,9 +45,11 @@ pub fn joined(
     let scratch = LazyCell::new(|| conditions.scratch(MOST_STEPS));
     let mut joined = Vec::new();
     for finding in findings.iter().flatten() {
-        let Some(sets) = finders.remove(&place(finding)) else {
+        let sets = std::mem::take(finders.get_or_default(place(finding)));
+        // An earlier finding at the same place has taken them.
+        if sets.is_empty() {
             continue;
-        };
+        }
         let is_partial = sets.contains(&false);
         joined.push(
             match is_partial.then(|| test_for(&sets, configurations, &scratch)) {
@@ -83,7 +85,7 @@ fn test_for(
 /// place.
 pub fn sift(warnings: &mut Vec<Problem>, program: &Specializations, sources: &Sources) {
     let allowances = || program.all.iter().flat_map(|one| &one.allowances);
-    let (mut told, options) = (HashSet::new(), program.request.options);
+    let (mut told, options) = (Set::default(), program.request.options);
     warnings.retain_mut(|warning| {
         let Some(lint) = warning.lint else {
             return true;

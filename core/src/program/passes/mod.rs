@@ -78,6 +78,12 @@ impl Phase {
         !matches!(self, Phase::Specialize | Phase::ToWgsl)
     }
 
+    /// Its rows of the table, which follow each other.
+    fn passes(self) -> &'static [Pass] {
+        let start = |phase: u8| PASSES.partition_point(|pass| (pass.phase as u8) < phase);
+        &PASSES[start(self as u8)..start(self as u8 + 1)]
+    }
+
     fn repeats(self) -> bool {
         matches!(self, Phase::Simplify | Phase::Exchange)
     }

@@ -35,8 +35,7 @@ pub struct Schedule<'a> {
     pub settings: opt::Settings,
     /// Whether this is the second program that the option `usually` makes.
     pub specializes: bool,
-    /// The passes that are switched on.
-    passes: Vec<&'static Pass>,
+
     effort: Effort,
     /// The stages to which `effort` applies.
     unoptimized: Vec<Stage>,
@@ -66,11 +65,7 @@ impl<'a> Schedule<'a> {
                 disabled: disabled.map(|&(_, part)| part).collect(),
             },
             specializes: false,
-            passes: PASSES
-                .iter()
-                .filter(|pass| !is_disabled(pass.name))
-                .filter(|pass| pass.only_for.is_none_or(|api| api == request.api()))
-                .collect(),
+
             effort,
             unoptimized: Vec::new(),
             problems: Problems::default(),
@@ -208,7 +203,7 @@ impl<'a> Schedule<'a> {
         Err(std::mem::take(&mut self.problems))
     }
 
-    /// Runs a phase that changes declarations, and then optimizes everything again.
+    /// Runs a phase that changes declarations, and then optimizes what it has changed.
     fn run_and_start_over(
         &mut self,
         phase: Phase,
@@ -216,8 +211,9 @@ impl<'a> Schedule<'a> {
         links: &mut [Link],
         boundaries: &[Boundary],
     ) {
+        let revisions = Vec::from_iter(linker.modules.iter().map(|(_, module)| module.revision()));
         self.run_on_all(phase, linker.modules, boundaries);
-        linker.start_over(links);
+        linker.start_over(links, &revisions);
         self.exchange(linker, links);
         self.optimize_changed(linker);
     }
@@ -248,18 +244,20 @@ impl<'a> Schedule<'a> {
         !self.unoptimized.contains(&module.target.stage)
     }
 
-    fn phase(&self, phase: Phase) -> Vec<&'static Pass> {
-        let passes = self.passes.iter().copied();
-        passes.filter(|pass| pass.phase == phase).collect()
+    fn is_on(&self, pass: &Pass) -> bool {
+        let disabled = &self.request.options.disable;
+        pass.only_for.is_none_or(|api| api == self.request.api())
+            && (disabled.is_empty() || !disabled.iter().any(|name| name == pass.name))
     }
 
     /// Runs the passes of a phase once or, if the phase repeats, until none changes anything.
     fn run(&mut self, phase: Phase, run: &mut dyn FnMut(&mut Self, &Pass) -> bool) {
-        let passes = self.phase(phase);
+        let passes = phase.passes();
         let iterations = if phase.repeats() { MAX_ITERATIONS } else { 1 };
         let (mut idle, mut changed) = (0, false);
-        for pass in passes.iter().cycle().take(iterations * passes.len()) {
-            changed = (changed || !pass.is_follow_up) && run(self, pass);
+        for step in 0..iterations * passes.len() {
+            let pass = &passes[step % passes.len()];
+            changed = (changed || !pass.is_follow_up) && self.is_on(pass) && run(self, pass);
             idle = if changed { 0 } else { idle + 1 };
             if idle == passes.len() {
                 return;
@@ -274,7 +272,10 @@ impl<'a> Schedule<'a> {
     }
 
     fn run_on_all(&mut self, phase: Phase, modules: &mut Modules, boundaries: &[Boundary]) {
-        for pass in self.phase(phase) {
+        for pass in phase.passes() {
+            if !self.is_on(pass) {
+                continue;
+            }
             // Each of these passes relies on the earlier ones having succeeded.
             if phase == Phase::ToWgsl && !self.problems.refusals.is_empty() {
                 return;
@@ -357,8 +358,9 @@ impl<'a> Schedule<'a> {
     /// Enters a pass, and gives the IR as text if the pass is to be dumped.
     fn before(&self, pass: &Pass, modules: &Modules, id: ModuleId) -> Option<String> {
         step::enter(pass.name);
-        let mut wanted = self.request.options.dump_ir.iter();
-        let is_wanted = wanted.any(|wanted| pass.names().any(|name| name == wanted));
+        let wanted = &self.request.options.dump_ir;
+        let is_wanted =
+            !wanted.is_empty() && pass.names().any(|name| wanted.iter().any(|it| it == name));
         is_wanted.then(|| self.text(modules, id))
     }
 

@@ -5,10 +5,8 @@
 //! two types, it asks for a *fork*. The stage is then compiled again, once for the configurations
 //! of each arm. Each of these compilations is a *specialization*.
 
-use std::collections::HashSet;
-
 use super::constants;
-use crate::arena::Handle;
+use crate::arena::{Handle, Set};
 use crate::conditions::{Condition, ConfigurationSet, Unknown};
 use crate::diagnostic::{Allowance, Problem, step};
 use crate::language::{Stage, Version};
@@ -90,7 +88,7 @@ impl<'a> Specializations<'a> {
     /// The files that a stage reads in any configuration, each once.
     pub fn files(&self, input: &StageInput) -> Vec<FileId> {
         let included = self.of(input.stage).flat_map(|one| &one.tested.included);
-        let (files, mut seen) = (input.files.iter().chain(included), HashSet::new());
+        let (files, mut seen) = (input.files.iter().chain(included), Set::default());
         files.copied().filter(|&file| seen.insert(file)).collect()
     }
 

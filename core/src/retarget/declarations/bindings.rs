@@ -3,8 +3,7 @@
 //! A desktop application can set these bindings at run time. ES has no call for that, so they would
 //! all stay at 0. Each gets the lowest binding that is free in all stages, and reflection tells it.
 
-use std::collections::HashMap;
-
+use crate::arena::Map;
 use crate::language::{LayoutItem, LayoutName, Site, Version};
 use crate::link::{Modules, outer_name};
 
@@ -19,7 +18,7 @@ pub fn run(modules: &mut Modules, target: Option<Version>) {
 }
 
 fn number(modules: &mut Modules, kind: Site) {
-    let (mut bindings, mut taken, mut unbound) = (HashMap::new(), Vec::new(), Vec::new());
+    let (mut bindings, mut taken, mut unbound) = (Map::default(), Vec::new(), Vec::new());
     for (id, module) in modules.iter() {
         for variable in module
             .interface()
@@ -43,7 +42,7 @@ fn number(modules: &mut Modules, kind: Site) {
     }
     crate::sort::sort_by_key(&mut unbound, |resource| modules[resource.0].target.stage);
     for (id, variable, name, count) in unbound {
-        let first = *bindings.entry(name).or_insert_with(|| {
+        let first = *bindings.get_or_insert_with(name, || {
             let mut first = 0;
             while let Some(other) = taken
                 .iter()

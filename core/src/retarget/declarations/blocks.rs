@@ -11,10 +11,9 @@
 //! A driver counts a whole struct against its limit on uniforms, so the struct leaves out the
 //! members that no stage reads. All stages must declare it alike, so that needs the whole program.
 
-use std::collections::HashSet;
-
 use super::fresh::FreshNames;
 use super::split::{Part, members, split};
+use crate::arena::Set;
 use crate::ir::{Module, Op, VariableId};
 use crate::language::{Feature, Name, Qualifiers, Stage, Storage, Struct, Type};
 use crate::link::{Boundary, Modules, edit};
@@ -57,8 +56,8 @@ pub fn run(modules: &mut Modules, boundaries: &[Boundary]) {
 }
 
 /// The members of uniform blocks that some stage reads or must keep, by the names of block and member.
-fn needed_members(modules: &Modules) -> HashSet<(Name, Name)> {
-    let mut needed = HashSet::new();
+fn needed_members(modules: &Modules) -> Set<(Name, Name)> {
+    let mut needed = Set::default();
     for (_, module) in modules.iter() {
         for id in module.interface() {
             if let Some(block) = module

@@ -1,7 +1,6 @@
 //! Names for the declarations that translation adds.
 
-use std::collections::{HashMap, HashSet};
-
+use crate::arena::{Map, Set};
 use crate::ir::Module;
 use crate::language::{Name, is_reserved};
 use crate::limits;
@@ -9,8 +8,8 @@ use crate::link::Modules;
 
 /// Gives one thing the same name in every stage, and no two things the same.
 pub struct FreshNames {
-    taken: HashSet<Name>,
-    given: HashMap<String, Name>,
+    taken: Set<Name>,
+    given: Map<String, Name>,
 }
 
 impl FreshNames {
@@ -18,7 +17,7 @@ impl FreshNames {
         let names = modules.iter().flat_map(|(_, module)| lasting_names(module));
         FreshNames {
             taken: names.collect(),
-            given: HashMap::new(),
+            given: Map::default(),
         }
     }
 

@@ -8,8 +8,7 @@
 //! then sees that `gl_FragCoord` is only `mediump`, and copies it to a `highp` variable where
 //! needed.
 
-use std::collections::HashMap;
-
+use crate::arena::Map;
 use crate::ir::{Module, Op};
 use crate::language::{Api, Fact, Precision, Storage, Target, Type};
 use crate::link::{Boundary, Modules, outer_name};
@@ -38,16 +37,16 @@ pub fn run(modules: &mut Modules, boundaries: &[Boundary]) {
 /// Gives each uniform the highest precision that it has in any stage. ES demands that they agree,
 /// while desktop GLSL and Vulkan do not.
 pub fn match_uniforms(modules: &mut Modules, _: &[Boundary]) {
-    let mut highest: HashMap<String, Precision> = HashMap::new();
+    let mut highest: Map<String, Precision> = Map::default();
     // The modules are visited twice, so that the first stages also get what the later ones have.
     for id in modules.handles().chain(modules.handles()) {
         raise_uniforms(&mut modules[id], &mut highest);
     }
 }
 
-fn raise_uniforms(module: &mut Module, highest: &mut HashMap<String, Precision>) {
+fn raise_uniforms(module: &mut Module, highest: &mut Map<String, Precision>) {
     let mut raise = |name: String, precision: &mut Precision| {
-        let known = highest.entry(name).or_default();
+        let known = highest.get_or_default(name);
         *known = Precision::max(*known, *precision);
         *precision = *known;
     };

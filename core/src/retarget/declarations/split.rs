@@ -1,8 +1,6 @@
 //! Replaces a variable by one for each of its parts.
 
-use std::collections::HashMap;
-
-use crate::arena::Table;
+use crate::arena::{Map, Table};
 use crate::ir::{Action, Builder, Module, Op, Rewriter, Value, Variable, VariableId};
 use crate::language::{Field, Storage};
 use crate::link::edit;
@@ -57,10 +55,10 @@ enum Place {
 
 /// Classifies each place, or returns `None` if some use does not lead to a single part.
 fn plan(module: &Module, whole: VariableId, parts: &[Part]) -> Option<Table<Value, Place>> {
-    let by_path: HashMap<&[u32], VariableId> =
+    let by_path: Map<&[u32], VariableId> =
         (parts.iter().map(|part| (&part.path[..], part.variable))).collect();
     let mut places = Table::default();
-    let mut paths: HashMap<Value, Vec<u32>> = HashMap::new();
+    let mut paths: Map<Value, Vec<u32>> = Map::default();
     for &value in module.instructions() {
         for &operand in module.operands(value) {
             let mut path = match paths.get(&operand) {

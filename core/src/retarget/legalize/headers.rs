@@ -3,8 +3,7 @@
 //!
 //! It is legal for any loop, as it only adds parameters that pass values on.
 
-use std::collections::{HashMap, HashSet};
-
+use crate::arena::{Map, Set};
 use crate::ir::{Edge, Label, Loop, Module, Op, Rewrite, Rewriter, Value};
 use crate::opt::Settings;
 
@@ -31,7 +30,7 @@ fn carry_results(r: &mut Rewriter, repeat: &Loop, back: Edge) {
     let Some(test) = r.loop_test(repeat) else {
         return;
     };
-    let (positions, mut taken) = (positions_of(r, repeat.header), HashSet::new());
+    let (positions, mut taken) = (positions_of(r, repeat.header), Set::default());
     for position in 0..r[test.exit].args.len() {
         let arg = r.resolve(r[test.exit].args[position]);
         let result = r[repeat.merge].params[position];
@@ -57,7 +56,7 @@ fn route_through_next(r: &mut Rewriter, repeat: &Loop, back: Edge) {
     if (repeat.continuing.stmts.iter()).any(|stmt| stmt.merge().is_some()) {
         return;
     }
-    let (positions, mut taken) = (positions_of(r, repeat.next), HashSet::new());
+    let (positions, mut taken) = (positions_of(r, repeat.next), Set::default());
     for position in 0..r[back].args.len() {
         let (arg, carried) = (r[back].args[position], r[repeat.header].params[position]);
         let routed = positions.get(&arg).copied();
@@ -74,7 +73,7 @@ fn route_through_next(r: &mut Rewriter, repeat: &Loop, back: Edge) {
     }
 }
 
-fn positions_of(r: &Rewriter, label: Label) -> HashMap<Value, usize> {
+fn positions_of(r: &Rewriter, label: Label) -> Map<Value, usize> {
     r[label].params.iter().copied().zip(0..).collect()
 }
 

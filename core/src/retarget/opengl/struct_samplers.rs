@@ -12,8 +12,7 @@
 //! It is legal if every index on the way to a sampler is a constant. The pass `sampler-indices` has
 //! seen to that, unless the array is too long. The target's check then refuses the struct.
 
-use std::collections::HashMap;
-
+use crate::arena::Map;
 use crate::ir::{Action, Builder, FunctionId, Module, Op, Rewriter, Value, Variable, VariableId};
 use crate::language::{Qualifiers, Storage, Type, Types};
 use crate::limits;
@@ -24,7 +23,7 @@ use crate::opt::{Settings, dce};
 type Path = Vec<u32>;
 
 /// For each variable that is split, its samplers with their new variables.
-type Parts = HashMap<VariableId, Vec<(Path, VariableId)>>;
+type Parts = Map<VariableId, Vec<(Path, VariableId)>>;
 
 pub fn run(module: &mut Module, settings: &Settings) -> bool {
     let mut holders = Vec::from_iter(module.variables.handles());
@@ -37,7 +36,7 @@ pub fn run(module: &mut Module, settings: &Settings) -> bool {
     if !can_split(module, &holders) {
         return true;
     }
-    let mut parts = Parts::new();
+    let mut parts = Parts::default();
     for &holder in &holders {
         let (Variable { name, ty, .. }, mut found) = (module[holder].clone(), Vec::new());
         let qualifiers = Qualifiers::default();

@@ -3,10 +3,8 @@
 //! OpenGL matches structs by name, so it gets the new name in all stages. It is legal because no GL
 //! call takes the name of a struct.
 
-use std::collections::HashMap;
-
 use super::FreshNames;
-use crate::arena::Handle;
+use crate::arena::{Handle, Map};
 use crate::language::{Name, Type, Types};
 use crate::link::Modules;
 use crate::retarget::declarations::fresh::lasting_names;
@@ -21,7 +19,7 @@ impl Imports {
     }
 
     pub fn rename_clashes(self, modules: &mut Modules, names: &mut FreshNames) {
-        let mut new_names: HashMap<String, Name> = HashMap::new();
+        let mut new_names: Map<String, Name> = Map::default();
         for (id, module) in modules.iter() {
             let taken = lasting_names(module);
             for (ty, definition) in module.types.structs.iter().skip(self.0[id.index()]) {
@@ -31,9 +29,8 @@ impl Imports {
                     .count()
                     > 1
                 {
-                    new_names
-                        .entry(signature(&module.types, Type::Struct(ty)))
-                        .or_insert_with(|| names.like(&definition.name));
+                    let key = signature(&module.types, Type::Struct(ty));
+                    new_names.get_or_insert_with(key, || names.like(&definition.name));
                 }
             }
         }

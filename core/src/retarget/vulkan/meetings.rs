@@ -1,15 +1,14 @@
 //! Which modules may be in one program.
 
-use std::collections::HashSet;
-
+use crate::arena::Set;
 use crate::link::{Boundary, ModuleId};
 
 /// Two modules meet if they are of different stages, and have a configuration in common.
-pub struct Meetings(HashSet<[ModuleId; 2]>);
+pub struct Meetings(Set<[ModuleId; 2]>);
 
 impl Meetings {
     pub fn new(boundaries: &[Boundary]) -> Meetings {
-        let mut pairs = HashSet::new();
+        let mut pairs = Set::default();
         for boundary in boundaries {
             for &a in &boundary.producers {
                 pairs.extend(boundary.consumers.iter().flat_map(|&b| [[a, b], [b, a]]));

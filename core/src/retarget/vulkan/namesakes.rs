@@ -3,10 +3,9 @@
 //!
 //! It is legal because Vulkan knows a resource by its set and binding, which reflection tells.
 
-use std::collections::HashMap;
-
 use super::meetings::Meetings;
 use super::{FreshNames, push_constants};
+use crate::arena::Map;
 use crate::ir::{Module, VariableId};
 use crate::language::{LayoutName, Name, OpaqueClass, Stage, Type};
 use crate::link::{ModuleId, Modules};
@@ -16,7 +15,7 @@ type Slot = (i64, i64);
 
 pub fn rename(modules: &mut Modules, meetings: &Meetings, names: &mut FreshNames) {
     // Later stages that agree with each other get the same new name.
-    let mut new_names: HashMap<(Name, Slot), Name> = HashMap::new();
+    let mut new_names: Map<(Name, Slot), Name> = Map::default();
     let mut ids = Vec::from_iter(modules.handles());
     crate::sort::sort_by_key(&mut ids, |&id| modules[id].target.stage);
     for id in ids {
@@ -28,12 +27,12 @@ pub fn rename(modules: &mut Modules, meetings: &Meetings, names: &mut FreshNames
                         || module.target.stage < stage && has_elsewhere(module, &old, slot))
             };
             if modules.iter().any(clashes) {
-                let new = new_names.entry((old.clone(), slot));
+                let key = (old.clone(), slot);
                 rename_in_stage(
                     modules,
                     stage,
                     &old,
-                    new.or_insert_with(|| names.like(&old)),
+                    new_names.get_or_insert_with(key, || names.like(&old)),
                 );
             }
         }

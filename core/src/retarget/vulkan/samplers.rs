@@ -7,11 +7,10 @@
 //!
 //! It is legal if the application binds both the texture and the state to that sampler's unit.
 
-use std::collections::HashMap;
-
 use super::meetings::Meetings;
 use super::pairs::{self, Pair, is_half};
 use super::{FreshNames, namesakes};
+use crate::arena::Map;
 use crate::diagnostic::Problem;
 use crate::ir::{Module, Op, Plain, Rewriter, Value, Variable, VariableId};
 use crate::language::{LayoutName, Name, Opaque, OpaqueClass, Storage, Type};
@@ -102,7 +101,7 @@ fn namesake_states(
     modules: &Modules,
     uniforms: &[(ModuleId, Vec<Pair>)],
 ) -> Vec<(ModuleId, Problem)> {
-    let (mut seen, mut refusals) = (HashMap::new(), Vec::new());
+    let (mut seen, mut refusals) = (Map::default(), Vec::new());
     for (id, pairs) in uniforms {
         let module = &modules[*id];
         for (pair, state) in pairs
@@ -112,9 +111,7 @@ fn namesake_states(
             let slot = [LayoutName::Set, LayoutName::Binding]
                 .map(|name| state.qualifiers.layout.value(name).unwrap_or(0));
             let (stage, other, span) =
-                *seen
-                    .entry(path(module, pair))
-                    .or_insert((module.target.stage, slot, state.span));
+                *seen.get_or_insert(path(module, pair), (module.target.stage, slot, state.span));
             if stage != module.target.stage && other != slot {
                 let label = |[set, binding]: [i64; 2]| format!("set {set}, binding {binding}");
                 let problem = Problem::error(format!(

@@ -1,8 +1,7 @@
 //! Gives the interface and the members of structs names that WGSL allows. The back end chooses all other
 //! names, and makes these unique where they need to be.
 
-use std::collections::HashSet;
-
+use crate::arena::Set;
 use crate::ir::Module;
 use crate::language::{Name, Type, wgsl};
 use crate::opt::Settings;
@@ -21,7 +20,7 @@ pub fn run(module: &mut Module, _: &Settings) -> bool {
     }
     for id in module.types.structs.handles() {
         let fields = &mut module.types.structs[id].fields;
-        let mut taken: HashSet<Name> = HashSet::new();
+        let mut taken: Set<Name> = Set::default();
         for field in fields {
             let mut name = identifier(&field.name);
             while wgsl::is_keyword(&name) || !taken.insert(name.clone()) {

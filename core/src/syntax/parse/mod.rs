@@ -15,13 +15,13 @@ mod open;
 mod recover;
 mod stmt;
 
-use std::collections::{HashSet, VecDeque};
+use std::collections::VecDeque;
 
 use super::preprocess::Text;
 use super::token::{Kind, Token};
 use super::tree::{At, Declaration, Ident, Literal};
 use super::{Allowed, Header, Stop, Symbol, Symbols, arms};
-use crate::arena::Table;
+use crate::arena::{Set, Table};
 use crate::conditions::Condition;
 use crate::diagnostic::Problem;
 use crate::language::{Type, Word};
@@ -49,7 +49,7 @@ pub fn run(text: &mut Text, sources: &Sources) -> Result<Vec<Declaration>, Stop>
         next: 0,
         depth: Depth::default(),
         problems: Vec::new(),
-        refused_words: HashSet::new(),
+        refused_words: Set::default(),
         fork: None,
         has_stopped: false,
         unattached: text.header.allowed.iter().copied().collect(),
@@ -109,7 +109,7 @@ struct Parser<'a> {
     next: usize,
     depth: Depth,
     problems: Vec<Problem>,
-    refused_words: HashSet<Symbol>,
+    refused_words: Set<Symbol>,
     /// The `#if` test to [fork](crate::conditions) on, if the rest cannot be parsed without knowing
     /// it.
     fork: Option<Condition>,

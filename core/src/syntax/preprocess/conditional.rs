@@ -139,7 +139,7 @@ impl Preprocessor<'_> {
         let tokens = self.tokens.get(start..).unwrap_or_default();
         if let Some((first, last)) = tokens.first().zip(tokens.last()) {
             let first = first.span;
-            let arms = self.header.decided_arms.entry(last.span).or_default();
+            let arms = self.header.decided_arms.get_or_default(last.span);
             arms.push(DecidedArm { test, first });
         }
     }

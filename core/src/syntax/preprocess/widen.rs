@@ -11,9 +11,8 @@
 //! Every configuration still gets the same tokens. So this code need not know the grammar exactly:
 //! if it guesses a statement's bounds wrongly, the parser just forks.
 
-use std::collections::HashMap;
-
 use super::Preprocessor;
+use crate::arena::Map;
 use crate::limits;
 use crate::sort::sort_by_key;
 use crate::source::Span;
@@ -168,10 +167,10 @@ impl Preprocessor<'_> {
     /// Updates the position of each pragma. That is the index of the token after it, which may have
     /// moved or been copied.
     fn move_pragmas(&mut self, original: &[Token]) {
-        let mut places: HashMap<(Span, u8), Vec<At>> = HashMap::new();
+        let mut places: Map<(Span, u8), Vec<At>> = Map::default();
         let key = |token: &Token| (token.span, token.kind as u8);
         for (index, token) in self.tokens.iter().enumerate() {
-            places.entry(key(token)).or_default().push(At::token(index));
+            places.get_or_default(key(token)).push(At::token(index));
         }
         let moved = |at: At| {
             let places = places.get(&key(&original[at.first as usize]));

@@ -3,9 +3,9 @@
 //! Lines that occur once on each side anchor the alignment, and matches grow outwards from them.
 //! That takes about linear time, and pairs no unrelated braces.
 
-use std::collections::HashMap;
 use std::ops::Range;
 
+use crate::arena::Map;
 use crate::sort::sort;
 
 /// The positions of shared lines in `left` and `right`, increasing on both sides.
@@ -46,7 +46,7 @@ fn unique_pairs(
     let (in_left, in_right) = (sole_positions(left, a.clone()), sole_positions(right, b));
     let mut pairs = Vec::new();
     for i in a {
-        if let (Some(_), Some(&Some(j))) = (in_left[left[i]], in_right.get(left[i])) {
+        if let (Some(_), Some(&Some(j))) = (in_left[&left[i]], in_right.get(left[i])) {
             pairs.push((i, j));
         }
     }
@@ -54,13 +54,12 @@ fn unique_pairs(
 }
 
 /// The position of each line, or `None` for a line that occurs more than once.
-fn sole_positions<'a>(lines: &[&'a str], range: Range<usize>) -> HashMap<&'a str, Option<usize>> {
-    let mut positions = HashMap::new();
+fn sole_positions<'a>(lines: &[&'a str], range: Range<usize>) -> Map<&'a str, Option<usize>> {
+    let mut positions = Map::default();
     for index in range {
-        let position = positions.entry(lines[index]);
-        position
-            .and_modify(|known| *known = None)
-            .or_insert(Some(index));
+        if positions.insert(lines[index], Some(index)).is_some() {
+            positions.insert(lines[index], None);
+        }
     }
     positions
 }

@@ -1,12 +1,10 @@
 //! The function that is being encoded, and the ways to add an instruction to it.
 
-use std::collections::HashMap;
-
 use spirv::{GlslStd450Op, Op, StorageClass};
 
 use super::Pointer;
 use super::control::Join;
-use crate::arena::{SparseTable, Table};
+use crate::arena::{Map, SparseTable, Table};
 use crate::emit::spirv::words::{Code, Id, words, words_of};
 use crate::emit::spirv::{Encoder, Typed};
 use crate::ir::{Label, Value, VariableId};
@@ -36,9 +34,8 @@ pub struct Body {
     /// The local variable that holds a constant array, so that it can be indexed.
     pub(super) tables: Vec<(Id, Pointer)>,
     /// The results that can be used again, by the words of their instruction.
-    reusable: HashMap<Vec<u32>, Id>,
-    /// The keys of `reusable`, oldest first.
-    reusable_order: Vec<Vec<u32>>,
+    reusable: Map<Vec<u32>, Id>,
+
     /// The result of the last instruction.
     pub(super) last_result: Id,
 }
@@ -99,19 +96,16 @@ impl Encoder<'_> {
             return id;
         }
         let id = encode(self);
-        self.body.reusable.insert(key.clone(), id);
-        self.body.reusable_order.push(key);
+        self.body.reusable.insert(key, id);
         id
     }
 
     /// Encodes something that may not run, and then forgets its results, as they do not dominate
     /// the code that follows.
     pub(super) fn scoped(&mut self, encode: &mut dyn FnMut(&mut Self)) {
-        let count = self.body.reusable_order.len();
+        let count = self.body.reusable.len();
         encode(self);
-        for key in self.body.reusable_order.drain(count..) {
-            self.body.reusable.remove(&key);
-        }
+        self.body.reusable.truncate(count);
     }
 
     /// Declares a local variable, which starts with the constant `initializer` if there is one.

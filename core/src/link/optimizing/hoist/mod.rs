@@ -31,8 +31,7 @@
 mod choose;
 mod graph;
 
-use std::collections::HashMap;
-
+use crate::arena::Map;
 use crate::ir::{Action, Builder, Mask, Module, Rewriter, Value, VariableId};
 use crate::language::{Name, Stage, Type};
 use crate::link::interface::{ModuleId, Varying, edit};
@@ -183,7 +182,7 @@ impl Copier<'_> {
 
     /// Computes each moved value, and stores it in its new varying.
     fn store(&self, builder: &mut Builder, moved: &[Moved], variables: &[VariableId]) {
-        let mut copies = HashMap::new();
+        let mut copies = Map::default();
         for (moved, &variable) in moved.iter().zip(variables) {
             let whole = self.copy(builder, moved.value, &mut copies);
             let place = builder.place_of(variable);
@@ -192,12 +191,7 @@ impl Copier<'_> {
         }
     }
 
-    fn copy(
-        &self,
-        builder: &mut Builder,
-        value: Value,
-        copies: &mut HashMap<Value, Value>,
-    ) -> Value {
+    fn copy(&self, builder: &mut Builder, value: Value, copies: &mut Map<Value, Value>) -> Value {
         if let Some(&copy) = copies.get(&value) {
             return copy;
         }
