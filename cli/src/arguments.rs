@@ -31,7 +31,7 @@ pub struct Arguments {
     pub inputs: Vec<PathBuf>,
 
     /// The stage of the files after this flag, or of all files if the flag comes last: vert, tesc,
-    /// tese, geom, frag or comp
+    /// tese, geom, frag, comp, or the file extension of another stage, such as mesh or rgen
     #[arg(short = 'S', long, value_parser = stages::parse)]
     pub stage: Vec<Stage>,
     /// How many programs compile at once [default: one for each core]

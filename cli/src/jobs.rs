@@ -6,7 +6,7 @@ use clap::ArgMatches;
 use shaderopt_core::internal::{Platform, read_stream};
 use shaderopt_core::{Source, Stage};
 use shaderopt_embed::Combination;
-use shaderopt_embed::disk::find_programs;
+use shaderopt_embed::disk::{check_partners, find_programs};
 use shaderopt_embed::stages;
 
 use crate::Failure;
@@ -110,8 +110,9 @@ impl Program {
 pub fn collect(
     arguments: &Arguments,
     matches: &ArgMatches,
-    link: bool,
+    combinations: &[Combination],
 ) -> Result<Vec<Program>, Failure> {
+    let link = combinations[0].options.link;
     let flags = with_positions(matches, "stage", &arguments.stage);
     let inputs = with_positions(matches, "inputs", &arguments.inputs);
     let mut programs = Vec::new();
@@ -120,7 +121,7 @@ pub fn collect(
     let mut has_flagged_file = false;
     for &(position, path) in &inputs {
         if path.is_dir() {
-            programs.extend(folder(path, arguments.out_dir.as_deref())?);
+            programs.extend(folder(path, arguments.out_dir.as_deref(), combinations)?);
             continue;
         }
         let flagged = flagged_stage(position, &flags, &inputs);
@@ -186,9 +187,15 @@ fn stage_of(path: &Path) -> Result<Stage, Failure> {
     })
 }
 
-fn folder(path: &Path, out_dir: Option<&Path>) -> Result<Vec<Program>, Failure> {
+fn folder(
+    path: &Path,
+    out_dir: Option<&Path>,
+    combinations: &[Combination],
+) -> Result<Vec<Program>, Failure> {
     let mut programs = Vec::new();
-    for found in find_programs(path, out_dir).map_err(Failure::Io)? {
+    let all = find_programs(path, out_dir).map_err(Failure::Io)?;
+    check_partners(&all, combinations).map_err(Failure::Usage)?;
+    for found in all {
         let source = |file: &PathBuf| Ok(Source::file(stage_of(file)?, file));
         let sources: Vec<Source> = found.files.iter().map(source).collect::<Result<_, _>>()?;
         if let Some(clash) = same_stage(&sources) {

@@ -78,7 +78,7 @@ fn run(
             combination.options.include.push(".".into());
         }
     }
-    let programs = jobs::collect(arguments, matches, combinations[0].options.link)?;
+    let programs = jobs::collect(arguments, matches, &combinations)?;
     let jobs = Job::all(&programs, &combinations);
     outputs::check_destination(arguments, &jobs)?;
     let outputs = compile(&jobs, &combinations, arguments, terminal)?;

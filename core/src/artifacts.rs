@@ -34,6 +34,8 @@ pub struct Artifacts {
     pub sampler_states: Vec<(VariableId, VariableId)>,
     /// The outputs that the text must assign, even if all their stores are optimized away.
     pub must_assign: Vec<VariableId>,
+    /// The built-in colours that the source writes, each with its number of draw buffers.
+    pub colors: Vec<(VariableId, u32)>,
     /// If the stage runs once for each sample, an input whose mention keeps it so.
     pub sample_rate: Option<VariableId>,
 }
@@ -112,6 +114,9 @@ impl Artifacts {
         }
         for UsualPart { name, bits, .. } in &self.usual.parts {
             text += &format!("usually {name} has the bits {bits:x?}\n");
+        }
+        for &(variable, count) in &self.colors {
+            text += &format!("{} fills {count} draw buffers\n", module[variable].name);
         }
         if let Some(variable) = self.sample_rate {
             text += &format!("sample rate by {}\n", module[variable].name);

@@ -1,4 +1,4 @@
-//! GLSL for every GL, checked and optimized while your crate builds, with typed uniforms.
+//! GLSL for OpenGL, Vulkan and wgpu, checked and optimized while your crate builds, with typed uniforms.
 //!
 //! ```
 //! shaderopt::shader! {

@@ -4,10 +4,10 @@ use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 
 use shaderopt_core::{Binding, Input, OpenMacro, Options, Stage};
-use shaderopt_embed::disk::{find_programs, write_all};
+use shaderopt_embed::disk::{check_partners, find_programs, write_all};
 use shaderopt_embed::names::{Case, identifier};
 use shaderopt_embed::settings::Setting;
-use shaderopt_embed::{Flavor, common, with_settings};
+use shaderopt_embed::{Flavor, Recipe, common, with_settings};
 
 use crate::generate::{Generated, Generator};
 use crate::methods::option_methods;
@@ -181,12 +181,24 @@ impl Build {
         let module = |name: &str| identifier(name, Case::Snake);
         let mut programs = self.programs.clone();
         for folder in &self.folders {
-            for found in find_programs(folder, out_dir).map_err(Error::new)? {
-                let is_replaced = |given: &Program| module(&given.name) == module(&found.name);
-                if !self.programs.iter().any(is_replaced) {
-                    programs.push(Program::new(found.name).files(found.files));
-                }
-            }
+            let mut all = find_programs(folder, out_dir).map_err(Error::new)?;
+            all.retain(|found| {
+                !self
+                    .programs
+                    .iter()
+                    .any(|given| module(&given.name) == module(&found.name))
+            });
+            let recipe = Recipe {
+                settings: self.settings.clone(),
+                ..Recipe::default()
+            };
+            // A fault in the settings is reported with the first program.
+            let combinations = recipe.combinations(&Options::default()).unwrap_or_default();
+            check_partners(&all, &combinations).map_err(Error::new)?;
+            programs.extend(
+                all.into_iter()
+                    .map(|found| Program::new(found.name).files(found.files)),
+            );
         }
         let mut names = HashMap::new();
         let mut units = Vec::new();

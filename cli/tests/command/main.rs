@@ -179,6 +179,50 @@ fn a_folder_gives_the_same_bytes_with_any_number_of_threads() {
 }
 
 #[test]
+fn a_second_partner_of_a_linked_stage_is_refused_where_stages_match_by_location() {
+    let folder = Folder::with(&[
+        ("in/blur.vert", VERTEX),
+        ("in/blur.frag", FRAGMENT),
+        ("in/glow.frag", FRAGMENT),
+    ]);
+    let run = folder.run("in --target wgsl --check");
+    assert_eq!(run.status, Some(2));
+    assert!(
+        run.stderr.contains("glow.frag` has no partner"),
+        "{}",
+        run.stderr
+    );
+    folder.succeed("in --target 330 --check");
+
+    fs::create_dir(folder.0.path().join("in/post")).unwrap();
+    fs::rename(
+        folder.0.path().join("in/glow.frag"),
+        folder.0.path().join("in/post/glow.frag"),
+    )
+    .unwrap();
+    folder.succeed("in --target wgsl --check");
+}
+
+#[test]
+fn a_fragment_stage_that_counts_rows_needs_a_clip_space_for_targets_that_count_them_differently() {
+    let shader = |value| format!("void main() {{ gl_FragColor = vec4({value}); }}");
+    let folder = Folder::with(&[
+        ("x.frag", &shader("gl_FragCoord.x")),
+        ("y.frag", &shader("gl_FragCoord.y")),
+        ("slope.frag", &shader("dFdy(gl_FragCoord.z)")),
+    ]);
+    folder.succeed("x.frag --target 330,wgsl --check");
+    for file in ["y.frag", "slope.frag"] {
+        let run = folder.run(&format!("{file} --target 330,wgsl --check"));
+        assert!(run.stderr.contains("from opposite edges"), "{}", run.stderr);
+        folder.succeed(&format!("{file} --target vulkan1.1,wgsl --check"));
+        folder.succeed(&format!(
+            "{file} --target 330,wgsl --clip-space opengl --offscreen --check"
+        ));
+    }
+}
+
+#[test]
 fn a_wrong_call_exits_with_2() {
     let files = [
         ("a.vert", VERTEX),

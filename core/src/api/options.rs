@@ -27,8 +27,8 @@ pub struct Options {
     /// `#version`. A list of several needs `emit_version = false`, and gives one text that is valid
     /// in all of them.
     pub version: Vec<String>,
-    /// What to translate to: a GLSL version such as `"100"` or `"330 core"`, or SPIR-V for
-    /// `"vulkan1.0"` to `"vulkan1.4"`. `version` still says how the source is read.
+    /// What to translate to: a GLSL version such as `"100"` or `"330 core"`, SPIR-V for
+    /// `"vulkan1.0"` to `"vulkan1.4"`, or `"wgsl"`. `version` still says how the source is read.
     pub target: Option<String>,
     /// If the program is compiled once for each of several targets, all of them. Each then reads the
     /// source in the same way, and gets the same block layouts.

@@ -14,7 +14,7 @@ pub struct Output {
     pub shaders: Vec<Shader>,
     /// The uniforms, attributes, outputs and blocks that the application can set and bind.
     pub reflection: Reflection,
-    /// What is needed to build a pipeline, if the target is Vulkan.
+    /// What is needed to build a pipeline, if the target is Vulkan or WGSL.
     pub pipeline: Option<Pipeline>,
     /// A second program for the values in [`Options::usually`](super::Options::usually). If there is
     /// none, the report says why.

@@ -101,7 +101,10 @@ impl Target {
             && availability.needs_vulkan()
             && availability.in_stage(self.stage)
         {
-            return format!("{lack}, and a Vulkan `target`");
+            return match lack.starts_with("needs") {
+                true => format!("{lack}, and a Vulkan `target`"),
+                false => format!("{lack}, or without a Vulkan `target`"),
+            };
         }
         lack
     }

@@ -149,12 +149,16 @@ impl<'a> Linker<'a> {
         !std::mem::replace(&mut self.is_optimized[module], true)
     }
 
-    /// Recomputes the packing rules, which translation changes. A module counts as changed unless its
-    /// [revision](Module::revision) is still the one in `revisions`.
-    pub fn start_over(&mut self, links: &mut [Link], revisions: &[usize]) {
+    /// Recomputes the packing rules, which translation changes. Each module for which `is_changed` holds
+    /// is to be optimized again.
+    pub fn start_over(
+        &mut self,
+        links: &mut [Link],
+        is_changed: &dyn Fn(ModuleId, &Module) -> bool,
+    ) {
         self.names = Names::new(self.modules, self.settings);
-        for ((id, module), &revision) in self.modules.iter().zip(revisions) {
-            self.is_optimized[id] &= module.revision() == revision;
+        for (id, module) in self.modules.iter() {
+            self.is_optimized[id] &= !is_changed(id, module);
         }
         for link in links {
             link.rules = Link::new(self.modules, link.boundary, &[]).rules;

@@ -20,7 +20,7 @@ pub mod written;
 pub use cost::{math_operations, operation_count, operations, weighted_operation_count};
 
 use crate::ir::Module;
-use crate::language::{Platform, Version};
+use crate::language::{Math, Platform, Scalar, Target, Version};
 
 /// The options that passes depend on.
 #[derive(Clone, Debug)]
@@ -61,4 +61,12 @@ impl Settings {
     fn has(&self, part: Part) -> bool {
         self.disabled.is_empty() || !self.disabled.contains(&part)
     }
+}
+
+/// Whether the passes may find more to do in a module because it has been translated, even if its code is the
+/// same. They treat all versions from 1.30 and ES 3.00 on alike. An older one lacks functions that they could
+/// use, such as `min` on integers, and needs more inlining.
+pub fn depends_on_translation(module: &Module) -> bool {
+    let is_old = |target: &Target| !target.offers_math(Math::Min, Scalar::Int);
+    (module.origin.as_ref()).is_some_and(|origin| is_old(origin) || is_old(&module.target))
 }

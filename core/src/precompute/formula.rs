@@ -45,7 +45,8 @@ impl<'m> Computable<'m> {
         })
     }
 
-    /// The values that can be computed without the arithmetic that `bars` gives an obstacle for.
+    /// Finds the values that have a formula. With `bars`, the caller can forbid an arithmetic instruction, by
+    /// returning the reason.
     pub fn new(
         module: &'m Module,
         artifacts: &'m Artifacts,

@@ -41,7 +41,7 @@ pub fn run(module: &mut Module, artifacts: &mut Artifacts, settings: &Settings) 
     Move::make_all(module, artifacts, moves)
 }
 
-/// Those of `values` whose operands must not be rounded differently, such as a `floor`.
+/// Those of `values` that are `precise`, or that would magnify a rounding error in an operand, as `floor` does.
 fn sensitive(module: &Module, values: &[Value]) -> Vec<Value> {
     let is_sensitive = |&value: &Value| module.is_precise(value) || magnifies(module, value);
     values.iter().copied().filter(is_sensitive).collect()

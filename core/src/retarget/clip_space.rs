@@ -103,13 +103,29 @@ fn correct_position(module: &mut Module, conversion: Conversion) {
     let Some((variable, member)) = position(module) else {
         return;
     };
-    edit::before_emit_points(module, &mut |b| {
+    // Returns the place of the position, and the value that it had.
+    let correct = |b: &mut Builder| {
         let whole = b.place_of(variable);
         let place = member.map_or(whole, |index| b.field(whole, index));
         let old = b.load(place);
         for (lane, value) in corrected_lanes(b, old, b[place].precision, conversion) {
             b.store_masked(place, Mask::lane(lane), value);
         }
+        (place, old)
+    };
+    if module.target.stage != Stage::Geometry {
+        return edit::before_emit_points(module, &mut |b| _ = correct(b));
+    }
+    // Drivers keep an output across `EmitVertex`, and shaders rely on it, as in `gl_Position.x += 1.0`.
+    // The next vertex must then start from the position that the source computed.
+    module.rewrite(&mut |r: &mut Rewriter, value| {
+        if !r.emits_vertex(value) {
+            return Action::Keep;
+        }
+        let (place, old) = correct(r);
+        r.append(value);
+        r.store(place, old);
+        Action::Remove
     });
 }
 
@@ -188,8 +204,8 @@ fn corrected_lanes(
     lanes
 }
 
-/// The origin of the tessellator's coordinates is at the same edge as the first row, and `cw` and
-/// `ccw` are defined with that origin. So each means the other on the target.
+/// The tessellator's domain has its origin at the lower left in OpenGL, and at the upper left in Vulkan.
+/// That mirrors its triangles, so `cw` and `ccw` change places.
 fn reverse_tessellation(module: &mut Module) {
     // Without either, the order is `ccw`.
     let reversed = match has_default(module, LayoutName::Cw) {
@@ -277,22 +293,48 @@ fn position(module: &Module) -> Option<(VariableId, Option<u32>)> {
     })
 }
 
-/// For a program without the option `clip_space`: an error if it writes `gl_Position`, and two of
-/// its targets would show different pictures.
+/// For a program without the option `clip_space`: an error if two of its targets would show different
+/// pictures, because it writes `gl_Position` or depends on the edge from which rows are counted.
 pub fn check_agreement(modules: &Modules, targets: &[Platform]) -> Option<Problem> {
     let first = targets.first()?;
-    let other = targets
-        .iter()
-        .find(|it| it.clip_space() != first.clip_space())?;
-    let span = modules.iter().find_map(|(_, module)| {
-        let (variable, _) = position(module)?;
-        Some(module[variable].first_write.unwrap_or(Span::NONE))
+    let (other, (span, label)) = targets.iter().find_map(|other| {
+        let conversion = Conversion {
+            source: first.clip_space(),
+            target: other.clip_space(),
+            is_offscreen: false,
+        };
+        let mut modules = modules
+            .iter()
+            .filter(|_| conversion.source != conversion.target);
+        Some((
+            other,
+            modules.find_map(|(_, module)| first_disagreement(module, conversion))?,
+        ))
     })?;
     let message = format!("the targets `{first}` and `{other}` have different clip spaces");
-    let problem = Problem::error(message)
-        .label(span, "one of them would show this position wrongly")
+    let problem = Problem::error(message).label(span, label)
         .help("say which one the source follows: `clip_space = \"opengl\"`, `\"vulkan\"` or `\"webgpu\"` (`--clip-space`)");
     Some(problem)
+}
+
+/// The first place at which a stage needs `conversion`, with a label for it.
+fn first_disagreement(module: &Module, conversion: Conversion) -> Option<(Span, &'static str)> {
+    if let Some((variable, _)) = position(module) {
+        let span = module[variable].first_write.unwrap_or(Span::NONE);
+        return Some((span, "one of them would show this position wrongly"));
+    }
+    let counts_rows = |&&value: &&Value| match module.op(value) {
+        Op::Intrinsic(intrinsic) => {
+            conversion.renumbers_rows()
+                && matches!(intrinsic.kind, IntrinsicKind::Derivative(Axis::Y, _))
+        }
+        _ => changed_position(module, value, conversion).is_some(),
+    };
+    let &value = module.instructions().iter().find(counts_rows)?;
+    Some((
+        module[value].span,
+        "they count rows from opposite edges of the picture",
+    ))
 }
 
 /// An error for each built-in whose y the conversion changes.

@@ -61,7 +61,7 @@ pub fn run(module: &mut Module, artifacts: &mut Artifacts, settings: &Settings) 
     changed
 }
 
-/// `place` if its value is known, or else the nearest such place that it is a part of.
+/// Walks from `place` out to its variable, and returns the first place whose value is known, with that value.
 fn enclosing<'k>(module: &Module, place: Value, known: &'k [Known]) -> Option<(Value, &'k Known)> {
     let (variable, path) = (module.root(place), module.fixed_path(place));
     let is_place = |it: &&Known| it.variable == variable && Some(&it.path) == path.as_ref();

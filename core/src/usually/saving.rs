@@ -14,8 +14,8 @@ use crate::report::Change;
 /// A longer loop counts as this many iterations.
 const MAX_ITERATIONS: usize = 64;
 
-/// The operations of the `general` stage while its uniforms have their usual values. `specialized` is
-/// the same stage with constants for them, which tells how often each loop then runs.
+/// Counts the operations of the `general` stage. Each loop is weighted by its number of iterations in
+/// `specialized`, as that is how often it runs with the usual values.
 pub(super) fn before(general: &Module, specialized: &Module) -> Change {
     let mut usual: Table<Label, Option<usize>> = Table::default();
     for function in specialized.functions_with_loops() {

@@ -4,7 +4,9 @@ use std::collections::{BTreeMap, HashSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use crate::stages;
+use shaderopt_core::Stage;
+
+use crate::{Api, Combination, stages};
 
 /// The files of one program. Their paths differ only in the extension that names the stage.
 #[derive(Debug)]
@@ -14,6 +16,13 @@ pub struct Found {
     pub name: String,
     /// The files.
     pub files: Vec<PathBuf>,
+}
+
+impl Found {
+    fn has(&self, stage: Stage) -> bool {
+        let mut stages = self.files.iter().filter_map(|file| stages::of_file(file));
+        stages.any(|(_, it)| it == stage)
+    }
 }
 
 /// The programs in `folder` and its subfolders, sorted by name. `out_dir` is not searched.
@@ -50,6 +59,38 @@ pub fn find_programs(folder: &Path, out_dir: Option<&Path>) -> Result<Vec<Found>
     }
     let found = |(name, files)| Found { name, files };
     Ok(programs.into_iter().map(found).collect())
+}
+
+/// Fails if a fragment stage seems to share the vertex stage of a linked program. That is so if it has no
+/// partner, and all vertex stages in its folder have theirs.
+///
+/// Linking gives the varyings new locations, which fit only the program's own fragment stage. Vulkan and
+/// WebGPU match stages by location, so they would draw with the wrong values.
+pub fn check_partners(programs: &[Found], combinations: &[Combination]) -> Result<(), String> {
+    if !combinations
+        .iter()
+        .any(|it| it.options.link && it.api() != Api::OpenGl)
+    {
+        return Ok(());
+    }
+    for lone in programs
+        .iter()
+        .filter(|it| it.files.len() == 1 && it.has(Stage::Fragment))
+    {
+        let starts = |it: &&Found| it.has(Stage::Vertex) || it.has(Stage::Mesh);
+        let is_beside = |it: &&Found| it.files[0].parent() == lone.files[0].parent();
+        let mut partners = programs.iter().filter(is_beside).filter(starts).peekable();
+        if let Some(&linked) = partners.peek()
+            && partners.all(|it| it.has(Stage::Fragment))
+        {
+            return Err(format!(
+                "`{}` has no partner, and linking makes each vertex stage beside it, such as that of `{}`, fit only its own fragment stage; if they share one, give that a name of its own, or turn `link` off (`--no-link`); if not, move the file to a subfolder",
+                lone.files[0].display(),
+                linked.name
+            ));
+        }
+    }
+    Ok(())
 }
 
 /// Adds each file in and below `folder` to `files`, together with the path of its subfolder, which

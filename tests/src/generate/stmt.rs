@@ -1,7 +1,7 @@
 //! Statements. Each is on its own line, so that a failure can be shrunk by removing lines.
 
-use super::Writer;
 use super::types::{Access, Kind, Type};
+use super::{Api, Writer};
 
 const MAX_DEPTH: usize = 5;
 const MAX_LOOPS: usize = 2;
@@ -68,7 +68,8 @@ impl Writer {
 
     fn local(&mut self) {
         let (ty, name) = (self.any_type(), self.local_name());
-        let has_precise = self.recipe.version == "450" && !self.is_plain();
+        let has_precise =
+            self.recipe.version == "450" && !self.is_plain() && self.recipe.api != Api::WebGpu;
         let is_precise = has_precise && ty == Type::FLOAT && self.random.one_in(8);
         let qualifier = if is_precise {
             "precise "

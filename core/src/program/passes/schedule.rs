@@ -5,7 +5,7 @@ use std::borrow::Cow;
 #[cfg(feature = "testing")]
 use super::audit;
 use super::{LOWER, Order, PASSES, Pass, Phase, Problems, Program, Refusal, Work};
-use crate::arena::SparseTable;
+use crate::arena::{SparseTable, Table};
 use crate::artifacts::Artifacts;
 use crate::diagnostic::{Problem, step};
 use crate::emit::tree::{Hints, Printing};
@@ -211,9 +211,14 @@ impl<'a> Schedule<'a> {
         links: &mut [Link],
         boundaries: &[Boundary],
     ) {
-        let revisions = Vec::from_iter(linker.modules.iter().map(|(_, module)| module.revision()));
+        let mut revisions: Table<ModuleId, usize> = Table::default();
+        for (id, module) in linker.modules.iter() {
+            revisions[id] = module.revision();
+        }
         self.run_on_all(phase, linker.modules, boundaries);
-        linker.start_over(links, &revisions);
+        linker.start_over(links, &|id, module| {
+            module.revision() != revisions[id] || opt::depends_on_translation(module)
+        });
         self.exchange(linker, links);
         self.optimize_changed(linker);
     }

@@ -53,6 +53,7 @@ pub const PASSES: &[Pass] = &[
 
     pass(Prepare, "conform-outputs", AllStages(link::conform::run)).required().only(Vulkan),
     pass(Prepare, "lint", Check(lints::as_written)),
+    pass(Prepare, "note-colors", Noting(declarations::colors::note)).required().only(Vulkan),
     pass(Prepare, "note-sample-rate", Noting(opt::sample_rate::note)).required(),
     pass(Prepare, "exactness", Stage(opt::exactness::run)).required(),
     pass(Prepare, "exact-varyings", AllStages(link::exact::run)).required()

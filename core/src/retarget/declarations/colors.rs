@@ -13,6 +13,7 @@ use crate::language::{
     BuiltIn, Extension, Feature, LayoutItem, LayoutName, Length, Scalar, Stage, Storage, Type,
 };
 use crate::link::{Boundary, Modules, edit};
+use crate::opt::Settings;
 
 const COLOR: Type = Type::vector(Scalar::Float, 4);
 const LAST_COLORS: BuiltIn = BuiltIn::LastFragData;
@@ -29,6 +30,20 @@ const DECLARED: [[&str; 2]; 2] = [
     ["fragColor", "fragData"],
     ["secondaryColor", "secondaryData"],
 ];
+
+/// Notes the colours that the source writes, so that each is declared even if the optimizer removes its
+/// stores. WebGPU refuses a pipeline with a colour target for which the stage has no output.
+pub fn note(module: &mut Module, artifacts: &mut Artifacts, _: &Settings) -> bool {
+    for &builtin in BUILTINS.as_flattened() {
+        if let Some(id) = module.find_builtin(builtin)
+            && module.is_used(id)
+        {
+            let count = used_length(module, [Some(id), None]).unwrap_or(1);
+            artifacts.colors.push((id, count));
+        }
+    }
+    false
+}
 
 pub fn run(modules: &mut Modules, _: &[Boundary]) {
     let mut names = FreshNames::new(modules);
@@ -56,15 +71,21 @@ fn declare_outputs(module: &mut Module, artifacts: &mut Artifacts, names: &mut F
         .filter(|&id| module.is_used(id));
     for (index, (builtins, declared)) in (0..).zip(BUILTINS.iter().zip(DECLARED)) {
         for (&builtin, name) in builtins.iter().zip(declared) {
-            let Some(id) = module
-                .find_builtin(builtin)
-                .filter(|&id| module.is_used(id))
-            else {
+            let Some(id) = module.find_builtin(builtin) else {
                 continue;
             };
+            let noted = artifacts
+                .colors
+                .iter()
+                .find(|&&(color, _)| color == id)
+                .map(|&(_, count)| count);
+            if noted.is_none() && !module.is_used(id) {
+                continue;
+            }
             if module[id].ty == COLOR {
                 warn_of_broadcast(module, artifacts, id);
             } else if let Some(count) = used_length(module, [Some(id), last]) {
+                let count = count.max(noted.unwrap_or(0));
                 let ty = module.types.array(COLOR, Length::Known(count));
                 module.set_variable_type(id, ty);
             }

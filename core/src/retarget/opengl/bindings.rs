@@ -37,7 +37,16 @@ impl Resource {
 /// `chosen` is the option `bindings`. It counts here for `Globals` and for the samplers from structs,
 /// which did not exist when the option was applied to the source's declarations.
 pub fn run(modules: &mut Modules, is_linked: bool, chosen: &[Binding]) {
+    let all_stages = Vec::from_iter(modules.handles());
     for program in programs(modules, is_linked) {
+        // Stages that are not linked may still meet in one pipeline.
+        let others = Vec::from_iter(
+            all_stages
+                .iter()
+                .copied()
+                .filter(|id| !program.contains(id)),
+        );
+        let others = resources(modules, &others);
         let is_lone_fragment = modules[program[0]].target.stage == Stage::Fragment;
         let default_set = is_lone_fragment.then_some(LONE_FRAGMENT_SET);
         let mut resources = resources(modules, &program);
@@ -50,7 +59,8 @@ pub fn run(modules: &mut Modules, is_linked: bool, chosen: &[Binding]) {
         release_collisions(&mut resources, chosen);
         for position in 0..resources.len() {
             if resources[position].binding.is_none() {
-                let (set, binding) = descriptor_for(&resources[position], &resources, default_set);
+                let (set, binding) =
+                    descriptor_for(&resources[position], &resources, &others, default_set);
                 (resources[position].set, resources[position].binding) = (set, Some(binding));
             }
         }
@@ -111,6 +121,7 @@ fn release_collisions(resources: &mut [Resource], chosen: &[Binding]) {
 fn descriptor_for(
     resource: &Resource,
     all: &[Resource],
+    of_unlinked_stages: &[Resource],
     default_set: Option<i64>,
 ) -> (Option<i64>, i64) {
     for other in all {
@@ -123,7 +134,12 @@ fn descriptor_for(
     }
     let set = resource.set.or(default_set);
     let mut binding = 0;
-    while (all.iter()).any(|other| other.descriptor() == Some((set.unwrap_or(0), binding))) {
+    let taken = || {
+        all.iter()
+            .chain(of_unlinked_stages)
+            .map(Resource::descriptor)
+    };
+    while taken().any(|it| it == Some((set.unwrap_or(0), binding))) {
         binding += 1;
     }
     (set, binding)

@@ -35,6 +35,7 @@ pub fn run(module: &mut Module) -> Vec<Problem> {
     for &value in module.instructions() {
         let span = module[value].span;
         refuse(of_operation(module, value), span);
+        refuse(of_precise(module, value), span);
         for &typed in module.operands(value).iter().chain([&value]) {
             match module.op(typed) {
                 Op::Variable(id) => {
@@ -96,6 +97,31 @@ fn of_type(module: &Module, ty: Type) -> Option<Lack> {
         (
             subject(),
             "WGSL has only integers of 32 bits, and floats of 16 and 32",
+        )
+    })
+}
+
+/// WGSL lets its compilers regroup and fuse any arithmetic.
+fn of_precise(module: &Module, value: Value) -> Option<Lack> {
+    let has_precise_field = |ty| {
+        module
+            .types
+            .fields(ty)
+            .iter()
+            .any(|it| it.qualifiers.precise)
+    };
+    let is_precise = match module.op(value) {
+        Op::Store(_) => {
+            let variable = &module[module.root(module.operand(value, 0))];
+            variable.qualifiers.precise || module.types.contains(variable.ty, &has_precise_field)
+        }
+        Op::Call(function) => module[function].precise,
+        _ => module.is_precise(value),
+    };
+    is_precise.then(|| {
+        (
+            "`precise`".to_owned(),
+            "if the result may be rounded differently, define `precise` as empty for this target",
         )
     })
 }

@@ -207,7 +207,7 @@ impl<'a, 'm> Call<'a, 'm> {
             ));
         }
         operands.extend(levels.into_iter().chain(offset));
-        // Whether it takes derivatives is all that later passes need to know about it.
+        // The uniformity analysis must know whether this call takes derivatives, so note the level that it really uses.
         self.access = Access::Lookup(Lookup { level, ..lookup });
         Ok(self.texel(function, &operands))
     }
@@ -269,7 +269,7 @@ impl<'a, 'm> Call<'a, 'm> {
         let Some(offsets) = offset.filter(|_| kind == Offset::Four) else {
             return Ok(self.gather_at(point, component, reference, offset));
         };
-        // Each offset gives the texel at the corner of its square, which is the last of the four.
+        // At each offset, GLSL takes the texel (i0, j0) of the 2 by 2 footprint. A gather returns that one in `w`.
         let corners = [0, 1, 2, 3].map(|index| {
             let offset = self.b.part(offsets, index);
             let square = self.gather_at(point, component, reference, Some(offset));

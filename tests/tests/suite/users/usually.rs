@@ -13,7 +13,7 @@ shaderopt::shader! {
             layout(set = 1, binding = 3) uniform Post { vec2 shift; } post;
             layout(location = 0) out vec4 color;
             void main() {
-                color = gl_FragCoord * push.gains[1] + push.gains[0] + post.shift.xyxy;
+                color = gl_FragCoord.xxzw * push.gains[1] + push.gains[0] + post.shift.xyxy;
             #ifdef MODES
                 if (push.mode > 0 && push.mask > 0u) color = sqrt(color);
             #endif

@@ -183,7 +183,8 @@ impl Rewrite for Prologue<'_> {
         }
     }
 
-    /// A mention has done its job once its input is a parameter. WebGPU prints no messages.
+    /// Removes each `Mention`, which only kept an input alive until it became a parameter, and each
+    /// `debugPrintfEXT`, which WebGPU lacks.
     fn inst(&mut self, r: &mut Rewriter, value: Value) -> Action {
         match r.op(value) {
             Op::Intrinsic(it)

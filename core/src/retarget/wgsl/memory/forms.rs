@@ -292,7 +292,8 @@ impl Chooser<'_> {
         };
         let mut forms = Vec::from_iter(source.fields.iter().map(|_| (0, Form::Same)));
         let (mut fields, mut end) = (Vec::new(), 0u64);
-        // Nothing comes before the first member that could have a `@size`.
+        // WGSL places a member by giving the one before it a `@size`. So a first member whose offset is not 0
+        // needs padding before it.
         if let Some(first) = members.first().filter(|first| first.offset > 0) {
             fields.push(field(
                 "padding",
