@@ -33,7 +33,7 @@ impl Printer<'_> {
             .partition(has_override_length);
         self.shared_variables(&first);
         for global in &self.unit.globals {
-            self.token(if global.is_constant {
+            self.token(if self.is_constant[global.symbol] {
                 "const"
             } else {
                 "var<private>"

@@ -15,6 +15,7 @@ use crate::diagnostic::Problem;
 use crate::ir::Module;
 use crate::language::wgsl::Enable;
 use crate::language::{Direction, Storage};
+use crate::retarget::wgsl::tables;
 
 pub struct Emitted {
     pub text: String,
@@ -56,7 +57,7 @@ pub fn emit(module: &Module, minify: bool) -> Result<Emitted, Problem> {
     let constants = unit
         .globals
         .iter()
-        .filter(|it| it.is_constant)
+        .filter(|it| it.is_constant && !tables::is_variable(module, unit.symbols[it.symbol].ty))
         .map(|it| it.symbol);
     overrides
         .chain(constants)

@@ -17,6 +17,7 @@ pub mod overrides;
 pub mod pointers;
 pub mod samplers;
 pub mod stores;
+pub mod tables;
 pub mod textures;
 pub mod uniformity;
 

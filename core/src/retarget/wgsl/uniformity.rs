@@ -8,6 +8,7 @@
 //! We give each variable and each function one node, where WGSL tells assignments and calls apart. So
 //! whatever is uniform here is uniform there.
 
+use super::tables;
 use crate::arena::Table;
 use crate::ir::{Block, Edge, Exit, FunctionId, Label, Module, Op, Stmt, Value, VariableId};
 use crate::language::{Access, Behavior, BuiltIn, Direction, IntrinsicKind, Storage};
@@ -85,6 +86,7 @@ impl Graph<'_> {
             Op::Variable(id) | Op::Argument(id) => self.variable(id),
             // The variable that stands for it may still hold anything.
             Op::Unused | Op::Uninitialized => SOURCE,
+            Op::Constant(_) if tables::is_variable(self.module, self.module.ty(value)) => SOURCE,
             _ => self.node(&[]),
         };
         *self.values[value].insert(node)
