@@ -261,10 +261,12 @@ impl Mask {
     /// The components of the set, in ascending order.
     pub fn swizzle(self) -> Swizzle {
         let mut swizzle = Swizzle::default();
-        for lane in [0, 1, 2, 3] {
+        let mut lane = 0;
+        while lane < 4 {
             if self.has(lane) {
                 swizzle.push(lane);
             }
+            lane += 1;
         }
         swizzle
     }

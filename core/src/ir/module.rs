@@ -122,6 +122,9 @@ impl Module {
     pub fn complete(&mut self, main: FunctionId) {
         self.entry = Some(main);
         self.source_size = self.insts.len();
+        if self.types.structs.len() == 0 {
+            return;
+        }
         for id in self.types.structs.handles() {
             self.never_constructed[id] = true;
         }

@@ -470,6 +470,7 @@ impl Types {
         test(ty)
             || match ty {
                 Type::Array(array) => self.contains(self.arrays[array].element, test),
+                Type::Basic(_) => false,
                 _ => (self.fields(ty).iter()).any(|field| self.contains(field.ty, test)),
             }
     }

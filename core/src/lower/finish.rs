@@ -26,7 +26,9 @@ impl Lowerer<'_> {
         // These checks look at the arms of all open `#if`s together, though no configuration
         // compiles them together. So an error here asks for a fork, which compiles each arm
         // separately, and is reported only if it is still there afterwards.
-        if let Some(test) = self.unit.first_test().filter(|_| !self.problems.is_empty()) {
+        if !self.problems.is_empty()
+            && let Some(test) = self.unit.first_test()
+        {
             self.problems.clear();
             return self.scopes.path.fork(test);
         }

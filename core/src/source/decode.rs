@@ -51,21 +51,32 @@ pub fn read_stream(stream: &mut dyn Read) -> Result<Arc<str>, ReadError> {
 
 /// Invalid UTF-8 becomes U+FFFD, which the tokenizer accepts only in comments.
 pub fn decode(bytes: &[u8]) -> Result<Arc<str>, ReadError> {
-    if bytes.len() > limits::SOURCE_BYTES {
-        return Err(ReadError::TooLarge);
+    check(bytes)?;
+    Ok(normalized(&String::from_utf8_lossy(bytes)))
+}
+
+/// Like [`decode`], for a source that is text already.
+pub fn clean(text: &str) -> Result<Arc<str>, ReadError> {
+    check(text.as_bytes())?;
+    Ok(normalized(text))
+}
+
+fn check(bytes: &[u8]) -> Result<(), ReadError> {
+    match bytes {
+        _ if bytes.len() > limits::SOURCE_BYTES => Err(ReadError::TooLarge),
+        [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..] | [_, 0, _, 0, ..] | [0, _, 0, _, ..] => {
+            Err(ReadError::Utf16)
+        }
+        _ => Ok(()),
     }
-    if matches!(
-        bytes,
-        [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..] | [_, 0, _, 0, ..] | [0, _, 0, _, ..]
-    ) {
-        return Err(ReadError::Utf16);
-    }
-    let text = String::from_utf8_lossy(bytes);
-    let text = text.strip_prefix('\u{feff}').unwrap_or(&text);
+}
+
+fn normalized(text: &str) -> Arc<str> {
+    let text = text.strip_prefix('\u{feff}').unwrap_or(text);
     if text.as_bytes().contains(&b'\r') {
-        return Ok(text.replace("\r\n", "\n").replace('\r', "\n").into());
+        return text.replace("\r\n", "\n").replace('\r', "\n").into();
     }
-    Ok(text.into())
+    text.into()
 }
 
 #[cfg(test)]

@@ -55,7 +55,7 @@ impl Sources {
 
     /// Adds a text that is not on disk.
     pub fn add_text(&mut self, name: &str, text: &str) -> Result<FileId, ReadError> {
-        let text = decode::decode(text.as_bytes())?;
+        let text = decode::clean(text)?;
         Ok(self.push(name.to_owned(), None, text))
     }
 

@@ -39,7 +39,7 @@ pub use slice::{BackwardSlice, Follow};
 use super::Settings;
 use crate::arena::Table;
 use crate::ir::{Exactness, FunctionKind, Module, Op, Value, Variable, VariableId};
-use crate::language::{BuiltIn, Extension, Name, Qualifiers, Scalar, Storage};
+use crate::language::{BuiltIn, Extension, Name, Qualifiers, Scalar, Storage, Type};
 
 pub fn run(module: &mut Module, _: &Settings) -> bool {
     mark_halves(module);
@@ -155,7 +155,8 @@ fn any_part(
         fields.any(|field| test(&field.name, &field.qualifiers))
     };
     test(&variable.name, &variable.qualifiers)
-        || module.types.contains(variable.ty, &has_such_field)
+        || !matches!(variable.ty, Type::Basic(_))
+            && module.types.contains(variable.ty, &has_such_field)
 }
 
 /// Marks every operation as invariant, if the option `strict_math` is on.

@@ -317,8 +317,12 @@ impl<'a> BackwardSlice<'a> {
     /// Adds the operands of an instruction that is in the slice. Says whether it writes a variable
     /// of the slice.
     fn inst(&mut self, value: Value, function: FunctionId) -> bool {
-        let (module, operands) = (self.module, self.module.operands(value));
+        let module = self.module;
         let writes = matches!(module.op(value), Op::Store(_) | Op::Intrinsic(_));
+        if !writes && !self.values[value] {
+            return false;
+        }
+        let operands = module.operands(value);
         let writes_slice = writes && operands.iter().any(|&place| self.is_in_slice(place));
         if writes_slice {
             self.note_store(function);

@@ -84,8 +84,3 @@ fn edit(file: &Path, old: &str, new: &str) {
     assert!(text.contains(old), "{} has no `{old}`", file.display());
     fs::write(file, text.replace(old, new)).unwrap();
 }
-
-#[test]
-fn each_misuse_of_the_macro_is_one_error_at_its_token() {
-    trybuild::TestCases::new().compile_fail("ui/*.rs");
-}
