@@ -11,6 +11,7 @@ pub use crate::language::{Math, Notation, Scalar, Shape};
 pub use crate::limits::SOURCE_BYTES;
 pub use crate::program::{Preprocessed, fault_in, preprocess};
 pub use crate::reflect::{beyond, element_names, member_prefix, plain_members, root_of, union};
+pub use crate::sort::{sort, sort_by_key, sorted_set};
 pub use crate::source::read_stream;
 
 /// Whether this build has the back end for SPIR-V. rustc generates no code for a branch that such a

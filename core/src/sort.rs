@@ -5,14 +5,24 @@
 
 use std::cmp::Ordering;
 
+/// Sorts `items`.
 pub fn sort<T: Ord>(items: &mut [T]) {
     let swaps = swaps(items.len(), &|a, b| items[a].cmp(&items[b]));
     apply(items, swaps);
 }
 
+/// Sorts `items` by their keys.
 pub fn sort_by_key<T, K: Ord>(items: &mut [T], key: impl Fn(&T) -> K) {
     let swaps = swaps(items.len(), &|a, b| key(&items[a]).cmp(&key(&items[b])));
     apply(items, swaps);
+}
+
+/// The `items` in order, each once.
+pub fn sorted_set<T: Ord>(items: impl IntoIterator<Item = T>) -> Vec<T> {
+    let mut items = Vec::from_iter(items);
+    sort(&mut items);
+    items.dedup();
+    items
 }
 
 fn apply<T>(items: &mut [T], swaps: Vec<(usize, usize)>) {

@@ -8,6 +8,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::UNIX_EPOCH;
 
+use shaderopt_core::internal::sort;
+
 use crate::Recipe;
 use crate::disk::{Cache, write_all};
 use crate::settings::serial::{Deserializer, Serial, Serializer, field_by_field};
@@ -116,6 +118,6 @@ fn entries(folder: &Path) -> Vec<PathBuf> {
             .flatten()
             .map(|entry| entry.path()),
     );
-    paths.sort();
+    sort(&mut paths);
     paths
 }

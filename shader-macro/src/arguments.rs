@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use proc_macro2::{Ident, Span, TokenStream};
-use shaderopt_core::internal::{Platform, Version, nearest};
+use shaderopt_core::internal::{Platform, Version, nearest, sort};
 use shaderopt_core::{Input, OpenMacro, Source, Stage, UsualUniform};
 use shaderopt_embed::settings::{ARGUMENTS, Setting, ValueKind};
 use shaderopt_embed::{Axis, Recipe, Variant, common, stages};
@@ -316,7 +316,7 @@ fn stage_of_defines(option: &str) -> Option<Stage> {
 fn options() -> Vec<&'static str> {
     let settings = ARGUMENTS.iter().map(|&(name, _)| name);
     let mut options: Vec<&str> = settings.chain(WITHOUT_FLAG).collect();
-    options.sort_unstable();
+    sort(&mut options);
     options
 }
 

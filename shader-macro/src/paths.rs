@@ -3,6 +3,7 @@
 use std::path::{Component, Path, PathBuf};
 
 use proc_macro2::Span;
+use shaderopt_core::internal::sort;
 use syn::{Error, Result};
 
 use crate::values::Text;
@@ -53,7 +54,7 @@ fn guess(folder: &Path, path: &str, depth: usize) -> Option<PathBuf> {
     }
     let depth = depth.checked_sub(1)?;
     entries.retain(|entry| !entry.ends_with("target") && !entry.ends_with(".git"));
-    entries.sort();
+    sort(&mut entries);
     entries.iter().find_map(|entry| guess(entry, path, depth))
 }
 

@@ -62,9 +62,12 @@ fn main() -> Result<(), String> {
         for (name, peer) in peers {
             println!("| {name} | {} |", comparison(&ours, &times(peer)));
         }
-        print_steps(&programs);
-    }
-    Ok(())
+        let [wgsl, glsl] = ["wgsl", "460"].map(|target| {
+ let tool = |files: &[File]| with_shaderopt(target, files);
+ Vec::from_iter(programs.iter().map(|files| best_time(&tool, files)))
+});
+println!("| Our WGSL beside our GLSL 4.60 | {} |", comparison(&wgsl, &glsl));
+print_steps(&programs); } Ok(())
 }
 
 fn to_spirv(files: &[File]) -> Option<()> {

@@ -136,6 +136,17 @@ impl Module {
         Rewriter::new(self).run(pass, &functions)
     }
 
+    /// Like [`Module::rewrite`], but does nothing unless `is_affected` holds for some instruction. That
+    /// is much quicker to find out, so it suits a pass that most shaders do not need.
+    pub fn rewrite_if_any(
+        &mut self,
+        is_affected: &dyn Fn(&Module, Value) -> bool,
+        pass: &mut dyn Rewrite,
+    ) -> bool {
+        let mut instructions = self.instructions().iter();
+        instructions.any(|&value| is_affected(self, value)) && self.rewrite(pass)
+    }
+
     /// Adds code to the start of `main`.
     pub fn prepend(&mut self, build: impl FnMut(&mut Builder)) {
         struct Prepend<F>(F);

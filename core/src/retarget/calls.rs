@@ -17,7 +17,8 @@ type Signature = (Intrinsic, Vec<Type>);
 
 pub fn run(module: &mut Module, _: &Settings) -> bool {
     let mut chosen: Vec<(Signature, Option<BuiltinFunction>)> = Vec::new();
-    module.rewrite(&mut |r: &mut Rewriter, call| {
+    let is_intrinsic = |module: &Module, value| matches!(module.op(value), Op::Intrinsic(_));
+    module.rewrite_if_any(&is_intrinsic, &mut |r: &mut Rewriter, call| {
         let Op::Intrinsic(intrinsic) = r.op(call) else {
             return Action::Keep;
         };

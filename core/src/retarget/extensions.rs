@@ -54,5 +54,5 @@ fn draws_only_first(module: &Module) -> bool {
     let colors = module.find_builtin(BuiltIn::FragData);
     let elements = colors.and_then(|id| module.fixed_elements(id));
     let is_count = |value| module.op(value) == Op::Limit(BuiltIn::MaxDrawBuffers);
-    elements.is_some_and(|it| it.into_iter().eq([0])) && !module.floating_values().any(is_count)
+    elements.is_some_and(|it| it == [0]) && !module.floating_values().any(is_count)
 }

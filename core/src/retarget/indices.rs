@@ -44,7 +44,9 @@ fn replace(module: &mut Module, artifacts: &mut Artifacts, is_user: fn(Op) -> bo
         sizes: module.index_expression_sizes(),
         artifacts,
     };
-    module.rewrite(&mut |r: &mut Rewriter, user| {
+    let is_index =
+        |module: &Module, value| matches!(module.op(value), Op::Element | Op::ElementPlace);
+    module.rewrite_if_any(&is_index, &mut |r: &mut Rewriter, user| {
         if !is_user(r.op(user)) || chooser.obstacle(r, user).is_none() {
             return Action::Keep;
         }

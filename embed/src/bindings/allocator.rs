@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use shaderopt_core::internal::sort_by_key;
+
 /// The ranges of numbers that are in use.
 #[derive(Default)]
 pub struct Allocator(pub Vec<Range<u32>>);
@@ -16,7 +18,7 @@ impl Allocator {
 
     /// Takes the lowest `count` consecutive numbers that are free, and returns the first of them.
     pub fn take(&mut self, count: u32) -> u32 {
-        self.0.sort_by_key(|taken| taken.start);
+        sort_by_key(&mut self.0, |taken| taken.start);
         let mut first = 0_u32;
         for taken in &self.0 {
             if taken.start < first.saturating_add(count) {

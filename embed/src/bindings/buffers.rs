@@ -3,7 +3,9 @@
 
 use std::collections::HashMap;
 
-use shaderopt_core::internal::{BlockDeclaration, element_names, member_prefix, plain_members};
+use shaderopt_core::internal::{
+    BlockDeclaration, element_names, member_prefix, plain_members, sort_by_key,
+};
 use shaderopt_core::{Descriptor, DescriptorType, PlainMember};
 
 use super::Bindings;
@@ -125,7 +127,7 @@ impl ValueSources<'_> {
             first_name.get_or_insert(name);
         }
         check_overlap(&mut members)?;
-        members.sort_by_key(|&(source, _)| source);
+        sort_by_key(&mut members, |&(source, _)| source);
         members.dedup();
         let name = first_name.filter(|_| !members.is_empty());
         Ok(name.map(|name| Buffer {
@@ -141,7 +143,7 @@ impl ValueSources<'_> {
 /// Stages may give the same bytes different names. `Uniforms` would have a field for each name, and
 /// only one of their values could reach the shader.
 fn check_overlap(members: &mut [(ValueSource, PlainMember)]) -> Result<(), String> {
-    members.sort_by_key(|(_, member)| member.offset);
+    sort_by_key(members, |(_, member)| member.offset);
     let mut furthest: Option<&(ValueSource, PlainMember)> = None;
     for next in &*members {
         match furthest {

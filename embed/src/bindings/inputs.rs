@@ -1,10 +1,8 @@
 //! Finds the leaves of `Uniforms` that each precomputed uniform reads, and those that a specialized
 //! program relies on.
 
-use std::collections::BTreeSet;
-
 use shaderopt_core::internal::{
-    BlockDeclaration, element_names, member_prefix, plain_members, root_of,
+    BlockDeclaration, element_names, member_prefix, plain_members, root_of, sorted_set,
 };
 use shaderopt_core::{BlockInput, Descriptor, Pipeline, PlainMember, Precomputed};
 
@@ -74,8 +72,8 @@ impl Bindings<'_> {
         &self,
         variant: &Compiled,
         embedding: &Embedding,
-    ) -> Result<BTreeSet<(usize, usize, u64)>, String> {
-        let (buffers, mut scalars) = (self.buffers(variant, embedding)?, BTreeSet::new());
+    ) -> Result<Vec<(usize, usize, u64)>, String> {
+        let (buffers, mut scalars) = (self.buffers(variant, embedding)?, Vec::new());
         for value in variant.output.specialized.iter().flat_map(|it| &it.values) {
             let name = &value.name;
             let leaf = self.leaf_of(name, value.member.as_ref(), variant, &buffers);
@@ -85,7 +83,7 @@ impl Bindings<'_> {
             let numbered = (value.start..).zip(&value.bits);
             scalars.extend(numbered.map(|(position, &bits)| (leaf, position, bits)));
         }
-        Ok(scalars)
+        Ok(sorted_set(scalars))
     }
 
     /// The leaf that `variant` calls `name`. `buffers` are those of that variant.

@@ -6,7 +6,7 @@
 //! its length, as it may contain zero bytes itself. If anything does not match, the entry is
 //! ignored.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::HashMap;
 use std::fs;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
@@ -14,6 +14,7 @@ use std::sync::{Mutex, Once};
 use std::time::SystemTime;
 
 use shaderopt_core::Output;
+use shaderopt_core::internal::sorted_set;
 
 use super::write::{Draft, remove_drafts};
 use crate::digest::digest;
@@ -30,11 +31,11 @@ pub struct Entry<const N: usize> {
 impl<const N: usize> Entry<N> {
     /// An entry for `texts`, which depends on all the files that `outputs` were made from.
     pub fn new(texts: [String; N], outputs: &[&Output]) -> Self {
-        let mut files = BTreeSet::new();
+        let mut files = Vec::new();
         for output in outputs {
             files.extend(output.files.iter().chain(&output.absent_files));
         }
-        let files = files.into_iter().cloned().collect();
+        let files = sorted_set(files.into_iter().cloned());
         Entry { texts, files }
     }
 }

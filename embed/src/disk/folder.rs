@@ -5,6 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use shaderopt_core::Stage;
+use shaderopt_core::internal::sort_by_key;
 
 use crate::{Api, Combination, stages};
 
@@ -105,7 +106,7 @@ fn collect(
     let failure = |error| format!("cannot read `{}`: {error}", folder.display());
     let entries = fs::read_dir(folder).and_then(Iterator::collect);
     let mut entries: Vec<fs::DirEntry> = entries.map_err(failure)?;
-    entries.sort_by_key(fs::DirEntry::file_name);
+    sort_by_key(&mut entries, fs::DirEntry::file_name);
     for entry in entries {
         let (name, path) = (entry.file_name(), entry.path());
         let name = name.to_string_lossy();

@@ -1,11 +1,12 @@
 //! Writes files atomically, so that no other process ever reads half of one. Each is written
 //! to a temporary file, the *draft*, which is then renamed to its destination.
 
-use std::collections::BTreeSet;
 use std::fs;
 use std::hash::{BuildHasher, RandomState};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+
+use shaderopt_core::internal::sorted_set;
 
 /// The name of a draft is this prefix, followed by a random `u64` in hexadecimal.
 const DRAFT: &str = ".shaderopt-";
@@ -24,7 +25,7 @@ pub fn write_all(files: &[(PathBuf, impl AsRef<[u8]>)]) -> Result<(), String> {
     for (path, _) in &files {
         places.push(behind_links(path).map_err(|error| failure(path, error))?);
     }
-    let folders: BTreeSet<&Path> = places.iter().filter_map(|place| place.parent()).collect();
+    let folders = sorted_set(places.iter().filter_map(|place| place.parent()));
     folders.into_iter().for_each(remove_drafts);
 
     let mut drafts = Vec::new();

@@ -14,10 +14,10 @@ pub use interface::{Interface, Named};
 pub use pipeline::PipelineStructs;
 pub use structs::{Element, Field, Struct};
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::HashMap;
 use std::path::Path;
 
-use shaderopt_core::internal::{Platform, Version, beyond, union};
+use shaderopt_core::internal::{Platform, Version, beyond, sorted_set, union};
 use shaderopt_core::{Output, Reflection, Shader, Stage};
 
 use crate::Api;
@@ -131,7 +131,7 @@ impl<'a> Embedding<'a> {
     ) -> Self {
         let shared = shared_reflection(outputs);
         let pipelines = Vec::from_iter(outputs.iter().flat_map(|output| &output.pipeline));
-        let apis = BTreeSet::from_iter(combinations.iter().map(Combination::api));
+        let apis = sorted_set(combinations.iter().map(Combination::api));
         let agreement = pipeline::agreement(&pipelines);
         let (mut codes, mut code_indices) = (Vec::new(), HashMap::new());
         let mut index_of = |code: Code<'a>| {
@@ -162,7 +162,7 @@ impl<'a> Embedding<'a> {
             });
         }
         let files = outputs.iter().flat_map(|output| &output.files);
-        let files: BTreeSet<String> = files.map(|file| portable(file, root)).collect();
+        let files = sorted_set(files.map(|file| portable(file, root)));
         let targets = recipe.targets().unwrap_or_default();
         let is_translated = combinations.iter().any(|one| one.options.target.is_some());
         let reserved = reserved_types(flavor, is_translated, &apis);
@@ -254,7 +254,7 @@ fn shared_reflection(outputs: &[&Output]) -> Reflection {
 }
 
 /// The type names in a program's module that the enum of an axis must not take.
-fn reserved_types(flavor: Flavor, is_translated: bool, apis: &BTreeSet<Api>) -> Scope {
+fn reserved_types(flavor: Flavor, is_translated: bool, apis: &[Api]) -> Scope {
     let mut names = vec!["Key", "Program", "Variable", "Block", "Option"];
     if flavor == Flavor::Runtime {
         names.extend(["Shader", "Uniforms", "Vertex", "Layout"]);

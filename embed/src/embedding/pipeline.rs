@@ -1,7 +1,5 @@
 //! The structs that fill a pipeline of Vulkan or WebGPU with data: `PushConstants`, `Globals` and `Specialization`.
 
-use std::collections::BTreeSet;
-
 use shaderopt_core::{Descriptor, Member, Pipeline, SpecializationConstant, Stage};
 
 use super::structs::{self, Layout, Struct};
@@ -16,7 +14,7 @@ pub struct PipelineStructs {
     /// The fields of `Specialization`. If there are none, that struct is not generated.
     pub specialization: Vec<SpecializationConstant>,
     /// The APIs that the structs serve. `Specialization` has methods for each.
-    pub apis: BTreeSet<Api>,
+    pub apis: Vec<Api>,
 }
 
 impl PipelineStructs {
@@ -24,7 +22,7 @@ impl PipelineStructs {
     pub const NAMES: [&'static str; 3] = [PUSH_CONSTANTS, GLOBALS, "Specialization"];
 
     /// The structs on which all `pipelines` agree. They go at the top of the program's module.
-    pub(super) fn shared(pipelines: &[&Pipeline], apis: BTreeSet<Api>) -> PipelineStructs {
+    pub(super) fn shared(pipelines: &[&Pipeline], apis: Vec<Api>) -> PipelineStructs {
         pipelines.first().map_or_else(Self::default, |first| {
             Self::of(first, agreement(pipelines), apis)
         })
@@ -36,7 +34,7 @@ impl PipelineStructs {
     }
 
     /// `wanted` has an entry for each of [`Self::NAMES`].
-    fn of(pipeline: &Pipeline, wanted: [bool; 3], apis: BTreeSet<Api>) -> PipelineStructs {
+    fn of(pipeline: &Pipeline, wanted: [bool; 3], apis: Vec<Api>) -> PipelineStructs {
         let pushed = push_constants(pipeline).filter(|_| wanted[0]);
         let globals = globals(pipeline).into_iter().filter(|_| wanted[1]);
         let layouts = pushed.into_iter().chain(globals);

@@ -5,7 +5,7 @@
 //! after each column of a matrix, or after each element of an array, widens that column or element:
 //! a `mat3` is `[[f32; 4]; 3]`.
 
-use shaderopt_core::internal::{Scalar, Shape};
+use shaderopt_core::internal::{Scalar, Shape, sort_by_key};
 use shaderopt_core::{Block, Member};
 
 use crate::names::{Case, Scope, identifier};
@@ -169,7 +169,7 @@ impl BlockStructs {
         let names = scope.add_all(members.iter().map(|member| &*member.name), Case::Snake);
         // Vulkan lets a block declare its members in any order of their offsets.
         let mut members = Vec::from_iter(members.iter().zip(names));
-        members.sort_by_key(|(member, _)| member.offset);
+        sort_by_key(&mut members, |(member, _)| member.offset);
         let next_offsets = members.iter().skip(1).map(|(next, _)| next.offset);
         let limits = Vec::from_iter(next_offsets.chain([size]));
         let mut fields = Vec::new();

@@ -3,7 +3,7 @@
 //! `bindings`, `shared_blocks` and `usually` may name something that only some of the programs declare. A
 //! name that none of them declares is still an error.
 
-use shaderopt_core::internal::{nearest, root_of};
+use shaderopt_core::internal::{nearest, root_of, sorted_set};
 use shaderopt_core::{BlockKind, Output, UsualOutcome};
 
 use super::Recipe;
@@ -27,8 +27,8 @@ pub fn make_optional(settings: &mut [Setting]) {
 /// The names that each option may have for a program with these `outputs`. It is text for the cache,
 /// with lines such as `shared_blocks Camera`.
 pub fn declared_names(outputs: &[&Output]) -> String {
-    let mut lines = std::collections::BTreeSet::new();
-    let mut add = |option: &str, name: &str| lines.insert(format!("{option} {name}\n"));
+    let mut lines = Vec::new();
+    let mut add = |option: &str, name: &str| lines.push(format!("{option} {name}\n"));
     for output in outputs {
         for block in &output.reflection.blocks {
             add(BINDINGS, &block.name);
@@ -49,7 +49,7 @@ pub fn declared_names(outputs: &[&Output]) -> String {
             add(BINDINGS, &descriptor.name);
         }
     }
-    lines.into_iter().collect()
+    sorted_set(lines).concat()
 }
 
 /// Checks the names in the options of `recipe` against the [`declared_names`] of all programs.

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use shaderopt_core::internal::Platform;
+use shaderopt_core::internal::{Platform, sort_by_key};
 
 use crate::settings::Setting;
 
@@ -20,7 +20,7 @@ pub(super) fn listed(settings: &[Setting]) -> Option<&[String]> {
 /// version string of a context does not tell which profile it has.
 pub fn by_preference(targets: &[Platform]) -> Vec<usize> {
     let mut indices: Vec<usize> = (0..targets.len()).collect();
-    indices.sort_by_key(|&index| match targets[index] {
+    sort_by_key(&mut indices, |&index| match targets[index] {
         Platform::OpenGl(glsl) => (glsl.needs_compatibility(), Reverse(glsl.macro_value())),
         Platform::Vulkan(vulkan) => (false, Reverse(vulkan.minor.into())),
         Platform::Wgsl => (false, Reverse(0)),

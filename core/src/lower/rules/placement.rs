@@ -28,11 +28,18 @@ pub fn check_offsets(cx: Context, rules: BlockLayout, fields: &[Field], names: &
             Some(offset) if !offset.is_multiple_of(alignment) => {
                 format!("the offset of this member must be a multiple of {alignment}")
             }
+            _ if end == u64::MAX => {
+                "this member lies behind an array that has no length".to_owned()
+            }
             _ if stated.map_or(placed.offset, |offset| offset as u64) < end => {
                 format!("the member before this one ends only at offset {end}")
             }
             _ => {
-                end = placed.end();
+                end = if cx.types.is_unsized(field.ty) {
+                    u64::MAX
+                } else {
+                    placed.end()
+                };
                 continue;
             }
         };

@@ -1,15 +1,13 @@
 //! Builds the reflection and the report of a compilation.
 
-use std::collections::BTreeMap;
-
 use crate::api::Role;
-use crate::arena::Handle;
+use crate::arena::{Handle, Map};
 use crate::diagnostic::step;
 use crate::language::Stage;
 use crate::lower::Given;
 use crate::program::read::Specializations;
 use crate::report::{Change, NotPrecomputed, Removal, Report, StageReport, WrittenOut};
-use crate::sort::sort;
+use crate::sort::{sort, sorted_set};
 use crate::source::Sources;
 use crate::syntax::has_word;
 use crate::{Output, Reflection, opt, reflect};
@@ -102,22 +100,24 @@ fn not_precomputed(
 ) -> Vec<NotPrecomputed> {
     let first = program.first_module(stage).into_iter();
     let leftovers = first.flat_map(|id| &program.modules.artifacts(id).not_precomputed);
-    let mut totals = BTreeMap::new();
+    let (mut places, mut totals) = (Vec::new(), Map::default());
     for left in leftovers.filter(|left| !left.span.is_none()) {
         // The report is a part of generated code, which must not depend on where the crate lies.
         let path = &sources.file(left.span.file).name;
         let file = path.rsplit(['/', '\\']).next().unwrap_or(path);
         let line = sources.position(left.span).line;
-        *totals.entry((file, line, left.reason)).or_insert(0) += left.operations;
+        let place = (file, line, left.reason);
+        places.push(place);
+        *totals.get_or_insert(place, 0) += left.operations;
     }
-    let entry = |((file, line, reason), operations): ((&str, _, _), _)| NotPrecomputed {
+    let entry = |place @ (file, line, reason): (&str, _, _)| NotPrecomputed {
         stage,
         file: file.to_owned(),
         line,
-        operations,
+        operations: totals[&place],
         reason,
     };
-    totals.into_iter().map(entry).collect()
+    sorted_set(places).into_iter().map(entry).collect()
 }
 
 /// The uniforms, attributes and blocks that the source declares and the output does not.

@@ -1,7 +1,7 @@
 //! Refuses a pipeline in which two stages use one binding for things that no one descriptor can serve.
 //!
-//! Linking rules that out. But with `link = false`, each stage gets its bindings alone, so `Globals` of the
-//! vertex stage may land on a binding that the fragment stage states for a sampler.
+//! Linking rules that out. But with `link = false`, one stage may state a binding for a block, and
+//! another for a sampler.
 
 use super::descriptors::{of_variable, shared_type};
 use crate::Descriptor;

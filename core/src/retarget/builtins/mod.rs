@@ -133,7 +133,10 @@ impl Expander<'_> {
     /// `gl_MaxDrawBuffers % 2`. They stand in no block, so the rewriter does not visit them.
     fn expand_constants(&mut self, r: &mut Rewriter) {
         r.open();
-        for old in r.floating_values().collect::<Vec<_>>() {
+        let expressions = r
+            .floating_values()
+            .filter(|&value| r.operand_count(value) > 0);
+        for old in Vec::from_iter(expressions) {
             let operands: Vec<Value> = r.operands(old).iter().map(|&v| r.resolve(v)).collect();
             if row_for(r, old, self.lacks).is_some() || operands != r.operands(old) {
                 let inst = r[old];

@@ -1,12 +1,11 @@
 //! The queries and edits that the passes of this folder share.
 
-use std::collections::BTreeSet;
-
 use crate::ir::{Global, Module, Op, Value, Variable, VariableId};
 use crate::language::{
     Availability, BuiltIn, Feature, Field, Name, Precision, Stage, Storage, StructId, Target, Type,
 };
 use crate::link::edit;
+use crate::sort::sorted_set;
 
 impl Module {
     /// Whether a feature can stay as the source wrote it. It can if the target's version has it, or
@@ -108,11 +107,12 @@ impl Module {
         self.types.structs[id].fields = fields;
     }
 
-    /// The elements of an array that the code uses, if it picks each by a constant.
-    pub(in crate::retarget) fn fixed_elements(&self, array: VariableId) -> Option<BTreeSet<u32>> {
+    /// The elements of an array that the code uses, in order, if it picks each by a constant.
+    pub(in crate::retarget) fn fixed_elements(&self, array: VariableId) -> Option<Vec<u32>> {
         let is_array = |&operand: &Value| self.op(operand) == Op::Variable(array);
         let users = self.instructions().iter();
         let users = users.filter(|&&value| self.operands(value).iter().any(is_array));
-        users.map(|&value| self.fixed_index(value)).collect()
+        let indices: Option<Vec<u32>> = users.map(|&value| self.fixed_index(value)).collect();
+        indices.map(sorted_set)
     }
 }

@@ -80,14 +80,14 @@ fn needs_code(module: &Module, value: Value) -> bool {
     }
 }
 
-/// The floating values that a function uses.
+/// The floating values that a function uses, and that need code.
 fn floating_uses(module: &Module, function: FunctionId) -> Vec<Value> {
     let (body, mut used) = (&module[function].body, Vec::new());
     each_stmt(body, &mut |stmt| used.extend(module.direct_uses(stmt)));
     each_block(body, &mut |block| {
         used.extend(module.exit_values(&block.exit))
     });
-    used.retain(|&value| module.is_floating(value));
+    used.retain(|&value| module.is_floating(value) && needs_code(module, value));
     sort(&mut used);
     used.dedup();
     used

@@ -39,6 +39,9 @@ pub fn run(module: &mut Module, _: &Settings) -> bool {
 
 /// Turns a path such as `lights[0].map` into `lights_0_map`.
 fn identifier(path: &str) -> Name {
+    if !path.as_bytes().contains(&b'.') && !path.ends_with(']') {
+        return path.into();
+    }
     path.replace(']', "").replace(['[', '.'], "_").into()
 }
 

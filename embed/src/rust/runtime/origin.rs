@@ -1,10 +1,9 @@
 //! The constant `ORIGIN`, which holds what `reload` needs to compile a program again.
 
-use std::collections::BTreeMap;
-
 use proc_macro2::TokenStream;
 use quote::quote;
 use shaderopt_core::Mode;
+use shaderopt_core::internal::sorted_set;
 
 use super::plan::range;
 use crate::bindings::{Bindings, initializers, signatures};
@@ -41,8 +40,10 @@ pub fn expression(
     let outputs = embedding.variants.iter().map(|variant| variant.output);
     let files = outputs.flat_map(|output| output.files.iter().chain(&output.absent_files));
     let files = files.map(|file| (from_root(file, embedding.root), file));
-    let files: BTreeMap<_, _> = files.collect();
-    let (paths, hashes) = (files.keys(), files.values().map(|f| digest_of_file(f)));
+    let mut files = sorted_set(files);
+    files.dedup_by(|later, earlier| later.0 == earlier.0);
+    let paths = files.iter().map(|(path, _)| path);
+    let hashes = files.iter().map(|(_, file)| digest_of_file(file));
     quote! {
         ::shaderopt::internal::Origin {
             folder: ::core::option_env!("CARGO_MANIFEST_DIR"),

@@ -1,11 +1,9 @@
 //! Generates the Rust that computes the uniforms which the option `precompute` has added.
 
-use std::collections::BTreeSet;
-
 use proc_macro2::{Literal, TokenStream};
 use quote::quote;
 use shaderopt_core::BlockInput;
-use shaderopt_core::internal::{Formula, Math, Notation, Operation, Scalar};
+use shaderopt_core::internal::{Formula, Math, Notation, Operation, Scalar, sorted_set};
 
 use crate::bindings::{Bindings, Derived};
 use crate::embedding::Embedding;
@@ -97,7 +95,7 @@ impl<'a> Formulas<'a> {
     /// The statement that calls a function again if any of its inputs has changed.
     fn update(&self, position: usize, function: usize) -> TokenStream {
         let Derived { uniform, inputs } = &self.functions[function];
-        let leaves: BTreeSet<usize> = inputs.iter().map(|input| input.leaf).collect();
+        let leaves = sorted_set(inputs.iter().map(|input| input.leaf));
         let leaves = leaves.into_iter().map(index);
         let (position, name) = (index(position), ident(&self.name(function)));
         let floats = flattened(&quote!(value), array_lengths(uniform.formula.shape).len());

@@ -3,7 +3,7 @@
 use proc_macro2::TokenStream;
 use quote::quote;
 use shaderopt_core::ConstantValue;
-use shaderopt_core::internal::{Kind, Scalar};
+use shaderopt_core::internal::{Kind, Scalar, sort_by_key};
 
 use crate::bindings::{Bindings, Leaf, SharedBlock, Value, ValueStruct};
 use crate::names::{Case, Scope};
@@ -97,7 +97,7 @@ fn default(fields: &Fields, leaves: &[Leaf], shared: &[SharedBlock]) -> TokenStr
         };
     }
     let mut shared = Vec::from_iter(shared);
-    shared.sort_by_key(|block| block.position);
+    sort_by_key(&mut shared, |block| block.position);
     let parameters = shared.iter().map(|block| {
         let value = &fields.values[block.field];
         let (name, ty) = (ident(&value.name), fields.ty(value));
