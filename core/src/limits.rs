@@ -44,6 +44,8 @@ pub const TYPE_DEPTH: usize = 64;
 pub const LIST_ITEMS: usize = 256;
 /// Errors that one stage reports before it stops.
 pub const ERRORS: usize = 20;
+/// The warnings that one lint gives for a program. Each quotes its line, which may be very long.
+pub const WARNINGS: usize = 20;
 /// Specializations of one stage, each of which is compiled by itself.
 pub const SPECIALIZATIONS: usize = 512;
 /// Specializations of one stage, times those of the next that each can meet.

@@ -84,6 +84,8 @@ fn check(result: Result<Output, Error>, refusal: Option<&str>) -> Result<(), Str
             let messages = Vec::from_iter(error.diagnostics.into_iter().map(|error| error.message));
             match (&messages[..], refusal) {
                 ([only], Some(part)) if only.contains(part) => Ok(()),
+                // WGSL has a lower limit on nesting than the source has.
+                ([only], None) if only.ends_with("levels that WGSL allows") => Ok(()),
                 _ => Err(messages.join("\n")),
             }
         }

@@ -41,7 +41,9 @@ fn growth_table(filter: &str) -> Vec<bool> {
     println!("| Shape | N | Time at 10 N | Ratio | Memory at 10 N | Ratio |");
     println!("|---|---|---|---|---|---|");
     let row = |&Shape { name, size, .. }: &Shape| {
-        let [small, large] = [size, FACTOR * size]
+        // WGSL takes at most 255 inputs.
+let size = if name == "varyings" && target().as_deref() == Some("wgsl") { 25 } else { size };
+let [small, large] = [size, FACTOR * size]
             .map(|size| Cost::of_process(&["--shape", name, &size.to_string()]));
         let (time, memory) = (
             large.seconds / small.seconds,

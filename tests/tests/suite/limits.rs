@@ -2,6 +2,7 @@
 
 use std::thread;
 
+use shaderopt_core::{Options, Source, Stage, optimize};
 use shaderopt_tests::check_all;
 use shaderopt_tests::oversized::CASES;
 
@@ -16,4 +17,20 @@ fn oversized_input_is_refused_or_compiled_from_a_small_stack() {
         let worker = small.spawn(case.prepare(None)).unwrap();
         worker.join().unwrap()
     });
+}
+
+#[test]
+fn a_lint_stops_after_twenty_warnings() {
+    let reads = "if (a > color.x) color += unset; ".repeat(50);
+    let text = format!(
+        "#version 330\nin float a; out vec4 color; void main() {{ float unset; color = vec4(a); {reads} }}"
+    );
+    let sources = [Source::text(Stage::Fragment, "a.frag", text)];
+    let warnings = optimize(&sources, &Options::default()).unwrap().warnings;
+    assert_eq!(warnings.len(), 20);
+    assert!(
+        warnings[19]
+            .to_string()
+            .contains("any further `unset_read` is not reported")
+    );
 }

@@ -7,21 +7,29 @@ use crate::limits;
 
 pub fn check(module: &Module, function: &Function) -> Result<(), Problem> {
     let source = &module[function.id];
-    let message = if function.params.len() > limits::WGSL_PARAMETERS {
-        format!(
-            "has more than the {} parameters that WGSL allows",
-            limits::WGSL_PARAMETERS
+    let (message, help) = if function.params.len() > limits::WGSL_PARAMETERS {
+        let limit = limits::WGSL_PARAMETERS;
+        let help = if function.id == module.main() {
+            "each location of an input is a parameter, so use fewer inputs"
+        } else {
+            "pass them in a struct"
+        };
+        (
+            format!("has more than the {limit} parameters that WGSL allows"),
+            help,
         )
     } else if depth(&function.body) > limits::WGSL_NESTING {
-        format!(
-            "nests deeper than the {} levels that WGSL allows",
-            limits::WGSL_NESTING
+        let limit = limits::WGSL_NESTING;
+        let help = "split the function, or use a `switch` in place of a long chain of `else if`";
+        (
+            format!("nests deeper than the {limit} levels that WGSL allows"),
+            help,
         )
     } else {
         return Ok(());
     };
     let problem = Problem::error(format!("`{}` {message}", source.name)).at(source.span);
-    Err(problem.help("split the function, or use a `switch` in place of a long chain of `else if`"))
+    Err(problem.help(help))
 }
 
 /// The depth of a block as Chrome counts it: one level for each block, statement and case. So an `if`

@@ -1,5 +1,6 @@
 //! Finds the induction variables of a loop: the scalars to which each iteration adds one constant.
 
+use crate::arena::Map;
 use crate::ir::{Loop, Module, Value};
 
 #[derive(Clone, Copy, Debug)]
@@ -17,8 +18,10 @@ impl Module {
         let Some(back) = self.back_edge(repeat) else {
             return Vec::new();
         };
+        let from_body = Map::from_iter(self[repeat.next].params.iter().copied().zip(0..));
         let induction = |(position, &param): (usize, &Value)| {
-            let step = self.step_of(repeat, param, self[back].args[position])?;
+            let updated = self[back].args[position];
+            let step = self.step_of(repeat, param, updated, from_body.get(&updated).copied())?;
             let start = self[repeat.entry].args[position];
             (step != 0.0).then_some(Induction { param, start, step })
         };
@@ -27,11 +30,17 @@ impl Module {
     }
 
     /// The constant by which `updated` exceeds `param`. If the body computes `updated`, as in a
-    /// `while` loop, every path through the body must add the same constant.
-    fn step_of(&self, repeat: &Loop, param: Value, updated: Value) -> Option<f64> {
+    /// `while` loop, it is the parameter at `position` of the label `next`. Every path through the body must
+    /// then add the same constant.
+    fn step_of(
+        &self,
+        repeat: &Loop,
+        param: Value,
+        updated: Value,
+        position: Option<usize>,
+    ) -> Option<f64> {
         let step = |sum| self.as_sum(sum).filter(|&(base, _)| base == param);
-        let mut from_body = self[repeat.next].params.iter();
-        let Some(position) = from_body.position(|&other| other == updated) else {
+        let Some(position) = position else {
             return Some(step(updated)?.1);
         };
         let mut steps = self.incoming(repeat.next, position).map(step);

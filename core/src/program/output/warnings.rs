@@ -6,6 +6,7 @@ use std::ops::Range;
 use crate::arena::{Map, Set};
 use crate::conditions::{Condition, Conditions};
 use crate::diagnostic::{Lint, Problem, Severity};
+use crate::limits;
 use crate::program::read::Specializations;
 use crate::source::{FileId, Sources};
 
@@ -82,10 +83,11 @@ fn test_for(
 }
 
 /// Drops the warnings that the author has silenced, and those that repeat the same lint at the same
-/// place.
+/// place. Of each lint it keeps only the first [`limits::WARNINGS`].
 pub fn sift(warnings: &mut Vec<Problem>, program: &Specializations, sources: &Sources) {
     let allowances = || program.all.iter().flat_map(|one| &one.allowances);
     let (mut told, options) = (Set::default(), program.request.options);
+    let mut counts: Map<&str, usize> = Map::default();
     warnings.retain_mut(|warning| {
         let Some(lint) = warning.lint else {
             return true;
@@ -94,13 +96,20 @@ pub fn sift(warnings: &mut Vec<Problem>, program: &Specializations, sources: &So
             && !allowances().any(|allowance| allowance.covers(warning, sources))
             && !places(warning).any(|place| told.contains(&Some(place)))
             && told.insert(place(warning));
-        if is_told {
-            let name = lint.name();
-            let note =
-                format!("`#pragma shaderopt allow({name})` or the option `allow` silences this");
-            *warning = warning.clone().note(note);
+        if !is_told {
+            return false;
         }
-        is_told
+        let name = lint.name();
+        let count = counts.get_or_default(name);
+        *count += 1;
+        if *count == limits::WARNINGS {
+            *warning = warning
+                .clone()
+                .note(format!("any further `{name}` is not reported"));
+        }
+        let note = format!("`#pragma shaderopt allow({name})` or the option `allow` silences this");
+        *warning = warning.clone().note(note);
+        *count <= limits::WARNINGS
     });
 }
 

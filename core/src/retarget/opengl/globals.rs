@@ -10,6 +10,7 @@
 //! `precompute` adds come last.
 
 use super::programs;
+use crate::arena::{Map, Set, Table};
 use crate::artifacts::Artifacts;
 use crate::ir::{Action, Global, Module, Op, Rewriter, Variable, VariableId};
 use crate::language::{Field, LayoutItem, LayoutName, Name, Precision, Storage, Struct, Type};
@@ -56,12 +57,11 @@ pub fn loose_uniforms(module: &Module) -> Vec<VariableId> {
 
 /// The first declaration of each member, in the order of the block.
 fn members(modules: &Modules, program: &[ModuleId]) -> Vec<(ModuleId, VariableId)> {
-    let mut members: Vec<(ModuleId, VariableId)> = Vec::new();
+    let (mut members, mut names) = (Vec::new(), Set::default());
     for &id in program {
         for uniform in loose_uniforms(&modules[id]) {
             let name = &modules[id][uniform].name;
-            let is_new = (members.iter()).all(|&(id, known)| modules[id][known].name != *name);
-            if is_new && !is_dead_result(modules.artifacts(id), uniform) {
+            if !is_dead_result(modules.artifacts(id), uniform) && names.insert(name) {
                 members.push((id, uniform));
             }
         }
@@ -81,11 +81,14 @@ fn is_dead_result(artifacts: &Artifacts, uniform: VariableId) -> bool {
 
 /// The members in the types of the module `id`.
 fn fields(modules: &mut Modules, id: ModuleId, members: &[(ModuleId, VariableId)]) -> Vec<Field> {
-    let (declared, mut types) = (loose_uniforms(&modules[id]), modules[id].types.clone());
+    let mut types = modules[id].types.clone();
+    let declared = loose_uniforms(&modules[id])
+        .into_iter()
+        .map(|local| &modules[id][local]);
+    let declared = Map::from_iter(declared.map(|local| (&local.name, local)));
     let field = |&(first, uniform): &(ModuleId, VariableId)| {
         let uniform = &modules[first][uniform];
-        let mut local = declared.iter().map(|&local| &modules[id][local]);
-        let local = local.find(|local| local.name == uniform.name);
+        let local = declared.get(&&uniform.name).copied();
         Field {
             name: uniform.name.clone(),
             ty: match local {
@@ -104,10 +107,10 @@ fn fields(modules: &mut Modules, id: ModuleId, members: &[(ModuleId, VariableId)
 /// Declares the block, and replaces each loose uniform by its member.
 fn gather(module: &mut Module, name: Name, fields: Vec<Field>) -> VariableId {
     let uniforms = loose_uniforms(module);
-    let mut positions = crate::arena::Table::<VariableId, Option<u32>>::default();
+    let by_name = Map::from_iter(fields.iter().map(|field| field.name.clone()).zip(0..));
+    let mut positions: Table<VariableId, Option<u32>> = Table::default();
     for &uniform in &uniforms {
-        let position = fields.iter().position(|it| it.name == module[uniform].name);
-        positions[uniform] = position.map(|position| position as u32);
+        positions[uniform] = by_name.get(&module[uniform].name).copied();
     }
     let ty = Type::Struct(module.types.structs.push(Struct {
         name,

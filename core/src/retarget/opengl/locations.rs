@@ -5,8 +5,7 @@
 //! the gaps that dead and packed varyings have left. Whatever has no location then takes the lowest
 //! free ones, in the order of declaration.
 
-use std::collections::BTreeSet;
-
+use crate::arena::Set;
 use crate::diagnostic::Problem;
 use crate::ir::{Module, VariableId};
 use crate::language::{LayoutItem, LayoutName, Storage};
@@ -14,6 +13,7 @@ use crate::link::{
     Boundary, ModuleId, Modules, Port, Varying, as_declared, edit, outer_name, slots, value_type,
 };
 use crate::retarget::declarations::interpolation::{qualifiers_mut, qualifiers_of};
+use crate::sort::sorted_set;
 
 const PLACING: [LayoutName; 2] = [LayoutName::Location, LayoutName::Component];
 
@@ -53,17 +53,18 @@ fn between(modules: &mut Modules, boundary: &Boundary, may_move: bool) {
     }
     let ports = || varyings.iter().flat_map(Varying::ports);
     let stated = ports().flat_map(|port| slots(&modules[port.module], port.variable));
-    let mut taken: BTreeSet<i64> = stated.map(|slot| slot.location).collect();
+    let mut stated = sorted_set(stated.map(|slot| slot.location));
     if may_move && varyings.iter().all(|varying| !varying.is_exposed) {
         for port in ports() {
-            close_gaps(&mut modules[port.module], port.variable, &taken);
+            close_gaps(&mut modules[port.module], port.variable, &stated);
         }
-        taken = (0..taken.len() as i64).collect();
+        stated = (0..stated.len() as i64).collect();
     }
+    let mut taken = Taken::new(stated);
     for varying in &varyings {
         let first = varying.first_port();
         if !is_located(modules, first) {
-            let location = take_lowest(&mut taken, &modules[first.module], first.variable);
+            let location = taken.take_lowest(&modules[first.module], first.variable);
             for port in varying.ports() {
                 locate(&mut modules[port.module], port.variable, location);
             }
@@ -76,10 +77,10 @@ fn place_the_rest(module: &mut Module, storage: Storage) {
     let mut variables = module.interface();
     variables.retain(|&id| module[id].storage == storage && !module[id].is_builtin());
     let stated = variables.iter().flat_map(|&id| slots(module, id));
-    let mut taken: BTreeSet<i64> = stated.map(|slot| slot.location).collect();
+    let mut taken = Taken::new(stated.map(|slot| slot.location));
     for id in variables {
         if slots(module, id).is_empty() {
-            let location = take_lowest(&mut taken, module, id);
+            let location = taken.take_lowest(module, id);
             locate(module, id, location);
         }
     }
@@ -127,25 +128,46 @@ fn follow_output(modules: &mut Modules, varying: &Varying) {
     }
 }
 
-/// Replaces each stated location by its position in `taken`. Varyings that shared a location still
+/// Replaces each stated location by its position in the sorted list `stated`. Varyings that shared a location still
 /// share one, and consecutive locations stay consecutive.
-fn close_gaps(module: &mut Module, id: VariableId, taken: &BTreeSet<i64>) {
+fn close_gaps(module: &mut Module, id: VariableId, stated: &[i64]) {
     let items = qualifiers_mut(module, id).flat_map(|qualifiers| &mut qualifiers.layout.0);
     for item in items.filter(|item| item.name == LayoutName::Location) {
-        item.value = item.value.map(|old| taken.range(..old).count() as i64);
+        item.value = item
+            .value
+            .map(|old| stated.partition_point(|&other| other < old) as i64);
     }
 }
 
-/// The first of the lowest consecutive locations that are free and that hold the variable.
-fn take_lowest(taken: &mut BTreeSet<i64>, module: &Module, id: VariableId) -> i64 {
-    let count = module.types.locations(value_type(module, id));
-    let count = i64::from(count).min(crate::link::MAX_SLOTS as i64);
-    let mut first = 0;
-    while let Some(other) = taken.range(first..first + count).next_back() {
-        first = other + 1;
+/// The locations that are in use.
+struct Taken {
+    locations: Set<i64>,
+    /// All locations below this one are among them.
+    lowest_free: i64,
+}
+
+impl Taken {
+    fn new(locations: impl IntoIterator<Item = i64>) -> Taken {
+        Taken {
+            locations: Set::from_iter(locations),
+            lowest_free: 0,
+        }
     }
-    taken.extend(first..first + count);
-    first
+
+    /// Takes the lowest consecutive locations that are free and that hold the variable, and returns the first.
+    fn take_lowest(&mut self, module: &Module, id: VariableId) -> i64 {
+        let count = module.types.locations(value_type(module, id));
+        let count = i64::from(count).min(crate::link::MAX_SLOTS as i64);
+        while self.locations.contains(&self.lowest_free) {
+            self.lowest_free += 1;
+        }
+        let mut first = self.lowest_free;
+        while let Some(other) = (first..first + count).rfind(|it| self.locations.contains(it)) {
+            first = other + 1;
+        }
+        self.locations.extend(first..first + count);
+        first
+    }
 }
 
 fn locate(module: &mut Module, id: VariableId, location: i64) {

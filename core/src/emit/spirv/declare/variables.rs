@@ -66,7 +66,9 @@ impl Encoder<'_> {
                 StorageClass::UniformConstant,
                 Form::Image(images::format(layout.image_format())),
             ),
-            Storage::Uniform if types.contains_opaque(variable.ty) => {
+            Storage::Uniform
+                if types.block(variable.ty).is_none() && types.contains_opaque(variable.ty) =>
+            {
                 (StorageClass::UniformConstant, Form::Plain)
             }
             Storage::Uniform if layout.has(LayoutName::PushConstant) => {
