@@ -18,7 +18,7 @@ mod programs {
     );
     program!(hidden, "void main() { gl_FragColor = vec4(0.125); }");
     program!(#[cfg(not(test))] pub hidden, "void main() {}");
-    shaderopt_macro::shader! { pub(in super::super) mod plain { "../../../ui/good.frag" } }
+    shaderopt_macro::shader! { pub(in super::super) mod plain { "../../../messages/ui/good.frag" } }
 
     pub const HIDDEN: &str = hidden::FRAGMENT;
 }
