@@ -1,7 +1,7 @@
 //! The crate that `src/bin/precomputed.rs` completes with `programs.rs`, and runs.
 
 use std::cell::Cell;
-use std::process::ExitCode;
+use std::process::{Command, ExitCode, Stdio};
 use std::rc::Rc;
 
 use shaderopt::Shader;
@@ -13,24 +13,41 @@ use shaderopt_tests::driver::bound::{BeforeLink, Bind, compare, fill, fill_each}
 
 include!("programs.rs");
 
-#[derive(Default)]
-struct Tally {
-    same: usize,
-    /// Those of `same` that drew with both a general and a specialized program.
-    switched: usize,
-    only_as_output: usize,
-    not_drawn: usize,
-    different: usize,
+/// Checks the programs from the position `first` on. It prints each program's name and then, as the
+/// check goes on, lines with a verdict and a remark. The last of those counts.
+struct Checker {
+    first: usize,
+    position: usize,
 }
 
-impl Tally {
-    fn check<S>(&mut self, name: &str, stages: &[(Stage, &str)], (precomputes, with_blocks): (bool, bool), uniforms: fn(u64) -> S::Uniforms)
-    where
+const NAME: &str = "name";
+const SAME: &str = "same";
+/// The same, with both a general and a specialized program.
+const SWITCHED: &str = "switched";
+const ONLY_AS_OUTPUT: &str = "only as output";
+const NOT_DRAWN: &str = "not drawn";
+const DIFFERENT: &str = "different";
+
+impl Checker {
+    fn check<S>(
+        &mut self,
+        name: &str,
+        stages: &[(Stage, &str)],
+        (precomputes, with_blocks): (bool, bool),
+        uniforms: fn(u64) -> S::Uniforms,
+    ) where
         S: Shader<Key = ()>,
     {
+        self.position += 1;
+        if self.position <= self.first {
+            return;
+        }
+        println!("{NAME}\t{name}");
+        println!("{NOT_DRAWN}\tthe driver crashes on the original");
         // Whether the general program has drawn, and whether the specialized one has.
         let used = Rc::new([Cell::new(false), Cell::new(false)]);
         let link = |gl: &_, before_link: BeforeLink| {
+            println!("{DIFFERENT}\tthe driver crashes on the output");
             let setup = Setup {
                 before_link,
                 ..Setup::default()
@@ -41,7 +58,10 @@ impl Tally {
             let bind: Bind = Box::new(move |gl, seed| {
                 program.bind(gl, &uniforms(seed));
                 used[usize::from(program.is_specialized())].set(true);
-                program.raw_specialized().filter(|_| program.is_specialized()).unwrap_or(raw)
+                program
+                    .raw_specialized()
+                    .filter(|_| program.is_specialized())
+                    .unwrap_or(raw)
             });
             Ok((raw, bind))
         };
@@ -49,36 +69,80 @@ impl Tally {
         let mut options = Options::default();
         (options.precompute, options.precompute_blocks) = (precomputes, with_blocks);
         let output = || texts(&shaderopt_core::optimize(&sources(&original), &options).unwrap());
-        let (count, remark) = match compare(&original, &link) {
-            Ok(Evidence::None) => (&mut self.not_drawn, "the driver refuses it".to_owned()),
+        let (verdict, remark) = match compare(&original, &link) {
+            Ok(Evidence::None) => (NOT_DRAWN, "the driver refuses it".to_owned()),
             Ok(_) if S::VARIANTS[0].specialized.is_some() && !used[1].get() => {
-                (&mut self.different, "the second program was never chosen".to_owned())
+                (DIFFERENT, "the second program was never chosen".to_owned())
             }
-            Ok(_) => {
-                self.switched += usize::from(used.iter().all(Cell::get));
-                return self.same += 1;
+            Ok(_) if used.iter().all(Cell::get) => (SWITCHED, String::new()),
+            Ok(_) => (SAME, String::new()),
+            Err(fault) if compare(&output(), &link).is_ok() => {
+                (ONLY_AS_OUTPUT, format!("not by the Rust: {fault}"))
             }
-            Err(fault) if compare(&output(), &link).is_ok() => (
-                &mut self.only_as_output,
-                format!("not by the Rust: {fault}"),
-            ),
-            Err(fault) => (&mut self.different, fault),
+            Err(fault) => (DIFFERENT, fault),
         };
-        *count += 1;
-        println!("{name}: {remark}");
+        println!("{verdict}\t{}", remark.replace('\n', " "));
     }
 }
 
-fn main() -> ExitCode {
-    let mut tally = Tally::default();
-    check_all(&mut tally);
-    println!(
-        "precomputed: {} the same as the original, {} only as the output with the evaluator's \
-         uniforms, {} not drawn, {} different",
-        tally.same, tally.only_as_output, tally.not_drawn, tally.different
-    );
-    if tally.switched > 0 {
-        println!("usually: {} drew both on and off their usual values", tally.switched);
+/// The verdict on each program. The programs are drawn in another process, and if the driver crashes, a
+/// new one goes on with the next program.
+fn verdicts() -> Vec<String> {
+    let mut results: Vec<[String; 3]> = Vec::new();
+    loop {
+        let done = results.len();
+        let mut drawer = Command::new(std::env::current_exe().unwrap());
+        let output = drawer
+            .arg(done.to_string())
+            .stderr(Stdio::inherit())
+            .output()
+            .unwrap();
+        for line in String::from_utf8_lossy(&output.stdout).lines() {
+            match (line.split_once('\t'), results.last_mut()) {
+                (Some((NAME, name)), _) => results.push([name, "", ""].map(str::to_owned)),
+                (Some((verdict, remark)), Some(last)) => {
+                    [last[1], last[2]] = [verdict, remark].map(str::to_owned)
+                }
+                _ => println!("{line}"),
+            }
+        }
+        if output.status.success() {
+            break;
+        }
+        // A signal gives no exit code. Any other failure is a panic of ours.
+        assert!(
+            output.status.code().is_none() && results.len() > done,
+            "the checks have failed"
+        );
     }
-    ExitCode::from(u8::from(tally.different > 0 || tally.same == 0))
+    for [name, _, remark] in results.iter().filter(|[_, _, remark]| !remark.is_empty()) {
+        println!("{name}: {remark}");
+    }
+    results.into_iter().map(|[_, verdict, _]| verdict).collect()
+}
+
+fn main() -> ExitCode {
+    if let Some(first) = std::env::args().nth(1) {
+        check_all(&mut Checker {
+            first: first.parse().unwrap(),
+            position: 0,
+        });
+        return ExitCode::SUCCESS;
+    }
+    let verdicts = verdicts();
+    let count = |verdict| verdicts.iter().filter(|&it| it == verdict).count();
+    let (same, different) = (count(SAME) + count(SWITCHED), count(DIFFERENT));
+    println!(
+        "precomputed: {same} the same as the original, {} only as the output with the evaluator's \
+         uniforms, {} not drawn, {different} different",
+        count(ONLY_AS_OUTPUT),
+        count(NOT_DRAWN),
+    );
+    if count(SWITCHED) > 0 {
+        println!(
+            "usually: {} drew both on and off their usual values",
+            count(SWITCHED)
+        );
+    }
+    ExitCode::from(u8::from(different > 0 || same == 0))
 }

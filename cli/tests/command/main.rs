@@ -183,7 +183,10 @@ fn a_second_partner_of_a_linked_stage_is_refused_where_stages_match_by_location(
     let folder = Folder::with(&[
         ("in/blur.vert", VERTEX),
         ("in/blur.frag", FRAGMENT),
-        ("in/glow.frag", FRAGMENT),
+        (
+            "in/glow.frag",
+            "varying vec2 uv; void main() { gl_FragColor = uv.xyxy; }",
+        ),
     ]);
     let run = folder.run("in --target wgsl --check");
     assert_eq!(run.status, Some(2));

@@ -128,7 +128,7 @@ impl Entry {
         let (name, fills) = (&self.name, &self.fills);
         let precomputes = (self.options.precompute, self.options.precompute_blocks);
         format!(
-            "tally.check::<p{number}::Shader>({name:?}, &[{pairs}], {precomputes:?}, |seed| {{
+            "checker.check::<p{number}::Shader>({name:?}, &[{pairs}], {precomputes:?}, |seed| {{
                 let mut uniforms = p{number}::Uniforms::default();
                 {fills} uniforms
             }});\n"
@@ -177,7 +177,7 @@ fn run(entries: &[Entry]) -> std::io::Result<bool> {
         parts.map(|(number, entry)| part(entry, number)).collect()
     };
     let (modules, calls) = (all(Entry::module), all(Entry::call));
-    let programs = format!("{modules} fn check_all(tally: &mut Tally) {{ {calls} }}");
+    let programs = format!("{modules} fn check_all(checker: &mut Checker) {{ {calls} }}");
     fs::write(folder.join("programs.rs"), programs)?;
     fs::copy(root.join("Cargo.lock"), folder.join("Cargo.lock"))?;
     for file in ["main.rs", "Cargo.toml"] {
