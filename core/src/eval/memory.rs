@@ -318,7 +318,10 @@ impl<'a> Memory<'a> {
         let front = names::front_color(&name);
         let is_clamped = front.is_some();
         let name = front.unwrap_or(name);
-        if variable.is_builtin() && !world.vertices.iter().any(|v| v.contains_key(&name)) {
+        if variable.is_builtin()
+            && !names::is_legacy_varying(&name)
+            && !world.vertices.iter().any(|v| v.contains_key(&name))
+        {
             return made_up();
         }
         let at = |vertex: usize| {

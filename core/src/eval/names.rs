@@ -104,3 +104,15 @@ pub fn front_color(name: &str) -> Option<String> {
     (rest.starts_with("Color") || rest.starts_with("SecondaryColor"))
         .then(|| format!("gl_Front{rest}"))
 }
+
+/// Whether this is a built-in output that only passes a value on, as a varying of the author's does.
+pub fn is_legacy_varying(name: &str) -> bool {
+    let prefixes = [
+        "gl_FrontColor",
+        "gl_FrontSecondaryColor",
+        "gl_Back",
+        "gl_TexCoord",
+        "gl_Fog",
+    ];
+    prefixes.iter().any(|prefix| name.starts_with(prefix))
+}

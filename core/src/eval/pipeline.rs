@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use super::names::is_legacy_varying;
 use super::{Cells, Evaluated, World, evaluate};
 use crate::artifacts::Artifacts;
 use crate::ir::Module;
@@ -71,8 +72,7 @@ impl Pipeline {
             None => true,
             // Translation replaces these built-ins with ordinary varyings.
             Some(Stage::Fragment) if self.is_translated => {
-                let legacy = ["gl_Front", "gl_Back", "gl_TexCoord", "gl_Fog"];
-                name.starts_with("gl_") && !legacy.iter().any(|prefix| name.starts_with(prefix))
+                name.starts_with("gl_") && !is_legacy_varying(name)
             }
             Some(Stage::Fragment) => name.starts_with("gl_"),
             Some(_) => name.starts_with("gl_TessLevel"),
