@@ -119,7 +119,7 @@ fn widen<T: Copy>(slots: &mut Box<[T]>, index: usize, filler: T) {
         return *slots = Box::new([filler; 64]);
     }
     // There, `repeat` is also much faster than `resize`, which writes one item at a time.
-    let mut wider = [filler].repeat(2 * index + 64);
+    let mut wider = [filler].repeat(index + index / 2 + 64);
     wider[..slots.len()].copy_from_slice(slots);
     *slots = wider.into_boxed_slice();
 }

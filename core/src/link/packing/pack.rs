@@ -129,7 +129,7 @@ fn slot_name(linker: &mut Linker, link: &Link, varyings: &[Varying], slot: &Slot
 }
 
 /// The dead components of a varying are no longer written, so its name must not answer transform
-/// feedback any more. In a block, those names are the members'. Returns the old name and the new.
+/// feedback any more. In a block, those names are the members'. Returns the new name.
 fn rename_partly_written(linker: &mut Linker, link: &Link, varying: &Varying) -> Option<Name> {
     let mut names = Map::default();
     for port in varying.ports() {

@@ -66,7 +66,7 @@ pub fn iteration(module: &Module, repeat: &Loop, header: &Known) -> Iteration {
 struct Simulation<'a> {
     module: &'a Module,
     known: Map<Value, Vec<Bits>>,
-    /// For each label that was reached, the arguments on which all jumps to it agree.
+    /// For each label that was reached, the arguments on which all jumps to it agree, until they are taken.
     arrivals: Map<Label, Option<Known>>,
     size: usize,
     fixes_index: bool,
