@@ -21,10 +21,9 @@ fn oversized_input_is_refused_or_compiled_from_a_small_stack() {
 
 #[test]
 fn a_lint_stops_after_twenty_warnings() {
-    let reads = "if (a > color.x) color += unset; ".repeat(50);
-    let text = format!(
-        "#version 330\nin float a; out vec4 color; void main() {{ float unset; color = vec4(a); {reads} }}"
-    );
+    let reads = "if (a > color) color++; else ".repeat(50);
+    let text =
+        format!("#version 330\nin float a; out float color; void main() {{ {reads} color = a; }}");
     let sources = [Source::text(Stage::Fragment, "a.frag", text)];
     let warnings = optimize(&sources, &Options::default()).unwrap().warnings;
     assert_eq!(warnings.len(), 20);
