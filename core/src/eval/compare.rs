@@ -7,7 +7,7 @@
 use std::cell::OnceCell;
 use std::ops::Range;
 
-use super::{Cell, Cells, Evaluated, World};
+use super::{Cell, Cells, Evaluated, Inconclusive, World};
 use crate::ir::fold;
 
 const TOLERANCE: f64 = 1e-3;
@@ -90,6 +90,8 @@ impl<T> Observed<T> {
             let Ok(expected) = result else { continue };
             let complaint = match self.run(after, seed, &|world| world.undefined_spreads = true) {
                 Ok(actual) => difference(expected, &actual, tolerance),
+                // A pass may move what the evaluator lacks, such as `items.length()`, out of a branch.
+                Err(Inconclusive::Unsupported) => continue,
                 Err(reason) => Some(format!("the run ends as {reason:?}")),
             };
             match complaint {

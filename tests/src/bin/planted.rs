@@ -15,7 +15,7 @@ use std::process::{Command, ExitCode};
 
 /// How many programs may be needed to find a fault, without and with a driver.
 const SEEDS: u64 = 3000;
-const DRAWN_SEEDS: u64 = 200;
+const DRAWN_SEEDS: u64 = 400;
 const PROFILE: &str = if cfg!(debug_assertions) {
     "debug"
 } else {
