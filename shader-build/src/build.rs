@@ -180,6 +180,12 @@ impl Build {
     fn units(&self, out_dir: Option<&Path>) -> Result<Vec<Unit>, Error> {
         let module = |name: &str| identifier(name, Case::Snake);
         let mut programs = self.programs.clone();
+        let recipe = Recipe {
+            settings: self.settings.clone(),
+            ..Recipe::default()
+        };
+        // A fault in the settings is reported with the first program.
+        let combinations = recipe.combinations(&Options::default()).unwrap_or_default();
         for folder in &self.folders {
             let mut all = find_programs(folder, out_dir).map_err(Error::new)?;
             all.retain(|found| {
@@ -188,12 +194,6 @@ impl Build {
                     .iter()
                     .any(|given| module(&given.name) == module(&found.name))
             });
-            let recipe = Recipe {
-                settings: self.settings.clone(),
-                ..Recipe::default()
-            };
-            // A fault in the settings is reported with the first program.
-            let combinations = recipe.combinations(&Options::default()).unwrap_or_default();
             check_partners(&all, &combinations).map_err(Error::new)?;
             programs.extend(
                 all.into_iter()

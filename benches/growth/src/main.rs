@@ -42,8 +42,12 @@ fn growth_table(filter: &str) -> Vec<bool> {
     println!("|---|---|---|---|---|---|");
     let row = |&Shape { name, size, .. }: &Shape| {
         // WGSL takes at most 255 inputs.
-let size = if name == "varyings" && target().as_deref() == Some("wgsl") { 25 } else { size };
-let [small, large] = [size, FACTOR * size]
+        let size = if name == "varyings" && target().as_deref() == Some("wgsl") {
+            25
+        } else {
+            size
+        };
+        let [small, large] = [size, FACTOR * size]
             .map(|size| Cost::of_process(&["--shape", name, &size.to_string()]));
         let (time, memory) = (
             large.seconds / small.seconds,

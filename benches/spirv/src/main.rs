@@ -36,13 +36,10 @@ fn main() -> Result<(), String> {
     let plain = |files: &[File]| with_shaderc(&compiler, OptimizationLevel::Zero, files);
     let optimizing =
         |files: &[File]| with_shaderc(&compiler, OptimizationLevel::Performance, files);
-    let peers: [(&str, Tool); 4] = [
+    let peers: [(&str, Tool); 3] = [
         ("shaderc", &plain),
         ("shaderc, optimizing", &optimizing),
         ("naga", &with_naga),
-        ("shaderopt, to GLSL 4.60", &|files| {
-            with_shaderopt("460", files)
-        }),
     ];
     let profile = if cfg!(debug_assertions) {
         "opt-level 0"
@@ -63,11 +60,17 @@ fn main() -> Result<(), String> {
             println!("| {name} | {} |", comparison(&ours, &times(peer)));
         }
         let [wgsl, glsl] = ["wgsl", "460"].map(|target| {
- let tool = |files: &[File]| with_shaderopt(target, files);
- Vec::from_iter(programs.iter().map(|files| best_time(&tool, files)))
-});
-println!("| Our WGSL beside our GLSL 4.60 | {} |", comparison(&wgsl, &glsl));
-print_steps(&programs); } Ok(())
+            let tool = |files: &[File]| with_shaderopt(target, files);
+            Vec::from_iter(programs.iter().map(|files| best_time(&tool, files)))
+        });
+        println!("| shaderopt, to GLSL 4.60 | {} |", comparison(&ours, &glsl));
+        println!(
+            "| Our WGSL beside our GLSL 4.60 | {} |",
+            comparison(&wgsl, &glsl)
+        );
+        print_steps(&programs);
+    }
+    Ok(())
 }
 
 fn to_spirv(files: &[File]) -> Option<()> {

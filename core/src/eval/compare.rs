@@ -90,8 +90,8 @@ impl<T> Observed<T> {
             let Ok(expected) = result else { continue };
             let complaint = match self.run(after, seed, &|world| world.undefined_spreads = true) {
                 Ok(actual) => difference(expected, &actual, tolerance),
-                // A pass may move what the evaluator lacks, such as `items.length()`, out of a branch.
-                Err(Inconclusive::Unsupported) => continue,
+                // A pass may move `items.length()` out of a branch.
+                Err(Inconclusive::UnknownLength) => continue,
                 Err(reason) => Some(format!("the run ends as {reason:?}")),
             };
             match complaint {

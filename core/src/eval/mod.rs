@@ -69,7 +69,9 @@ pub enum Inconclusive {
     /// An index is out of range.
     OutOfRange,
     TooLong,
-    /// The shader needs something that the evaluator lacks, such as the length of a run-time array.
+    /// The shader asks for the length of a run-time array, which only the application knows.
+    UnknownLength,
+    /// The shader needs something else that the evaluator lacks.
     Unsupported,
 }
 
@@ -345,7 +347,7 @@ impl Machine<'_> {
             Op::Specialization(id) => return self.get(module[id].value()).map(<[Bits]>::to_vec),
             Op::Uninitialized => return self.filled(ty, 0),
             Op::Unused => return self.filled(ty, ty.scalar().map_or(1, conspicuous)),
-            Op::ArrayLength => return Err(Inconclusive::Unsupported),
+            Op::ArrayLength => return Err(Inconclusive::UnknownLength),
             _ => {}
         }
         for &operand in module.operands(value) {

@@ -297,24 +297,23 @@ fn position(module: &Module) -> Option<(VariableId, Option<u32>)> {
 /// pictures, because it writes `gl_Position` or depends on the edge from which rows are counted.
 pub fn check_agreement(modules: &Modules, targets: &[Platform]) -> Option<Problem> {
     let first = targets.first()?;
-    let (other, (span, label)) = targets.iter().find_map(|other| {
+    for other in targets
+        .iter()
+        .filter(|it| it.clip_space() != first.clip_space())
+    {
         let conversion = Conversion {
             source: first.clip_space(),
             target: other.clip_space(),
             is_offscreen: false,
         };
-        let mut modules = modules
-            .iter()
-            .filter(|_| conversion.source != conversion.target);
-        Some((
-            other,
-            modules.find_map(|(_, module)| first_disagreement(module, conversion))?,
-        ))
-    })?;
-    let message = format!("the targets `{first}` and `{other}` have different clip spaces");
-    let problem = Problem::error(message).label(span, label)
-        .help("say which one the source follows: `clip_space = \"opengl\"`, `\"vulkan\"` or `\"webgpu\"` (`--clip-space`)");
-    Some(problem)
+        let mut stages = modules.iter().map(|(_, module)| module);
+        if let Some((span, label)) = stages.find_map(|it| first_disagreement(it, conversion)) {
+            let message = format!("the targets `{first}` and `{other}` have different clip spaces");
+            let help = "say which one the source follows: `clip_space = \"opengl\"`, `\"vulkan\"` or `\"webgpu\"` (`--clip-space`)";
+            return Some(Problem::error(message).label(span, label).help(help));
+        }
+    }
+    None
 }
 
 /// The first place at which a stage needs `conversion`, with a label for it.

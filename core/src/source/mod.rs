@@ -4,10 +4,11 @@ mod decode;
 mod search;
 mod span;
 
-use crate::arena::Map;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
+
+use crate::arena::Map;
 
 pub use decode::{ReadError, read_stream};
 pub use search::{Reader, Search};

@@ -39,12 +39,12 @@ pub use slice::{BackwardSlice, Follow};
 use super::Settings;
 use crate::arena::Table;
 use crate::ir::{Exactness, FunctionKind, Module, Op, Value, Variable, VariableId};
-use crate::language::{BuiltIn, Extension, Name, Qualifiers, Scalar, Storage, Type};
+use crate::language::{BuiltIn, Extension, Name, Qualifiers, Scalar, Storage};
 
 pub fn run(module: &mut Module, _: &Settings) -> bool {
     mark_halves(module);
     let mut seeds = declared_exact(module);
-    let is_precise = |(_, variable)| any_part(module, variable, &|_, part| part.precise);
+    let is_precise = |(_, variable)| has_precise_part(module, variable);
     let has_precise = module
         .functions
         .iter()
@@ -84,7 +84,7 @@ pub fn declared_exact(module: &Module) -> Vec<VariableId> {
         let variable = &module[id];
         let is_invariant =
             || is_all_invariant || any_part(module, variable, &|_, part| part.invariant);
-        any_part(module, variable, &|_, part| part.precise)
+        has_precise_part(module, variable)
             || (variable.storage == Storage::Output && is_invariant())
     };
     module.variables.handles().filter(is_exact).collect()
@@ -118,7 +118,7 @@ pub fn feeding_invariant(module: &Module) -> Vec<Value> {
 /// The values that a `precise` variable is computed from, whether or not that variable still exists.
 #[cfg(feature = "spirv")]
 pub fn feeding_precise(module: &Module) -> Table<Value, bool> {
-    let is_precise = |variable| any_part(module, &module[variable], &|_, part| part.precise);
+    let is_precise = |variable| has_precise_part(module, &module[variable]);
     let variables = Vec::from_iter(module.variables.handles().filter(|&id| is_precise(id)));
     let mut seeds = Vec::from_iter(
         module
@@ -144,6 +144,11 @@ pub fn feeding_precise(module: &Module) -> Table<Value, bool> {
     BackwardSlice::of_both(module, &variables, &seeds).values
 }
 
+/// Whether a variable, or a field at any depth of it, is `precise`.
+pub fn has_precise_part(module: &Module, variable: &Variable) -> bool {
+    any_part(module, variable, &|_, part| part.precise)
+}
+
 /// Whether a variable, or a field at any depth of it, passes `test`.
 fn any_part(
     module: &Module,
@@ -155,8 +160,7 @@ fn any_part(
         fields.any(|field| test(&field.name, &field.qualifiers))
     };
     test(&variable.name, &variable.qualifiers)
-        || !matches!(variable.ty, Type::Basic(_))
-            && module.types.contains(variable.ty, &has_such_field)
+        || module.types.contains(variable.ty, &has_such_field)
 }
 
 /// Marks every operation as invariant, if the option `strict_math` is on.

@@ -3,7 +3,7 @@
 //! value that is stored in a `precise` variable first passes through a `Copy`, which prints as a
 //! new `precise` variable.
 
-use super::{BackwardSlice, Follow};
+use super::{BackwardSlice, Follow, has_precise_part};
 use crate::arena::Table;
 use crate::ir::{Action, Exactness, Module, Op, Rewriter, Value, VariableId};
 use crate::language::{Stage, Storage, Type};
@@ -32,15 +32,12 @@ pub fn keep_precise_variables(module: &mut Module) {
 /// `precise` variable that may turn out to be dead, and they may also feed something else, which
 /// then still has to get the exact value. The qualifier does not reach across a call (section 4.9).
 fn shared_with_removable_precise(module: &Module) -> Table<Value, bool> {
-    let has_precise_field = |ty| (module.types.fields(ty).iter()).any(|f| f.qualifiers.precise);
     let is_seed = |&id: &VariableId| {
         let variable = &module[id];
         let stays = variable.is_builtin()
             || variable.storage == Storage::Input
             || (variable.storage == Storage::Output && module.target.stage == Stage::Fragment);
-        !stays
-            && (variable.qualifiers.precise
-                || module.types.contains(variable.ty, &has_precise_field))
+        !stays && has_precise_part(module, variable)
     };
     let seeds: Vec<VariableId> = module.variables.handles().filter(is_seed).collect();
     let mut shared = Table::default();

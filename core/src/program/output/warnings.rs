@@ -102,6 +102,9 @@ pub fn sift(warnings: &mut Vec<Problem>, program: &Specializations, sources: &So
         let name = lint.name();
         let count = counts.get_or_default(name);
         *count += 1;
+        if *count > limits::WARNINGS {
+            return false;
+        }
         if *count == limits::WARNINGS {
             *warning = warning
                 .clone()
@@ -109,7 +112,7 @@ pub fn sift(warnings: &mut Vec<Problem>, program: &Specializations, sources: &So
         }
         let note = format!("`#pragma shaderopt allow({name})` or the option `allow` silences this");
         *warning = warning.clone().note(note);
-        *count <= limits::WARNINGS
+        true
     });
 }
 

@@ -5,6 +5,7 @@ use std::borrow::Cow;
 #[cfg(feature = "testing")]
 use super::audit;
 use super::{LOWER, Order, PASSES, Pass, Phase, Problems, Program, Refusal, Work};
+use crate::Options;
 use crate::arena::{SparseTable, Table};
 use crate::artifacts::Artifacts;
 use crate::diagnostic::{Problem, step};
@@ -35,7 +36,6 @@ pub struct Schedule<'a> {
     pub settings: opt::Settings,
     /// Whether this is the second program that the option `usually` makes.
     pub specializes: bool,
-
     effort: Effort,
     /// The stages to which `effort` applies.
     unoptimized: Vec<Stage>,
@@ -50,9 +50,8 @@ pub struct Schedule<'a> {
 impl<'a> Schedule<'a> {
     pub fn new(request: &'a Request, effort: Effort) -> Self {
         let options = request.options;
-        let is_disabled = |name: &str| options.disable.iter().any(|other| other == name);
         let parts = PASSES.iter().flat_map(|pass| pass.parts);
-        let disabled = parts.filter(|(name, _)| is_disabled(name));
+        let disabled = parts.filter(|(name, _)| is_disabled(options, name));
         Schedule {
             request,
             settings: opt::Settings {
@@ -65,7 +64,6 @@ impl<'a> Schedule<'a> {
                 disabled: disabled.map(|&(_, part)| part).collect(),
             },
             specializes: false,
-
             effort,
             unoptimized: Vec::new(),
             problems: Problems::default(),
@@ -250,9 +248,8 @@ impl<'a> Schedule<'a> {
     }
 
     fn is_on(&self, pass: &Pass) -> bool {
-        let disabled = &self.request.options.disable;
         pass.only_for.is_none_or(|api| api == self.request.api())
-            && (disabled.is_empty() || !disabled.iter().any(|name| name == pass.name))
+            && !is_disabled(self.request.options, pass.name)
     }
 
     /// Runs the passes of a phase once or, if the phase repeats, until none changes anything.
@@ -415,4 +412,8 @@ impl<'a> Schedule<'a> {
     fn dump(&mut self, module: &Module, when: &str, name: &str, text: &str) {
         self.dumps += &format!("// {} {when} {name}\n{text}", module.target.stage);
     }
+}
+
+fn is_disabled(options: &Options, name: &str) -> bool {
+    !options.disable.is_empty() && options.disable.iter().any(|other| other == name)
 }

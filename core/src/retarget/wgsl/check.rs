@@ -9,6 +9,7 @@ use crate::language::{
     BuiltIn, Interpolation, IntrinsicKind, LayoutName, OpaqueClass, Scalar, Stage, Storage, Type,
 };
 use crate::link::{descriptor, resource_kind};
+use crate::opt::exactness::has_precise_part;
 use crate::source::Span;
 
 /// Something that WebGPU lacks: the subject of the error, and what to write instead.
@@ -103,18 +104,8 @@ fn of_type(module: &Module, ty: Type) -> Option<Lack> {
 
 /// WGSL lets its compilers regroup and fuse any arithmetic.
 fn of_precise(module: &Module, value: Value) -> Option<Lack> {
-    let has_precise_field = |ty| {
-        module
-            .types
-            .fields(ty)
-            .iter()
-            .any(|it| it.qualifiers.precise)
-    };
     let is_precise = match module.op(value) {
-        Op::Store(_) => {
-            let variable = &module[module.root(module.operand(value, 0))];
-            variable.qualifiers.precise || module.types.contains(variable.ty, &has_precise_field)
-        }
+        Op::Store(_) => has_precise_part(module, &module[module.root(module.operand(value, 0))]),
         Op::Call(function) => module[function].precise,
         _ => module.is_precise(value),
     };

@@ -15,7 +15,7 @@ use crate::ir::visit::{each_block, each_stmt};
 use crate::ir::{Action, Bits, FunctionId, Module, Op, Rewrite, Rewriter, Value, fold};
 use crate::language::{Math, Precision, Scalar, Storage, Type};
 use crate::opt::Settings;
-use crate::sort::sort;
+use crate::sort::sorted_set;
 
 pub fn run(module: &mut Module, _: &Settings) -> bool {
     let has_moved = move_initializers(module);
@@ -88,9 +88,7 @@ fn floating_uses(module: &Module, function: FunctionId) -> Vec<Value> {
         used.extend(module.exit_values(&block.exit))
     });
     used.retain(|&value| module.is_floating(value) && needs_code(module, value));
-    sort(&mut used);
-    used.dedup();
-    used
+    sorted_set(used)
 }
 
 #[derive(Default)]

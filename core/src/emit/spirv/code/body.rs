@@ -35,7 +35,6 @@ pub struct Body {
     pub(super) tables: Vec<(Id, Pointer)>,
     /// The results that can be used again, by the words of their instruction.
     reusable: Map<Vec<u32>, Id>,
-
     /// The result of the last instruction.
     pub(super) last_result: Id,
 }
