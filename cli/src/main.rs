@@ -16,8 +16,8 @@ use clap::{CommandFactory, FromArgMatches};
 use shaderopt_cli::streams;
 use shaderopt_core::Output;
 use shaderopt_core::internal::fault_in;
-use shaderopt_embed::Combination;
 use shaderopt_embed::threads::{Cores, Threads};
+use shaderopt_embed::{Batch, Combination};
 
 use crate::arguments::{Arguments, Format};
 use crate::jobs::Job;
@@ -104,12 +104,18 @@ fn compile(
     arguments: &Arguments,
     terminal: &Terminal,
 ) -> Result<Vec<Output>, Failure> {
-    let progress = Progress::new(jobs.len(), arguments.quiet);
-    let results = Cores(arguments.jobs).map(jobs, &|job| {
-        progress.start(&job.title());
-        shaderopt_core::optimize(&job.program.sources, &job.combination.options)
+    let mut batches = Vec::new();
+    for job in jobs.iter().step_by(combinations.len()) {
+        let of_program = Batch::all(&job.program.sources, combinations);
+        batches.extend(of_program.into_iter().map(|it| (&job.program.name, it)));
+    }
+    let progress = Progress::new(batches.len(), arguments.quiet);
+    let results = Cores(arguments.jobs).map(&batches, &|(name, batch)| {
+        progress.start(name);
+        batch.compile()
     });
     progress.finish();
+    let results = Vec::from_iter(results.into_iter().flatten());
 
     // Print each diagnostic once, since programs that include the same faulty file all have it.
     let mut told = HashSet::new();

@@ -9,7 +9,7 @@ pub use crate::ir::fold::number as number_of_bits;
 pub use crate::language::{Api, Platform, Version, VulkanVersion};
 pub use crate::language::{Math, Notation, Scalar, Shape};
 pub use crate::limits::SOURCE_BYTES;
-pub use crate::program::{Preprocessed, fault_in, preprocess};
+pub use crate::program::{Preprocessed, fault_in, optimize_for_each, preprocess};
 pub use crate::reflect::{beyond, element_names, member_prefix, plain_members, root_of, union};
 pub use crate::sort::{sort, sort_by_key, sorted_set};
 pub use crate::source::read_stream;

@@ -8,7 +8,7 @@
 //! | [`disk`], [`duties`] | Reading and writing files; each [`Duty`](shaderopt_core::Duty) as a
 //! list of fields |
 //! | [`settings`] | The one table of options that all three interfaces read |
-//! | `recipe` | A [`Recipe`] is a program as the user describes it. It expands to one [`Combination`] of options for each run of the compiler. [`common`] checks the options that several programs have in common |
+//! | `recipe` | A [`Recipe`] is a program as the user describes it. It expands to one [`Combination`] of options for each output. A [`Batch`] compiles those that share work. [`common`] checks the options that several programs have in common |
 //! | `record` | A [`Record`] of each recipe is left for the language server |
 //! | `embedding` | An [`Embedding`] holds the compiler's results, with every identifier and struct layout chosen. Both Rust and C are written from it |
 //! | [`bindings`] | The fields of `Uniforms` and `Vertex`, for users of the crate `shaderopt` |
@@ -35,5 +35,5 @@ pub use api::Api;
 pub use embedding::{
     Code, Compiled, Element, Embedding, Field, Flavor, Group, Interface, Struct, digest_of_stages,
 };
-pub use recipe::{Axis, Combination, Message, Recipe, Variant, common, messages, targets};
+pub use recipe::{Axis, Batch, Combination, Message, Recipe, Variant, common, messages, targets};
 pub use record::Record;

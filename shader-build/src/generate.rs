@@ -7,7 +7,7 @@ use shaderopt_core::internal::{located, noted};
 use shaderopt_core::{Input, Options, Output, Severity};
 use shaderopt_embed::disk::{Cache, Entry};
 use shaderopt_embed::threads::Threads;
-use shaderopt_embed::{Combination, Embedding, Flavor, Recipe, Record, common};
+use shaderopt_embed::{Batch, Combination, Embedding, Flavor, Recipe, Record, common};
 
 use crate::jobserver::Jobserver;
 use crate::unit::Unit;
@@ -190,15 +190,11 @@ impl Generator<'_> {
 /// Compiles all jobs. Each variant is a separate task, so that even one program with many variants
 /// uses every core.
 fn compile(jobs: &mut [Uncached], threads: &Jobserver) {
-    let mut tasks = Vec::new();
+    let mut batches = Vec::new();
     for job in jobs.iter() {
-        let sources = &job.recipe.sources;
-        tasks.extend(job.combinations.iter().map(|one| (sources, &one.options)));
+        batches.extend(Batch::all(&job.recipe.sources, &job.combinations));
     }
-    let results = threads.map(&tasks, &|(sources, options)| {
-        shaderopt_core::optimize(sources, options)
-    });
-    let mut results = results.into_iter();
+    let mut results = threads.map(&batches, &Batch::compile).into_iter().flatten();
     for job in jobs {
         job.results = results.by_ref().take(job.combinations.len()).collect();
     }

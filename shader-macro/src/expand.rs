@@ -9,7 +9,7 @@ use shaderopt_core::{Options, Output, Severity};
 use shaderopt_embed::disk::{Cache, Entry};
 use shaderopt_embed::rust::{self, Programs, Sharing};
 use shaderopt_embed::threads::{Cores, Threads};
-use shaderopt_embed::{Code, Embedding, Flavor, Message, Record, common};
+use shaderopt_embed::{Batch, Code, Embedding, Flavor, Message, Record, common};
 use syn::Error;
 
 use crate::arguments::{Arguments, Form};
@@ -211,9 +211,9 @@ impl Program {
         let recipe = &self.arguments.recipe;
         let combinations = recipe.combinations(defaults);
         let combinations = combinations.map_err(|message| Error::new(self.span, message))?;
-        let results = Cores::default().map(&combinations, &|combination| {
-            shaderopt_core::optimize(&recipe.sources, &combination.options)
-        });
+        let batches = Batch::all(&recipe.sources, &combinations);
+        let results = Cores::default().map(&batches, &Batch::compile);
+        let results = Vec::from_iter(results.into_iter().flatten());
         if let Some(error) = results
             .iter()
             .rev()

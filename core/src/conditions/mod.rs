@@ -102,6 +102,12 @@ impl Conditions {
         diagram.node(condition).is_some_and(is_of_driver)
     }
 
+    /// Replaces all conditions, here and in every clone, by copies of those in `other`. They keep
+    /// their handles.
+    pub fn copy_from(&self, other: &Conditions) {
+        self.0.replace(other.0.borrow().clone());
+    }
+
     /// A separate copy for optional work. It is exhausted after `steps` steps, and those do not
     /// count towards the limit of the original.
     pub fn scratch(&self, steps: usize) -> Conditions {
@@ -129,7 +135,7 @@ struct Node {
     children: Vec<Condition>,
 }
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 struct Diagram {
     unknowns: Arena<UnknownId, Unknown>,
     nodes: Vec<Node>,

@@ -24,6 +24,7 @@ mod stage;
 mod target;
 #[cfg(feature = "testing")]
 pub mod testing;
+mod tracked;
 mod translation;
 mod type_names;
 mod types;
@@ -65,6 +66,7 @@ pub use rows::{Rectangle, SLOT_WIDTH, rows_needed};
 pub use scalar::Scalar;
 pub use stage::Stage;
 pub use target::{Api, Target, is_reserved};
+pub use tracked::TrackedPlatform;
 pub use translation::Support;
 pub use types::{
     ArrayId, Dimension, Field, Length, Name, Opaque, OpaqueClass, Shape, Struct, StructId,

@@ -21,7 +21,7 @@ pub use matching::{check_stage, check_uniforms, check_varyings, unify_sizes};
 pub use optimizing::{conform, dead, exact, hoist, propagate, uniforms};
 pub use packing::pack;
 
-use std::cell::Cell;
+use std::cell::RefCell;
 use std::rc::Rc;
 
 use crate::arena::Table;
@@ -34,17 +34,17 @@ use optimizing::removal_log::RemovalLog;
 use packing::names::Names;
 use packing::plan::Rules;
 
-pub struct Settings<'a> {
+pub struct Settings {
     pub pack: bool,
     pub minify: bool,
     pub strict_math: bool,
     /// Names that no new varying may take.
-    pub reserved: &'a [String],
+    pub reserved: Vec<String>,
 }
 
 /// The report and the warnings from linking. If two stages have several boundaries, the report
 /// describes only the first.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Linked {
     pub interfaces: Vec<InterfaceReport>,
     pub removed: Vec<Removal>,
@@ -52,8 +52,9 @@ pub struct Linked {
 }
 
 /// A boundary, with the facts about it that were measured before optimization.
-pub struct Link<'a> {
-    pub boundary: &'a Boundary,
+#[derive(Clone)]
+pub struct Link {
+    pub boundary: Boundary,
     /// Its position among the program's boundaries.
     position: usize,
     producer: Stage,
@@ -62,12 +63,12 @@ pub struct Link<'a> {
     slots_before: usize,
     is_reported: bool,
     /// The last analysis of the varyings, and the revision of the modules that it is valid for.
-    cached: Cell<Option<(usize, Rc<Vec<Varying>>)>>,
+    cached: RefCell<Option<(usize, Rc<Vec<Varying>>)>>,
 }
 
-impl<'a> Link<'a> {
+impl Link {
     /// `boundaries` are in the order of the pipeline.
-    pub fn all(modules: &Modules, boundaries: &'a [Boundary]) -> Vec<Link<'a>> {
+    pub fn all(modules: &Modules, boundaries: &[Boundary]) -> Vec<Link> {
         let mut links = Vec::new();
         for boundary in boundaries {
             links.push(Link::new(modules, boundary, &links));
@@ -75,7 +76,7 @@ impl<'a> Link<'a> {
         links
     }
 
-    fn new(modules: &Modules, boundary: &'a Boundary, earlier: &[Link]) -> Link<'a> {
+    fn new(modules: &Modules, boundary: &Boundary, earlier: &[Link]) -> Link {
         let mut varyings = as_declared(modules, boundary);
         varyings.retain(|varying| varying.is_exposed || !varying.inputs.is_empty());
         let rectangles = varyings.iter().flat_map(|varying| &varying.rectangles);
@@ -87,7 +88,7 @@ impl<'a> Link<'a> {
         let (producer, consumer) = boundary.stages(modules);
         let target = &modules[boundary.consumers[0]].target;
         Link {
-            boundary,
+            boundary: boundary.clone(),
             position: earlier.len(),
             producer,
             consumer,
@@ -98,21 +99,21 @@ impl<'a> Link<'a> {
             },
             slots_before: varyings.iter().map(Varying::slots).sum(),
             is_reported: earlier.iter().all(|link| link.producer != producer),
-            cached: Cell::new(None),
+            cached: RefCell::new(None),
         }
     }
 
     fn varyings(&self, modules: &Modules) -> Rc<Vec<Varying>> {
         let varyings = self.take_varyings(modules);
         let analysis = (modules.revision(), varyings.clone());
-        self.cached.set(Some(analysis));
+        self.cached.replace(Some(analysis));
         varyings
     }
 
     fn take_varyings(&self, modules: &Modules) -> Rc<Vec<Varying>> {
         match self.cached.take() {
             Some((revision, varyings)) if revision == modules.revision() => varyings,
-            _ => Rc::new(analyze_varyings(modules, self.boundary)),
+            _ => Rc::new(analyze_varyings(modules, &self.boundary)),
         }
     }
 
@@ -125,7 +126,16 @@ impl<'a> Link<'a> {
 /// The modules and the shared state of the passes that work across stages.
 pub struct Linker<'a> {
     pub modules: &'a mut Modules,
-    settings: &'a Settings<'a>,
+    settings: &'a Settings,
+    is_optimized: Table<ModuleId, bool>,
+    names: Names,
+    removal_log: RemovalLog,
+    linked: Linked,
+}
+
+/// The state of a [`Linker`], apart from its modules.
+#[derive(Clone)]
+pub struct Suspended {
     is_optimized: Table<ModuleId, bool>,
     names: Names,
     removal_log: RemovalLog,
@@ -141,6 +151,26 @@ impl<'a> Linker<'a> {
             is_optimized: Table::default(),
             removal_log: RemovalLog::default(),
             linked: Linked::default(),
+        }
+    }
+
+    pub fn suspend(self) -> Suspended {
+        Suspended {
+            is_optimized: self.is_optimized,
+            names: self.names,
+            removal_log: self.removal_log,
+            linked: self.linked,
+        }
+    }
+
+    pub fn resume(modules: &'a mut Modules, settings: &'a Settings, state: Suspended) -> Self {
+        Linker {
+            modules,
+            settings,
+            is_optimized: state.is_optimized,
+            names: state.names,
+            removal_log: state.removal_log,
+            linked: state.linked,
         }
     }
 
@@ -161,7 +191,7 @@ impl<'a> Linker<'a> {
             self.is_optimized[id] &= !is_changed(id, module);
         }
         for link in links {
-            link.rules = Link::new(self.modules, link.boundary, &[]).rules;
+            link.rules = Link::new(self.modules, &link.boundary, &[]).rules;
         }
     }
 

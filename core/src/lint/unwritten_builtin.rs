@@ -7,7 +7,7 @@ use crate::language::{BuiltIn, Storage};
 
 /// Checks the last stage before the rasterizer, given the fragment stage that follows it.
 /// `is_es` says whether the driver will get GLSL ES.
-pub fn check(last: &Module, fragment: &Module, is_es: bool) -> Vec<Problem> {
+pub fn check(last: &Module, fragment: &Module, is_es: &dyn Fn() -> bool) -> Vec<Problem> {
     let mut findings = Vec::new();
     let main = last[last.main()].span;
     // A program that only records its varyings has a fragment stage that does nothing.
@@ -30,9 +30,9 @@ pub fn check(last: &Module, fragment: &Module, is_es: bool) -> Vec<Problem> {
     let reads_point = |&&load: &&Value| {
         (fragment.loaded(load)).is_some_and(|id| fragment[id].is(BuiltIn::PointCoord))
     };
-    if is_es
+    if let Some(&load) = fragment.instructions().iter().find(reads_point)
         && !mentions(last, BuiltIn::PointSize)
-        && let Some(&load) = fragment.instructions().iter().find(reads_point)
+        && is_es()
     {
         let warning = Lint::UnsetOutput
             .warning("the program draws points, but never writes `gl_PointSize`")

@@ -28,7 +28,7 @@ use std::rc::Rc;
 use crate::arena::{SparseTable, Table};
 use crate::diagnostic::{Allowance, Problem};
 use crate::ir::{self, Builder, FunctionId, Module, Value, VariableId};
-use crate::language::{Api, BuiltinFunction, ConstExpr, Feature, Name, Platform, StructId, Target};
+use crate::language::{Api, BuiltinFunction, ConstExpr, Feature, Name, StructId, Target};
 use crate::limits;
 use crate::source::Sources;
 use crate::syntax::tree::At;
@@ -45,8 +45,8 @@ pub struct Settings<'a> {
     /// what it lacks.
     pub linked: bool,
 
-    /// What the stage is translated to. Only with a target may it be in Vulkan's dialect.
-    pub platform: Option<Platform>,
+    /// The API of the target. Only with a target may the stage be in Vulkan's dialect.
+    pub translated_for: Option<Api>,
     /// The values from the option `uniforms`. Those that name specialization constants are used
     /// here.
     pub given: &'a [Given<'a>],
@@ -54,8 +54,7 @@ pub struct Settings<'a> {
 
 impl Settings<'_> {
     fn is_for_vulkan(&self) -> bool {
-        self.platform
-            .is_some_and(|platform| platform.api() == Api::Vulkan)
+        self.translated_for == Some(Api::Vulkan)
     }
 
     /// Whether the stage must have all its functions and layouts. OpenGL can take those of a lone

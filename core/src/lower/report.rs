@@ -21,7 +21,7 @@ impl Lowerer<'_> {
             sources: self.sources,
             target: self.target,
             types: &self.b.types,
-            is_translated: self.settings.platform.is_some(),
+            is_translated: self.settings.translated_for.is_some(),
             at,
         }
     }

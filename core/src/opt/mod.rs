@@ -20,7 +20,7 @@ pub mod written;
 pub use cost::{math_operations, operation_count, operations, weighted_operation_count};
 
 use crate::ir::Module;
-use crate::language::{Math, Platform, Scalar, Target, Version};
+use crate::language::{Api, Math, Platform, Scalar, Target, TrackedPlatform, Version};
 
 /// The options that passes depend on.
 #[derive(Clone, Debug)]
@@ -34,7 +34,7 @@ pub struct Settings {
     /// how to set.
     pub precomputable: Option<Vec<String>>,
     /// What to translate to.
-    pub target: Option<Platform>,
+    pub target: Option<TrackedPlatform>,
     pub disabled: Vec<Part>,
 }
 
@@ -53,8 +53,30 @@ impl Part {
 impl Settings {
     /// The version in which a stage will reach the driver.
     pub fn final_version(&self, module: &Module) -> Version {
+        self.ask_final_version(module, |version| version)
+    }
+
+    /// One fact about that version. Targets that agree on it can still [share work](TrackedPlatform).
+    pub fn ask_final_version<T: Copy + PartialEq + 'static>(
+        &self,
+        module: &Module,
+        question: fn(Version) -> T,
+    ) -> T {
+        match &self.target {
+            Some(target) => target.ask(move |platform| question(platform.version())),
+            None => question(module.target.version),
+        }
+    }
+
+    pub fn platform(&self) -> Option<Platform> {
+        self.target.as_ref().map(TrackedPlatform::get)
+    }
+
+    /// The API that will run the output.
+    pub fn api(&self) -> Api {
         self.target
-            .map_or(module.target.version, |target| target.version())
+            .as_ref()
+            .map_or(Api::OpenGl, TrackedPlatform::api)
     }
 
     #[inline(always)]

@@ -85,9 +85,7 @@ pub fn locate(
 ) -> (String, Option<BlockInput>) {
     let Position { name, block, .. } = Position::of(module, uniform, path);
     // OpenGL finds a member by its name. In Vulkan, two stages may give one name to different bytes.
-    let is_for_vulkan = settings
-        .target
-        .is_some_and(|target| target.api() != Api::OpenGl);
+    let is_for_vulkan = settings.api() != Api::OpenGl;
     let member = block.map(|block| BlockInput {
         name: name.clone(),
         block: block.name,

@@ -1,6 +1,7 @@
 //! The steps of one compilation, in order.
 
 use super::checks::refusals;
+use super::halfway::{Halfway, Job};
 #[cfg(feature = "pipeline")]
 use super::output::encode;
 use super::output::{comments, print, summary, warnings};
@@ -12,21 +13,21 @@ use crate::diagnostic::{Problem, step};
 #[cfg(feature = "pipeline")]
 use crate::language::Platform;
 use crate::language::{DirectiveKind, Stage};
-use crate::source::{Reader, Sources};
-use crate::{Mode, Options, Output, Source};
+use crate::source::Sources;
+use crate::{Mode, Output};
 
-/// Gives everything in the output but its files and warnings.
-pub fn compile(
-    sources: &mut Sources,
-    inputs: &[Source],
-    options: &Options,
-    reader: Option<Reader>,
+/// Gives everything in the output but its files and warnings. The `later` jobs are for the program's
+/// other targets, and may get a head start.
+pub fn compile<'a>(
+    job: &mut Job<'a>,
+    later: &mut [Job<'a>],
     warnings: &mut Vec<Problem>,
 ) -> Result<Output, Vec<Problem>> {
-    let request = Request::new(sources, inputs, options, reader)?;
+    let (sources, request) = (&mut job.sources, job.request.as_ref().map_err(Vec::clone)?);
+    let options = request.options;
     if options.mode == Mode::Verbatim {
         return Ok(Output {
-            shaders: print::author_texts(sources, &request)?,
+            shaders: print::author_texts(sources, request)?,
             ..Output::default()
         });
     }
@@ -40,14 +41,26 @@ pub fn compile(
         favours_size: options.minify,
         specializes: false,
     };
-    let mut output = compile_with(general, sources, &request, warnings)?;
+    let mut output = if options.mode == Mode::Check && effort == Effort::None {
+        check(general, sources, request, warnings)?
+    } else {
+        let halfway = match job.head_start.take() {
+            Some(halfway) => halfway,
+            None => {
+                let halfway = optimize(general, sources, request)?;
+                halfway.share(sources, later);
+                halfway
+            }
+        };
+        translate(halfway, general, sources, warnings)?
+    };
     // The warnings of the second program would be about constants that the author has not written.
     specialized::add(&mut output, options.mode == Mode::Optimize, || {
         let second = Strategy {
             specializes: true,
             ..general
         };
-        compile_with(second, sources, &request, &mut Vec::new())
+        compile_with(second, sources, request, &mut Vec::new())
     });
     Ok(output)
 }
@@ -61,37 +74,84 @@ struct Strategy {
     specializes: bool,
 }
 
+/// Compiles for one target alone.
 fn compile_with(
-    mut strategy: Strategy,
+    strategy: Strategy,
     sources: &mut Sources,
     request: &Request,
     warnings: &mut Vec<Problem>,
 ) -> Result<Output, Vec<Problem>> {
-    let effort = strategy.effort;
-    let (mut output, options) = (Output::default(), request.options);
+    let halfway = optimize(strategy, sources, request)?;
+    translate(halfway, strategy, sources, warnings)
+}
 
-    let mut schedule = Schedule::new(request, effort);
+fn read_with<'a>(
+    strategy: Strategy,
+    sources: &mut Sources,
+    request: &'a Request,
+) -> Result<(Specializations<'a>, Schedule<'a>), Vec<Problem>> {
+    let mut schedule = Schedule::new(request, strategy.effort);
     schedule.settings.minify = strategy.favours_size;
     schedule.specializes = strategy.specializes;
-    let mut program = read(sources, request, &mut schedule)?;
+    Ok((read(sources, request, &mut schedule)?, schedule))
+}
+
+/// Checks and reflects a program whose stages are embedded as they were written.
+fn check(
+    strategy: Strategy,
+    sources: &mut Sources,
+    request: &Request,
+    warnings: &mut Vec<Problem>,
+) -> Result<Output, Vec<Problem>> {
+    let (mut program, _) = read_with(strategy, sources, request)?;
+    *warnings = std::mem::take(&mut program.warnings);
+    let mut output = Output {
+        reflection: summary::reflection(&program),
+        shaders: print::author_texts(sources, request)?,
+        ..Output::default()
+    };
+    output.report.usually = specialized::report(&program);
+    warnings::sift(warnings, &program, sources);
+    Ok(output)
+}
+
+/// The first half of a compilation.
+fn optimize<'a>(
+    strategy: Strategy,
+    sources: &mut Sources,
+    request: &'a Request,
+) -> Result<Halfway<'a>, Vec<Problem>> {
+    let (mut program, mut schedule) = read_with(strategy, sources, request)?;
+    let operations = summary::operations(&program);
+    let (boundaries, unoptimized) = (program.boundaries(), unoptimized_stages(&program));
+    Ok(Halfway {
+        optimized: schedule.optimize(&mut program.modules, &boundaries, &unoptimized),
+        program,
+        schedule,
+        operations,
+    })
+}
+
+/// The second half. If the program does not fit its target, this starts again with another strategy.
+fn translate(
+    halfway: Halfway,
+    mut strategy: Strategy,
+    sources: &mut Sources,
+    warnings: &mut Vec<Problem>,
+) -> Result<Output, Vec<Problem>> {
+    let (mut program, mut schedule) = (halfway.program, halfway.schedule);
+    let (request, effort) = (program.request, strategy.effort);
+    let (mut output, options) = (Output::default(), request.options);
     // An earlier try may have left the same warnings.
     *warnings = std::mem::take(&mut program.warnings);
-    if options.mode == Mode::Check && effort == Effort::None {
-        output.reflection = summary::reflection(&program);
-        output.shaders = print::author_texts(sources, request)?;
-        output.report.usually = specialized::report(&program);
-        warnings::sift(warnings, &program, sources);
-        return Ok(output);
-    }
 
-    let before = summary::operations(&program);
-    let unoptimized = unoptimized_stages(&program);
-    let boundaries = program.boundaries();
+    let (boundaries, unoptimized) = (program.boundaries(), unoptimized_stages(&program));
     let mut operations = Vec::new();
-    let optimized = schedule.optimize(&mut program.modules, &boundaries, &unoptimized);
-    let legalized = optimized.and_then(|linked| {
+    let finished = (halfway.optimized)
+        .and_then(|optimized| schedule.finish(&mut program.modules, &boundaries, optimized));
+    let legalized = finished.and_then(|linked| {
         // The application sees the program as it is before the back end reshapes it.
-        operations = before
+        operations = (halfway.operations)
             .into_iter()
             .zip(summary::operations(&program))
             .collect();
@@ -125,7 +185,7 @@ fn compile_with(
         }
     };
     step::enter("emit");
-    output.shaders = match (request.target, &mut output.pipeline) {
+    output.shaders = match (request.platform(), &mut output.pipeline) {
         #[cfg(feature = "spirv")]
         (Some(Platform::Vulkan(_)), Some(pipeline)) => {
             encode::spirv(sources, &program, pipeline).map_err(|problem| vec![problem])?

@@ -9,11 +9,12 @@
 //!
 //! [`compile`] calls them in this order, on the thread that [`stack`] makes. [`preprocess()`] stops
 //! after the preprocessor. With the option `usually` the steps run twice, and [`specialized`] decides whether
-//! to keep the second program.
+//! to keep the second program. Several targets can share the first half of the work: see [`halfway`].
 
 mod checks;
 mod compile;
 mod configure;
+mod halfway;
 mod output;
 pub mod passes;
 mod preprocess;
@@ -35,6 +36,8 @@ use crate::arena::Set;
 use crate::diagnostic::{Problem, step};
 use crate::source::{Reader, Sources};
 use crate::{Diagnostic, Error, Options, Output, Source};
+use halfway::Job;
+use request::Request;
 use stack::{on_large_stack, on_large_stack_reading};
 
 /// Checks, links and optimizes one program. It prints nothing, and any thread may call it.
@@ -80,6 +83,21 @@ pub fn optimize_with<Contents: AsRef<[u8]>>(
     )
 }
 
+/// Like calling [`optimize`] once for each of `targets`, but faster, as they share what work they can.
+/// Each replaces the target in `options`.
+pub fn optimize_for_each(
+    sources: &[Source],
+    options: &Options,
+    targets: &[Option<String>],
+) -> Vec<Result<Output, Error>> {
+    let with_target = |target: &Option<String>| Options {
+        target: target.clone(),
+        ..options.clone()
+    };
+    let options = Vec::from_iter(targets.iter().map(with_target));
+    on_large_stack(|| run_each(sources, &options, None))
+}
+
 /// Like [`optimize`], but it also returns how many instructions the passes made.
 #[cfg(feature = "testing")]
 pub fn instructions_made(sources: &[Source], options: &Options) -> Result<(Output, usize), Error> {
@@ -92,11 +110,56 @@ pub fn instructions_made(sources: &[Source], options: &Options) -> Result<(Outpu
 }
 
 fn run(inputs: &[Source], options: &Options, reader: Option<Reader>) -> Result<Output, Error> {
-    let (mut sources, mut warnings) = (Sources::new(), Vec::new());
-    let compile =
-        AssertUnwindSafe(|| compile::compile(&mut sources, inputs, options, reader, &mut warnings));
-    let result =
-        catch_unwind(compile).unwrap_or_else(|panic| Err(vec![internal_error(inputs, &*panic)]));
+    run_each(inputs, std::slice::from_ref(options), reader).remove(0)
+}
+
+/// Compiles a program with each of `options`, which must differ in nothing but their target.
+fn run_each(
+    inputs: &[Source],
+    options: &[Options],
+    reader: Option<Reader>,
+) -> Vec<Result<Output, Error>> {
+    let (mut sources, mut requests) = (Vec::new(), Vec::new());
+    for options in options {
+        let mut loaded = Sources::new();
+        let request = || Request::new(&mut loaded, inputs, options, reader);
+        requests.push(without_panic(inputs, request));
+        sources.push(loaded);
+    }
+    let mut jobs = Vec::new();
+    for (sources, request) in sources.into_iter().zip(&requests) {
+        jobs.push(Job {
+            sources,
+            request,
+            head_start: None,
+        });
+    }
+    let mut results = Vec::new();
+    for options in options {
+        let (mut job, mut warnings) = (jobs.remove(0), Vec::new());
+        let compile = || compile::compile(&mut job, &mut jobs, &mut warnings);
+        let result = without_panic(inputs, compile);
+        results.push(conclude(result, warnings, &job.sources, options));
+    }
+    results
+}
+
+/// Turns a panic into an internal error.
+fn without_panic<T>(
+    inputs: &[Source],
+    work: impl FnOnce() -> Result<T, Vec<Problem>>,
+) -> Result<T, Vec<Problem>> {
+    let result = catch_unwind(AssertUnwindSafe(work));
+    result.unwrap_or_else(|panic| Err(vec![internal_error(inputs, &*panic)]))
+}
+
+/// Adds the rendered messages and the lists of files to the result of a compilation.
+fn conclude(
+    result: Result<Output, Vec<Problem>>,
+    mut warnings: Vec<Problem>,
+    sources: &Sources,
+    options: &Options,
+) -> Result<Output, Error> {
     let result = match result {
         Ok(_) if options.deny_warnings && !warnings.is_empty() => {
             Err(output::warnings::denied(std::mem::take(&mut warnings)))
@@ -107,7 +170,7 @@ fn run(inputs: &[Source], options: &Options, reader: Option<Reader>) -> Result<O
     let absent_files = sources.missing_paths().to_vec();
     match result {
         Ok(output) => Ok(Output {
-            warnings: render(&warnings, &sources),
+            warnings: render(&warnings, sources),
             files,
             absent_files,
             ..output
@@ -115,7 +178,7 @@ fn run(inputs: &[Source], options: &Options, reader: Option<Reader>) -> Result<O
         Err(errors) => Err(Error {
             diagnostics: render(
                 &[offer_verbatim(errors, options), warnings].concat(),
-                &sources,
+                sources,
             ),
             files,
             absent_files,

@@ -27,7 +27,7 @@ const Y: u8 = 1;
 const Z: u8 = 2;
 const W: u8 = 3;
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Conversion {
     pub source: ClipSpace,
     pub target: ClipSpace,

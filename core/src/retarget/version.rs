@@ -9,7 +9,7 @@ use crate::language::{
 use crate::opt::Settings;
 
 pub fn run(module: &mut Module, settings: &Settings) -> bool {
-    let Some(platform) = settings.target else {
+    let Some(platform) = settings.platform() else {
         return false;
     };
     let (api, version) = (platform.api(), platform.version());

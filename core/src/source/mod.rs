@@ -15,7 +15,7 @@ pub use search::{Reader, Search};
 pub use span::{FileId, Span, Step, StepKind, Trace};
 
 /// One decoded text: no byte order mark, and every line ends in `\n`.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct File {
     /// Its name in error messages.
     pub name: String,
@@ -41,7 +41,7 @@ pub enum IncludeError {
 }
 
 /// All the source files of a compilation. Each file is read only once.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Sources {
     files: Vec<File>,
     loaded: Map<PathBuf, FileId>,

@@ -26,7 +26,9 @@ mod words;
 use crate::arena::{Map, Table};
 use crate::conditions::{Condition, ConfigurationSet, Unknown};
 use crate::diagnostic::{Lint, Problem, step};
-use crate::language::{Api, Directive, Platform, QualifierWord, Stage, Target, Version, Word};
+use crate::language::{
+    Api, Directive, QualifierWord, Stage, Target, TrackedPlatform, Version, Word,
+};
 use crate::source::{FileId, Search, Sources, Span};
 use preprocess::Text;
 use token::Kind;
@@ -46,7 +48,7 @@ pub struct Input<'a> {
     /// The version to read the stage in. It overrides any `#version` in the files.
     pub version: Version,
     /// What the stage is translated to. It decides which extension macros are known at build time.
-    pub target: Option<Platform>,
+    pub target: Option<&'a TrackedPlatform>,
     /// The dialect that the stage is in from the start. One word of Vulkan's may still change it.
     pub dialect: Api,
     /// The files, which are joined in this order.

@@ -1,9 +1,11 @@
 //! A program as the user describes it, and the list of compilations that the description asks for.
 
+mod batch;
 pub mod common;
 mod messages;
 pub mod targets;
 
+pub use batch::Batch;
 pub use messages::{Message, messages};
 
 use std::path::Path;

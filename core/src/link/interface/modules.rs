@@ -13,7 +13,7 @@ use crate::language::Stage;
 handle!(ModuleId);
 
 /// Caches how each module uses its inputs and outputs. Borrowing a module mutably clears its cache.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Modules {
     entries: Arena<ModuleId, Entry>,
     /// Counts the mutable borrows.
@@ -24,6 +24,17 @@ struct Entry {
     module: Module,
     artifacts: Artifacts,
     usages: OnceCell<Usages>,
+}
+
+/// A copy starts with an empty cache.
+impl Clone for Entry {
+    fn clone(&self) -> Entry {
+        Entry {
+            module: self.module.clone(),
+            artifacts: self.artifacts.clone(),
+            usages: OnceCell::new(),
+        }
+    }
 }
 
 impl Modules {

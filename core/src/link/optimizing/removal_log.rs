@@ -8,7 +8,7 @@ use crate::link::Link;
 use crate::link::interface::{Leaf, Varying};
 use crate::report::Removal;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct RemovalLog {
     removals: Vec<Removal>,
     explained: Map<(Stage, String), Mask>,

@@ -13,6 +13,7 @@ const LONGEST_JOINED: usize = 20;
 /// Two stages may have several boundaries, of which only one is used in any configuration. Those
 /// boundaries may reuse each other's names, so that the texts of their modules share more lines
 /// when they are merged into one.
+#[derive(Clone)]
 pub struct Names {
     /// The names that the source declares, and the macros that the application defines.
     taken: Set<Name>,

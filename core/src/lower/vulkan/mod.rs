@@ -28,7 +28,7 @@ impl Lowerer<'_> {
         if let Some(help) = vulkan::way_around(word).filter(|_| !self.settings.is_for_vulkan()) {
             return self.report(problem.note("OpenGL has nothing like it").help(help));
         }
-        if self.settings.platform.is_none() {
+        if self.settings.translated_for.is_none() {
             let help =
                 "`target` (`--target`) translates it to a version of OpenGL, such as `330 core`";
             return self.report(problem.help(help));
@@ -60,7 +60,7 @@ impl Lowerer<'_> {
         };
         let stated = self.layout.of_blocks(head.storage).with(layout).packing;
         let has_offsets = layout.has(LayoutName::Align) || members.iter().any(Field::is_placed);
-        if self.settings.platform.is_none() || stated != Packing::default() || !has_offsets {
+        if self.settings.translated_for.is_none() || stated != Packing::default() || !has_offsets {
             return;
         }
         self.b.target.api = Api::Vulkan;

@@ -15,7 +15,7 @@ use crate::ir::{
     Action, Block, Case, Edge, Exit, If, Loop, Module, Op, Ranges, Rewrite, Rewriter, Stmt, Switch,
     Value,
 };
-use crate::language::{Attribute, Fact, Math};
+use crate::language::{Attribute, Fact, Math, Version};
 
 pub fn run(module: &mut Module, settings: &Settings) -> bool {
     let ranges = module.ranges();
@@ -43,9 +43,10 @@ impl Simplify<'_> {
     /// Whether a value uses a product of uniform matrices that should not be regrouped. Such a
     /// product is free if the application or the driver computes it once for each draw call.
     fn is_best_left(&self, module: &Module, value: Value) -> bool {
-        let version = || self.settings.final_version(module);
+        let is_once_per_draw = |version: Version| version.has(Fact::UniformsOncePerDraw);
         algebra::takes_product_of_uniforms(module, value)
-            && (self.settings.precompute || version().has(Fact::UniformsOncePerDraw))
+            && (self.settings.precompute
+                || self.settings.ask_final_version(module, is_once_per_draw))
     }
 
     /// Whether `value` is the step of a loop's counter and `simpler` is the counter itself. WebGL

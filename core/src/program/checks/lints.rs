@@ -5,7 +5,7 @@ use crate::arena::Handle;
 use crate::conditions::Conditions;
 use crate::diagnostic::Problem;
 use crate::ir::Module;
-use crate::language::{Api, Fact, Stage};
+use crate::language::{Api, Fact, Stage, Version};
 use crate::link::{self, matched};
 use crate::lint;
 use crate::program::output::warnings;
@@ -51,11 +51,11 @@ fn unwritten_builtins(program: &Program) -> Vec<Problem> {
     for boundary in program.boundaries {
         let fragments = boundary.consumers.iter().map(|&id| &modules[id]);
         for fragment in fragments.filter(|module| module.target.stage == Stage::Fragment) {
-            let is_es = program.settings.final_version(fragment).is_es();
+            let is_es = || program.settings.ask_final_version(fragment, Version::is_es);
             let conditions = &fragment.configurations.conditions;
             for last in boundary.producers.iter().map(|&id| &modules[id]) {
                 if conditions.meet(last.configurations.set, fragment.configurations.set) {
-                    findings.extend(lint::unwritten_builtins(last, fragment, is_es));
+                    findings.extend(lint::unwritten_builtins(last, fragment, &is_es));
                 }
             }
         }

@@ -16,7 +16,7 @@ pub fn check_target(program: &mut Program) {
     let (modules, refusals) = (&*program.modules, &mut program.problems.refusals);
     for (id, module) in modules.iter() {
         let mut problems =
-            retarget::check::run(module, modules.artifacts(id), program.request.target);
+            retarget::check::run(module, modules.artifacts(id), program.request.platform());
         if let Some(conversion) = program.request.clip_space {
             problems.extend(retarget::clip_space::check_rows(module, conversion));
         }

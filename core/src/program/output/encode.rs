@@ -21,7 +21,7 @@ fn final_modules<'a>(program: &'a Specializations) -> Vec<(&'a Module, &'a Artif
 
 /// Adds the pipeline to `output`, if the target has one. The back end then adds to that.
 pub fn reflect_pipeline(program: &Specializations, output: &mut Output) -> Result<(), Problem> {
-    let (vulkan, entry_point) = match (&program.request.spirv, program.request.target) {
+    let (vulkan, entry_point) = match (&program.request.spirv, program.request.platform()) {
         (Some(options), _) => (Some(options.vulkan), options.entry_point),
         (_, Some(Platform::Wgsl)) => (None, "main"),
         _ => return Ok(()),

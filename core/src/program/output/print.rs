@@ -6,7 +6,7 @@ use crate::conditions::Unknown;
 use crate::diagnostic::Problem;
 use crate::emit::glsl::{self, merge};
 use crate::emit::tree::Hints;
-use crate::language::{Extension, Stage, Version};
+use crate::language::{Extension, Platform, Stage, Version};
 use crate::link::ModuleId;
 use crate::program::read::{Specialization, Specializations};
 use crate::program::request::{Request, StageInput};
@@ -79,8 +79,8 @@ fn compiled(
     let emitted = Vec::from_iter(parts.iter().map(|part| part.module().map(emit)));
 
     let extensions = emitted.iter().flatten().flat_map(|text| &text.extensions);
-    for name in
-        extensions.filter_map(|name| Some(name_for_application(name, request.target?.version())))
+    for name in extensions
+        .filter_map(|name| Some(name_for_application(name, request.platform()?.version())))
     {
         let duty = Duty::EnableExtension { name };
         if !duties.contains(&duty) {
@@ -104,7 +104,9 @@ fn compiled(
         tested: &tested,
         assumed_undefined: &assumed_undefined,
     };
-    let version = program.dialects.printed[position];
+    let translated = request.platform().map(Platform::version);
+    let version = translated.or(program.dialects.stated[position]);
+    let version = version.filter(|_| request.options.emit_version);
     let mut text = version.map_or(String::new(), |version| format!("#version {version}\n"));
     text += &comments::kept(
         sources,

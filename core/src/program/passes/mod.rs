@@ -7,7 +7,7 @@ mod table;
 #[cfg(feature = "wgsl")]
 mod wgsl;
 
-pub use schedule::{Effort, Schedule};
+pub use schedule::{Effort, Optimized, Schedule};
 
 use crate::Options;
 use crate::artifacts::Artifacts;
@@ -100,7 +100,7 @@ enum Order {
 /// Why a module cannot be translated.
 pub type Refusal = (ModuleId, Problem);
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Problems {
     pub warnings: Vec<Problem>,
     /// Errors that belong to no one module.

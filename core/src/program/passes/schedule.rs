@@ -31,6 +31,13 @@ pub enum Effort {
     Full,
 }
 
+/// What [`Schedule::optimize`] leaves for [`Schedule::finish`], besides the modules.
+#[derive(Clone)]
+pub struct Optimized {
+    links: Vec<Link>,
+    linker: link::Suspended,
+}
+
 pub struct Schedule<'a> {
     request: &'a Request<'a>,
     pub settings: opt::Settings,
@@ -60,7 +67,7 @@ impl<'a> Schedule<'a> {
                 precompute: options.precomputes(),
                 precompute_blocks: options.precompute_blocks,
                 precomputable: options.precomputable.clone(),
-                target: request.target,
+                target: request.target.clone(),
                 disabled: disabled.map(|&(_, part)| part).collect(),
             },
             specializes: false,
@@ -69,6 +76,26 @@ impl<'a> Schedule<'a> {
             problems: Problems::default(),
             hints: SparseTable::default(),
             dumps: String::new(),
+            #[cfg(feature = "testing")]
+            audit: Default::default(),
+        }
+    }
+
+    /// A copy that goes on from here for `request`, which differs only in its target.
+    pub fn copy_for(&self, request: &'a Request) -> Self {
+        Schedule {
+            request,
+            settings: opt::Settings {
+                target: request.target.clone(),
+                ..self.settings.clone()
+            },
+            specializes: self.specializes,
+            effort: self.effort,
+            unoptimized: self.unoptimized.clone(),
+            problems: self.problems.clone(),
+            hints: self.hints.clone(),
+            dumps: self.dumps.clone(),
+            // The original reports what its audit has found so far.
             #[cfg(feature = "testing")]
             audit: Default::default(),
         }
@@ -98,12 +125,7 @@ impl<'a> Schedule<'a> {
         let is_vulkan = modules
             .iter()
             .any(|(_, module)| module.target.api == Api::Vulkan);
-        if is_vulkan
-            && self
-                .settings
-                .target
-                .is_some_and(|target| target.api() == Api::OpenGl)
-        {
+        if is_vulkan && self.settings.target.is_some() && self.settings.api() == Api::OpenGl {
             self.run_on_all(Phase::ToOpenGl, modules, meetings);
         }
         std::mem::take(&mut self.problems.refusals)
@@ -116,13 +138,12 @@ impl<'a> Schedule<'a> {
     }
 
     /// Optimizes every module, alone and across `boundaries`, which are in the pipeline's order.
-    /// It fails if what is left does not fit the target.
     pub fn optimize(
         &mut self,
         modules: &mut Modules,
         boundaries: &[Boundary],
         unoptimized: &[Stage],
-    ) -> Result<Linked, Problems> {
+    ) -> Result<Optimized, Problems> {
         let options = self.request.options;
         if self.effort != Effort::Full {
             self.unoptimized = unoptimized.to_vec();
@@ -137,12 +158,7 @@ impl<'a> Schedule<'a> {
         optimized.retain(|boundary| boundary.modules().all(|id| self.is_optimized(&modules[id])));
         optimized.retain(|boundary| link::has_plain_varyings(modules, boundary));
         let mut links = Link::all(modules, &optimized);
-        let settings = link::Settings {
-            pack: options.pack,
-            minify: options.minify,
-            strict_math: options.strict_math,
-            reserved: &self.request.application_macros(),
-        };
+        let settings = self.link_settings();
         let mut linker = Linker::new(modules, &settings);
         self.exchange(&mut linker, &links);
         if options.precomputes() || options.target.is_some() {
@@ -157,7 +173,21 @@ impl<'a> Schedule<'a> {
             self.run_and_start_over(Phase::Specialize, &mut linker, &mut links, boundaries);
             saving::note_after(linker.modules);
         }
-        if options.target.is_some() {
+        let linker = linker.suspend();
+        Ok(Optimized { links, linker })
+    }
+
+    /// Translates the optimized modules, and packs their varyings. It fails if they do not fit the
+    /// target.
+    pub fn finish(
+        &mut self,
+        modules: &mut Modules,
+        boundaries: &[Boundary],
+        Optimized { mut links, linker }: Optimized,
+    ) -> Result<Linked, Problems> {
+        let settings = self.link_settings();
+        let mut linker = Linker::resume(modules, &settings, linker);
+        if self.request.target.is_some() {
             self.run_and_start_over(Phase::Retarget, &mut linker, &mut links, boundaries);
             self.run_or_fail(Phase::Verify, linker.modules, boundaries)?;
         }
@@ -180,12 +210,22 @@ impl<'a> Schedule<'a> {
         modules: &mut Modules,
         boundaries: &[Boundary],
     ) -> Result<(), Problems> {
-        let phase = match self.settings.target {
+        let phase = match self.settings.platform() {
             Some(Platform::Vulkan(_)) => Phase::Encode,
             Some(Platform::Wgsl) => Phase::ToWgsl,
             _ => Phase::Legalize,
         };
         self.run_or_fail(phase, modules, boundaries)
+    }
+
+    fn link_settings(&self) -> link::Settings {
+        let options = self.request.options;
+        link::Settings {
+            pack: options.pack,
+            minify: options.minify,
+            strict_math: options.strict_math,
+            reserved: self.request.application_macros(),
+        }
     }
 
     fn run_or_fail(

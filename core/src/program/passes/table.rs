@@ -259,8 +259,7 @@ pub const PASSES: &[Pass] = &[
 ];
 
 fn es_bindings(program: &mut Program) {
-    let target = program.request.target.map(|target| target.version());
-    declarations::bindings::run(program.modules, target);
+    declarations::bindings::run(program.modules, program.settings);
 }
 
 fn specialize(program: &mut Program) {

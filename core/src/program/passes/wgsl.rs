@@ -5,7 +5,9 @@ use crate::language::Platform;
 use crate::retarget::wgsl::{self, entry_point, on_each};
 
 pub fn overrides(program: &mut Program) {
-    if program.request.target == Some(Platform::Wgsl) {
+    if (program.modules.iter()).any(|(_, module)| module.specialization_constants.len() > 0)
+        && program.request.platform() == Some(Platform::Wgsl)
+    {
         program
             .problems
             .errors

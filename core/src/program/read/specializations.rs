@@ -9,7 +9,7 @@ use super::constants;
 use crate::arena::{Handle, Set};
 use crate::conditions::{Condition, ConfigurationSet, Unknown};
 use crate::diagnostic::{Allowance, Problem, step};
-use crate::language::{Stage, Version};
+use crate::language::{Stage, TrackedPlatform, Version};
 use crate::link::{self, ModuleId, Modules};
 use crate::program::passes::Refusal;
 use crate::program::request::dialects::Dialects;
@@ -19,6 +19,7 @@ use crate::syntax::{self, Fit, Stop, Tested, Unit};
 use crate::{Reflection, limits, lower, reflect};
 
 /// One stage, compiled for one configuration set. It has either a module or errors.
+#[derive(Clone)]
 pub struct Specialization {
     pub stage: Stage,
     /// Its position among the program's dialects.
@@ -47,6 +48,7 @@ impl Specialization {
 }
 
 /// Every specialization of a program, and the modules of those that compiled.
+#[derive(Clone)]
 pub struct Specializations<'a> {
     pub request: &'a Request<'a>,
     pub dialects: Dialects,
@@ -183,8 +185,7 @@ impl<'a> Specializations<'a> {
         step::enter("check");
         let settings = lower::Settings {
             linked: request.is_linked(),
-
-            platform: request.target,
+            translated_for: request.target.as_ref().map(TrackedPlatform::api),
             given: &request.uniforms,
         };
         let lowered = lower::lower(unit, sources, settings)?;

@@ -3,17 +3,18 @@
 use super::Request;
 use crate::conditions::{Choices, Condition, Conditions, Unknown};
 use crate::diagnostic::Problem;
-use crate::language::{Api, Version};
+use crate::language::{Api, TrackedPlatform, Version};
 use crate::source::{Sources, Span};
 use crate::syntax::find_version;
 
 /// A *dialect* is one choice of version for each stage. There are several if the application
 /// prepends `#version`, or if the source has none and may be either GLSL 1.10 or ES 1.00.
+#[derive(Clone)]
 pub struct Dialects {
     /// For each dialect, the version of each stage.
     pub versions: Vec<Vec<Version>>,
-    /// The `#version` line of each stage's output.
-    pub printed: Vec<Option<Version>>,
+    /// The version that the source or the options state for each stage.
+    pub stated: Vec<Option<Version>>,
     /// Whether neither the source nor the options state a version. It is then no error if a dialect
     /// does not fit.
     pub are_guessed: bool,
@@ -27,11 +28,11 @@ impl Dialects {
         for input in request.stages.iter().filter(|_| chosen.is_empty()) {
             written.push(find_version(sources, &input.files)?);
         }
-        let stated: Vec<(Version, Span)> = written.iter().flatten().copied().collect();
-        let (versions, mut printed) = if let Some(&first) = chosen.first() {
+        let lines: Vec<(Version, Span)> = written.iter().flatten().copied().collect();
+        let (versions, stated) = if let Some(&first) = chosen.first() {
             let versions = chosen.iter().map(|&version| vec![version; count]);
             (versions.collect(), vec![Some(first); count])
-        } else if let Some((first, _)) = stated.first() {
+        } else if let Some((first, _)) = lines.first() {
             let implied = if first.is_es() && request.is_linked() {
                 Version::ES_100
             } else {
@@ -40,12 +41,12 @@ impl Dialects {
             let versions = written
                 .iter()
                 .map(|line| line.map_or(implied, |(version, _)| version));
-            let printed = written.iter().map(|line| line.map(|(version, _)| version));
-            (vec![versions.collect()], printed.collect())
+            let stated = written.iter().map(|line| line.map(|(version, _)| version));
+            (vec![versions.collect()], stated.collect())
         } else {
             let mut both = [Version::GLSL_110, Version::ES_100];
-            let is_for_es = request.target.is_some_and(|it| it.version().is_es());
-            if is_for_es && request.dialect() == Api::OpenGl {
+            let is_es = |target: &TrackedPlatform| target.ask(|it| it.version().is_es());
+            if request.dialect() == Api::OpenGl && request.target.as_ref().is_some_and(is_es) {
                 both.reverse();
             }
             (
@@ -56,16 +57,10 @@ impl Dialects {
         if request.is_linked() && chosen.is_empty() && request.api() == Api::OpenGl {
             check_agreement(request, &versions[0], &written)?;
         }
-        if let Some(target) = request.target {
-            printed.fill(Some(target.version()));
-        }
-        if !request.options.emit_version {
-            printed.fill(None);
-        }
-        let are_guessed = chosen.is_empty() && stated.is_empty();
+        let are_guessed = chosen.is_empty() && lines.is_empty();
         Ok(Dialects {
             versions,
-            printed,
+            stated,
             are_guessed,
         })
     }
@@ -81,7 +76,7 @@ impl Dialects {
     pub fn singly(&self) -> impl Iterator<Item = Dialects> {
         self.versions.iter().map(|versions| Dialects {
             versions: vec![versions.clone()],
-            printed: self.printed.clone(),
+            stated: self.stated.clone(),
             are_guessed: self.are_guessed,
         })
     }

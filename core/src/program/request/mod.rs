@@ -6,7 +6,7 @@ pub mod spirv;
 
 use crate::conditions::{Conditions, Unknown};
 use crate::diagnostic::Problem;
-use crate::language::{Api, Platform, Stage, Version};
+use crate::language::{Api, Platform, Stage, TrackedPlatform, Version};
 use crate::lower::Given;
 use crate::retarget::clip_space::Conversion;
 use crate::source::{FileId, Reader, Search, Sources};
@@ -28,7 +28,7 @@ pub struct Request<'a> {
     pub stages: Vec<StageInput<'a>>,
     /// The versions that replace those of the sources.
     pub versions: Vec<Version>,
-    pub target: Option<Platform>,
+    pub target: Option<TrackedPlatform>,
     /// Set if the target is Vulkan.
     #[cfg_attr(not(feature = "pipeline"), expect(dead_code))]
     pub spirv: Option<spirv::SpirvOptions<'a>>,
@@ -91,7 +91,20 @@ impl<'a> Request<'a> {
 
     /// The API that will run the output.
     pub fn api(&self) -> Api {
-        self.target.map_or(Api::OpenGl, Platform::api)
+        self.target
+            .as_ref()
+            .map_or(Api::OpenGl, TrackedPlatform::api)
+    }
+
+    pub fn platform(&self) -> Option<Platform> {
+        self.target.as_ref().map(TrackedPlatform::get)
+    }
+
+    /// Whether two requests for different targets agree in the fields that are derived from the
+    /// target. Only the back end reads [`Request::spirv`], so that field may differ.
+    pub fn is_read_like(&self, other: &Request) -> bool {
+        (&self.versions, &self.all_targets, self.clip_space)
+            == (&other.versions, &other.all_targets, other.clip_space)
     }
 
     /// The dialect in which the source is read. If one target needs Vulkan's, all targets use it, so
@@ -110,7 +123,7 @@ impl<'a> Request<'a> {
         syntax::Input {
             stage: input.stage,
             version,
-            target: self.target,
+            target: self.target.as_ref(),
             dialect: self.dialect(),
             files: &input.files,
             defines: &input.defines,
@@ -171,13 +184,16 @@ impl<'a> Request<'a> {
 
     /// A module has no preprocessor, so the application cannot choose anything at run time.
     fn open_problem(&self) -> Option<Problem> {
-        let target = self.target.filter(|target| target.glsl().is_none())?;
+        if self.api() == Api::OpenGl {
+            return None;
+        }
         let subject = match self.options.open.first() {
             Some(open) => format!("the macro `{}`", open.name),
             None if self.options.version.len() > 1 => "the version".to_owned(),
             None => return None,
         };
-        let problem = Problem::error(format!("{subject} cannot stay open for {}", target.title()))
+        let target = self.platform()?.title();
+        let problem = Problem::error(format!("{subject} cannot stay open for {target}"))
             .note("the output has no `#if`s that could be decided at run time")
             .help(
                 "build one variant for each case with `axes`, or compile once for each with `-D`",

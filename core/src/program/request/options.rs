@@ -4,7 +4,7 @@ use super::Request;
 use super::spirv::SpirvOptions;
 use crate::conditions::{Choices, Unknown};
 use crate::diagnostic::{Lint, Problem};
-use crate::language::{ClipSpace, Platform, Version};
+use crate::language::{ClipSpace, Platform, TrackedPlatform, Version};
 use crate::retarget::clip_space::Conversion;
 use crate::source::{Search, Sources};
 use crate::{Diagnostic, Mode, OpenMacro, Options};
@@ -56,7 +56,7 @@ pub fn check(options: &Options) -> Result<Request<'_>, Problem> {
         uniforms: Vec::new(),
         conditions: Default::default(),
         versions: versions(options, target)?,
-        target,
+        target: target.map(TrackedPlatform::new),
         all_targets,
         clip_space: clip_space(options, target)?,
         open,

@@ -4,16 +4,22 @@
 //! all stay at 0. Each gets the lowest binding that is free in all stages, and reflection tells it.
 
 use crate::arena::Map;
+use crate::ir::{Module, VariableId};
 use crate::language::{LayoutItem, LayoutName, Site, Version};
 use crate::link::{Modules, outer_name};
+use crate::opt::Settings;
 
-pub fn run(modules: &mut Modules, target: Option<Version>) {
-    let is_desktop = modules
-        .iter()
-        .any(|(_, module)| !module.target.version.is_es());
-    if is_desktop && target.is_some_and(Version::is_es) {
-        number(modules, Site::Image);
-        number(modules, Site::BufferBlock);
+pub fn run(modules: &mut Modules, settings: &Settings) {
+    for kind in [Site::Image, Site::BufferBlock] {
+        let needs_numbers = |(_, module): (_, &Module)| {
+            let is_of_kind = |&id: &VariableId| module.layout_sites(id).0 == kind;
+            !module.target.version.is_es()
+                && module.interface().iter().any(is_of_kind)
+                && settings.ask_final_version(module, Version::is_es)
+        };
+        if modules.iter().any(needs_numbers) {
+            number(modules, kind);
+        }
     }
 }
 

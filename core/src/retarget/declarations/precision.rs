@@ -10,7 +10,7 @@
 
 use crate::arena::Map;
 use crate::ir::{Module, Op};
-use crate::language::{Api, Fact, Precision, Storage, Target, Type};
+use crate::language::{Api, Fact, Precision, Storage, Target, Type, Version};
 use crate::link::{Boundary, Modules, outer_name};
 use crate::opt::Settings;
 
@@ -107,13 +107,24 @@ fn lower_builtins(module: &mut Module) {
 
 /// Desktop OpenGL ignores the precisions that a desktop source states, and so may the optimizer.
 pub fn drop_ignored(module: &mut Module, settings: &Settings) -> bool {
-    let is_opengl = settings
-        .target
-        .is_none_or(|target| target.api() == Api::OpenGl);
-    if is_opengl && !module.target.version.is_es() && !settings.final_version(module).is_es() {
+    if settings.api() == Api::OpenGl
+        && !module.target.version.is_es()
+        && has_precisions(module)
+        && !settings.ask_final_version(module, Version::is_es)
+    {
         drop_all(module);
     }
     false
+}
+
+fn has_precisions(module: &Module) -> bool {
+    let structs = module.types.structs.iter();
+    let fields = structs.flat_map(|(_, declared)| &declared.fields);
+    (module.variables.iter().map(|it| it.1.qualifiers.precision))
+        .chain(module.functions.iter().map(|it| it.1.precision))
+        .chain(fields.map(|field| field.qualifiers.precision))
+        .chain(module.values().map(|value| module[value].precision))
+        .any(|precision| precision != Precision::None)
 }
 
 pub fn drop_all(module: &mut Module) {

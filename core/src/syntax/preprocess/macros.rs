@@ -141,13 +141,8 @@ impl Preprocessor<'_> {
         // If the source's version has no `highp`, the macro is undefined, as the code under it
         // would not compile.
         let knows_highp = version.has(Fact::HighpMacro) || version.has(Fact::OptionalHighp);
-        let running = self.input.target.map_or(version, Platform::version);
-        if !knows_highp || !running.has(Fact::OptionalHighp) {
-            self.set(PRECISION_HIGH, flag(knows_highp));
-        }
-        if let Some(target) = self.input.target.map(Platform::version) {
-            self.set(TARGET, number_of(target));
-            self.set(TARGET_IS_ES, flag(target.is_es()));
+        if !knows_highp {
+            self.set(PRECISION_HIGH, Meaning::Undefined);
         }
         if self.header.target.runs_on == Api::Vulkan {
             self.set("VULKAN", Meaning::Given(VULKAN_DIALECT));
@@ -172,7 +167,12 @@ impl Preprocessor<'_> {
     }
 
     fn set(&mut self, name: &str, meaning: Meaning) {
-        let entry = &mut self.macros[self.symbols.intern(name)];
+        let symbol = self.symbols.intern(name);
+        self.set_symbol(symbol, meaning);
+    }
+
+    fn set_symbol(&mut self, symbol: Symbol, meaning: Meaning) {
+        let entry = &mut self.macros[symbol];
         (entry.meaning, entry.was_defined, entry.reliance) = (meaning, true, Reliance::None);
     }
 
@@ -303,6 +303,24 @@ impl Preprocessor<'_> {
         }
     }
 
+    /// The meaning of a predefined macro that depends on the target. It is looked up only if the
+    /// source mentions the macro, so that other sources are read once for all their targets.
+    fn predefined_by_target(&self, name: &str) -> Option<Meaning> {
+        let (source, target) = (self.input.version, self.input.target);
+        match name {
+            TARGET => Some(number_of(target?.ask(Platform::version))),
+            TARGET_IS_ES => Some(flag(target?.ask(|it| it.version().is_es()))),
+            PRECISION_HIGH => {
+                let is_optional = match target {
+                    Some(target) => target.ask(|it| it.version().has(Fact::OptionalHighp)),
+                    None => source.has(Fact::OptionalHighp),
+                };
+                (!is_optional).then(|| flag(true))
+            }
+            _ => None,
+        }
+    }
+
     /// On the first use of an undefined name, finds out whether the application or a driver may
     /// define it. In an `#if`, any name that looks like an extension's counts as a driver's macro.
     pub(super) fn look_at(&mut self, symbol: Symbol) {
@@ -310,6 +328,11 @@ impl Preprocessor<'_> {
             return;
         }
         let name = self.symbols.text(symbol);
+        if matches!(name.as_bytes(), [b'G' | b'S', ..])
+            && let Some(meaning) = self.predefined_by_target(name)
+        {
+            return self.set_symbol(symbol, meaning);
+        }
         let is_of_driver = match name.as_bytes() {
             [b'G', b'L', b'_', rest @ ..] => {
                 let looks_like_extension =
@@ -320,7 +343,10 @@ impl Preprocessor<'_> {
             }
             _ => false,
         };
-        let support = self.input.target.filter(|_| is_of_driver);
+        let support = self.input.target.filter(|_| is_of_driver).map(|target| {
+            let (name, source) = (name.to_owned(), self.input.version);
+            target.ask(move |platform| platform.support_for(&name, source))
+        });
         let unknown = match self.input.open.iter().find(|open| open.name() == name) {
             _ if is_of_driver => Some(Unknown::Driver(name.into(), self.input.stage)),
             listed => listed.cloned(),
@@ -329,13 +355,12 @@ impl Preprocessor<'_> {
             self.macros[symbol].was_defined = true;
             self.macros[symbol].reliance = Reliance::None;
         }
-        self.macros[symbol].meaning =
-            match support.map(|target| target.support_for(name, self.input.version)) {
-                Some(Support::Native) => flag(true),
-                Some(Support::Absent) => flag(false),
-                Some(Support::Optional) | None => {
-                    unknown.map_or(Meaning::Undefined, |unknown| self.leave_open(unknown))
-                }
-            };
+        self.macros[symbol].meaning = match support {
+            Some(Support::Native) => flag(true),
+            Some(Support::Absent) => flag(false),
+            Some(Support::Optional) | None => {
+                unknown.map_or(Meaning::Undefined, |unknown| self.leave_open(unknown))
+            }
+        };
     }
 }

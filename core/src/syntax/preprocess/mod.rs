@@ -29,7 +29,7 @@ use super::{Header, Input, Stop, Symbol, Symbols, Tested, arms};
 use crate::arena::{SparseTable, Table};
 use crate::conditions::{Condition, ConfigurationSet, Path};
 use crate::diagnostic::Problem;
-use crate::language::{Api, Feature, Platform, Stage, Target};
+use crate::language::{Api, Feature, Stage, Target, TrackedPlatform};
 use crate::limits;
 use crate::source::{FileId, Sources, Span, Trace};
 use conditional::Conditional;
@@ -141,7 +141,7 @@ impl<'a> Preprocessor<'a> {
             header: Header {
                 target: Target {
                     api: input.dialect,
-                    runs_on: input.target.map_or(Api::OpenGl, Platform::api),
+                    runs_on: input.target.map_or(Api::OpenGl, TrackedPlatform::api),
                     ..Target::new(input.stage, input.version)
                 },
                 has_version_line: false,

@@ -61,7 +61,7 @@ pub fn run(linker: &mut Linker, link: &Link) {
     if varyings.iter().map(Varying::slots).sum::<usize>() > MAX_SLOTS {
         return;
     }
-    let graph = Graph::new(linker.modules, link.boundary, &varyings);
+    let graph = Graph::new(linker.modules, &link.boundary, &varyings);
     let Some(choice) = choose::choose(&graph, &varyings, link.rules) else {
         return;
     };
