@@ -128,6 +128,9 @@ pub fn pinned(modules: &Modules, varyings: &[Varying]) -> Vec<bool> {
         .flat_map(slots_of)
         .map(|slot| slot.location)
         .collect();
+    if read.is_empty() && !has_open_length {
+        return vec![false; varyings.len()];
+    }
     let is_pinned = |varying: &Varying| {
         let mut slots = varying.ports().flat_map(slots_of);
         slots.any(|slot| has_open_length || read.contains(&slot.location))

@@ -30,13 +30,16 @@ pub fn remove(module: &mut Module) {
 }
 
 fn sweep(module: &mut Module, narrows: bool) -> bool {
-    module.rewrite(&mut Sweep {
+    let mut sweep = Sweep {
         liveness: Liveness::of(module),
         narrows,
         former: SparseTable::default(),
         opening: Vec::new(),
         loops: Vec::new(),
-    })
+    };
+    let mut functions = module.reachable_functions();
+    functions.retain(|&function| sweep.has_work_in(module, &module[function].body));
+    !functions.is_empty() && Rewriter::new(module).run(&mut sweep, &functions)
 }
 
 struct Sweep {
@@ -57,11 +60,30 @@ impl Sweep {
         (self.narrows && !mask.covers(all) && module.ty(value).is_vector()).then_some(mask & all)
     }
 
+    fn is_whole(&self, module: &Module, value: Value) -> bool {
+        !self.liveness.mask(value).is_empty() && self.narrowed(module, value).is_none()
+    }
+
+    /// Whether anything in a block is dead or may be narrowed. Finding that out is much quicker than
+    /// rewriting the block.
+    fn has_work_in(&self, module: &Module, block: &Block) -> bool {
+        block.stmts.iter().any(|stmt| match *stmt {
+            Stmt::Inst(value) => {
+                let can_narrow = |op: Op| matches!(op, Op::Construct) || op.is_componentwise();
+                self.liveness.mask(value).is_empty()
+                    || self.narrowed(module, value).is_some() && can_narrow(module.op(value))
+            }
+            _ => {
+                stmt.merge().is_some_and(|it| !self.liveness.is_needed(it))
+                    || module.params_of(stmt).any(|it| !self.is_whole(module, it))
+                    || stmt.blocks().any(|inner| self.has_work_in(module, inner))
+            }
+        })
+    }
+
     /// Removes the dead parameters of a label, and narrows those that are partly dead.
     fn shrink_label(&mut self, r: &mut Rewriter, label: Label) {
-        let is_whole =
-            |&p: &Value| !self.liveness.mask(p).is_empty() && self.narrowed(r, p).is_none();
-        if r[label].params.iter().all(is_whole) {
+        if r[label].params.iter().all(|&it| self.is_whole(r, it)) {
             return;
         }
         r.changed = true;

@@ -61,6 +61,9 @@ fn promote(module: &mut Module, is_allowed: Choice, is_wanted: Choice) -> bool {
         let mut variables = candidates[function].iter();
         variables.any(|&(variable, _)| is_wanted(module, variable))
     });
+    if functions.is_empty() {
+        return false;
+    }
     let mut pass = Promote {
         candidates,
         survey,

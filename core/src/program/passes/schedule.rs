@@ -161,7 +161,7 @@ impl<'a> Schedule<'a> {
         let settings = self.link_settings();
         let mut linker = Linker::new(modules, &settings);
         self.exchange(&mut linker, &links);
-        if options.precomputes() || options.target.is_some() {
+        if self.diagnoses_early() {
             self.optimize_changed(&mut linker);
             self.run_or_fail(Phase::Diagnose, linker.modules, boundaries)?;
         }
@@ -195,6 +195,9 @@ impl<'a> Schedule<'a> {
         self.optimize_changed(&mut linker);
         let mut linked = linker.finish();
 
+        if !self.diagnoses_early() {
+            self.run_or_fail(Phase::Diagnose, modules, boundaries)?;
+        }
         self.run_or_fail(Phase::Finish, modules, boundaries)?;
         linked
             .warnings
@@ -216,6 +219,11 @@ impl<'a> Schedule<'a> {
             _ => Phase::Legalize,
         };
         self.run_or_fail(phase, modules, boundaries)
+    }
+
+    /// Whether a later phase replaces the author's operations, which the lints must see first.
+    fn diagnoses_early(&self) -> bool {
+        self.settings.precompute || self.settings.target.is_some()
     }
 
     fn link_settings(&self) -> link::Settings {

@@ -160,7 +160,6 @@ pub const PASSES: &[Pass] = &[
     pass(Pack, "pack", Across(Forwards, link::pack::run)).required()
         .after("unread", "only what is live gets a slot"),
 
-    pass(Finish, "lint", Check(lints::undefined)),
     pass(Finish, "lint", Check(lints::unfit)).only(OpenGl),
     pass(Finish, "check-duties", Check(duties::check)),
     pass(Finish, "repeated-blocks", AllStages(link::uniforms::drop_repeated)).only(OpenGl),
