@@ -228,7 +228,7 @@ impl Build {
             common::check_names(recipe, &declared).map_err(Error::new)?;
         }
         let texts = generated.iter().map(|program| program.rust.as_str());
-        let mut modules = rust::modules(units.iter().zip(texts), self.flavor);
+        let mut modules = rust::modules(texts);
         if let Some(name) = &self.programs_struct {
             modules.push(rust::programs_struct(name, units, self.flavor).map_err(Error::new)?);
         }

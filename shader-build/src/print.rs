@@ -1,160 +1,211 @@
 //! Prints tokens roughly as rustfmt would. The text should be readable, because rustc quotes its
 //! lines in errors and libraries commit it.
 
+use std::fmt::Write;
+
 use proc_macro2::{Delimiter, Group, Spacing, TokenStream, TokenTree};
 
-/// The keywords that need a space before a following bracket, `&` or `::`. An identifier needs
-/// none: compare `in &list` with `list[0]`.
-const KEYWORDS: [&str; 10] = [
-    "as", "const", "else", "for", "if", "impl", "in", "let", "mut", "use",
-];
+const INDENT: &str = "    ";
 
 pub fn print(items: TokenStream) -> String {
-    let mut printer = Printer::default();
-    printer.tokens(items, true);
+    print_nested(items, 0)
+}
+
+/// Prints `items` that stand inside `depth` modules.
+pub fn print_nested(items: TokenStream, depth: usize) -> String {
+    let mut printer = Printer {
+        text: INDENT.repeat(depth),
+        depth,
+        spelling: String::new(),
+    };
+    printer.tokens(Vec::from_iter(items), true);
     printer.text + "\n"
 }
 
-#[derive(Default)]
 struct Printer {
     text: String,
     depth: usize,
+    /// The piece that is being read. An operator such as `::` is one piece, and so is a lifetime.
+    spelling: String,
 }
 
-/// A token, except that an operator of several characters, such as `::`, is one piece.
-enum Piece {
-    Word(String),
-    Sign(String),
-    Group(Group),
+/// All that the layout depends on, about one piece.
+#[derive(Clone, Copy)]
+enum Kind {
+    /// An identifier or a literal.
+    Operand,
+    /// A lifetime, or a keyword that needs a space before a following bracket, `&` or `::`. An
+    /// identifier needs none: compare `in &list` with `list[0]`.
+    Keyword,
+    Braces,
+    /// A group in round or square brackets.
+    Brackets,
+    Comma,
+    Semicolon,
+    Question,
+    Colon,
+    PathSeparator,
+    Dot,
+    Range,
+    Hash,
+    Bang,
+    /// `&` or `-`, which may be unary or binary.
+    MaybePrefix,
+    Less,
+    Greater,
+    Assign,
+    OtherSign,
 }
+use Kind::*;
 
 impl Printer {
     /// Prints `tokens`. If `is_tall`, each item, statement, field or element gets a line of its
     /// own.
-    fn tokens(&mut self, tokens: TokenStream, is_tall: bool) {
-        let pieces = pieces(tokens);
-        for (at, piece) in pieces.iter().enumerate() {
-            let before = &pieces[..at];
-            if is_tall && ends_line(before, piece) {
+    fn tokens(&mut self, tokens: Vec<TokenTree>, is_tall: bool) {
+        let mut before = Vec::with_capacity(tokens.len());
+        for token in tokens {
+            let kind = match &token {
+                TokenTree::Punct(punct) => {
+                    self.spelling.push(punct.as_char());
+                    if matches!(punct.spacing(), Spacing::Joint) {
+                        continue;
+                    }
+                    Kind::of_sign(&self.spelling)
+                }
+                TokenTree::Group(group) if is_braced(group) => Braces,
+                TokenTree::Group(_) => Brackets,
+                word => {
+                    let _ = write!(self.spelling, "{word}");
+                    Kind::of_word(&self.spelling)
+                }
+            };
+            if is_tall && ends_line(&before, kind) {
                 self.new_line();
-            } else if has_space(before, piece) {
+            } else if has_space(&before, kind) {
                 self.text.push(' ');
             }
-            match piece {
-                Piece::Word(text) | Piece::Sign(text) => self.text.push_str(text),
-                Piece::Group(group) => self.group(group),
+            before.push(kind);
+            if let TokenTree::Group(group) = token {
+                self.group(group);
+            } else {
+                self.text.push_str(&self.spelling);
+                self.spelling.clear();
             }
         }
     }
 
-    fn group(&mut self, group: &Group) {
-        let (open, close) = match group.delimiter() {
-            Delimiter::Brace => ("{", "}"),
-            Delimiter::Bracket => ("[", "]"),
-            Delimiter::Parenthesis => ("(", ")"),
-            Delimiter::None => ("", ""),
-        };
-        let mut inside = group.stream().into_iter();
-        let is_tall = match group.delimiter() {
-            Delimiter::Brace => inside.next().is_some(),
-            Delimiter::Bracket => {
-                inside.any(|token| matches!(token, TokenTree::Group(inner) if is_braced(&inner)))
-            }
-            _ => false,
+    fn group(&mut self, group: Group) {
+        let (delimiter, inside) = (group.delimiter(), group.stream());
+        // The stream is copied if the group still shares it.
+        drop(group);
+        let inside = Vec::from_iter(inside);
+        let is_block = |token: &TokenTree| matches!(token, TokenTree::Group(it) if is_braced(it));
+        let (open, close, is_tall) = match delimiter {
+            Delimiter::Brace => ("{", "}", !inside.is_empty()),
+            Delimiter::Bracket => ("[", "]", inside.iter().any(is_block)),
+            Delimiter::Parenthesis => ("(", ")", false),
+            Delimiter::None => ("", "", false),
         };
         self.text.push_str(open);
         if is_tall {
             self.depth += 1;
             self.new_line();
-            self.tokens(group.stream(), true);
+            self.tokens(inside, true);
             self.depth -= 1;
             self.new_line();
         } else {
-            self.tokens(group.stream(), false);
+            self.tokens(inside, false);
         }
         self.text.push_str(close);
     }
 
     fn new_line(&mut self) {
         self.text.push('\n');
-        self.text.push_str(&"    ".repeat(self.depth));
+        self.text.push_str(&INDENT.repeat(self.depth));
     }
 }
 
-impl Piece {
-    fn sign(&self) -> &str {
-        match self {
-            Piece::Sign(sign) => sign,
-            _ => "",
+// These match on bytes, because comparing strings is slow in an unoptimized build script.
+impl Kind {
+    fn of_word(word: &str) -> Kind {
+        match word.as_bytes() {
+            b"as"
+            | b"const"
+            | b"else"
+            | b"for"
+            | b"if"
+            | b"impl"
+            | b"in"
+            | b"let"
+            | b"mut"
+            | b"use"
+            | [b'\'', ..] => Keyword,
+            _ => Operand,
         }
     }
 
-    /// Whether this piece can be the end of an operand, so that a following `::`, `(` or `[`
-    /// continues it.
-    fn ends_operand(&self) -> bool {
-        match self {
-            Piece::Word(word) => !KEYWORDS.contains(&word.as_str()) && !word.starts_with('\''),
-            Piece::Sign(sign) => sign == "?",
-            Piece::Group(_) => true,
+    fn of_sign(sign: &str) -> Kind {
+        match sign.as_bytes() {
+            b"," => Comma,
+            b";" => Semicolon,
+            b"?" => Question,
+            b":" => Colon,
+            b"::" => PathSeparator,
+            b"." => Dot,
+            b".." => Range,
+            b"#" => Hash,
+            b"!" => Bang,
+            b"&" | b"-" => MaybePrefix,
+            b"<" => Less,
+            b">" => Greater,
+            b"=" => Assign,
+            _ => OtherSign,
         }
     }
-}
 
-fn pieces(tokens: TokenStream) -> Vec<Piece> {
-    let mut pieces = Vec::new();
-    let mut joint = String::new();
-    for token in tokens {
-        match token {
-            TokenTree::Punct(punct) if punct.spacing() == Spacing::Joint => {
-                joint.push(punct.as_char())
-            }
-            TokenTree::Punct(last) => {
-                pieces.push(Piece::Sign(format!("{}{last}", std::mem::take(&mut joint))))
-            }
-            TokenTree::Group(group) => pieces.push(Piece::Group(group)),
-            // The only punctuation that can be joined to a word is the `'` of a lifetime.
-            word => pieces.push(Piece::Word(format!("{}{word}", std::mem::take(&mut joint)))),
-        }
+    fn is_sign(self) -> bool {
+        !matches!(self, Operand | Keyword | Braces | Brackets)
     }
-    pieces
 }
 
 fn is_braced(group: &Group) -> bool {
-    group.delimiter() == Delimiter::Brace
+    matches!(group.delimiter(), Delimiter::Brace)
 }
 
 /// Whether to start a new line after the pieces `before`: after an attribute, a block, a `;` or a
 /// `,`.
-fn ends_line(before: &[Piece], next: &Piece) -> bool {
+fn ends_line(before: &[Kind], next: Kind) -> bool {
     match before {
-        [.., hash, Piece::Group(_)] if hash.sign() == "#" => true,
-        [.., Piece::Group(group)] => is_braced(group) && !matches!(next.sign(), "," | ";"),
-        [.., last] => last.sign() == ";" || last.sign() == "," && !is_in_generics(before),
-        [] => false,
+        [.., Hash, Brackets] | [.., Semicolon] => true,
+        [.., Braces] => !matches!(next, Comma | Semicolon),
+        [earlier @ .., Comma] => !is_in_generics(earlier),
+        _ => false,
     }
 }
 
-/// Whether the `,` at the end of `before` separates generic arguments.
-fn is_in_generics(before: &[Piece]) -> bool {
-    let mut signs = before.iter().rev().skip(1).map(Piece::sign);
-    signs.find(|&sign| matches!(sign, "<" | ">" | "," | ";" | "=")) == Some("<")
+/// Whether a `,` after `before` separates generic arguments.
+fn is_in_generics(before: &[Kind]) -> bool {
+    let is_boundary = |kind: &&Kind| matches!(kind, Less | Greater | Comma | Semicolon | Assign);
+    matches!(before.iter().rfind(is_boundary), Some(Less))
 }
 
 /// Whether to print a space before `next`. Two operators get a space between them unless they
 /// cannot merge into a different one, as `<` and `-` would.
-fn has_space(before: &[Piece], next: &Piece) -> bool {
-    let Some((last, earlier)) = before.split_last() else {
+fn has_space(before: &[Kind], next: Kind) -> bool {
+    let [earlier @ .., last] = before else {
         return false;
     };
-    let is_prefix = !earlier.last().is_some_and(Piece::ends_operand);
-    match (last.sign(), next.sign()) {
-        (_, "," | ";" | "?") | ("::" | "." | "#", _) => false,
-        ("&" | "-" | "!", "" | "::") if is_prefix => false,
-        ("!" | "<" | "..", "") => false,
-        ("", ":" | "." | ".." | "!" | "<" | ">" | "::") => !last.ends_operand(),
-        ("", "") => {
-            !(last.ends_operand() && matches!(next, Piece::Group(group) if !is_braced(group)))
-        }
+    let is_binary = matches!(earlier, [.., Operand | Braces | Brackets | Question]);
+    match (*last, next) {
+        (_, Comma | Semicolon | Question) | (PathSeparator | Dot | Hash, _) => false,
+        (MaybePrefix | Bang, _) if !is_binary && !next.is_sign() => false,
+        (MaybePrefix | Bang, PathSeparator) => is_binary,
+        (Bang | Less | Range, _) => next.is_sign(),
+        // These continue an operand.
+        (
+            Operand | Braces | Brackets,
+            Brackets | Colon | Dot | Range | Bang | Less | Greater | PathSeparator,
+        ) => false,
         _ => true,
     }
 }

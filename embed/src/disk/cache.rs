@@ -136,12 +136,15 @@ impl Cache {
 /// The compiler reads CRLF as LF, and so does this. Generated code holds these hashes, and must be
 /// the same in a checkout for which Git has changed the line endings.
 pub fn digest_of_file(file: &Path) -> String {
-    let Ok(bytes) = fs::read(file) else {
+    let Ok(mut bytes) = fs::read(file) else {
         return String::new();
     };
-    let lines = bytes.split(|&byte| byte == b'\n');
-    let lines: Vec<&[u8]> = lines.map(|l| l.strip_suffix(b"\r").unwrap_or(l)).collect();
-    digest(&lines)
+    if bytes.contains(&b'\r') {
+        let lines = bytes.split(|&byte| byte == b'\n');
+        let lines = lines.map(|line| line.strip_suffix(b"\r").unwrap_or(line));
+        bytes = Vec::from_iter(lines).join(&b'\n');
+    }
+    digest(&[&bytes])
 }
 
 #[cfg(test)]

@@ -20,7 +20,7 @@ mod wgsl;
 pub use programs::Programs;
 pub use shaders::{literal, placeholders};
 pub use shared_types::all as shared_types;
-pub use sharing::Sharing;
+pub use sharing::{Marker, Sharing, replace_markers};
 
 use proc_macro2::TokenStream;
 use quote::quote;

@@ -49,10 +49,52 @@ pub fn once_for(hashes: &[&[u8]], implementation: &TokenStream) -> TokenStream {
     quote!(shareable! { _ #hash #implementation })
 }
 
-/// Replaces the markers. For each hash seen so far, it holds the path to the module that defines
-/// the struct, starting from the parent of the programs' modules.
+/// What a marker says about the items in it.
+#[derive(Debug)]
+pub struct Marker {
+    /// The name of the struct, or `_` for an `impl`.
+    pub name: String,
+    /// Equal for the items that can stand for each other.
+    pub hash: String,
+    /// The path to the module that holds the marker, from the parent of the programs' modules.
+    pub path: Vec<String>,
+}
+
+/// Replaces each marker in the `items` of the module at `path`, and in nested modules. `replace` is
+/// also given the items in the marker.
+pub fn replace_markers(
+    items: TokenStream,
+    path: &[String],
+    replace: &mut dyn FnMut(Marker, TokenStream) -> TokenStream,
+) -> TokenStream {
+    let mut replaced: Vec<TokenTree> = Vec::new();
+    for token in items {
+        match (&replaced[..], token) {
+            ([.., TokenTree::Ident(word), TokenTree::Ident(name)], TokenTree::Group(body))
+                if word == "mod" =>
+            {
+                let path = [path, &[name.to_string()]].concat();
+                let items = replace_markers(body.stream(), &path, replace);
+                replaced.push(Group::new(Delimiter::Brace, items).into());
+            }
+            ([.., TokenTree::Ident(word), TokenTree::Punct(_)], TokenTree::Group(mark))
+                if word == "shareable" =>
+            {
+                replaced.truncate(replaced.len() - 2);
+                let mut tokens = mark.stream().into_iter();
+                let mut next = || tokens.next().map_or(String::new(), |it| it.to_string());
+                let (name, hash, path) = (next(), next(), path.to_vec());
+                replaced.extend(replace(Marker { name, hash, path }, tokens.collect()));
+            }
+            (_, token) => replaced.push(token),
+        }
+    }
+    replaced.into_iter().collect()
+}
+
+/// For each hash seen so far, the path to the module that has the items.
 #[derive(Debug, Default)]
-pub struct Sharing(HashMap<String, Vec<Ident>>);
+pub struct Sharing(HashMap<String, Vec<String>>);
 
 impl Sharing {
     /// Replaces the markers in the `items` of the module `name`. A module that `is_conditional` has
@@ -64,58 +106,35 @@ impl Sharing {
         is_conditional: bool,
     ) -> TokenStream {
         let before = is_conditional.then(|| self.0.clone());
-        let items = self.resolve(items, &mut vec![name.clone()]);
+        let items = replace_markers(items, &[name.to_string()], &mut |marker, items| {
+            self.substitute(marker).unwrap_or(items)
+        });
         if let Some(before) = before {
             self.0 = before;
         }
         items
     }
 
-    /// Replaces the markers in `items` and in nested modules. `path` leads to the current module.
-    fn resolve(&mut self, items: TokenStream, path: &mut Vec<Ident>) -> TokenStream {
-        let mut resolved: Vec<TokenTree> = Vec::new();
-        for token in items {
-            match (&resolved[..], token) {
-                ([.., TokenTree::Ident(word), TokenTree::Ident(name)], TokenTree::Group(body))
-                    if word == "mod" =>
-                {
-                    path.push(name.clone());
-                    let items = self.resolve(body.stream(), path);
-                    resolved.push(Group::new(Delimiter::Brace, items).into());
-                    path.pop();
-                }
-                ([.., TokenTree::Ident(word), TokenTree::Punct(_)], TokenTree::Group(mark))
-                    if word == "shareable" =>
-                {
-                    resolved.truncate(resolved.len() - 2);
-                    resolved.extend(self.define_or_use(mark.stream(), path));
-                }
-                (_, token) => resolved.push(token),
-            }
-        }
-        resolved.into_iter().collect()
-    }
-
-    fn define_or_use(&mut self, mark: TokenStream, path: &[Ident]) -> TokenStream {
-        let mut tokens = mark.into_iter();
-        let name = tokens.next();
-        let hash = tokens.next().map_or(String::new(), |hash| hash.to_string());
+    /// What takes the place of a marker's items, or `None` if they are the first of their kind and
+    /// stay.
+    pub fn substitute(&mut self, Marker { name, hash, path }: Marker) -> Option<TokenStream> {
         let Some(owner) = self.0.get(&hash) else {
-            self.0.insert(hash, path.to_vec());
-            return tokens.collect();
+            self.0.insert(hash, path);
+            return None;
         };
-        if name.as_ref().is_some_and(|name| name.to_string() == "_") {
-            return TokenStream::new();
+        if name == "_" {
+            return Some(TokenStream::new());
         }
         // Go up only as far as the common ancestor. If the call stands inside a function, a path
         // through that function's scope would not resolve.
         let common = path.iter().zip(owner).take_while(|(a, b)| a == b).count();
-        let up = path[common..].iter().map(|_| quote!(super));
-        let down = &owner[common..];
+        let up = "super::".repeat(path.len() - common);
+        let down = String::from_iter(owner[common..].iter().flat_map(|module| [module, "::"]));
         // A `pub use` would also import a constant of the same name, as the block `U` has one.
-        quote! {
-            #[doc = "The same type as in an earlier program that declares it alike."]
-            pub type #name = #(#up::)* #(#down::)* #name;
-        }
+        let alias = format!(
+            "#[doc = \"The same type as in an earlier program that declares it alike.\"]
+            pub type {name} = {up}{down}{name};"
+        );
+        Some(alias.parse().expect("these are all identifiers"))
     }
 }
