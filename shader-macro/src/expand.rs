@@ -186,7 +186,9 @@ impl Program {
         while let (Some(file), Some(text)) = (parts.next(), parts.next()) {
             self.warn(file, text);
         }
-        Ok(code.parse()?)
+        // `proc_macro2` would first check the text with its own lexer, which is unoptimized here.
+        let code = code.parse::<proc_macro::TokenStream>();
+        Ok(code.map_err(|error| Error::new(self.span, error))?.into())
     }
 
     /// Reports a warning. On stable Rust a macro cannot emit a warning directly, so we declare a

@@ -1,8 +1,6 @@
 //! The constants that hold a program's code, such as `VERTEX` and `STAGES`.
 
-use std::fmt::Write;
-
-use proc_macro2::{Ident, TokenStream};
+use proc_macro2::{Delimiter, Group, Ident, Literal, Punct, Spacing, TokenStream, TokenTree};
 use quote::quote;
 use shaderopt_core::Stage;
 use shaderopt_core::internal::{HAS_SPIRV, HAS_WGSL};
@@ -54,15 +52,15 @@ pub fn literal(code: Code) -> TokenStream {
         Code::Text(text) => return quote!(#text),
         Code::Words(words) => words,
     };
-    // A module can have many thousands of words. One text is much quicker to hand to rustc than a
-    // token for each, and the suffix spares it a type variable for each.
-    let mut list = String::new();
-    for word in words {
-        let _ = write!(list, "{word}_u32,");
+    // The suffix spares rustc a type variable for each of many thousands of words.
+    let mut list: Vec<TokenTree> = Vec::with_capacity(2 * words.len());
+    let comma = Punct::new(',', Spacing::Alone);
+    for &word in words {
+        list.push(Literal::u32_suffixed(word).into());
+        list.push(comma.clone().into());
     }
-    format!("[{list}].as_slice()")
-        .parse()
-        .expect("a list of numbers is valid Rust")
+    let list = Group::new(Delimiter::Bracket, list.into_iter().collect());
+    quote!(#list.as_slice())
 }
 
 /// The type of a stage's code for `api`, without the reference to it.
