@@ -187,7 +187,7 @@ impl Generator<'_> {
     }
 }
 
-/// Compiles all jobs. Each variant is a separate task, so that even one program with many variants
+/// Compiles all jobs. Each variant is at least one task, so that even one program with many variants
 /// uses every core.
 fn compile(jobs: &mut [Uncached], threads: &Jobserver) {
     let mut batches = Vec::new();

@@ -11,6 +11,7 @@ use std::time::{Duration, Instant};
 
 use bench_webrender::{self as webrender, Program, ShaderVersion};
 use glslopt::{Context, ShaderType, Target};
+use shaderopt_core::internal::optimize_for_each;
 use shaderopt_core::testing::time_steps;
 use shaderopt_core::{Options, Output, Source, Stage};
 
@@ -22,6 +23,12 @@ const FIGURES: [&str; 5] = [
     "bytes",
     "slots",
     "operations",
+];
+
+const TARGET_LISTS: [[&str; 4]; 3] = [
+    ["460 core", "330 core", "320 es", "300 es"],
+    ["vulkan1.3", "vulkan1.1", "vulkan1.0", "wgsl"],
+    ["330 core", "300 es", "vulkan1.1", "wgsl"],
 ];
 
 type Texts = [String; 2];
@@ -60,6 +67,9 @@ fn main() {
         );
     }
     print_translation(&folder, &programs);
+    for list in TARGET_LISTS {
+        print_list(&folder, &programs, list);
+    }
     print_steps(&folder, &programs);
 }
 
@@ -87,6 +97,31 @@ fn print_translation(folder: &Path, programs: &[Program]) {
     }
     let (count, ratio) = (plain.len(), geometric_mean_ratio(&translated, &plain));
     println!("\n{count} programs translate between desktop and ES, in {ratio:.2} times the time.");
+}
+
+/// Compares the time for a list of targets with the mean time for one of them, on one thread.
+fn print_list(folder: &Path, programs: &[Program], list: [&str; 4]) {
+    let mut options = Options::default();
+    options.all_targets = list.map(str::to_owned).into();
+    options.clip_space = vec!["opengl".to_owned()];
+    options.offscreen = true;
+    let targets = list.map(|target| Some(target.to_owned()));
+    let (mut together, mut alone) = (Vec::new(), Vec::new());
+    for program in programs {
+        let sources = sources(program, &program.texts(folder));
+        let time = |targets: &[Option<String>]| {
+            let start = Instant::now();
+            let results = optimize_for_each(&sources, &options, targets);
+            (results.iter().all(Result::is_ok)).then(|| start.elapsed().as_secs_f64())
+        };
+        let best = |targets| (0..ROUNDS).filter_map(|_| time(targets)).reduce(f64::min);
+        if let Some(all) = best(&targets) {
+            together.push(all);
+            alone.push(targets.chunks(1).filter_map(best).sum::<f64>() / targets.len() as f64);
+        }
+    }
+    let (count, ratio) = (alone.len(), geometric_mean_ratio(&together, &alone));
+    println!("{count} programs translate to {list:?}, in {ratio:.2} times the time for one.");
 }
 
 fn print_steps(folder: &Path, programs: &[Program]) {

@@ -252,4 +252,31 @@ mod tests {
             assert!(run(&sources, &options, None).is_ok());
         }
     }
+
+    #[test]
+    fn targets_share_work_unless_the_source_tells_them_apart() {
+        let times_read = |shade: &str| {
+            let text = format!(
+                "#version 330\n#include \"color.glsl\"\nvoid main() {{ color = vec4({shade}); }}"
+            );
+            let reads = std::cell::Cell::new(0);
+            let read = |_: &str| {
+                reads.set(reads.get() + 1);
+                Ok(b"out vec4 color;".to_vec())
+            };
+            let targets = ["330 core", "150", "300 es", "100"].map(str::to_owned);
+            let options = targets.clone().map(|target| Options {
+                target: Some(target),
+                all_targets: targets.to_vec(),
+                ..Options::default()
+            });
+            let sources = [Source::text(Stage::Fragment, "a.frag", &text)];
+            let results = run_each(&sources, &options, Some(&read));
+            assert!(results.iter().all(Result::is_ok), "{results:?}");
+            reads.get()
+        };
+        assert_eq!(times_read("0.5"), 1);
+        assert_eq!(times_read("SHADEROPT_TARGET_ES"), 2);
+        assert_eq!(times_read("SHADEROPT_TARGET"), 4);
+    }
 }

@@ -1,6 +1,10 @@
-//! The OpenGL targets of a list that has a Vulkan target read the source as that one does.
+//! Lists of targets. Those in one list share work, and its OpenGL targets read the source as a Vulkan
+//! target in it does.
 
+use shaderopt_core::internal::optimize_for_each;
 use shaderopt_core::{Error, Options, Output, Source, Stage, optimize};
+use shaderopt_tests::case::Case;
+use shaderopt_tests::check_in_parallel;
 
 /// Compiles one stage for `target`, as a member of `list`.
 fn compile(stage: Stage, text: &str, target: &str, list: &[&str]) -> Result<Output, Error> {
@@ -67,4 +71,27 @@ fn targets_with_different_clip_spaces_need_the_option() {
         )
         .is_ok()
     );
+}
+
+#[test]
+fn sharing_work_changes_no_result() {
+    let lists = [
+        ["330 core", "300 es", "100"],
+        ["vulkan1.0", "vulkan1.3", "wgsl"],
+    ];
+    check_in_parallel(&Case::all(), |case| {
+        let list = lists[usize::from(!case.is_for_opengl())];
+        let (sources, mut options) = (case.sources(), case.options.clone());
+        options.all_targets = list.map(str::to_owned).into();
+        let targets = list.map(|target| Some(target.to_owned()));
+        let together = optimize_for_each(&sources, &options, &targets);
+        for (target, together) in targets.into_iter().zip(together) {
+            options.target = target;
+            let alone = optimize(&sources, &options);
+            if format!("{alone:?}") != format!("{together:?}") {
+                return Err(format!("alone: {alone:?}\nin the list: {together:?}"));
+            }
+        }
+        Ok(())
+    });
 }
