@@ -28,7 +28,7 @@ pub fn run(modules: &mut Modules, boundaries: &[Boundary]) {
         let module = &mut modules[id];
         if module.target.version.is_es() {
             lower_builtins(module);
-        } else if module.origin.as_ref().is_some_and(|it| it.version.is_es()) {
+        } else {
             drop_all(module);
         }
     }
@@ -106,10 +106,13 @@ fn lower_builtins(module: &mut Module) {
 }
 
 /// Desktop OpenGL ignores the precisions that a desktop source states, and so may the optimizer.
+///
+/// With a target, `highp` alone is left for [`run`] to drop. It hinders no pass, and so one optimized
+/// module can serve both desktop and ES targets.
 pub fn drop_ignored(module: &mut Module, settings: &Settings) -> bool {
     if settings.api() == Api::OpenGl
         && !module.target.version.is_es()
-        && has_precisions(module)
+        && (settings.target.is_none() || has_reduced_precision(module))
         && !settings.ask_final_version(module, Version::is_es)
     {
         drop_all(module);
@@ -117,14 +120,13 @@ pub fn drop_ignored(module: &mut Module, settings: &Settings) -> bool {
     false
 }
 
-fn has_precisions(module: &Module) -> bool {
+fn has_reduced_precision(module: &Module) -> bool {
     let structs = module.types.structs.iter();
     let fields = structs.flat_map(|(_, declared)| &declared.fields);
     (module.variables.iter().map(|it| it.1.qualifiers.precision))
         .chain(module.functions.iter().map(|it| it.1.precision))
         .chain(fields.map(|field| field.qualifiers.precision))
-        .chain(module.values().map(|value| module[value].precision))
-        .any(|precision| precision != Precision::None)
+        .any(Precision::is_reduced)
 }
 
 pub fn drop_all(module: &mut Module) {
