@@ -18,6 +18,9 @@ pub struct Artifacts {
     pub descriptors: Vec<(VariableId, u32, Option<u32>)>,
     /// The warnings of the translation.
     pub warnings: Vec<Problem>,
+    /// What the translation has lost that could change the picture unnoticed. Each is an error, unless
+    /// the option `allow` has `lost_in_translation`.
+    pub losses: Vec<Problem>,
     /// Each feature that was replaced by a polyfill, with the operations that this added.
     pub polyfills: Vec<(String, usize)>,
     /// The new uniforms that the application computes from the author's.

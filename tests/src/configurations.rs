@@ -107,6 +107,7 @@ impl Configuration {
 
         options.keep.clone_from(&original.keep);
         options.target.clone_from(&original.target);
+        options.allow.clone_from(&original.allow);
         if !self
             .missing
             .iter()

@@ -144,7 +144,13 @@ impl<'a> Memory<'a> {
     }
 
     pub fn outputs(&self) -> Cells {
-        self.written_to(&[Storage::Output, Storage::Framebuffer])
+        let mut cells = self.written_to(&[Storage::Output, Storage::Framebuffer]);
+        if names::broadcasts_color(self.module) {
+            for (name, cell) in cells.clone() {
+                cells.extend(names::in_other_buffers(&name).map(|name| (name, cell)));
+            }
+        }
+        cells
     }
 
     pub fn group_memory(&self) -> GroupMemory {

@@ -8,7 +8,7 @@
 use super::World;
 use crate::Duty;
 use crate::ir::{Module, VariableId};
-use crate::language::{BuiltIn, LayoutName, Stage, Storage, Type};
+use crate::language::{BuiltIn, Extension, LayoutName, Stage, Storage, Type};
 
 /// The steps from a variable down to a place. Each is the type of an aggregate and an index into it.
 type Path = [(Type, u32)];
@@ -89,6 +89,19 @@ fn color(module: &Module, world: &World, id: VariableId) -> Option<(&'static str
         let index = variable.layout_value(LayoutName::Index).unwrap_or(0);
         Some((KINDS[index as usize], location))
     })
+}
+
+/// Whether the stage enables multiple render targets and writes `gl_FragColor`, which then goes to all.
+pub fn broadcasts_color(module: &Module) -> bool {
+    let source = module.origin.as_ref().unwrap_or(&module.target);
+    source.enabled.contains(Extension::DrawBuffers)
+        && (module.find_builtin(BuiltIn::FragColor)).is_some_and(|id| module.is_used(id))
+}
+
+/// For a component of the first draw buffer, the same component of each of the seven others.
+pub fn in_other_buffers(name: &str) -> impl Iterator<Item = String> {
+    let component = name.strip_prefix("color 0");
+    (1..8).filter_map(move |buffer| Some(format!("color {buffer}{}", component?)))
 }
 
 /// Whether this float attribute was an integer in the source, so that it only gets whole numbers.

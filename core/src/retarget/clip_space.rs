@@ -325,7 +325,10 @@ fn first_disagreement(module: &Module, conversion: Conversion) -> Option<(Span, 
     let counts_rows = |&&value: &&Value| match module.op(value) {
         Op::Intrinsic(intrinsic) => {
             conversion.renumbers_rows()
-                && matches!(intrinsic.kind, IntrinsicKind::Derivative(Axis::Y, _))
+                && matches!(
+                    intrinsic.kind,
+                    IntrinsicKind::Derivative(Axis::Y, _) | IntrinsicKind::InterpolateAtOffset
+                )
         }
         _ => changed_position(module, value, conversion).is_some(),
     };

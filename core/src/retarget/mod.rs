@@ -22,3 +22,6 @@ pub mod version;
 pub mod vulkan;
 #[cfg(feature = "wgsl")]
 pub mod wgsl;
+
+/// The help for an error that arises only because a stage is translated without its partners.
+const TRANSLATE_TOGETHER: &str = "translate all stages in one call; `link = false` (`--no-link`) keeps their varyings as they are";

@@ -2,16 +2,17 @@
 //! default. The code does not change: each difference becomes a duty of the application.
 
 use crate::Duty;
-use crate::ir::{Module, VariableId};
+use crate::ir::{Module, Op, VariableId};
 use crate::language::{Api, BuiltIn, Extension, Interpolation, Qualifiers, Stage, Storage, Target};
-use crate::link::{Boundary, Modules};
+use crate::link::{Boundary, Modules, Port, matched};
+use crate::opt::exactness::{BackwardSlice, Follow};
 
-pub fn run(modules: &mut Modules, _: &[Boundary]) {
+pub fn run(modules: &mut Modules, boundaries: &[Boundary]) {
     let stages = modules.iter().map(|(_, module)| module.target.stage);
     let last_before_rasterizer = stages.filter(|&stage| stage < Stage::Fragment).max();
     let apis = modules.iter().map(|(_, module)| module.origin.as_ref());
     let apis: Vec<Api> = apis.flatten().map(|source| source.api).collect();
-    let is_from_vulkan = apis.contains(&Api::Vulkan);
+    let needs_first_vertex = apis.contains(&Api::Vulkan) && !vertices_agree(modules, boundaries);
     for id in modules.handles() {
         let (module, artifacts) = modules.edit(id);
         let (Some(source), target) = (&module.origin, &module.target) else {
@@ -43,12 +44,42 @@ pub fn run(modules: &mut Modules, _: &[Boundary]) {
                 is_desktop && uses(BuiltIn::PointCoord),
                 Duty::EnablePointSprite,
             ),
-            (is_from_vulkan && has_flat, Duty::UseFirstProvokingVertex),
+            (
+                needs_first_vertex && has_flat,
+                Duty::UseFirstProvokingVertex,
+            ),
             (loses_broadcast, Duty::BroadcastColor),
         ];
         let needed = duties.into_iter().filter(|(is_needed, _)| *is_needed);
         artifacts.duties.extend(needed.map(|(_, duty)| duty));
     }
+}
+
+/// Whether all vertices of a primitive are known to have the same `flat` values, such as the number of
+/// their instance. It then does not matter which is the provoking vertex.
+fn vertices_agree(modules: &Modules, boundaries: &[Boundary]) -> bool {
+    let is_flat = |port: &Port| is_flat(&modules[port.module], port.variable);
+    let agrees = |port: &Port| is_same_for_an_instance(&modules[port.module], port.variable);
+    !boundaries.is_empty()
+        && boundaries.iter().all(|boundary| {
+            boundary.stages(modules) == (Stage::Vertex, Stage::Fragment)
+                && (matched(modules, boundary).iter())
+                    .filter(|varying| varying.ports().any(is_flat))
+                    .all(|varying| varying.outputs.iter().all(agrees))
+        })
+}
+
+/// Whether an output of a vertex stage depends only on uniforms and on the number of the instance.
+fn is_same_for_an_instance(module: &Module, output: VariableId) -> bool {
+    let slice = BackwardSlice::of_variables(module, &[output], Follow::DataAndControl);
+    let may_differ = |id: VariableId| {
+        let is_instance =
+            module[id].is(BuiltIn::InstanceIndex) || module[id].is(BuiltIn::InstanceID);
+        matches!(module[id].storage, Storage::Input | Storage::Buffer) && !is_instance
+    };
+    let mut variables = module.variables.handles().filter(|&id| slice.variables[id]);
+    !variables.any(may_differ)
+        && !(slice.found.iter()).any(|&value| matches!(module.op(value), Op::Intrinsic(_)))
 }
 
 /// Whether the code uses a varying that is `flat`, or a block with such a member.

@@ -147,9 +147,10 @@ impl Gpu {
         };
         let mut pixels = Vec::new();
         let fragment = program.text(Stage::Fragment).unwrap_or_default();
+        let broadcasts = fragment.contains("_draw_buffers") && fragment.contains("gl_FragColor");
         for (target, mut channels) in self.declared_channels(linked).into_iter().enumerate() {
             // The driver does not list the elements of `gl_FragData` among the outputs.
-            if fragment.contains(&format!("gl_FragData[{target}]")) {
+            if broadcasts || fragment.contains(&format!("gl_FragData[{target}]")) {
                 channels = 4;
             }
             for pixel in self.read_target(target as u32).chunks_mut(4) {

@@ -3,7 +3,7 @@
 use shaderopt_core::Stage;
 
 use super::types::{Access, Arms, Kind, Type};
-use super::{NEEDED, Writer};
+use super::{Api, NEEDED, Writer};
 
 /// The varyings between two stages.
 #[derive(Default)]
@@ -172,8 +172,9 @@ impl Writer {
             ));
         }
         let keyword = if self.is_old() { "varying" } else { direction };
-        let may_be_invariant =
-            direction == "out" && ["300 es", "450"].contains(&self.recipe.version);
+        let may_be_invariant = direction == "out"
+            && ["300 es", "450"].contains(&self.recipe.version)
+            && self.recipe.api != Api::WebGpu;
         for (index, varying) in interface.varyings.iter().enumerate() {
             let Varying {
                 name,

@@ -106,6 +106,10 @@ impl Subject {
         adjust(&mut recipe);
         let mut subject = Subject::written(seed, recipe);
         subject.flags += &format!("\n--target {target}");
+        // Stages that are not linked may lose `invariant` on their varyings.
+        if subject.flags.contains("--no-link") {
+            subject.flags += "\n--allow lost_in_translation";
+        }
         subject
     }
 

@@ -5,7 +5,7 @@
 //! `#error`.
 
 use crate::conditions::Condition;
-use crate::diagnostic::Problem;
+use crate::diagnostic::{Lint, Problem};
 use crate::ir::{Module, Stmt};
 use crate::program::passes::{Program, Refusal};
 use crate::program::read::Specializations;
@@ -28,6 +28,30 @@ pub fn check_target(program: &mut Program) {
             refusals.extend(problem.map(|problem| (id, problem)));
         }
     }
+}
+
+/// Refuses the losses that the passes have noted.
+pub fn check_losses(program: &mut Program) {
+    let mut losses = Vec::new();
+    for id in program.modules.handles() {
+        let noted = program.modules.artifacts(id).losses.iter();
+        losses.extend(noted.map(|loss| (id, loss.clone())));
+    }
+    refuse_losses(program, losses);
+}
+
+/// Refuses a translation that loses something on which the picture may depend, unless the author has
+/// said that it does not.
+pub fn refuse_losses(program: &mut Program, losses: Vec<Refusal>) {
+    let lint = Lint::LostInTranslation.name();
+    if (program.request.options.allow.iter()).any(|name| name == lint) {
+        return;
+    }
+    let help = format!("if your application is not affected, add `{lint}` to the option `allow`");
+    let refusals = losses
+        .into_iter()
+        .map(|(id, loss)| (id, loss.help(&help).unsupported()));
+    program.problems.refusals.extend(refusals);
 }
 
 /// Refuses a `gl_Position` whose precomputation turns out to be wrong or too large.

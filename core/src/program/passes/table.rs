@@ -40,6 +40,8 @@ pub const PASSES: &[Pass] = &[
         .after("match-blocks", "it goes by names"),
     pass(ToOpenGl, "descriptor-sets", AllStages(vulkan::bindings::run)).required()
         .after("combine-samplers", "each pair needs a texture unit"),
+    pass(ToOpenGl, "check-lone-bindings", Check(lone_bindings))
+        .after("descriptor-sets", "it compares the new bindings with the source's"),
 
     pass(Configure, "keep", Fallible(keep::mark)),
     pass(Configure, "fix-uniforms", Fallible(uniforms::fix)),
@@ -152,6 +154,7 @@ pub const PASSES: &[Pass] = &[
 
     pass(Verify, "extensions", Noting(retarget::extensions::run)).required().only(OpenGl),
     pass(Verify, "check-target", Check(refusals::check_target)),
+    pass(Verify, "check-losses", Check(refusals::check_losses)),
 
     pass(Pack, "hoist", Across(Forwards, link::hoist::run))
         .after("propagate", "a constant needs no varying to be moved into"),
@@ -258,7 +261,17 @@ pub const PASSES: &[Pass] = &[
 ];
 
 fn es_bindings(program: &mut Program) {
-    declarations::bindings::run(program.modules, program.settings);
+    let collisions = declarations::bindings::run(program.modules, program.settings);
+    if program.request.may_lack_stages() {
+        refusals::refuse_losses(program, collisions);
+    }
+}
+
+fn lone_bindings(program: &mut Program) {
+    if program.request.may_lack_stages() {
+        let collisions = vulkan::bindings::possible_collisions(program.modules, program.settings);
+        refusals::refuse_losses(program, collisions);
+    }
 }
 
 fn specialize(program: &mut Program) {

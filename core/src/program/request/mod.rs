@@ -89,6 +89,13 @@ impl<'a> Request<'a> {
         self.options.link && self.stages.len() > 1 && !self.stage_list().any(Stage::is_ray_tracing)
     }
 
+    /// Whether the application may draw with these stages and one that another call compiles.
+    pub fn may_lack_stages(&self) -> bool {
+        let has = |stage| self.stage_list().any(|listed| listed == stage);
+        let is_pipeline = has(Stage::Vertex) && has(Stage::Fragment);
+        !self.is_linked() && !is_pipeline && self.stage_list().any(|it| it != Stage::Compute)
+    }
+
     /// The API that will run the output.
     pub fn api(&self) -> Api {
         self.target

@@ -2,21 +2,29 @@
 //! `gl_FragData`, or declared outputs.
 //!
 //! It is legal because each colour still goes to the same draw buffer. The exception is that
-//! `gl_FragColor` goes to all draw buffers, and a declared output to only one. That gets a warning
-//! if the source enables multiple render targets.
+//! `gl_FragColor` goes to all draw buffers, and a declared output to only one. If the source enables
+//! multiple render targets, the colour is copied to an output for each buffer. Otherwise the application
+//! gets the duty `BroadcastColor`, so that the usual shader with one draw buffer pays nothing.
 
 use super::fresh::FreshNames;
+use crate::Duty;
 use crate::artifacts::Artifacts;
-use crate::diagnostic::Lint;
-use crate::ir::{Builder, Mask, Module, Value, VariableId};
+use crate::diagnostic::{Lint, Problem};
+use crate::ir::{Builder, Mask, Module, Op, Value, Variable, VariableId};
 use crate::language::{
-    BuiltIn, Extension, Feature, LayoutItem, LayoutName, Length, Scalar, Stage, Storage, Type,
+    Api, BuiltIn, Extension, Feature, LayoutItem, LayoutName, Length, Math, Precision, Scalar,
+    Stage, Storage, Type,
 };
 use crate::link::{Boundary, Modules, edit};
 use crate::opt::Settings;
 
 const COLOR: Type = Type::vector(Scalar::Float, 4);
 const LAST_COLORS: BuiltIn = BuiltIn::LastFragData;
+
+/// Drivers have up to this many draw buffers, and desktop OpenGL guarantees as many since 3.0.
+const MOST_DRAW_BUFFERS: i32 = 8;
+/// ES 3 guarantees this many.
+const LEAST_DRAW_BUFFERS_IN_ES: i32 = 4;
 
 /// The single colour and the array of colours, for each `index` of dual-source blending.
 const BUILTINS: [[BuiltIn; 2]; 2] = [
@@ -82,9 +90,19 @@ fn declare_outputs(module: &mut Module, artifacts: &mut Artifacts, names: &mut F
             if noted.is_none() && !module.is_used(id) {
                 continue;
             }
-            if module[id].ty == COLOR {
-                warn_of_broadcast(module, artifacts, id);
-            } else if let Some(count) = used_length(module, [Some(id), last]) {
+            if builtin == BuiltIn::FragColor && expects_several_buffers(module) {
+                if module.target.api == Api::OpenGl && last.is_none() {
+                    broadcast(module, id, names);
+                    artifacts
+                        .duties
+                        .retain(|duty| *duty != Duty::BroadcastColor);
+                    continue;
+                }
+                artifacts.losses.push(lost_broadcast(module, id));
+            }
+            if module[id].ty != COLOR
+                && let Some(count) = used_length(module, [Some(id), last])
+            {
                 let count = count.max(noted.unwrap_or(0));
                 let ty = module.types.array(COLOR, Length::Known(count));
                 module.set_variable_type(id, ty);
@@ -111,16 +129,51 @@ fn used_length(module: &Module, arrays: [Option<VariableId>; 2]) -> Option<u32> 
     Some(length)
 }
 
-fn warn_of_broadcast(module: &mut Module, artifacts: &mut Artifacts, color: VariableId) {
+/// Whether the source enables multiple render targets. Dual-source blending allows only one.
+fn expects_several_buffers(module: &Module) -> bool {
+    let secondary = module.find_builtin(BuiltIn::SecondaryFragColorEXT);
     let origin = module.origin.as_ref();
-    if origin.is_some_and(|origin| origin.enabled.contains(Extension::DrawBuffers)) {
-        let title = module.target.version.title();
-        let message = format!("in {title}, this colour goes to the first draw buffer only");
-        let span = module[color].first_write.unwrap_or(module[color].span);
-        let warning = Lint::LostInTranslation.warning(message).at(span);
-        let help = "to fill several, write each element of `gl_FragData`";
-        artifacts.warnings.push(warning.help(help));
-    }
+    origin.is_some_and(|origin| origin.enabled.contains(Extension::DrawBuffers))
+        && !secondary.is_some_and(|id| module.is_used(id))
+}
+
+/// Replaces `gl_FragColor` by an output for each draw buffer.
+///
+/// ES allows only constant indices, so there can be no loop. An index that the driver may lack is
+/// written as `min(4, gl_MaxDrawBuffers - 1)`, which is a constant expression.
+fn broadcast(module: &mut Module, color: VariableId, names: &mut FreshNames) {
+    let length = Length::of_limit(BuiltIn::MaxDrawBuffers, &module.target);
+    let ty = module.types.array(COLOR, length);
+    let outputs = module.variables.push(Variable {
+        ty,
+        ..module[color].clone()
+    });
+    module.retire(color);
+    module.adopt(outputs, names.of(DECLARED[0][1]));
+    let location = LayoutItem::new(LayoutName::Location, Some(0));
+    module[outputs].qualifiers.layout.0.push(location);
+    let is_es = module.target.version.is_es();
+    edit::before_emit_points(module, &mut |b| {
+        let (value, array) = (b.load_variable(color), b.place_of(outputs));
+        for buffer in 0..MOST_DRAW_BUFFERS {
+            let mut index = b.int(buffer);
+            if is_es && buffer >= LEAST_DRAW_BUFFERS_IN_ES {
+                let count = b.leaf(Op::Limit(BuiltIn::MaxDrawBuffers), Type::INT);
+                let one = b.int(1);
+                let last = b.math(Math::Sub, &[count, one], Precision::None);
+                index = b.math(Math::Min, &[index, last], Precision::None);
+            }
+            let place = b.element(array, index);
+            b.store(place, value);
+        }
+    });
+}
+
+fn lost_broadcast(module: &Module, color: VariableId) -> Problem {
+    Problem::error("`gl_FragColor` would go to the first draw buffer only")
+        .at(module[color].first_write.unwrap_or(module[color].span))
+        .note("the source enables multiple render targets, and so sends it to all of them")
+        .help("write the elements of `gl_FragData` that you want to fill")
 }
 
 /// Replaces `gl_LastFragData` by making the colour `inout`, and copying it at the start of `main`.

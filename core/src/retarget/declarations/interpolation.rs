@@ -1,15 +1,17 @@
 //! Gives both ends of a varying the same qualifiers, for the targets that demand it.
 //!
 //! It is legal because only the reading stage's interpolation counts, and only the writing stage's
-//! invariance. A stage that is translated alone loses its `invariant` varyings, with a warning.
+//! invariance. A stage that is translated alone loses `invariant` on its varyings. That is an error for
+//! one whose value a driver could round in more than one way.
 
 use crate::artifacts::Artifacts;
-use crate::diagnostic::{Lint, Problem};
-use crate::ir::{Module, VariableId};
+use crate::diagnostic::Problem;
+use crate::ir::{Module, Op, Value, VariableId};
 use crate::language::{
     Fact, Feature, Interpolation, Qualifiers, Scalar, Stage, Storage, Target, Type,
 };
 use crate::link::{Boundary, Modules, Port, Varying, matched, outer_name};
+use crate::opt::exactness::{BackwardSlice, Follow};
 
 pub fn run(modules: &mut Modules, boundaries: &[Boundary]) {
     for id in modules.handles() {
@@ -102,21 +104,32 @@ fn drop_invariance(module: &mut Module, artifacts: &mut Artifacts, storage: Stor
         for qualifiers in qualifiers_mut(module, id) {
             was_invariant |= std::mem::take(&mut qualifiers.invariant);
         }
-        if was_invariant && storage == Storage::Output {
-            artifacts.warnings.push(lost_invariance(module, id));
+        if was_invariant && storage == Storage::Output && float_operation(module, id).is_some() {
+            artifacts.losses.push(lost_invariance(module, id));
         }
     }
 }
 
+/// An operation on floats that the value of `output` depends on. Without one, the output has the same bits
+/// in every program, whether or not it is `invariant`.
+pub(in crate::retarget) fn float_operation(module: &Module, output: VariableId) -> Option<Value> {
+    let slice = BackwardSlice::of_variables(module, &[output], Follow::DataAndControl);
+    slice.found.into_iter().find(|&value| {
+        matches!(module.op(value), Op::Math(_) | Op::Intrinsic(_))
+            && (module.operands(value).iter()).any(|&operand| module.ty(operand).is_float())
+    })
+}
+
 fn lost_invariance(module: &Module, output: VariableId) -> Problem {
     let (name, title) = (outer_name(module, output), module.target.version.title());
-    Lint::LostInTranslation
-        .warning(format!("`{name}` is no longer `invariant`"))
-        .at(module[output].span)
-        .note(format!(
-            "in {title}, the next stage would have to say so too"
-        ))
-        .help("link the stages in one call")
+    Problem::error(format!(
+        "`{name}` cannot stay `invariant` in a stage that is translated alone"
+    ))
+    .at(module[output].span)
+    .note(format!(
+        "in {title}, the next stage would have to say so too"
+    ))
+    .help("link the stages in one call")
 }
 
 /// Makes integer outputs `flat` if only a fragment stage can follow, as its inputs must be.

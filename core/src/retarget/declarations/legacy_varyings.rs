@@ -6,12 +6,12 @@
 //! ```
 //!
 //! It is legal in GL's initial state: colours are clamped and smooth, and both faces take the front
-//! colour. A target without these varyings has no other state.
+//! colour. A target without these varyings has no other state. So a back colour that differs from
+//! the front colour is an error, as it shows that the application switches two-sided colours on.
 
 use super::fresh::FreshNames;
 use super::split::{Part, split};
-use crate::artifacts::Artifacts;
-use crate::diagnostic::Lint;
+use crate::diagnostic::Problem;
 use crate::ir::{Module, Op, Value, Variable, VariableId};
 use crate::language::{BuiltIn, Length, Math, Stage};
 use crate::link::{Boundary, Modules, edit};
@@ -41,12 +41,15 @@ const COLORS: [Color; 2] = [
     },
 ];
 
-pub fn run(modules: &mut Modules, _: &[Boundary]) {
+pub fn run(modules: &mut Modules, boundaries: &[Boundary]) {
     let mut names = FreshNames::new(modules);
+    let may_be_read =
+        COLORS.map(|color| boundaries.is_empty() || !is_ignored(modules, color.input));
     for id in modules.handles() {
         let (module, artifacts) = modules.edit(id);
-        for color in &COLORS {
-            drop_back(module, artifacts, color);
+        for (color, may_be_read) in COLORS.iter().zip(may_be_read) {
+            let loss = drop_back(module, color);
+            artifacts.losses.extend(loss.filter(|_| may_be_read));
             if let Some(front) = lacking(module, color.front) {
                 clamp(module, front, &mut names, color.varying);
             }
@@ -71,20 +74,34 @@ fn lacking(module: &Module, name: BuiltIn) -> Option<VariableId> {
     (module.is_used(id) && !module.target.keeps_variable(name)).then_some(id)
 }
 
-fn drop_back(module: &mut Module, artifacts: &mut Artifacts, color: &Color) {
-    let Some(back) = lacking(module, color.back) else {
-        return;
+/// Whether the program has a fragment stage, and that stage does not read `input`.
+fn is_ignored(modules: &Modules, input: BuiltIn) -> bool {
+    let all = modules.iter().map(|(_, module)| module);
+    let mut fragments = all
+        .filter(|it| it.target.stage == Stage::Fragment)
+        .peekable();
+    let reads = |module: &Module| {
+        module
+            .find_builtin(input)
+            .is_some_and(|id| module.is_used(id))
     };
+    fragments.peek().is_some() && !fragments.any(reads)
+}
+
+/// Removes the back colour. The result is an error if it differs from the front colour.
+fn drop_back(module: &mut Module, color: &Color) -> Option<Problem> {
+    let back = lacking(module, color.back)?;
     let front = module.find_builtin(color.front);
-    if front.map(|front| stored(module, front)) != Some(stored(module, back)) {
-        let title = module.target.version.title();
-        let warning = Lint::LostInTranslation
-            .warning(format!("`{}` has no effect in {title}", color.back))
-            .at(module[back].first_write.unwrap_or(module[back].span))
-            .help("pass both colours, and choose by `gl_FrontFacing`");
-        artifacts.warnings.push(warning);
-    }
+    let differs = front.map(|front| stored(module, front)) != Some(stored(module, back));
+    let title = module.target.version.title();
+    let span = module[back].first_write.unwrap_or(module[back].span);
     module.retire(back);
+    differs.then(|| {
+        Problem::error(format!("`{}` cannot be translated to {title}", color.back))
+            .at(span)
+            .note(format!("back faces would get `{}`", color.front))
+            .help("pass both colours as varyings, and choose by `gl_FrontFacing`")
+    })
 }
 
 /// The values that the code stores in a variable.

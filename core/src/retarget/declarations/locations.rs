@@ -1,13 +1,18 @@
 //! Drops the locations of varyings, which are then matched by name. So both ends of each varying
 //! get the same name, which no other varying has. For a stage that is translated alone, the author
 //! must see to that.
+//!
+//! If the author's names differ, the driver refuses to link, with one exception: an input that has the
+//! name and type of an output at another location links, and reads the wrong values. So it is an error
+//! if that happens, or if it could happen with a next stage that we do not see.
 
 use super::fresh::{FreshNames, lasting_names};
 use crate::artifacts::Artifacts;
-use crate::diagnostic::Lint;
+use crate::diagnostic::{Lint, Problem};
 use crate::ir::{Module, VariableId};
 use crate::language::{LayoutName, Name, Site, Storage, Type};
 use crate::link::{Boundary, ModuleId, Modules, Varying, matched, outer_name};
+use crate::retarget::TRANSLATE_TOGETHER;
 
 const PLACING: [LayoutName; 2] = [LayoutName::Location, LayoutName::Component];
 
@@ -24,6 +29,12 @@ pub fn run(modules: &mut Modules, boundaries: &[Boundary]) {
         varyings.retain(|varying| !varying.outputs.is_empty());
         for varying in varyings {
             link_by_name(modules, boundary, &varying, &mut names);
+        }
+    }
+    if boundaries.is_empty() {
+        for id in modules.handles() {
+            let loss = check_unlinked_outputs(modules, &modules[id]);
+            modules.edit(id).1.losses.extend(loss);
         }
     }
     for id in modules.handles() {
@@ -100,9 +111,70 @@ fn drop_location(module: &mut Module, id: VariableId) {
     }
 }
 
-fn drop_unlinked(module: &mut Module, artifacts: &mut Artifacts, storage: Storage) {
+/// The inputs or outputs that lose their locations.
+fn displaced(module: &Module, storage: Storage) -> Vec<VariableId> {
     let mut varyings = module.varyings();
     varyings.retain(|&id| module[id].storage == storage && loses_location(module, id));
+    varyings
+}
+
+fn check_unlinked_outputs(modules: &Modules, producer: &Module) -> Option<Problem> {
+    let all = || modules.iter().map(|(_, module)| module);
+    let later = all().map(|module| module.target.stage);
+    let Some(next) = later.filter(|&stage| stage > producer.target.stage).min() else {
+        return outputs_of_one_type(producer);
+    };
+    let mut consumers = all().filter(|module| module.target.stage == next);
+    consumers.find_map(|consumer| name_at_two_locations(producer, consumer))
+}
+
+fn outputs_of_one_type(module: &Module) -> Option<Problem> {
+    let outputs = displaced(module, Storage::Output);
+    let (first, second) = outputs.iter().enumerate().find_map(|(position, &second)| {
+        let is_alike = |&&first: &&VariableId| module[first].ty == module[second].ty;
+        Some((*outputs[..position].iter().find(is_alike)?, second))
+    })?;
+    let [one, other] = [first, second].map(|id| outer_name(module, id));
+    let title = module.target.version.title();
+    let problem = Problem::error(format!(
+        "in {title}, the next stage could take `{one}` and `{other}` for each other"
+    ))
+    .label(module[second].span, "this loses its location, and is matched by its name")
+    .label(module[first].span, "this has the same type")
+    .note("if the next stage has one of these names at the other location, it links and reads the wrong values");
+    Some(problem.help(TRANSLATE_TOGETHER))
+}
+
+fn name_at_two_locations(producer: &Module, consumer: &Module) -> Option<Problem> {
+    let position = |module: &Module, id: VariableId| {
+        PLACING.map(|item| module[id].layout_value(item).unwrap_or(0))
+    };
+    let outputs = displaced(producer, Storage::Output);
+    let inputs = displaced(consumer, Storage::Input).into_iter();
+    let (output, input) = inputs
+        .filter(|&id| consumer.is_used(id))
+        .find_map(|input| {
+            let is_mistaken = |&&output: &&VariableId| {
+                outer_name(producer, output) == outer_name(consumer, input)
+                    && position(producer, output) != position(consumer, input)
+            };
+            Some((*outputs.iter().find(is_mistaken)?, input))
+        })?;
+    let (name, title) = (outer_name(consumer, input), consumer.target.version.title());
+    let problem = Problem::error(format!("in {title}, `{name}` would read the wrong output"))
+        .label(
+            consumer[input].span,
+            "this loses its location, and is matched by its name",
+        )
+        .label(
+            producer[output].span,
+            "this has the same name at another location",
+        );
+    Some(problem.help("give each location the same name in both stages, or link the stages"))
+}
+
+fn drop_unlinked(module: &mut Module, artifacts: &mut Artifacts, storage: Storage) {
+    let varyings = displaced(module, storage);
     if let Some(&first) = varyings.iter().find(|&&id| module.is_used(id)) {
         let title = module.target.version.title();
         let warning = Lint::LostInTranslation

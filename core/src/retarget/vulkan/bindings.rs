@@ -1,11 +1,22 @@
 //! Drops descriptor sets. If the bindings of one kind then collide, they are numbered anew from 0,
 //! in the order of set and binding. Reflection has the numbers that the application must use.
+//!
+//! That needs all stages. A stage that is translated alone cannot know which bindings the others take, so
+//! it may take only those that are reserved for it:
+//!
+//! - For blocks, these are the bindings that it has in set 0.
+//! - Samplers and images are common in fragment stages and rare in others, so the fragment stage has all
+//!   of their bindings.
 
 use std::collections::BTreeMap;
 
+use crate::diagnostic::Problem;
 use crate::ir::{Module, VariableId};
-use crate::language::{LayoutName, Name, Site};
-use crate::link::{Boundary, Modules};
+use crate::language::{Feature, LayoutName, Name, Site, Stage, Target};
+use crate::link::{Boundary, ModuleId, Modules};
+use crate::opt::Settings;
+use crate::retarget::TRANSLATE_TOGETHER;
+use crate::retarget::declarations::bindings::collision;
 use crate::sort::sort;
 
 /// OpenGL has separate binding numbers for each of these.
@@ -59,6 +70,43 @@ pub fn note(modules: &mut Modules, _: &[Boundary]) {
             }
         }
     }
+}
+
+/// An error for the first resource of each stage whose binding a stage from another call may take too.
+pub fn possible_collisions(modules: &Modules, settings: &Settings) -> Vec<(ModuleId, Problem)> {
+    let mut collisions = Vec::new();
+    for (id, module) in modules.iter() {
+        // Otherwise the blocks become plain uniforms, which have no bindings.
+        let has_blocks = settings.ask_final_version(module, |version| {
+            Target::new(Stage::Vertex, version).accepts(Feature::UniformBlocks)
+        });
+        let is_bound = |variable| {
+            module.is_used(variable)
+                && (has_blocks || module.layout_sites(variable).0 != Site::UniformBlock)
+        };
+        let first = (modules.artifacts(id).descriptors.iter())
+            .filter(|&&(variable, ..)| is_bound(variable))
+            .find_map(|&(variable, set, binding)| may_collide(module, variable, set, binding?));
+        collisions.extend(first.map(|problem| (id, problem)));
+    }
+    collisions
+}
+
+/// `set` and `stated` are the numbers in the source.
+fn may_collide(module: &Module, id: VariableId, set: u32, stated: u32) -> Option<Problem> {
+    let binding = module[id].layout_value(LayoutName::Binding)?;
+    let is_opaque = matches!(module.layout_sites(id).0, Site::Sampler | Site::Image);
+    let label = match module.types.element_total(module[id].ty) {
+        _ if is_opaque && module.target.stage == Stage::Fragment => return None,
+        _ if is_opaque => {
+            format!("OpenGL has no sets, so the fragment stage may use unit {binding} too")
+        }
+        count @ 2.. => format!("OpenGL needs {count} bindings for this, from {binding} on"),
+        _ if binding != i64::from(stated) => format!("in OpenGL, this moves to binding {binding}"),
+        _ if set != 0 => format!("OpenGL has no sets, so this gets binding {binding}"),
+        _ => return None,
+    };
+    Some(collision(module, id, &label).help(TRANSLATE_TOGETHER))
 }
 
 fn resource(module: &Module, id: VariableId, kind: Site) -> Option<Resource> {

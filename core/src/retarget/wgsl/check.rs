@@ -10,6 +10,7 @@ use crate::language::{
 };
 use crate::link::{descriptor, resource_kind};
 use crate::opt::exactness::has_precise_part;
+use crate::retarget::declarations::interpolation::float_operation;
 use crate::source::Span;
 
 /// Something that WebGPU lacks: the subject of the error, and what to write instead.
@@ -54,6 +55,13 @@ pub fn run(module: &mut Module) -> Vec<Problem> {
     for id in module.interface() {
         if module[id].storage == Storage::Output && !module[id].is_builtin() {
             refuse(of_type(module, module[id].ty), module[id].span);
+            if is_invariant_varying(module, id)
+                && let Some(operation) = float_operation(module, id)
+            {
+                let subject = "arithmetic for an `invariant` varying".to_owned();
+                let help = "if it may be rounded differently in each pipeline, make only `gl_Position` invariant";
+                refuse(Some((subject, help)), module[operation].span);
+            }
         }
     }
     refuse(of_stage(module), main);
@@ -115,6 +123,15 @@ fn of_precise(module: &Module, value: Value) -> Option<Lack> {
             "if the result may be rounded differently, define `precise` as empty for this target",
         )
     })
+}
+
+/// WGSL allows `@invariant` only on the position.
+fn is_invariant_varying(module: &Module, id: VariableId) -> bool {
+    let members = module.types.fields(module.types.innermost(module[id].ty));
+    module.is_varying(id)
+        && (module.is_all_invariant()
+            || module[id].qualifiers.invariant
+            || members.iter().any(|member| member.qualifiers.invariant))
 }
 
 fn of_operation(module: &Module, value: Value) -> Option<Lack> {

@@ -19,6 +19,7 @@ shaderopt::shader! {
             #endif
             }"),
         target = ["330 core", "vulkan1.1"],
+        allow = ["lost_in_translation"],
         axes = { MODES },
         usually = { "Push.gains[1]" = 1, "Push.mode" = -1, "Push.mask" = 3000000000u, "Post.shift" = "vec2(0)" },
     }
