@@ -104,10 +104,10 @@ pub struct Variant {
     pub digest: &'static str,
     /// What the application must do on this target.
     ///
-    /// `glow::Program` does it for you, except for the four duties that concern how you draw. It refuses a
-    /// program with [`Duty::ReverseWinding`] until its `Setup` confirms that you carry that out. It neither
-    /// carries out nor checks [`Duty::UseFirstProvokingVertex`], [`Duty::BroadcastColor`] and
-    /// [`Duty::DrawFromInstanceZero`].
+    /// `glow::Program` does it for you, except for the duties that concern how you draw. It refuses a program
+    /// with [`Duty::ReverseWinding`] or [`Duty::UseFirstProvokingVertex`] until its `Setup` confirms that you
+    /// carry that out, and `bind` checks [`Duty::BroadcastColor`]. [`Duty::DrawFromInstanceZero`] stays yours
+    /// only on a context without `ARB_shader_draw_parameters`.
     pub duties: &'static [Duty],
     /// The second program, if the option `usually` has made one. `glow::Program` uses it for you.
     pub specialized: Option<&'static Specialized<str>>,

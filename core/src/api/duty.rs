@@ -97,12 +97,12 @@ macro_rules! with_duties {
             ///
             /// The source or a target is Vulkan's. Vulkan takes flat values from the first vertex
             /// of a primitive, and OpenGL from the last. ES has no such call, so there you must put
-            /// the values in the last vertex. `glow::Program` cannot do this for you.
+            /// the values in the last vertex. `glow::Program` asks you to confirm that you do this.
             UseFirstProvokingVertex,
             /// If you draw to several buffers, fill each but the first in a pass of its own.
             ///
             /// In the source, `gl_FragColor` goes to every draw buffer. On the target it goes only
-            /// to the first. `glow::Program` cannot do this for you.
+            /// to the first. `glow::Program` panics if it is bound with several draw buffers.
             BroadcastColor,
             /// Draw with a first instance of 0.
             ///

@@ -68,6 +68,21 @@ pub fn lacks_vertex_array(gl: &Context) -> bool {
         && !is_compatibility_profile(gl)
 }
 
+/// Whether `flat` varyings currently get their values from the first vertex of a primitive.
+pub fn provokes_first_vertex(gl: &Context) -> bool {
+    !is_es(gl)
+        && is_at_least(gl, (3, 2), (0, 0))
+        && number(gl, glow::PROVOKING_VERTEX) == glow::FIRST_VERTEX_CONVENTION
+}
+
+/// The most draw buffers that a framebuffer can have.
+pub fn draw_buffers(gl: &Context) -> u32 {
+    if is_at_least(gl, (2, 0), (3, 0)) || has_extension(gl, "GL_EXT_draw_buffers") {
+        return number(gl, glow::MAX_DRAW_BUFFERS);
+    }
+    1
+}
+
 pub fn attribute_locations(gl: &Context) -> u32 {
     number(gl, glow::MAX_VERTEX_ATTRIBS)
 }

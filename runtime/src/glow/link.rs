@@ -3,6 +3,7 @@
 use glow::{Context, HasContext};
 
 use super::attributes::Attributes;
+use super::duties::add_first_instance;
 use super::request::LinkRequest;
 use super::uniforms::Uniforms;
 use super::{Error, context, points, state};
@@ -15,6 +16,8 @@ pub struct Linked {
     pub attributes: Attributes,
     /// The arguments to `glEnable` that the program needs.
     pub capabilities: Vec<u32>,
+    /// Whether the next `bind` must check that there is only one draw buffer.
+    pub checks_draw_buffers: bool,
 }
 
 /// A program that the driver has been asked to link, and may still be working on.
@@ -22,6 +25,7 @@ pub struct Started {
     raw: glow::Program,
     stages: Vec<Stage>,
     attributes: Attributes,
+    duties: Vec<Duty>,
 }
 
 struct Stage {
@@ -53,7 +57,12 @@ fn delete_shaders(gl: &Context, stages: Vec<Stage>) {
 
 impl LinkRequest {
     /// Hands the program to the driver. It asks for no result, as that would wait for the compiler.
-    pub fn start(&self, gl: &Context, stages: &[(u32, &str)]) -> Result<Started, Error> {
+    pub fn start(
+        &self,
+        gl: &Context,
+        stages: &[(u32, &str)],
+        duties: &[Duty],
+    ) -> Result<Started, Error> {
         // SAFETY: this takes no arguments.
         let raw = unsafe { gl.create_program() }.map_err(Error::new)?;
         let attributes = Attributes::bind(gl, raw, self, stages);
@@ -61,8 +70,11 @@ impl LinkRequest {
             raw,
             stages: Vec::new(),
             attributes,
+            duties: duties.to_vec(),
         };
         let attach = |&(kind, text): &(u32, &str)| {
+            let (extension, text) = add_first_instance(gl, self, duties, text);
+            let text = with_header(&with_header(&text, &self.setup.header), &extension);
             started.stages.push(self.attach(gl, raw, kind, text)?);
             Ok(())
         };
@@ -98,7 +110,8 @@ impl LinkRequest {
         delete_shaders(gl, started.stages);
         Ok(Linked {
             raw,
-            capabilities: points::capabilities(gl, self.variant.duties),
+            capabilities: points::capabilities(gl, &started.duties),
+            checks_draw_buffers: started.duties.contains(&Duty::BroadcastColor),
             attributes: started.attributes.look_up(gl, raw),
             uniforms,
         })
@@ -128,9 +141,8 @@ impl LinkRequest {
         gl: &Context,
         program: glow::Program,
         kind: u32,
-        text: &str,
+        text: String,
     ) -> Result<Stage, Error> {
-        let text = with_header(text, &self.setup.header);
         // SAFETY: a kind of shader that the context lacks gives an error.
         let raw = unsafe { gl.create_shader(kind) };
         let raw = raw.map_err(|log| self.refusal(gl, kind, &text, &log))?;

@@ -20,6 +20,7 @@
 mod attributes;
 mod blocks;
 mod context;
+mod duties;
 mod layout;
 mod link;
 pub(crate) mod linking;

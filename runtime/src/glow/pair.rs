@@ -8,6 +8,7 @@ use glow::Context;
 use super::Error;
 use super::link::{Linked, Started};
 use super::request::LinkRequest;
+use crate::Duty;
 use crate::internal::{Leaves, UsualScalar};
 use crate::usually::has_values;
 
@@ -20,7 +21,11 @@ pub struct Pair<T> {
 }
 
 /// The GLSL of each stage of both programs.
-pub type Code<'a> = Pair<Vec<(u32, &'a str)>>;
+pub struct Code<'a> {
+    pub stages: Pair<Vec<(u32, &'a str)>>,
+    /// What that GLSL asks of the application. After a reload, this may differ from the variant's list.
+    pub duties: &'a [Duty],
+}
 
 impl<T> Pair<T> {
     pub fn both(&self) -> impl Iterator<Item = &T> {
@@ -57,11 +62,13 @@ impl LinkRequest {
     /// The code from the build.
     pub fn code(&self) -> Code<'static> {
         let specialized = self.variant.specialized;
-        Pair {
+        let stages = Pair {
             general: self.variant.stages.to_vec(),
             specialized: specialized.map(|it| it.stages.to_vec()),
             values: specialized.map_or(Vec::new(), |it| it.values.to_vec()),
-        }
+        };
+        let duties = self.variant.duties;
+        Code { stages, duties }
     }
 
     pub fn link_pair(&self, gl: &Context, code: Code) -> Result<Pair<Linked>, Error> {
@@ -69,10 +76,12 @@ impl LinkRequest {
     }
 
     pub fn start_pair(&self, gl: &Context, code: Code) -> Result<Pair<Started>, Error> {
+        let Code { stages, duties } = code;
+        super::duties::check(gl, self, duties)?;
         Ok(Pair {
-            general: self.start(gl, &code.general)?,
-            specialized: code.specialized.and_then(|it| self.start(gl, &it).ok()),
-            values: code.values,
+            general: self.start(gl, &stages.general, duties)?,
+            specialized: (stages.specialized).and_then(|it| self.start(gl, &it, duties).ok()),
+            values: stages.values,
         })
     }
 

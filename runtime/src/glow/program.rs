@@ -10,8 +10,8 @@ use super::link::Linked;
 use super::owner::Owner;
 use super::pair::Pair;
 use super::request::{LinkRequest, Setup};
-use super::{Error, context, points, state};
-use crate::{Duty, Shader, Variant};
+use super::{Error, context, duties, points, state};
+use crate::{Shader, Variant};
 
 /// One variant of the program `S`, linked for a context.
 ///
@@ -32,7 +32,8 @@ impl<S: Shader<Key = ()>> Program<S> {
     ///
     /// # Errors
     /// If the context runs none of the targets, lacks an extension, or refuses the program. Also if the
-    /// program [reverses the winding](Setup::reverses_winding), and no `Setup` confirms that.
+    /// program [reverses the winding](Setup::reverses_winding) or
+    /// [depends on the provoking vertex](Setup::handles_provoking_vertex), and no `Setup` confirms that.
     pub fn new(gl: &Context) -> Result<Self, Error> {
         Self::with_key(gl, ())
     }
@@ -64,21 +65,14 @@ impl<S: Shader> Program<S> {
         setup: Setup,
     ) -> Result<LinkRequest, Error> {
         let variant = Variant::best(targets, &context::glsl_version(gl));
-        let request = LinkRequest {
+        Ok(LinkRequest {
             name: S::NAME,
             variant: variant.ok_or_else(|| no_target(gl, S::NAME, targets))?,
             targets,
             leaves: S::LEAVES,
             attributes: S::ATTRIBUTES,
             setup,
-        };
-        if request.variant.duties.contains(&Duty::ReverseWinding) && !request.setup.reverses_winding
-        {
-            return Err(Error::new(format!("{request} reverses the winding of its triangles"))
-                .note("with `offscreen`, it draws upside down in OpenGL, so front and back faces change places")
-                .help("draw it with the opposite `glFrontFace`, and set `reverses_winding` in `Setup`"));
-        }
-        Ok(request)
+        })
     }
 
     pub(super) fn from_linked(gl: &Context, request: LinkRequest, linked: Pair<Linked>) -> Self {
@@ -112,6 +106,9 @@ impl<S: Shader> Program<S> {
     ///
     /// # Panics
     /// If the program was made with another context. This is checked on the web, and in debug builds.
+    ///
+    /// Also if the program has [`Duty::BroadcastColor`](crate::Duty::BroadcastColor), and the current
+    /// framebuffer has several draw buffers. Asking GL is slow, so a release build checks only the first call.
     #[inline]
     pub fn bind(&mut self, gl: &Context, uniforms: &S::Uniforms) {
         state::forget();
@@ -135,6 +132,10 @@ impl<S: Shader> Program<S> {
         (linked, self.is_specialized) = self.linked.choose(uniforms);
         if state::use_program(gl, self.owner, linked.raw) {
             points::enable(gl, &linked.capabilities);
+        }
+        if linked.checks_draw_buffers {
+            duties::assert_one_draw_buffer(gl, &self.request);
+            linked.checks_draw_buffers = cfg!(debug_assertions);
         }
         linked
             .uniforms

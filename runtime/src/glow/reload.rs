@@ -8,7 +8,7 @@ use super::link::Linked;
 use super::pair::{Code, Pair};
 use super::request::LinkRequest;
 use super::{Error, state, upload};
-use crate::reload::{Built, Edits, LeafNames, Reloader};
+use crate::reload::{Built, Edits, LeafNames, Reloader, drawing_duties};
 
 /// The newly linked program, if a file has changed since the last call.
 pub fn poll(
@@ -24,14 +24,18 @@ pub fn poll(
         precomputed: variant.plan.derived.iter().map(|one| one.name).collect(),
     }));
     let (output, edits) = reloader.recompile(request, &targets, request.variant.position)?;
-    let mut linked = request.link_pair(gl, code(&output, &edits, reloader.names()))?;
+    let code = Code {
+        stages: texts(&output, &edits, reloader.names()),
+        duties: &drawing_duties(&output.reflection.duties),
+    };
+    let mut linked = request.link_pair(gl, code)?;
     for program in std::iter::once(&mut linked.general).chain(&mut linked.specialized) {
         apply(&edits, gl, program);
     }
     Ok(Some(linked))
 }
 
-fn code<'a>(output: &'a Output, edits: &Edits, names: LeafNames) -> Code<'a> {
+fn texts<'a>(output: &'a Output, edits: &Edits, names: LeafNames) -> Pair<Vec<(u32, &'a str)>> {
     let stage = |shader: &'a Shader| (stages::names(shader.stage).gl_enum, shader.text.as_str());
     let texts = |shaders: &'a [Shader]| shaders.iter().map(stage).collect();
     let second = output.specialized.as_ref().and_then(|second| {

@@ -19,6 +19,11 @@ pub struct Setup {
     /// [`Duty::ReverseWinding`](crate::Duty::ReverseWinding). Without this, such a program is refused,
     /// because GL would take its front faces for back faces.
     pub reverses_winding: bool,
+    /// Confirms that `flat` varyings get the right values wherever the variant has
+    /// [`Duty::UseFirstProvokingVertex`](crate::Duty::UseFirstProvokingVertex): either you call
+    /// `glProvokingVertex` before you draw, or the last vertex of each primitive has the values. Without
+    /// this, such a program is refused unless the context already takes them from the first vertex.
+    pub handles_provoking_vertex: bool,
     /// The folder in which `Program::reload` looks for the crate's files, if the crate has moved
     /// since it was built.
     pub crate_folder: Option<PathBuf>,

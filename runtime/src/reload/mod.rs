@@ -1,9 +1,11 @@
 //! Compiles a program again while the application runs, with the options of its build.
 
+mod duties;
 mod initializers;
 mod names;
 mod watch;
 
+pub use duties::drawing_duties;
 pub use initializers::{EditedInitializer, Edits};
 pub use names::LeafNames;
 

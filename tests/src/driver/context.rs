@@ -111,6 +111,16 @@ impl Gpu {
         unsafe { self.gl.get_parameter_string(glow::RENDERER) }
     }
 
+    /// Makes `flat` varyings take their values from the first vertex. glow lacks this call.
+    pub fn provoke_first_vertex(&self) {
+        let address = EGL.get_proc_address("glProvokingVertex").expect(ADVICE);
+        // SAFETY: this is the function's signature.
+        let set = unsafe {
+            std::mem::transmute::<extern "system" fn(), extern "system" fn(u32)>(address)
+        };
+        set(glow::FIRST_VERTEX_CONVENTION);
+    }
+
     /// Compiles one stage. The error is the driver's log.
     pub fn compile(&self, stage: Stage, text: &str) -> Result<glow::Shader, String> {
         let gl = &self.gl;

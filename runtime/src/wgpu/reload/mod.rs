@@ -15,7 +15,7 @@ use shaderopt_embed::digest_of_stages;
 use super::prepared::{Prepared, Request};
 use super::{Error, Setup, WgpuShader};
 use crate::internal::Placement;
-use crate::reload::{self, Built, Edits, LeafNames};
+use crate::reload::{self, Built, Edits, LeafNames, drawing_duties};
 use crate::wgsl::{Buffer, Declared, Destination, Variant};
 use crate::{BindingType, Specialized, Type, Variable, WgslPipeline};
 
@@ -130,7 +130,7 @@ impl Edit {
         Ok(Variant {
             stages: reflection::stages(&output.shaders),
             digest: digest_of_stages(&output.shaders).leak(),
-            duties: reflection::duties(&output.reflection.duties),
+            duties: drawing_duties(&output.reflection.duties).leak(),
             pipeline: Box::leak(Box::new(converted)),
             specialized,
             buffers: buffers.leak(),

@@ -3,25 +3,12 @@
 use shaderopt_core as compiler;
 
 use crate::{
-    BindGroupEntry, BindingType, Duty, Override, SampleType, SamplerKind, StorageAccess,
-    ViewDimension, WgslPipeline, WgslVertexInput,
+    BindGroupEntry, BindingType, Override, SampleType, SamplerKind, StorageAccess, ViewDimension,
+    WgslPipeline, WgslVertexInput,
 };
 
 pub fn stages(shaders: &[compiler::Shader]) -> &'static [(u32, &'static str)] {
     leak_all(shaders, |it| (it.stage.webgpu_flag(), leak(&it.text)))
-}
-
-/// The duties that concern a pipeline or a draw. The only other one for WGSL is `SetDefault`, which the
-/// program carries out from the edited initializers.
-pub fn duties(duties: &[compiler::Duty]) -> &'static [Duty] {
-    let converted = duties.iter().filter_map(|duty| match duty {
-        compiler::Duty::UseFirstProvokingVertex => Some(Duty::UseFirstProvokingVertex),
-        compiler::Duty::BroadcastColor => Some(Duty::BroadcastColor),
-        compiler::Duty::DrawFromInstanceZero => Some(Duty::DrawFromInstanceZero),
-        compiler::Duty::ReverseWinding => Some(Duty::ReverseWinding),
-        _ => None,
-    });
-    Vec::from_iter(converted).leak()
 }
 
 pub fn pipeline(pipeline: &compiler::Pipeline) -> WgslPipeline {
