@@ -19,8 +19,10 @@ pub struct Artifacts {
     /// The warnings of the translation.
     pub warnings: Vec<Problem>,
     /// What the translation has lost that could change the picture unnoticed. Each is an error, unless
-    /// the option `allow` has `lost_in_translation`.
+    /// the author allows `lost_in_translation`.
     pub losses: Vec<Problem>,
+    /// Whether a pragma anywhere in the stage allows that lint.
+    pub accepts_losses: bool,
     /// Each feature that was replaced by a polyfill, with the operations that this added.
     pub polyfills: Vec<(String, usize)>,
     /// The new uniforms that the application computes from the author's.

@@ -8,7 +8,7 @@
 use super::constants;
 use crate::arena::{Handle, Set};
 use crate::conditions::{Condition, ConfigurationSet, Unknown};
-use crate::diagnostic::{Allowance, Problem, step};
+use crate::diagnostic::{Allowance, Lint, Problem, step};
 use crate::language::{Stage, TrackedPlatform, Version};
 use crate::link::{self, ModuleId, Modules};
 use crate::program::passes::Refusal;
@@ -192,7 +192,10 @@ impl<'a> Specializations<'a> {
         specialization.warnings.clone_from(&lowered.warnings);
         specialization.allowances.clone_from(&lowered.allowances);
         specialization.declared.constants = constants::chosen(&lowered, &request.options.constants);
-        Ok(self.modules.push(lowered.module))
+        let id = self.modules.push(lowered.module);
+        let mut allowed = lowered.allowances.iter().map(|allowance| allowance.lint);
+        self.modules.edit(id).1.accepts_losses = allowed.any(|it| it == Lint::LostInTranslation);
+        Ok(id)
     }
 
     /// Checks and reflects the declarations of each stage. A stage in `refusals` fails.
@@ -224,8 +227,9 @@ impl<'a> Specializations<'a> {
         for id in self.all.iter_mut().flat_map(|one| &mut one.result) {
             let (module, artifacts) = old[id.index()].take().expect("no module is shared");
             *id = self.modules.push(module);
-            // Of what the passes have noted so far, only this is still needed.
-            self.modules.edit(*id).1.usual = artifacts.usual;
+            // Of what has been noted so far, only these are still needed.
+            let kept = self.modules.edit(*id).1;
+            (kept.usual, kept.accepts_losses) = (artifacts.usual, artifacts.accepts_losses);
         }
     }
 }
