@@ -107,7 +107,7 @@ pub struct Variant {
     /// `glow::Program` does it for you, except for the duties that concern how you draw. It refuses a program
     /// with [`Duty::ReverseWinding`] or [`Duty::UseFirstProvokingVertex`] until its `Setup` confirms that you
     /// carry that out, and `bind` checks [`Duty::BroadcastColor`]. [`Duty::DrawFromInstanceZero`] stays yours
-    /// only on a context without `ARB_shader_draw_parameters`.
+    /// unless the context has `ARB_shader_draw_parameters`, and the target is desktop GLSL 1.40 or later.
     pub duties: &'static [Duty],
     /// The second program, if the option `usually` has made one. `glow::Program` uses it for you.
     pub specialized: Option<&'static Specialized<str>>,

@@ -39,6 +39,7 @@ pub fn modules<'a>(texts: impl Iterator<Item = &'a str>) -> Vec<String> {
     let mut sharing = Sharing::default();
     let finish = |text: &str| {
         let mut module = String::new();
+        // Each run of ordinary text is followed by the four fields of a marker, or by the end.
         for fields in Vec::from_iter(text.split('\0')).chunks(5) {
             module += fields[0];
             let &[_, name, hash, path, items] = fields else {

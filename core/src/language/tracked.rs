@@ -11,19 +11,19 @@ use std::rc::Rc;
 use super::{Api, Platform};
 
 /// Says whether a platform gives the same answer to one question.
-type Agrees = Rc<dyn Fn(Platform) -> bool>;
+type AnswersAlike = Rc<dyn Fn(Platform) -> bool>;
 
 /// The target of one compilation. Its clones share one record.
 #[derive(Clone)]
 pub struct TrackedPlatform {
     platform: Platform,
-    asked: Rc<RefCell<Vec<Agrees>>>,
+    asked: Rc<RefCell<Vec<AnswersAlike>>>,
 }
 
 /// What a compilation knew about its target at some point.
 pub struct Assumptions {
     api: Api,
-    asked: Vec<Agrees>,
+    asked: Vec<AnswersAlike>,
 }
 
 impl TrackedPlatform {

@@ -68,6 +68,7 @@ impl Settings {
         }
     }
 
+    /// The whole target. No other target can [share](TrackedPlatform) the work that follows this call.
     pub fn platform(&self) -> Option<Platform> {
         self.target.as_ref().map(TrackedPlatform::get)
     }

@@ -37,7 +37,7 @@ impl<'a> Halfway<'a> {
         let assumptions = target.assumptions();
         for job in jobs {
             if let (Ok(theirs), None) = (job.request, &job.head_start)
-                && theirs.is_read_like(ours)
+                && theirs.agrees_in_derived_fields(ours)
                 && (theirs.target.as_ref()).is_some_and(|it| it.meets(&assumptions))
             {
                 job.sources = sources.clone();

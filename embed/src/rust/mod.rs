@@ -60,7 +60,7 @@ pub fn module_doc(name: &str) -> TokenStream {
 }
 
 /// The contents of a program's module. In [`Flavor::Runtime`] they are not yet valid Rust: the
-/// caller must pass them through [`Sharing`].
+/// caller must replace their [`Marker`]s, as [`Sharing`] tells it to.
 ///
 /// # Errors
 /// If the program cannot have typed [bindings](crate::bindings), or if it needs them for

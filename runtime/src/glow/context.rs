@@ -69,7 +69,7 @@ pub fn lacks_vertex_array(gl: &Context) -> bool {
 }
 
 /// Whether `flat` varyings currently get their values from the first vertex of a primitive.
-pub fn provokes_first_vertex(gl: &Context) -> bool {
+pub fn has_first_vertex_convention(gl: &Context) -> bool {
     !is_es(gl)
         && is_at_least(gl, (3, 2), (0, 0))
         && number(gl, glow::PROVOKING_VERTEX) == glow::FIRST_VERTEX_CONVENTION

@@ -1,5 +1,5 @@
 //! The duties that concern how the application draws. A `Program` does not draw, so it changes the
-//! shader where that makes up for one, and otherwise checks what it can.
+//! shader if that makes a duty unnecessary, and otherwise checks what it can.
 
 use std::borrow::Cow;
 
@@ -21,7 +21,7 @@ pub fn check(gl: &Context, request: &LinkRequest, duties: &[Duty]) -> Result<(),
     }
     if duties.contains(&Duty::UseFirstProvokingVertex)
         && !request.setup.handles_provoking_vertex
-        && !context::provokes_first_vertex(gl)
+        && !context::has_first_vertex_convention(gl)
     {
         return Err(Error::new(format!("{request} has a `flat` varying"))
             .note("Vulkan and WebGPU take its value from the first vertex of a primitive, and OpenGL from the last")
@@ -50,7 +50,12 @@ pub fn add_first_instance<'a>(
     {
         return (String::new(), text.into());
     }
-    let text = text.replace("gl_InstanceID", "(gl_InstanceID + gl_BaseInstanceARB)");
+    let ends_word = |c: char| !c.is_ascii_alphanumeric() && c != '_';
+    let patch = |piece: &'a str| match piece.strip_prefix("gl_InstanceID") {
+        Some(end) if end.chars().all(ends_word) => ["(gl_InstanceID + gl_BaseInstanceARB)", end],
+        _ => [piece, ""],
+    };
+    let text = String::from_iter(text.split_inclusive(ends_word).flat_map(patch));
     (format!("#extension {extension} : require"), text.into())
 }
 

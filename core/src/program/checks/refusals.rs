@@ -42,12 +42,16 @@ pub fn check_losses(program: &mut Program) {
 
 /// Refuses a translation that loses something on which the picture may depend, unless the author has
 /// said that it does not.
-pub fn refuse_losses(program: &mut Program, mut losses: Vec<Refusal>) {
+pub fn refuse_losses(program: &mut Program, losses: Vec<Refusal>) {
     let lint = Lint::LostInTranslation.name();
-    if (program.request.options.allow.iter()).any(|name| name == lint) {
+    let modules = &*program.modules;
+    if (program.request.options.allow.iter()).any(|name| name == lint)
+        || modules
+            .handles()
+            .any(|id| modules.artifacts(id).accepts_losses)
+    {
         return;
     }
-    losses.retain(|&(id, _)| !program.modules.artifacts(id).accepts_losses);
     let help = format!("if your application is not affected, add `{lint}` to the option `allow`");
     let refusals = losses
         .into_iter()

@@ -47,8 +47,8 @@ enum Phase {
     Prune,
     /// Optimizes across stages. Its passes are repeated until none changes anything.
     Exchange,
-    /// It runs here if `Precompute` or `Retarget` will replace the author's operations, and otherwise
-    /// just before `Finish`.
+    /// Reports problems in the optimized code. It runs here if `Precompute` or `Retarget` will replace
+    /// the author's operations, and otherwise just before `Finish`.
     Diagnose,
     /// Only with `precompute`. The phases from `Enter` to `Exchange` then run again.
     Precompute,

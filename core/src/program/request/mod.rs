@@ -103,13 +103,14 @@ impl<'a> Request<'a> {
             .map_or(Api::OpenGl, TrackedPlatform::api)
     }
 
+    /// The whole target. No other target can [share](TrackedPlatform) the work that follows this call.
     pub fn platform(&self) -> Option<Platform> {
         self.target.as_ref().map(TrackedPlatform::get)
     }
 
     /// Whether two requests for different targets agree in the fields that are derived from the
     /// target. Only the back end reads [`Request::spirv`], so that field may differ.
-    pub fn is_read_like(&self, other: &Request) -> bool {
+    pub fn agrees_in_derived_fields(&self, other: &Request) -> bool {
         (&self.versions, &self.all_targets, self.clip_space)
             == (&other.versions, &other.all_targets, other.clip_space)
     }

@@ -2,18 +2,17 @@
 //!
 //! A desktop application can set these bindings at run time. ES has no call for that, so they would
 //! all stay at 0. Each gets the lowest binding that is free in all stages, and reflection tells it.
-//! If some stages are translated in another call, no binding is known to be free, so only the fragment stage
-//! may take any.
+//! That fails if some stages are translated in another call, as no binding is then known to be free.
 
 use crate::arena::Map;
 use crate::diagnostic::Problem;
 use crate::ir::{Module, VariableId};
-use crate::language::{LayoutItem, LayoutName, Site, Stage, Version};
+use crate::language::{LayoutItem, LayoutName, Site, Version};
 use crate::link::{ModuleId, Modules, outer_name};
 use crate::opt::Settings;
 
-/// The result has an error for each resource in use that got a binding outside the fragment stage. They
-/// apply only if the program has further stages.
+/// Returns an error for each resource in use that got a binding. The caller reports these errors only if
+/// the program may have further stages.
 pub fn run(modules: &mut Modules, settings: &Settings) -> Vec<(ModuleId, Problem)> {
     let mut collisions = Vec::new();
     for kind in [Site::Image, Site::BufferBlock] {
@@ -69,7 +68,7 @@ fn number(modules: &mut Modules, kind: Site) -> Vec<(ModuleId, Problem)> {
         });
         let item = LayoutItem::new(LayoutName::Binding, Some(first));
         modules[id][variable].qualifiers.layout.0.push(item);
-        if modules[id].is_used(variable) && modules[id].target.stage != Stage::Fragment {
+        if modules[id].is_used(variable) {
             let label = "in ES, the application cannot choose its binding";
             let help = "give it a `layout(binding = ...)`, or translate all stages in one call";
             collisions.push((id, collision(&modules[id], variable, label).help(help)));

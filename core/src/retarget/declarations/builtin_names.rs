@@ -3,7 +3,8 @@
 
 use crate::Duty;
 use crate::artifacts::Artifacts;
-use crate::ir::{Module, VariableId};
+use crate::diagnostic::Problem;
+use crate::ir::{Module, Value, VariableId};
 use crate::language::{BuiltIn, Math, Precision, Storage, Type};
 use crate::link::edit;
 use crate::opt::Settings;
@@ -34,6 +35,7 @@ pub fn run(module: &mut Module, artifacts: &mut Artifacts, _: &Settings) -> bool
             // Unlike `gl_InstanceIndex`, `gl_InstanceID` does not include the draw's first instance.
             if name == BuiltIn::InstanceIndex {
                 artifacts.duties.push(Duty::DrawFromInstanceZero);
+                artifacts.losses.extend(both_instance_numbers(module));
             }
             edit::undeclare(module, &[id]);
             module[id].name = other.name().into();
@@ -42,6 +44,22 @@ pub fn run(module: &mut Module, artifacts: &mut Artifacts, _: &Settings) -> bool
         }
     }
     changed
+}
+
+/// An error if the source reads `gl_InstanceID` too. The two would get one name, so nothing could add
+/// the first instance to just one of them.
+fn both_instance_numbers(module: &Module) -> Option<Problem> {
+    let reads_id = |&&value: &&Value| {
+        (module.loaded(value)).is_some_and(|id| module[id].is(BuiltIn::InstanceID))
+    };
+    let &load = module.instructions().iter().find(reads_id)?;
+    let title = module.target.version.title();
+    let message = format!("{title} cannot tell `gl_InstanceID` from `gl_InstanceIndex`");
+    Some(
+        Problem::error(message)
+            .at(module[load].span)
+            .help("use only one of them"),
+    )
 }
 
 /// Computes `gl_InstanceIndex` as `gl_InstanceID + gl_BaseInstance`.

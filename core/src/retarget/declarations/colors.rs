@@ -21,7 +21,7 @@ use crate::opt::Settings;
 const COLOR: Type = Type::vector(Scalar::Float, 4);
 const LAST_COLORS: BuiltIn = BuiltIn::LastFragData;
 
-/// Drivers have up to this many draw buffers, and desktop OpenGL guarantees as many since 3.0.
+/// No known driver has more draw buffers than this. Since 3.0, no desktop driver may have fewer.
 const MOST_DRAW_BUFFERS: i32 = 8;
 /// ES 3 guarantees this many.
 const LEAST_DRAW_BUFFERS_IN_ES: i32 = 4;

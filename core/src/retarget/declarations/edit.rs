@@ -78,7 +78,10 @@ impl Module {
     pub(super) fn retire(&mut self, id: VariableId) {
         edit::make_private(self, &[id]);
         self.last_elements.retain(|last| last.variable != id);
-        self[id].builtin = None;
+        // A global keeps its name if another compilation unit may use it, and `gl_` is reserved.
+        if self[id].builtin.take().is_some() && self.has_external_calls() {
+            self[id].name = format!("former_{}", self[id].name).into();
+        }
     }
 
     /// The position of the field, if `value` is the place of one in this struct.

@@ -104,7 +104,10 @@ fn drop_invariance(module: &mut Module, artifacts: &mut Artifacts, storage: Stor
         for qualifiers in qualifiers_mut(module, id) {
             was_invariant |= std::mem::take(&mut qualifiers.invariant);
         }
-        if was_invariant && storage == Storage::Output && float_operation(module, id).is_some() {
+        if was_invariant
+            && storage == Storage::Output
+            && float_operation_feeding(module, id).is_some()
+        {
             artifacts.losses.push(lost_invariance(module, id));
         }
     }
@@ -112,7 +115,10 @@ fn drop_invariance(module: &mut Module, artifacts: &mut Artifacts, storage: Stor
 
 /// An operation on floats that the value of `output` depends on. Without one, the output has the same bits
 /// in every program, whether or not it is `invariant`.
-pub(in crate::retarget) fn float_operation(module: &Module, output: VariableId) -> Option<Value> {
+pub(in crate::retarget) fn float_operation_feeding(
+    module: &Module,
+    output: VariableId,
+) -> Option<Value> {
     let slice = BackwardSlice::of_variables(module, &[output], Follow::DataAndControl);
     slice.found.into_iter().find(|&value| {
         matches!(module.op(value), Op::Math(_) | Op::Intrinsic(_))

@@ -3,7 +3,7 @@
 //! must see to that.
 //!
 //! If the author's names differ, the driver refuses to link, with one exception: an input that has the
-//! name and type of an output at another location links, and reads the wrong values. So it is an error
+//! name of an output at another location may link, and read the wrong values. So it is an error
 //! if that happens, or if it could happen with a next stage that we do not see.
 
 use super::fresh::{FreshNames, lasting_names};
@@ -112,7 +112,7 @@ fn drop_location(module: &mut Module, id: VariableId) {
 }
 
 /// The inputs or outputs that lose their locations.
-fn displaced(module: &Module, storage: Storage) -> Vec<VariableId> {
+fn losing_locations(module: &Module, storage: Storage) -> Vec<VariableId> {
     let mut varyings = module.varyings();
     varyings.retain(|&id| module[id].storage == storage && loses_location(module, id));
     varyings
@@ -129,7 +129,7 @@ fn check_unlinked_outputs(modules: &Modules, producer: &Module) -> Option<Proble
 }
 
 fn outputs_of_one_type(module: &Module) -> Option<Problem> {
-    let outputs = displaced(module, Storage::Output);
+    let outputs = losing_locations(module, Storage::Output);
     let (first, second) = outputs.iter().enumerate().find_map(|(position, &second)| {
         let is_alike = |&&first: &&VariableId| module[first].ty == module[second].ty;
         Some((*outputs[..position].iter().find(is_alike)?, second))
@@ -137,7 +137,7 @@ fn outputs_of_one_type(module: &Module) -> Option<Problem> {
     let [one, other] = [first, second].map(|id| outer_name(module, id));
     let title = module.target.version.title();
     let problem = Problem::error(format!(
-        "in {title}, the next stage could take `{one}` and `{other}` for each other"
+        "in {title}, the next stage could confuse `{one}` with `{other}`"
     ))
     .label(module[second].span, "this loses its location, and is matched by its name")
     .label(module[first].span, "this has the same type")
@@ -149,8 +149,8 @@ fn name_at_two_locations(producer: &Module, consumer: &Module) -> Option<Problem
     let position = |module: &Module, id: VariableId| {
         PLACING.map(|item| module[id].layout_value(item).unwrap_or(0))
     };
-    let outputs = displaced(producer, Storage::Output);
-    let inputs = displaced(consumer, Storage::Input).into_iter();
+    let outputs = losing_locations(producer, Storage::Output);
+    let inputs = losing_locations(consumer, Storage::Input).into_iter();
     let (output, input) = inputs
         .filter(|&id| consumer.is_used(id))
         .find_map(|input| {
@@ -174,7 +174,7 @@ fn name_at_two_locations(producer: &Module, consumer: &Module) -> Option<Problem
 }
 
 fn drop_unlinked(module: &mut Module, artifacts: &mut Artifacts, storage: Storage) {
-    let varyings = displaced(module, storage);
+    let varyings = losing_locations(module, storage);
     if let Some(&first) = varyings.iter().find(|&&id| module.is_used(id)) {
         let title = module.target.version.title();
         let warning = Lint::LostInTranslation

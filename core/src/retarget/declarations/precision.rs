@@ -107,8 +107,8 @@ fn lower_builtins(module: &mut Module) {
 
 /// Desktop OpenGL ignores the precisions that a desktop source states, and so may the optimizer.
 ///
-/// With a target, `highp` alone is left for [`run`] to drop. It hinders no pass, and so one optimized
-/// module can serve both desktop and ES targets.
+/// With a target, `highp` alone is left for [`run`] to drop. One optimized module can then serve
+/// both desktop and ES targets.
 pub fn drop_ignored(module: &mut Module, settings: &Settings) -> bool {
     if settings.api() == Api::OpenGl
         && !module.target.version.is_es()

@@ -5,8 +5,8 @@
 //! it may take only those that are reserved for it:
 //!
 //! - For blocks, these are the bindings that it has in set 0.
-//! - Samplers and images are common in fragment stages and rare in others, so the fragment stage has all
-//!   of their bindings.
+//! - Samplers and images are common in fragment stages and rare in others, so all texture and image units
+//!   are reserved for the fragment stage.
 
 use std::collections::BTreeMap;
 

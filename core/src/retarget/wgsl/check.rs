@@ -10,7 +10,7 @@ use crate::language::{
 };
 use crate::link::{descriptor, resource_kind};
 use crate::opt::exactness::has_precise_part;
-use crate::retarget::declarations::interpolation::float_operation;
+use crate::retarget::declarations::interpolation::float_operation_feeding;
 use crate::source::Span;
 
 /// Something that WebGPU lacks: the subject of the error, and what to write instead.
@@ -56,10 +56,10 @@ pub fn run(module: &mut Module) -> Vec<Problem> {
         if module[id].storage == Storage::Output && !module[id].is_builtin() {
             refuse(of_type(module, module[id].ty), module[id].span);
             if is_invariant_varying(module, id)
-                && let Some(operation) = float_operation(module, id)
+                && let Some(operation) = float_operation_feeding(module, id)
             {
                 let subject = "arithmetic for an `invariant` varying".to_owned();
-                let help = "if it may be rounded differently in each pipeline, make only `gl_Position` invariant";
+                let help = "if it may be rounded differently in each pipeline, make only `gl_Position` invariant, and use no `#pragma STDGL invariant(all)`";
                 refuse(Some((subject, help)), module[operation].span);
             }
         }

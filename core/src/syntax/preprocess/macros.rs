@@ -328,9 +328,7 @@ impl Preprocessor<'_> {
             return;
         }
         let name = self.symbols.text(symbol);
-        if matches!(name.as_bytes(), [b'G' | b'S', ..])
-            && let Some(meaning) = self.predefined_by_target(name)
-        {
+        if let Some(meaning) = self.predefined_by_target(name) {
             return self.set_symbol(symbol, meaning);
         }
         let is_of_driver = match name.as_bytes() {

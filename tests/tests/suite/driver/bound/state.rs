@@ -54,15 +54,16 @@ shaderopt::shader! {
             void main() { color = vec4(vertex); }"),
         target = ["330 core", "300 es"],
     }
+    // Only the built-in may get the first instance added, and not a name that contains it.
     mod instanced {
         vertex = source("#version 450
             layout(location = 0) in vec2 corner;
-            layout(location = 0) flat out int instance;
-            void main() { instance = gl_InstanceIndex; gl_Position = vec4(corner, 0, 1); }"),
+            layout(location = 0) flat out int from_gl_InstanceID;
+            void main() { from_gl_InstanceID = gl_InstanceIndex; gl_Position = vec4(corner, 0, 1); }"),
         fragment = source("#version 450
-            layout(location = 0) flat in int instance;
+            layout(location = 0) flat in int from_gl_InstanceID;
             layout(location = 0) out vec4 color;
-            void main() { color = vec4(instance) / 255.0; }"),
+            void main() { color = vec4(from_gl_InstanceID) / 255.0; }"),
         target = "330 core",
     }
 }
