@@ -276,7 +276,8 @@ mod tests {
             reads.get()
         };
         assert_eq!(times_read("0.5"), 1);
-        assert_eq!(times_read("SHADEROPT_TARGET_ES"), 2);
+        let by_family = "\n#ifdef SHADEROPT_TARGET_ES\n0.25 +\n#endif\n0.5";
+        assert_eq!(times_read(by_family), 2);
         assert_eq!(times_read("SHADEROPT_TARGET"), 4);
     }
 }

@@ -122,3 +122,21 @@ mod through_rustc {
         mod allowed { fragment = source("void main() { vec4 c; gl_FragColor = c; }"), allow = "unset_read" }
     }
 }
+
+#[test]
+fn the_pragma_accepts_a_loss_that_is_otherwise_an_error() {
+    let translate = |pragma: &str| {
+        let text = format!(
+            "#version 410\nin vec4 position;\n{pragma}\n\
+             layout(location = 0) out vec2 near;\nlayout(location = 1) out vec2 far;\n\
+             void main() {{ near = position.xy; far = position.zw; gl_Position = position; }}"
+        );
+        let sources = [Source::text(Stage::Vertex, "a.vert", &text)];
+        optimize(&sources, &flags::parse("--target 330 core"))
+    };
+    let error = translate("").unwrap_err().to_string();
+    assert!(error.contains("lost_in_translation"), "{error}");
+    let output = translate("#pragma shaderopt allow(lost_in_translation)").unwrap();
+    let text = &output.shaders[0].text;
+    assert!(text.contains("\nout vec2 near;\nout vec2 far;"), "{text}");
+}

@@ -79,7 +79,7 @@ fn probes() -> Vec<Probe> {
         number("Shadow samplers", "Shadow", "uniform sampler2DShadow t;", "texture(t, uv.xyx)"),
         whole("`gl_VertexID`", "gl_VertexID", Vertex, "330\nvoid main() { gl_Position = vec4(gl_VertexID); }"),
         number("`textureGather`", "textureGather", "", "textureGather(s, uv)"),
-        number("Storage buffers", "buffer", "layout(std430) readonly buffer B { float x; };", "x"),
+        number("Storage buffers", "buffer", "layout(std430, binding = 0) readonly buffer B { float x; };", "x"),
         number("`double`", "double", "uniform double x;", "x"),
         whole("Fixed-function uniforms", "gl_ModelViewMatrix", Vertex,
             "110\nattribute vec4 p; void main() { gl_Position = gl_ModelViewMatrix * p; }"),

@@ -87,8 +87,8 @@ impl<'m> Refusals<'m> {
             _ if availability.has_ended(version) => {
                 "only earlier versions and the compatibility profile have it".to_owned()
             }
-            Some(lowest) if version.is_es() && !availability.is_in_es() => {
-                format!("no version of GLSL ES has it; it came with {lowest}")
+            Some(_) if version.is_es() && !availability.is_in_es() => {
+                "no version of GLSL ES has it".to_owned()
             }
             Some(lowest) => format!("it first came with {lowest}"),
             None => format!("it {}", target.lack(availability)),
