@@ -24,7 +24,7 @@ use crate::ir::{
     Bits, Block, Edge, Exit, FunctionId, FunctionKind, Label, Loop, Mask, Module, Op, Stmt, Switch,
     Value,
 };
-use crate::language::{Direction, Math, Scalar, Stage, Storage, Type};
+use crate::language::{Direction, Math, Precision, Scalar, Stage, Storage, Type};
 use group::{GroupMemory, works_in_groups};
 use memory::{Memory, Place};
 
@@ -106,8 +106,8 @@ fn run_invocation(module: &Module, world: &World) -> Evaluated<Trace> {
     };
     for (id, variable) in module.variables.iter() {
         if let (Some(value), Storage::Private) = (variable.initializer, variable.storage) {
-            let place = machine.memory.root(id);
-            machine.store(place, Mask::ALL, value)?;
+            let (place, bits) = (machine.memory.root(id), machine.get(value)?.to_vec());
+            machine.memory.store(place, Mask::ALL, &bits)?;
         }
     }
     if let Transfer::Return(_) = machine.block(&module[module.main()].body)?
@@ -245,9 +245,10 @@ impl Machine<'_> {
         self.memory.load(place)
     }
 
-    fn store(&mut self, place: Place, mask: Mask, value: Value) -> Evaluated<()> {
-        let bits = self.get(value)?.to_vec();
-        self.memory.store(place, mask, &bits)
+    fn store(&mut self, place: Value, mask: Mask, bits: &[Bits]) -> Evaluated<()> {
+        self.check_range(self.module.ty(place), self.module[place].precision, bits)?;
+        let place = self.place(place)?;
+        self.memory.store(place, mask, bits)
     }
 
     fn execute(&mut self, value: Value) -> Evaluated<()> {
@@ -268,9 +269,8 @@ impl Machine<'_> {
                 self.memory.load(place)?
             }
             Op::Store(mask) => {
-                self.check_range(operands[0], operands[1])?;
-                let place = self.place(operands[0])?;
-                return self.store(place, mask, operands[1]);
+                let bits = self.get(operands[1])?.to_vec();
+                return self.store(operands[0], mask, &bits);
             }
             Op::Call(function) => self.call(function, operands)?,
             Op::CallSubroutine => {
@@ -283,33 +283,29 @@ impl Machine<'_> {
         self.reduce_precision(value)
     }
 
-    fn has_16_bits(&self, value: Value) -> bool {
-        let inst = &self.module[value];
-        let scalar = self.module.types.innermost(inst.ty).scalar();
-        self.memory.world.is_harsh && inst.precision.is_reduced() && scalar == Some(Scalar::Float)
+    fn has_16_bits(&self, ty: Type, precision: Precision) -> bool {
+        let scalar = self.module.types.innermost(ty).scalar();
+        self.memory.world.is_harsh && precision.is_reduced() && scalar == Some(Scalar::Float)
     }
 
-    /// Storing a value that overflows 16 bits in a `mediump` variable is undefined, even if this stage
-    /// never reads it back.
-    fn check_range(&mut self, place: Value, value: Value) -> Evaluated<()> {
+    /// Putting a value that overflows 16 bits in a `mediump` variable or parameter is undefined, even
+    /// if this stage never reads it back.
+    fn check_range(&self, ty: Type, precision: Precision, components: &[Bits]) -> Evaluated<()> {
         let world = self.memory.world;
-        if world.undefined_spreads || !self.has_16_bits(place) {
-            return Ok(());
-        }
-        for &bits in self.get(value)? {
-            if !world
-                .halved(fold::number(Scalar::Float, bits), 0)
-                .is_finite()
-            {
-                return Err(Inconclusive::Undefined);
-            }
+        let overflows = |&bits: &Bits| {
+            let half = world.halved(fold::number(Scalar::Float, bits), 0);
+            !half.is_finite()
+        };
+        let is_checked = !world.undefined_spreads && self.has_16_bits(ty, precision);
+        if is_checked && components.iter().any(overflows) {
+            return Err(Inconclusive::Undefined);
         }
         Ok(())
     }
 
     fn reduce_precision(&mut self, value: Value) -> Evaluated<()> {
         let world = self.memory.world;
-        if !self.has_16_bits(value) {
+        if !self.has_16_bits(self.module.ty(value), self.module[value].precision) {
             return Ok(());
         }
         let first_site = u64::from(self.steps) << 12 ^ (value.index() as u64) << 4;
@@ -462,10 +458,11 @@ impl Machine<'_> {
                 Storage::Parameter(Direction::InOut) => self.load(argument)?,
                 _ => self.filled(ty, 0)?,
             };
+            self.check_range(ty, module[param].qualifiers.precision, &bits)?;
             let param_place = self.memory.root(param);
             self.memory.store(param_place, Mask::ALL, &bits)?;
             if module[param].storage != Storage::Parameter(Direction::In) {
-                written_back.push((param_place, self.place(argument)?));
+                written_back.push((param_place, argument));
             }
         }
         let Transfer::Return(result) = self.block(&module[callee].body)? else {
@@ -474,7 +471,7 @@ impl Machine<'_> {
         };
         for (param, argument) in written_back {
             let bits = self.memory.load(param)?;
-            self.memory.store(argument, Mask::ALL, &bits)?;
+            self.store(argument, Mask::ALL, &bits)?;
         }
         Ok(result)
     }

@@ -12,7 +12,9 @@
 use super::Settings;
 use crate::ir::{
     Action, Block, Effects, If, Loop, Mask, Module, Op, Rewrite, Rewriter, Stmt, Switch, Value,
+    VariableId,
 };
+use crate::language::Storage;
 
 /// Only so many places are remembered, which keeps the pass linear.
 const REMEMBERED: usize = 32;
@@ -24,10 +26,32 @@ pub fn run(module: &mut Module, settings: &Settings) -> bool {
     functions.retain(|&function| module.instructions_of(function).iter().any(reads_memory));
     let mut pass = Forward {
         minify: settings.minify,
+        initializers: initializers(module),
         contents: Vec::new(),
         unread: Vec::new(),
     };
     Rewriter::new(module).run(&mut pass, &functions)
+}
+
+/// The first globals that `main` loads and that have an initializer. Without these, whether a position is
+/// folded would depend on whether some later call writes the global, which keeps it from being promoted.
+fn initializers(module: &Module) -> Vec<(VariableId, Value)> {
+    let mut found = Vec::new();
+    // The initializers of another compilation unit may run first, and write our globals.
+    if module.has_external_calls() {
+        return found;
+    }
+    for &value in module.instructions_of(module.main()) {
+        if let Some(variable) = module.loaded(value)
+            && module[variable].storage == Storage::Private
+            && let Some(initializer) = module[variable].initializer
+            && found.len() < REMEMBERED
+            && !found.contains(&(variable, initializer))
+        {
+            found.push((variable, initializer));
+        }
+    }
+    found
 }
 
 /// A value that a place is known to hold.
@@ -50,6 +74,8 @@ enum Reuse {
 
 struct Forward {
     minify: bool,
+    /// What globals hold when `main` starts.
+    initializers: Vec<(VariableId, Value)>,
     contents: Vec<Content>,
     /// The stores of the current block that nothing can have seen yet.
     unread: Vec<Value>,
@@ -171,9 +197,15 @@ impl Forward {
 }
 
 impl Rewrite for Forward {
-    fn start(&mut self, _: &mut Rewriter) {
+    fn start(&mut self, r: &mut Rewriter) {
         self.contents.clear();
         self.unread.clear();
+        if r.function == r.main() {
+            for (variable, initializer) in std::mem::take(&mut self.initializers) {
+                let place = r.place_of(variable);
+                self.remember(r, place, initializer, Reuse::Whole);
+            }
+        }
     }
 
     /// Notes the read in a load of `v[i]` whose index has become a constant. The rewriter folds

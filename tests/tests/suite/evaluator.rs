@@ -124,6 +124,21 @@ fn mediump_overflows_at_a_far_vertex() {
 }
 
 #[test]
+fn a_mediump_parameter_overflows_as_a_variable_does() {
+    let vertex = "#version 100
+        attribute float given;
+        varying float size;
+        void touch(inout mediump float x) {}
+        void main() { size = given; touch(size); }";
+    let fragment = "#version 100
+        varying highp float size;
+        void main() { gl_FragColor = vec4(size); }";
+    let program = Program::new([(Stage::Vertex, vertex), (Stage::Fragment, fragment)]);
+    let inlined = "mediump float x = size; size = x;";
+    assert_eq!(verdict(&program, "touch(size);", inlined), Verdict::Same);
+}
+
+#[test]
 fn a_loop_that_breaks_its_promise_proves_nothing() {
     let verdict_with = |promised: u32| {
         let text = format!(
