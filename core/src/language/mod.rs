@@ -52,9 +52,9 @@ pub use functions::{
 pub use functions::{Level, Lookup};
 #[cfg(feature = "pipeline")]
 pub use intrinsic::{Atomic, Granularity, Memory, Scope};
-pub use intrinsic::{Axis, Behavior, Intrinsic, IntrinsicKind};
+pub use intrinsic::{Axis, Behavior, Intrinsic, IntrinsicKind, SubgroupOp};
 #[cfg(feature = "spirv")]
-pub use intrinsic::{Ending, RayQueryOp, Reduction, Scan, SubgroupOp};
+pub use intrinsic::{Ending, RayQueryOp, Reduction, Scan};
 pub use layouts::{Form, LayoutName, Site};
 pub use math::{Broadcast, Math, Notation};
 pub use platform::{Platform, SpirvVersion, VulkanVersion};

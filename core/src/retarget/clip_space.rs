@@ -17,7 +17,7 @@ use crate::diagnostic::Problem;
 use crate::ir::{Action, Builder, Global, Mask, Module, Op, Rewriter, Swizzle, Value, VariableId};
 use crate::language::{
     Axis, BuiltIn, ClipSpace, IntrinsicKind, Layout, LayoutItem, LayoutName, Math, Platform,
-    Precision, Stage, Storage, Type,
+    Precision, Stage, Storage, SubgroupOp, Type,
 };
 use crate::link::{Modules, edit, has_default};
 use crate::source::Span;
@@ -322,15 +322,15 @@ fn first_disagreement(module: &Module, conversion: Conversion) -> Option<(Span, 
         let span = module[variable].first_write.unwrap_or(Span::NONE);
         return Some((span, "one of them would show this position wrongly"));
     }
-    let counts_rows = |&&value: &&Value| match module.op(value) {
-        Op::Intrinsic(intrinsic) => {
-            conversion.renumbers_rows()
-                && matches!(
-                    intrinsic.kind,
-                    IntrinsicKind::Derivative(Axis::Y, _) | IntrinsicKind::InterpolateAtOffset
-                )
-        }
-        _ => changed_position(module, value, conversion).is_some(),
+    let is_corrected = |value: Value| {
+        conversion.renumbers_rows()
+            && matches!(module.op(value), Op::Intrinsic(intrinsic) if matches!(
+                intrinsic.kind,
+                IntrinsicKind::Derivative(Axis::Y, _) | IntrinsicKind::InterpolateAtOffset
+            ))
+    };
+    let counts_rows = |&&value: &&Value| {
+        is_corrected(value) || changed_row_number(module, value, conversion).is_some()
     };
     let &value = module.instructions().iter().find(counts_rows)?;
     Some((
@@ -339,30 +339,57 @@ fn first_disagreement(module: &Module, conversion: Conversion) -> Option<(Span, 
     ))
 }
 
-/// An error for each built-in whose y the conversion changes.
+/// A use of a row's number that no rewrite can convert.
+#[derive(Clone, Copy, PartialEq)]
+enum RowNumber {
+    /// The y of this built-in.
+    Position(BuiltIn),
+    /// The index that `subgroupQuadBroadcast` takes, where 0 and 1 are the row with the lower y. Changing
+    /// the index would make it disagree with `gl_SubgroupInvocationID`.
+    QuadIndex,
+}
+
+/// An error for each kind of [`RowNumber`] that the conversion changes.
 pub fn check_rows(module: &Module, conversion: Conversion) -> Vec<Problem> {
-    let mut found: Vec<(BuiltIn, Value)> = Vec::new();
+    let mut found: Vec<(RowNumber, Value)> = Vec::new();
     for &value in module.instructions() {
-        if let Some(name) = changed_position(module, value, conversion)
-            && found.iter().all(|&(known, _)| known != name)
+        if let Some(number) = changed_row_number(module, value, conversion)
+            && found.iter().all(|&(known, _)| known != number)
         {
-            found.push((name, value));
+            found.push((number, value));
         }
     }
-    let problem = |(name, value): (BuiltIn, Value)| {
-        let help = if conversion.is_offscreen {
-            "use a varying in its place, or leave out `origin_upper_left`"
+    let problem = |(number, value): (RowNumber, Value)| {
+        let (name, substitute) = match number {
+            RowNumber::Position(name) => (format!("{name}.y"), "a varying"),
+            RowNumber::QuadIndex => (
+                "subgroupQuadBroadcast".to_owned(),
+                "derivatives or `subgroupQuadSwap*`",
+            ),
+        };
+        let alternative = if conversion.is_offscreen {
+            "leave out `origin_upper_left`"
         } else {
-            "use a varying in its place, or add `offscreen = true` (`--offscreen`) if only a later pass reads the picture"
+            "add `offscreen = true` (`--offscreen`) if only a later pass reads the picture"
         };
         Problem::error(format!(
-            "`{name}.y` cannot be converted to the target's clip space"
+            "`{name}` cannot be converted to the target's clip space"
         ))
         .at(module[value].span)
         .note("the target counts the rows of the picture from its other edge")
-        .help(help)
+        .help(format!("use {substitute} in its place, or {alternative}"))
     };
     found.into_iter().map(problem).collect()
+}
+
+fn changed_row_number(module: &Module, value: Value, conversion: Conversion) -> Option<RowNumber> {
+    let Op::Intrinsic(intrinsic) = module.op(value) else {
+        return changed_position(module, value, conversion).map(RowNumber::Position);
+    };
+    let is_changed = intrinsic.kind == IntrinsicKind::Subgroup(SubgroupOp::QuadBroadcast)
+        && module.target.stage == Stage::Fragment
+        && conversion.renumbers_rows();
+    is_changed.then_some(RowNumber::QuadIndex)
 }
 
 fn changed_position(module: &Module, load: Value, conversion: Conversion) -> Option<BuiltIn> {

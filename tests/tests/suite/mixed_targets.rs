@@ -101,7 +101,9 @@ fn whatever_depends_on_the_direction_of_rows_needs_the_option() {
     let list = ["450 core", "vulkan1.1"];
     let result = |value: &str| {
         let text = format!(
-            "#version 450\nin vec2 uv; out vec4 color; void main() {{ color = vec4({value}); }}"
+            "#version 450
+            #extension GL_KHR_shader_subgroup_quad : enable
+            in vec2 uv; out vec4 color; void main() {{ color = vec4({value}); }}"
         );
         compile(Stage::Fragment, &text, "450 core", &list)
     };
@@ -110,12 +112,18 @@ fn whatever_depends_on_the_direction_of_rows_needs_the_option() {
         "gl_SamplePosition.y",
         "dFdy(uv.x)",
         "interpolateAtOffset(uv, vec2(0.25)).x",
+        "subgroupQuadBroadcast(uv.x, 2)",
     ] {
         let error = result(value).unwrap_err().to_string();
         assert!(error.contains("`clip_space = "), "{value}: {error}");
     }
     // Every API counts `gl_PointCoord.y` from the top of the point.
-    for value in ["gl_FragCoord.x", "fwidth(uv.x)", "gl_PointCoord.y"] {
+    for value in [
+        "gl_FragCoord.x",
+        "fwidth(uv.x)",
+        "gl_PointCoord.y",
+        "subgroupQuadSwapVertical(uv.x)",
+    ] {
         assert!(result(value).is_ok(), "{value}");
     }
 }
